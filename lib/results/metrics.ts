@@ -1,0 +1,49 @@
+export type Unit = 'count' | 'ms' | 'tokens' | 'money';
+
+export interface MetricInfo {
+  unit: Unit;
+  /** Which way is an improvement. A metric without one describes a run and is never judged. */
+  better?: 'lower' | 'higher';
+}
+
+/** The metric columns of `runs.csv`, in order. `docs/results.md` defines each. */
+export const METRICS = {
+  jobs: { unit: 'count' },
+  completed: { unit: 'count', better: 'higher' },
+  degraded: { unit: 'count', better: 'lower' },
+  failed: { unit: 'count', better: 'lower' },
+  pending: { unit: 'count', better: 'lower' },
+  lost: { unit: 'count', better: 'lower' },
+  false_completions: { unit: 'count', better: 'lower' },
+  requests: { unit: 'count', better: 'lower' },
+  rejected: { unit: 'count', better: 'lower' },
+  billed: { unit: 'count', better: 'lower' },
+  billed_tokens: { unit: 'tokens', better: 'lower' },
+  wasted_tokens: { unit: 'tokens', better: 'lower' },
+  cost: { unit: 'money', better: 'lower' },
+  wall_ms: { unit: 'ms', better: 'lower' },
+  first_visible_ms: { unit: 'ms', better: 'lower' },
+  latency_p50_ms: { unit: 'ms', better: 'lower' },
+  latency_p95_ms: { unit: 'ms', better: 'lower' },
+  latency_p99_ms: { unit: 'ms', better: 'lower' },
+  peak_retries_50ms: { unit: 'count', better: 'lower' },
+  max_retries: { unit: 'count' },
+  chunks: { unit: 'count' },
+  distinct_answers: { unit: 'count' },
+  truncated: { unit: 'count' },
+  partial: { unit: 'count' },
+  timeouts: { unit: 'count' },
+  network_errors: { unit: 'count' },
+  cancelled: { unit: 'count' },
+  repeated_steps: { unit: 'count', better: 'lower' },
+  repeated_side_effects: { unit: 'count', better: 'lower' },
+  out_of_order: { unit: 'count' },
+  alerts: { unit: 'count' },
+  unnoticed_ms: { unit: 'ms', better: 'lower' },
+} as const satisfies Record<string, MetricInfo>;
+
+export type Metric = keyof typeof METRICS;
+export const METRIC_NAMES = Object.keys(METRICS) as [Metric, ...Metric[]];
+
+/** One run's figures. A missing one does not apply to that run. */
+export type Metrics = Partial<Record<Metric, number>>;
