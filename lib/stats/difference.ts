@@ -1,0 +1,138 @@
+import { mean, sampleStandardDeviation } from 'simple-statistics';
+import { requireFinite } from './finite.ts';
+import { studentCdf, studentQuantile } from './student.ts';
+
+/** The candidate's mean against the baseline's. */
+export interface Difference {
+  /** Pairs, or the runs on the smaller side. */
+  n: number;
+  paired: boolean;
+  /** Candidate minus baseline. */
+  difference: number;
+  /** Candidate over baseline; absent when the baseline is 0. */
+  ratio?: number;
+  standardError: number;
+  df: number;
+  /** Two-sided and uncorrected: verdicts come from `judgeFamily`. */
+  p: number;
+}
+
+interface Moments {
+  mean: number;
+  /** Absent for a single run. */
+  sd?: number;
+  n: number;
+}
+
+interface Judgement {
+  low?: number;
+  high?: number;
+  pAdjusted?: number;
+  detected: boolean;
+}
+
+/** With fewer runs, luck gives identical differences too often for any verdict. */
+export const MIN_RUNS = 5;
+
+const FAMILY_ALPHA = 0.05;
+
+/** Relative to the values compared, anything this small is floating-point rounding. */
+const DUST = 1e-9;
+
+/** A paired t-test. The values at one index come from runs that met the same arrivals and faults. */
+export function pairedDifference(baseline: readonly number[], candidate: readonly number[]): Difference {
+  if (baseline.length !== candidate.length) {
+    throw new RangeError(`Cannot pair ${baseline.length} values with ${candidate.length}.`);
+  }
+  const { n, sd = 0 } = momentsOf(candidate.map((value, run) => value - (baseline[run] as number)));
+  const noise = { n, paired: true, standardError: sd / Math.sqrt(n), df: n - 1 };
+  return tTest(momentsOf(baseline).mean, momentsOf(candidate).mean, noise);
+}
+
+export function independentDifference(baseline: readonly number[], candidate: readonly number[]): Difference {
+  return differenceFromMoments(momentsOf(baseline), momentsOf(candidate));
+}
+
+/**
+ * Welch's t-test, except that a side with fewer runs is taken to vary at least as much as the other.
+ * A few runs often miss a rare outcome, and Welch alone would take their calm for precision.
+ */
+export function differenceFromMoments(baseline: Moments, candidate: Moments): Difference {
+  requireFinite([baseline, candidate].flatMap((side) => [side.mean, side.sd ?? 0, side.n]));
+  const varianceOfMean = (side: Moments, other: Moments): number =>
+    Math.max(side.sd ?? 0, side.n < other.n ? (other.sd ?? 0) : 0) ** 2 / side.n;
+  const [before, after] = [varianceOfMean(baseline, candidate), varianceOfMean(candidate, baseline)];
+  const n = Math.min(baseline.n, candidate.n);
+  const share = before / (before + after);
+  const df =
+    n > 1 && before + after > 0
+      ? 1 / (share ** 2 / (baseline.n - 1) + (1 - share) ** 2 / (candidate.n - 1))
+      : n - 1;
+  return tTest(baseline.mean, candidate.mean, {
+    n,
+    paired: false,
+    standardError: Math.sqrt(before + after),
+    df,
+  });
+}
+
+/**
+ * Verdicts and intervals that hold together 95% of the time, by Bonferroni's correction, which allows any
+ * correlation. A difference is detected exactly when its interval excludes 0.
+ */
+export function judgeFamily(differences: readonly Difference[]): Judgement[] {
+  requireFinite([0, ...differences.flatMap((each) => [each.difference, each.standardError, each.p])]);
+  const judged = differences.filter(({ n }) => n >= MIN_RUNS);
+  // Leaving out what is identical throughout is safe: no relabelling of the runs would change that set.
+  const size = Math.max(1, judged.filter((each) => each.difference !== 0 || each.standardError > 0).length);
+  const isDeterministic = judged.every(({ standardError }) => standardError === 0);
+  return differences.map((each) => {
+    if (each.n < MIN_RUNS) return { detected: false };
+    return each.standardError > 0 ? judgeNoisy(each, size) : judgeConstant(each, size, isDeterministic);
+  });
+}
+
+function judgeNoisy({ difference, standardError, df, p }: Difference, familySize: number): Judgement {
+  const margin = -studentQuantile(FAMILY_ALPHA / familySize / 2, df) * standardError;
+  const [low, high] = [difference - margin, difference + margin];
+  return { low, high, pAdjusted: Math.min(1, p * familySize), detected: low > 0 || high < 0 };
+}
+
+/**
+ * Where there is noise, a small count or a share can be one step higher in every run by luck. Two draws
+ * from one distribution differ by a given step at most 1 time in 4, which bounds that luck.
+ */
+function judgeConstant(
+  { difference, n, p }: Difference,
+  familySize: number,
+  isDeterministic: boolean,
+): Judgement {
+  const mayBeLuck = !isDeterministic && Math.abs(difference) <= 1 + DUST;
+  const pAdjusted = Math.min(1, Math.max(p, mayBeLuck ? 2 / 4 ** n : 0) * familySize);
+  if (pAdjusted < FAMILY_ALPHA) return { low: difference, high: difference, pAdjusted, detected: true };
+  return { low: Math.min(0, difference), high: Math.max(0, difference), pAdjusted, detected: false };
+}
+
+function momentsOf(values: readonly number[]): Moments {
+  requireFinite(values);
+  const n = values.length;
+  return { n, mean: mean([...values]), sd: n > 1 ? sampleStandardDeviation([...values]) : undefined };
+}
+
+function tTest(
+  baseline: number,
+  candidate: number,
+  noise: Pick<Difference, 'n' | 'paired' | 'standardError' | 'df'>,
+): Difference {
+  const dust = DUST * Math.max(Math.abs(baseline), Math.abs(candidate));
+  const difference = Math.abs(candidate - baseline) > dust ? candidate - baseline : 0;
+  const standardError = noise.standardError > dust ? noise.standardError : 0;
+  const isTestable = difference !== 0 && noise.df > 0;
+  return {
+    ...noise,
+    difference,
+    ...(baseline !== 0 && { ratio: difference === 0 ? 1 : candidate / baseline }),
+    standardError,
+    p: isTestable ? 2 * studentCdf(-Math.abs(difference) / standardError, noise.df) : 1,
+  };
+}
