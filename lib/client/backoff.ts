@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import type { Random } from '../time/random.ts';
+
+export const backoffName = z.enum([
+  'none',
+  'constant',
+  'exponential',
+  'full-jitter',
+  'equal-jitter',
+  'decorrelated',
+]);
+
+export interface BackoffOptions {
+  backoff: z.output<typeof backoffName>;
+  base: number;
+  cap: number;
+}
+
+/** The wait before retry `n`, counted from 0. `previous` is the backoff before it, or `base` at first. */
+export function backoffMs(options: BackoffOptions, n: number, previous: number, random: Random): number {
+  const { base, cap } = options;
+  // 2 ** 1024 is infinite, and a base of zero would make that NaN.
+  const ceiling = Math.min(cap, base * 2 ** Math.min(n, 1000));
+  switch (options.backoff) {
+    case 'none':
+      return 0;
+    case 'constant':
+      return Math.min(cap, base);
+    case 'exponential':
+      return ceiling;
+    case 'full-jitter':
+      return random() * ceiling;
+    case 'equal-jitter':
+      return (ceiling + random() * ceiling) / 2;
+    case 'decorrelated':
+      return Math.min(cap, base + random() * (3 * previous - base));
+  }
+}

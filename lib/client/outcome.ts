@@ -1,0 +1,44 @@
+export type TimerName = 'total' | 'first-event' | 'idle' | 'deadline' | 'runtime';
+
+/** Why a call did not complete. */
+export type Cause =
+  /** An error status, or an error event that stands for one. */
+  | { type: 'status'; status: number; message: string; retryAfterMs?: number }
+  | { type: 'no-credit'; status: number; message: string }
+  /** `runtime` is the timer that Node's `fetch` applies by itself. */
+  | { type: 'timeout'; timer: TimerName }
+  | { type: 'cancelled' }
+  /** `sent` is false when no connection was made, so the request cannot have run. */
+  | { type: 'network'; message: string; sent: boolean }
+  /** The stream ended without a finish reason. */
+  | { type: 'unfinished' }
+  | { type: 'malformed'; message: string }
+  | { type: 'filtered' }
+  | { type: 'breaker'; retryAfterMs: number }
+  | { type: 'limiter'; retryAfterMs?: number }
+  /** A wrapped client threw something that names no status. */
+  | { type: 'thrown'; message: string };
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+}
+
+/** `truncated` was cut by `max_tokens`. A `partial` text may be shown, never saved as complete. */
+export type Success = { kind: 'complete' | 'truncated'; text: string; usage?: Usage };
+export type Failure = { kind: 'partial'; text: string; cause: Cause } | { kind: 'failed'; cause: Cause };
+export type Outcome = Success | Failure;
+
+export function failure(cause: Cause, text = ''): Failure {
+  return text === '' ? { kind: 'failed', cause } : { kind: 'partial', text, cause };
+}
+
+export function causeOf(outcome: Outcome): Cause | undefined {
+  return outcome.kind === 'failed' || outcome.kind === 'partial' ? outcome.cause : undefined;
+}
+
+/** One word for a table: `429`, `timeout:idle`, `network`. */
+export function nameCause(cause: Cause): string {
+  if (cause.type === 'status') return String(cause.status);
+  return cause.type === 'timeout' ? `timeout:${cause.timer}` : cause.type;
+}

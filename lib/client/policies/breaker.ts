@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { positiveDuration } from '../../time/duration.ts';
+import { definePolicy } from '../call.ts';
+import { causeOf, failure } from '../outcome.ts';
+import { isOwnDecision, isTransient } from '../triage.ts';
+
+export const breaker = definePolicy({
+  options: z
+    .strictObject({
+      failureRate: z.number().gt(0).max(1).default(0.5).describe('Opens at this share of failures'),
+      window: z.int().min(1).max(10_000).default(20).describe('Over this many of the latest attempts'),
+      cooldown: positiveDuration.default(5000).describe('Then one trial attempt closes or reopens it'),
+    })
+    .describe('While open, fails calls at once without sending them'),
+  wrap(next, { failureRate, window, cooldown }, clock) {
+    let recent: boolean[] = [];
+    let failures = 0;
+    let openUntil: number | undefined;
+    let trialInFlight = false;
+
+    function record(failed: boolean): void {
+      recent.push(failed);
+      failures += Number(failed) - Number(recent.length > window && recent.shift());
+      if (recent.length < window || failures < failureRate * window) return;
+      openUntil = clock.now() + cooldown;
+      recent = [];
+      failures = 0;
+    }
+
+    return async (context) => {
+      const isTrial = openUntil !== undefined;
+      if (openUntil !== undefined && (trialInFlight || clock.now() < openUntil)) {
+        return failure({ type: 'breaker', retryAfterMs: Math.max(0, openUntil - clock.now()) });
+      }
+      trialInFlight = isTrial;
+      const outcome = await next(context);
+      if (isTrial) trialInFlight = false;
+
+      const cause = causeOf(outcome);
+      // A cancelled call says nothing about the provider's health.
+      if (cause && isOwnDecision(cause)) return outcome;
+      const failed = cause !== undefined && isTransient(cause);
+      if (isTrial) openUntil = failed ? clock.now() + cooldown : undefined;
+      else if (openUntil === undefined) record(failed);
+      return outcome;
+    };
+  },
+});

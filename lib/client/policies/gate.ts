@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { definePolicy } from '../call.ts';
+import { type Cause, causeOf, failure, type Outcome } from '../outcome.ts';
+import { isOverload, isRateLimit } from '../triage.ts';
+import { WaitingLine } from '../waiting-line.ts';
+
+const adaptiveOptions = z
+  .strictObject({
+    start: z.int().min(1).default(4),
+    min: z.int().min(1).default(1),
+    max: z.int().min(1).default(1000),
+    decrease: z.number().gt(0).lt(1).default(0.5).describe('The factor applied at a sign of overload'),
+  })
+  .refine(
+    ({ min, start, max }) => min <= start && start <= max,
+    'needs min ≤ start ≤ max (start is 4 by default)',
+  );
+
+export const gate = definePolicy({
+  options: z
+    .union([z.int().min(1), adaptiveOptions])
+    .describe('The most attempts in flight: a number, or the bounds of a limit that adapts'),
+  wrap(next, options, clock) {
+    const limit = new AdaptiveLimit(
+      typeof options === 'number' ? { start: options, min: options, max: options, decrease: 1 } : options,
+    );
+    const line = new WaitingLine<true>('gate', clock);
+    let inFlight = 0;
+
+    return async (context) => {
+      if (context.stop.cause) return failure(context.stop.cause);
+      if (inFlight < limit.slots) inFlight++;
+      else if (!(await line.join(context))) return failure(context.stop.cause as unknown as Cause);
+
+      const decreasesAtStart = limit.decreases;
+      try {
+        const outcome = await next(context);
+        limit.learn(outcome, decreasesAtStart, inFlight);
+        return outcome;
+      } finally {
+        for (inFlight--; inFlight < limit.slots && line.first; inFlight++) line.admitFirst(true);
+      }
+    };
+  },
+});
+
+/** Additive increase, multiplicative decrease. */
+class AdaptiveLimit {
+  decreases = 0;
+  private limit: number;
+
+  constructor(private readonly options: z.output<typeof adaptiveOptions>) {
+    this.limit = options.start;
+  }
+
+  get slots(): number {
+    return Math.floor(this.limit);
+  }
+
+  learn(outcome: Outcome, decreasesAtStart: number, inFlight: number): void {
+    const { min, max, decrease } = this.options;
+    const cause = causeOf(outcome);
+    if (!cause) {
+      // One more slot for each round of successes, but only while the slots are in use.
+      if (inFlight * 2 >= this.slots) this.limit = Math.min(max, this.limit + 1 / this.slots);
+    } else if (showsOverload(cause) && decreasesAtStart === this.decreases) {
+      // Attempts sent before the last decrease report the same overload, so they do not count again.
+      this.limit = Math.max(min, this.limit * decrease);
+      this.decreases++;
+    }
+  }
+}
+
+function showsOverload(cause: Cause): boolean {
+  return isRateLimit(cause) || isOverload(cause) || (cause.type === 'timeout' && cause.timer !== 'deadline');
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import type { Clock } from '../../time/clock.ts';
+import { duration } from '../../time/duration.ts';
+import { backoffMs, backoffName } from '../backoff.ts';
+import { type Call, definePolicy } from '../call.ts';
+import { type Failure, failure } from '../outcome.ts';
+import { budgetOptions, RetryBudget } from '../retry-budget.ts';
+import type { Stop } from '../stop.ts';
+import { isOwnDecision, isTransient, mayHaveRun, retryAfterOf } from '../triage.ts';
+
+const layerOptions = z.strictObject({
+  attempts: z
+    .union([z.int().min(1).max(1000), z.literal('unlimited')])
+    .default(6)
+    .describe('Counts the first'),
+  on: z
+    .enum(['triage', 'all'])
+    .default('triage')
+    .describe('triage retries 408, 429, 5xx, timeouts and broken connections, but not an exhausted quota'),
+  backoff: backoffName.default('full-jitter'),
+  base: duration.default(200).describe("The first retry's ceiling, which doubles for each one after"),
+  cap: duration.default(20_000).describe('The longest backoff'),
+  retryAfter: z
+    .enum(['ignore', 'floor', 'add'])
+    .default('add')
+    .describe('Wait the backoff alone, the larger of it and Retry-After, or their sum'),
+  uncertain: z
+    .enum(['retry', 'stop'])
+    .default('retry')
+    .describe('What to do when the request may have run. Use stop if the provider ignores idempotency keys'),
+  partial: z
+    .enum(['restart', 'keep'])
+    .default('restart')
+    .describe('What to do when a stream breaks after some text'),
+  ...budgetOptions,
+});
+type LayerOptions = z.output<typeof layerOptions>;
+
+export const retry = definePolicy({
+  options: z
+    .union([layerOptions, z.array(layerOptions).min(1).max(5)])
+    .describe('Tries again after a wait. A list nests layers, the outermost first'),
+  wrap: (next, options, clock) =>
+    [options].flat().reduceRight((inner, layer, index) => retryLayer(inner, layer, index + 1, clock), next),
+});
+
+function retryLayer(next: Call, options: LayerOptions, layer: number, clock: Clock): Call {
+  const attempts = options.attempts === 'unlimited' ? Number.POSITIVE_INFINITY : options.attempts;
+  const budget = new RetryBudget(options);
+  return async (context) => {
+    budget.noteFirstAttempt();
+    let backoff = options.base;
+    for (let retries = 0; ; retries++) {
+      const outcome = await next(context);
+      if (outcome.kind !== 'failed' && outcome.kind !== 'partial') return outcome;
+      budget.noteFailure();
+      if (retries + 1 >= attempts || !isWorthRetrying(outcome, options) || !budget.spend()) return outcome;
+
+      backoff = backoffMs(options, retries, backoff, context.random);
+      const retryAfterMs = retryAfterOf(outcome.cause);
+      const ms = combine(options.retryAfter, backoff, retryAfterMs ?? 0);
+      context.observer.waited?.({ reason: 'retry', ms, layer, backoffMs: backoff, retryAfterMs });
+      if (!context.stop.cause) await sleep(clock, ms, context.stop);
+      if (context.stop.cause)
+        return failure(context.stop.cause, outcome.kind === 'partial' ? outcome.text : '');
+    }
+  };
+}
+
+function isWorthRetrying({ kind, cause }: Failure, options: LayerOptions): boolean {
+  if (isOwnDecision(cause)) return false;
+  if (kind === 'partial' && options.partial === 'keep') return false;
+  if (options.uncertain === 'stop' && (kind === 'partial' || mayHaveRun(cause))) return false;
+  return options.on === 'all' || isTransient(cause);
+}
+
+function combine(rule: LayerOptions['retryAfter'], backoff: number, retryAfter: number): number {
+  if (rule === 'ignore') return backoff;
+  return rule === 'floor' ? Math.max(backoff, retryAfter) : backoff + retryAfter;
+}
+
+function sleep(clock: Clock, ms: number, stop: Stop): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = clock.after(ms, resolve);
+    stop.listener = () => {
+      clock.cancel(timer);
+      resolve();
+    };
+  });
+}

@@ -1,0 +1,32 @@
+import type { CallContext } from './call.ts';
+import { type Cause, failure, type Outcome, type Usage } from './outcome.ts';
+
+export type Finish = 'complete' | 'truncated' | 'filtered';
+
+/** What one attempt has received so far, and the one rule that turns it into an outcome. */
+export class Reply {
+  text = '';
+  usage: Usage | undefined;
+  finish: Finish | undefined;
+  /** The stream's end marker has come: `[DONE]` or `message_stop`. */
+  terminated = false;
+  /** An error event has come. */
+  error: Cause | undefined;
+
+  constructor(private readonly context: CallContext) {}
+
+  addText(text: string, chunks: number, at: number): void {
+    if (text === '') return;
+    this.text += text;
+    this.context.observer.text?.(text, chunks, at);
+  }
+
+  /** Only a finish reason makes an answer whole, and a connection lost after one takes nothing away. */
+  outcome(acceptDone: boolean, interruption?: Cause): Outcome {
+    const finish = this.finish ?? (acceptDone && this.terminated ? 'complete' : undefined);
+    if (this.error || !finish)
+      return failure(this.error ?? interruption ?? { type: 'unfinished' }, this.text);
+    if (finish === 'filtered') return failure({ type: 'filtered' }, this.text);
+    return { kind: finish, text: this.text, usage: this.usage };
+  }
+}

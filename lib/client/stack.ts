@@ -1,0 +1,44 @@
+import type { z } from 'zod';
+import type { Clock } from '../time/clock.ts';
+import type { Call, Policy } from './call.ts';
+import { failure } from './outcome.ts';
+import { breaker } from './policies/breaker.ts';
+import { deadline } from './policies/deadline.ts';
+import { gate } from './policies/gate.ts';
+import { idempotencyKey } from './policies/idempotency-key.ts';
+import { limiter } from './policies/limiter.ts';
+import { retry } from './policies/retry.ts';
+import { timeout } from './policies/timeout.ts';
+
+/**
+ * Every policy under its scenario key, the outermost first. Whatever follows `retry` applies to each
+ * attempt. The limiter follows the gate so that a permit is spent when the request leaves, not before.
+ */
+const POLICIES = { deadline, idempotencyKey, retry, gate, breaker, limiter, timeout };
+
+type PolicyShape = { [Key in keyof typeof POLICIES]: z.ZodOptional<(typeof POLICIES)[Key]['options']> };
+export type PolicyOptions = z.output<z.ZodObject<PolicyShape>>;
+
+const policies: [string, Policy<z.ZodType>][] = Object.entries(POLICIES);
+
+export const policyShape = Object.fromEntries(
+  policies.map(([key, policy]) => [key, policy.options.optional()]),
+) as PolicyShape;
+
+/** One client: the transport inside the policies that `options` turns on. */
+export function withPolicies(transport: Call, options: PolicyOptions, clock: Clock): Call {
+  return policies.reduceRight((inner, [key, policy]) => {
+    const chosen = options[key as keyof PolicyOptions];
+    return chosen === undefined ? inner : policy.wrap(inner, chosen, clock);
+  }, observed(transport));
+}
+
+function observed(transport: Call): Call {
+  return async (context) => {
+    if (context.stop.cause) return failure(context.stop.cause);
+    context.observer.sent?.();
+    const outcome = await transport(context);
+    context.observer.ended?.(outcome);
+    return outcome;
+  };
+}

@@ -1,0 +1,25 @@
+import type { Cause } from './outcome.ts';
+
+/**
+ * Ends a call early and remembers why. It does the job of an `AbortSignal` at a small part of the cost,
+ * which matters at one for every attempt. A call waits on one thing at a time, so one listener is enough.
+ */
+export class Stop {
+  cause: Cause | undefined;
+  /** Set by whatever the call is waiting on, and cleared when that wait ends. */
+  listener: ((cause: Cause) => void) | undefined;
+
+  fire(cause: Cause): void {
+    if (this.cause) return;
+    this.cause = cause;
+    this.listener?.(cause);
+  }
+
+  /** A stop that also fires when this one does, for a layer with a timer of its own. */
+  child(): Stop {
+    const child = new Stop();
+    child.cause = this.cause;
+    this.listener = child.fire.bind(child);
+    return child;
+  }
+}

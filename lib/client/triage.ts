@@ -1,0 +1,51 @@
+import type { Cause } from './outcome.ts';
+
+/** Whether the same request could succeed later. */
+export function isTransient(cause: Cause): boolean {
+  switch (cause.type) {
+    case 'status':
+      return cause.status === 408 || cause.status === 429 || cause.status >= 500;
+    case 'timeout':
+      return cause.timer !== 'deadline';
+    case 'network':
+    case 'unfinished':
+    case 'malformed':
+    case 'thrown':
+      return true;
+    default:
+      return false;
+  }
+}
+
+/** Whether our own side ended the call, which no retry setting overrides. */
+export function isOwnDecision(cause: Cause): boolean {
+  if (cause.type === 'timeout') return cause.timer === 'deadline';
+  return cause.type === 'cancelled' || cause.type === 'breaker' || cause.type === 'limiter';
+}
+
+/** Whether the provider may have run and billed the request although no whole answer came back. */
+export function mayHaveRun(cause: Cause): boolean {
+  if (cause.type === 'network') return cause.sent;
+  // A gateway's 502 or 504 says nothing of what happened behind it.
+  if (cause.type === 'status') return cause.status === 502 || cause.status === 504;
+  return isTransient(cause);
+}
+
+export function isRateLimit(cause: Cause): boolean {
+  return cause.type === 'status' && cause.status === 429;
+}
+
+export function isOverload(cause: Cause): boolean {
+  return cause.type === 'status' && (cause.status === 503 || cause.status === 529);
+}
+
+export function retryAfterOf(cause: Cause): number | undefined {
+  return 'retryAfterMs' in cause ? cause.retryAfterMs : undefined;
+}
+
+/** The cause for an error status. `quota` marks a 429 that means no credit, which waiting cannot mend. */
+export function causeOfStatus(status: number, message: string, quota: boolean, retryAfterMs?: number): Cause {
+  return status === 402 || quota
+    ? { type: 'no-credit', status, message: `The account has no credit or quota left. ${message}`.trim() }
+    : { type: 'status', status, message, retryAfterMs };
+}

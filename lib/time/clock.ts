@@ -1,0 +1,39 @@
+// Both clocks order timers the same way: by due time, and in the order they were set when due together.
+// A timer never fires inside the call that sets it, and never before it is due.
+
+import { Heap, type HeapEntry } from '../collections/heap.ts';
+
+export type Timer = HeapEntry<() => void>;
+
+export abstract class Clock {
+  protected readonly timers = new Heap<() => void>();
+
+  /** The calendar time at which `now()` was zero, in milliseconds since 1970. */
+  abstract readonly epoch: number;
+
+  /** Milliseconds since the clock was made. */
+  abstract now(): number;
+
+  abstract at(time: number, callback: () => void): Timer;
+
+  after(ms: number, callback: () => void): Timer {
+    return this.at(this.now() + ms, callback);
+  }
+
+  /** Does nothing to a timer that has already fired or been cancelled. */
+  cancel(timer: Timer | undefined): void {
+    if (timer) this.timers.remove(timer);
+  }
+
+  sleep(ms: number): Promise<void> {
+    return new Promise((resolve) => this.after(ms, resolve));
+  }
+
+  date(): number {
+    return this.epoch + this.now();
+  }
+
+  get pendingTimers(): number {
+    return this.timers.size;
+  }
+}

@@ -1,0 +1,146 @@
+import { z } from 'zod';
+
+const MINUTE_MS = 60_000;
+/** Refills and sums are floating point; without slack, waiting exactly as long as told could fall short. */
+const ROUNDING = 1e-6;
+
+export const windowKind = z.enum(['bucket', 'fixed', 'sliding']);
+
+export interface Charge {
+  readonly at: number;
+  amount: number;
+}
+
+/** An allowance a minute. Times passed in never go backwards. */
+export abstract class RateWindow {
+  constructor(readonly limit: number) {}
+
+  /** How long until `amount` fits: 0 if it fits now, infinite if it never can. */
+  waitFor(amount: number, now: number): number {
+    if (amount > this.limit) return Number.POSITIVE_INFINITY;
+    const excess = this.used(now) + amount - this.limit;
+    return excess <= ROUNDING ? 0 : this.timeToFree(excess, now);
+  }
+
+  /** Charges `amount` whether or not it fits. */
+  take(amount: number, now: number): Charge {
+    const charge = { at: now, amount };
+    this.used(now);
+    this.add(charge);
+    return charge;
+  }
+
+  /** Corrects an estimate once the true amount is known. */
+  amend(charge: Charge, amount: number, now: number): void {
+    this.used(now);
+    this.correct(charge, amount - charge.amount, now);
+  }
+
+  /** Also brings the window up to `now`. */
+  abstract used(now: number): number;
+  /** How long until the whole allowance is back. */
+  abstract resetIn(now: number): number;
+  protected abstract timeToFree(excess: number, now: number): number;
+  protected abstract add(charge: Charge): void;
+  protected abstract correct(charge: Charge, change: number, now: number): void;
+}
+
+/** Starts full, holds a minute's allowance and refills continuously. */
+class Bucket extends RateWindow {
+  private spent = 0;
+  private updatedAt = 0;
+
+  used(now: number): number {
+    this.spent = Math.max(0, this.spent - ((now - this.updatedAt) * this.limit) / MINUTE_MS);
+    this.updatedAt = now;
+    return this.spent;
+  }
+  resetIn(now: number): number {
+    return this.timeToFree(this.used(now));
+  }
+  protected timeToFree(excess: number): number {
+    return (excess * MINUTE_MS) / this.limit;
+  }
+  protected add(charge: Charge): void {
+    this.spent = Math.min(this.limit, this.spent + charge.amount);
+  }
+  protected correct(_charge: Charge, change: number): void {
+    this.spent = Math.max(0, this.spent + change);
+  }
+}
+
+/** The whole allowance comes back at each minute of the clock. */
+class Fixed extends RateWindow {
+  private spent = 0;
+  private start = 0;
+
+  used(now: number): number {
+    if (now >= this.start + MINUTE_MS) {
+      this.start = now - (now % MINUTE_MS);
+      this.spent = 0;
+    }
+    return this.spent;
+  }
+  resetIn(now: number): number {
+    return this.used(now) > 0 ? this.timeToFree(0, now) : 0;
+  }
+  protected timeToFree(_excess: number, now: number): number {
+    return this.start + MINUTE_MS - now;
+  }
+  protected add(charge: Charge): void {
+    this.spent += charge.amount;
+  }
+  protected correct(charge: Charge, change: number): void {
+    if (charge.at >= this.start) this.spent += change;
+  }
+}
+
+/** Each charge counts for exactly one minute. */
+class Sliding extends RateWindow {
+  private charges: Charge[] = [];
+  private oldest = 0;
+  private spent = 0;
+
+  used(now: number): number {
+    while (this.oldest < this.charges.length && this.expiry(this.oldest) <= now) this.dropOldest();
+    return this.spent;
+  }
+  resetIn(now: number): number {
+    return this.used(now) > 0 ? this.expiry(this.charges.length - 1) - now : 0;
+  }
+  protected timeToFree(excess: number, now: number): number {
+    let index = this.oldest;
+    for (let freed = this.amount(index); freed < excess - ROUNDING; freed += this.amount(index)) index++;
+    return this.expiry(index) - now;
+  }
+  protected add(charge: Charge): void {
+    this.charges.push(charge);
+    this.spent += charge.amount;
+    // While newer charges fill the window by themselves the oldest cannot matter, which bounds a flood.
+    while (this.spent - this.amount(this.oldest) >= this.limit) this.dropOldest();
+  }
+  protected correct(charge: Charge, change: number, now: number): void {
+    if (charge.at + MINUTE_MS <= now || charge.amount === 0) return;
+    charge.amount += change;
+    this.spent += change;
+  }
+
+  private amount(index: number): number {
+    return (this.charges[index] as Charge).amount;
+  }
+  private expiry(index: number): number {
+    return (this.charges[index] as Charge).at + MINUTE_MS;
+  }
+  private dropOldest(): void {
+    const charge = this.charges[this.oldest++] as Charge;
+    this.spent -= charge.amount;
+    charge.amount = 0;
+    if (this.oldest * 2 < this.charges.length) return;
+    this.charges = this.charges.slice(this.oldest);
+    this.oldest = 0;
+  }
+}
+
+export function rateWindow(kind: z.output<typeof windowKind>, limit: number): RateWindow {
+  return new { bucket: Bucket, fixed: Fixed, sliding: Sliding }[kind](limit);
+}

@@ -1,0 +1,63 @@
+import { setImmediate } from 'node:timers';
+import { Clock, type Timer } from './clock.ts';
+
+// Captured at load, because a run with a foreign client replaces the ambient timers.
+const yieldToEventLoop = setImmediate;
+const RESOLVED = Promise.resolve();
+/** Draining promises with `nextTick` starves I/O and signals, so the event loop gets a turn this often. */
+const STEPS_BETWEEN_YIELDS = 50_000;
+
+/** Nothing is due and the awaited work has not finished, so it never will. */
+export class StuckError extends Error {
+  override name = 'StuckError';
+}
+
+/** A clock that jumps from one timer to the next. Every promise settles before time moves on. */
+export class VirtualClock extends Clock {
+  readonly epoch: number = Date.UTC(2026, 0, 1);
+  private time = 0;
+
+  now(): number {
+    return this.time;
+  }
+
+  at(time: number, callback: () => void): Timer {
+    return this.timers.push(Math.max(time, this.time), callback);
+  }
+
+  /** Fires timers until `work` settles. `beforeStep` may throw to end the run. */
+  run<T>(work: Promise<T>, beforeStep?: () => void): Promise<T> {
+    return new Promise((resolve, reject) => {
+      let settled = false;
+      let steps = 0;
+      const step = (): void => {
+        if (settled) return;
+        try {
+          beforeStep?.();
+          this.fireNext();
+        } catch (error) {
+          reject(error);
+          return;
+        }
+        if (++steps % STEPS_BETWEEN_YIELDS === 0) yieldToEventLoop(step);
+        else RESOLVED.then(stepWhenDrained);
+      };
+      // A tick queued from a microtask runs only once the microtask queue is empty.
+      const stepWhenDrained = (): void => process.nextTick(step);
+      work.then(resolve, reject).then(() => {
+        settled = true;
+      });
+      RESOLVED.then(stepWhenDrained);
+    });
+  }
+
+  private fireNext(): void {
+    const timer = this.timers.peek();
+    if (!timer || timer.priority === Number.POSITIVE_INFINITY) {
+      throw new StuckError(`Nothing is due after ${this.time} ms, and the work has not finished.`);
+    }
+    this.timers.remove(timer);
+    this.time = timer.priority;
+    timer.value();
+  }
+}
