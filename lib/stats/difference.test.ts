@@ -15,14 +15,9 @@ test('the paired test gives the textbook result', () => {
   ]);
 });
 
-test("Welch's test gives the textbook result", () => {
-  const welch = independentDifference(first, second);
-  expect(welch).toMatchObject({
-    paired: false,
-    df: expect.closeTo(17.776, 3),
-    p: expect.closeTo(0.07939, 5),
-  });
-  expect(judgeFamily([welch])).toMatchObject([{ low: expect.closeTo(-0.2055, 4), detected: false }]);
+test("the independent test has the textbook's Welch statistic, on the smaller side's degrees of freedom", () => {
+  const { difference, standardError, df, paired } = independentDifference(first, second);
+  expect([difference / standardError, df, paired]).toEqual([expect.closeTo(1.8608, 4), 9, false]);
 });
 
 test('a few calm runs borrow the spread of the many', () => {

@@ -54,26 +54,17 @@ export function independentDifference(baseline: readonly number[], candidate: re
 }
 
 /**
- * Welch's t-test, except that a side with fewer runs is taken to vary at least as much as the other.
- * A few runs often miss a rare outcome, and Welch alone would take their calm for precision.
+ * Welch's t-test, made cautious in two ways. It takes the smaller side's degrees of freedom, as Welch's own
+ * raise up to twice the stated false alarms on runs with two outcomes. And a side with fewer runs is taken
+ * to vary at least as much as the other, as a few runs often miss a rare outcome and so look precise.
  */
 export function differenceFromMoments(baseline: Moments, candidate: Moments): Difference {
   requireFinite([baseline, candidate].flatMap((side) => [side.mean, side.sd ?? 0, side.n]));
   const varianceOfMean = (side: Moments, other: Moments): number =>
     Math.max(side.sd ?? 0, side.n < other.n ? (other.sd ?? 0) : 0) ** 2 / side.n;
-  const [before, after] = [varianceOfMean(baseline, candidate), varianceOfMean(candidate, baseline)];
+  const standardError = Math.sqrt(varianceOfMean(baseline, candidate) + varianceOfMean(candidate, baseline));
   const n = Math.min(baseline.n, candidate.n);
-  const share = before / (before + after);
-  const df =
-    n > 1 && before + after > 0
-      ? 1 / (share ** 2 / (baseline.n - 1) + (1 - share) ** 2 / (candidate.n - 1))
-      : n - 1;
-  return tTest(baseline.mean, candidate.mean, {
-    n,
-    paired: false,
-    standardError: Math.sqrt(before + after),
-    df,
-  });
+  return tTest(baseline.mean, candidate.mean, { n, paired: false, standardError, df: n - 1 });
 }
 
 /**

@@ -6,10 +6,11 @@ import { rate, repeat, seeded, shapes } from './testing/samples.ts';
 vi.setConfig({ testTimeout: 60_000 });
 
 describe.each([pairedDifference, independentDifference])('%o', (compare) => {
-  test('ten independent normal metrics use up the 5% and no more', () => {
+  test('ten independent normal metrics use much of the 5% and no more', () => {
     const random = seeded('normal');
     const alarms = falseAlarmRate(1500, 1, [10, 10], compare, () => repeat(10, () => shapes.normal(random)));
-    expect(Math.abs(alarms - 0.05)).toBeLessThan(0.017);
+    expect(alarms).toBeGreaterThan(0.012);
+    expect(alarms).toBeLessThan(0.065);
   });
 
   test.each([
@@ -21,11 +22,14 @@ describe.each([pairedDifference, independentDifference])('%o', (compare) => {
     expect(falseAlarmRate(trials, arms, [n, n], compare, () => mixedRun(random))).toBeLessThanOrEqual(0.05);
   });
 
-  test('counts that differ alike in every run by luck are not detected', () => {
+  test.each([
+    [5, 100, 100],
+    [10, 50, 400],
+  ])('%i runs of %i counts with two outcomes raise few false alarms', (n, size, trials) => {
     const random = seeded('ties');
-    expect(falseAlarmRate(100, 100, [5, 5], compare, () => [shapes.offByOne(random)])).toBeLessThanOrEqual(
-      0.05,
-    );
+    expect(
+      falseAlarmRate(trials, size, [n, n], compare, () => [shapes.offByOne(random)]),
+    ).toBeLessThanOrEqual(0.05);
   });
 
   test.each([

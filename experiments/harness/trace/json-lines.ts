@@ -1,10 +1,19 @@
 import { InputError, messageOf } from '../../../lib/input/errors.ts';
 import { findHeader, keyOf } from './columns.ts';
+import { MAX_HEADER_LINE } from './limits.ts';
 import type { TraceOptions } from './options.ts';
 import { Table } from './table.ts';
 
 /** How deep a dotted name such as `response.usage.prompt_tokens` can reach. */
 const MAX_DEPTH = 4;
+
+/** Only a comment can be a title here: any other text may be a damaged row. */
+const isContent = (line: string): boolean => !/^\s*(?:$|#|\/\/)/.test(line);
+
+/** True for a JSON array too, so that it is told to have one object a line. */
+export function isJson(text: string): boolean {
+  return /^(?:\{|\[\s*(?:\{|$))/.test(text.split('\n', MAX_HEADER_LINE).find(isContent)?.trim() ?? '');
+}
 
 export function readJsonLines(file: string, text: string, named: TraceOptions['columns']): Table {
   const lines = text.split('\n');
@@ -20,7 +29,7 @@ export function readJsonLines(file: string, text: string, named: TraceOptions['c
     }
   };
 
-  const first = lines.findIndex((line) => line.trim() !== '');
+  const first = lines.findIndex(isContent);
   const { layout } = findHeader(
     file,
     [{ line: first + 1, cells: fieldsOn(first).map(([name]) => name) }],
@@ -28,7 +37,7 @@ export function readJsonLines(file: string, text: string, named: TraceOptions['c
   );
   const table = new Table(file, layout, true);
   for (const [index, line] of lines.entries()) {
-    if (line.trim() === '') continue;
+    if (index < first || line.trim() === '') continue;
     const fields = fieldsOn(index);
     table.addRow(index + 1, ({ name }) => {
       const field =

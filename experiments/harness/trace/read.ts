@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { InputError } from '../../../lib/input/errors.ts';
 import { readCsv } from './csv.ts';
 import { dateReader } from './dates.ts';
-import { readJsonLines } from './json-lines.ts';
+import { isJson, readJsonLines } from './json-lines.ts';
 import { isNumber, type NumberStyle, numericTimeReader, readTokens } from './numbers.ts';
 import type { TraceOptions } from './options.ts';
 import type { Column } from './table.ts';
@@ -19,13 +19,10 @@ export interface Trace {
 
 type Requests = Omit<Trace, 'sha256'>;
 
-/** An object, or a list of them, which gets the message that it is not one object a line. */
-const JSON_START = /^\s*(?:\[\s*)?\{/;
-
 /** Reads every row of a CSV or JSON Lines trace, or throws an InputError that says where it could not. */
 export async function readTrace(file: string, options: TraceOptions): Promise<Trace> {
   const text = await readText(file);
-  const table = (JSON_START.test(text) ? readJsonLines : readCsv)(file, text, options.columns);
+  const table = (isJson(text) ? readJsonLines : readCsv)(file, text, options.columns);
   const [time, input, output] = [
     table.column('time'),
     table.column('inputTokens'),
@@ -56,6 +53,7 @@ function readTimes(column: Column, style: NumberStyle, { timeUnit, dateOrder }: 
   const timeAt =
     isNumeric && timeUnit ? numericTimeReader(column, style, timeUnit) : dateReader(column, dateOrder);
   const times = column.cells.map((_, row) => timeAt(row));
+  // biome-ignore lint/complexity/useMathMinMax: Math.min does not take bigints.
   const earliest = times.reduce((least, time) => (time < least ? time : least));
   return new Float64Array(times.length).map((_, row) => Number((times[row] as bigint) - earliest) / 1e6);
 }
