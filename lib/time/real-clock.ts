@@ -5,10 +5,10 @@ const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Wall time. One Node timer stands for the earliest of ours, so an idle clock holds nothing open. */
 export class RealClock extends Clock {
-  readonly epoch: number = Date.now();
+  epoch: number = Date.now();
   /** The longest that any timer has had to wait past its due time: the event loop's lag as it was felt. */
   worstLatenessMs = 0;
-  private readonly origin = performance.now();
+  private origin = performance.now();
   private timeout: NodeJS.Timeout | undefined;
   private immediate: NodeJS.Immediate | undefined;
   private armedFor = Number.POSITIVE_INFINITY;
@@ -27,6 +27,12 @@ export class RealClock extends Clock {
   override cancel(timer: Timer | undefined): void {
     super.cancel(timer);
     if (this.timers.size === 0) this.arm();
+  }
+
+  /** Makes this moment time zero, so that setting a run up is not part of it. */
+  restart(): void {
+    this.origin = performance.now();
+    this.epoch = Date.now();
   }
 
   /** No timer fires after this. */

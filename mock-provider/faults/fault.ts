@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { duration } from '../../lib/time/duration.ts';
+
+export const streamBreak = z.enum(['close', 'reset', 'stall', 'error', 'done', 'garble']);
+export type StreamBreak = z.output<typeof streamBreak>;
+
+export interface Pause {
+  after: number;
+  ms: number;
+  keepAliveMs?: number;
+}
+
+/** What a fault does to one request. */
+export type Verdict =
+  | { do: 'refuse'; status: number; quota?: boolean; message?: string; retryAfterMs?: number }
+  | { do: 'hang' | 'disconnect' }
+  | { do: 'break'; how: StreamBreak; after: number }
+  | { do: 'pause'; pause: Pause };
+
+/** The keys of every rule, which say when it applies. */
+export const when = {
+  rate: z.number().min(0).max(1).default(1).describe('The share of requests that it hits'),
+  from: duration.optional().describe('From this time in the run'),
+  until: duration.optional().describe('Up to this time in the run'),
+  first: z.int().min(1).optional().describe("Only this many of each job's first requests"),
+};
+
+/** A kind of fault. A rule is of this kind if it has the key under which the kind is registered. */
+export interface Fault<Schema extends z.ZodType> {
+  rule: Schema;
+  verdict(rule: z.output<Schema>): Verdict;
+}
+
+export function defineFault<Schema extends z.ZodType>(fault: Fault<Schema>): Fault<Schema> {
+  return fault;
+}

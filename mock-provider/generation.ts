@@ -1,0 +1,67 @@
+import type { Pause, StreamBreak } from './faults/fault.ts';
+
+export type Ending = 'stop' | 'length' | StreamBreak;
+
+export interface Plan {
+  startedAt: number;
+  /** Before the first token's own delay. */
+  leadMs: number;
+  tokenDelay: number;
+  inputTokens: number;
+  /** How many tokens will be made. */
+  tokens: number;
+  /** Whether those are all of the answer. */
+  whole: boolean;
+  ending: Ending;
+  pause: Pause | undefined;
+}
+
+/**
+ * One billed run of the model. Its whole timetable is fixed when it starts, so late timers do not add up
+ * on the real clock, and a reader that joins later, or reads in batches, sees the same times.
+ */
+export class Generation {
+  readonly endsAt: number;
+  readers = 0;
+  /** Set when the generation is over and billed. */
+  outcome: { at: number; tokens: number } | undefined;
+
+  constructor(
+    readonly plan: Plan,
+    /** Frees the slot and bills the tokens made. */
+    private readonly onOver: (tokens: number, finished: boolean) => void,
+  ) {
+    const { startedAt, leadMs, tokens, tokenDelay, pause, ending } = plan;
+    this.endsAt =
+      ending === 'stall'
+        ? Number.POSITIVE_INFINITY
+        : startedAt + leadMs + tokens * tokenDelay + (pause?.ms ?? 0);
+  }
+
+  get isSound(): boolean {
+    return this.plan.ending === 'stop' || this.plan.ending === 'length';
+  }
+
+  /** When the `n`th token, counted from 1, is made. */
+  timeOf(n: number): number {
+    const { startedAt, leadMs, tokenDelay, pause } = this.plan;
+    return startedAt + leadMs + n * tokenDelay + (pause && n > pause.after ? pause.ms : 0);
+  }
+
+  tokensBy(time: number): number {
+    let [made, most] = [0, this.plan.tokens];
+    while (made < most) {
+      const middle = Math.ceil((made + most) / 2);
+      if (this.timeOf(middle) <= time) made = middle;
+      else most = middle - 1;
+    }
+    return made;
+  }
+
+  /** Ends the generation with what it has made by `now`. Only the first call counts. */
+  end(now: number): void {
+    if (this.outcome) return;
+    this.outcome = { at: now, tokens: this.tokensBy(now) };
+    this.onOver(this.outcome.tokens, this.isSound && now >= this.endsAt);
+  }
+}

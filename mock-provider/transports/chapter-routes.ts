@@ -1,0 +1,36 @@
+// The URLs of the chapter's own server, which take any method and no key.
+
+import { z } from 'zod';
+import { check } from '../../lib/input/check.ts';
+import type { ServerDialect } from '../dialects/dialect.ts';
+import { openai } from '../dialects/openai.ts';
+import type { ProviderRequest } from '../provider.ts';
+
+const count = z
+  .string()
+  .regex(/^\d{1,7}$/, 'must be a whole number of up to 7 digits')
+  .transform(Number);
+const chatQuery = z.object({
+  max_tokens: count.optional(),
+  delay: count.optional(),
+  cut: count.optional(),
+  how: z.enum(['reset', 'close']).default('reset'),
+});
+
+type Overrides = Partial<Pick<ProviderRequest, 'maxTokens' | 'tokenDelay' | 'verdict'>>;
+
+/** The chapter's stream has no role chunk, so its chunks can be counted as words. */
+export const chapterDialect: ServerDialect = { ...openai, opening: () => '' };
+
+export const CHAPTER_ROUTES = new Map<string, (query: URLSearchParams, answerLength: number) => Overrides>([
+  ['/hang', () => ({ verdict: { do: 'hang' } })],
+  ['/401', () => ({ verdict: { do: 'refuse', status: 401, message: 'The API key is not valid.' } })],
+  [
+    '/v1/chat',
+    (query, answerLength) => {
+      const { max_tokens: maxTokens, delay, cut, how } = check(chatQuery, Object.fromEntries(query));
+      const cuts = cut !== undefined && cut <= Math.min(answerLength, maxTokens ?? answerLength);
+      return { maxTokens, tokenDelay: delay, verdict: cuts ? { do: 'break', how, after: cut } : undefined };
+    },
+  ],
+]);

@@ -1,0 +1,130 @@
+// The fast path: typed events with no bytes. It must end every call as the byte transports do.
+
+import type { Call, CallContext } from '../../lib/client/call.ts';
+import type { Cause, Outcome } from '../../lib/client/outcome.ts';
+import { Reply } from '../../lib/client/reply.ts';
+import { parseRetryAfter } from '../../lib/client/retry-after.ts';
+import { causeOfStatus } from '../../lib/client/triage.ts';
+import type { Exchange, Reader } from '../exchange.ts';
+import type { Generation } from '../generation.ts';
+import type { Provider } from '../provider.ts';
+import type { Refusal } from '../refusal.ts';
+import type { ScriptedRequest } from '../script.ts';
+import { type Link, type Network, type Peer, RUNTIME_TIMEOUT_MS } from './network.ts';
+
+/** A token that is due at the very moment of a timeout comes too late, as it does token by token. */
+const JUST_BEFORE_MS = 1e-6;
+
+/** The call's request must be a `ScriptedRequest`. */
+export function directTransport(provider: Provider, network: Network, acceptDone: boolean): Call {
+  return (context) =>
+    new Promise((resolve) => new DirectCall(provider, network, acceptDone, context, resolve));
+}
+
+class DirectCall implements Peer, Reader {
+  readonly patienceMs: number;
+  private readonly request: ScriptedRequest;
+  private readonly reply: Reply;
+  private readonly link: Link;
+  private generation: Generation | undefined;
+  private received = 0;
+
+  constructor(
+    private readonly provider: Provider,
+    network: Network,
+    private readonly acceptDone: boolean,
+    private readonly context: CallContext,
+    private readonly resolve: (outcome: Outcome) => void,
+  ) {
+    this.patienceMs = Math.min(context.watchdog?.patienceMs ?? RUNTIME_TIMEOUT_MS, RUNTIME_TIMEOUT_MS);
+    this.request = context.request as ScriptedRequest;
+    this.reply = new Reply(context);
+    this.link = network.send(this.request.script, this);
+    context.stop.listener = (cause) => this.abandon(cause);
+  }
+
+  arrive(): Exchange {
+    const { script, stream, maxTokens } = this.request;
+    const key = this.context.idempotencyKey;
+    const idempotency = key === undefined ? undefined : { key, fingerprint: `${script.id} ${maxTokens}` };
+    return this.provider.handle(
+      { script, inputTokens: script.inputTokens, maxTokens, stream, idempotency },
+      this,
+    );
+  }
+
+  timedOut(): void {
+    this.settle({ type: 'timeout', timer: 'runtime' });
+  }
+
+  refuse({ status, shortage, message, retryAfter, retryAfterMs }: Refusal): void {
+    this.link.toClient(() => {
+      const wait = parseRetryAfter(retryAfter, retryAfterMs, this.provider.clock.date());
+      this.settle(causeOfStatus(status, message, shortage === 'quota', wait));
+    });
+  }
+
+  open(generation: Generation): void {
+    this.link.toClient(() => {
+      this.generation = generation;
+    });
+  }
+
+  tokens(_from: number, to: number): void {
+    this.link.toClient(() => {
+      this.context.watchdog?.heard('event');
+      this.receive(to, this.provider.clock.now());
+    });
+  }
+
+  keepAlive(): void {
+    this.link.toClient(() => this.context.watchdog?.heard('keep-alive'));
+  }
+
+  end(): void {
+    this.link.toClient(() => {
+      const { reply } = this;
+      const { ending, inputTokens, tokens } = (this.generation as Generation).plan;
+      if (ending === 'stop' || ending === 'length') {
+        reply.finish = ending === 'stop' ? 'complete' : 'truncated';
+        reply.usage = { inputTokens, outputTokens: tokens };
+      }
+      if (ending === 'error') reply.error = causeOfStatus(503, 'Overloaded.', false);
+      if (ending === 'garble') reply.error = { type: 'malformed', message: 'An event could not be read.' };
+      reply.terminated = ending === 'done';
+      this.settle(undefined);
+    });
+  }
+
+  /** Assumed: what is written just before a reset never arrives. */
+  reset(): void {
+    this.link.toClient(() =>
+      this.settle({ type: 'network', message: 'The connection was reset.', sent: true }),
+    );
+  }
+
+  private receive(upTo: number, at: number): void {
+    if (upTo <= this.received) return;
+    const chunks = this.request.stream ? upTo - this.received : 1;
+    const text = this.provider.answer.text(this.received, upTo);
+    this.received = upTo;
+    this.reply.addText(text, chunks, at);
+  }
+
+  private abandon(cause: Cause): void {
+    const { generation, link } = this;
+    link.hangUp();
+    if (generation && this.request.stream) {
+      // Tokens come in batches, so take the part of the next batch that would have arrived by now.
+      const made = generation.tokensBy(this.provider.clock.now() - link.backMs - JUST_BEFORE_MS);
+      this.receive(made, generation.timeOf(made) + link.backMs);
+    }
+    this.settle(cause);
+  }
+
+  private settle(interruption: Cause | undefined): void {
+    this.link.finish();
+    this.context.stop.listener = undefined;
+    this.resolve(this.reply.outcome(this.acceptDone, interruption));
+  }
+}

@@ -1,0 +1,104 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { InputError, messageOf } from '../../lib/input/errors.ts';
+import type { Provider } from '../provider.ts';
+import type { Headers, Sink } from './response-writer.ts';
+import { LARGEST_BODY_BYTES, route } from './routes.ts';
+
+/** A herd connects all at once, and a full backlog would add the kernel's one-second retry to it. */
+const BACKLOG = 4096;
+/** A reader this far behind is cut off, so that it cannot make the server hold its answer for ever. */
+const MOST_UNREAD_BYTES = 64 * 2 ** 20;
+
+export interface Listening {
+  /** Such as `http://127.0.0.1:8787`. */
+  url: string;
+  /** Stops listening and drops every connection. */
+  close(): Promise<void>;
+}
+
+export async function listen(provider: Provider, port = 0, host = '127.0.0.1'): Promise<Listening> {
+  const server = createServer((request, response) => receive(provider, request, response));
+  try {
+    await once(server.listen({ port, host, backlog: BACKLOG }), 'listening');
+  } catch (error) {
+    const isBusy = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    throw new InputError(
+      isBusy
+        ? `Port ${port} on ${host} is already in use. Choose another, or 0 for any free port.`
+        : `Cannot listen on ${host} port ${port}: ${messageOf(error)}`,
+    );
+  }
+  return {
+    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}
+
+function receive(provider: Provider, request: IncomingMessage, response: ServerResponse): void {
+  const pieces: Buffer[] = [];
+  let size = 0;
+  let isOverLimit = Number(request.headers['content-length']) > LARGEST_BODY_BYTES;
+  if (isOverLimit) respond(provider, request, response, undefined);
+  // What is over the limit is read and dropped, so that the sender gets to read the refusal.
+  request.on('data', (piece: Buffer) => {
+    if (isOverLimit) return;
+    size += piece.length;
+    isOverLimit = size > LARGEST_BODY_BYTES;
+    if (isOverLimit) respond(provider, request, response, undefined);
+    else pieces.push(piece);
+  });
+  request.on('end', () => {
+    if (!isOverLimit) respond(provider, request, response, Buffer.concat(pieces).toString());
+  });
+}
+
+function respond(
+  provider: Provider,
+  request: IncomingMessage,
+  response: ServerResponse,
+  body: string | undefined,
+): void {
+  const { method = 'GET', url: target = '/', headers } = request;
+  const sink = new SocketSink(response);
+  const exchange = route(
+    provider,
+    { method, target, header: (name) => headers[name]?.toString(), body },
+    sink,
+  );
+  if (!exchange || exchange.closedAt !== undefined) return;
+  // An answer that was ready at once has gone out in one piece; any other sends its headers now.
+  if (response.headersSent) response.flushHeaders();
+  response.on('close', () => exchange.leave());
+}
+
+class SocketSink implements Sink {
+  constructor(private readonly response: ServerResponse) {}
+
+  whole(status: number, headers: Headers, body: string): void {
+    this.response.writeHead(status, { ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
+  }
+
+  open(headers: Headers): void {
+    this.response.writeHead(200, { ...headers, 'cache-control': 'no-cache' });
+  }
+
+  write(piece: string | Uint8Array): void {
+    if (this.response.writableLength > MOST_UNREAD_BYTES) this.response.destroy();
+    else this.response.write(piece);
+  }
+
+  end(): void {
+    this.response.end();
+  }
+
+  reset(last: string): void {
+    if (last !== '') this.response.write(last);
+    this.response.destroy();
+  }
+}

@@ -1,0 +1,127 @@
+// One request as bytes, whether it came over a socket or through the in-memory fetch.
+
+import { createHash } from 'node:crypto';
+import { InputError } from '../../lib/input/errors.ts';
+import { anthropic } from '../dialects/anthropic.ts';
+import type { ParsedRequest, ServerDialect } from '../dialects/dialect.ts';
+import { openai } from '../dialects/openai.ts';
+import type { Exchange } from '../exchange.ts';
+import type { Provider, ProviderRequest } from '../provider.ts';
+import { scriptIdIn } from '../script.ts';
+import { CHAPTER_ROUTES, chapterDialect } from './chapter-routes.ts';
+import { ResponseWriter, type Sink } from './response-writer.ts';
+
+export const LARGEST_BODY_BYTES = 8 * 2 ** 20;
+const LONGEST_KEY = 255;
+const CHARACTERS_PER_TOKEN = 4;
+const MODEL_ROUTES = new Map([
+  ['/v1/chat/completions', openai],
+  ['/v1/messages', anthropic],
+]);
+const NO_BODY: ParsedRequest = {
+  model: 'tidegauge',
+  prompt: '',
+  stream: true,
+  maxTokens: undefined,
+  includeUsage: false,
+};
+
+export interface WireRequest {
+  method: string;
+  /** The path and the query. */
+  target: string;
+  header(name: string): string | undefined;
+  /** Undefined if it is over the limit. */
+  body: string | undefined;
+}
+
+class Rejection extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchange | undefined {
+  const [path = '', query] = wire.target.split('?', 2);
+  const chapterRoute = CHAPTER_ROUTES.get(path);
+  const dialect = chapterRoute ? chapterDialect : MODEL_ROUTES.get(path);
+  if (!dialect) {
+    answerOwnRoute(provider, wire, path, sink);
+    return undefined;
+  }
+
+  let parsed = NO_BODY;
+  let overrides: Partial<ProviderRequest>;
+  try {
+    if (wire.body === undefined) throw new Rejection(413, `The body is over ${LARGEST_BODY_BYTES} bytes.`);
+    if (!chapterRoute) parsed = parseModelRequest(provider, dialect, wire, wire.body);
+    overrides = {
+      idempotency: idempotencyOf(wire),
+      ...chapterRoute?.(new URLSearchParams(query), provider.answer.length),
+    };
+  } catch (error) {
+    if (!(error instanceof Rejection || error instanceof InputError)) throw error;
+    overrides = {
+      verdict: {
+        do: 'refuse',
+        status: error instanceof Rejection ? error.status : 400,
+        message: error.message,
+      },
+    };
+  }
+
+  const scriptId = scriptIdIn(parsed.prompt);
+  const script = scriptId === undefined ? undefined : provider.hooks.scriptWithId?.(scriptId);
+  const request: ProviderRequest = {
+    script,
+    inputTokens: script?.inputTokens ?? Math.ceil(parsed.prompt.length / CHARACTERS_PER_TOKEN),
+    maxTokens: parsed.maxTokens,
+    stream: parsed.stream,
+    idempotency: undefined,
+    ...overrides,
+  };
+  const head = { id: String(provider.ledger.requests + 1), date: provider.clock.date(), request: parsed };
+  return provider.handle(request, new ResponseWriter(provider, dialect, head, sink));
+}
+
+function parseModelRequest(
+  provider: Provider,
+  dialect: ServerDialect,
+  wire: WireRequest,
+  body: string,
+): ParsedRequest {
+  if (wire.method !== 'POST') throw new Rejection(405, 'This route takes POST.');
+  const key = wire.header('x-api-key') || /^Bearer +(\S+)/i.exec(wire.header('authorization') ?? '')?.[1];
+  if (!key || key !== (provider.settings.apiKey ?? key))
+    throw new Rejection(401, 'The API key is missing or not valid.');
+  let json: unknown;
+  try {
+    json = JSON.parse(body);
+  } catch {
+    throw new Rejection(400, 'The body is not JSON.');
+  }
+  return dialect.parse(json);
+}
+
+function idempotencyOf({ header, target, body = '' }: WireRequest): ProviderRequest['idempotency'] {
+  const key = header('idempotency-key');
+  if (!key) return undefined;
+  if (key.length > LONGEST_KEY)
+    throw new Rejection(400, `An idempotency key has at most ${LONGEST_KEY} characters.`);
+  return { key, fingerprint: createHash('sha256').update(`${target}\n`).update(body).digest('base64') };
+}
+
+function answerOwnRoute(provider: Provider, wire: WireRequest, path: string, sink: Sink): void {
+  const headers = { 'content-type': 'application/json' };
+  if (path === '/ledger' && wire.method === 'GET') {
+    sink.whole(200, headers, JSON.stringify(provider.report()));
+    return;
+  }
+  const dialect = wire.header('anthropic-version') ? anthropic : openai;
+  const known = [...MODEL_ROUTES.keys(), ...CHAPTER_ROUTES.keys(), '/ledger'];
+  const refusal = { status: 404, message: `No such route. There are: ${known.join(', ')}.` };
+  sink.whole(404, headers, JSON.stringify(dialect.error(refusal, '0')));
+}
