@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { defer, deferOptions } from './defer.ts';
+import type { Desk, Disposition } from './disposition.ts';
+import { queue, queueOptions } from './queue.ts';
+import { retry, retryOptions } from './retry.ts';
+
+const holding = [retryOptions, queueOptions, deferOptions] as const;
+
+const degradeOptions = z.strictObject({
+  kind: z.literal('degrade'),
+  tag: z.string().min(1).describe('Marks a result that lacks an optional step'),
+  otherwise: z
+    .discriminatedUnion('kind', holding)
+    .optional()
+    .describe('For a refused step that is not optional; default: the item fails visibly'),
+});
+
+export const dispositionOptions = z.discriminatedUnion('kind', [...holding, degradeOptions]);
+
+export function dispositionFor(options: z.output<typeof dispositionOptions>, desk: Desk): Disposition {
+  if (options.kind === 'retry') return retry(options, desk);
+  if (options.kind === 'queue') return queue(options, desk);
+  if (options.kind === 'defer') return defer(options, desk);
+  const otherwise: Disposition = options.otherwise
+    ? dispositionFor(options.otherwise, desk)
+    : {
+        hold: (entry) => desk.end(entry, { state: 'failed', reason: 'a required step was refused' }),
+        recover: desk.run,
+      };
+  return { ...otherwise, skip: (step) => (step.optional ? options.tag : undefined) };
+}

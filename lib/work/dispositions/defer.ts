@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { Timer } from '../../time/clock.ts';
+import { duration, positiveDuration } from '../../time/duration.ts';
+import type { Entry } from '../item.ts';
+import type { Desk, Disposition } from './disposition.ts';
+import { Line, recheck } from './line.ts';
+
+const kind = z.literal('defer');
+
+export const deferOptions = z.discriminatedUnion('until', [
+  z.strictObject({ kind, until: z.literal('schedule'), every: positiveDuration, recheck }),
+  z.strictObject({
+    kind,
+    until: z.literal('trigger'),
+    at: duration.describe('When it fires; it then stays on'),
+    recheck,
+  }),
+  z.strictObject({
+    kind,
+    until: z.literal('person'),
+    after: duration
+      .optional()
+      .describe('How long after an item is set aside they act; default: not in this run'),
+    recheck,
+  }),
+]);
+type DeferOptions = z.output<typeof deferOptions>;
+
+/** Sets items aside. Once released they go through a line, since all at once would be refused again. */
+export function defer(options: DeferOptions, desk: Desk): Disposition {
+  const { timers } = desk;
+  const line = new Line(desk, options.recheck);
+  const setAside = new Set<Entry>();
+  let nextRelease: Timer | undefined;
+
+  function keep(entry: Entry): void {
+    desk.move(entry, 'deferred');
+    setAside.add(entry);
+    const time = releaseTime(options, timers.now());
+    if (time !== undefined && !nextRelease) nextRelease = timers.at(time, release);
+  }
+
+  function release(): void {
+    const entries = [...setAside].sort((a, b) => a.position - b.position);
+    nextRelease = undefined;
+    setAside.clear();
+    for (const entry of entries) line.join(entry);
+  }
+
+  return {
+    hold(entry, retryAfterMs) {
+      const isReleased =
+        line.hasReleased(entry) || (options.until === 'trigger' && timers.now() >= options.at);
+      if (isReleased) {
+        line.backOff(entry, retryAfterMs);
+        line.join(entry);
+      } else keep(entry);
+    },
+    recover: (entry) => (entry.place === 'deferred' ? keep(entry) : line.join(entry)),
+    forget(entry) {
+      setAside.delete(entry);
+      line.forget(entry);
+    },
+  };
+}
+
+function releaseTime(options: DeferOptions, now: number): number | undefined {
+  if (options.until === 'schedule') return (Math.floor(now / options.every) + 1) * options.every;
+  if (options.until === 'trigger') return options.at;
+  return options.after === undefined ? undefined : now + options.after;
+}

@@ -1,0 +1,24 @@
+import type { Ending, Entry, Place, Step } from '../item.ts';
+import type { Timers } from '../timers.ts';
+
+/** What a disposition can do with an item. */
+export interface Desk {
+  /** These timers die with the worker. */
+  timers: Timers;
+  run(entry: Entry): void;
+  move(entry: Entry, place: Place): void;
+  end(entry: Entry, ending: Ending): void;
+}
+
+/** What becomes of work that was refused for lack of capacity. */
+export interface Disposition {
+  /** New work. Without this method it runs at once. */
+  admit?(entry: Entry): void;
+  /** The tag to finish with, if the refused step can be skipped. */
+  skip?(step: Step): string | undefined;
+  hold(entry: Entry, retryAfterMs: number): void;
+  /** Work that was open when the worker crashed. */
+  recover(entry: Entry): void;
+  /** The item has ended, wherever it was. */
+  forget?(entry: Entry): void;
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import type { Timer } from '../../time/clock.ts';
+import { duration } from '../../time/duration.ts';
+import type { Entry } from '../item.ts';
+import type { Desk, Disposition } from './disposition.ts';
+
+export const retryOptions = z.strictObject({
+  kind: z.literal('retry'),
+  wait: duration.describe('Between attempts'),
+  attempts: z.int().min(1).max(1000).describe('Counts the first'),
+  destination: z.string().min(1).describe('The named place that gets the item after the last attempt'),
+  retryAfter: z.enum(['floor', 'ignore']).default('floor').describe('floor waits at least as long as told'),
+});
+
+export function retry(options: z.output<typeof retryOptions>, desk: Desk): Disposition {
+  const { timers } = desk;
+  const waits = new Map<Entry, Timer>();
+
+  function runAfter(entry: Entry, ms: number): void {
+    desk.move(entry, 'retrying');
+    const timer = timers.at(timers.now() + ms, () => {
+      waits.delete(entry);
+      desk.run(entry);
+    });
+    waits.set(entry, timer);
+  }
+
+  return {
+    hold(entry, retryAfterMs) {
+      const { attempts, destination, wait } = options;
+      if (entry.refusals < attempts)
+        runAfter(entry, options.retryAfter === 'floor' ? Math.max(wait, retryAfterMs) : wait);
+      else desk.end(entry, { state: 'failed', reason: `refused ${attempts} times`, destination });
+    },
+    recover: (entry) => runAfter(entry, options.wait),
+    forget(entry) {
+      timers.cancel(waits.get(entry));
+      waits.delete(entry);
+    },
+  };
+}

@@ -1,0 +1,176 @@
+import { causeOf, nameCause, type Outcome } from '../client/outcome.ts';
+import { Stop } from '../client/stop.ts';
+import { retryAfterOf } from '../client/triage.ts';
+import { dispositionFor } from './dispositions/choose.ts';
+import type { Desk, Disposition } from './dispositions/disposition.ts';
+import { type Envelope, signalsNoCapacity, visiblePending } from './envelope.ts';
+import { type Ending, Entry, type Item, type Place, type Step } from './item.ts';
+import type { Timers } from './timers.ts';
+import { Watch } from './watch.ts';
+
+const COMPLETED: Ending = { state: 'completed' };
+
+/** What the world outside the worker hears of its items. */
+export interface Witness<T extends Item> {
+  ended(item: T, ending: Ending, stepsDone: number): void;
+  alerted(item: T, owner: string): void;
+  /** For drawing only. `undefined` is an item that vanished, of which no real system would tell. */
+  moved?(item: T, place: Place | undefined): void;
+}
+
+export interface Workshop<T extends Item> {
+  /** The worker's own timers, which a crash cancels. */
+  timers: Timers;
+  /** Timers of whatever watches the pending location, which outlive a crash. */
+  outsideTimers: Timers;
+  witness: Witness<T>;
+  perform(item: T, step: number, stop: Stop, idempotencyKey: string | undefined): Promise<Outcome>;
+  /** Keeps the worker from counting as idle until `work` is over. */
+  busyWith(work: Promise<void>): void;
+}
+
+/** The open items under one envelope. An item is in `entries` from its acceptance until it ends or is lost. */
+export class Lane<T extends Item> implements Desk {
+  readonly timers: Timers;
+  readonly entries = new Map<T, Entry<T>>();
+  readonly location: string | undefined;
+  private readonly watch: Watch<T> | undefined;
+  private disposition: Disposition | undefined;
+  private positions = 0;
+
+  constructor(
+    private readonly envelope: Envelope,
+    private readonly shop: Workshop<T>,
+  ) {
+    const pending = visiblePending(envelope);
+    this.timers = shop.timers;
+    this.location = pending?.location;
+    this.watch =
+      pending &&
+      new Watch(pending.alertAfter, shop.outsideTimers, (item) => shop.witness.alerted(item, pending.owner));
+    this.disposition = this.freshDisposition();
+  }
+
+  accept(item: T, isUp: boolean): void {
+    const entry = new Entry(item);
+    entry.position = this.positions++;
+    this.entries.set(item, entry);
+    this.watch?.add(item);
+    if (isUp) this.takeUp(entry);
+    else this.move(entry, 'inbox');
+  }
+
+  crash(): void {
+    for (const entry of this.entries.values()) {
+      entry.stop?.fire({ type: 'cancelled' });
+      if (entry.place === 'inbox') continue;
+      if (!this.preserves('item')) this.lose(entry);
+      else {
+        this.forgetUnpreserved(entry);
+        if (entry.place === 'running') this.move(entry, 'retrying');
+      }
+    }
+    this.disposition = this.freshDisposition();
+  }
+
+  restart(): void {
+    for (const entry of [...this.entries.values()].sort((a, b) => a.position - b.position)) {
+      // Making room for one item may have ended another.
+      if (this.entries.has(entry.item)) this.takeUp(entry);
+    }
+  }
+
+  run = (entry: Entry): void => this.shop.busyWith(this.work(entry as Entry<T>));
+
+  move(entry: Entry, place: Place): void {
+    entry.place = place;
+    this.shop.witness.moved?.(entry.item as T, place);
+  }
+
+  end(entry: Entry, ending: Ending): void {
+    this.remove(entry as Entry<T>);
+    this.shop.witness.ended(entry.item as T, ending, entry.stepsDone);
+    this.disposition?.forget?.(entry);
+  }
+
+  private takeUp(entry: Entry<T>): void {
+    const { disposition, timers } = this;
+    const { acceptedAt, deadline } = entry.item;
+    if (deadline !== undefined) {
+      if (acceptedAt + deadline <= timers.now()) {
+        this.cancel(entry);
+        return;
+      }
+      entry.deadlineTimer = timers.at(acceptedAt + deadline, () => this.cancel(entry));
+    }
+    if (entry.place !== 'inbox' && disposition) disposition.recover(entry);
+    else if (disposition?.admit) disposition.admit(entry);
+    else this.run(entry);
+  }
+
+  private async work(entry: Entry<T>): Promise<void> {
+    const { item } = entry;
+    const stop = new Stop();
+    entry.stop = stop;
+    this.move(entry, 'running');
+    for (; entry.stepsDone < item.steps.length; entry.stepsDone++) {
+      const step = item.steps[entry.stepsDone] as Step;
+      const key = step.sideEffect ? `item-${item.id}-${entry.restarts}-${entry.stepsDone}` : undefined;
+      const outcome = await this.shop.perform(item, entry.stepsDone, stop, key);
+      // A crash or the deadline has already dealt with the item.
+      if (stop.cause || !this.goesOnAfter(entry, step, outcome)) return;
+    }
+    this.end(entry, entry.tag === undefined ? COMPLETED : { state: 'degraded', tag: entry.tag });
+  }
+
+  private goesOnAfter(entry: Entry<T>, step: Step, outcome: Outcome): boolean {
+    const cause = causeOf(outcome);
+    if (!cause) {
+      if (outcome.kind === 'truncated') entry.tag = 'max_tokens';
+      return true;
+    }
+    if (!signalsNoCapacity(this.envelope, cause)) {
+      this.end(entry, { state: 'failed', reason: nameCause(cause) });
+      return false;
+    }
+    const tag = this.disposition?.skip?.(step);
+    if (tag !== undefined) {
+      entry.tag = tag;
+      return true;
+    }
+    entry.refusals++;
+    this.forgetUnpreserved(entry);
+    if (this.disposition) this.disposition.hold(entry, retryAfterOf(cause) ?? 0);
+    else this.lose(entry);
+    return false;
+  }
+
+  private cancel(entry: Entry<T>): void {
+    entry.stop?.fire({ type: 'cancelled' });
+    this.end(entry, { state: 'failed', reason: 'cancelled at its deadline', cancelled: true });
+  }
+
+  private forgetUnpreserved(entry: Entry<T>): void {
+    if (!this.preserves('position')) entry.position = this.positions++;
+    if (!this.preserves('steps')) entry.forgetProgress();
+  }
+
+  private lose(entry: Entry<T>): void {
+    this.remove(entry);
+    this.shop.witness.moved?.(entry.item, undefined);
+  }
+
+  private remove(entry: Entry<T>): void {
+    this.entries.delete(entry.item);
+    this.timers.cancel(entry.deadlineTimer);
+    this.watch?.remove(entry.item);
+  }
+
+  private preserves(what: 'item' | 'position' | 'steps'): boolean {
+    return this.envelope.preserve?.includes(what) ?? false;
+  }
+
+  private freshDisposition(): Disposition | undefined {
+    return this.envelope.disposition && dispositionFor(this.envelope.disposition, this);
+  }
+}
