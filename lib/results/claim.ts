@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { METRIC_NAMES } from './metrics.ts';
+
+export const metricName = z.enum(METRIC_NAMES);
+export const sweptValue = z.union([z.number(), z.string(), z.boolean()]);
+
+/** A statement about one figure, or one ratio, of the runs. */
+export const claim = z
+  .strictObject({
+    id: z.string().regex(/^[\w.-]+$/, 'takes letters, digits, dots and hyphens'),
+    text: z.string().min(1),
+    arm: z.string(),
+    metric: metricName,
+    class: z.string().optional(),
+    dividedBy: z
+      .strictObject({ arm: z.string().optional(), metric: metricName.optional() })
+      .optional()
+      .describe("Makes it a ratio within each run. What is left out is the same as the claim's own"),
+    published: z.number().optional().describe('The figure of a single run, or the mean of a table'),
+    table: z
+      .strictObject({ sd: z.number().min(0), n: z.int().min(2), rounding: z.number().min(0) })
+      .optional()
+      .describe('Makes `published` the mean of n runs, printed to within ± rounding'),
+    min: z.number().optional().describe('For a claim without a figure: the least that the median may be'),
+    max: z.number().optional(),
+    at: z
+      .record(z.string(), sweptValue)
+      .optional()
+      .describe("The stated sweep point; default: each sweep's first value"),
+    assumes: z
+      .string()
+      .optional()
+      .describe('A property of real sockets that the virtual clock can only assume'),
+  })
+  .refine(
+    ({ published, min, max }) => (published === undefined) !== (min === undefined && max === undefined),
+    'needs either published, or min or max',
+  );
+export type Claim = z.output<typeof claim>;
+
+export const VERDICTS = ['reproduced', 'needs-other-parameters', 'not-reproduced'] as const;

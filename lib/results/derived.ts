@@ -1,0 +1,86 @@
+// The tables that are worked out from runs.csv alone.
+
+import { judgeFamily, pairedDifference } from '../stats/difference.ts';
+import { summarize } from '../stats/summary.ts';
+import { groupRows, keyOf, valuesOf } from './groups.ts';
+import { METRIC_NAMES, METRICS, type Metric, type MetricInfo } from './metrics.ts';
+import type { Row } from './tables.ts';
+
+export const JUDGED_METRICS: Metric[] = METRIC_NAMES.filter((metric) => 'better' in METRICS[metric]);
+
+/** Drops the last digits, which are floating-point noise and may differ between machines. */
+export function tidy<T extends number | undefined>(value: T): T {
+  return (value === undefined ? value : Number(value.toPrecision(10))) as T;
+}
+
+export function verdictOf(
+  metric: Metric,
+  difference: number,
+  detected: boolean,
+): 'better' | 'worse' | 'no-difference-detected' {
+  if (!detected) return 'no-difference-detected';
+  return difference > 0 === ((METRICS[metric] as MetricInfo).better === 'higher') ? 'better' : 'worse';
+}
+
+export function summaryRows(runs: readonly Row<'runs'>[]): Row<'summary'>[] {
+  return groupRows(runs).flatMap(({ rows, ...key }) =>
+    METRIC_NAMES.map((metric) => {
+      const values = valuesOf(rows, metric);
+      if (values.length === 0) return { ...key, metric, n: 0 };
+      const { n, mean, sd, median, min, max, low, high } = summarize(values);
+      const interval = { ci_low: tidy(low), ci_high: tidy(high) };
+      return {
+        ...key,
+        metric,
+        n,
+        mean: tidy(mean),
+        sd: tidy(sd),
+        median: tidy(median),
+        min,
+        max,
+        ...interval,
+      };
+    }),
+  );
+}
+
+/** Each arm against the baseline, run by run. All the comparisons on one clock are one corrected family. */
+export function comparisonRows(runs: readonly Row<'runs'>[], baseline: string): Row<'comparison'>[] {
+  const groups = groupRows(runs);
+  const byKey = new Map(groups.map((group) => [keyOf(group), group]));
+  const comparisons = groups
+    .filter(({ arm }) => arm !== baseline)
+    .flatMap(({ rows, ...key }) => {
+      const baseRuns = new Map(
+        byKey.get(keyOf({ ...key, arm: baseline }))?.rows.map((row) => [row.run, row]),
+      );
+      return JUDGED_METRICS.flatMap((metric) => {
+        const paired = rows.filter(
+          (row) => row[metric] !== undefined && baseRuns.get(row.run)?.[metric] !== undefined,
+        );
+        if (paired.length === 0) return [];
+        const before = paired.map((row) => baseRuns.get(row.run)?.[metric] as number);
+        return { key, metric, result: pairedDifference(before, valuesOf(paired, metric)) };
+      });
+    });
+
+  return (['virtual', 'real'] as const).flatMap((clock) => {
+    const family = comparisons.filter(({ key }) => key.clock === clock);
+    const judgements = judgeFamily(family.map(({ result }) => result));
+    return family.map(({ key, metric, result }, index) => {
+      const { low, high, pAdjusted, detected } = judgements[index] as (typeof judgements)[number];
+      return {
+        ...key,
+        baseline,
+        metric,
+        n: result.n,
+        difference: tidy(result.difference),
+        ci_low: tidy(low),
+        ci_high: tidy(high),
+        ratio: tidy(result.ratio),
+        p_adjusted: pAdjusted === undefined ? undefined : Number(pAdjusted.toPrecision(4)),
+        verdict: verdictOf(metric, result.difference, detected),
+      };
+    });
+  });
+}

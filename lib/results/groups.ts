@@ -1,0 +1,33 @@
+import type { Metric, Metrics } from './metrics.ts';
+import type { RowKey } from './tables.ts';
+
+export interface Group<R> extends RowKey {
+  rows: R[];
+}
+
+export function keyOf({ point, arm, clock }: RowKey): string {
+  return JSON.stringify([Object.entries(point), arm, clock]);
+}
+
+/** The rows of each sweep point, arm and clock, in the order in which they first appear. */
+export function groupRows<R extends RowKey>(rows: readonly R[]): Group<R>[] {
+  const groups = new Map<string, Group<R>>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    const group = groups.get(key) ?? { point: row.point, arm: row.arm, clock: row.clock, rows: [] };
+    group.rows.push(row);
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
+
+/** The metric's value in each run to which it applies. */
+export function valuesOf(rows: readonly Metrics[], metric: Metric): number[] {
+  return rows.flatMap((row) => row[metric] ?? []);
+}
+
+/** The share of all jobs that did not complete, which goes beside every latency. */
+export function incompleteShare(rows: readonly Metrics[]): number {
+  const total = (metric: Metric): number => rows.reduce((sum, row) => sum + (row[metric] ?? 0), 0);
+  return total('jobs') === 0 ? 0 : 1 - total('completed') / total('jobs');
+}

@@ -1,0 +1,122 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { check, dotted } from '../input/check.ts';
+import { InputError, messageOf } from '../input/errors.ts';
+import { claim, sweptValue } from './claim.ts';
+import { figure } from './figure.ts';
+import { writeWhole } from './files.ts';
+
+export const FORMAT_VERSION = 1;
+export const MANIFEST_FILE = 'manifest.json';
+export const CLAIMS_FILE = 'claims.csv';
+export const PAGE_FILES = { en: 'index.html', ar: 'index.ar.html' };
+const RESERVED = [MANIFEST_FILE, CLAIMS_FILE, ...Object.values(PAGE_FILES)];
+
+/** It names a subfolder, so it cannot be allowed to lead anywhere else. */
+export const experimentName = z
+  .string()
+  .max(100)
+  .regex(
+    /^[^./\\<>:"|?*\p{Cc}][^/\\<>:"|?*\p{Cc}]*$/u,
+    'names a results subfolder, so it cannot be empty, start with a dot or contain any of / \\ < > : " | ? *',
+  )
+  .refine(
+    (name) => !RESERVED.some((file) => name.toLowerCase().startsWith(file)),
+    'is the name of a result file',
+  );
+
+const point = z.record(z.string(), sweptValue);
+
+const warning = z.object({
+  kind: z.enum(['overload', 'few-runs', 'few-jobs', 'two-groups', 'lag', 'left-out']),
+  text: z.string(),
+});
+export type Warning = z.output<typeof warning>;
+
+const experiment = z.object({
+  name: experimentName,
+  /** `partial` has tables, but real runs are still due. */
+  status: z.enum(['waiting', 'partial', 'finished']),
+  /** The scenario file as it was named, and its folder as seen from the result folder. Built-ins have none. */
+  source: z.object({ file: z.string(), directory: z.string() }).optional(),
+  /** The arguments of `run` that repeat this experiment alone. */
+  arguments: z.array(z.string()),
+  /** SHA-256 of each trace and client module, by the path that the scenario gives. */
+  inputs: z.record(z.string(), z.string()),
+  /** The provider's limits for each sweep point and arm. */
+  limits: z.array(
+    z.object({
+      point,
+      arm: z.string(),
+      concurrency: z.number().optional(),
+      rpm: z.number().optional(),
+      tpm: z.number().optional(),
+    }),
+  ),
+  warnings: z.array(warning),
+  /** With every default filled in. Only the keys that readers of the folder need are checked here. */
+  scenario: z.looseObject({
+    question: z.string().optional(),
+    caveat: z.string().optional(),
+    runs: z.int(),
+    seed: z.int(),
+    arms: z.record(z.string(), z.record(z.string(), z.unknown())),
+    sweep: z.record(z.string(), z.array(sweptValue)),
+    claims: z.array(claim),
+    figures: z.array(figure),
+  }),
+});
+export type ExperimentRecord = z.output<typeof experiment>;
+
+const manifest = z.object({
+  formatVersion: z.literal(FORMAT_VERSION),
+  package: z.object({ name: z.string(), version: z.string() }),
+  node: z.string(),
+  machine: z.object({ platform: z.string(), arch: z.string(), cpu: z.string(), cores: z.number() }),
+  /** The first experiment's. Each scenario states its own. */
+  seed: z.int(),
+  clock: z.enum(['virtual', 'real', 'both']),
+  /** For `both`: how many real runs, of the arms that take under how long. */
+  realRuns: z.int(),
+  realUnderMs: z.number(),
+  /** What the harness and loopback add to one call, measured before the real runs. */
+  overhead: z.object({ medianMs: z.number(), p99Ms: z.number(), calls: z.int() }).optional(),
+  finished: z.boolean(),
+  experiments: z.array(experiment),
+});
+export type Manifest = z.output<typeof manifest>;
+
+export async function readManifest(dir: string): Promise<Manifest> {
+  const file = join(dir, MANIFEST_FILE);
+  let json: unknown;
+  try {
+    json = JSON.parse(await readFile(file, 'utf8'));
+  } catch (error) {
+    const isMissing = ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
+    throw new InputError(
+      isMissing
+        ? `${file} is missing, so ${dir} is not a result folder.`
+        : `${file} is damaged: ${messageOf(error)}`,
+    );
+  }
+  const { formatVersion } = Object(json);
+  if (formatVersion > FORMAT_VERSION) {
+    throw new InputError(
+      `${file} has format ${formatVersion}, which is newer than this release reads (${FORMAT_VERSION}). Upgrade tidegauge.`,
+    );
+  }
+  return check(manifest, json, (path) => `${file} is damaged: ${dotted(path)}`);
+}
+
+export function writeManifest(dir: string, content: Manifest): Promise<void> {
+  return writeWhole(join(dir, MANIFEST_FILE), `${JSON.stringify(content, null, 2)}\n`);
+}
+
+/** What `report` and `compare` say of a folder whose run was cut short. */
+export function unfinishedNotice(dir: string, { finished, experiments }: Manifest): string | undefined {
+  if (finished) return undefined;
+  const names = experiments.filter(({ status }) => status !== 'finished').map(({ name }) => name);
+  const lacking = names.length > 0 ? `: runs are missing for ${names.join(', ')}` : '';
+  return `${dir} is unfinished${lacking}. Repeat its run command with --resume.`;
+}

@@ -1,0 +1,25 @@
+import { parseDuration } from '../time/duration.ts';
+
+export type SweptValue = number | string | boolean;
+/** One value for each swept path, as the tables hold it. */
+export type Point = Record<string, SweptValue>;
+export type Sweep = Record<string, SweptValue[]>;
+
+/** A duration becomes milliseconds. */
+export function tableValue(value: SweptValue): SweptValue {
+  return typeof value === 'string' ? (parseDuration(value) ?? value) : value;
+}
+
+/** Whether `point` has every value that `wanted`, spelled as in a scenario, names. */
+export function isAt(point: Point, wanted: Point): boolean {
+  return Object.entries(wanted).every(([path, value]) => point[path] === tableValue(value));
+}
+
+/** With the scenario's own spelling: `provider.tokenDelay=9ms`. */
+export function describePoint(point: Point, sweep: Sweep): string {
+  return Object.entries(point)
+    .map(
+      ([path, value]) => `${path}=${sweep[path]?.find((spelled) => tableValue(spelled) === value) ?? value}`,
+    )
+    .join(', ');
+}
