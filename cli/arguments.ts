@@ -1,0 +1,44 @@
+// Parsers for the values of flags. Commander puts the flag and the value before each message.
+
+import { InvalidArgumentError } from 'commander';
+import { suggest } from '../lib/input/errors.ts';
+import { parseDuration } from '../lib/time/duration.ts';
+
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    const range =
+      max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max.toLocaleString('en')}`;
+    throw new InvalidArgumentError(`It must be a whole number ${range}.`);
+  };
+}
+
+export function oneOf<Name extends string>(...names: Name[]): (text: string) => Name {
+  return (text) => {
+    const name = names.find((candidate) => candidate === text.toLowerCase());
+    if (name) return name;
+    throw new InvalidArgumentError(suggest(text, names).trim());
+  };
+}
+
+export function durationMs(text: string): number {
+  const ms = parseDuration(text);
+  if (ms === undefined) throw new InvalidArgumentError('It must be a duration with its unit, such as 15s.');
+  return ms;
+}
+
+/** `5%` and `0.05` are the same share. A bare `5` could mean either, so it is refused. */
+export function share(text: string): number {
+  const [, amount, percent] = /^(\d+(?:\.\d+)?|\.\d+) ?(%?)$/.exec(text) ?? [];
+  if (percent) return Number(amount) / 100;
+  if (amount && Number(amount) < 1) return Number(amount);
+  throw new InvalidArgumentError('It must be a percentage, such as 5%, or a share below 1, such as 0.05.');
+}
+
+export function worstOr(parse: (text: string) => number): (text: string) => number | 'worst' {
+  return (text) => (text.toLowerCase() === 'worst' ? 'worst' : parse(text));
+}
+
+export function collect(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}

@@ -1,0 +1,37 @@
+import { CommanderError } from 'commander';
+import { InputError, messageOf, suggest } from '../lib/input/errors.ts';
+import { EXIT, Interrupted, note } from './output.ts';
+import { program } from './program.ts';
+
+// A reader that has seen enough, such as `head`, must not stop a run from being saved.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+// Commander names a valid flag or command only when the typed one is very close to it.
+for (const command of [program, ...program.commands]) {
+  const flags = command.options.flatMap((option) => option.long ?? []);
+  const commands = command.commands.map((each) => each.name());
+  command.configureOutput({
+    outputError(message) {
+      const [, kind, typed = ''] = /^error: unknown (option|command) '(.*)'\n$/.exec(message) ?? [];
+      note(message.trim() + (kind ? `.${suggest(typed, kind === 'option' ? flags : commands)}` : ''));
+    },
+  });
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.badInput;
+  if (error instanceof Interrupted) {
+    note(error.message);
+    return EXIT.interrupted;
+  }
+  // A system error, such as a full disk, explains itself. Anything else is our fault, and its stack helps.
+  const explainsItself = error instanceof InputError || 'syscall' in Object(error);
+  note(`error: ${explainsItself ? messageOf(error) : (Object(error).stack ?? error)}`);
+  return EXIT.badInput;
+}

@@ -1,0 +1,72 @@
+// Results go to stdout; progress and warnings go to stderr.
+
+import Table from 'cli-table3';
+
+export const EXIT = { fine: 0, failed: 1, badInput: 2, interrupted: 130 };
+
+export interface JsonFlag {
+  json?: boolean;
+}
+
+export class Interrupted extends Error {}
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
+
+export function paint(style: keyof typeof STYLES, text: string): string {
+  return process.stdout.isTTY && !process.env.NO_COLOR ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+}
+
+/** Text from a user's file or client cannot move the cursor or recolour the terminal. */
+export function plain(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '�');
+}
+
+export function print(text = ''): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
+export function note(text: string): void {
+  process.stderr.write(`${plain(text)}\n`);
+}
+
+export function warn(text: string): void {
+  note(`warning: ${text}`);
+}
+
+const BORDER_PARTS = ['top', 'bottom'].flatMap((edge) => [
+  edge,
+  `${edge}-mid`,
+  `${edge}-left`,
+  `${edge}-right`,
+]);
+const NO_BORDERS = Object.fromEntries(
+  [...BORDER_PARTS, 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid', 'middle'].map((part) => [part, '']),
+);
+
+/** Indented columns with no borders. */
+export function table(head: string[], rows: string[][]): string {
+  const layout = new Table({
+    head: head.map((title) => paint('dim', title)),
+    chars: { ...NO_BORDERS, left: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 2, compact: true },
+  });
+  layout.push(...rows);
+  return layout.toString().replace(/ +$/gm, '');
+}
+
+/** Aborts with an `Interrupted` at the first Ctrl-C or SIGTERM. A second one ends the process within seconds. */
+export function interruption(message = 'Interrupted.'): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) {
+    process.on(name, () => {
+      // npm passes on a Ctrl-C that the terminal has already sent us, so a second signal proves nothing at once.
+      if (controller.signal.aborted) setTimeout(() => process.exit(EXIT.interrupted), 3000).unref();
+      controller.abort(new Interrupted(message));
+    });
+  }
+  return controller.signal;
+}

@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import '../lib/typescript.js';
+
+await import('./main.ts');

@@ -1,0 +1,17 @@
+/** Well above real use. `docs/scenarios.md` states them. */
+export const LIMITS = {
+  fileBytes: 256 * 1024,
+  nesting: 20,
+  /** In one run, counting each step of a job. */
+  jobs: 5_000_000,
+  tokens: 10_000_000,
+  runs: 10_000,
+  arms: 100,
+  sweepPoints: 1000,
+  /** Sweep points × arms × runs. */
+  totalRuns: 200_000,
+};
+
+export function count(value: number): string {
+  return Math.round(value).toLocaleString('en');
+}

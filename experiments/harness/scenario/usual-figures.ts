@@ -1,0 +1,29 @@
+import type { Figure } from '../../../lib/results/figure.ts';
+import type { Scenario } from './schema.ts';
+
+export function hasEnvelope({ arms }: Pick<Scenario, 'arms'>): boolean {
+  return Object.values(arms).some(({ envelope, envelopes }) => envelope ?? envelopes);
+}
+
+/** The figures of a scenario that names none. */
+export function usualFigures(scenario: Scenario): Figure[] {
+  const metrics: Figure['metrics'] = ['completed', 'latency_p95_ms', 'requests'];
+  const figures: (Figure | false)[] = [
+    { name: 'runs', form: 'runs', metrics },
+    scenario.workload.classes !== undefined && {
+      name: 'classes',
+      form: 'runs',
+      metrics: ['completed'],
+      byClass: true,
+    },
+    { name: 'latency', form: 'latency' },
+    { name: 'cost', form: 'cost' },
+    Object.values(scenario.sweep).some((values) => values.length > 1) && {
+      name: 'sweep',
+      form: 'sweep',
+      metrics,
+    },
+    hasEnvelope(scenario) && { name: 'backlog', form: 'backlog' },
+  ];
+  return figures.filter((figure) => figure !== false);
+}
