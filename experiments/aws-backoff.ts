@@ -1,0 +1,63 @@
+import type { ScenarioInput } from './harness/scenario/schema.ts';
+
+const TRIALS = 300;
+
+/**
+ * From running aws-samples/aws-arch-backoff-simulator at 66cb169, the program behind AWS's article
+ * "Exponential Backoff And Jitter": clients, backoff, then the mean and SD of the writes and of the time.
+ */
+const TABLE = [
+  [10, 'none', 50.8, 4.1, 378.8, 33.7],
+  [10, 'exponential', 50.7, 4.1, 3397.1, 1307.6],
+  [10, 'equal-jitter', 42.7, 2.4, 742.1, 185.0],
+  [10, 'full-jitter', 39.1, 2.2, 471.5, 112.7],
+  [10, 'decorrelated', 37.7, 2.2, 432.0, 82.8],
+  [50, 'none', 690.2, 16.8, 1139.5, 42.4],
+  [50, 'exponential', 624.5, 26.7, 36388.3, 3210.8],
+  [50, 'equal-jitter', 347.4, 6.3, 4196.5, 567.1],
+  [50, 'full-jitter', 332.5, 4.6, 2858.8, 542.5],
+  [50, 'decorrelated', 374.6, 12.2, 2263.7, 486.4],
+  [100, 'none', 2424.6, 31.5, 2029.3, 41.8],
+  [100, 'exponential', 1855.2, 57.3, 63411.9, 3732.2],
+  [100, 'equal-jitter', 812.3, 8.2, 6625.2, 732.6],
+  [100, 'full-jitter', 796.1, 6.9, 4918.0, 553.7],
+  [100, 'decorrelated', 998.6, 28.5, 4590.7, 684.3],
+] as const;
+
+// Their first ceiling is 5 ms × 2¹, but their decorrelated wait starts from 5 ms itself.
+const retry = { attempts: 'unlimited', on: 'all', base: '10ms', cap: '2s' } as const;
+
+export default {
+  name: 'aws-backoff',
+  question:
+    'When many clients contend for one row, which backoff needs the fewest writes and the least time?',
+  service: 'versioned-row',
+  virtualOnly: 'its row and its network exist only in the simulation',
+  network: { latency: { distribution: 'normal', mean: '10ms', sd: '2ms' } },
+  workload: { herd: 100 },
+  arms: {
+    none: { retry: { ...retry, backoff: 'none' } },
+    exponential: { retry: { ...retry, backoff: 'exponential' } },
+    'equal-jitter': { retry: { ...retry, backoff: 'equal-jitter' } },
+    'full-jitter': { retry: { ...retry, backoff: 'full-jitter' } },
+    decorrelated: { retry: { ...retry, backoff: 'decorrelated', base: '5ms' } },
+  },
+  sweep: { 'workload.herd': [10, 50, 100] },
+  claims: TABLE.flatMap(([clients, arm, writes, writesSd, time, timeSd]) =>
+    (
+      [
+        ['writes', 'requests', writes, writesSd],
+        ['time', 'wall_ms', time, timeSd],
+      ] as const
+    ).map(([name, metric, published, sd]) => ({
+      id: `${arm}-${clients}-${name}`,
+      text: `AWS's backoff simulator: mean ${name} for ${clients} clients, ${arm}`,
+      arm,
+      metric,
+      published,
+      table: { sd, n: TRIALS, rounding: 0.05 },
+      at: { 'workload.herd': clients },
+    })),
+  ),
+  figures: [{ name: 'sweep', form: 'sweep', metrics: ['requests', 'wall_ms'] }],
+} satisfies ScenarioInput;
