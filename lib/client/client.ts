@@ -8,12 +8,13 @@ import { fetchTransport, wireShape } from './fetch-transport.ts';
 import type { Outcome } from './outcome.ts';
 import { policyShape, withPolicies } from './stack.ts';
 import { Stop } from './stop.ts';
-
-/** The usual rule of thumb for English. The limiter corrects it from the reported usage. */
-const CHARACTERS_PER_TOKEN = 4;
+import { estimatedTokens } from './token-charge.ts';
 
 const clientOptions = z.strictObject({
-  baseURL: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }),
+  baseURL: z
+    .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
+    // `fetch` refuses a URL with a password and quotes it, and a path cannot be added after a query.
+    .regex(/^(?![^/]*\/\/[^/]*@)[^?#]*$/, 'cannot hold a user name, a password or a query'),
   // The message is fixed so that it cannot quote the key.
   apiKey: z.custom<string>(
     (key) => typeof key === 'string' && /^[!-~]+$/.test(key),
@@ -28,6 +29,12 @@ const clientOptions = z.strictObject({
 });
 export type ClientOptions = z.input<typeof clientOptions>;
 
+const chatInput = z.strictObject({
+  messages: z.array(z.object({ role: z.enum(['system', 'user', 'assistant']), content: z.string() })).min(1),
+  signal: z.unknown().optional(),
+  onText: z.unknown().optional(),
+});
+
 export interface Chat {
   messages: readonly Message[];
   signal?: AbortSignal;
@@ -35,7 +42,7 @@ export interface Chat {
   onText?(text: string): void;
 }
 
-/** The built-in client, for any base URL. It rejects only if `onText` throws. */
+/** The built-in client, for any base URL. It rejects only on a malformed `Chat`, or if `onText` throws. */
 export function createClient(
   input: ClientOptions,
   clock: Clock = new RealClock(),
@@ -49,9 +56,11 @@ export function createClient(
     clock,
   );
 
-  return async ({ messages, signal, onText }) => {
+  return async (chat) => {
+    const { messages } = check(chatInput, chat);
+    const { signal, onText } = chat;
     const characters = messages.reduce((total, { content }) => total + content.length, 0);
-    const inputTokens = Math.ceil(characters / CHARACTERS_PER_TOKEN);
+    const inputTokens = estimatedTokens(characters);
     const stop = new Stop();
     const cancel = (): void => stop.fire({ type: 'cancelled' });
     const thrown: unknown[] = [];

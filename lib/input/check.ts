@@ -39,7 +39,8 @@ function isUnknownKey(issue: Issue): issue is z.core.$ZodIssueUnrecognizedKeys {
   return issue.code === 'unrecognized_keys';
 }
 
-function show(input: unknown): string {
+/** A value as a message may quote it: short, whatever it is. */
+export function show(input: unknown): string {
   if (input === null) return 'an empty value';
   if (typeof input === 'object') return Array.isArray(input) ? 'a list' : 'a set of keys';
   return typeof input === 'string' ? JSON.stringify(input.slice(0, 60)) : String(input).slice(0, 60);

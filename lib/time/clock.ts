@@ -8,11 +8,11 @@ export type Timer = HeapEntry<() => void>;
 export abstract class Clock {
   protected readonly timers = new Heap<() => void>();
 
-  /** The calendar time at which `now()` was zero, in milliseconds since 1970. */
-  abstract readonly epoch: number;
-
   /** Milliseconds since the clock was made. */
   abstract now(): number;
+
+  /** The calendar time, in milliseconds since 1970. */
+  abstract date(): number;
 
   abstract at(time: number, callback: () => void): Timer;
 
@@ -27,10 +27,6 @@ export abstract class Clock {
 
   sleep(ms: number): Promise<void> {
     return new Promise((resolve) => this.after(ms, resolve));
-  }
-
-  date(): number {
-    return this.epoch + this.now();
   }
 
   get pendingTimers(): number {

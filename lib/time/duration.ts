@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { show } from '../input/check.ts';
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, sec: 1000, m: 60_000, min: 60_000, h: 3_600_000 };
 const DURATION = /^ *(\d{1,15}(?:\.\d{1,20})?|\.\d{1,20}) ?([mM][sS]|[sS]|[mM]|[hH]|sec|min) *$/;
@@ -20,10 +21,11 @@ export function spellDuration(ms: number): string {
 
 function complaint({ input }: { input?: unknown }): string {
   if (input === undefined) return 'is missing: it needs a duration, such as 250ms, 1.5s, 2m or 1h';
-  if (/^-\d/.test(String(input))) return `a duration cannot be negative, as ${input} is`;
-  return /^[\d.]+$/.test(String(input))
-    ? `${input} has no unit: write ${input}ms or ${input}s`
-    : `${JSON.stringify(input)} is not a duration, such as 250ms, 1.5s, 2m or 1h`;
+  const text = typeof input === 'string' || typeof input === 'number' ? String(input).trim() : '';
+  if (/^-[\d.]{1,20} ?[a-z]{0,3}$/i.test(text)) return `a duration cannot be negative, as ${text} is`;
+  return /^[\d.]{1,20}$/.test(text)
+    ? `${text} has no unit: write ${text}ms or ${text}s`
+    : `${show(input)} is not a duration, such as 250ms, 1.5s, 2m or 1h`;
 }
 
 function durationOf(milliseconds: z.ZodNumber): z.ZodCodec<z.ZodString, z.ZodNumber> {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 
 const MINUTE_MS = 60_000;
-/** Refills and sums are floating point; without slack, waiting exactly as long as told could fall short. */
-const ROUNDING = 1e-6;
+/** Times are floating point: without this share of slack, waiting exactly as long as told could fall short. */
+const ROUNDING = 1e-10;
 
 export const windowKind = z.enum(['bucket', 'fixed', 'sliding']);
 
@@ -19,7 +19,7 @@ export abstract class RateWindow {
   waitFor(amount: number, now: number): number {
     if (amount > this.limit) return Number.POSITIVE_INFINITY;
     const excess = this.used(now) + amount - this.limit;
-    return excess <= ROUNDING ? 0 : this.timeToFree(excess, now);
+    return excess <= ROUNDING * this.limit ? 0 : this.timeToFree(excess, now);
   }
 
   /** Charges `amount` whether or not it fits. */
@@ -110,7 +110,8 @@ class Sliding extends RateWindow {
   }
   protected timeToFree(excess: number, now: number): number {
     let index = this.oldest;
-    for (let freed = this.amount(index); freed < excess - ROUNDING; freed += this.amount(index)) index++;
+    const needed = excess - ROUNDING * this.limit;
+    for (let freed = this.amount(index); freed < needed; freed += this.amount(index)) index++;
     return this.expiry(index) - now;
   }
   protected add(charge: Charge): void {

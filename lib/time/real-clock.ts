@@ -5,7 +5,6 @@ const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Wall time. One Node timer stands for the earliest of ours, so an idle clock holds nothing open. */
 export class RealClock extends Clock {
-  epoch: number = Date.now();
   /** The longest that any timer has had to wait past its due time: the event loop's lag as it was felt. */
   worstLatenessMs = 0;
   private origin = performance.now();
@@ -16,6 +15,11 @@ export class RealClock extends Clock {
 
   now(): number {
     return performance.now() - this.origin;
+  }
+
+  /** Not derived from `now()`, which stands still while the machine sleeps. */
+  date(): number {
+    return Date.now();
   }
 
   at(time: number, callback: () => void): Timer {
@@ -32,7 +36,6 @@ export class RealClock extends Clock {
   /** Makes this moment time zero, so that setting a run up is not part of it. */
   restart(): void {
     this.origin = performance.now();
-    this.epoch = Date.now();
   }
 
   /** No timer fires after this. */
@@ -55,6 +58,7 @@ export class RealClock extends Clock {
     const now = this.now();
     try {
       for (let timer = this.timers.peek(); timer && timer.priority <= now; timer = this.timers.peek()) {
+        if (this.closed) return;
         this.worstLatenessMs = Math.max(this.worstLatenessMs, now - timer.priority);
         this.timers.remove(timer);
         timer.value();

@@ -3,6 +3,7 @@ import { Clock, type Timer } from './clock.ts';
 
 // Captured at load, because a run with a foreign client replaces the ambient timers.
 const yieldToEventLoop = setImmediate;
+const EPOCH = Date.UTC(2026, 0, 1);
 const RESOLVED = Promise.resolve();
 /** Draining promises with `nextTick` starves I/O and signals, so the event loop gets a turn this often. */
 const STEPS_BETWEEN_YIELDS = 50_000;
@@ -14,11 +15,14 @@ export class StuckError extends Error {
 
 /** A clock that jumps from one timer to the next. Every promise settles before time moves on. */
 export class VirtualClock extends Clock {
-  readonly epoch: number = Date.UTC(2026, 0, 1);
   private time = 0;
 
   now(): number {
     return this.time;
+  }
+
+  date(): number {
+    return EPOCH + this.time;
   }
 
   at(time: number, callback: () => void): Timer {

@@ -48,14 +48,25 @@ export interface ServerDialect {
   garbledEvent: string;
 }
 
-export const messageContent = z
-  .union([z.string(), z.array(z.object({ text: z.string().optional() }))])
-  .nullish()
-  .transform((content) =>
-    Array.isArray(content) ? content.map((part) => part.text ?? '').join(' ') : (content ?? ''),
-  );
+const MOST_MESSAGES = 100_000;
 
-export const messages = z.array(z.object({ role: z.string(), content: messageContent })).min(1);
+/** Only text is counted, so a part of any other kind passes unread. */
+export const messageContent = z
+  .union([z.string(), z.array(z.unknown())])
+  .nullish()
+  .transform((content) => (Array.isArray(content) ? content.map(textOfPart).join(' ') : (content ?? '')));
+
+function textOfPart(part: unknown): string {
+  const { text } = Object(part);
+  return typeof text === 'string' ? text : '';
+}
+
+/** The length is checked first, because listing the problems of millions of entries takes seconds. */
+export const messages = z
+  .array(z.unknown())
+  .min(1)
+  .max(MOST_MESSAGES)
+  .pipe(z.array(z.object({ role: z.string(), content: messageContent })));
 
 export function remaining(window: RateWindow, now: number): string {
   return String(Math.max(0, Math.floor(window.limit - window.used(now))));

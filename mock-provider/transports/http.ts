@@ -8,8 +8,9 @@ import { LARGEST_BODY_BYTES, route } from './routes.ts';
 
 /** A herd connects all at once, and a full backlog would add the kernel's one-second retry to it. */
 const BACKLOG = 4096;
-/** A reader this far behind is cut off, so that it cannot make the server hold its answer for ever. */
-const MOST_UNREAD_BYTES = 64 * 2 ** 20;
+/** How long a connection may sit idle after its answer is written, whether or not the client has read it. */
+const LINGER_MS = 60_000;
+const decoder = new TextDecoder();
 
 export interface Listening {
   /** Such as `http://127.0.0.1:8787`. */
@@ -18,8 +19,17 @@ export interface Listening {
   close(): Promise<void>;
 }
 
-export async function listen(provider: Provider, port = 0, host = '127.0.0.1'): Promise<Listening> {
-  const server = createServer((request, response) => receive(provider, request, response));
+export async function listen(
+  provider: Provider,
+  port = 0,
+  host = '127.0.0.1',
+  lingerMs = LINGER_MS,
+): Promise<Listening> {
+  // Node would take this to mean every address.
+  if (host === '') throw new InputError('The host is empty. Name an address, such as 127.0.0.1.');
+  const server = createServer({ keepAliveTimeout: lingerMs }, (request, response) =>
+    receive(request, (body) => respond(provider, request, response, body, lingerMs)),
+  );
   try {
     await once(server.listen({ port, host, backlog: BACKLOG }), 'listening');
   } catch (error) {
@@ -40,21 +50,22 @@ export async function listen(provider: Provider, port = 0, host = '127.0.0.1'): 
   };
 }
 
-function receive(provider: Provider, request: IncomingMessage, response: ServerResponse): void {
+/** Hands on the body once: undefined as soon as it is known to be over the limit. */
+function receive(request: IncomingMessage, onBody: (body: string | undefined) => void): void {
   const pieces: Buffer[] = [];
   let size = 0;
   let isOverLimit = Number(request.headers['content-length']) > LARGEST_BODY_BYTES;
-  if (isOverLimit) respond(provider, request, response, undefined);
+  if (isOverLimit) onBody(undefined);
   // What is over the limit is read and dropped, so that the sender gets to read the refusal.
   request.on('data', (piece: Buffer) => {
     if (isOverLimit) return;
     size += piece.length;
     isOverLimit = size > LARGEST_BODY_BYTES;
-    if (isOverLimit) respond(provider, request, response, undefined);
+    if (isOverLimit) onBody(undefined);
     else pieces.push(piece);
   });
   request.on('end', () => {
-    if (!isOverLimit) respond(provider, request, response, Buffer.concat(pieces).toString());
+    if (!isOverLimit) onBody(decoder.decode(Buffer.concat(pieces.splice(0))));
   });
 }
 
@@ -63,9 +74,10 @@ function respond(
   request: IncomingMessage,
   response: ServerResponse,
   body: string | undefined,
+  lingerMs: number,
 ): void {
   const { method = 'GET', url: target = '/', headers } = request;
-  const sink = new SocketSink(response);
+  const sink = new SocketSink(response, lingerMs);
   const exchange = route(
     provider,
     { method, target, header: (name) => headers[name]?.toString(), body },
@@ -78,10 +90,14 @@ function respond(
 }
 
 class SocketSink implements Sink {
-  constructor(private readonly response: ServerResponse) {}
+  constructor(
+    private readonly response: ServerResponse,
+    private readonly lingerMs: number,
+  ) {}
 
   whole(status: number, headers: Headers, body: string): void {
     this.response.writeHead(status, { ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
+    this.dropIfUnread();
   }
 
   open(headers: Headers): void {
@@ -89,16 +105,21 @@ class SocketSink implements Sink {
   }
 
   write(piece: string | Uint8Array): void {
-    if (this.response.writableLength > MOST_UNREAD_BYTES) this.response.destroy();
-    else this.response.write(piece);
+    this.response.write(piece);
   }
 
   end(): void {
     this.response.end();
+    this.dropIfUnread();
   }
 
   reset(last: string): void {
     if (last !== '') this.response.write(last);
     this.response.destroy();
+  }
+
+  /** Node's own idle timer starts only once the socket has taken everything, which a reader can prevent. */
+  private dropIfUnread(): void {
+    if (this.response.writableLength > 0) this.response.setTimeout(this.lingerMs);
   }
 }

@@ -1,6 +1,7 @@
 // One request as bytes, whether it came over a socket or through the in-memory fetch.
 
 import { createHash } from 'node:crypto';
+import { estimatedTokens } from '../../lib/client/token-charge.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { anthropic } from '../dialects/anthropic.ts';
 import type { ParsedRequest, ServerDialect } from '../dialects/dialect.ts';
@@ -13,7 +14,6 @@ import { ResponseWriter, type Sink } from './response-writer.ts';
 
 export const LARGEST_BODY_BYTES = 8 * 2 ** 20;
 const LONGEST_KEY = 255;
-const CHARACTERS_PER_TOKEN = 4;
 const MODEL_ROUTES = new Map([
   ['/v1/chat/completions', openai],
   ['/v1/messages', anthropic],
@@ -77,7 +77,7 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
   const script = scriptId === undefined ? undefined : provider.hooks.scriptWithId?.(scriptId);
   const request: ProviderRequest = {
     script,
-    inputTokens: script?.inputTokens ?? Math.ceil(parsed.prompt.length / CHARACTERS_PER_TOKEN),
+    inputTokens: script?.inputTokens ?? estimatedTokens(parsed.prompt.length),
     maxTokens: parsed.maxTokens,
     stream: parsed.stream,
     idempotency: undefined,

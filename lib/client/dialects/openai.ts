@@ -7,9 +7,7 @@ const payload = z.object({
   choices: z
     .array(z.object({ delta: content, message: content, finish_reason: z.string().nullish() }))
     .nullish(),
-  usage: z
-    .object({ prompt_tokens: z.number().optional(), completion_tokens: z.number().optional() })
-    .nullish(),
+  usage: z.object({ prompt_tokens: z.number().nullish(), completion_tokens: z.number().nullish() }).nullish(),
   error: z
     .union([
       z.object({ message: z.string().nullish(), type: z.string().nullish(), code: z.unknown().optional() }),
@@ -41,7 +39,9 @@ function read(json: string): Reading {
   return {
     text: (choice?.delta ?? choice?.message)?.content ?? undefined,
     finish: choice?.finish_reason ? (FINISHES.get(choice.finish_reason) ?? 'complete') : undefined,
-    usage: usage ? { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens } : undefined,
+    usage: usage
+      ? { inputTokens: usage.prompt_tokens ?? undefined, outputTokens: usage.completion_tokens ?? undefined }
+      : undefined,
   };
 }
 

@@ -47,14 +47,11 @@ export const gate = definePolicy({
 /** Additive increase, multiplicative decrease. */
 class AdaptiveLimit {
   decreases = 0;
-  private limit: number;
+  slots: number;
+  private successes = 0;
 
   constructor(private readonly options: z.output<typeof adaptiveOptions>) {
-    this.limit = options.start;
-  }
-
-  get slots(): number {
-    return Math.floor(this.limit);
+    this.slots = options.start;
   }
 
   learn(outcome: Outcome, decreasesAtStart: number, inFlight: number): void {
@@ -62,12 +59,18 @@ class AdaptiveLimit {
     const cause = causeOf(outcome);
     if (!cause) {
       // One more slot for each round of successes, but only while the slots are in use.
-      if (inFlight * 2 >= this.slots) this.limit = Math.min(max, this.limit + 1 / this.slots);
+      if (inFlight * 2 < this.slots || ++this.successes < this.slots) return;
+      this.resize(Math.min(max, this.slots + 1));
     } else if (showsOverload(cause) && decreasesAtStart === this.decreases) {
       // Attempts sent before the last decrease report the same overload, so they do not count again.
-      this.limit = Math.max(min, this.limit * decrease);
+      this.resize(Math.max(min, Math.floor(this.slots * decrease)));
       this.decreases++;
     }
+  }
+
+  private resize(slots: number): void {
+    this.slots = slots;
+    this.successes = 0;
   }
 }
 
