@@ -13,7 +13,8 @@ const COMPLETED: Ending = { state: 'completed' };
 /** What the world outside the worker hears of its items. */
 export interface Witness<T extends Item> {
   ended(item: T, ending: Ending, stepsDone: number): void;
-  alerted(item: T, owner: string): void;
+  /** The owner of the item's pending location is told that it is overdue. */
+  alerted(item: T): void;
   /** For drawing only. `undefined` is an item that vanished, of which no real system would tell. */
   moved?(item: T, place: Place | undefined): void;
 }
@@ -33,7 +34,7 @@ export interface Workshop<T extends Item> {
 export class Lane<T extends Item> implements Desk {
   readonly timers: Timers;
   readonly entries = new Map<T, Entry<T>>();
-  readonly location: string | undefined;
+  readonly isVisible: boolean;
   private readonly watch: Watch<T> | undefined;
   private disposition: Disposition | undefined;
   private positions = 0;
@@ -44,10 +45,9 @@ export class Lane<T extends Item> implements Desk {
   ) {
     const pending = visiblePending(envelope);
     this.timers = shop.timers;
-    this.location = pending?.location;
-    this.watch =
-      pending &&
-      new Watch(pending.alertAfter, shop.outsideTimers, (item) => shop.witness.alerted(item, pending.owner));
+    this.isVisible = pending !== undefined;
+    if (pending?.owner !== undefined && pending.alertAfter !== undefined)
+      this.watch = new Watch(pending.alertAfter, shop.outsideTimers, (item) => shop.witness.alerted(item));
     this.disposition = this.freshDisposition();
   }
 

@@ -1,5 +1,5 @@
 import type { Clock } from '../time/clock.ts';
-import type { Envelope } from './envelope.ts';
+import { type Envelope, locationOf } from './envelope.ts';
 import type { Item, Place } from './item.ts';
 import { Lane, type Witness, type Workshop } from './lane.ts';
 import { Timers } from './timers.ts';
@@ -27,7 +27,7 @@ export interface OpenItem<T> {
 
 /** Takes accepted items through their steps, each under its class's envelope. */
 export class Worker<T extends Item> {
-  private readonly lanes = new Map<Envelope, Lane<T>>();
+  private readonly lanes = new Map<Envelope | undefined, Lane<T>>();
   private readonly shop: Workshop<T>;
   private running = 0;
   private outages = 0;
@@ -61,8 +61,8 @@ export class Worker<T extends Item> {
   }
 
   accept(item: T): void {
-    const envelope = this.host.envelopeFor(item.className) ?? NO_ENVELOPE;
-    const lane = this.lanes.get(envelope) ?? new Lane(envelope, this.shop);
+    const envelope = this.host.envelopeFor(item.className);
+    const lane = this.lanes.get(envelope) ?? new Lane(envelope ?? NO_ENVELOPE, this.shop);
     this.lanes.set(envelope, lane);
     lane.accept(item, this.outages === 0);
   }
@@ -82,8 +82,7 @@ export class Worker<T extends Item> {
   *open(): Generator<OpenItem<T>> {
     for (const [envelope, lane] of this.lanes) {
       for (const { item, place, stepsDone } of lane.entries.values()) {
-        const isPlainlyVisible = envelope === NO_ENVELOPE || place === 'inbox';
-        yield { item, place, stepsDone, location: lane.location ?? (isPlainlyVisible ? place : undefined) };
+        yield { item, place, stepsDone, location: locationOf(envelope, place) };
       }
     }
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { name } from '../names.ts';
 import { defer, deferOptions } from './defer.ts';
 import type { Desk, Disposition } from './disposition.ts';
 import { queue, queueOptions } from './queue.ts';
@@ -8,7 +9,7 @@ const holding = [retryOptions, queueOptions, deferOptions] as const;
 
 const degradeOptions = z.strictObject({
   kind: z.literal('degrade'),
-  tag: z.string().min(1).describe('Marks a result that lacks an optional step'),
+  tag: name.describe('Marks a result that lacks an optional step'),
   otherwise: z
     .discriminatedUnion('kind', holding)
     .optional()

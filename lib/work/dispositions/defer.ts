@@ -8,7 +8,12 @@ import { Line, recheck } from './line.ts';
 const kind = z.literal('defer');
 
 export const deferOptions = z.discriminatedUnion('until', [
-  z.strictObject({ kind, until: z.literal('schedule'), every: positiveDuration, recheck }),
+  z.strictObject({
+    kind,
+    until: z.literal('schedule'),
+    every: positiveDuration.describe('Counted from the start of the run'),
+    recheck,
+  }),
   z.strictObject({
     kind,
     until: z.literal('trigger'),
@@ -20,7 +25,7 @@ export const deferOptions = z.discriminatedUnion('until', [
     until: z.literal('person'),
     after: duration
       .optional()
-      .describe('How long after an item is set aside they act; default: not in this run'),
+      .describe('How long after the first item is set aside they act; default: not in this run'),
     recheck,
   }),
 ]);
@@ -36,7 +41,7 @@ export function defer(options: DeferOptions, desk: Desk): Disposition {
   function keep(entry: Entry): void {
     desk.move(entry, 'deferred');
     setAside.add(entry);
-    const time = releaseTime(options, timers.now());
+    const time = releaseTime(options, desk);
     if (time !== undefined && !nextRelease) nextRelease = timers.at(time, release);
   }
 
@@ -64,8 +69,10 @@ export function defer(options: DeferOptions, desk: Desk): Disposition {
   };
 }
 
-function releaseTime(options: DeferOptions, now: number): number | undefined {
+function releaseTime(options: DeferOptions, { timers, isVisible }: Desk): number | undefined {
+  const now = timers.now();
   if (options.until === 'schedule') return (Math.floor(now / options.every) + 1) * options.every;
   if (options.until === 'trigger') return options.at;
-  return options.after === undefined ? undefined : now + options.after;
+  // A person cannot act on work that they cannot see.
+  return options.after === undefined || !isVisible ? undefined : now + options.after;
 }

@@ -5,6 +5,8 @@ import type { Timers } from '../timers.ts';
 export interface Desk {
   /** These timers die with the worker. */
   timers: Timers;
+  /** Whether anybody can see the open items. */
+  isVisible: boolean;
   run(entry: Entry): void;
   move(entry: Entry, place: Place): void;
   end(entry: Entry, ending: Ending): void;

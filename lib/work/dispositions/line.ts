@@ -8,6 +8,9 @@ export const recheck = positiveDuration
   .default(250)
   .describe('After a refusal, the line waits this long, or as long as it was told if that is longer');
 
+/** Each try for more costs a pause, so a limit that was met twice in a row is trusted for this many. */
+const STEADY_PAUSES = 20;
+
 /**
  * Items that resume in order of position. Capacity cannot be asked for, so the line feels for it: it
  * lets one more item out as others get through, and falls back to what is running when one is refused.
@@ -17,7 +20,9 @@ export class Line {
   private readonly spots = new Map<Entry, HeapEntry<Entry>>();
   private readonly released = new Set<Entry>();
   private window = 1;
-  private hasFoundLimit = false;
+  /** How many were still running at the last refusal. Zero says nothing of a limit: all was refused. */
+  private limit = 0;
+  private steadyUntil = 0;
   private pause: Timer | undefined;
 
   constructor(
@@ -25,8 +30,9 @@ export class Line {
     private readonly recheckMs: number,
   ) {}
 
-  get length(): number {
-    return this.waiting.size;
+  /** Counts the items that were let out and have not ended, since they may come back. */
+  get size(): number {
+    return this.waiting.size + this.released.size;
   }
 
   get first(): Entry | undefined {
@@ -46,11 +52,15 @@ export class Line {
   /** Stops the line after `entry` was refused. */
   backOff(entry: Entry, retryAfterMs: number): void {
     const { timers } = this.desk;
+    const pauseMs = Math.max(this.recheckMs, retryAfterMs);
     if (this.released.delete(entry)) {
-      this.hasFoundLimit = this.released.size > 0;
-      this.window = Math.max(1, this.released.size);
+      const running = this.released.size;
+      const isSameLimit = running > 0 && running === this.limit;
+      this.steadyUntil = isSameLimit ? timers.now() + STEADY_PAUSES * pauseMs : 0;
+      this.limit = running;
+      this.window = Math.max(1, running);
     }
-    const until = timers.now() + Math.max(this.recheckMs, retryAfterMs);
+    const until = timers.now() + pauseMs;
     if (this.pause && this.pause.priority >= until) return;
     timers.cancel(this.pause);
     this.pause = timers.at(until, () => {
@@ -62,7 +72,8 @@ export class Line {
   forget(entry: Entry): void {
     this.leave(entry);
     if (!this.released.delete(entry)) return;
-    if (this.length > 0) this.window += this.hasFoundLimit ? 1 / this.window : 1;
+    const mayGrow = this.first && !this.pause && this.desk.timers.now() >= this.steadyUntil;
+    if (mayGrow) this.window += this.limit > 0 ? 1 / this.window : 1;
     this.release();
   }
 

@@ -2,13 +2,19 @@ import { z } from 'zod';
 import type { Timer } from '../../time/clock.ts';
 import { duration } from '../../time/duration.ts';
 import type { Entry } from '../item.ts';
+import { isLog, name } from '../names.ts';
 import type { Desk, Disposition } from './disposition.ts';
 
 export const retryOptions = z.strictObject({
   kind: z.literal('retry'),
   wait: duration.describe('Between attempts'),
   attempts: z.int().min(1).max(1000).describe('Counts the first'),
-  destination: z.string().min(1).describe('The named place that gets the item after the last attempt'),
+  destination: name
+    .refine(
+      (place) => !isLog(place),
+      'is a log, which does not count: name a list from which someone can take the item',
+    )
+    .describe('The named place that gets the item after the last attempt'),
   retryAfter: z.enum(['floor', 'ignore']).default('floor').describe('floor waits at least as long as told'),
 });
 
@@ -30,7 +36,12 @@ export function retry(options: z.output<typeof retryOptions>, desk: Desk): Dispo
       const { attempts, destination, wait } = options;
       if (entry.refusals < attempts)
         runAfter(entry, options.retryAfter === 'floor' ? Math.max(wait, retryAfterMs) : wait);
-      else desk.end(entry, { state: 'failed', reason: `refused ${attempts} times`, destination });
+      else
+        desk.end(entry, {
+          state: 'failed',
+          reason: `refused on attempt ${attempts} of ${attempts}`,
+          destination,
+        });
     },
     recover: (entry) => runAfter(entry, options.wait),
     forget(entry) {
