@@ -1,0 +1,103 @@
+import type { EnvelopeInput } from '../lib/work/envelope.ts';
+import type { ScenarioInput } from './harness/scenario/schema.ts';
+
+const FULL = {
+  signal: [429],
+  disposition: { kind: 'queue', capacity: 200, whenFull: 'fail-newest' },
+  preserve: ['item', 'position', 'steps'],
+  pending: { location: 'open-orders', owner: 'operations', alertAfter: '1s' },
+} satisfies EnvelopeInput;
+
+function without(field: keyof typeof FULL): { envelope: EnvelopeInput } {
+  const { [field]: _, ...others } = FULL;
+  return { envelope: { ...others, gaps: [field] } };
+}
+
+const share = { dividedBy: { metric: 'jobs' } } as const;
+
+export default {
+  name: 'envelope-gaps',
+  question: "What does it cost to leave out each of an envelope's four fields?",
+  caveat: 'The essay has no numbers: the parameters and the bounds are ours.',
+  // Every call is refused for one second. Later, before the backlog has cleared, the worker crashes.
+  provider: { tokenDelay: '300ms', retryAfter: '1s', faults: [{ status: 429, from: '1s', until: '2s' }] },
+  crashes: [{ at: '4.5s', for: '250ms' }],
+  workload: {
+    outputTokens: 1,
+    poisson: { perSecond: 10, for: '3.5s' },
+    steps: [{ name: 'book-order', sideEffect: true }, { name: 'write-receipt' }],
+  },
+  arms: {
+    full: { envelope: FULL },
+    'no-signal': without('signal'),
+    'no-disposition': without('disposition'),
+    'no-preserve': without('preserve'),
+    'no-pending': without('pending'),
+  },
+  claims: [
+    {
+      id: 'full-completes',
+      text: 'A full envelope completes every order',
+      arm: 'full',
+      metric: 'completed',
+      ...share,
+      min: 1,
+    },
+    {
+      id: 'full-books-once',
+      text: 'It books no order twice',
+      arm: 'full',
+      metric: 'repeated_side_effects',
+      max: 0,
+    },
+    {
+      id: 'full-alerts',
+      text: 'Its owner is told within 1.5 s of the first refusal',
+      arm: 'full',
+      metric: 'unnoticed_ms',
+      max: 1500,
+    },
+    {
+      id: 'signal-fails',
+      text: 'Without a signal, over a fifth of the orders fail that only had to wait',
+      arm: 'no-signal',
+      metric: 'failed',
+      ...share,
+      min: 0.2,
+    },
+    {
+      id: 'disposition-loses',
+      text: 'Without a disposition, over a fifth of the orders are lost',
+      arm: 'no-disposition',
+      metric: 'lost',
+      ...share,
+      min: 0.2,
+    },
+    {
+      id: 'preserve-loses',
+      text: 'Without preserved state, the crash loses over a fifth of the orders',
+      arm: 'no-preserve',
+      metric: 'lost',
+      ...share,
+      min: 0.2,
+    },
+    {
+      id: 'preserve-repeats',
+      text: 'Without preserved state, some orders are booked twice',
+      arm: 'no-preserve',
+      metric: 'repeated_side_effects',
+      min: 1,
+    },
+    {
+      id: 'pending-hides',
+      text: 'Without a pending location, nobody knows of the backlog for 4 s or more',
+      arm: 'no-pending',
+      metric: 'unnoticed_ms',
+      min: 4000,
+    },
+  ],
+  figures: [
+    { name: 'costs', form: 'runs', metrics: ['failed', 'lost', 'repeated_side_effects', 'unnoticed_ms'] },
+    { name: 'backlog', form: 'backlog' },
+  ],
+} satisfies ScenarioInput;

@@ -1,0 +1,125 @@
+import type { EnvelopeInput } from '../lib/work/envelope.ts';
+import type { ScenarioInput } from './harness/scenario/schema.ts';
+
+/** The remedies differ in their disposition alone. */
+function remedy(disposition: EnvelopeInput['disposition']): { envelope: EnvelopeInput } {
+  const pending = { location: 'open-tickets', owner: 'support', alertAfter: '1.5s' };
+  return { envelope: { signal: [429], disposition, preserve: ['item', 'position', 'steps'], pending } };
+}
+
+const WAVE = { perSecond: 18, for: '1s' };
+const incident = { arm: 'log-and-drop', class: 'tickets' };
+const againstIncident = { class: 'tickets', dividedBy: { arm: 'log-and-drop' } };
+
+export default {
+  name: 'morning-queue',
+  question: 'When a morning rush is refused, what becomes of the work that was already accepted?',
+  caveat: 'The essay has no numbers: the parameters and the bounds are ours.',
+  // Three calls at once, of 400 ms each: room for 7.5 a second. Each wave brings 18.
+  provider: { concurrency: 3, tokenDelay: '400ms', retryAfter: '500ms' },
+  workload: {
+    outputTokens: 1,
+    classes: {
+      // A ticket can be filed without its summary, as long as it says so.
+      tickets: {
+        poisson: [WAVE, { perSecond: 0, for: '1.5s' }, WAVE],
+        steps: [{ name: 'summarise', optional: true }],
+      },
+      // Somebody checks the connection between the two waves.
+      'connection-test': { herd: 1, from: '1.9s' },
+    },
+  },
+  arms: {
+    'log-and-drop': {
+      envelope: {
+        signal: [429],
+        pending: { location: 'logs' },
+        gaps: ['disposition', 'preserve', 'pending'],
+      },
+    },
+    'immediate-retry': remedy({
+      kind: 'retry',
+      wait: '0ms',
+      retryAfter: 'ignore',
+      attempts: 4,
+      destination: 'needs-review',
+    }),
+    retry: remedy({ kind: 'retry', wait: '1s', attempts: 4, destination: 'needs-review' }),
+    queue: remedy({ kind: 'queue', capacity: 200, whenFull: 'fail-newest' }),
+    defer: remedy({ kind: 'defer', until: 'schedule', every: '4s' }),
+    degrade: remedy({ kind: 'degrade', tag: 'no-summary' }),
+  },
+  claims: [
+    {
+      id: 'items-vanish',
+      text: 'Logging a refusal and moving on loses over a third of the tickets',
+      ...incident,
+      metric: 'lost',
+      dividedBy: { metric: 'jobs' },
+      min: 0.34,
+    },
+    { id: 'queue-drains', text: 'Yet the queue drains', ...incident, metric: 'pending', max: 0 },
+    { id: 'log-is-calm', text: 'The log shows no failure', ...incident, metric: 'failed', max: 0 },
+    {
+      id: 'test-passes',
+      text: 'The connection test passes',
+      ...incident,
+      class: 'connection-test',
+      metric: 'completed',
+      min: 1,
+    },
+    {
+      id: 'repeat-costs',
+      text: 'An immediate repeat sends at least twice the requests',
+      arm: 'immediate-retry',
+      metric: 'requests',
+      ...againstIncident,
+      min: 2,
+    },
+    {
+      id: 'repeat-gains-nothing',
+      text: 'An immediate repeat creates no capacity: it completes about as many',
+      arm: 'immediate-retry',
+      metric: 'completed',
+      ...againstIncident,
+      max: 1.25,
+    },
+    {
+      id: 'wait-gains',
+      text: 'The same attempts with a wait complete at least half as many again',
+      arm: 'retry',
+      metric: 'completed',
+      ...againstIncident,
+      min: 1.5,
+    },
+    ...['queue', 'defer'].map((arm) => ({
+      id: `${arm}-completes`,
+      text: `With ${arm}, every ticket is completed`,
+      arm,
+      metric: 'completed' as const,
+      dividedBy: { metric: 'jobs' as const },
+      min: 1,
+    })),
+    {
+      id: 'degrade-tags',
+      text: 'With degrade, over a third of the tickets are filed with a tag instead',
+      arm: 'degrade',
+      class: 'tickets',
+      metric: 'degraded',
+      dividedBy: { metric: 'jobs' },
+      min: 0.34,
+    },
+    ...['immediate-retry', 'retry', 'queue', 'defer', 'degrade'].map((arm) => ({
+      id: `${arm}-loses-none`,
+      text: `With ${arm}, nothing is lost`,
+      arm,
+      metric: 'lost' as const,
+      max: 0,
+    })),
+  ],
+  figures: [
+    { name: 'backlog', form: 'backlog' },
+    { name: 'outcomes', form: 'runs', metrics: ['completed', 'degraded', 'failed', 'lost'] },
+    { name: 'effort', form: 'runs', metrics: ['requests', 'latency_p95_ms'] },
+  ],
+} satisfies ScenarioInput;

@@ -1,0 +1,101 @@
+import type { EnvelopeInput } from '../lib/work/envelope.ts';
+import type { ScenarioInput } from './harness/scenario/schema.ts';
+
+function envelope(
+  disposition: EnvelopeInput['disposition'],
+  location: string,
+  alertAfter: string,
+): EnvelopeInput {
+  const pending = { location, owner: 'operations', alertAfter };
+  return { signal: [429], disposition, preserve: ['item', 'position', 'steps'], pending };
+}
+
+const RETRY_SOON = { kind: 'retry', wait: '300ms', attempts: 4, destination: 'needs-review' } as const;
+const QUEUE = { kind: 'queue', capacity: 200, whenFull: 'fail-newest' } as const;
+const AFTER_HOURS = { kind: 'defer', until: 'trigger', at: '4s' } as const;
+const share = { dividedBy: { metric: 'jobs' } } as const;
+
+export default {
+  name: 'work-classes',
+  question: 'Can one reaction to a refusal serve both a waiting customer and a nightly batch?',
+  caveat: 'The essay has no numbers: the parameters and the bounds are ours.',
+  // Three calls at once, of 400 ms each, so the batch alone is nearly five seconds of work.
+  provider: { concurrency: 3, tokenDelay: '400ms', retryAfter: '250ms' },
+  workload: {
+    outputTokens: 1,
+    classes: {
+      confirmation: { poisson: { perSecond: 3, for: '2s' }, from: '1s', deadline: '2s' },
+      enrichment: { herd: 36, deadline: '8h' },
+    },
+  },
+  arms: {
+    'retry-both': { envelope: envelope(RETRY_SOON, 'open-work', '1s') },
+    'queue-both': { envelope: envelope(QUEUE, 'open-work', '1s') },
+    'envelope-each': {
+      envelopes: {
+        confirmation: envelope(RETRY_SOON, 'open-confirmations', '1s'),
+        enrichment: envelope(AFTER_HOURS, 'night-batch', '1h'),
+      },
+    },
+  },
+  claims: [
+    {
+      id: 'retry-fails-batch',
+      text: 'Quick retries for both fail over half of the batch',
+      arm: 'retry-both',
+      class: 'enrichment',
+      metric: 'failed',
+      ...share,
+      min: 0.5,
+    },
+    {
+      id: 'retry-serves-customers',
+      text: 'They do serve most customers',
+      arm: 'retry-both',
+      class: 'confirmation',
+      metric: 'completed',
+      ...share,
+      min: 0.75,
+    },
+    {
+      id: 'queue-fails-customers',
+      text: 'In one queue for both, most confirmations pass their deadline behind the batch',
+      arm: 'queue-both',
+      class: 'confirmation',
+      metric: 'cancelled',
+      ...share,
+      min: 0.75,
+    },
+    {
+      id: 'queue-serves-batch',
+      text: 'It does complete the batch',
+      arm: 'queue-both',
+      class: 'enrichment',
+      metric: 'completed',
+      ...share,
+      min: 1,
+    },
+    {
+      id: 'each-serves-customers',
+      text: 'With an envelope for each, every confirmation is in time',
+      arm: 'envelope-each',
+      class: 'confirmation',
+      metric: 'completed',
+      ...share,
+      min: 1,
+    },
+    {
+      id: 'each-serves-batch',
+      text: 'With an envelope for each, the whole batch is completed too',
+      arm: 'envelope-each',
+      class: 'enrichment',
+      metric: 'completed',
+      ...share,
+      min: 1,
+    },
+  ],
+  figures: [
+    { name: 'classes', form: 'runs', metrics: ['completed', 'failed'], byClass: true },
+    { name: 'backlog', form: 'backlog' },
+  ],
+} satisfies ScenarioInput;
