@@ -42,6 +42,14 @@ export class Entry<T extends Item = Item> {
 
   constructor(readonly item: T) {}
 
+  get dueAt(): number {
+    return this.item.acceptedAt + (this.item.deadline ?? Number.POSITIVE_INFINITY);
+  }
+
+  get isFinished(): boolean {
+    return this.stepsDone === this.item.steps.length;
+  }
+
   forgetProgress(): void {
     this.stepsDone = 0;
     this.tag = undefined;

@@ -15,8 +15,9 @@ export interface Witness<T extends Item> {
   ended(item: T, ending: Ending, stepsDone: number): void;
   /** The owner of the item's pending location is told that it is overdue. */
   alerted(item: T): void;
-  /** For drawing only. `undefined` is an item that vanished, of which no real system would tell. */
-  moved?(item: T, place: Place | undefined): void;
+  moved(item: T, place: Place): void;
+  /** For drawing only, never for counting: no real system would tell of this. */
+  vanished(item: T, reason: string, stepsDone: number): void;
 }
 
 export interface Workshop<T extends Item> {
@@ -47,7 +48,9 @@ export class Lane<T extends Item> implements Desk {
     this.timers = shop.timers;
     this.isVisible = pending !== undefined;
     if (pending?.owner !== undefined && pending.alertAfter !== undefined)
-      this.watch = new Watch(pending.alertAfter, shop.outsideTimers, (item) => shop.witness.alerted(item));
+      this.watch = new Watch(this.entries, pending.alertAfter, shop.outsideTimers, (item) =>
+        shop.witness.alerted(item),
+      );
     this.disposition = this.freshDisposition();
   }
 
@@ -55,7 +58,7 @@ export class Lane<T extends Item> implements Desk {
     const entry = new Entry(item);
     entry.position = this.positions++;
     this.entries.set(item, entry);
-    this.watch?.add(item);
+    this.watch?.update();
     if (isUp) this.takeUp(entry);
     else this.move(entry, 'inbox');
   }
@@ -64,7 +67,7 @@ export class Lane<T extends Item> implements Desk {
     for (const entry of this.entries.values()) {
       entry.stop?.fire({ type: 'cancelled' });
       if (entry.place === 'inbox') continue;
-      if (!this.preserves('item')) this.lose(entry);
+      if (!this.preserves('item')) this.lose(entry, 'not preserved in a crash');
       else {
         this.forgetUnpreserved(entry);
         if (entry.place === 'running') this.move(entry, 'retrying');
@@ -84,7 +87,7 @@ export class Lane<T extends Item> implements Desk {
 
   move(entry: Entry, place: Place): void {
     entry.place = place;
-    this.shop.witness.moved?.(entry.item as T, place);
+    this.shop.witness.moved(entry.item as T, place);
   }
 
   end(entry: Entry, ending: Ending): void {
@@ -95,14 +98,11 @@ export class Lane<T extends Item> implements Desk {
 
   private takeUp(entry: Entry<T>): void {
     const { disposition, timers } = this;
-    const { acceptedAt, deadline } = entry.item;
-    if (deadline !== undefined) {
-      if (acceptedAt + deadline <= timers.now()) {
-        this.cancel(entry);
-        return;
-      }
-      entry.deadlineTimer = timers.at(acceptedAt + deadline, () => this.cancel(entry));
+    if (entry.dueAt <= timers.now()) {
+      this.cancel(entry);
+      return;
     }
+    if (Number.isFinite(entry.dueAt)) entry.deadlineTimer = timers.at(entry.dueAt, () => this.cancel(entry));
     if (entry.place !== 'inbox' && disposition) disposition.recover(entry);
     else if (disposition?.admit) disposition.admit(entry);
     else this.run(entry);
@@ -139,9 +139,10 @@ export class Lane<T extends Item> implements Desk {
       return true;
     }
     entry.refusals++;
-    this.forgetUnpreserved(entry);
-    if (this.disposition) this.disposition.hold(entry, retryAfterOf(cause) ?? 0);
-    else this.lose(entry);
+    if (this.disposition) {
+      this.forgetUnpreserved(entry);
+      this.disposition.hold(entry, retryAfterOf(cause) ?? 0);
+    } else this.lose(entry, 'refused, with no disposition');
     return false;
   }
 
@@ -155,15 +156,15 @@ export class Lane<T extends Item> implements Desk {
     if (!this.preserves('steps')) entry.forgetProgress();
   }
 
-  private lose(entry: Entry<T>): void {
+  private lose(entry: Entry<T>, reason: string): void {
     this.remove(entry);
-    this.shop.witness.moved?.(entry.item, undefined);
+    this.shop.witness.vanished(entry.item, reason, entry.stepsDone);
   }
 
   private remove(entry: Entry<T>): void {
     this.entries.delete(entry.item);
     this.timers.cancel(entry.deadlineTimer);
-    this.watch?.remove(entry.item);
+    this.watch?.update();
   }
 
   private preserves(what: 'item' | 'position' | 'steps'): boolean {

@@ -4,26 +4,34 @@ import type { Timers } from './timers.ts';
 
 /** Alerts a pending location's owner when it starts to hold overdue work: once, until it has cleared. */
 export class Watch<T extends Item> {
-  private readonly notYetDue = new Map<T, Timer>();
-  private readonly overdue = new Set<T>();
+  /** A live iterator, because a fresh one would walk past every deleted item again. */
+  private readonly byAge: Iterator<T>;
+  private oldest: T | undefined;
+  private timer: Timer | undefined;
+  private hasAlerted = false;
 
   constructor(
+    /** In order of acceptance. */
+    private readonly open: ReadonlyMap<T, unknown>,
     private readonly alertAfter: number,
     private readonly timers: Timers,
     private readonly alert: (item: T) => void,
-  ) {}
-
-  add(item: T): void {
-    const timer = this.timers.at(item.acceptedAt + this.alertAfter, () => {
-      this.notYetDue.delete(item);
-      if (this.overdue.add(item).size === 1) this.alert(item);
-    });
-    this.notYetDue.set(item, timer);
+  ) {
+    this.byAge = open.keys();
   }
 
-  remove(item: T): void {
-    this.timers.cancel(this.notYetDue.get(item));
-    this.notYetDue.delete(item);
-    this.overdue.delete(item);
+  /** Called whenever an item has come or gone. */
+  update(): void {
+    const { open, timers } = this;
+    if (this.oldest && open.has(this.oldest)) return;
+    const oldest: T | undefined = open.size > 0 ? this.byAge.next().value : undefined;
+    this.oldest = oldest;
+    timers.cancel(this.timer);
+    this.hasAlerted &&= !!oldest && oldest.acceptedAt + this.alertAfter <= timers.now();
+    if (!oldest || this.hasAlerted) return;
+    this.timer = timers.at(oldest.acceptedAt + this.alertAfter, () => {
+      this.hasAlerted = true;
+      this.alert(oldest);
+    });
   }
 }

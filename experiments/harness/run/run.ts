@@ -6,7 +6,7 @@ import { InputError } from '../../../lib/input/errors.ts';
 import type { Metrics } from '../../../lib/results/metrics.ts';
 import type { ClockName } from '../../../lib/results/tables.ts';
 import { Streams } from '../../../lib/time/random.ts';
-import { type Envelope, visiblePending } from '../../../lib/work/envelope.ts';
+import type { Envelope } from '../../../lib/work/envelope.ts';
 import type { Ending, Place } from '../../../lib/work/item.ts';
 import type { Workshop } from '../../../lib/work/lane.ts';
 import { type Host, Worker } from '../../../lib/work/worker.ts';
@@ -85,12 +85,9 @@ class Run implements Host<Job> {
     private readonly streams: Streams,
     private readonly recorder: Recorder | undefined,
   ) {
-    const locations = cell.classes.map(
-      ({ name }) => [name, visiblePending(this.envelopeFor(name) ?? {})?.location] as const,
-    );
+    const envelopes = new Map(cell.classes.map(({ name }) => [name, this.envelopeFor(name)]));
     this.attemptLog = recorder && new AttemptLog(stage.clock, recorder.attempt);
-    this.workLog =
-      recorder?.work && cell.tracksWork ? new WorkLog(stage.clock, new Map(locations)) : undefined;
+    this.workLog = recorder?.work && cell.tracksWork ? new WorkLog(stage.clock, envelopes) : undefined;
     this.feed = new Feed(cell.classes, streams, this.attemptLog);
   }
 
@@ -235,10 +232,14 @@ class Run implements Host<Job> {
     this.recorder?.jobEnded?.(job, ending, now);
   }
 
-  moved(job: Job, place: Place | undefined): void {
+  moved(job: Job, place: Place): void {
+    if (this.stoppedAt === undefined) this.workLog?.moved(job, place);
+  }
+
+  vanished(job: Job, reason: string, stepsDone: number): void {
     if (this.stoppedAt !== undefined) return;
-    if (!place) job.tally.left(job, this.stage.clock.now());
-    this.workLog?.moved(job, place);
+    job.tally.left(job, this.stage.clock.now());
+    this.workLog?.vanished(job, reason, stepsDone);
   }
 
   alerted(job: Job): void {

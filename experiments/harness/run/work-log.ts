@@ -2,6 +2,7 @@
 
 import type { Fields } from '../../../lib/results/tables.ts';
 import type { Clock } from '../../../lib/time/clock.ts';
+import { type Envelope, locationOf, visiblePending } from '../../../lib/work/envelope.ts';
 import type { Ending, Place } from '../../../lib/work/item.ts';
 import type { OpenItem } from '../../../lib/work/worker.ts';
 import type { Job } from './job.ts';
@@ -24,19 +25,25 @@ export class WorkLog {
 
   constructor(
     private readonly clock: Clock,
-    /** The pending location of each class. */
-    private readonly locations: Map<string, string | undefined>,
+    /** By class. */
+    private readonly envelopes: Map<string, Envelope | undefined>,
   ) {}
 
-  moved(job: Job, place: Place | undefined): void {
-    this.move(job, place ?? 'lost');
-    if (!place) this.list(job, { state: 'lost' });
+  moved(job: Job, place: Place): void {
+    this.move(job, place);
+  }
+
+  vanished(job: Job, reason: string, stepsDone: number): void {
+    this.move(job, 'lost');
+    this.list(job, { state: 'lost', reason, steps_done: stepsDone });
   }
 
   ended(job: Job, ending: Ending, stepsDone: number): void {
     this.move(job, ending.state);
+    if (ending.state === 'degraded')
+      this.list(job, { state: 'degraded', reason: ending.tag, steps_done: stepsDone });
     if (ending.state !== 'failed') return;
-    const location = ending.destination ?? this.locations.get(job.className);
+    const location = ending.destination ?? visiblePending(this.envelopes.get(job.className) ?? {})?.location;
     this.list(job, { state: 'failed', location, reason: ending.reason, steps_done: stepsDone });
   }
 
@@ -53,7 +60,7 @@ export class WorkLog {
   /** At evenly spaced round times up to `until`, a row for each class and each state that it ever had. */
   pending(until: number): PendingFields[] {
     const { moves, classes, arrivals } = this;
-    const names = [...this.locations.keys()];
+    const names = [...this.envelopes.keys()];
     const slotOf = (job: number, state: number): number =>
       names.indexOf(classes[job] as string) * STATES.length + state;
     const used = new Set<number>();
@@ -79,14 +86,14 @@ export class WorkLog {
       }
       for (const slot of slots) {
         const name = names[Math.floor(slot / STATES.length)] as string;
-        const isOpen = slot % STATES.length < OPEN_STATES.length;
+        const place = OPEN_STATES[slot % STATES.length];
         rows.push({
           time_ms: roundMs(time) as number,
           class: name || undefined,
           state: STATES[slot % STATES.length] as string,
-          location: isOpen ? this.locations.get(name) : undefined,
+          location: place && locationOf(this.envelopes.get(name), place),
           items: counts[slot] as number,
-          oldest_age_ms: isOpen && counts[slot] ? roundMs(time - (oldest[slot] as number)) : undefined,
+          oldest_age_ms: place && counts[slot] ? roundMs(time - (oldest[slot] as number)) : undefined,
         });
       }
     }

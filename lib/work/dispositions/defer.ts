@@ -37,6 +37,7 @@ export function defer(options: DeferOptions, desk: Desk): Disposition {
   const line = new Line(desk, options.recheck);
   const setAside = new Set<Entry>();
   let nextRelease: Timer | undefined;
+  let toldToWaitUntil = 0;
 
   function keep(entry: Entry): void {
     desk.move(entry, 'deferred');
@@ -49,6 +50,7 @@ export function defer(options: DeferOptions, desk: Desk): Disposition {
     const entries = [...setAside].sort((a, b) => a.position - b.position);
     nextRelease = undefined;
     setAside.clear();
+    line.pauseUntil(toldToWaitUntil);
     for (const entry of entries) line.join(entry);
   }
 
@@ -59,7 +61,10 @@ export function defer(options: DeferOptions, desk: Desk): Disposition {
       if (isReleased) {
         line.backOff(entry, retryAfterMs);
         line.join(entry);
-      } else keep(entry);
+      } else {
+        toldToWaitUntil = Math.max(toldToWaitUntil, timers.now() + retryAfterMs);
+        keep(entry);
+      }
     },
     recover: (entry) => (entry.place === 'deferred' ? keep(entry) : line.join(entry)),
     forget(entry) {

@@ -60,10 +60,14 @@ export class Line {
       this.limit = running;
       this.window = Math.max(1, running);
     }
-    const until = timers.now() + pauseMs;
-    if (this.pause && this.pause.priority >= until) return;
+    this.pauseUntil(timers.now() + pauseMs);
+  }
+
+  pauseUntil(time: number): void {
+    const { timers } = this.desk;
+    if (time <= (this.pause?.priority ?? timers.now())) return;
     timers.cancel(this.pause);
-    this.pause = timers.at(until, () => {
+    this.pause = timers.at(time, () => {
       this.pause = undefined;
       this.release();
     });
@@ -71,9 +75,9 @@ export class Line {
 
   forget(entry: Entry): void {
     this.leave(entry);
-    if (!this.released.delete(entry)) return;
-    const mayGrow = this.first && !this.pause && this.desk.timers.now() >= this.steadyUntil;
-    if (mayGrow) this.window += this.limit > 0 ? 1 / this.window : 1;
+    const gotThrough = this.released.delete(entry) && entry.isFinished;
+    if (gotThrough && this.first && !this.pause && this.desk.timers.now() >= this.steadyUntil)
+      this.window += this.limit > 0 ? 1 / this.window : 1;
     this.release();
   }
 
@@ -84,11 +88,10 @@ export class Line {
   }
 
   private release(): void {
-    for (
-      let entry = this.first;
-      entry && !this.pause && this.released.size + 1 <= this.window;
-      entry = this.first
-    ) {
+    while (!this.pause && this.released.size + 1 <= this.window) {
+      const entry = this.first;
+      // One whose deadline has come is about to be cancelled, and must not be sent and billed first.
+      if (!entry || entry.dueAt <= this.desk.timers.now()) return;
       this.leave(entry);
       this.released.add(entry);
       this.desk.run(entry);
