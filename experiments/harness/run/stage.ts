@@ -1,5 +1,6 @@
 // The two ways to stand a provider and its clients up: in memory on the virtual clock, and on loopback.
 
+import { setImmediate } from 'node:timers/promises';
 import type { Call } from '../../../lib/client/call.ts';
 import { fetchTransport } from '../../../lib/client/fetch-transport.ts';
 import type { Clock } from '../../../lib/time/clock.ts';
@@ -9,8 +10,13 @@ import { VirtualClock } from '../../../lib/time/virtual-clock.ts';
 import { Provider, type ProviderHooks } from '../../../mock-provider/provider.ts';
 import { directTransport } from '../../../mock-provider/transports/direct.ts';
 import { listen } from '../../../mock-provider/transports/http.ts';
+import { MEMORY_ORIGIN, memoryFetch } from '../../../mock-provider/transports/memory-fetch.ts';
 import { Network } from '../../../mock-provider/transports/network.ts';
 import { versionedRowTransport } from '../../../mock-provider/transports/versioned-row.ts';
+import { foreignClient } from '../clients/choice.ts';
+import { DUMMY_KEY, MODEL } from '../clients/client.ts';
+import { simulate } from '../clients/simulation.ts';
+import { foreignTransport } from '../clients/transport.ts';
 import type { Cell } from '../scenario/plan.ts';
 
 export interface Stage {
@@ -32,41 +38,52 @@ export async function virtualStage(cell: Cell, streams: Streams, hooks: Provider
   const clock = new VirtualClock();
   const provider = new Provider(cell.provider, clock, streams, hooks);
   const network = new Network(cell.network, clock, streams);
-  const transport =
-    cell.service === 'versioned-row'
-      ? versionedRowTransport(provider, network)
-      : directTransport(provider, network, cell.arm.acceptDone);
-  return {
+  const stage: Stage = {
     clock,
     provider,
-    transport: () => transport,
+    transport: () => builtinInMemory(cell, provider, network),
     drive: (play) => clock.run(play()),
     isCarrying: () => network.inTransit > 0,
     isStill: () => clock.pendingTimers === 0,
     lagMs: () => undefined,
   };
+  if (cell.arm.client === 'builtin') return stage;
+
+  const client = await foreignClient(cell.arm, cell.directory);
+  const { connect, connection, drive } = await simulate(
+    client,
+    clock,
+    streams,
+    memoryFetch(provider, network),
+  );
+  return { ...stage, transport: () => foreignTransport(connect, connection, provider), drive };
 }
 
 export async function realStage(cell: Cell, streams: Streams, hooks: ProviderHooks): Promise<Stage> {
+  const connect =
+    cell.arm.client === 'builtin' ? undefined : await (await foreignClient(cell.arm, cell.directory)).load();
   const clock = new RealClock();
   const provider = new Provider(cell.provider, clock, streams, hooks);
   const server = await listen(provider);
-  const endpoint = {
-    ...cell.arm,
-    baseURL: `${server.url}/v1`,
-    apiKey: 'mock-key',
-    model: 'tidegauge',
-    fetch,
+  let isOver = false;
+  // A client may retry after its run has ended, by when another run's mock could have the port.
+  const whileOpen: typeof fetch = async (input, init) => {
+    if (!isOver) return fetch(input, init);
+    await setImmediate();
+    throw new DOMException('The run is over.', 'AbortError');
   };
+  const connection = { baseURL: `${server.url}/v1`, apiKey: DUMMY_KEY, fetch: whileOpen };
   return {
     clock,
     provider,
-    transport: () => fetchTransport(endpoint, clock),
+    transport: () =>
+      connect ? foreignTransport(connect, connection, provider) : overBytes(cell, server.url, fetch, clock),
     async drive(play) {
       clock.restart();
       try {
         await play();
       } finally {
+        isOver = true;
         clock.close();
         await server.close();
       }
@@ -75,4 +92,17 @@ export async function realStage(cell: Cell, streams: Streams, hooks: ProviderHoo
     isStill: () => false,
     lagMs: () => clock.worstLatenessMs,
   };
+}
+
+/** Direct calls are several times faster than bytes, so bytes are for the settings that only they can show. */
+function builtinInMemory(cell: Cell, provider: Provider, network: Network): Call {
+  if (cell.service === 'versioned-row') return versionedRowTransport(provider, network);
+  const { splitBytes, lineEnding } = cell.provider;
+  return cell.arm.dialect === 'openai' && splitBytes === undefined && lineEnding === 'lf'
+    ? directTransport(provider, network, cell.arm.acceptDone)
+    : overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network), provider.clock);
+}
+
+function overBytes({ arm }: Cell, origin: string, fetch: typeof globalThis.fetch, clock: Clock): Call {
+  return fetchTransport({ ...arm, baseURL: `${origin}/v1`, apiKey: DUMMY_KEY, model: MODEL, fetch }, clock);
 }

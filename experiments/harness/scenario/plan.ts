@@ -1,19 +1,22 @@
 // From a scenario as written to the cells that are run: one for each sweep point and arm.
 
 import { z } from 'zod';
-import { check, dotted, type Locate } from '../../../lib/input/check.ts';
-import { InputError, suggest } from '../../../lib/input/errors.ts';
-import { type Point, type Sweep, tableValue } from '../../../lib/results/point.ts';
+import { check, type Locate } from '../../../lib/input/check.ts';
+import { InputError } from '../../../lib/input/errors.ts';
+import { type Point, tableValue } from '../../../lib/results/point.ts';
 import { type ProviderSettings, providerSettings } from '../../../mock-provider/settings.ts';
+import { ClientChecks } from '../clients/choice.ts';
 import { classesOf, Traces, type WorkClass } from './classes.ts';
 import { count, LIMITS } from './limits.ts';
-import { isBranch, merged, type Setting, valueAt, withValueAt } from './paths.ts';
-import { checkReferences } from './references.ts';
+import { merged, type Setting, valueAt } from './paths.ts';
+import { checkReferences, withoutOrphans } from './references.ts';
 import { type Arm, type Scenario, scenarioSchema } from './schema.ts';
+import { applySetting, locateSettings } from './settings.ts';
 import type { Source } from './source.ts';
+import { atPoint, locateSweep, sweepPoints } from './sweep.ts';
 import { hasEnvelope, usualFigures } from './usual-figures.ts';
 
-const SWEEPABLE = ['provider', 'network', 'workload', 'crashes', 'arms', 'horizon'];
+const sweepOnly = z.object({ sweep: scenarioSchema.shape.sweep });
 
 /** All that a run needs. It is plain data, so it can be sent to a worker thread. */
 export interface Cell extends Pick<Scenario, 'seed' | 'horizon' | 'service' | 'network' | 'crashes'> {
@@ -50,29 +53,24 @@ export async function planOf(source: Source, overrides: Overrides = {}): Promise
   const { settings = [], runs, seed } = overrides;
   const locate = locateSettings(source.locate, settings);
   const raw = settings.reduce(applySetting, { name: source.defaultName, ...source.raw });
-  const scenario = check(
-    scenarioSchema,
-    { ...raw, ...(runs !== undefined && { runs }), ...(seed !== undefined && { seed }) },
-    locate,
-  );
-  checkReferences(scenario, locate);
-  if (scenario.figures.length === 0) scenario.figures = usualFigures(scenario);
+  const points = sweepPoints(check(sweepOnly, raw, locate).sweep, locate);
+  const counts = { ...(runs !== undefined && { runs }), ...(seed !== undefined && { seed }) };
+  const scenario = scenarioOf({ ...raw, ...counts }, points, locate, settings.length > 0);
 
   const name = scenario.name ?? source.defaultName;
   const traces = new Traces(source.directory);
+  const clients = new ClientChecks(source.directory);
   const cells: Cell[] = [];
-  for (const spelled of sweepPoints(scenario, locate)) {
+  for (const spelled of points) {
     const locateHere = locateSweep(locate, spelled);
-    const rawHere = Object.entries(spelled).reduce(
-      (branch, [path, value]) => withValueAt(branch, path, value, locate(['sweep', path])),
-      { ...raw, sweep: {}, claims: [], expect: [] } as Source['raw'],
-    );
+    const rawHere = atPoint({ ...raw, ...counts, sweep: {}, claims: [], expect: [] }, spelled, locate);
     const here = check(scenarioSchema, rawHere, locateHere);
     const classes = await classesOf(here.workload, traces, locateHere(['workload']));
     for (const [armName, arm] of Object.entries(here.arms)) {
       const provider = check(providerSettings, merged(rawHere.provider ?? {}, arm.provider ?? {}), (path) =>
         locateHere(['arms', armName, 'provider', ...path]),
       );
+      await clients.check(arm, here.service, (path) => locateHere(['arms', armName, ...path]));
       cells.push({
         experiment: name,
         point: Object.fromEntries(Object.entries(spelled).map(([path, value]) => [path, tableValue(value)])),
@@ -92,87 +90,45 @@ export async function planOf(source: Source, overrides: Overrides = {}): Promise
       });
     }
   }
-  return { name, source, overrides, scenario, resolved: resolve(scenario), cells, inputs: traces.hashes };
+  return {
+    name,
+    source,
+    overrides,
+    scenario,
+    resolved: resolve(scenario),
+    cells,
+    inputs: { ...traces.hashes, ...clients.hashes },
+  };
 }
 
-/** No key appears in any output. */
-export function resolve(scenario: Scenario): Record<string, unknown> {
-  const text = JSON.stringify(z.encode(scenarioSchema, scenario), (key, value) =>
-    key === 'apiKey' && typeof value === 'string' ? undefined : value,
+function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet: boolean): Scenario {
+  const [first = {}] = points;
+  // A required key may be left to the sweep. The file is still blamed for a fault in a key that it does give.
+  const missing = Object.fromEntries(
+    Object.entries(first).filter(([path]) => valueAt(raw, path) === undefined),
   );
-  return JSON.parse(text);
-}
+  const written =
+    scenarioSchema.safeParse(raw).data ??
+    check(scenarioSchema, atPoint(raw, missing, locate), locateSweep(locate, missing));
+  const scenario = wasSet ? withoutOrphans(written) : written;
+  checkReferences(scenario, locate, wasSet);
 
-/** A list of plain values makes a sweep, and any value replaces one. */
-function applySetting(raw: Source['raw'], { path, value, text }: Setting): Source['raw'] {
-  const sweep = isBranch(raw.sweep) ? raw.sweep : {};
-  const isWordList = /\.(signal|preserve|gaps)$/.test(path) || Array.isArray(valueAt(raw, path));
-  const isList = Array.isArray(value) && value.length > 0 && !value.some(isBranch) && !isWordList;
-  if (isList || (Object.hasOwn(sweep, path) && !isBranch(value) && value !== null)) {
-    return { ...raw, sweep: { ...sweep, [path]: [value].flat() } };
-  }
-  const others = Object.entries(sweep).filter(([swept]) => !`${swept}.`.startsWith(`${path}.`));
-  return withValueAt(
-    isBranch(raw.sweep) ? { ...raw, sweep: Object.fromEntries(others) } : raw,
-    path,
-    value,
-    `--set ${text}`,
-  );
-}
-
-function sweepPoints({ sweep, arms, runs }: Scenario, locate: Locate): Point[] {
-  for (const [path, values] of Object.entries(sweep)) {
-    const [root = ''] = path.split('.');
-    const where = locate(['sweep', path]);
-    if (!SWEEPABLE.includes(root) || path.endsWith('.apiKey')) {
-      throw new InputError(
-        `${where}: this cannot be swept.${SWEEPABLE.includes(root) ? '' : suggest(root, SWEEPABLE)}`,
-      );
-    }
-    if (new Set(values.map((value) => String(tableValue(value)))).size < values.length) {
-      throw new InputError(`${where}: has the same value twice`);
-    }
-  }
-  const points = Object.values(sweep).reduce((product, values) => product * values.length, 1);
-  if (points > LIMITS.sweepPoints) {
-    throw new InputError(
-      `${locate(['sweep'])}: makes ${count(points)} sweep points; the limit is ${count(LIMITS.sweepPoints)}`,
-    );
-  }
-  const total = points * Object.keys(arms).length * runs;
+  const total = points.length * Object.keys(scenario.arms).length * scenario.runs;
   if (total > LIMITS.totalRuns) {
     throw new InputError(
       `${locate([])}: sweep points × arms × runs is ${count(total)}; the limit is ${count(LIMITS.totalRuns)}`,
     );
   }
-  return combinations(sweep);
+  if (scenario.figures.length === 0) scenario.figures = usualFigures(scenario);
+  if (scenario.service === 'versioned-row')
+    scenario.virtualOnly ??= 'the versioned row exists only in the simulation';
+  return scenario;
 }
 
-function combinations(sweep: Sweep): Point[] {
-  return Object.entries(sweep).reduce<Point[]>(
-    (points, [path, values]) =>
-      points.flatMap((point) => values.map((value) => ({ ...point, [path]: value }))),
-    [{}],
+/** No key appears in any output, and neither does the path at which one machine keeps the schema. */
+export function resolve(scenario: Scenario): Record<string, unknown> {
+  const text = JSON.stringify(z.encode(scenarioSchema, { ...scenario, $schema: undefined }), (key, value) =>
+    key === 'apiKey' && typeof value === 'string' ? undefined : value,
   );
-}
-
-function overlaps(a: string, b: string): boolean {
-  return a !== '' && (`${a}.`.startsWith(`${b}.`) || `${b}.`.startsWith(`${a}.`));
-}
-
-/** Blames a `--set` for a problem on its path. */
-function locateSettings(locate: Locate, settings: Setting[]): Locate {
-  return (path) => {
-    const place = dotted(path).replace(/^sweep\./, '');
-    const setting = settings.findLast((each) => overlaps(place, each.path));
-    return setting ? `--set ${setting.path}${place === setting.path ? '' : `: ${place}`}` : locate(path);
-  };
-}
-
-/** Blames a sweep for a problem on its path. */
-function locateSweep(locate: Locate, point: Point): Locate {
-  return (path) => {
-    const swept = Object.keys(point).find((each) => overlaps(dotted(path), each));
-    return locate(swept ? ['sweep', swept] : path);
-  };
+  return JSON.parse(text);
 }

@@ -15,6 +15,15 @@ import { label } from './names.ts';
 import { workload } from './workload.ts';
 
 const arm = z.strictObject({
+  client: z
+    .string()
+    .min(1)
+    .default('builtin')
+    .describe('builtin, openai, anthropic, ai, or the path of a module, relative to this file'),
+  clientOptions: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("The SDK's own options, such as maxRetries and timeout; a module gets them as options"),
   stream: z.boolean().default(true),
   maxTokens: z.int().min(1).optional(),
   ...policyShape,

@@ -1,0 +1,36 @@
+// A limiter or a counter at a module's top level must not carry over from run to run, or the figures would
+// depend on which runs shared a thread. So the user's own files are evaluated again for each run.
+
+import { createRequire, register } from 'node:module';
+import { pathToFileURL } from 'node:url';
+
+/** Loaded once: installed packages, and the bench itself where it is linked or checked out. */
+const SHARED = [
+  '/node_modules/',
+  ...['cli', 'experiments', 'lib', 'mock-provider', 'report'].map(
+    (folder) => new URL(`../../../${folder}/`, import.meta.url).href,
+  ),
+];
+const { cache } = createRequire(import.meta.url);
+let copies = 0;
+/** CommonJS has one cache for all, so imports take turns. */
+let turn: Promise<unknown> = Promise.resolve();
+
+export function freshImport(file: string): Promise<Record<string, unknown>> {
+  const imported = turn.then(() => importCopy(file));
+  turn = imported.catch(() => {});
+  return imported;
+}
+
+async function importCopy(file: string): Promise<Record<string, unknown>> {
+  if (copies++ === 0) register('./copy-hook.js', { parentURL: import.meta.url, data: SHARED });
+  const before = new Set(Object.keys(cache));
+  try {
+    return await import(`${pathToFileURL(file).href}?tidegauge-copy=${copies}`);
+  } finally {
+    for (const key of Object.keys(cache)) {
+      if (!before.has(key) && !SHARED.some((part) => pathToFileURL(key).href.includes(part)))
+        delete cache[key];
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { MODEL } from '../client.ts';
+import { defineSdk, maxRetries, milliseconds } from './sdk.ts';
+
+/** The API requires `max_tokens`. The built-in client sends the same. */
+const DEFAULT_MAX_TOKENS = 8192;
+
+export const anthropic = defineSdk({
+  packages: ['@anthropic-ai/sdk'],
+  options: z.strictObject({ maxRetries, timeout: milliseconds, streamIdleTimeout: milliseconds }),
+  adapt: (modules, options) => (connection) => {
+    const [{ Anthropic }] = modules as [typeof import('@anthropic-ai/sdk')];
+    const baseURL = connection.baseURL.replace(/\/v1$/, '');
+    const client = new Anthropic({ ...options, ...connection, baseURL, authToken: null, logLevel: 'off' });
+
+    return async ({ messages, signal, stream, maxTokens = DEFAULT_MAX_TOKENS }, show) => {
+      const turns = messages.map(({ content }) => ({ role: 'user' as const, content }));
+      const body = { model: MODEL, messages: turns, max_tokens: maxTokens };
+      if (!stream) {
+        const { content, stop_reason } = await client.messages.create(body, { signal });
+        const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+        return { text, truncated: stop_reason === 'max_tokens' };
+      }
+      const said = { text: '', truncated: false };
+      for await (const event of await client.messages.create({ ...body, stream }, { signal })) {
+        if (event.type === 'message_delta') said.truncated = event.delta.stop_reason === 'max_tokens';
+        if (event.type !== 'content_block_delta' || event.delta.type !== 'text_delta') continue;
+        said.text += event.delta.text;
+        show(event.delta.text);
+      }
+      return said;
+    };
+  },
+});
