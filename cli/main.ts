@@ -24,6 +24,12 @@ try {
   process.exitCode = report(error);
 }
 
+// A user's client module may have left timers or sockets open.
+await Promise.all(
+  [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))),
+);
+process.exit();
+
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.badInput;
   if (error instanceof Interrupted) {

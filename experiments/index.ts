@@ -1,14 +1,40 @@
 import awsBackoff from './aws-backoff.ts';
+import brokenStream from './broken-stream.ts';
 import envelopeGaps from './envelope-gaps.ts';
+import gate from './gate.ts';
 import type { ScenarioInput } from './harness/scenario/schema.ts';
+import herd20 from './herd-20.ts';
+import herd100 from './herd-100.ts';
+import idempotency from './idempotency.ts';
 import morningQueue from './morning-queue.ts';
+import nestedRetries from './nested-retries.ts';
+import retryAfter from './retry-after.ts';
 import retryStorm from './retry-storm.ts';
 import retryStrategies from './retry-strategies.ts';
+import stall from './stall.ts';
+import streaming from './streaming.ts';
+import timeouts from './timeouts.ts';
+import tokenLimit from './token-limit.ts';
+import triage from './triage.ts';
+import truncation from './truncation.ts';
 import workClasses from './work-classes.ts';
 
 /** In the order in which they are listed, run and reported. */
 export const BUILT_INS: ScenarioInput[] = [
   // The chapter
+  streaming,
+  herd20,
+  herd100,
+  triage,
+  gate,
+  idempotency,
+  truncation,
+  timeouts,
+  stall,
+  retryAfter,
+  nestedRetries,
+  tokenLimit,
+  brokenStream,
   // Policies under load
   retryStorm,
   // The essay

@@ -77,6 +77,7 @@ export class Provider {
     const nth = script ? script.requests++ : this.ledger.requests;
     this.ledger.noteRequest(now, script !== undefined && nth > 0);
     script?.ledger.noteRequest(now, nth > 0);
+    script?.noteRequest(now);
     this.hooks.onRequest?.(exchange);
 
     const verdict = request.verdict ?? this.faults.verdictFor(script?.id ?? -1, nth, now);
@@ -163,6 +164,7 @@ export class Provider {
       this.ledger.rejected++;
       if (exchange.script) exchange.script.ledger.rejected++;
     }
+    if (exchange.script) exchange.script.askedToWaitUntil = exchange.arrivedAt + (refusal.waitMs ?? 0);
     exchange.refuse(refusal);
   }
 
@@ -184,6 +186,7 @@ export class Provider {
 
   private withWait(refusal: Refusal, ms: number | undefined): Refusal {
     if (ms === undefined || !Number.isFinite(ms)) return refusal;
+    if (this.settings.retryAfterFormat !== 'junk') refusal.waitMs = ms;
     return Object.assign(refusal, retryHeaders(ms, this.settings.retryAfterFormat, this.clock.date()));
   }
 }

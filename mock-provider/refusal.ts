@@ -7,6 +7,8 @@ export interface Refusal extends RetryHeaders {
   status: number;
   shortage?: Shortage;
   message: string;
+  /** What the retry headers ask for, before any rounding. */
+  waitMs?: number;
 }
 
 interface RetryHeaders {

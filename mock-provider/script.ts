@@ -4,6 +4,8 @@ import type { Ledger } from './ledger.ts';
 const MARKER = /\[script (\d+)\]/;
 /** One token whether a client counts words or four characters to the token. */
 const FILLER = ' sea';
+/** Node's timers count whole milliseconds, so an obedient client can be this early. */
+const ROUNDING_MS = 1;
 
 /**
  * A prompt whose size and answer the harness has chosen, with the provider's account of it. Over bytes it
@@ -19,6 +21,9 @@ export class Script {
   deliveredWhole = false;
   /** Counts trips over the simulated network, to key their delays. */
   trips = 0;
+  /** The end of the last Retry-After, and how many requests came before theirs had passed. */
+  askedToWaitUntil = 0;
+  earlyRetries = 0;
 
   constructor(
     readonly id: number,
@@ -27,6 +32,11 @@ export class Script {
     /** The ledger of the script's class of work, kept beside the provider's own. */
     readonly ledger: Ledger,
   ) {}
+
+  noteRequest(now: number): void {
+    if (now < this.askedToWaitUntil - ROUNDING_MS) this.earlyRetries++;
+    this.askedToWaitUntil = 0;
+  }
 }
 
 /** Builds its messages only for a transport that needs them. */

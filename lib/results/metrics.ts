@@ -28,6 +28,7 @@ export const METRICS = {
   latency_p99_ms: { unit: 'ms', better: 'lower' },
   peak_retries_50ms: { unit: 'count', better: 'lower' },
   max_retries: { unit: 'count' },
+  early_retries: { unit: 'count' },
   chunks: { unit: 'count' },
   distinct_answers: { unit: 'count' },
   truncated: { unit: 'count' },

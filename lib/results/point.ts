@@ -23,3 +23,8 @@ export function describePoint(point: Point, sweep: Sweep): string {
     )
     .join(', ');
 }
+
+/** `"gate" at provider.tokenDelay=9ms`. */
+export function nameArm(arm: string, point: Point, sweep: Sweep): string {
+  return [`"${arm}"`, describePoint(point, sweep)].filter(Boolean).join(' at ');
+}

@@ -147,10 +147,11 @@ export function metricsOf(
 }
 
 function repetitions(tallies: Tally[]): Metrics {
-  let [mostRequests, steps, effects] = [1, 0, 0];
+  let [mostRequests, early, steps, effects] = [1, 0, 0, 0];
   for (const { scripts, workClass } of tallies) {
     for (const [index, script] of scripts.entries()) {
       mostRequests = Math.max(mostRequests, script.requests);
+      early += script.earlyRetries;
       steps += Math.max(0, script.successes - 1);
       if (workClass.steps[index % workClass.steps.length]?.sideEffect)
         effects += Math.max(0, script.finished - 1);
@@ -159,6 +160,7 @@ function repetitions(tallies: Tally[]): Metrics {
   const allSteps = tallies.map(({ workClass }) => workClass.steps);
   return {
     max_retries: mostRequests - 1,
+    early_retries: early,
     repeated_steps: allSteps.some(({ length }) => length > 1) ? steps : undefined,
     repeated_side_effects: allSteps.flat().some(({ sideEffect }) => sideEffect) ? effects : undefined,
   };

@@ -1,0 +1,69 @@
+import { BUILT_IN_NAMES, findSource } from '../../experiments/find.ts';
+import { type ClockChoice, USUAL_CLOCKS } from '../../experiments/harness/folder/manifest.ts';
+import { newFolder } from '../../experiments/harness/folder/open.ts';
+import { readResults } from '../../experiments/harness/folder/read.ts';
+import { parseSetting } from '../../experiments/harness/scenario/paths.ts';
+import { type Plan, planOf } from '../../experiments/harness/scenario/plan.ts';
+import { virtualOnlyReason } from '../../experiments/harness/suite/real-runs.ts';
+import { refuseClashes, runSuite } from '../../experiments/harness/suite/suite.ts';
+import { InputError } from '../../lib/input/errors.ts';
+import { readManifest } from '../../lib/results/manifest.ts';
+import { EXIT, interruption, type JsonFlag, note, printJson } from '../output.ts';
+import { TerminalProgress } from '../run/progress.ts';
+import { printResults, resultsAsJson } from '../run/results.ts';
+
+interface Flags extends JsonFlag, Pick<ClockChoice, 'clock' | 'realRuns'> {
+  out?: string;
+  runs?: number;
+  seed?: number;
+  realUnder?: number;
+  set?: string[];
+  workers?: number;
+  figures: boolean;
+  resume?: boolean;
+  force?: boolean;
+}
+
+export async function run(names: string[], flags: Flags): Promise<void> {
+  if (flags.resume && flags.force)
+    throw new InputError('--resume keeps earlier runs and --force replaces them. Choose one.');
+  if (flags.resume && !flags.out) throw new InputError('--resume needs --out, the folder to finish.');
+  const choice = { ...flags, realUnderMs: flags.realUnder ?? USUAL_CLOCKS.realUnderMs };
+  const plans = await plansOf(names, flags);
+  refuseClashes(plans, choice);
+
+  const dir = flags.out ?? (await newFolder('results', new Date()));
+  const signal = interruption(
+    `Interrupted. The runs that had finished are kept: repeat the command with ${flags.out ? '' : `--out ${dir} `}--resume.`,
+  );
+  const progress = new TerminalProgress();
+  const earlier = flags.resume ? 'resume' : flags.force ? 'replace' : 'refuse';
+  await runSuite(dir, plans, { ...choice, earlier, signal, progress }).finally(() => progress.stop());
+
+  const page = flags.figures ? await drawFigures(dir) : undefined;
+  signal.throwIfAborted();
+  const results = await readResults(dir, plans);
+  const outcome = { dir, page, overhead: (await readManifest(dir)).overhead, results };
+  if (flags.json) printJson(resultsAsJson(outcome));
+  else printResults(outcome);
+  if (results.some(({ expectations }) => expectations.some(({ passed }) => !passed)))
+    process.exitCode = EXIT.failed;
+}
+
+async function plansOf(names: string[], { runs, seed, set = [], clock }: Flags): Promise<Plan[]> {
+  const overrides = { runs, seed, settings: set.map(parseSetting) };
+  const plans: Plan[] = [];
+  for (const name of names.length > 0 ? names : BUILT_IN_NAMES) {
+    const plan = await planOf(await findSource(name), overrides);
+    if (names.length === 0 && clock === 'real' && virtualOnlyReason(plan.scenario)) {
+      note(`${name} is left out: it runs on the virtual clock only.`);
+    } else plans.push(plan);
+  }
+  return plans;
+}
+
+async function drawFigures(dir: string): Promise<string> {
+  note('Drawing the figures.');
+  const { writeReport } = await import('../../report/report.ts');
+  return (await writeReport(dir, 'en')).page;
+}

@@ -1,0 +1,51 @@
+import type { ExperimentResult } from '../../experiments/harness/folder/read.ts';
+import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
+import { incompleteShare, keyOf } from '../../lib/results/groups.ts';
+import { METRICS, type Metric } from '../../lib/results/metrics.ts';
+import { describePoint } from '../../lib/results/point.ts';
+import type { Row, RowKey } from '../../lib/results/tables.ts';
+import { watchedMetrics } from '../../lib/results/watched.ts';
+import { MIN_RUNS } from '../../lib/stats/difference.ts';
+
+/**
+ * One sentence: the largest detected difference on the first metric that has one, an improvement if
+ * there is any. It always says what did not complete, so that no arm looks good by giving up.
+ */
+export function findingOf({ record, runs, summary, comparison }: ExperimentResult): string {
+  const { scenario } = record;
+  const first = runs[0] as Row<'runs'>;
+  const metrics = watchedMetrics(scenario);
+  const unfinished = (key: RowKey): string =>
+    formatShare(incompleteShare(runs.filter((row) => keyOf(row) === keyOf(key))));
+  const mean = (key: RowKey, metric: Metric): string => {
+    const value = summary.find((row) => row.metric === metric && keyOf(row) === keyOf(key))?.mean;
+    return value === undefined ? 'none' : formatValue(value, METRICS[metric].unit);
+  };
+  const where = ({ point }: RowKey): string =>
+    Object.keys(point).length > 0 ? `At ${describePoint(point, scenario.sweep)}, ` : '';
+
+  const detected = comparison.filter(
+    (row) => row.clock === first.clock && row.verdict !== 'no-difference-detected',
+  );
+  const metric = [...metrics, ...detected.map((row) => row.metric as Metric)].find((name) =>
+    detected.some((row) => row.metric === name),
+  );
+  const candidates = detected.filter((row) => row.metric === metric);
+  const [lead] = candidates
+    .filter((row) => keyOf({ ...row, arm: '' }) === keyOf({ ...(candidates[0] as RowKey), arm: '' }))
+    .sort((a, b) => a.verdict.localeCompare(b.verdict) || Math.abs(b.difference) - Math.abs(a.difference));
+  if (lead && metric) {
+    const baseline = { ...lead, arm: lead.baseline };
+    const ratio = lead.ratio ? ` (${formatNumber(lead.ratio)}×)` : '';
+    return `${where(lead)}"${lead.arm}" is ${lead.verdict} than "${lead.baseline}" on ${metric}: a mean of ${mean(lead, metric)} against ${mean(baseline, metric)}${ratio}. Jobs not completed: ${unfinished(lead)} against ${unfinished(baseline)}.`;
+  }
+
+  const figures = metrics.map((name) => `${name} ${mean(first, name)}`).join(', ');
+  const baseline = `${where(first)}"${first.arm}" has, on average, ${figures}. Jobs not completed: ${unfinished(first)}.`;
+  if (Object.keys(scenario.arms).length === 1) return baseline;
+  const opening =
+    scenario.runs < MIN_RUNS
+      ? 'There are too few runs to compare the arms.'
+      : `No difference between the arms was detected in ${scenario.runs} runs, which does not make them equal.`;
+  return `${opening} ${baseline}`;
+}

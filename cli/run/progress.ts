@@ -1,0 +1,52 @@
+import { SingleBar } from 'cli-progress';
+import type { Progress } from '../../experiments/harness/suite/suite.ts';
+import { formatValue } from '../../lib/results/format.ts';
+import type { Warning } from '../../lib/results/manifest.ts';
+import type { ClockName } from '../../lib/results/tables.ts';
+import { note, warn } from '../output.ts';
+
+/** A bar on a terminal, and a line for each experiment in a log. */
+export class TerminalProgress implements Progress {
+  private readonly bar = new SingleBar({
+    format: '  {bar} {value}/{total} runs',
+    barCompleteChar: '█',
+    barIncompleteChar: '░',
+    clearOnComplete: true,
+    linewrap: true,
+    gracefulExit: false,
+  });
+  private done = 0;
+  private total = 0;
+
+  began(clock: ClockName, runs: number, expectedMs?: number): void {
+    [this.done, this.total] = [0, runs];
+    const length =
+      expectedMs === undefined
+        ? 'The virtual clock cannot run this client, so there is no estimate of how long they take.'
+        : `They overlap, and should take about ${formatValue(Math.ceil(expectedMs / 1000) * 1000 + 1000, 'ms')}.`;
+    const count = `${runs.toLocaleString('en')} ${runs === 1 ? 'run' : 'runs'}`;
+    this.say(() => note(`Making ${count} on the ${clock} clock.${clock === 'real' ? ` ${length}` : ''}`));
+  }
+
+  ran(): void {
+    this.bar.update(++this.done);
+  }
+
+  published(experiment: string): void {
+    if (!process.stderr.isTTY) note(`  ${experiment}: saved (${this.done}/${this.total} runs)`);
+  }
+
+  warned(experiment: string, { kind, text }: Warning): void {
+    this.say(() => (kind === 'left-out' ? note : warn)(`${experiment}: ${text}`));
+  }
+
+  stop(): void {
+    this.bar.stop();
+  }
+
+  private say(write: () => void): void {
+    this.bar.stop();
+    write();
+    if (this.done < this.total) this.bar.start(this.total, this.done);
+  }
+}

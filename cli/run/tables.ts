@@ -1,0 +1,105 @@
+// The tables of one experiment in the terminal. The CSV files have the rest.
+
+import type { ExperimentResult } from '../../experiments/harness/folder/read.ts';
+import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
+import { groupRows, incompleteShare, keyOf } from '../../lib/results/groups.ts';
+import { METRICS, type Metric, type Unit } from '../../lib/results/metrics.ts';
+import { describePoint } from '../../lib/results/point.ts';
+import type { ClaimRow, RowKey } from '../../lib/results/tables.ts';
+import { watchedMetrics } from '../../lib/results/watched.ts';
+import { paint, plain, table } from '../output.ts';
+
+const MOST_ROWS = 24;
+const COLOURS = {
+  better: 'green',
+  reproduced: 'green',
+  'needs-other-parameters': 'yellow',
+  worse: 'red',
+  'not-reproduced': 'red',
+  'no-difference-detected': 'dim',
+} as const;
+
+export function mediansTable({ record: { scenario }, runs, summary }: ExperimentResult): string {
+  const metrics = watchedMetrics(scenario);
+  const summaries = new Map(summary.map((row) => [keyOf(row) + row.metric, row]));
+  const rows = groupRows(runs).map((group) => [
+    ...keyCells(group, scenario.sweep),
+    `${group.rows.length} ${group.clock === 'virtual' ? 'simulated' : 'measured'}`,
+    ...metrics.map((metric) => {
+      const { median, ci_low, ci_high } = summaries.get(keyOf(group) + metric) ?? {};
+      return withInterval(median, ci_low, ci_high, METRICS[metric].unit);
+    }),
+    formatShare(incompleteShare(group.rows)),
+  ]);
+  const head = [...keyTitles(scenario.sweep), 'runs', ...metrics, 'not completed'];
+  return titled('Medians, with 95% intervals', head, rows, 'summary.csv');
+}
+
+export function differencesTable({ record: { scenario }, runs, comparison }: ExperimentResult): string {
+  const metrics: string[] = watchedMetrics(scenario);
+  const rows = comparison
+    .filter(({ clock, metric }) => clock === runs[0]?.clock && metrics.includes(metric))
+    .map((row) => [
+      ...keyCells(row, scenario.sweep),
+      row.metric,
+      withInterval(row.difference, row.ci_low, row.ci_high, METRICS[row.metric as Metric].unit, '+'),
+      row.ratio === undefined ? '' : `${formatNumber(row.ratio)}×`,
+      coloured(row.verdict),
+    ]);
+  const title = `Mean differences from "${plain(comparison[0]?.baseline ?? '')}", with 95% intervals corrected for all comparisons`;
+  return titled(
+    title,
+    [...keyTitles(scenario.sweep), 'metric', 'difference', 'ratio', 'verdict'],
+    rows,
+    'comparison.csv',
+  );
+}
+
+export function claimsTable(claims: ClaimRow[]): string {
+  const isCut = claims.length > MOST_ROWS;
+  const rows = claims
+    .toSorted((a, b) => (isCut ? Number(a.verdict === 'reproduced') - Number(b.verdict === 'reproduced') : 0))
+    .map((row) => {
+      const parameters = row.parameters?.split(', ').filter((each) => !each.endsWith('(fitted)')) ?? [];
+      return [
+        coloured(row.verdict),
+        withInterval(row.measured, undefined, undefined, row.unit as Unit),
+        plain(row.claim + (parameters.length > 0 ? ` (with ${parameters.join(', ')})` : '')),
+      ];
+    });
+  return titled('Claims', ['verdict', 'found', 'claim'], rows, 'claims.csv');
+}
+
+function titled(title: string, head: string[], rows: string[][], file: string): string {
+  if (rows.length === 0) return '';
+  const more = rows.length > MOST_ROWS ? `\n  and ${rows.length - MOST_ROWS} more rows in ${file}` : '';
+  return `${title}\n${table(head, rows.slice(0, MOST_ROWS))}${more}`;
+}
+
+function keyTitles(sweep: object): string[] {
+  return [...Object.keys(sweep).map(plain), 'arm'];
+}
+
+function keyCells({ point, arm }: RowKey, sweep: Parameters<typeof describePoint>[1]): string[] {
+  const values = Object.entries(point).map(([path, value]) =>
+    describePoint({ [path]: value }, sweep).slice(path.length + 1),
+  );
+  return [...values, arm].map(plain);
+}
+
+function withInterval(
+  value: number | undefined,
+  low: number | undefined,
+  high: number | undefined,
+  unit: Unit | 'ratio',
+  plus = '',
+): string {
+  if (value === undefined) return '–';
+  const show = (each: number): string => (each > 0 ? plus : '') + formatValue(each, unit);
+  const hasWidth = low !== undefined && high !== undefined && show(low) !== show(high);
+  return hasWidth ? `${show(value)} ${paint('dim', `[${show(low)}, ${show(high)}]`)}` : show(value);
+}
+
+function coloured(verdict: string): string {
+  return paint(COLOURS[verdict as keyof typeof COLOURS], verdict);
+}

@@ -1,0 +1,16 @@
+import { existsSync } from 'node:fs';
+import { InputError, suggest } from '../lib/input/errors.ts';
+import { readSource, type Source, sourceOf } from './harness/scenario/source.ts';
+import { BUILT_INS } from './index.ts';
+
+export const BUILT_IN_NAMES: string[] = BUILT_INS.map(({ name }) => name as string);
+
+/** A built-in experiment by its name, or else a scenario file. */
+export async function findSource(nameOrFile: string): Promise<Source> {
+  const builtIn = BUILT_INS.find(({ name }) => name === nameOrFile);
+  if (builtIn) return sourceOf(builtIn, nameOrFile);
+  if (/[./\\]/.test(nameOrFile) || existsSync(nameOrFile)) return readSource(nameOrFile);
+  throw new InputError(
+    `There is no experiment or file "${nameOrFile}".${suggest(nameOrFile, BUILT_IN_NAMES)}`,
+  );
+}

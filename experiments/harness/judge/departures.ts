@@ -1,0 +1,37 @@
+// How the parameters of a run differ from those at which a claim was made.
+
+import type { Claim } from '../../../lib/results/claim.ts';
+import { changesBetween } from '../../../lib/results/differences.ts';
+import { describePoint, type Point, type SweptValue, tableValue } from '../../../lib/results/point.ts';
+import { valueAt } from '../scenario/paths.ts';
+import { type Plan, resolve } from '../scenario/plan.ts';
+import { scenarioSchema } from '../scenario/schema.ts';
+
+const PARAMETERS = /^(provider|network|workload|crashes|arms|horizon)\b/;
+
+/** Gives the departures as `path=value`, whether a sweep or `--set` made them. */
+export function departuresIn({ source, scenario, resolved }: Plan): (claim: Claim, point: Point) => string[] {
+  const stated = scenarioSchema.safeParse(source.raw).data ?? scenario;
+  const statedValues = resolve(stated);
+  const changes = changesBetween(statedValues, resolved).filter(({ path }) => PARAMETERS.test(path));
+
+  return (claim, point) => {
+    const otherArms = Object.keys(scenario.arms).filter(
+      (arm) => ![claim.arm, claim.dividedBy?.arm].includes(arm),
+    );
+    const matters = (path: string): boolean =>
+      !otherArms.some((arm) => `${path}.`.startsWith(`arms.${arm}.`));
+    const swept = Object.entries(point).filter(([path, value]) => {
+      const statedValue = claim.at?.[path] ?? stated.sweep[path]?.[0] ?? valueAt(statedValues, path);
+      return matters(path) && tableValue(statedValue as SweptValue) !== value;
+    });
+    return [
+      ...swept.map(([path, value]) => describePoint({ [path]: value }, scenario.sweep)),
+      ...changes.filter(({ path }) => matters(path)).map(({ path, after }) => spell(path, after)),
+    ];
+  };
+}
+
+export function spell(path: string, value: unknown): string {
+  return `${path}=${typeof value === 'string' ? value : JSON.stringify(value ?? null)}`;
+}

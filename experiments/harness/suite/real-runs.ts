@@ -1,0 +1,107 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../../lib/input/errors.ts';
+import { formatValue } from '../../../lib/results/format.ts';
+import type { Warning } from '../../../lib/results/manifest.ts';
+import type { Metrics } from '../../../lib/results/metrics.ts';
+import { nameArm } from '../../../lib/results/point.ts';
+import { runRecorded } from '../folder/detail.ts';
+import type { Entry, Journal, RunId } from '../folder/journal.ts';
+import type { ClockChoice } from '../folder/manifest.ts';
+import { medianRun } from '../folder/publish.ts';
+import type { Cell, Plan } from '../scenario/plan.ts';
+import type { Scenario } from '../scenario/schema.ts';
+import type { Pool } from './pool.ts';
+import type { Timetable } from './timetable.ts';
+import { runsOf } from './virtual-runs.ts';
+
+/** A run is spoiled when a timer was later than both of these. */
+const LAG_LIMIT = { ms: 10, shareOfRun: 0.1 };
+
+export interface RealChoice {
+  groups: RunId[][];
+  /** What the virtual clock gave, where it could run the cell. */
+  expected: Map<Cell, Metrics>;
+  leftOut: Warning[];
+}
+
+export function virtualOnlyReason({ virtualOnly, service }: Scenario): string | undefined {
+  return virtualOnly ?? (service === 'chat' ? undefined : 'its service has no real server');
+}
+
+export async function chooseRealRuns(
+  { cells, scenario }: Plan,
+  { clock, realRuns, realUnderMs }: ClockChoice,
+  pool: Pool,
+  journal: Journal,
+): Promise<RealChoice> {
+  const choice: RealChoice = { groups: [], expected: new Map(), leftOut: [] };
+  const leaveOut = (text: string): number => choice.leftOut.push({ kind: 'left-out', text });
+  if (clock === 'virtual') return choice;
+  if (virtualOnlyReason(scenario)) {
+    leaveOut(`Left out of the real runs: ${virtualOnlyReason(scenario)}.`);
+    return choice;
+  }
+
+  const tooLong: string[] = [];
+  for (const cell of cells) {
+    const metrics =
+      clock === 'real'
+        ? await rehearse(cell, pool)
+        : journal.get(medianRun(journal, runsOf(cell, 'virtual', scenario.runs)))?.metrics;
+    const wallMs = metrics?.wall_ms ?? 0;
+    if (metrics) choice.expected.set(cell, metrics);
+    if (clock === 'real' || wallMs < realUnderMs) {
+      choice.groups.push(runsOf(cell, 'real', clock === 'real' ? scenario.runs : realRuns));
+    } else {
+      tooLong.push(`${nameArm(cell.armName, cell.point, scenario.sweep)} takes ${formatValue(wallMs, 'ms')}`);
+    }
+  }
+  if (tooLong.length > 0) {
+    leaveOut(
+      `Left out of the real runs, being over ${formatValue(realUnderMs, 'ms')}: ${tooLong.join('; ')}.`,
+    );
+  }
+  return choice;
+}
+
+/** A client that needs the real clock cannot be rehearsed, which is no reason not to run it. */
+function rehearse(cell: Cell, pool: Pool): Promise<Metrics | undefined> {
+  return pool.run({ cell, clock: 'virtual', run: 1 }).then(
+    ({ metrics }) => metrics,
+    (error) => (messageOf(error).includes('--clock real') ? undefined : Promise.reject(error)),
+  );
+}
+
+export function makeRealRuns(
+  starts: Timetable<RunId>['starts'],
+  journal: Journal,
+  signal: AbortSignal,
+  onRun: () => void,
+): Map<RunId, Promise<void>> {
+  setMaxListeners(0, signal);
+  async function make(id: RunId, atMs: number): Promise<void> {
+    await sleep(atMs, undefined, { signal });
+    // Which run is the median is not known yet, and a real one cannot be replayed.
+    journal.add(id, { ...(await runRecorded(id, journal.detailStem(id), signal)), recorded: true });
+    onRun();
+  }
+  return new Map(starts.map(({ run, atMs }) => [run, make(run, atMs)]));
+}
+
+export function lagWarnings({ scenario }: Plan, groups: RunId[][], journal: Journal): Warning[] {
+  return groups.flatMap((ids): Warning[] => {
+    const spoiled = ids.flatMap(({ cell, run }, index) => {
+      const { lagMs = 0, metrics } = journal.get(ids[index] as RunId) as Entry;
+      const isSpoiled = lagMs > Math.max(LAG_LIMIT.ms, LAG_LIMIT.shareOfRun * (metrics.wall_ms ?? 0));
+      return isSpoiled ? { cell, run, lagMs } : [];
+    });
+    const [first] = spoiled;
+    if (!first) return [];
+    const arm = nameArm(first.cell.armName, first.cell.point, scenario.sweep);
+    const worst = formatValue(Math.max(...spoiled.map(({ lagMs }) => lagMs)), 'ms');
+    const runs = `${spoiled.length === 1 ? 'run' : 'runs'} ${spoiled.map(({ run }) => run).join(', ')}`;
+    const text = `Event-loop lag of up to ${worst} spoiled real ${runs} of ${arm}, whose times may be too long. Repeat this experiment alone, on an idle machine.`;
+    return [{ kind: 'lag', text }];
+  });
+}

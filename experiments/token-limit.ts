@@ -1,0 +1,53 @@
+import type { ScenarioInput } from './harness/scenario/schema.ts';
+
+export default {
+  name: 'token-limit',
+  question: 'With long prompts, which limit comes first: requests or tokens a minute?',
+  provider: { limits: { rpm: 500, tpm: 200_000 } },
+  // 120 requests a minute, a quarter of that limit. The long prompts make 480,000 tokens a minute.
+  workload: { poisson: { perSecond: 2, for: '3m' } },
+  arms: {
+    'no-limiter': {},
+    'rpm-limiter': { limiter: { rpm: 480 } },
+    'tpm-limiter': { limiter: { rpm: 480, tpm: 190_000 } },
+  },
+  sweep: { 'workload.inputTokens': [4000, 200] },
+  caveat: 'The chapter gives no figures for this, so the parameters are ours.',
+  claims: [
+    {
+      id: 'long-refused',
+      text: 'At a quarter of the request limit, over a third of the long prompts are refused',
+      arm: 'no-limiter',
+      metric: 'rejected',
+      dividedBy: { metric: 'requests' },
+      min: 1 / 3,
+    },
+    {
+      id: 'short-served',
+      text: 'At the same rate, no short prompt is refused',
+      arm: 'no-limiter',
+      metric: 'rejected',
+      max: 0,
+      at: { 'workload.inputTokens': 200 },
+    },
+    {
+      id: 'rpm-useless',
+      text: 'A limiter on requests alone prevents none of the refusals',
+      arm: 'rpm-limiter',
+      metric: 'rejected',
+      dividedBy: { arm: 'no-limiter' },
+      min: 1,
+    },
+    {
+      id: 'tpm-works',
+      text: 'A limiter on tokens prevents them all, by making work wait',
+      arm: 'tpm-limiter',
+      metric: 'rejected',
+      max: 0,
+    },
+  ],
+  figures: [
+    { name: 'runs', form: 'runs', metrics: ['rejected', 'latency_p95_ms'] },
+    { name: 'load', form: 'load' },
+  ],
+} satisfies ScenarioInput;
