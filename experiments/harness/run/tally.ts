@@ -75,6 +75,7 @@ export class Tally {
     for (const script of job.scripts) if (script.successes > 0) this.usefulTokens += script.deliveredTokens;
     if (ending.state === 'degraded') {
       if (ending.tag === 'max_tokens') counts.truncated++;
+      else this.noticed(now);
       return;
     }
     this.latencies.push(now - job.acceptedAt);
