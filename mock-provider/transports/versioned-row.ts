@@ -1,8 +1,11 @@
 import type { Call } from '../../lib/client/call.ts';
-import { failure } from '../../lib/client/outcome.ts';
+import { failure, type Outcome } from '../../lib/client/outcome.ts';
 import type { Provider } from '../provider.ts';
-import type { ScriptedRequest } from '../script.ts';
+import type { Script, ScriptedRequest } from '../script.ts';
 import type { Network } from './network.ts';
+
+const WRITTEN: Outcome = { kind: 'complete', text: '' };
+const CONFLICT = failure({ type: 'status', status: 409, message: 'Conflict' });
 
 /**
  * A second service, for comparing backoffs under contention. An attempt reads a row's version and then
@@ -10,25 +13,38 @@ import type { Network } from './network.ts';
  */
 export function versionedRowTransport({ clock, ledger }: Provider, network: Network): Call {
   let version = 0;
-  return async ({ request, stop }) => {
-    const { script } = request as ScriptedRequest;
-    const read = network.roundTrip(script);
-    await clock.sleep(read.arrivesAt - clock.now());
-    const seen = version;
-    await clock.sleep(read.backMs);
 
-    const write = network.roundTrip(script);
-    await clock.sleep(write.arrivesAt - clock.now());
+  function write(script: Script, seen: number): Outcome {
     const isRetry = script.requests++ > 0;
     for (const book of [ledger, script.ledger]) book.noteRequest(clock.now(), isRetry);
-    const succeeds = seen === version;
-    if (succeeds) version++;
-    script.deliveredWhole ||= succeeds;
-    await clock.sleep(write.backMs);
+    if (seen !== version) return CONFLICT;
+    version++;
+    script.deliveredWhole = true;
+    return WRITTEN;
+  }
 
-    if (stop.cause) return failure(stop.cause);
-    return succeeds
-      ? { kind: 'complete', text: '' }
-      : failure({ type: 'status', status: 409, message: 'Conflict' });
-  };
+  return ({ request, stop }) =>
+    new Promise((resolve) => {
+      const { script } = request as ScriptedRequest;
+      stop.listener = (cause) => resolve(failure(cause));
+
+      /** A request that has left is served even if its client has given up. */
+      function ask<Answer>(serve: () => Answer, hear: (answer: Answer) => void): void {
+        const { arrivesAt, backMs } = network.roundTrip(script);
+        network.inTransit++;
+        clock.at(arrivesAt, () => {
+          network.inTransit--;
+          const answer = serve();
+          clock.after(backMs, () => stop.cause ?? hear(answer));
+        });
+      }
+      function settle(outcome: Outcome): void {
+        stop.listener = undefined;
+        resolve(outcome);
+      }
+      ask(
+        () => version,
+        (seen) => ask(() => write(script, seen), settle),
+      );
+    });
 }

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Locate } from '../../../lib/input/check.ts';
 import { InputError } from '../../../lib/input/errors.ts';
 import type { Distribution } from '../../../lib/time/distribution.ts';
 import type { Step } from '../../../lib/work/item.ts';
@@ -24,9 +25,13 @@ export class Traces {
 
   constructor(private readonly directory: string) {}
 
-  async get({ file, speed: _, ...options }: NonNullable<Flow['trace']>): Promise<Trace> {
+  async get({ file, speed: _, ...options }: NonNullable<Flow['trace']>, where: string): Promise<Trace> {
     const key = JSON.stringify([file, options]);
-    const trace = this.read.get(key) ?? shared(await readTrace(resolve(this.directory, file), options));
+    const blame = (error: unknown): never => {
+      throw error instanceof InputError ? new InputError(`${where}: ${error.message}`) : error;
+    };
+    const trace =
+      this.read.get(key) ?? shared(await readTrace(resolve(this.directory, file), options).catch(blame));
     this.read.set(key, trace);
     this.hashes[file] = trace.sha256;
     return trace;
@@ -50,7 +55,7 @@ function shared({ timesMs, inputTokens, outputTokens, sha256 }: Trace): Trace {
   };
 }
 
-export async function classesOf(workload: Workload, traces: Traces, where: string): Promise<WorkClass[]> {
+export async function classesOf(workload: Workload, traces: Traces, locate: Locate): Promise<WorkClass[]> {
   const { classes: flows = { '': {} }, clients: _, ...defaults } = workload;
   const classes: WorkClass[] = [];
   for (const [name, flow] of Object.entries<Flow>(flows)) {
@@ -62,10 +67,13 @@ export async function classesOf(workload: Workload, traces: Traces, where: strin
       inputTokens,
       outputTokens,
       steps,
-      recorded: rest.trace && (await traces.get(rest.trace)),
+      recorded:
+        rest.trace &&
+        (await traces.get(rest.trace, locate(['workload', ...(name ? ['classes', name] : []), 'trace']))),
     });
   }
   const calls = classes.reduce((total, each) => total + expectedJobs(each) * each.steps.length, 0);
+  const where = locate(['workload']);
   if (calls > LIMITS.jobs) {
     throw new InputError(
       `${where}: makes about ${count(calls)} jobs a run, counting each step; the limit is ${count(LIMITS.jobs)}`,

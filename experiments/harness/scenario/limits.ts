@@ -2,6 +2,7 @@
 export const LIMITS = {
   fileBytes: 256 * 1024,
   nesting: 20,
+  aliases: 1000,
   /** In one run, counting each step of a job. */
   jobs: 5_000_000,
   tokens: 10_000_000,

@@ -29,6 +29,11 @@ export function parseSetting(text: string): Setting {
   }
 }
 
+/** Whether one path is the other, or leads into it. */
+export function overlaps(a: string, b: string): boolean {
+  return a !== '' && (`${a}.`.startsWith(`${b}.`) || `${b}.`.startsWith(`${a}.`));
+}
+
 /** An arm's name may have dots in it, so the longest key that the branch has comes first. */
 function firstKey(branch: unknown, parts: string[]): string[] {
   for (let length = parts.length; length > 1; length--) {
@@ -51,26 +56,28 @@ export function withValueAt(root: Branch, path: string, value: unknown, where: s
     if (key === '' || key === '__proto__' || parts.length > LIMITS.nesting)
       throw new InputError(`${where}: "${path}" is not a path`);
     const isKnown = isBranch(branch) && Object.hasOwn(branch, key);
-    // A slip in the name of an arm or a class would otherwise add a new one.
-    if (!isKnown && isBranch(branch) && rest.length > 0 && (parent === 'arms' || parent === 'classes')) {
-      throw new InputError(`${where}: ${parent} has no "${key}".${suggest(key, Object.keys(branch))}`);
+    // A slip would otherwise add a new arm or class, or take nothing away.
+    const isNamed = isBranch(branch) && rest.length > 0 && (parent === 'arms' || parent === 'classes');
+    if (!isKnown && (isNamed || value === null)) {
+      throw new InputError(`${where}: ${parent} has no "${key}".${suggest(key, Object.keys(branch ?? {}))}`);
     }
-    if (
-      Array.isArray(branch)
-        ? !/^\d+$/.test(key) || Number(key) > branch.length
-        : !isKnown && /^\d+$/.test(key)
-    ) {
-      const entries = Array.isArray(branch) ? branch.length : 0;
+    const isIndex = /^(0|[1-9]\d*)$/.test(key);
+    if (Array.isArray(branch) && !(isIndex && Number(key) <= branch.length)) {
       throw new InputError(
-        `${where}: ${parent} has no entry "${key}"; it is a list of ${entries}, counted from 0`,
+        `${where}: ${parent} has no entry "${key}"; it is a list of ${branch.length}, counted from 0`,
       );
     }
+    // A list that the scenario leaves out is an empty one.
+    if (branch === undefined && isIndex) return set([], parts, parent);
     const inner =
       rest.length === 0 ? (value ?? undefined) : set(isKnown ? branch[key] : undefined, rest, key);
-    if (!Array.isArray(branch)) return { ...(isBranch(branch) && branch), [key]: inner };
-    return branch.toSpliced(Number(key), 1, ...(inner === undefined ? [] : [inner]));
+    if (Array.isArray(branch))
+      return branch.toSpliced(Number(key), 1, ...(inner === undefined ? [] : [inner]));
+    const copy = { ...(isBranch(branch) && branch), [key]: inner };
+    if (inner === undefined) delete copy[key];
+    return copy;
   }
-  return JSON.parse(JSON.stringify(set(root, path.split('.'), 'the scenario')));
+  return set(root, path.split('.'), 'the scenario') as Branch;
 }
 
 /** Keys of `over` replace those of `base`, at any depth. Lists are replaced whole. */

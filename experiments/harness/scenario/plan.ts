@@ -65,7 +65,7 @@ export async function planOf(source: Source, overrides: Overrides = {}): Promise
     const locateHere = locateSweep(locate, spelled);
     const rawHere = atPoint({ ...raw, ...counts, sweep: {}, claims: [], expect: [] }, spelled, locate);
     const here = check(scenarioSchema, rawHere, locateHere);
-    const classes = await classesOf(here.workload, traces, locateHere(['workload']));
+    const classes = await classesOf(here.workload, traces, locateHere);
     for (const [armName, arm] of Object.entries(here.arms)) {
       const provider = check(providerSettings, merged(rawHere.provider ?? {}, arm.provider ?? {}), (path) =>
         locateHere(['arms', armName, 'provider', ...path]),

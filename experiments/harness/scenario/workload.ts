@@ -5,7 +5,7 @@ import { traceOptions } from '../trace/options.ts';
 import { LIMITS } from './limits.ts';
 import { label } from './names.ts';
 
-const ARRIVAL_KEYS = ['herd', 'poisson', 'trace'] as const;
+export const ARRIVAL_KEYS = ['herd', 'poisson', 'trace'] as const;
 
 const rate = z.strictObject({ perSecond: z.number().min(0), for: positiveDuration });
 const tokens = distributionOf(z.int().min(0).max(LIMITS.tokens));

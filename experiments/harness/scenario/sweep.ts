@@ -1,0 +1,50 @@
+import { dotted, type Locate } from '../../../lib/input/check.ts';
+import { InputError, suggest } from '../../../lib/input/errors.ts';
+import { type Point, type Sweep, tableValue } from '../../../lib/results/point.ts';
+import { count, LIMITS } from './limits.ts';
+import { overlaps, withValueAt } from './paths.ts';
+import type { Source } from './source.ts';
+
+const SWEEPABLE = ['provider', 'network', 'workload', 'crashes', 'arms', 'horizon'];
+
+/** Every combination of the sweep's values, as they are spelled. The last path changes fastest. */
+export function sweepPoints(sweep: Sweep, locate: Locate): Point[] {
+  for (const [path, values] of Object.entries(sweep)) {
+    const [root = ''] = path.split('.');
+    const where = locate(['sweep', path]);
+    if (!SWEEPABLE.includes(root) || path.endsWith('.apiKey')) {
+      throw new InputError(
+        `${where}: this cannot be swept.${SWEEPABLE.includes(root) ? '' : suggest(root, SWEEPABLE)}`,
+      );
+    }
+    if (new Set(values.map((value) => String(tableValue(value)))).size < values.length) {
+      throw new InputError(`${where}: has the same value twice`);
+    }
+  }
+  const total = Object.values(sweep).reduce((product, values) => product * values.length, 1);
+  if (total > LIMITS.sweepPoints) {
+    throw new InputError(
+      `${locate(['sweep'])}: makes ${count(total)} sweep points; the limit is ${count(LIMITS.sweepPoints)}`,
+    );
+  }
+  return Object.entries(sweep).reduce<Point[]>(
+    (points, [path, values]) =>
+      points.flatMap((point) => values.map((value) => ({ ...point, [path]: value }))),
+    [{}],
+  );
+}
+
+export function atPoint(raw: Source['raw'], point: Point, locate: Locate): Source['raw'] {
+  return Object.entries(point).reduce(
+    (branch, [path, value]) => withValueAt(branch, path, value, locate(['sweep', path])),
+    raw,
+  );
+}
+
+/** Blames a sweep for a problem on its path. */
+export function locateSweep(locate: Locate, point: Point): Locate {
+  return (path) => {
+    const swept = Object.keys(point).find((each) => overlaps(dotted(path), each));
+    return locate(swept ? ['sweep', swept] : path);
+  };
+}
