@@ -2,7 +2,6 @@ import { causeOfFetchError } from '../../../lib/client/fetch-error.ts';
 import type { Cause } from '../../../lib/client/outcome.ts';
 import { parseRetryAfter } from '../../../lib/client/retry-after.ts';
 import { causeOfStatus } from '../../../lib/client/triage.ts';
-import { messageOf } from '../../../lib/input/errors.ts';
 
 const DEEPEST_CAUSE = 5;
 const NO_CREDIT = /insufficient_quota|enforced_spend_limit_reached/;
@@ -23,7 +22,7 @@ interface Thrown {
 
 /** What our policies can learn from a client's error, as an application around that client could. */
 export function causeOfThrown(thrown: unknown, date: number): Cause {
-  const message = messageOf(thrown);
+  const message = saidBy(thrown);
   let error: Thrown = Object(thrown);
   for (let depth = 0; depth < DEEPEST_CAUSE; depth++, error = Object(error.lastError ?? error.cause)) {
     const status = error.status ?? error.statusCode;
@@ -37,6 +36,11 @@ export function causeOfThrown(thrown: unknown, date: number): Cause {
     if (error.name === 'TypeError' && Object(error.cause).code) return causeOfFetchError(error);
   }
   return { type: 'thrown', message };
+}
+
+/** The `ai` package passes an error event on as a plain object. */
+export function saidBy(thrown: unknown): string {
+  return String(Object(thrown).message ?? thrown);
 }
 
 function header(

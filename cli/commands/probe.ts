@@ -1,0 +1,71 @@
+import { CLIENT_NAMES } from '../../experiments/harness/clients/choice.ts';
+import { dummyKeys } from '../../experiments/probe/environment.ts';
+import { clientNamed, type ProbeOptions, probeClient, probeCommand } from '../../experiments/probe/probe.ts';
+import type { Verdict } from '../../experiments/probe/verdict.ts';
+import { InputError } from '../../lib/input/errors.ts';
+import { EXIT, interruption, type JsonFlag, note, paint, plain, print, printJson } from '../output.ts';
+
+interface ProbeFlags extends JsonFlag {
+  case?: string[];
+  deadline?: number;
+}
+
+export async function probe(words: string[], flags: ProbeFlags): Promise<void> {
+  if (flags.deadline === 0) throw new InputError('--deadline must be longer than 0ms.');
+  const options = { only: flags.case, deadlineMs: flags.deadline };
+  const clock = isCommand(words) ? 'real' : 'virtual';
+  const client = words.join(' ');
+  const cases = await (clock === 'real' ? command(words, options) : module(client, options));
+
+  if (flags.json) printJson({ client, clock, cases: cases.map(({ flaw: _, ...shown }) => shown) });
+  else
+    printScorecard(`${plain(client)}, ${clock === 'real' ? 'measured on real sockets' : 'simulated'}`, cases);
+  if (cases.some(({ passed }) => !passed)) process.exitCode = EXIT.failed;
+}
+
+/** Commander drops the `--`, and a command of one word cannot be told from a client without it. */
+function isCommand([first = '', ...rest]: string[]): boolean {
+  const isMarked = process.argv.at(-2 - rest.length) === '--';
+  if (isMarked && first === '') throw new InputError('the command after -- is empty.');
+  if (isMarked || rest.length === 0) return isMarked;
+  throw new InputError(
+    `probe takes one client (${CLIENT_NAMES.join(', ')} or a module). For a command, put -- before it: probe -- ${[first, ...rest].join(' ')}`,
+  );
+}
+
+function command(words: string[], options: ProbeOptions): Promise<Verdict[]> {
+  // The children are in groups of their own, so a closed terminal would not reach them.
+  process.on('SIGHUP', () => process.exit(EXIT.interrupted));
+  if (process.stderr.isTTY) note('Running the command once for each case, in real time…');
+  return probeCommand(words, interruption(), options);
+}
+
+async function module(name: string, options: ProbeOptions): Promise<Verdict[]> {
+  Object.assign(process.env, dummyKeys(process.env));
+  // What a module logs is not a result, and would spoil --json.
+  const { write } = process.stdout;
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  try {
+    return await probeClient(await clientNamed(name), options);
+  } finally {
+    process.stdout.write = write;
+  }
+}
+
+function printScorecard(title: string, cases: Verdict[]): void {
+  const width = Math.max(12, ...cases.map(({ name }) => name.length));
+  const line = (label: string, text: string): void =>
+    print(`      ${paint('dim', label.padEnd(width))}  ${plain(text)}`);
+  print(paint('bold', title));
+  for (const { name, passed, staged, observed, why, mend } of cases) {
+    print(`\n${passed ? paint('green', 'pass') : paint('red', 'FAIL')}  ${name.padEnd(width)}  ${staged}`);
+    line('  the client', observed);
+    if (passed) continue;
+    line('  why', why);
+    line('  mend', mend);
+  }
+  const failed = cases.filter(({ passed }) => !passed).map(({ name }) => name);
+  print(
+    `\n${cases.length - failed.length} of ${cases.length} cases passed.${failed.length > 0 ? ` Failed: ${failed.join(', ')}.` : ''}`,
+  );
+}

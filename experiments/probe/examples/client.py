@@ -1,0 +1,107 @@
+"""A careful chat client in Python's standard library. It prints a whole answer and exits 0, or exits 1.
+
+    tidegauge probe -- python3 client.py
+"""
+
+import http.client
+import json
+import os
+import random
+import sys
+import time
+import urllib.error
+import urllib.request
+import uuid
+from datetime import timezone
+from email.utils import parsedate_to_datetime
+
+ATTEMPTS = 5
+BASE_SECONDS = 0.25
+SILENCE_SECONDS = 5
+LONGEST_WAIT_SECONDS = 60
+
+
+class Final(Exception):
+    """A failure that no retry can mend."""
+
+
+class Transient(Exception):
+    def __init__(self, message, wait=0.0):
+        super().__init__(message)
+        self.wait = wait
+
+
+def told_to_wait(headers):
+    """Seconds, from retry-after-ms or Retry-After; 0 if neither can be read."""
+    for name, scale in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        value = headers.get(name, "")
+        if value.replace(".", "", 1).isdecimal():
+            return float(value) * scale
+    try:
+        date = parsedate_to_datetime(headers.get("retry-after", ""))
+    except (TypeError, ValueError):
+        return 0.0
+    # Every HTTP date is UTC, also the form that names no zone.
+    return max(0.0, date.replace(tzinfo=timezone.utc).timestamp() - time.time())
+
+
+def read_stream(response):
+    """Only a finish reason makes an answer whole."""
+    text = ""
+    for line in response:
+        field, _, data = line.decode().strip().partition(":")
+        if field != "data" or data.strip() == "[DONE]":
+            continue
+        event = json.loads(data)
+        if "error" in event:
+            raise Transient(event["error"]["message"])
+        for choice in event["choices"]:
+            text += choice["delta"].get("content") or ""
+            if choice["finish_reason"] == "stop":
+                return text
+            if choice["finish_reason"]:
+                raise Final(f"the answer was cut: {choice['finish_reason']}")
+    raise Transient("the stream ended with no finish reason")
+
+
+def attempt(request):
+    try:
+        # The timeout applies to each read, so it is an idle timer.
+        with urllib.request.urlopen(request, timeout=SILENCE_SECONDS) as response:
+            return read_stream(response)
+    except urllib.error.HTTPError as error:
+        if b"insufficient_quota" in error.read():
+            raise Final("the quota is used up") from error
+        if error.code in (408, 429) or error.code >= 500:
+            raise Transient(f"status {error.code}", told_to_wait(error.headers)) from error
+        raise Final(f"status {error.code}") from error
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        raise Transient(str(error)) from error
+
+
+def ask(prompt):
+    body = {"model": "tidegauge", "stream": True, "messages": [{"role": "user", "content": prompt}]}
+    request = urllib.request.Request(
+        os.environ["OPENAI_BASE_URL"] + "/chat/completions",
+        data=json.dumps(body).encode(),
+        headers={
+            "Authorization": "Bearer " + os.environ["OPENAI_API_KEY"],
+            "Content-Type": "application/json",
+            "Idempotency-Key": str(uuid.uuid4()),
+        },
+    )
+    for number in range(1, ATTEMPTS + 1):
+        try:
+            return attempt(request)
+        except Transient as error:
+            if number == ATTEMPTS or error.wait > LONGEST_WAIT_SECONDS:
+                raise Final(str(error)) from error
+            time.sleep(error.wait + random.uniform(0, BASE_SECONDS * 2 ** (number - 1)))
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        print(ask("What is a tide gauge?"))
+    except Final as error:
+        sys.exit(str(error))
