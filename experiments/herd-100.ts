@@ -15,6 +15,7 @@ function publishedRuns(
     arm,
     metric: 'wall_ms',
     published: Math.round(time * 1000),
+    together: arm,
   }));
 }
 
@@ -23,6 +24,7 @@ export default {
   question: 'How much does jitter matter when 100 clients are refused at once?',
   provider: CHAPTER_PROVIDER,
   ...SHARED_SENDER,
+  fitted: [...SHARED_SENDER.fitted, 'arms.no-jitter.retry.retryAfter', 'arms.jitter.retry.retryAfter'],
   workload: { herd: 100 },
   arms: {
     'no-jitter': { retry: { ...retry, backoff: 'exponential' } },
@@ -40,6 +42,7 @@ export default {
       arm: 'no-jitter',
       metric: 'peak_retries_50ms',
       published: 97,
+      together: 'no-jitter',
     },
     ...publishedRuns('jitter', 'With jitter', [2.2, 2.3, 1.8]),
     {
@@ -48,6 +51,7 @@ export default {
       arm: 'jitter',
       metric: 'peak_retries_50ms',
       published: 30,
+      together: 'jitter',
     },
     {
       id: 'sooner',

@@ -23,6 +23,7 @@ export default {
       arm: 'jitter',
       metric: 'requests',
       published: 74,
+      together: 'one-run',
     },
     {
       id: 'rejected',
@@ -30,6 +31,7 @@ export default {
       arm: 'jitter',
       metric: 'rejected',
       published: 54,
+      together: 'one-run',
     },
     {
       id: 'answers',
@@ -51,6 +53,7 @@ export default {
       arm: 'jitter',
       metric: 'wall_ms',
       published: 7100,
+      together: 'one-run',
     },
     {
       id: 'retries',

@@ -7,9 +7,11 @@ import type { Row, RowKey } from '../../lib/results/tables.ts';
 import { watchedMetrics } from '../../lib/results/watched.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 
+const FATES = ['completed', 'failed', 'lost'];
+
 /**
  * One sentence: the largest detected difference on the first metric that has one, an improvement if
- * there is any. It always says what did not complete, so that no arm looks good by giving up.
+ * there is any. An arm that finishes less work is never the improvement.
  */
 export function findingOf({ record, runs, summary, comparison }: ExperimentResult): string {
   const { scenario } = record;
@@ -24,8 +26,12 @@ export function findingOf({ record, runs, summary, comparison }: ExperimentResul
   const where = ({ point }: RowKey): string =>
     Object.keys(point).length > 0 ? `At ${describePoint(point, scenario.sweep)}, ` : '';
 
-  const detected = comparison.filter(
-    (row) => row.clock === first.clock && row.verdict !== 'no-difference-detected',
+  const judged = comparison.filter((row) => row.clock === first.clock);
+  const givingUp = new Set(
+    judged.filter((row) => row.verdict === 'worse' && FATES.includes(row.metric)).map(keyOf),
+  );
+  const detected = judged.filter(
+    (row) => row.verdict === 'worse' || (row.verdict === 'better' && !givingUp.has(keyOf(row))),
   );
   const metric = [...metrics, ...detected.map((row) => row.metric as Metric)].find((name) =>
     detected.some((row) => row.metric === name),

@@ -2,6 +2,7 @@ import type { ExperimentResult } from '../../experiments/harness/folder/read.ts'
 import { VERDICTS } from '../../lib/results/claim.ts';
 import { formatValue } from '../../lib/results/format.ts';
 import type { Manifest } from '../../lib/results/manifest.ts';
+import type { ClaimRow } from '../../lib/results/tables.ts';
 import { paint, plain, print } from '../output.ts';
 import { findingOf } from './finding.ts';
 import { claimsTable, differencesTable, mediansTable } from './tables.ts';
@@ -20,10 +21,7 @@ export function printResults({ dir, page, overhead, results }: Outcome): void {
     print(`Measured times include the harness and loopback: ${median} a call at the median, ${p99} at p99.`);
   }
   const claims = results.flatMap((result) => result.claims);
-  const counts = VERDICTS.map(
-    (verdict) => `${claims.filter((row) => row.verdict === verdict).length} ${verdict}`,
-  );
-  if (claims.length > 0) print(`Claims: ${counts.join(', ')}. The reasons are in claims.csv.`);
+  if (claims.length > 0) print(`${countVerdicts(claims)} The reasons are in claims.csv.`);
   const checks = results.flatMap(({ expectations }) => expectations);
   const failed = checks.filter(({ passed }) => !passed).length;
   if (checks.length > 0)
@@ -33,12 +31,21 @@ export function printResults({ dir, page, overhead, results }: Outcome): void {
   print(plain(`Results: ${dir}${page ? `\nPage: ${page}` : ''}`));
 }
 
+function countVerdicts(claims: ClaimRow[]): string {
+  const counts = VERDICTS.flatMap((verdict) => {
+    const { length } = claims.filter((row) => row.verdict === verdict);
+    return length > 0 ? `${length} ${verdict}` : [];
+  });
+  return `Claims: ${counts.join(', ')}.`;
+}
+
 function describe(result: ExperimentResult): string {
   const { name, scenario, warnings } = result.record;
   const lead = [
     paint('bold', plain([name, scenario.question].filter(Boolean).join(': '))),
     ...warnings.filter(({ kind }) => kind === 'overload').map(({ text }) => paint('yellow', plain(text))),
     plain(findingOf(result)),
+    ...(result.claims.length > 0 ? [countVerdicts(result.claims)] : []),
   ];
   const checks = result.expectations.map(
     ({ passed, text }) => `  ${passed ? paint('green', 'met   ') : paint('red', 'FAILED')}  ${plain(text)}`,

@@ -27,6 +27,10 @@ export const claim = z
       .record(z.string(), sweptValue)
       .optional()
       .describe("The stated sweep point; default: each sweep's first value"),
+    together: z
+      .string()
+      .optional()
+      .describe('Claims that share this name were measured together, so a sweep point must fit them all'),
     assumes: z
       .string()
       .optional()

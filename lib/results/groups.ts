@@ -31,3 +31,10 @@ export function incompleteShare(rows: readonly Metrics[]): number {
   const total = (metric: Metric): number => rows.reduce((sum, row) => sum + (row[metric] ?? 0), 0);
   return total('jobs') === 0 ? 0 : 1 - total('completed') / total('jobs');
 }
+
+/** Of one arm's runs: the one in the middle by `wall_ms`, and the earliest of a tie. */
+export function medianByWall<Run>(runs: readonly Run[], metricsOf: (run: Run) => Metrics | undefined): Run {
+  const walls = runs.map((run) => metricsOf(run)?.wall_ms ?? 0);
+  const middle = walls.toSorted((a, b) => a - b)[Math.floor((runs.length - 1) / 2)] as number;
+  return runs[walls.indexOf(middle)] as Run;
+}

@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { comparisonRows, summaryRows } from '../../../lib/results/derived.ts';
+import { medianByWall } from '../../../lib/results/groups.ts';
 import { type Row, writeTable } from '../../../lib/results/tables.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { detailTables, joinDetail } from './detail.ts';
@@ -11,11 +12,8 @@ export interface RunTables {
   classes: Row<'classes'>[];
 }
 
-/** Of the runs of one arm: the one in the middle by `wall_ms`, and the earlier one of a tie. */
 export function medianRun(journal: Journal, ids: RunId[]): RunId {
-  const walls = ids.map((id) => journal.get(id)?.metrics.wall_ms ?? 0);
-  const middle = walls.toSorted((a, b) => a - b)[Math.floor((ids.length - 1) / 2)] as number;
-  return ids[walls.indexOf(middle)] as RunId;
+  return medianByWall(ids, (id) => journal.get(id)?.metrics);
 }
 
 /** Writes an experiment's tables. Each of `groups` is the finished runs of one cell on one clock. */

@@ -8,7 +8,7 @@ import type { ClaimRow, ClockName, Row } from '../../../lib/results/tables.ts';
 import type { RunTables } from '../folder/publish.ts';
 import { valueAt } from '../scenario/paths.ts';
 import type { Plan } from '../scenario/plan.ts';
-import { departuresIn, spell } from './departures.ts';
+import { concerns, departuresIn, spell } from './departures.ts';
 import { type Evidence, unitOf, weigh, weighTable } from './evidence.ts';
 import { rowsOfClass } from './expectations.ts';
 import { reasonFor, type Trial } from './reason.ts';
@@ -28,18 +28,24 @@ export function judgeClaims(plan: Plan, tables: RunTables): ClaimRow[] {
   });
   const tableEvidence = weighTable(tabled);
 
+  function trialAt(claim: Claim, point: Point): Trial {
+    const on = (clock: ClockName): Evidence => weigh(claim, valuesOf(claim, point, clock), clock);
+    const real = on('real');
+    const clock = claim.assumes && real.runs > 0 ? 'real' : mainClock;
+    const onSockets = clock === 'virtual' ? real.measured : undefined;
+    return { evidence: on(clock), clock, departures: departures(claim, point), onSockets };
+  }
+
   return claims.flatMap((claim) => {
     if (claim.table) {
       const evidence = tableEvidence[tabled.findIndex((entry) => entry.claim === claim)];
       return evidence ? rowOf(plan, claim, [{ evidence, clock: mainClock, departures: [] }]) : [];
     }
-    const trials = points.map((point): Trial => {
-      const on = (clock: ClockName): Evidence => weigh(claim, valuesOf(claim, point, clock), clock);
-      const real = on('real');
-      const clock = claim.assumes && real.runs > 0 ? 'real' : mainClock;
-      const onSockets = clock === 'virtual' ? real.measured : undefined;
-      return { evidence: on(clock), clock, departures: departures(claim, point), onSockets };
-    });
+    const companions = claims.filter((other) => claim.together && other.together === claim.together);
+    const trials = points.map((point) => ({
+      ...trialAt(claim, point),
+      misfits: companions.filter((other) => !trialAt(other, point).evidence.holds).map(({ id }) => id),
+    }));
     trials.sort((a, b) => a.departures.length - b.departures.length);
     return rowOf(plan, claim, trials);
   });
@@ -67,9 +73,12 @@ function figuresIn(tables: RunTables): (claim: Claim, point: Point, clock: Clock
 function rowOf({ name, scenario, resolved }: Plan, claim: Claim, trials: Trial[]): ClaimRow {
   const nearest = trials[0] as Trial;
   const stated = nearest.departures.length === 0 ? nearest : undefined;
-  const chosen = trials.find(({ evidence }) => evidence.holds) ?? nearest;
+  const holding = trials.filter(({ evidence }) => evidence.holds);
+  // A figure that fits nowhere must not take its companions down with it.
+  const chosen = holding.find(({ misfits }) => !misfits?.length) ?? holding[0] ?? nearest;
   const { holds, measured, low, high } = chosen.evidence;
   const fitted = (scenario.fitted ?? [])
+    .filter((path) => concerns(claim, path, scenario))
     .filter((path) => !chosen.departures.some((departure) => departure.startsWith(`${path}=`)))
     .map((path) => `${spell(path, valueAt(resolved, path))} (fitted)`);
   const verdictIfItHolds = chosen.departures.length === 0 ? 'reproduced' : 'needs-other-parameters';

@@ -5,7 +5,7 @@ import { changesBetween } from '../../../lib/results/differences.ts';
 import { describePoint, type Point, type SweptValue, tableValue } from '../../../lib/results/point.ts';
 import { valueAt } from '../scenario/paths.ts';
 import { type Plan, resolve } from '../scenario/plan.ts';
-import { scenarioSchema } from '../scenario/schema.ts';
+import { type Scenario, scenarioSchema } from '../scenario/schema.ts';
 
 const PARAMETERS = /^(provider|network|workload|crashes|arms|horizon)\b/;
 
@@ -16,11 +16,7 @@ export function departuresIn({ source, scenario, resolved }: Plan): (claim: Clai
   const changes = changesBetween(statedValues, resolved).filter(({ path }) => PARAMETERS.test(path));
 
   return (claim, point) => {
-    const otherArms = Object.keys(scenario.arms).filter(
-      (arm) => ![claim.arm, claim.dividedBy?.arm].includes(arm),
-    );
-    const matters = (path: string): boolean =>
-      !otherArms.some((arm) => `${path}.`.startsWith(`arms.${arm}.`));
+    const matters = (path: string): boolean => concerns(claim, path, scenario);
     const swept = Object.entries(point).filter(([path, value]) => {
       const statedValue = claim.at?.[path] ?? stated.sweep[path]?.[0] ?? valueAt(statedValues, path);
       return matters(path) && tableValue(statedValue as SweptValue) !== value;
@@ -30,6 +26,12 @@ export function departuresIn({ source, scenario, resolved }: Plan): (claim: Clai
       ...changes.filter(({ path }) => matters(path)).map(({ path, after }) => spell(path, after)),
     ];
   };
+}
+
+/** Whether the path is outside the arms that the claim is not about. */
+export function concerns({ arm, dividedBy }: Claim, path: string, { arms }: Scenario): boolean {
+  const others = Object.keys(arms).filter((name) => name !== arm && name !== dividedBy?.arm);
+  return !others.some((name) => `${path}.`.startsWith(`arms.${name}.`));
 }
 
 export function spell(path: string, value: unknown): string {

@@ -14,6 +14,8 @@ export interface Trial {
   departures: string[];
   /** The median of the real runs, where they are not the evidence. */
   onSockets?: number;
+  /** The claims measured together with this one that do not hold here. */
+  misfits?: string[];
 }
 
 const MOST_TRIALS_NAMED = 3;
@@ -28,6 +30,9 @@ export function reasonFor(claim: Claim, chosen: Trial, trials: Trial[]): string 
   return [
     `${claim.published === undefined ? 'Claimed' : 'Published'}: ${said}.`,
     ...named.map((trial) => describeTrial(claim, trial, show)),
+    chosen !== trials[0] &&
+      trials[0]?.evidence.holds &&
+      `It fits both, but the figures published with it (${trials[0].misfits?.join(', ')}) fit only the second.`,
     trials[0]?.departures.length !== 0 && 'The stated parameters were not run.',
     claim.assumes &&
       chosen.clock === 'virtual' &&

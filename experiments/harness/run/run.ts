@@ -34,7 +34,8 @@ export interface RunResult {
 export interface Recorder {
   attempt(row: AttemptFields): void;
   work?(pending: PendingFields[], items: ItemFields[]): void;
-  jobEnded?(job: Job, ending: Ending, at: number): void;
+  /** A job has moved to a place, ended, been lost, or is still open as the run stops. */
+  job?(job: Job, state: Place | Ending['state'] | 'lost' | 'pending', at: number, detail?: string): void;
 }
 
 export interface RunOptions {
@@ -70,6 +71,11 @@ export function nameRun({ experiment, armName, point, seed }: Cell, run: number)
   return `${experiment}, arm "${armName}"${swept.join('')}, run ${run}, seed ${seed}`;
 }
 
+function detailOf(ending: Ending): string | undefined {
+  if (ending.state === 'failed') return ending.reason;
+  return ending.state === 'degraded' ? ending.tag : undefined;
+}
+
 class Run implements Host<Job> {
   readonly feed: Feed;
   private readonly attemptLog: AttemptLog | undefined;
@@ -101,7 +107,7 @@ class Run implements Host<Job> {
         const horizon = cell.horizon ?? feed.lastArrivalAt + DEFAULT_HORIZON_MS;
         await this.work(horizon);
         this.closeBooks();
-        await this.letProviderFinish(horizon);
+        await this.letProviderFinish(horizon, signal);
       })
       .finally(() => signal?.removeEventListener('abort', interrupt));
     this.attemptLog?.flush(true);
@@ -151,6 +157,7 @@ class Run implements Host<Job> {
       if (open.location !== undefined) open.item.tally.counts.pending++;
       open.item.tally.left(open.item, now);
       this.workLog?.stillOpen(open);
+      this.recorder?.job?.(open.item, open.location === undefined ? 'lost' : 'pending', now, open.place);
     }
     if (this.workLog) this.recorder?.work?.(this.workLog.pending(now), this.workLog.items());
     this.stoppedAt = now;
@@ -158,10 +165,11 @@ class Run implements Host<Job> {
   }
 
   /** The provider goes on, and bills, after its clients have left. */
-  private async letProviderFinish(horizon: number): Promise<void> {
+  private async letProviderFinish(horizon: number, signal: AbortSignal | undefined): Promise<void> {
     const { clock, provider, isCarrying } = this.stage;
     for (let pause = 1; (provider.inflight > 0 || isCarrying()) && clock.now() < horizon; pause *= 2) {
       await clock.sleep(Math.min(pause, 1000, horizon - clock.now()));
+      signal?.throwIfAborted();
     }
     provider.close();
   }
@@ -229,17 +237,20 @@ class Run implements Host<Job> {
     job.tally.ended(job, ending, now);
     this.attemptLog?.jobEnded(job, ending);
     this.workLog?.ended(job, ending, stepsDone);
-    this.recorder?.jobEnded?.(job, ending, now);
+    this.recorder?.job?.(job, ending.state, now, detailOf(ending));
   }
 
   moved(job: Job, place: Place): void {
-    if (this.stoppedAt === undefined) this.workLog?.moved(job, place);
+    if (this.stoppedAt !== undefined) return;
+    this.workLog?.moved(job, place);
+    this.recorder?.job?.(job, place, this.stage.clock.now());
   }
 
   vanished(job: Job, reason: string, stepsDone: number): void {
     if (this.stoppedAt !== undefined) return;
     job.tally.left(job, this.stage.clock.now());
     this.workLog?.vanished(job, reason, stepsDone);
+    this.recorder?.job?.(job, 'lost', this.stage.clock.now(), reason);
   }
 
   alerted(job: Job): void {
