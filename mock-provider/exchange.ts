@@ -85,18 +85,17 @@ export class Exchange {
     const due = this.stream
       ? Math.min(generation.tokensBy(now), ending === 'reset' ? tokens - 1 : tokens)
       : 0;
-    const hasNews = due > this.sent;
-    if (hasNews) this.send(generation, due);
-    if (this.closedAt !== undefined) return;
-
-    if (now >= generation.endsAt && !(hasNews && ending === 'reset')) this.finish(generation);
-    else if (this.stream) this.waitForNext(generation, now);
-    else this.wakeAt(generation.endsAt, generation);
+    const from = this.sent;
+    const hasNews = due > from;
+    const isOver = now >= generation.endsAt && !(hasNews && ending === 'reset');
+    if (hasNews) this.sent = due;
+    // Our timer is set before the reader can set its own, so ties fall the same way on every transport.
+    if (!isOver) this.waitForNext(generation);
+    if (hasNews) this.send(generation, from, due);
+    if (isOver && this.closedAt === undefined) this.finish(generation);
   }
 
-  private send({ plan }: Generation, upTo: number): void {
-    const from = this.sent;
-    this.sent = upTo;
+  private send({ plan }: Generation, from: number, upTo: number): void {
     if (this.script && upTo === plan.tokens) {
       this.script.deliveredTokens = plan.inputTokens + plan.tokens;
       this.script.deliveredWhole ||= plan.whole;
@@ -104,25 +103,28 @@ export class Exchange {
     this.reader.tokens(from, upTo);
   }
 
-  private waitForNext(generation: Generation, now: number): void {
-    const { tokens, tokenDelay, pause, ending } = generation.plan;
-    const { sent } = this;
-    const boundary = pause?.after ?? (ending === 'reset' ? tokens - 1 : tokens);
-    const lastBeforeSilence = sent < boundary ? boundary : tokens;
-    const stride = sent === 0 ? 1 : Math.max(1, Math.floor(this.reader.patienceMs / 2 / tokenDelay) || 1);
-    const nextAt =
-      sent < tokens ? generation.timeOf(Math.min(sent + stride, lastBeforeSilence)) : generation.endsAt;
-
-    if (pause?.keepAliveMs && sent === pause.after && now + pause.keepAliveMs < nextAt) {
-      this.timer = this.clock.after(pause.keepAliveMs, () => {
+  private waitForNext(generation: Generation): void {
+    const { clock } = this;
+    const { pause } = generation.plan;
+    const nextAt = this.nextDeliveryAt(generation);
+    const keepAliveMs = this.stream && this.sent === pause?.after ? pause.keepAliveMs : undefined;
+    if (keepAliveMs && clock.now() + keepAliveMs < nextAt) {
+      this.timer = clock.after(keepAliveMs, () => {
+        this.waitForNext(generation);
         this.reader.keepAlive();
-        this.advance(generation);
       });
-    } else this.wakeAt(nextAt, generation);
+    } else if (Number.isFinite(nextAt)) this.timer = clock.at(nextAt, () => this.advance(generation));
   }
 
-  private wakeAt(time: number, generation: Generation): void {
-    if (Number.isFinite(time)) this.timer = this.clock.at(time, () => this.advance(generation));
+  /** The tokens on either side of a silence go on time, so that a batch never makes it look longer. */
+  private nextDeliveryAt(generation: Generation): number {
+    const { tokens, tokenDelay, pause, ending } = generation.plan;
+    const { sent } = this;
+    if (!this.stream || sent === tokens) return generation.endsAt;
+    if (sent === 0 || sent === pause?.after) return generation.timeOf(sent + 1);
+    const boundary = pause?.after ?? (ending === 'reset' ? tokens - 1 : tokens);
+    const stride = Math.floor(this.reader.patienceMs / 2 / tokenDelay) || 1;
+    return generation.timeOf(Math.min(sent + stride, sent < boundary ? boundary : tokens));
   }
 
   private finish(generation: Generation): void {
@@ -138,7 +140,7 @@ export class Exchange {
     } else {
       if (!this.stream) this.open(generation);
       this.close();
-      if (!this.stream || tokens === 0) this.send(generation, tokens);
+      if (!this.stream || tokens === 0) this.send(generation, 0, tokens);
       this.reader.end();
     }
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { apiKey } from '../lib/client/api-key.ts';
 import { tokenCharge } from '../lib/client/token-charge.ts';
 import { duration } from '../lib/time/duration.ts';
 import { windowKind } from '../lib/time/rate-window.ts';
@@ -45,8 +46,7 @@ export const providerSettings = z.strictObject({
   answer: z.string().max(10_000).regex(/\S/, 'must have a word').default(CHAPTER_ANSWER),
   lineEnding: z.enum(['lf', 'crlf', 'cr']).default('lf').describe('Of a stream'),
   splitBytes: z.int().min(1).optional().describe('Writes a stream in pieces of this many bytes'),
-  // The message is fixed so that it cannot quote the key.
-  apiKey: z.string('must be text').min(1).optional().describe('The one key that serve accepts'),
+  apiKey: apiKey.optional().describe('The one key that serve accepts'),
 });
 
 export type ProviderSettings = z.output<typeof providerSettings>;

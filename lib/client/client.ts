@@ -3,6 +3,7 @@ import { check } from '../input/check.ts';
 import type { Clock } from '../time/clock.ts';
 import type { Random } from '../time/random.ts';
 import { RealClock } from '../time/real-clock.ts';
+import { apiKey } from './api-key.ts';
 import type { Message } from './call.ts';
 import { fetchTransport, wireShape } from './fetch-transport.ts';
 import type { Outcome } from './outcome.ts';
@@ -15,11 +16,7 @@ const clientOptions = z.strictObject({
     .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
     // `fetch` refuses a URL with a password and quotes it, and a path cannot be added after a query.
     .regex(/^(?![^/]*\/\/[^/]*@)[^?#]*$/, 'cannot hold a user name, a password or a query'),
-  // The message is fixed so that it cannot quote the key.
-  apiKey: z.custom<string>(
-    (key) => typeof key === 'string' && /^[!-~]+$/.test(key),
-    'must be text with no spaces',
-  ),
+  apiKey,
   model: z.string().min(1).default('tidegauge'),
   fetch: z.custom<typeof fetch>((value) => typeof value === 'function', 'must be a function').optional(),
   stream: z.boolean().default(true),

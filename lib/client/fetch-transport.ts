@@ -117,15 +117,17 @@ class ResponseReader {
       },
     });
     const decoder = new TextDecoder();
-    let last = '';
+    let endedInCr = false;
     // Leaving the loop cancels the body, so a server that keeps the response open holds no socket of ours.
     for await (const bytes of body) {
-      last = decoder.decode(bytes, { stream: true });
-      parser.feed(last);
+      const text = decoder.decode(bytes, { stream: true });
+      if (text === '') continue;
+      // The parser would hold an event back after a final CR, in case an LF follows. It gets that LF early.
+      parser.feed(endedInCr && text.startsWith('\n') ? text.slice(1) : text);
+      endedInCr = text.endsWith('\r');
+      if (endedInCr) parser.feed('\n');
       if (this.isOver) return;
     }
-    // The parser holds a final CR back in case an LF follows.
-    if (last.endsWith('\r')) parser.feed('\n');
   }
 
   private get isOver(): boolean {

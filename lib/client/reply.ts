@@ -27,6 +27,7 @@ export class Reply {
     if (this.error || !finish)
       return failure(this.error ?? interruption ?? { type: 'unfinished' }, this.text);
     if (finish === 'filtered') return failure({ type: 'filtered' }, this.text);
-    return { kind: finish, text: this.text, usage: this.usage };
+    // Usage that came before a missing finish reason is only the opening count.
+    return { kind: finish, text: this.text, usage: this.finish && this.usage };
   }
 }

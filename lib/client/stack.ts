@@ -27,15 +27,21 @@ export const policyShape = Object.fromEntries(
 
 /** One client: the transport inside the policies that `options` turns on. */
 export function withPolicies(transport: Call, options: PolicyOptions, clock: Clock): Call {
-  return policies.reduceRight((inner, [key, policy]) => {
-    const chosen = options[key as keyof PolicyOptions];
-    return chosen === undefined ? inner : policy.wrap(inner, chosen, clock);
-  }, observed(transport));
+  return policies.reduceRight(
+    (inner, [key, policy]) => {
+      const chosen = options[key as keyof PolicyOptions];
+      return chosen === undefined ? inner : policy.wrap(inner, chosen, clock);
+    },
+    observed(transport, clock),
+  );
 }
 
-function observed(transport: Call): Call {
+function observed(transport: Call, clock: Clock): Call {
   return async (context) => {
-    if (context.stop.cause) return failure(context.stop.cause);
+    const { stop } = context;
+    // Calls that share a deadline free each other's gate slots as they expire. None of them may be sent.
+    if (clock.now() >= stop.deadlineAt) stop.fire({ type: 'timeout', timer: 'deadline' });
+    if (stop.cause) return failure(stop.cause);
     context.observer.sent?.();
     const outcome = await transport(context);
     context.observer.ended?.(outcome);

@@ -8,6 +8,8 @@ export class Stop {
   cause: Cause | undefined;
   /** Set by whatever the call is waiting on, and cleared when that wait ends. */
   listener: ((cause: Cause) => void) | undefined;
+  /** When a deadline will fire this stop. */
+  deadlineAt = Number.POSITIVE_INFINITY;
 
   fire(cause: Cause): void {
     if (this.cause) return;
@@ -19,6 +21,7 @@ export class Stop {
   child(): Stop {
     const child = new Stop();
     child.cause = this.cause;
+    child.deadlineAt = this.deadlineAt;
     this.listener = child.fire.bind(child);
     return child;
   }

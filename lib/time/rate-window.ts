@@ -59,7 +59,8 @@ class Bucket extends RateWindow {
     return this.timeToFree(this.used(now));
   }
   protected timeToFree(excess: number): number {
-    return (excess * MINUTE_MS) / this.limit;
+    // To the nanosecond, or a rounding error in 20 s would be announced as 21.
+    return Math.round((excess * MINUTE_MS * 1e6) / this.limit) / 1e6;
   }
   protected add(charge: Charge): void {
     this.spent = Math.min(this.limit, this.spent + charge.amount);

@@ -8,9 +8,15 @@ import { stream } from './stream.ts';
 
 /** Every kind of fault, under the key that names it in a rule. */
 const FAULTS = { status, connection, stream, pause };
+const KINDS = Object.keys(FAULTS);
 
 export const faultRule = z
   .union(Object.values(FAULTS).map((fault) => fault.rule))
+  .refine((rule) => KINDS.filter((kind) => kind in Object(rule)).length === 1, {
+    error: `needs exactly one of ${KINDS.join(', ')}`,
+    // Also when the rule fits no kind, since the complaint about the nearest one can mislead.
+    when: () => true,
+  })
   .refine(({ from = 0, until = Number.POSITIVE_INFINITY }) => from < until, 'needs from earlier than until');
 type FaultRule = z.output<typeof faultRule>;
 

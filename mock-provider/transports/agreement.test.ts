@@ -1,0 +1,112 @@
+// The direct transport hands tokens over in batches and skips the bytes. None of that may show in a result.
+
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { causeOf, nameCause } from '../../lib/client/outcome.ts';
+import { DIALECTS, onStage } from '../testing/stage.ts';
+
+/** Multiples of 10 ms, so that timers often fall due together. */
+const ms = (min, max) => fc.integer({ min, max }).map((tens) => `${tens * 10}ms`);
+const some = (keys, requiredKeys = []) => fc.record(keys, { requiredKeys, noNullPrototype: true });
+const when = { rate: fc.constantFrom(0.3, 0.7), first: fc.integer({ min: 1, max: 2 }), from: ms(0, 20) };
+
+const fault = fc.oneof(
+  some({ status: fc.constantFrom(400, 402, 429, 500), ...when }, ['status']),
+  some({ connection: fc.constantFrom('hang', 'reset'), ...when }, ['connection']),
+  some(
+    {
+      stream: fc.constantFrom('close', 'reset', 'stall', 'error', 'done', 'garble'),
+      after: fc.nat(15),
+      ...when,
+    },
+    ['stream'],
+  ),
+  some({ pause: ms(1, 30), after: fc.nat(15), keepAlive: ms(1, 10), ...when }, ['pause']),
+);
+const settings = some(
+  {
+    concurrency: fc.integer({ min: 1, max: 3 }),
+    firstTokenDelay: ms(0, 10),
+    tokenDelay: ms(0, 6),
+    slowdown: ms(0, 3),
+    retryAfter: fc.oneof(ms(0, 150), fc.constantFrom('exact', 'none')),
+    retryAfterFormat: fc.constantFrom('auto', 'seconds', 'ms', 'date', 'rfc850', 'asctime', 'junk'),
+    limits: some({
+      rpm: fc.integer({ min: 1, max: 9 }),
+      tpm: fc.integer({ min: 50, max: 300 }),
+      window: fc.constantFrom('bucket', 'fixed', 'sliding'),
+    }),
+    faults: fc.array(fault, { maxLength: 2 }),
+    afterDisconnect: fc.constantFrom('continue', 'stop'),
+    lineEnding: fc.constantFrom('lf', 'crlf', 'cr'),
+    splitBytes: fc.integer({ min: 40, max: 200 }),
+  },
+  ['tokenDelay', 'faults'],
+);
+const arm = some({
+  stream: fc.boolean(),
+  maxTokens: fc.integer({ min: 1, max: 20 }),
+  acceptDone: fc.boolean(),
+  deadline: ms(1, 300),
+  idempotencyKey: fc.boolean(),
+  retry: some({
+    attempts: fc.integer({ min: 1, max: 4 }),
+    backoff: fc.constantFrom('none', 'exponential', 'full-jitter'),
+  }),
+  gate: fc.integer({ min: 1, max: 3 }),
+  timeout: some({ total: ms(1, 100), firstEvent: ms(1, 20), idle: ms(1, 30), keepAlives: fc.boolean() }),
+});
+const world = fc.record({
+  settings,
+  arm,
+  dialect: fc.constantFrom(...DIALECTS),
+  network: some({ latency: ms(0, 4), dispatch: ms(0, 1) }),
+  answers: fc.array(fc.integer({ min: 0, max: 30 }), { minLength: 1, maxLength: 4 }),
+});
+
+/** Cases that chance seldom finds: a pause just inside the idle timer, and a token that ties with it. */
+const examples = [
+  [{ tokenDelay: '10ms', faults: [{ pause: '180ms', after: 2 }] }, { timeout: { idle: '200ms' } }],
+  [{ tokenDelay: '20ms' }, { timeout: { firstEvent: '30ms', idle: '20ms' } }],
+].map(([settings, arm]) => [{ settings, arm, dialect: 'openai', network: {}, answers: [13] }]);
+
+function play(transport, { settings, arm, dialect, network, answers }) {
+  return onStage({ transport, dialect, network }, settings, async ({ client, script, clock, provider }) => {
+    const ask = client(arm);
+    const jobs = answers.map(async (outputTokens, index) => {
+      const job = script(20, outputTokens);
+      const seen = { chunks: 0, attempts: [] };
+      // Which of two jobs goes first at one instant is not promised, so their times never coincide.
+      await clock.sleep(index * (7 + 2 ** -(index + 1)));
+      const { kind, text, usage } = await ask({
+        job,
+        text(_, chunks, at) {
+          seen.chunks += chunks;
+          seen.firstTextAt ??= at.toFixed(4);
+        },
+        ended(outcome) {
+          const cause = causeOf(outcome);
+          // An overload event stands for 503 in one dialect and 529 in the other.
+          seen.attempts.push([
+            outcome.kind,
+            cause && nameCause(cause).replace('529', '503'),
+            clock.now().toFixed(4),
+          ]);
+        },
+      });
+      return { kind, text, usage, ...seen };
+    });
+    const outcomes = await Promise.all(jobs);
+    await clock.sleep(10_000);
+    return { outcomes, ledger: provider.report() };
+  });
+}
+
+test('direct calls and bytes give the same outcomes, at the same times, and the same ledger', async () => {
+  await fc.assert(
+    fc.asyncProperty(world, async (input) => {
+      expect(await play('direct', input)).toEqual(await play('memory', input));
+    }),
+    { seed: 1, numRuns: 1000, examples },
+  );
+});
