@@ -19,7 +19,7 @@ export const figure = z.strictObject({
     'backlog',
   ]),
   metrics: z.array(metricName).min(1).max(4).optional().describe('For runs and sweep: a panel for each'),
-  byClass: z.boolean().optional().describe('For runs: each class of work apart'),
+  byClass: z.boolean().optional().describe('For runs and backlog: each class of work apart'),
   at: z
     .record(z.string(), sweptValue)
     .optional()

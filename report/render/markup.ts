@@ -9,8 +9,12 @@ export function printable(text: string): string {
 const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** Safe as an element's text and inside a double-quoted attribute. */
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => ENTITIES[character as keyof typeof ENTITIES]);
+}
+
 export function escapeXml(text: string): string {
-  return printable(text).replace(/[&<>"]/g, (character) => ENTITIES[character as keyof typeof ENTITIES]);
+  return escapeHtml(printable(text));
 }
 
 /** Undoes Vega's escaping of an element's text. */

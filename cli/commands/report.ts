@@ -1,0 +1,13 @@
+import { readManifest, unfinishedNotice } from '../../lib/results/manifest.ts';
+import { writeReport } from '../../report/report.ts';
+import type { Language } from '../../report/wording/wording.ts';
+import { type JsonFlag, plain, print, printJson, warn } from '../output.ts';
+
+export async function report(dir: string, { lang, json }: JsonFlag & { lang: Language }): Promise<void> {
+  const manifest = await readManifest(dir);
+  const notice = unfinishedNotice(dir, manifest);
+  if (notice) warn(notice);
+  const { page, figures } = await writeReport(dir, lang);
+  if (json) printJson({ page, figures, finished: manifest.finished });
+  else print(plain(`Drew ${figures} ${figures === 1 ? 'figure' : 'figures'} and ${page}`));
+}

@@ -1,0 +1,101 @@
+// What the figures need of one arm's run in attempts.csv. The file is read once and binned on the way,
+// so that a million attempts cost no more to draw than a thousand.
+
+import { InputError } from '../../lib/input/errors.ts';
+import { isAt, type Point } from '../../lib/results/point.ts';
+import { type Row, scanTable, tableFile } from '../../lib/results/tables.ts';
+import type { Arm } from './arms.ts';
+import { Bins, Occupancy } from './bins.ts';
+import type { Experiment } from './experiment.ts';
+
+export type Attempt = Row<'attempts'>;
+
+export const RETRY_WINDOW_MS = 50;
+const MOST_JOBS_KEPT = 100;
+const MOST_ATTEMPTS_KEPT = 5000;
+
+export class DrawnRun {
+  /** Whether `jobs` has every attempt of the run. */
+  isWhole = true;
+  /** The attempts of the first jobs of each class, by job. */
+  readonly jobs = new Map<number, Attempt[]>();
+  run: number | undefined;
+  endMs = 0;
+  lastArrivalMs = 0;
+  readonly latencies: number[] = [];
+  /** By the 50 ms window in which the client sent them. */
+  readonly retries = new Map<number, number>();
+  readonly generations = new Occupancy();
+  readonly requests = { fresh: new Bins(), offered: new Bins(), useful: new Bins() };
+  readonly tokens = { fresh: new Bins(), offered: new Bins(), useful: new Bins() };
+  private readonly jobsOfClass = new Map<string | undefined, number>();
+  private kept = 0;
+
+  constructor(
+    readonly arm: Arm,
+    private readonly runs: Row<'runs'>[],
+  ) {}
+
+  /** Its row of runs.csv. */
+  get metrics(): Row<'runs'> {
+    return this.runs.find(({ run }) => run === this.run) ?? (this.runs[0] as Row<'runs'>);
+  }
+
+  add(attempt: Attempt): void {
+    const { sent_ms: sent, ended_ms: ended = sent, generation_start_ms: started } = attempt;
+    const { generation_end_ms: generated = ended } = attempt;
+    this.run = attempt.run;
+    this.endMs = Math.max(this.endMs, ended, generated);
+    this.lastArrivalMs = Math.max(this.lastArrivalMs, attempt.arrived_ms);
+    if (attempt.job_state === 'completed') this.latencies.push(ended - attempt.arrived_ms);
+    if (started !== undefined && !attempt.replayed) this.generations.add(started, generated);
+
+    const count = (kind: keyof typeof this.requests, at: number): void => {
+      this.requests[kind].add(at);
+      this.tokens[kind].add(at, attempt.input_tokens + attempt.output_tokens);
+    };
+    count('offered', sent);
+    if (isAnswered(attempt)) count('useful', ended);
+    if (attempt.attempt === 1) count('fresh', attempt.arrived_ms);
+    else {
+      const window = Math.floor(sent / RETRY_WINDOW_MS);
+      this.retries.set(window, (this.retries.get(window) ?? 0) + 1);
+    }
+    this.keep(attempt);
+  }
+
+  private keep(attempt: Attempt): void {
+    const jobsSoFar = this.jobsOfClass.get(attempt.class) ?? 0;
+    const story = this.jobs.get(attempt.job);
+    if (this.kept >= MOST_ATTEMPTS_KEPT || (!story && jobsSoFar >= MOST_JOBS_KEPT)) {
+      this.isWhole = false;
+      return;
+    }
+    this.kept++;
+    if (story) story.push(attempt);
+    else {
+      this.jobs.set(attempt.job, [attempt]);
+      this.jobsOfClass.set(attempt.class, jobsSoFar + 1);
+    }
+  }
+}
+
+/** The client got an answer that ended as the provider meant it to. */
+export function isAnswered({ outcome }: Attempt): boolean {
+  return outcome === 'complete' || outcome === 'truncated';
+}
+
+/** One for each arm, on the experiment's main clock. */
+export async function readDrawnRuns(experiment: Experiment, point: Point, arms: Arm[]): Promise<DrawnRun[]> {
+  const { dir, record, mainClock } = experiment;
+  const drawn = new Map(arms.map((arm) => [arm.name, new DrawnRun(arm, experiment.runsOf(point, arm))]));
+  await scanTable(dir, record, 'attempts', (attempt) => {
+    if (attempt.clock === mainClock && isAt(attempt.point, point)) drawn.get(attempt.arm)?.add(attempt);
+  });
+  for (const { arm, run, metrics } of drawn.values()) {
+    if (run !== undefined || !metrics.requests) continue;
+    const file = tableFile(dir, record.name, 'attempts');
+    throw new InputError(`${file} is damaged: it has no attempts of the arm "${arm.name}".`);
+  }
+  return [...drawn.values()];
+}

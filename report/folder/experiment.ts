@@ -1,0 +1,87 @@
+// One experiment of a result folder, as the figures and the page need it.
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../lib/input/errors.ts';
+import { type Group, groupRows, keyOf } from '../../lib/results/groups.ts';
+import { CLAIMS_FILE, type ExperimentRecord, type Manifest } from '../../lib/results/manifest.ts';
+import { isAt, type Point } from '../../lib/results/point.ts';
+import {
+  type ClaimRow,
+  type ClockName,
+  type Row,
+  readClaims,
+  readTable,
+  tableFile,
+} from '../../lib/results/tables.ts';
+import { type Arm, styleArms } from './arms.ts';
+
+export type Runs = Group<Row<'runs'>>;
+
+export class Experiment {
+  readonly points: Point[];
+  /** The clock that made every run. The real clock may add a few to the virtual one's. */
+  readonly mainClock: ClockName;
+  private readonly byKey: Map<string, Runs>;
+
+  private constructor(
+    readonly dir: string,
+    readonly record: ExperimentRecord,
+    readonly arms: Arm[],
+    readonly claims: ClaimRow[],
+    readonly groups: Runs[],
+  ) {
+    this.byKey = new Map(groups.map((group) => [keyOf(group), group]));
+    this.points = [...new Map(groups.map(({ point }) => [JSON.stringify(point), point])).values()];
+    this.mainClock = groups.some(({ clock }) => clock === 'virtual') ? 'virtual' : 'real';
+  }
+
+  static async read(
+    dir: string,
+    record: ExperimentRecord,
+    arms: Arm[],
+    claims: ClaimRow[],
+  ): Promise<Experiment> {
+    const groups = groupRows(await readTable(dir, record, 'runs'));
+    const experiment = new Experiment(dir, record, arms, claims, groups);
+    const cells = Object.values(record.scenario.sweep).reduce((n, { length }) => n * length, arms.length);
+    const due = cells * record.scenario.runs;
+    const found = groups
+      .filter(({ arm, clock }) => clock === experiment.mainClock && Object.hasOwn(record.scenario.arms, arm))
+      .reduce((total, { rows }) => total + rows.length, 0);
+    if (found !== due) {
+      const file = tableFile(dir, record.name, 'runs');
+      throw new InputError(`${file} is damaged: it has ${found} of the manifest's ${due} runs.`);
+    }
+    return experiment;
+  }
+
+  runsOf(point: Point, arm: Arm, clock: ClockName = this.mainClock): Row<'runs'>[] {
+    return this.byKey.get(keyOf({ point, arm: arm.name, clock }))?.rows ?? [];
+  }
+
+  /** The first point with these values, or else the first of all, since `--set` can replace a sweep. */
+  pointAt(wanted: Point = {}): Point {
+    return this.points.find((point) => isAt(point, wanted)) ?? (this.points[0] as Point);
+  }
+
+  limitsOf(point: Point, arm: Arm): { concurrency?: number; rpm?: number; tpm?: number } {
+    return this.record.limits.find((limit) => limit.arm === arm.name && isAt(limit.point, point)) ?? {};
+  }
+}
+
+/** Those that have tables. */
+export async function readExperiments(
+  dir: string,
+  { finished, experiments }: Manifest,
+): Promise<Experiment[]> {
+  const claims = finished || existsSync(join(dir, CLAIMS_FILE)) ? await readClaims(dir) : [];
+  const arms = styleArms(experiments);
+  const read: Experiment[] = [];
+  for (const [index, record] of experiments.entries()) {
+    if (record.status === 'waiting') continue;
+    const own = claims.filter(({ experiment }) => experiment === record.name);
+    read.push(await Experiment.read(dir, record, arms[index] as Arm[], own));
+  }
+  return read;
+}

@@ -1,0 +1,96 @@
+// The chunks of a stream, how it ended, and which timer fired: the first job of each class in each arm.
+
+import type { Axis } from '../chart/axis.ts';
+import type { Chart } from '../chart/chart.ts';
+import { SHAPES } from '../chart/key.ts';
+import { labelAt } from '../chart/labels.ts';
+import type { Layer } from '../chart/panel.ts';
+import type { Attempt, DrawnRun } from '../folder/drawn-run.ts';
+import { GREY, TEXT_STYLES } from '../render/theme.ts';
+import type { Wording } from '../wording/wording.ts';
+import { endMarks, findingOf, nameEnding, oneRun, type Story, storyOf, TROUBLE } from './one-run.ts';
+import type { Subject } from './subject.ts';
+import { type Track, timeline } from './timeline.ts';
+import { chunkTimes } from './words.ts';
+
+export async function endings(subject: Subject): Promise<Chart> {
+  const { words } = subject;
+  const { point, drawn, caption } = await oneRun(subject);
+  const stories = drawn.flatMap(firstOfEachClass);
+  const classOf = ({ attempts }: Story): string | undefined => attempts[0]?.class;
+  const groups = [...new Set(stories.map(classOf))].map((name) => {
+    const own = stories.filter((story) => classOf(story) === name);
+    return {
+      heading: name && words.say('class', { name: words.quoted(name) }),
+      end: Math.max(...own.map(({ from, to }) => to - from)),
+      tracks: own.map((story) => track(words, story)),
+    };
+  });
+  const clause = (story: Story): string => {
+    const name = classOf(story);
+    const label = words.list([story.arm.name, ...(name ? [name] : [])].map((each) => words.quoted(each)));
+    return words.say('labelled', { label, value: tellEnding(words, story) });
+  };
+  const { title, facts } = findingOf(subject, point, stories, clause, ({ from, to }) => to - from);
+  const hasChunks = stories.some(({ attempts }) => attempts.some(({ chunks }) => chunks));
+  return {
+    title,
+    caption: [
+      ...caption,
+      ...(drawn.some(({ metrics }) => metrics.jobs !== groups.length)
+        ? [words.say('caption.first-job')]
+        : []),
+      ...(hasChunks ? [words.say('caption.chunks')] : []),
+    ],
+    description: [words.say('describe.endings'), facts],
+    key: [
+      { label: words.say('key.open'), dash: [1, 0], colour: GREY },
+      ...(hasChunks ? [{ label: words.say('key.chunk'), shape: SHAPES.tick, colour: GREY }] : []),
+      { label: words.say('key.answered'), shape: 'circle' },
+      { label: words.say('key.unanswered'), shape: SHAPES.saltire, colour: TROUBLE },
+    ],
+    ...timeline(words, groups),
+  };
+}
+
+function firstOfEachClass(run: DrawnRun): Story[] {
+  const firsts = new Map<string | undefined, number>();
+  for (const [job, [attempt]] of run.jobs) if (!firsts.has(attempt?.class)) firsts.set(attempt?.class, job);
+  return [...firsts.values()].flatMap((job) => storyOf(run, job) ?? []);
+}
+
+function tellEnding(words: Wording, { attempts, from, to }: Story): string {
+  const last = attempts.at(-1) as Attempt;
+  const values = { ending: nameEnding(words, last), time: words.time(to - from), chunks: last.chunks ?? 0 };
+  return words.say(last.chunks ? 'finding.ending-after-chunks' : 'finding.ending', values);
+}
+
+function track(words: Wording, story: Story): Track {
+  const { arm, attempts, from, to } = story;
+  const draw = (y: number, x: Axis): Layer[] => {
+    const open = attempts.map(({ sent_ms: sent, ended_ms: ended = to }) => ({
+      x: sent - from,
+      x2: ended - from,
+      y,
+    }));
+    const byPixel = new Map(
+      attempts.flatMap(chunkTimes).map(({ at }) => [Math.round(x.at(at - from) / 2), at - from]),
+    );
+    const chunks = [...byPixel.values()].map((at) => ({
+      x: at,
+      y: y - 11,
+      y2: y + 11,
+      tooltip: words.labelled('key.chunk', words.time(at)),
+    }));
+    return [
+      { mark: { type: 'rule', color: arm.colour, strokeWidth: 2.5 }, data: open },
+      { mark: { type: 'rule', color: arm.colour, strokeWidth: 3 }, data: chunks },
+      endMarks(words, story, y),
+      {
+        mark: { type: 'text', ...TEXT_STYLES.axis },
+        data: [labelAt(words, x, to - from, y - 24, tellEnding(words, story))],
+      },
+    ];
+  };
+  return { label: words.verbatim(arm.name), before: 28, height: 40, draw };
+}

@@ -1,0 +1,220 @@
+// Every run as a dot, with the median, its interval and the published figure: a lane for each arm and
+// clock, a panel for each metric.
+
+import { incompleteShare, valuesOf } from '../../lib/results/groups.ts';
+import { METRICS, type Metric } from '../../lib/results/metrics.ts';
+import { type Axis, axis, gridless, pixels } from '../chart/axis.ts';
+import type { Chart } from '../chart/chart.ts';
+import { type KeyEntry, SHAPES } from '../chart/key.ts';
+import { type Lane, labelAt, stackLanes } from '../chart/labels.ts';
+import { beside, type Datum, type Layer, panel, tooltip, type View } from '../chart/panel.ts';
+import { plotWidth } from '../chart/size.ts';
+import { GREY, INK, MUTED_INK, PALE, TEXT_STYLES } from '../render/theme.ts';
+import type { Wording } from '../wording/wording.ts';
+import {
+  contrast,
+  describeEstimate,
+  estimate,
+  isTime,
+  PUBLISHED_MARK,
+  publishedFor,
+  publishedKey,
+  tellingMetric,
+} from './estimate.ts';
+import { type Section, type Strip, sectionsOf } from './sections.ts';
+import { atPoint, provenance, type Subject } from './subject.ts';
+
+const LANE_HEIGHT = 46;
+const PANEL_GAP = 36;
+const SHARE_COLUMN = 64;
+/** Past this many different values in a lane, runs that land on one pixel share a dot. */
+const MOST_DOTS = 100;
+const GOLDEN_RATIO = 0.618034;
+
+type PlacedStrip = Lane & { item: Strip };
+
+export async function runs(subject: Subject): Promise<Chart> {
+  const { experiment, figure, words } = subject;
+  const { sections, leftOut } = await sectionsOf(subject);
+  const strips = sections.flatMap((section) => section.strips);
+  const metrics = figure.metrics ?? ['wall_ms'];
+  const hasBothClocks = new Set(strips.map(({ clock }) => clock)).size > 1;
+  const { lanes, height, gutter, labels } = stackLanes(words, strips, (strip) => ({
+    label: tooltip(words.verbatim(strip.arm.name), hasBothClocks && words.say(`clock.${strip.clock}`)),
+    height: strips.length > 3 ? LANE_HEIGHT : 1.5 * LANE_HEIGHT,
+    heading: sections.find((section) => section.strips[0] === strip)?.heading,
+  }));
+
+  const y = pixels(height, 'down');
+  const showsTime = metrics.some(isTime);
+  const width = plotWidth(gutter + (showsTime ? SHARE_COLUMN + PANEL_GAP : 0), metrics.length, PANEL_GAP);
+  const panels = metrics.map((metric, index) => {
+    const { x, layers } = metricPanel(subject, metric, lanes, width);
+    return panel(words, { x, y, layers: [...layers, ...(index === 0 ? labels : [])] });
+  });
+  if (showsTime) panels.push(shareColumn(words, lanes, y));
+
+  const isPublished = metrics.some((metric) =>
+    strips.some((strip) => publishedFor(experiment, metric, strip).length > 0),
+  );
+  const counts = strips.map(({ clock, rows }) => ({ clock, n: rows.length }));
+  return {
+    title: finding(subject, metrics, sections),
+    caption: [
+      ...provenance(subject, counts),
+      words.say(counts.some(({ n }) => n > 1) ? 'caption.runs' : 'caption.single-run'),
+      ...leftOut,
+    ],
+    description: [
+      words.say('describe.runs'),
+      ...sections.map((section) => describe(words, metrics, section)),
+    ],
+    key: keyOf(words, strips, isPublished),
+    gutter,
+    rows: [beside(panels, PANEL_GAP)],
+  };
+}
+
+function finding(subject: Subject, metrics: Metric[], sections: Section[]): string {
+  const { experiment, words } = subject;
+  const main = ({ strips }: Section): Strip[] => strips.filter(({ clock }) => clock === experiment.mainClock);
+  const told = sections.slice(0, sections.length === 2 ? 2 : 1);
+  const metric = tellingMetric(metrics, told.flatMap(main));
+  const clauses = told.map((section) => {
+    const text = contrast(words, metric, main(section));
+    const { point, className } = section;
+    const ofClass = className
+      ? words.say('finding.in-class', { finding: text, name: words.quoted(className) })
+      : text;
+    return atPoint(subject, point, ofClass);
+  });
+  return words.say('labelled', { label: words.metric(metric), value: words.clauses(clauses) });
+}
+
+function metricPanel(
+  { experiment, words }: Subject,
+  metric: Metric,
+  lanes: PlacedStrip[],
+  length: number,
+): { x: Axis; layers: Layer[] } {
+  const { unit } = METRICS[metric];
+  const measured = lanes.map((lane) => ({
+    ...lane,
+    y: lane.middle + 9,
+    summary: estimate(lane.item.rows, metric),
+    published: publishedFor(experiment, metric, lane.item),
+  }));
+  const values = measured.flatMap(({ item, summary, published }) => [
+    ...valuesOf(item.rows, metric),
+    ...published,
+    ...(summary?.high ? [summary.high] : []),
+  ]);
+  const x = axis(words, { length, values, unit, title: words.metric(metric), mayBeLog: true });
+  const medians = measured.flatMap(({ summary, ...lane }) => (summary ? { ...lane, summary } : []));
+  const intervals = medians.flatMap(({ y, summary: { low, high, min } }) =>
+    // A logarithmic axis has no place for an interval that reaches zero.
+    low === undefined ? [] : { x: x.at(low) >= 0 ? low : min, x2: high, y },
+  );
+  const ticks = medians.map(({ item, y, summary }) => ({
+    x: summary.median,
+    y,
+    tooltip: tooltip(
+      nameStrip(words, item),
+      words.labelled('tip.median', describeEstimate(words, metric, summary)),
+      words.labelled('tip.runs', summary.n),
+    ),
+  }));
+  const published = measured
+    .filter(({ item }) => item.clock === experiment.mainClock)
+    .flatMap(({ y, published: figures }) =>
+      figures.map((value) => ({
+        x: value,
+        y,
+        tooltip: words.labelled('key.published', words.value(value, unit)),
+      })),
+    );
+  const figures = medians.map(({ y, summary }) =>
+    labelAt(words, x, summary.median, y - 20, words.value(summary.median, unit)),
+  );
+  const absent = measured.filter(({ summary }) => !summary).map(({ middle }) => ({ y: middle, text: '–' }));
+  const layers: Layer[] = [
+    { mark: { type: 'rule', color: PALE, strokeWidth: 1.5 }, data: measured.map(({ y }) => ({ y })) },
+    { mark: { type: 'point', ...PUBLISHED_MARK }, data: published },
+    {
+      mark: { type: 'point', fillOpacity: 0.6, strokeWidth: 1.5 },
+      data: medians.flatMap(({ item, y }) => dots(words, metric, item, x, y)),
+    },
+    { mark: { type: 'rule', color: INK, strokeWidth: 2.5 }, data: intervals },
+    { mark: { type: 'point', shape: SHAPES.tick, size: 240, color: INK }, data: ticks },
+    { mark: { type: 'text', ...TEXT_STYLES.axis }, data: figures },
+    { mark: { type: 'text', x: length / 2, color: MUTED_INK }, data: absent },
+  ];
+  return { x: gridless(x), layers };
+}
+
+function dots(words: Wording, metric: Metric, { arm, clock, rows }: Strip, x: Axis, y: number): Datum[] {
+  const isCrowded = new Set(valuesOf(rows, metric)).size > MOST_DOTS;
+  const shared = new Map<number, { value: number; run: number; count: number }>();
+  for (const { run, [metric]: value } of rows) {
+    if (value === undefined) continue;
+    const spot = isCrowded ? Math.round(x.at(value)) : value;
+    const dot = shared.get(spot) ?? { value, run, count: 0 };
+    dot.count++;
+    shared.set(spot, dot);
+  }
+  return [...shared.values()].map(({ value, run, count }, index) => ({
+    x: value,
+    // Spread evenly up and down, so that neighbours do not hide one another.
+    y: y + Math.round((((index * GOLDEN_RATIO + 0.5) % 1) - 0.5) * 14),
+    size: Math.min(200, 40 + 14 * (count - 1)),
+    ...(clock === 'real' ? { fill: 'white', stroke: arm.colour } : { fill: arm.colour, stroke: 'none' }),
+    tooltip: words.say(count > 1 ? 'tip.equal-runs' : 'tip.run', {
+      n: count > 1 ? count : run,
+      value: words.value(value, METRICS[metric].unit),
+    }),
+  }));
+}
+
+function shareColumn(words: Wording, lanes: PlacedStrip[], y: Axis): View {
+  const x = pixels(SHARE_COLUMN, 'across');
+  const title = words.lines(words.say('incomplete'), SHARE_COLUMN + 30, TEXT_STYLES.axis);
+  const shares = lanes.map(({ item, middle }) => {
+    const share = incompleteShare(item.rows);
+    return { y: middle + 9, text: words.share(share), color: share > 0 ? INK : MUTED_INK };
+  });
+  return panel(words, {
+    x: { ...x, guide: { title, values: [], titlePadding: 33 } },
+    y,
+    layers: [{ mark: { type: 'text', x: SHARE_COLUMN / 2 }, data: shares }],
+  });
+}
+
+function keyOf(words: Wording, strips: Strip[], isPublished: boolean): KeyEntry[] {
+  const clocks = [...new Set(strips.map(({ clock }) => clock))];
+  const hasInterval = strips.some(({ rows }) => rows.length > 1);
+  return [
+    ...clocks.map((clock) => ({
+      label: words.say(`key.${clock}-run`),
+      shape: 'circle',
+      ...(clock === 'real' ? { colour: 'white', outline: GREY } : { colour: GREY }),
+    })),
+    ...(hasInterval ? [{ label: words.say('key.median'), shape: SHAPES.interval }] : []),
+    ...(isPublished ? [publishedKey(words)] : []),
+  ];
+}
+
+function nameStrip(words: Wording, { arm, clock }: Strip): string {
+  return words.list([words.verbatim(arm.name), words.say(`clock.${clock}`)]);
+}
+
+function describe(words: Wording, metrics: Metric[], { heading, strips }: Section): string {
+  const sentences = strips.map((strip) => {
+    const values = metrics.flatMap((metric) => {
+      const summary = estimate(strip.rows, metric);
+      return summary ? `${words.metric(metric)} ${describeEstimate(words, metric, summary)}` : [];
+    });
+    values.push(`${words.say('incomplete')} ${words.share(incompleteShare(strip.rows))}`);
+    return `${words.say('labelled', { label: nameStrip(words, strip), value: words.clauses(values) })}.`;
+  });
+  return [...(heading ? [`${heading}.`] : []), ...sentences].join(' ');
+}

@@ -1,0 +1,72 @@
+// Sorts the runs into the lanes of the `runs` form.
+
+import { groupRows, keyOf } from '../../lib/results/groups.ts';
+import type { Point } from '../../lib/results/point.ts';
+import { type ClockName, readTable } from '../../lib/results/tables.ts';
+import type { Sample } from './estimate.ts';
+import { namePoint, type Subject } from './subject.ts';
+
+/** Further sweep points are left to the `sweep` form and the table. */
+const MOST_LANES = 20;
+
+export interface Strip extends Sample {
+  point: Point;
+  clock: ClockName;
+  className?: string;
+}
+
+/** The arms at one sweep point, for one class of work. */
+export interface Section {
+  heading?: string;
+  point: Point;
+  className?: string;
+  strips: Strip[];
+}
+
+export async function sectionsOf(subject: Subject): Promise<{ sections: Section[]; leftOut: string[] }> {
+  const { experiment, figure, arms, words } = subject;
+  const classNames = figure.byClass
+    ? Object.keys(Object(experiment.record.scenario.workload).classes ?? {})
+    : [];
+  const classRows =
+    classNames.length > 0 ? await readTable(experiment.dir, experiment.record, 'classes') : [];
+  const byKey = new Map(groupRows(classRows).map((group) => [keyOf(group), group.rows]));
+
+  const sectionAt = (point: Point, className: string | undefined): Section => {
+    const strips = arms.flatMap((arm) =>
+      (['virtual', 'real'] as const).map((clock) => {
+        const rows =
+          className === undefined
+            ? experiment.runsOf(point, arm, clock)
+            : (byKey.get(keyOf({ point, arm: arm.name, clock })) ?? []).filter(
+                (row) => row.class === className,
+              );
+        return { point, arm, clock, className, rows };
+      }),
+    );
+    const parts = [
+      ...(className === undefined ? [] : [words.say('class', { name: words.quoted(className) })]),
+      ...(experiment.points.length > 1 ? [namePoint(subject, point)] : []),
+    ];
+    return {
+      point,
+      className,
+      heading: words.list(parts) || undefined,
+      strips: strips.filter(({ rows }) => rows.length > 0),
+    };
+  };
+
+  const points = figure.at ? [experiment.pointAt(figure.at)] : experiment.points;
+  const sections: Section[] = [];
+  let [shown, lanes] = [0, 0];
+  for (const point of points) {
+    const more = (classNames.length > 0 ? classNames : [undefined]).map((name) => sectionAt(point, name));
+    lanes += more.flatMap(({ strips }) => strips).length;
+    if (shown > 0 && lanes > MOST_LANES) break;
+    sections.push(...more);
+    shown++;
+  }
+  const leftOut =
+    shown < points.length ? [words.say('caption.some-points', { shown, all: points.length })] : [];
+  return { sections, leftOut };
+}

@@ -1,0 +1,238 @@
+// Each swept path as a line with its band, with the other paths held still.
+
+import { incompleteShare } from '../../lib/results/groups.ts';
+import { METRICS, type Metric, type Metrics } from '../../lib/results/metrics.ts';
+import { isAt, type Point, type SweptValue } from '../../lib/results/point.ts';
+import { type Summary, summarize } from '../../lib/stats/summary.ts';
+import { type Axis, axis, pixels } from '../chart/axis.ts';
+import type { Chart } from '../chart/chart.ts';
+import { beside, inRowsOf, type Layer, panel, tooltip, type View } from '../chart/panel.ts';
+import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
+import { GREY, LINE_HEIGHT, TEXT_STYLES } from '../render/theme.ts';
+import {
+  contrast,
+  describeEstimate,
+  estimate,
+  isTime,
+  PUBLISHED_MARK,
+  publishedFor,
+  publishedKey,
+  tellingMetric,
+} from './estimate.ts';
+import { atPoint, namePoint, provenance, type Subject } from './subject.ts';
+
+const COLUMN_GAP = AXIS_GUTTER + 16;
+const MOST_MARKED_POINTS = 25;
+
+/** A metric, or the share of jobs not completed. */
+type Quantity = Metric | 'incomplete';
+
+interface Slice {
+  path: string;
+  points: Point[];
+}
+
+export async function sweep(subject: Subject): Promise<Chart> {
+  const { experiment, figure, arms, words } = subject;
+  const held = experiment.pointAt(figure.at);
+  const slices = Object.keys(held)
+    .map((path) => ({
+      path,
+      points: experiment.points.filter((point) => isAt({ ...point, [path]: held[path] as SweptValue }, held)),
+    }))
+    .filter(({ points }) => points.length > 1);
+  const metrics = figure.metrics ?? ['wall_ms'];
+  const quantities: Quantity[] = [
+    ...metrics,
+    ...(metrics.some(isTime) && fails(subject) ? ['incomplete' as const] : []),
+  ];
+  const columns = columnsFor(quantities.length);
+  const size = {
+    width: plotWidth(AXIS_GUTTER, columns, COLUMN_GAP),
+    height: slices.length * quantities.length > columns ? 190 : 300,
+  };
+  const rows = slices.flatMap((slice) =>
+    inRowsOf(columns, quantities).map((row) =>
+      beside(
+        row.map((quantity) => lines(subject, slice, quantity, size)),
+        COLUMN_GAP,
+      ),
+    ),
+  );
+
+  const samplesAt = (point: Point) => arms.map((arm) => ({ arm, rows: experiment.runsOf(point, arm) }));
+  const { points } = slices[0] as Slice;
+  const metric = tellingMetric(metrics, samplesAt(points.at(-1) as Point));
+  const findingAt = (point: Point): string =>
+    atPoint(subject, point, contrast(words, metric, samplesAt(point)));
+  const told = [...(arms.length === 1 ? points.slice(0, 1) : []), ...points.slice(-1)];
+  const counts = experiment.groups.map(({ clock, rows: runs }) => ({ clock, n: runs.length }));
+  const isPublished = slices.some((slice) =>
+    slice.points.some((point) =>
+      samplesAt(point).some((sample) =>
+        metrics.some((each) => publishedFor(experiment, each, { ...sample, point }).length > 0),
+      ),
+    ),
+  );
+  return {
+    title: words.labelled(`metric.${metric}`, words.clauses(told.map(findingAt))),
+    caption: [
+      ...provenance(subject, counts),
+      words.say(experiment.record.scenario.runs > 1 ? 'caption.sweep' : 'caption.single-run'),
+      ...(slices.length > 1 ? [words.say('caption.held', { point: namePoint(subject, held) })] : []),
+      ...(metrics.some(isTime) && !fails(subject) ? [words.say('caption.all-completed')] : []),
+    ],
+    description: [
+      words.say('describe.sweep'),
+      `${words.labelled(`metric.${metric}`, words.clauses(points.slice(0, MOST_MARKED_POINTS).map(findingAt)))}.`,
+    ],
+    key: [
+      ...arms.map((arm) => ({ ...arm, label: words.verbatim(arm.name) })),
+      ...(counts.some(({ clock }) => clock !== experiment.mainClock)
+        ? [{ label: words.say('key.real-median'), shape: 'circle', colour: 'white', outline: GREY }]
+        : []),
+      ...(isPublished ? [publishedKey(words)] : []),
+    ],
+    gutter: AXIS_GUTTER,
+    rows,
+  };
+}
+
+function fails({ experiment }: Subject): boolean {
+  return experiment.groups.some(({ rows }) => incompleteShare(rows) > 0);
+}
+
+function summaryOf(rows: Metrics[], quantity: Quantity): Summary | undefined {
+  if (quantity !== 'incomplete') return estimate(rows, quantity);
+  return rows.length > 0 ? summarize(rows.map((row) => incompleteShare([row]))) : undefined;
+}
+
+function lines(
+  subject: Subject,
+  slice: Slice,
+  quantity: Quantity,
+  size: { width: number; height: number },
+): View {
+  const { experiment, arms, words } = subject;
+  const { x, placeOf, labels } = sweptAxis(subject, slice, size);
+  const label = quantity === 'incomplete' ? 'incomplete' : (`metric.${quantity}` as const);
+  const series = arms.map((arm) => {
+    const on = (clock: 'virtual' | 'real') =>
+      slice.points.flatMap((point) => {
+        const summary = summaryOf(experiment.runsOf(point, arm, clock), quantity);
+        if (!summary) return [];
+        const value =
+          quantity === 'incomplete'
+            ? words.share(summary.median)
+            : describeEstimate(words, quantity, summary);
+        const name = words.list([words.verbatim(arm.name), words.say(`clock.${clock}`)]);
+        return {
+          ...summary,
+          x: placeOf(point),
+          tooltip: tooltip(name, namePoint(subject, point), words.labelled(label, value)),
+        };
+      });
+    return {
+      arm,
+      main: on(experiment.mainClock),
+      measured: experiment.mainClock === 'real' ? [] : on('real'),
+    };
+  });
+  const published = arms.flatMap((arm) =>
+    slice.points.flatMap((point) => {
+      if (quantity === 'incomplete') return [];
+      return publishedFor(experiment, quantity, { arm, point, rows: experiment.runsOf(point, arm) }).map(
+        (y) => ({
+          x: placeOf(point),
+          y,
+          tooltip: tooltip(
+            words.verbatim(arm.name),
+            words.labelled('key.published', words.value(y, METRICS[quantity].unit)),
+          ),
+        }),
+      );
+    }),
+  );
+  const estimates = series.flatMap(({ main, measured }) => [...main, ...measured]);
+  const y = axis(words, {
+    length: size.height,
+    values: [
+      ...estimates.flatMap(({ median, low = median, high = median }) => [low, high]),
+      ...published.map((mark) => mark.y),
+    ],
+    unit: quantity === 'incomplete' ? 'share' : METRICS[quantity].unit,
+    title: words.say(label),
+    mayBeLog: quantity !== 'incomplete',
+    upright: true,
+  });
+
+  const medians = (of: typeof estimates) =>
+    of.map(({ x: at, median, tooltip: text }) => ({ x: at, y: median, tooltip: text }));
+  const bands = series.map(
+    ({ arm, main }): Layer => ({
+      mark: { type: 'area', color: arm.colour, fillOpacity: 0.2 },
+      data: main.flatMap(({ x: at, low, high }) => (low === undefined ? [] : { x: at, y: low, y2: high })),
+    }),
+  );
+  const curves = series.flatMap(({ arm, main, measured }): Layer[] => [
+    {
+      mark: { type: 'line', color: arm.colour, strokeDash: arm.dash },
+      data: main.map(({ x: at, median }) => ({ x: at, y: median })),
+    },
+    {
+      mark: { type: 'point', shape: arm.shape, fill: 'white', stroke: arm.colour, size: 150 },
+      data: medians(measured),
+    },
+    {
+      mark: {
+        type: 'point',
+        shape: arm.shape,
+        color: arm.colour,
+        size: main.length > MOST_MARKED_POINTS ? 8 : 70,
+      },
+      data: medians(main),
+    },
+  ]);
+  return panel(words, {
+    x,
+    y,
+    layers: [labels, ...bands, { mark: { type: 'point', ...PUBLISHED_MARK }, data: published }, ...curves],
+  });
+}
+
+/** Numbers and durations go on a scale. Any other values stand evenly apart, in the scenario's order. */
+function sweptAxis(
+  { experiment, words }: Subject,
+  { path, points }: Slice,
+  size: { width: number; height: number },
+) {
+  const values = points.map((point) => point[path] as SweptValue);
+  const title = words.verbatim(path);
+  const labels: Layer = { mark: { type: 'text', y: size.height + 18 }, data: [] };
+  if (values.every((value) => typeof value === 'number')) {
+    const isDuration = experiment.record.scenario.sweep[path]?.some((value) => typeof value === 'string');
+    const x = axis(words, {
+      length: size.width,
+      values,
+      unit: isDuration ? 'ms' : 'number',
+      title,
+      mayBeLog: true,
+    });
+    return { x, labels, placeOf: (point: Point) => point[path] as number };
+  }
+  const room = size.width / values.length;
+  const placeOf = (point: Point): number => (values.indexOf(point[path] as SweptValue) + 0.5) * room;
+  const wrapped = values.map((value) =>
+    words.lines(words.verbatim(String(value)), Math.max(60, room - 8), TEXT_STYLES.label),
+  );
+  const every = Math.ceil(68 / room);
+  labels.data = wrapped.flatMap((text, index) =>
+    index % every === 0 ? { x: (index + 0.5) * room, text: text.join('\n') } : [],
+  );
+  const titlePadding = 14 + LINE_HEIGHT * Math.max(...wrapped.map(({ length }) => length));
+  const x: Axis = {
+    ...pixels(size.width, 'across'),
+    guide: { title: words.lines(title, size.width, TEXT_STYLES.axis), values: [], titlePadding },
+  };
+  return { x, labels, placeOf };
+}

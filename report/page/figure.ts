@@ -1,0 +1,25 @@
+import type { Drawn } from '../figure-files.ts';
+import type { Wording } from '../wording/wording.ts';
+import { downloadLink, downloads } from './downloads.ts';
+import { Html, html } from './html.ts';
+
+/** The title and the caption are cropped off the drawing and set as text, which reflows on a phone. */
+export function figureBlock(words: Wording, { folder, stem, composed, drawing, specText }: Drawn): Html {
+  const { title, caption, description, margins } = composed;
+  const height = drawing.height - margins.top - margins.bottom;
+  const cropped = drawing.inline.replace(
+    / height="[^"]*" viewBox="[^"]*"/,
+    ` height="${height}" viewBox="0 ${margins.top} ${drawing.width} ${height}"`,
+  );
+  const links = [
+    downloadLink([...folder, `${stem}.svg`], 'SVG', drawing.standalone),
+    // The page's script makes this one from the SVG before it.
+    downloadLink([...folder, `${stem}.png`], 'PNG'),
+    downloadLink([...folder, `${stem}.vl.json`], 'Vega-Lite', specText),
+  ];
+  return html`<figure><h3>${title}</h3>
+    <div class="scrolls drawing" dir="ltr" tabindex="0" role="group" aria-label="${words.say('page.figure-keys')}">${new Html(cropped)}</div>
+    <figcaption><p>${caption}</p>
+    <details><summary>${words.say('page.description')}</summary><p>${description}</p></details>
+    ${downloads(words, links)}</figcaption></figure>`;
+}

@@ -1,0 +1,31 @@
+import { escapeHtml } from '../render/markup.ts';
+
+/** Markup that is safe as it stands. Anything else that enters `html` is escaped. */
+export class Html {
+  constructor(readonly markup: string) {}
+}
+
+export type Content = Html | string | number | false | undefined | Content[];
+
+export function html(parts: TemplateStringsArray, ...contents: Content[]): Html {
+  return new Html(
+    parts.map((part, index) => part.replace(/\n +/g, '\n') + markupOf(contents[index])).join(''),
+  );
+}
+
+function markupOf(content: Content): string {
+  if (content instanceof Html) return content.markup;
+  if (Array.isArray(content)) return content.map(markupOf).join('');
+  return content === false || content === undefined ? '' : escapeHtml(String(content));
+}
+
+/** Scrolls sideways on a narrow screen, by keyboard too. Each row's first cell heads it. */
+export function table(label: string, head: string[], rows: Content[][]): Html {
+  const body = rows.map(
+    ([first, ...cells]) =>
+      html`<tr><th scope="row">${first}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`,
+  );
+  return html`<div class="scrolls" tabindex="0" role="group" aria-label="${label}"><table>
+    <thead><tr>${head.map((title) => html`<th scope="col">${title}</th>`)}</tr></thead>
+    <tbody>${body}</tbody></table></div>`;
+}
