@@ -3,7 +3,7 @@
 import { MIN_RUNS } from '../stats/difference.ts';
 import type { GuardResult } from './compare.ts';
 import { SIDES, type Unmatched } from './compare-folders.ts';
-import { type Comparison, LATENCIES, type Sides } from './compare-runs.ts';
+import type { Comparison, Sides } from './compare-runs.ts';
 import { verdictOf } from './derived.ts';
 import { describeChange } from './differences.ts';
 import { formatShare, formatValue } from './format.ts';
@@ -23,7 +23,15 @@ export interface Section {
   rows: string[][];
 }
 
-export const TABLE_HEAD = ['arm', 'metric', 'base', 'new', 'change [95% interval]', 'verdict'];
+export const TABLE_HEAD = [
+  'arm',
+  'metric',
+  'base',
+  'new',
+  'change [95% interval]',
+  'not completed',
+  'verdict',
+];
 
 export interface GuardWords {
   sections: Section[];
@@ -72,9 +80,7 @@ function rowFor(comparison: Comparison, quote: Quote): string[] {
   const subject = [arm, describePoint(point, {}), comparison.class, clock === 'real' && 'real clock'];
   const means = SIDES.map((side) => {
     const value = comparison[side];
-    const mean = value === undefined ? 'none' : formatValue(value, METRICS[metric].unit);
-    const isTime = LATENCIES.includes(metric) || metric === 'wall_ms';
-    return isTime ? `${mean} (${formatShare(not_completed[side])} not completed)` : mean;
+    return value === undefined ? 'none' : formatValue(value, METRICS[metric].unit);
   });
   const words = verdict === 'worse' ? 'worse, within the threshold' : verdict.replaceAll('-', ' ');
   return [
@@ -82,6 +88,7 @@ function rowFor(comparison: Comparison, quote: Quote): string[] {
     metric,
     ...means,
     describeDifference(comparison),
+    SIDES.map((side) => formatShare(not_completed[side])).join(' → '),
     regression ? 'REGRESSION' : words,
   ];
 }
@@ -118,7 +125,7 @@ function describeUnjudged({ comparisons, threshold }: GuardResult, quote: Quote)
     tooFew.length > 0 &&
       `${counted(tooFew, 'comparison')} had under ${MIN_RUNS} runs, too few to detect anything: ${listOf([...new Set(places)])}. Raise --runs, or --real-runs.`,
     unsure.length > 0 &&
-      `${counted(unsure, 'comparison')} detected nothing, yet cannot rule out a change for the worse above the threshold. More runs narrow the intervals.`,
+      `${counted(unsure, 'comparison')} detected nothing, yet cannot rule out a change for the worse above the threshold in ${[...new Set(unsure.map(({ metric }) => metric))].join(', ')}. More runs narrow the intervals.`,
   ].filter((line) => line !== false);
 }
 

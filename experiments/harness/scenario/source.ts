@@ -76,7 +76,7 @@ function plainCopy(root: unknown, locate: Locate): Record<string, unknown> {
     if (typeof value !== 'object' || value === null) return value;
     if (path.length >= LIMITS.nesting)
       throw new InputError(`${locate(path.slice(0, 3))}: nests more than ${LIMITS.nesting} deep`);
-    if (Array.isArray(value)) return value.map((inner, index) => copy(inner, [...path, index]));
+    if (Array.isArray(value)) return Array.from(value, (inner, index) => copy(inner, [...path, index]));
     if (Object.hasOwn(value, '__proto__'))
       throw new InputError(`${locate(path)}: "__proto__" cannot be a name`);
     return Object.fromEntries(

@@ -80,5 +80,5 @@ function starterFor(file: string): string {
 function schemaFor(file: string): string {
   const schema = fileURLToPath(SCHEMA);
   const path = relative(dirname(file), schema).replaceAll(sep, '/');
-  return schema.startsWith(process.cwd() + sep) && !/\s/.test(path) ? `./${path}` : SCHEMA.href;
+  return schema.startsWith(process.cwd() + sep) && !/\s/.test(path) ? path : SCHEMA.href;
 }

@@ -1,0 +1,99 @@
+import { shuffle } from 'simple-statistics';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { planWith, runsOf } from '../../experiments/harness/scenario/testing/scenarios.ts';
+import { compareRuns } from '../../lib/results/compare-runs.ts';
+import { JUDGED_METRICS } from '../../lib/results/derived.ts';
+import { rate, seeded } from '../../lib/stats/testing/samples.ts';
+import { scratch, tidegauge } from '../testing/command.ts';
+
+const SCENARIO = {
+  provider: { concurrency: 4, price: { input: 1, output: 2 }, faults: [{ status: 503, rate: 0.2 }] },
+  workload: {
+    poisson: { perSecond: 3, for: '10s' },
+    outputTokens: { distribution: 'lognormal', mean: 15, sd: 15 },
+  },
+  arms: { bare: {}, retrying: { retry: { attempts: 4 } }, gated: { retry: { attempts: 3 }, gate: 4 } },
+};
+
+describe('the command', () => {
+  const cwd = scratch({ 's.json': JSON.stringify(SCENARIO) });
+  const compare = (...args) => tidegauge(['compare', ...args], { cwd });
+  beforeAll(async () => {
+    const run = (...args) =>
+      tidegauge(['run', 's.json', '--no-figures', '--workers', '1', '--out', ...args], { cwd });
+    await Promise.all([run('base'), run('new', '--set', 'arms.gated.gate=1', '--set', 'arms.bare=null')]);
+  });
+
+  test('exits 1 on a regression, and says what changed and what it left out', async () => {
+    const { status, stdout, stderr } = await compare('base', 'new');
+    expect(status).toBe(1);
+    expect(stdout).toContain('s: means of 30 paired runs (simulated)\n  Changed arms.gated.gate: 4 → 1\n');
+    expect(stdout).toMatch(/gated +latency_p95_ms .*% → .*% +REGRESSION/);
+    expect(stdout).not.toContain('retrying');
+    expect(stderr).toContain('Only in base, so not compared: arm bare of s.');
+  });
+
+  test('takes a threshold and a metric, and prints JSON', async () => {
+    const { status, stdout } = await compare(
+      'base',
+      'new',
+      '--metric',
+      'wall_ms',
+      '--threshold',
+      '900%',
+      '--json',
+    );
+    expect(status).toBe(0);
+    expect(JSON.parse(stdout)).toMatchObject({
+      passed: true,
+      threshold: 9,
+      changes: [{ experiment: 's', path: 'arms.gated.gate', before: 4, after: 1 }],
+      comparisons: [
+        { arm: 'retrying', metric: 'wall_ms', difference: 0, verdict: 'no-difference-detected' },
+        { arm: 'gated', metric: 'wall_ms', verdict: 'worse', regression: false },
+      ],
+    });
+  });
+
+  test('exits 2 if a folder holds no results', async () => {
+    const { status, stdout, stderr } = await compare('base', 'none');
+    expect([status, stdout]).toEqual([2, '']);
+    expect(stderr).toContain('none is not a result folder');
+  });
+});
+
+// Runs are alike and independent whatever their seed, so two draws from one pool stand for two seeds.
+describe('with nothing changed but the seed', () => {
+  let pool = [];
+  beforeAll(async () => {
+    pool = await runsOf(await planWith({ ...SCENARIO, runs: 300 }));
+  });
+
+  function failureRate(runs, trials, change = (metrics) => metrics) {
+    const random = seeded(`guard ${runs}`);
+    return rate(trials, () => {
+      const order = shuffle([...pool[0].keys()], random);
+      const matches = pool.map((all, arm) => {
+        const side = (seed) =>
+          order.slice((seed - 1) * runs, seed * runs).map((index, run) => ({ ...all[index], seed, run }));
+        return {
+          experiment: 's',
+          arm: String(arm),
+          clock: 'virtual',
+          point: {},
+          runs: { base: side(1), new: side(2).map(change) },
+        };
+      });
+      return compareRuns(matches, JUDGED_METRICS, 0).some(({ regression }) => regression);
+    });
+  }
+
+  test.each([5, 10, 30])('at most 1 comparison in 20 fails at %d runs, even with no threshold', (runs) => {
+    expect(failureRate(runs, 200)).toBeLessThanOrEqual(0.05);
+  });
+
+  test('while 30% more requests are nearly always caught', () => {
+    const busier = (metrics) => ({ ...metrics, requests: metrics.requests * 1.3 });
+    expect(failureRate(30, 40, busier)).toBeGreaterThan(0.85);
+  });
+});

@@ -1,0 +1,65 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { planOf } from '../../experiments/harness/scenario/plan.ts';
+import { readSource } from '../../experiments/harness/scenario/source.ts';
+import { writeStarter } from '../../experiments/harness/scenario/starter.ts';
+import { planOfText } from '../../experiments/harness/scenario/testing/scenarios.ts';
+import { ROOT, scratch, tidegauge } from '../testing/command.ts';
+
+// That the starter runs as it is, is the first step of cli/guide.test.ts.
+
+const schemaOf = (file) => /^# yaml-language-server: \$schema=(\S+)\n/.exec(readFileSync(file, 'utf8'))[1];
+
+test('init never overwrites', async () => {
+  const cwd = scratch({ 'scenario.yaml': 'mine' });
+  const { status, stderr } = await tidegauge(['init'], { cwd });
+  expect([status, stderr]).toEqual([2, 'error: scenario.yaml already exists. Name another file.\n']);
+  expect(readFileSync(join(cwd, 'scenario.yaml'), 'utf8')).toBe('mine');
+});
+
+test('the starter is the same scenario in each format, in a folder that is made for it', async () => {
+  const resolved = [];
+  for (const name of ['s', 's.yml', 's.json', 's.mjs']) {
+    const file = await writeStarter(join(scratch(), 'new', name));
+    resolved.push((await planOf(await readSource(file))).resolved);
+  }
+  expect(resolved[0]).toMatchObject({ name: 's', arms: { paced: {} } });
+  expect(resolved).toEqual(resolved.map(() => resolved[0]));
+});
+
+test('its commented keys work when they are uncommented', async () => {
+  const starter = readFileSync(await writeStarter(join(scratch(), 's')), 'utf8');
+  const { cells } = await planOfText(starter.replace(/# (gate:|deadline:|sweep:| {2}provider\.)/g, '$1'));
+  expect(cells).toHaveLength(4);
+  expect(cells[3]).toMatchObject({
+    arm: { gate: 20, deadline: 120_000 },
+    provider: { limits: { rpm: 600 } },
+  });
+});
+
+test('a name that could not be run is refused', async () => {
+  await expect(writeStarter(join(scratch(), '.hidden.yaml'))).rejects.toThrow('names a results subfolder');
+});
+
+test('editors are pointed at the schema of a package that is installed elsewhere', async () => {
+  const cwd = scratch();
+  expect(JSON.parse((await tidegauge(['init', '--json'], { cwd })).stdout)).toEqual({
+    file: 'scenario.yaml',
+  });
+  expect(fileURLToPath(schemaOf(join(cwd, 'scenario.yaml')))).toBe(join(ROOT, 'docs/scenario.schema.json'));
+});
+
+test("or by a relative path, if it is in the user's project", () => {
+  const cwd = scratch();
+  const installed = join(cwd, 'node_modules/tidegauge');
+  for (const part of ['package.json', 'docs/scenario.schema.json', 'cli', 'experiments', 'lib'])
+    cpSync(join(ROOT, part), join(installed, part), { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules'), join(installed, 'node_modules'));
+  execFileSync(process.execPath, [join(installed, 'cli/tidegauge.js'), 'init', 'load/s.yaml'], { cwd });
+  const path = schemaOf(join(cwd, 'load/s.yaml'));
+  expect(path).toBe('../node_modules/tidegauge/docs/scenario.schema.json');
+  expect(existsSync(join(cwd, 'load', path))).toBe(true);
+});
