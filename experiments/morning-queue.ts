@@ -120,6 +120,6 @@ export default {
   figures: [
     { name: 'backlog', form: 'backlog' },
     { name: 'outcomes', form: 'runs', metrics: ['completed', 'degraded', 'failed', 'lost'] },
-    { name: 'effort', form: 'runs', metrics: ['requests', 'latency_p95_ms'] },
+    { name: 'effort', form: 'runs', metrics: ['requests', 'latency_p50_ms'] },
   ],
 } satisfies ScenarioInput;

@@ -38,6 +38,13 @@ describe.each(['virtual', 'real'])('on the %s clock', (clock) => {
     expect(items).toMatchObject([{ reason }, { reason }]);
   });
 
+  test.each(['openai', 'anthropic'])('an overload event in an %s stream is an overload', async (dialect) => {
+    const provider = { tokenDelay: '0ms', faults: [{ stream: 'error', first: 1 }] };
+    const envelope = full({ ...RETRY, wait: '1ms' }, { signal: ['overload'] });
+    const { metrics } = await runWork({ provider, workload: { herd: 1 } }, { dialect, envelope }, clock);
+    expect(metrics).toMatchObject({ requests: 2, completed: 1 });
+  });
+
   test('a refused second step repeats the first unless steps are preserved', async () => {
     const provider = { tokenDelay: '0ms', retryAfter: 'none', faults: [{ status: 429, first: 1 }] };
     const scenario = { provider, workload: { herd: 1, steps: TWO_STEPS } };
