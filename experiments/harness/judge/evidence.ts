@@ -36,9 +36,10 @@ export function weigh(claim: Claim, values: number[], clock: ClockName): Evidenc
   const range = usualRange(values);
   const { published, min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY } = claim;
   const [least, most] = widened(range, claim, clock);
+  // The interval of a few runs can reach far past all of them.
   const holds =
     published === undefined
-      ? (low ?? median) >= min && (high ?? median) <= max
+      ? Math.max(low ?? median, range[0]) >= min && Math.min(high ?? median, range[1]) <= max
       : published >= least && published <= most;
   return { holds, runs: values.length, measured: median, low, high, range };
 }

@@ -25,7 +25,7 @@ export function sampleWarnings({ scenario }: Plan, runs: Row<'runs'>[]): Warning
   const distinct = [...new Set(metrics)];
   return [
     ...fewRuns(scenario),
-    ...distinct.flatMap((metric) => fewJobs(metric, groups, scenario)),
+    ...fewJobs(distinct, groups, scenario),
     ...groups.flatMap((group) => splitRuns(group, distinct, scenario)).slice(0, MOST_TWO_GROUPS),
   ];
 }
@@ -36,14 +36,16 @@ function fewRuns({ runs }: Scenario): Warning[] {
   return [{ kind: 'few-runs', text }];
 }
 
-function fewJobs(metric: Metric, groups: Group<Row<'runs'>>[], { sweep }: Scenario): Warning[] {
-  const needed = JOBS_NEEDED[metric] ?? 0;
+function fewJobs(metrics: Metric[], groups: Group<Row<'runs'>>[], { sweep }: Scenario): Warning[] {
   const [fewest] = groups
     .map((group) => ({ ...group, jobs: summarize(valuesOf(group.rows, 'completed')).median }))
-    .filter(({ jobs }) => jobs > 0 && jobs < needed)
+    .filter(({ jobs }) => jobs > 0)
     .sort((a, b) => a.jobs - b.jobs);
-  if (!fewest) return [];
-  const text = `The percentile ${metric} rests on too few jobs: ${nameArm(fewest.arm, fewest.point, sweep)} completes ${Math.round(fewest.jobs)} a run, and it needs ${needed}. Lengthen the workload, or read a lower percentile.`;
+  const needs = metrics
+    .filter((metric) => fewest && fewest.jobs < (JOBS_NEEDED[metric] ?? 0))
+    .map((metric) => `${metric} needs ${JOBS_NEEDED[metric]}`);
+  if (!fewest || needs.length === 0) return [];
+  const text = `A percentile rests on too few jobs: ${nameArm(fewest.arm, fewest.point, sweep)} completes ${Math.round(fewest.jobs)} a run, and ${needs.join(' and ')}. Lengthen the workload, or read a lower percentile.`;
   return [{ kind: 'few-jobs', text }];
 }
 

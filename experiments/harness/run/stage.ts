@@ -19,6 +19,8 @@ import { simulate } from '../clients/simulation.ts';
 import { foreignTransport } from '../clients/transport.ts';
 import type { Cell } from '../scenario/plan.ts';
 
+const HEARTBEAT_MS = 10;
+
 export interface Stage {
   clock: Clock;
   provider: Provider;
@@ -80,6 +82,9 @@ export async function realStage(cell: Cell, streams: Streams, hooks: ProviderHoo
       connect ? foreignTransport(connect, connection, provider) : overBytes(cell, server.url, fetch, clock),
     async drive(play) {
       clock.restart();
+      // Lag is seen as a late timer, and a run may have none of its own due when it happens.
+      const beat = (): unknown => clock.after(HEARTBEAT_MS, beat);
+      beat();
       try {
         await play();
       } finally {

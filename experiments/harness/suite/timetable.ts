@@ -5,7 +5,7 @@ import { Heap } from '../../../lib/collections/heap.ts';
 import type { Metrics } from '../../../lib/results/metrics.ts';
 
 /** Rough processor time on loopback, client and provider together. */
-const BUSY_MS = { run: 10, request: 1, chunk: 0.1 };
+const BUSY_MS = { run: 10, request: 2, chunk: 0.1 };
 /** Keeps the event loop about a third busy. */
 const SPACING = 3;
 /** Each open job holds both ends of a socket, and macOS allows a process about 10,000. */

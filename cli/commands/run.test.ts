@@ -1,0 +1,176 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { scratch, tidegauge } from '../testing/command.ts';
+import { csv, csvFiles, manifestIn } from '../testing/folders.ts';
+
+const FLAKY = `
+runs: 8
+provider: { tokenDelay: 1ms, faults: [{ status: 503, rate: 0.3 }] }
+workload: { poisson: { perSecond: 100, for: 300ms } }
+arms:
+  once: {}
+  again: { retry: { attempts: 10, base: 5ms } }
+`;
+
+function run(cwd, ...args) {
+  return tidegauge(['run', ...args, '--no-figures'], { cwd });
+}
+
+describe.concurrent('run', () => {
+  test('writes the same bytes on any number of workers, and others for another seed', async () => {
+    const cwd = scratch({ 'flaky.yaml': FLAKY });
+    await run(cwd, 'flaky.yaml', 'gate', '--workers', '1', '--out', 'one');
+    await run(cwd, 'flaky.yaml', 'gate', '--workers', '3', '--out', 'three');
+    await run(cwd, 'flaky.yaml', '--seed', '2', '--out', 'other');
+    const [one, three, other] = ['one', 'three', 'other'].map((name) => csvFiles(join(cwd, name)));
+    expect(Object.keys(one)).toHaveLength(9);
+    expect(three).toEqual(one);
+    expect(other['flaky/attempts.csv']).not.toEqual(one['flaky/attempts.csv']);
+  });
+
+  test('leads with the finding, and keeps the attempts of the median run', async () => {
+    const cwd = scratch({ 'flaky.yaml': FLAKY });
+    const { status, stdout } = await run(cwd, 'flaky.yaml', '--runs', '9');
+    expect(status).toBe(0);
+    expect(stdout.split('\n')[1]).toMatch(
+      /^"again" is better than "once" on completed: .* Jobs not completed: 0% against/,
+    );
+    expect(stdout).not.toContain('\x1b');
+
+    const dir = join(cwd, 'results', readdirSync(join(cwd, 'results'))[0]);
+    expect(readdirSync(dir).sort()).toEqual(['claims.csv', 'flaky', 'manifest.json']);
+    const runs = csv(dir, 'flaky/runs.csv').filter(({ arm }) => arm === 'again');
+    const median = runs.sort((a, b) => a.wall_ms - b.wall_ms)[4];
+    const attempts = csv(dir, 'flaky/attempts.csv').filter(({ arm }) => arm === 'again');
+    expect(attempts.map((row) => row.run)).toEqual(Array(Number(median.requests)).fill(median.run));
+  });
+
+  test('exits 1 on a failed expectation and says by how much', async () => {
+    const expectations = `expect:
+  - { arm: streaming, metric: first_visible_ms, max: 100ms }
+  - { arm: blocking, metric: first_visible_ms, max: 100ms }`;
+    const cwd = scratch({
+      's.yaml': `workload: { herd: 1 }\narms: { streaming: {}, blocking: { stream: false } }\n${expectations}`,
+    });
+    const text = await run(cwd, 's.yaml');
+    expect(text.status).toBe(1);
+    expect(text.stdout).toMatch(
+      /FAILED .*"blocking" has a median of 780 ms, 680 ms over the maximum of 100 ms/,
+    );
+    const json = JSON.parse((await run(cwd, 's.yaml', '--json')).stdout);
+    expect(json.passed).toBe(false);
+    expect(json.experiments[0].expectations.map(({ passed }) => passed)).toEqual([true, false]);
+  });
+
+  test('on both clocks, measures the short arms and names those it left out', async () => {
+    const cwd = scratch();
+    const { stderr, stdout } = await run(
+      cwd,
+      'triage',
+      '--clock',
+      'both',
+      '--runs',
+      '5',
+      '--real-runs',
+      '2',
+      '--real-under',
+      '1s',
+      '--out',
+      'o',
+    );
+    expect(csv(cwd, 'o/triage/runs.csv').filter(({ clock }) => clock === 'real')).toMatchObject([
+      { arm: 'triage', run: '1', requests: '1' },
+      { arm: 'triage', run: '2', requests: '1' },
+    ]);
+    expect(stderr).toMatch(/Left out of the real runs, being over 1 s: "retry-all" takes 6.2 s/);
+    expect(manifestIn(join(cwd, 'o')).overhead.medianMs).toBeGreaterThan(0);
+    expect(stdout).toContain('include the harness and loopback');
+  });
+
+  test('on the real clock, says how long it will take and makes every run', async () => {
+    const cwd = scratch({ 'flaky.yaml': FLAKY });
+    const { stderr } = await run(cwd, 'flaky.yaml', '--clock', 'real', '--runs', '2', '--out', 'o');
+    expect(stderr).toMatch(/Making 4 runs on the real clock.*should take about \d+ s/);
+    expect(csv(cwd, 'o/flaky/runs.csv').map(({ clock }) => clock)).toEqual(Array(4).fill('real'));
+  });
+
+  test('warns when a blocked event loop spoils a real run', async () => {
+    const client = `export default () => async () => {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+      return 'text';
+    };`;
+    const scenario =
+      'workload: { classes: { a: { herd: 1 }, b: { herd: 1, from: 50ms } } }\narms: { a: { client: ./block.mjs } }';
+    const cwd = scratch({ 'block.mjs': client, 's.yaml': scenario });
+    const { stderr } = await run(cwd, 's.yaml', '--clock', 'real', '--runs', '1');
+    expect(stderr).toMatch(/Event-loop lag of up to .* spoiled real run 1 of "a"/);
+  });
+
+  test('refuses a folder with files, and --force replaces only what the bench wrote', async () => {
+    const cwd = scratch();
+    await run(cwd, 'streaming', 'triage', '--out', 'o');
+    writeFileSync(join(cwd, 'o/streaming/notes.txt'), 'mine');
+    const before = csvFiles(join(cwd, 'o'));
+    const refused = await run(cwd, 'gate', '--out', 'o');
+    expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('--force') });
+
+    mkdirSync(join(cwd, 'o/gate'));
+    writeFileSync(join(cwd, 'o/gate/runs.csv'), 'mine');
+    const inTheWay = await run(cwd, 'gate', '--out', 'o', '--force');
+    expect(inTheWay).toMatchObject({ status: 2, stderr: expect.stringContaining('did not write it') });
+    expect(csvFiles(join(cwd, 'o'))).toEqual({ ...before, 'gate/runs.csv': 'mine' });
+
+    expect((await run(cwd, 'timeouts', '--out', 'o', '--force')).status).toBe(0);
+    expect(readdirSync(join(cwd, 'o')).sort()).toEqual([
+      'claims.csv',
+      'gate',
+      'manifest.json',
+      'streaming',
+      'timeouts',
+    ]);
+    expect(readdirSync(join(cwd, 'o/streaming'))).toEqual(['notes.txt']);
+  });
+
+  test('keeps a key out of every output', async () => {
+    const cwd = scratch();
+    const { stdout, stderr, status } = await run(
+      cwd,
+      'streaming',
+      '--set',
+      'provider.apiKey=sk-secret',
+      '--out',
+      'o',
+    );
+    expect(status).toBe(0);
+    const written = [...Object.values(csvFiles(join(cwd, 'o'))), readFileSync(join(cwd, 'o/manifest.json'))];
+    expect([stdout, stderr, ...written].join()).not.toContain('sk-secret');
+  });
+
+  test.each([
+    [['herd-10'], /no experiment or file "herd-10".*"herd-(100|20)"/],
+    [['gate', '--rnus', '3'], /Did you mean "?--runs/],
+    [['gate', '--clock', 'virtal'], /Did you mean "virtual"/],
+    [['gate', '--runs', '0'], /whole number/],
+    [['gate', 'gate'], /Two experiments are named "gate"/],
+    [['gate', '--resume'], /needs --out/],
+    [['aws-backoff', '--clock', 'real'], /virtual clock only/],
+  ])('refuses %j before it writes anything', async (args, message) => {
+    const cwd = scratch();
+    const { status, stderr } = await run(cwd, ...args);
+    expect(status).toBe(2);
+    expect(stderr).toMatch(message);
+    expect(stderr).not.toMatch(/^\s+at /m);
+    expect(existsSync(join(cwd, 'results'))).toBe(false);
+  });
+});
+
+test('list names every experiment with its question', async () => {
+  const { experiments } = JSON.parse((await tidegauge(['list', '--json'])).stdout);
+  const { stdout } = await tidegauge(['list']);
+  expect(experiments).toHaveLength(19);
+  for (const { name, question } of experiments) {
+    expect(question).toMatch(/\?$/);
+    expect(stdout.split('\n').find((line) => line.startsWith(`  ${name} `))).toContain(question);
+  }
+});

@@ -1,0 +1,94 @@
+// The chapter's own server was measured over loopback, apart from this project. Those figures are the yardstick.
+
+import { median } from 'simple-statistics';
+import { describe, expect, test } from 'vitest';
+import { findSource } from './find.ts';
+import { judgeClaims } from './harness/judge/claims.ts';
+import { tablesOf } from './harness/judge/testing/tables.ts';
+import { runOnce } from './harness/run/run.ts';
+import { planOf } from './harness/scenario/plan.ts';
+
+const made = new Map();
+async function experiment(name) {
+  const plan = await planOf(await findSource(name));
+  if (!made.has(name)) made.set(name, await tablesOf(plan));
+  return { plan, tables: made.get(name) };
+}
+
+async function figures(name, arm, tokenDelay, metric) {
+  const { runs } = (await experiment(name)).tables;
+  return runs
+    .filter((row) => row.arm === arm && row.point['provider.tokenDelay'] === tokenDelay)
+    .map((row) => row[metric]);
+}
+
+describe('on the virtual clock', () => {
+  test.each([
+    // The gate's lower bound is its closed form, 7 waves of 13 tokens.
+    ['gate', 'gate', 60, 'wall_ms', 5460, 5534],
+    ['gate', 'gate', 9, 'wall_ms', 819, 896],
+    ['herd-20', 'jitter', 60, 'requests', 75, 76],
+    ['herd-20', 'jitter', 60, 'wall_ms', 7800, 11_300],
+    ['herd-20', 'jitter', 20, 'requests', 72, 75],
+    ['herd-20', 'jitter', 20, 'wall_ms', 6800, 7700],
+    ['herd-100', 'jitter', 60, 'wall_ms', 43_000, 50_000],
+    ['herd-100', 'jitter', 1, 'wall_ms', 1500, 2200],
+  ])(
+    '%s, %s at %d ms a token: the median %s is from %d to %d',
+    async (name, arm, delay, metric, least, most) => {
+      const middle = median(await figures(name, arm, delay, metric));
+      expect(middle).toBeGreaterThanOrEqual(least);
+      expect(middle).toBeLessThanOrEqual(most);
+    },
+  );
+
+  test('the unjittered herd varies from run to run by whole waves', async () => {
+    const walls = await figures('herd-100', 'no-jitter', 1, 'wall_ms');
+    expect(Math.max(...walls) - Math.min(...walls)).toBeGreaterThan(30_000);
+  });
+
+  test.each([
+    ['gate', 'time', 'needs-other-parameters'],
+    ['gate', 'sooner', 'needs-other-parameters'],
+    ['herd-20', 'time', 'needs-other-parameters'],
+    ['herd-100', 'jitter-run-1', 'needs-other-parameters'],
+    ['herd-100', 'sooner', 'needs-other-parameters'],
+    ['retry-after', 'floor-is-best', 'not-reproduced'],
+  ])('the contradiction in %s (%s) is found by running: %s', async (name, id, verdict) => {
+    const { plan, tables } = await experiment(name);
+    expect(judgeClaims(plan, tables).find((row) => row.id === id).verdict).toBe(verdict);
+  });
+});
+
+describe.concurrent('on real sockets', () => {
+  const COUNTS = [
+    'completed',
+    'degraded',
+    'failed',
+    'requests',
+    'rejected',
+    'billed',
+    'chunks',
+    'truncated',
+    'partial',
+    'network_errors',
+  ];
+
+  test.each([
+    ['streaming', 'blocking'],
+    ['streaming', 'streaming'],
+    ['triage', 'triage'],
+    ['gate', 'gate'],
+    ['truncation', 'max-tokens'],
+    ['truncation', 'clean-close'],
+    ['truncation', 'reset'],
+    ['broken-stream', 'restart'],
+    ['broken-stream', 'keep'],
+  ])('%s, %s has the counts of the virtual clock, and is no faster', async (name, arm) => {
+    const cell = (await planOf(await findSource(name))).cells.findLast(({ armName }) => armName === arm);
+    const still = { ...cell, network: { latency: 0, dispatch: 0 } };
+    const [virtual, real] = [await runOnce(still, 'virtual', 1), await runOnce(cell, 'real', 1)];
+    for (const count of COUNTS) expect(real.metrics[count], count).toBe(virtual.metrics[count]);
+    expect(real.metrics.wall_ms).toBeGreaterThanOrEqual(virtual.metrics.wall_ms);
+  });
+});
