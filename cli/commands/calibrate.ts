@@ -1,0 +1,90 @@
+import { type Spread, TIMES, type TimeGap, TOLERANCE } from '../../experiments/calibration/agreement.ts';
+import { type Calibration, type CaseResult, calibration } from '../../experiments/calibration/calibration.ts';
+import { CHECKS } from '../../experiments/calibration/cases.ts';
+import { formatShare, formatValue } from '../../lib/results/format.ts';
+import { interruption, type JsonFlag, note, paint, print, printJson, table, warn } from '../output.ts';
+
+const USUAL_RUNS = 9;
+/** An idle machine's timers are about 1 ms late. */
+const BUSY_LATENESS_MS = 4;
+const HEADINGS = {
+  fitted: 'Fitted on these, so agreement here proves little',
+  checked: 'Checked on these, which the fit never saw',
+};
+
+export async function calibrate({ runs = USUAL_RUNS, json }: JsonFlag & { runs?: number }): Promise<void> {
+  const signal = interruption();
+  note(
+    `Measuring this machine, then ${CHECKS.length} scenarios on both clocks. Leave it idle for about a minute.`,
+  );
+  const onCheck = (name: string, index: number): void => note(`  ${index + 1}/${CHECKS.length} ${name}`);
+  const result = await calibration({ runs, signal, onCheck });
+  const { p99 } = result.machine.timerLatenessMs;
+  if (p99 > BUSY_LATENESS_MS) {
+    warn(`timers were up to ${ms(p99)} late, so the machine was busy. Repeat this when it is idle.`);
+  }
+  if (json) return printJson(result);
+  printMachine(result);
+  for (const role of ['fitted', 'checked'] as const) {
+    printCases(
+      role,
+      result.scenarios.filter((each) => each.role === role),
+    );
+  }
+}
+
+function printMachine({ machine, network }: Calibration): void {
+  const { median, p99 } = machine.timerLatenessMs;
+  print(paint('bold', 'This machine (measured medians)'));
+  print(`  A lone call on loopback adds ${ms(machine.roundTripMs)}, one late timer included.`);
+  print(`  Each of many calls at once adds ${ms(machine.dispatchMs)}.`);
+  print(`  A timer fires ${ms(median)} late (p99 ${ms(p99)}).\n`);
+  print(paint('bold', 'For a scenario whose clients share one process on this machine (fitted)'));
+  print(`network: { latency: ${network.latency}, dispatch: ${network.dispatch} }`);
+}
+
+function printCases(role: CaseResult['role'], cases: CaseResult[]): void {
+  const runs = cases[0]?.runs;
+  print(
+    `\n${paint('bold', HEADINGS[role])} (medians of ${runs} ${runs === 1 ? 'run' : 'runs'} on each clock)`,
+  );
+  const head = ['scenario', 'counts', 'simulated', 'measured', ...TIMES.map((metric) => `${metric} gap`)];
+  print(table(head, cases.map(rowOf)));
+  const agreeing = cases.filter(({ agrees }) => agrees).length;
+  print(
+    `\n  ${agreeing} of ${cases.length} have equal counts and every median time within ${formatShare(TOLERANCE)}.`,
+  );
+  for (const each of cases) for (const line of disagreements(each)) print(`  ${each.name}: ${line}`);
+}
+
+function rowOf({ name, unequal, times }: CaseResult): string[] {
+  const shown = TIMES.map((metric) => times.find((time) => time.metric === metric));
+  const [wall] = shown as [TimeGap];
+  const counts = unequal.length === 0 ? 'equal' : paint('red', 'UNEQUAL');
+  return [name, counts, ms(wall.virtual.median), ms(wall.real.median), ...shown.map(spellGap)];
+}
+
+function spellGap(time: TimeGap | undefined): string {
+  if (!time) return '';
+  const text = `${time.gap < 0 ? '-' : '+'}${Math.abs(time.gap * 100).toFixed(1)}%`;
+  return time.agrees ? text : paint('red', `${text} !`);
+}
+
+function disagreements({ unequal, times }: CaseResult): string[] {
+  const spell = ({ median, min, max }: Spread): string => `${ms(median)} (${ms(min)} to ${ms(max)})`;
+  const firstOfEach = unequal.filter(({ metric }, index) => metric !== unequal[index - 1]?.metric);
+  return [
+    ...firstOfEach.map(
+      ({ metric, run, virtual, real }) => `${metric} in run ${run} is ${virtual} simulated, ${real} measured`,
+    ),
+    ...times
+      .filter(({ agrees }) => !agrees)
+      .map(
+        ({ metric, virtual, real }) => `${metric} is ${spell(virtual)} simulated, ${spell(real)} measured`,
+      ),
+  ];
+}
+
+function ms(value: number): string {
+  return formatValue(value, 'ms');
+}
