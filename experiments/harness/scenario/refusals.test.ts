@@ -41,7 +41,10 @@ describe('bad input is refused with the file, the place and the cause', () => {
     ],
     [`${ARMS}workload: {herd:2}`, 's.yaml:2:12: "herd:2" needs a space after its colon'],
     [`${ARMS}workload:\n\therd: 2`, 's.yaml:3:1: Tabs are not allowed'],
-    [`${ARMS}workload:\n\u00a0\u00a0herd: 2`, 's.yaml:3:1: this line is indented with no-break spaces'],
+    [`${ARMS}workload:\n\u00a0\u00a0herd: 2`, 's.yaml:3:1: this line has no-break spaces'],
+    [`runs:\u00a03\n${VALID}`, 's.yaml:1:1: this line has no-break spaces'],
+    [`\`\`\`yaml\n${VALID}\`\`\``, 's.yaml:1:1: remove the ``` lines'],
+    ['// why\n{\n"runs": 1 }', 's.yaml:1:1: a comment starts with #'],
     ['{\n// why\n"runs": 1 }', 's.yaml:2:1: a comment starts with #'],
     [Buffer.from(`\ufeff${VALID}`, 'utf16le'), 's.yaml is not UTF-8 text'],
   ])('%j', async (text, message) => {

@@ -39,6 +39,7 @@ describe('a file as people save it is the same scenario', () => {
     ['.YML', YAML, 's.YML'],
     ['a byte order mark and CRLF', `\ufeff${YAML.replaceAll('\n', '\r\n')}`],
     ['trailing spaces and empty lines', YAML.replaceAll('\n', '  \n\n')],
+    ['CR alone', YAML.replaceAll('\n', '\r')],
     ['no last line end', YAML.trimEnd()],
     ['indented as a whole', YAML.replace(/^/gm, '    ')],
     ['document markers and comments', `# A note\n---\n${YAML}...\n`],

@@ -8,9 +8,18 @@ import { count, LIMITS } from './limits.ts';
 /** How far aliases of aliases may multiply. The library's default refuses a hundred plain uses of one anchor. */
 const MOST_EXPANSIONS = 10_000;
 
+/** What comes along with text that is pasted from elsewhere. */
+const PASTED: [RegExp, string][] = [
+  [/(^ *|:)\u00a0/, 'this line has no-break spaces: retype them as spaces'],
+  [/^\s*\/[/*]/, 'a comment starts with #, and JSON has none'],
+  [/^\s*```/, 'remove the ``` lines around the scenario'],
+  [/^---\s*$/, 'a file holds one scenario: remove this ---'],
+];
+
 type At = (offset: number | undefined) => string;
 
-export function parseText(file: string, text: string): { value: unknown; locate: Locate } {
+export function parseText(file: string, saved: string): { value: unknown; locate: Locate } {
+  const text = saved.replace(/\r\n?/g, '\n');
   if (text.includes('\0')) throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8.`);
   const lineCounter = new LineCounter();
   const at: At = (offset) => {
@@ -25,9 +34,9 @@ export function parseText(file: string, text: string): { value: unknown; locate:
     const [problem] = document.errors;
     if (problem?.code === 'RESOURCE_EXHAUSTION') throw new RangeError();
     if (problem) {
-      const message =
-        problem.code === 'MULTIPLE_DOCS' ? 'a file holds one scenario: remove this ---' : problem.message;
-      throw new InputError(`${at(problem.pos[0])}: ${message}`);
+      const [offset] = problem.pos;
+      const line = text.split('\n')[lineCounter.linePos(offset).line - 1] ?? '';
+      throw new InputError(`${at(offset)}: ${pastedSlipIn(line) ?? problem.message}`);
     }
     refuseSlips(document, at);
     return {
@@ -66,13 +75,15 @@ function slipIn({ key, value }: Pair, seen: Set<string>): string | undefined {
   if (seen.has(name)) return `the key "${name}" is given twice`;
   seen.add(name);
   if (key.type !== 'PLAIN') return undefined;
-  if (name.startsWith('\u00a0')) return 'this line is indented with no-break spaces: retype them as spaces';
-  if (name.startsWith('//')) return 'a comment starts with #, and JSON has none';
-  if (value !== null) return undefined;
+  if (value !== null) return pastedSlipIn(name);
   if (name.includes(':')) return `"${name}" needs a space after its colon`;
   return /^\d/.test(name)
     ? `the comma before ${name} ends a value: write numbers as 200000 or 0.5`
     : undefined;
+}
+
+function pastedSlipIn(line: string): string | undefined {
+  return PASTED.find(([pattern]) => pattern.test(line))?.[1];
 }
 
 /** Of the deepest part of `path` that the document has. */
