@@ -45,7 +45,7 @@ export default {
     },
   ],
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['billed', 'completed'] },
     { name: 'billing', form: 'billing' },
+    { name: 'runs', form: 'runs', metrics: ['billed', 'completed'] },
   ],
 } satisfies ScenarioInput;

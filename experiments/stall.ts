@@ -49,7 +49,7 @@ export default {
     },
   ],
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['completed', 'wall_ms'], byClass: true },
     { name: 'endings', form: 'endings' },
+    { name: 'runs', form: 'runs', metrics: ['completed', 'wall_ms'], byClass: true },
   ],
 } satisfies ScenarioInput;

@@ -47,7 +47,7 @@ export default {
     },
   ],
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['rejected', 'latency_p95_ms'] },
     { name: 'load', form: 'load' },
+    { name: 'runs', form: 'runs', metrics: ['rejected', 'latency_p95_ms'] },
   ],
 } satisfies ScenarioInput;

@@ -71,7 +71,7 @@ export default {
     },
   ],
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['chunks', 'network_errors'] },
     { name: 'endings', form: 'endings' },
+    { name: 'runs', form: 'runs', metrics: ['chunks', 'network_errors'] },
   ],
 } satisfies ScenarioInput;

@@ -96,6 +96,6 @@ export default {
   ],
   figures: [
     { name: 'classes', form: 'runs', metrics: ['completed', 'failed'], byClass: true },
-    { name: 'backlog', form: 'backlog' },
+    { name: 'backlog', form: 'backlog', byClass: true },
   ],
 } satisfies ScenarioInput;
