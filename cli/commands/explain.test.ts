@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { scratch, tidegauge } from '../testing/command.ts';
 import { csv } from '../testing/folders.ts';
+import { followGuide } from '../testing/guide.ts';
 
 const cwd = scratch({
   'paced.yaml': `
@@ -56,4 +57,8 @@ describe.concurrent('explain', () => {
   ])('refuses %j', async (args, message) => {
     expect(await explain(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   });
+});
+
+test('the example in the docs prints what it shows', () => {
+  followGuide('docs/commands.md');
 });

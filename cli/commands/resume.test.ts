@@ -63,7 +63,7 @@ async function heldRun() {
 /** A torn line counts for nothing, and a replayed run has two lines. */
 function savedRuns(cwd) {
   const lines = readFileSync(join(cwd, 'o/.tidegauge/runs/journal.jsonl'), 'utf8').split('\n');
-  return new Set(lines.filter((line) => line.endsWith('}]')).map((line) => line.split('],')[0])).size;
+  return new Set(lines.filter((line) => line.endsWith('}]')).map((line) => JSON.parse(line)[0])).size;
 }
 
 async function resumeToSameBytes(cwd) {
