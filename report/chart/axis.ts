@@ -33,8 +33,8 @@ export interface AxisOptions {
 }
 
 const LOG_FROM_RATIO = 40;
-const SECONDS_FROM_MS = 2000;
-const TICK_GAP = { level: 22, upright: 30 };
+const SECONDS_FROM_MS = 1000;
+const TICK_GAP = { level: 22, upright: 36 };
 
 export function axis(words: Wording, options: AxisOptions): Axis {
   const { length, values, unit, title, mayBeLog, tight, upright } = options;
@@ -112,14 +112,18 @@ function linearTicks(most: number, mostTicks: number, isWhole: boolean): Ticks {
 }
 
 function logTicks(least: number, most: number, mostTicks: number): Ticks {
-  const [first, last] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(most))];
-  const stride = Math.ceil((last - first) / mostTicks);
-  const powers = Array.from({ length: last - first + 1 }, (_, index) => exact(10 ** (first + index)));
   const domain: Ticks['domain'] = [1 / roundUp(1 / least), roundUp(most)];
-  return {
-    domain,
-    ticks: powers.filter((tick) => tick >= domain[0]).filter((_, index) => index % stride === 0),
-  };
+  const [first, last] = [Math.floor(Math.log10(domain[0])), Math.ceil(Math.log10(domain[1]))];
+  const decades = Math.log10(domain[1] / domain[0]);
+  const factors = [
+    [1, 2, 5],
+    [1, 3],
+  ].find(({ length }) => length * decades <= mostTicks - 1) ?? [1];
+  const ticks = Array.from({ length: last - first + 1 }, (_, index) => 10 ** (first + index))
+    .flatMap((power) => factors.map((factor) => exact(factor * power)))
+    .filter((tick) => tick >= exact(domain[0]));
+  const stride = Math.max(1, Math.ceil(decades / (mostTicks - 1)));
+  return { domain, ticks: ticks.filter((_, index) => index % stride === 0) };
 }
 
 function exact(value: number): number {

@@ -3,16 +3,16 @@
 import type { TopLevelSpec } from 'vega-lite';
 import { withoutDirection } from '../render/direction.ts';
 import { LINE_HEIGHT, MUTED_INK, PADDING, TEXT_STYLES, THEME, TITLE_LINE_HEIGHT } from '../render/theme.ts';
-import type { Wording } from '../wording/wording.ts';
+import { capitalised, type Wording } from '../wording/wording.ts';
 import { pixels } from './axis.ts';
 import { type KeyEntry, key } from './key.ts';
-import { panel, type View } from './panel.ts';
+import { fromReadingSide, panel, type View } from './panel.ts';
 import { WIDTH } from './size.ts';
 
 const ROW_GAP = 18;
 
 export interface Chart {
-  /** The finding. */
+  /** The finding, with a line break after each clause. */
   title: string;
   /** Sentences: which runs, on which clock, from which seed. */
   caption: string[];
@@ -34,10 +34,11 @@ export interface Composed {
 }
 
 export function compose(words: Wording, chart: Chart): Composed {
-  const { title, gutter } = chart;
+  const { gutter } = chart;
+  const title = capitalised(chart.title).replaceAll('\n', ' ');
   const caption = chart.caption.join(' ');
   const description = chart.description.join(' ');
-  const titleLines = words.lines(chart.title, WIDTH, TEXT_STYLES.title);
+  const titleLines = breakTitle(words, capitalised(chart.title));
   const captionLines = words.lines(caption, WIDTH, TEXT_STYLES.caption);
   const [left, right] = [-gutter, WIDTH - gutter];
   const captionPanel = panel(words, {
@@ -49,11 +50,11 @@ export function compose(words: Wording, chart: Chart): Composed {
       {
         mark: {
           type: 'text',
-          align: words.isRtl ? 'right' : 'left',
+          ...fromReadingSide(words, left, right),
           color: MUTED_INK,
           ...TEXT_STYLES.caption,
         },
-        data: [{ x: words.isRtl ? right : left, y: 18, text: captionLines.join('\n') }],
+        data: [{ y: 18, text: captionLines.join('\n') }],
       },
     ],
   });
@@ -71,4 +72,21 @@ export function compose(words: Wording, chart: Chart): Composed {
     bottom: PADDING + captionLines.length * LINE_HEIGHT + 14,
   };
   return { spec: spec as unknown as TopLevelSpec, title, caption, description, margins };
+}
+
+/** A line for each clause reads best, if that takes no more lines or each clause fits on one. */
+function breakTitle(words: Wording, title: string): string[] {
+  const linesOf = (text: string, width: number): string[] => words.lines(text, width, TEXT_STYLES.title);
+  const flowing = title.replaceAll('\n', ' ');
+  const { length } = linesOf(flowing, WIDTH);
+  const byClause = linesOf(title, WIDTH);
+  if (
+    length > 1 &&
+    (byClause.length === length || byClause.length === title.split('\n').length) &&
+    title !== flowing
+  )
+    return byClause;
+  // Lines of even length leave no single word on the last.
+  const widths = [0.6, 0.7, 0.8, 0.9, 1].map((share) => share * WIDTH);
+  return linesOf(flowing, widths.find((width) => linesOf(flowing, width).length === length) ?? WIDTH);
 }

@@ -2,11 +2,11 @@ import { LINE_HEIGHT, TEXT_STYLES } from '../render/theme.ts';
 import { type TextStyle, textWidth } from '../render/typeset.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { Axis } from './axis.ts';
-import type { Datum, Layer } from './panel.ts';
+import { type Datum, fromReadingSide, type Layer } from './panel.ts';
 import { plotWidth, WIDTH } from './size.ts';
 
 const WIDEST_LANE_LABEL = 210;
-const LABEL_GAP = 16;
+const LABEL_GAP = 20;
 const HEADING_GAP = 16;
 
 export interface Lane {
@@ -28,8 +28,9 @@ export interface LaneRequest {
   label: string;
   /** It grows if the label needs more. */
   height: number;
-  /** Kept free above the lane. */
+  /** Kept free above the lane, and below it. */
   before?: number;
+  after?: number;
   /** Starts a group of lanes. */
   heading?: string;
 }
@@ -40,7 +41,7 @@ export function stackLanes<T>(words: Wording, items: T[], request: (item: T) => 
   const data: Datum[] = [];
   const headings: Datum[] = [];
   const lanes = items.map((item) => {
-    const { label, height: least, before = 0, heading } = request(item);
+    const { label, height: least, before = 0, after = 0, heading } = request(item);
     if (heading) {
       const text = words.lines(heading, plotWidth(0), TEXT_STYLES.heading);
       if (height > 0) height += HEADING_GAP;
@@ -53,10 +54,11 @@ export function stackLanes<T>(words: Wording, items: T[], request: (item: T) => 
     widest = Math.max(widest, widthOf(lines));
     const middle = (top + height) / 2;
     data.push({ y: middle - ((lines.length - 1) * LINE_HEIGHT) / 2, text: lines.join('\n') });
+    height += after;
     return { item, top, middle, bottom: height };
   });
   const gutter = Math.ceil(widest) + LABEL_GAP;
-  const side = words.isRtl ? { x: WIDTH - gutter, align: 'right' } : { x: -gutter, align: 'left' };
+  const side = fromReadingSide(words, -gutter, WIDTH - gutter);
   const labels: Layer[] = [
     { mark: { type: 'text', x: -LABEL_GAP, align: 'right' }, data },
     { mark: { type: 'text', ...side, ...TEXT_STYLES.heading }, data: headings },
@@ -81,7 +83,7 @@ export function withoutCollisions(along: Axis, labels: Datum[]): Datum[] {
   const kept: { label: Datum; left: number; right: number }[] = [];
   for (const label of labels) {
     const centre = along.at(label.x as number) + (label.dx as number);
-    const half = widthOf([label.text as string]) / 2 + 3;
+    const half = widthOf([label.text as string], TEXT_STYLES.axis) / 2 + 3;
     const [left, right] = [centre - half, centre + half];
     const touches = kept.some(
       (other) => other.label.y === label.y && other.left < right && left < other.right,

@@ -1,6 +1,6 @@
 // The few Vega-Lite shapes from which every form is built. A user's text only ever travels as data.
 
-import { TEXT_STYLES } from '../render/theme.ts';
+import { LINE_HEIGHT, TEXT_STYLES } from '../render/theme.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { Axis } from './axis.ts';
 
@@ -58,21 +58,28 @@ const CHANNELS: Record<Exclude<keyof Datum, 'dx'>, object> = {
 export function panel(words: Wording, { x, y, heading, layers }: Panel): View {
   // Keeps the axes of a panel that has nothing to show.
   const frame: Layer = { mark: { type: 'point' }, data: [] };
+  const lines = heading ? words.lines(heading, x.length, TEXT_STYLES.heading) : [];
+  // Vega's own titles would sit higher on a panel with an upright axis than on its neighbours.
+  const title: Layer = {
+    mark: {
+      type: 'text',
+      ...TEXT_STYLES.heading,
+      ...fromReadingSide(words, 0, x.length),
+      y: -2 - lines.length * LINE_HEIGHT,
+    },
+    data: heading ? [{ text: lines.join('\n') }] : [],
+  };
   return {
     width: x.length,
     height: y.length,
-    ...(heading && {
-      title: {
-        text: words.lines(heading, x.length, TEXT_STYLES.heading),
-        style: 'panel-heading',
-        anchor: words.isRtl ? 'end' : 'start',
-        frame: 'group',
-        offset: 8,
-      },
-    }),
     encoding: { x: { scale: x.scale, axis: x.guide }, y: { scale: y.scale, axis: y.guide } },
-    layer: [frame, ...layers.filter(({ data }) => data.length > 0)].map(unit),
+    layer: [frame, ...[title, ...layers].filter(({ data }) => data.length > 0)].map(unit),
   };
+}
+
+/** Aligns a text mark with the edge at which reading starts. */
+export function fromReadingSide(words: Wording, left: number, right: number): { x: number; align: string } {
+  return words.isRtl ? { x: right, align: 'right' } : { x: left, align: 'left' };
 }
 
 function unit({ mark, data }: Layer): View {

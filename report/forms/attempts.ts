@@ -5,7 +5,7 @@ import { SHAPES } from '../chart/key.ts';
 import { widthOf } from '../chart/labels.ts';
 import { type Datum, type Layer, tooltip } from '../chart/panel.ts';
 import { type Attempt, isAnswered } from '../folder/drawn-run.ts';
-import { GREY, INK } from '../render/theme.ts';
+import { GREY, INK, TEXT_STYLES } from '../render/theme.ts';
 import type { Wording } from '../wording/wording.ts';
 import {
   attemptTip,
@@ -31,10 +31,10 @@ export async function attempts(subject: Subject): Promise<Chart> {
       time: words.time(to - from),
     });
   const groups = stories.map((story) => ({
-    heading: words.list([
-      clause(story),
-      words.say('heading.ending', { ending: nameEnding(words, story.attempts.at(-1) as Attempt) }),
-    ]),
+    heading: words.say('heading.ending', {
+      arm: words.verbatim(story.arm.name),
+      ending: nameEnding(words, story.attempts.at(-1) as Attempt),
+    }),
     end: story.to - story.from,
     tracks: [sentTrack(words, story), ...waitTracks(words, story)],
   }));
@@ -42,7 +42,11 @@ export async function attempts(subject: Subject): Promise<Chart> {
   const all = stories.flatMap((story) => story.attempts);
   return {
     title,
-    caption: [...caption, ...nameJob(words, drawn, job)],
+    caption: [
+      ...caption,
+      ...nameJob(words, drawn, job),
+      ...(all.some(({ layer = 1 }) => layer > 1) ? [words.say('caption.layers')] : []),
+    ],
     description: [words.say('describe.attempts'), facts],
     key: [
       ...(all.every(isAnswered)
@@ -111,11 +115,11 @@ function waitTracks(words: Wording, { arm, attempts: made, from }: Story): Track
         tooltip: tooltip(label, words.time(ms)),
       }));
       const lengths = own
-        .filter(({ ms }) => x.at(ms) > widthOf([words.time(ms)]) + 6)
+        .filter(({ ms }) => x.at(ms) > widthOf([words.time(ms)], TEXT_STYLES.axis) + 6)
         .map(({ end, ms }) => ({ x: end - ms / 2, y, text: words.time(ms) }));
       return [
         { mark: { type: 'rect', fill: arm.colour }, data: bars },
-        { mark: { type: 'text', color: 'white' }, data: lengths },
+        { mark: { type: 'text', color: 'white', ...TEXT_STYLES.axis }, data: lengths },
       ];
     },
   }));

@@ -15,18 +15,20 @@ import type { Subject } from './subject.ts';
 
 /** From the bottom up. Neighbours differ in lightness, and the worse an end, the darker it is. */
 const STATE_COLOURS = {
-  completed: '#bfe0cb',
-  degraded: '#5fae8b',
-  running: '#e3edf9',
-  inbox: '#9aa3ae',
+  completed: '#a9d6b9',
+  degraded: '#3f8f6b',
+  running: '#dbe8f8',
+  inbox: '#c9b896',
   retrying: '#f2b134',
   queued: '#4a86cf',
   deferred: '#c3a9e0',
-  failed: '#c4302b',
+  unseen: '#6e7681',
+  failed: '#a4161f',
   lost: '#1b1f24',
 };
 type State = keyof typeof STATE_COLOURS;
 const STATES = Object.keys(STATE_COLOURS) as State[];
+const WAITING = ['retrying', 'queued', 'deferred'];
 const COLUMN_GAP = 30;
 
 type Census = { time: number; counts: Partial<Record<string, number>> };
@@ -123,7 +125,8 @@ async function readHistories({ experiment, figure, arms }: Subject, point: Point
     history.censuses.set(name, censuses);
     if (censuses.at(-1)?.time !== row.time_ms) censuses.push({ time: row.time_ms, counts: {} });
     const { counts } = censuses.at(-1) as Census;
-    counts[row.state] = (counts[row.state] ?? 0) + row.items;
+    const state = WAITING.includes(row.state) && row.location === undefined ? 'unseen' : row.state;
+    counts[state] = (counts[state] ?? 0) + row.items;
   });
   const found = [...histories.values()].filter(({ run }) => run > 0);
   if (found.length === 0)

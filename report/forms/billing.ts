@@ -12,6 +12,7 @@ import {
   attemptTip,
   busiestJob,
   endMarks,
+  endMarksKey,
   findingOf,
   nameEnding,
   nameJob,
@@ -72,8 +73,7 @@ export async function billing(subject: Subject): Promise<Chart> {
     ],
     description: [words.say('describe.billing'), facts],
     key: [
-      { label: words.say('key.answered'), shape: 'circle' },
-      { label: words.say('key.unanswered'), shape: SHAPES.saltire, colour: TROUBLE },
+      ...endMarksKey(words, stories),
       { label: words.say('key.read'), shape: SHAPES.bar, colour: GREY },
       { label: words.say('key.unread'), shape: SHAPES.bar, colour: UNREAD, outline: TROUBLE },
     ],

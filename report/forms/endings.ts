@@ -5,10 +5,10 @@ import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { labelAt } from '../chart/labels.ts';
 import type { Layer } from '../chart/panel.ts';
-import type { Attempt, DrawnRun } from '../folder/drawn-run.ts';
+import { type Attempt, type DrawnRun, isAnswered } from '../folder/drawn-run.ts';
 import { GREY, TEXT_STYLES } from '../render/theme.ts';
-import type { Wording } from '../wording/wording.ts';
-import { endMarks, findingOf, nameEnding, oneRun, type Story, storyOf, TROUBLE } from './one-run.ts';
+import { capitalised, type Wording } from '../wording/wording.ts';
+import { endMarks, endMarksKey, findingOf, nameEnding, oneRun, type Story, storyOf } from './one-run.ts';
 import type { Subject } from './subject.ts';
 import { type Track, timeline } from './timeline.ts';
 import { chunkTimes } from './words.ts';
@@ -21,17 +21,23 @@ export async function endings(subject: Subject): Promise<Chart> {
   const groups = [...new Set(stories.map(classOf))].map((name) => {
     const own = stories.filter((story) => classOf(story) === name);
     return {
-      heading: name && words.say('class', { name: words.quoted(name) }),
+      heading: name && capitalised(words.say('in-class', { name: words.quoted(name) })),
       end: Math.max(...own.map(({ from, to }) => to - from)),
       tracks: own.map((story) => track(words, story)),
     };
   });
-  const clause = (story: Story): string => {
-    const name = classOf(story);
-    const label = words.list([story.arm.name, ...(name ? [name] : [])].map((each) => words.quoted(each)));
-    return words.say('labelled', { label, value: tellEnding(words, story) });
+  const byArm = subject.arms
+    .map((arm) => stories.filter((story) => story.arm === arm))
+    .filter(({ length }) => length > 0);
+  const clause = (own: Story[]): string => {
+    const [first] = own as [Story];
+    const label = words.quoted(first.arm.name);
+    if (own.length === 1) return words.say('labelled', { label, value: tellEnding(words, first) });
+    return `${label} ${words.list(own.map((story) => tellFate(words, story)))}`;
   };
-  const { title, facts } = findingOf(subject, point, stories, clause, ({ from, to }) => to - from);
+  const { title, facts } = findingOf(subject, point, byArm, clause, (own) =>
+    own.reduce((sum, { from, to }) => sum + to - from, 0),
+  );
   const hasChunks = stories.some(({ attempts }) => attempts.some(({ chunks }) => chunks));
   return {
     title,
@@ -46,8 +52,7 @@ export async function endings(subject: Subject): Promise<Chart> {
     key: [
       { label: words.say('key.open'), dash: [1, 0], colour: GREY },
       ...(hasChunks ? [{ label: words.say('key.chunk'), shape: SHAPES.tick, colour: GREY }] : []),
-      { label: words.say('key.answered'), shape: 'circle' },
-      { label: words.say('key.unanswered'), shape: SHAPES.saltire, colour: TROUBLE },
+      ...endMarksKey(words, stories),
     ],
     ...timeline(words, groups),
   };
@@ -63,6 +68,15 @@ function tellEnding(words: Wording, { attempts, from, to }: Story): string {
   const last = attempts.at(-1) as Attempt;
   const values = { ending: nameEnding(words, last), time: words.time(to - from), chunks: last.chunks ?? 0 };
   return words.say(last.chunks ? 'finding.ending-after-chunks' : 'finding.ending', values);
+}
+
+function tellFate(words: Wording, { attempts, from, to }: Story): string {
+  const last = attempts.at(-1) as Attempt;
+  const failure = last.outcome === undefined ? 'waits' : 'gives-up';
+  return words.say(`finding.${isAnswered(last) ? 'finishes' : failure}`, {
+    name: words.quoted(last.class ?? ''),
+    time: words.time(to - from),
+  });
 }
 
 function track(words: Wording, story: Story): Track {

@@ -2,14 +2,14 @@
 
 import { incompleteShare, valuesOf } from '../../lib/results/groups.ts';
 import { METRICS, type Metric, type Metrics } from '../../lib/results/metrics.ts';
-import { describePoint, isAt, type Point, type SweptValue, tableValue } from '../../lib/results/point.ts';
+import { isAt, type Point } from '../../lib/results/point.ts';
 import { type Summary, summarize } from '../../lib/stats/summary.ts';
-import type { KeyEntry } from '../chart/key.ts';
 import type { Arm } from '../folder/arms.ts';
 import type { Experiment } from '../folder/experiment.ts';
-import { INK } from '../render/theme.ts';
 import type { Wording } from '../wording/wording.ts';
 import { extremes } from './subject.ts';
+
+const LEAST_TELLING_RATIO = 1.4;
 
 export interface Sample {
   arm: Arm;
@@ -43,37 +43,64 @@ export function tellingMetric(metrics: Metric[], samples: Sample[]): Metric {
     metrics[0]) as Metric;
 }
 
-/** The lowest and the highest median. Their ratio is stated only if the two intervals lie apart. */
+/** The lowest and the highest median. Their ratio is stated only if it is large and the intervals lie apart. */
 export function contrast(words: Wording, metric: Metric, samples: Sample[]): string {
   const { unit } = METRICS[metric];
-  const estimated = samples.flatMap((sample) => {
-    const summary = estimate(sample.rows, metric);
-    return summary ? { ...sample, ...summary } : [];
+  const estimated = samples.flatMap(({ arm, rows }) => {
+    const summary = estimate(rows, metric);
+    return summary
+      ? { ...summary, name: words.quoted(arm.name), missing: isTime(metric) ? incompleteShare(rows) : 0 }
+      : [];
   });
-  const [least, most] = extremes(estimated, ({ median }) => median);
+  // Of arms that tie on a time, the one that completes more is the better.
+  const [least, most] = extremes(
+    estimated.toSorted((a, b) => a.missing - b.missing),
+    ({ median }) => median,
+  );
   if (!least) return words.say('finding.no-value');
-  const describe = ({ arm, rows, median }: typeof least): string => {
-    const text = words.say('finding.with', { value: words.value(median, unit), arm: words.quoted(arm.name) });
-    const share = isTime(metric) ? incompleteShare(rows) : 0;
-    return share > 0 ? words.say('finding.incomplete', { text, share: words.share(share) }) : text;
+  const tiedWith = (end: typeof least): string[] =>
+    estimated
+      .filter(({ median, missing }) => median === end.median && missing === end.missing)
+      .map(({ name }) => name);
+  const isEven = !most || words.share(least.missing) === words.share(most.missing);
+  const describe = (end: typeof least): string => {
+    const text = words.say('finding.with', {
+      value: words.value(end.median, unit),
+      arm: nameArms(words, tiedWith(end)),
+    });
+    return isEven ? text : words.say('finding.incomplete', { text, share: words.share(end.missing) });
   };
-  if (!most) return describe(least);
-  const hidesFailures = isTime(metric) && samples.some(({ rows }) => incompleteShare(rows) > 0);
-  if (least.median === most.median && estimated.length === samples.length && !hidesFailures)
-    return words.say('finding.same', { value: words.value(least.median, unit) });
+  const stated = (text: string): string =>
+    isEven && least.missing > 0
+      ? words.say('finding.all-incomplete', { text, share: words.share(least.missing) })
+      : text;
 
-  const text = words.say(estimated.length > 2 ? 'finding.span' : 'finding.pair', {
+  if (most && tiedWith(least).length === samples.length)
+    return stated(words.say('finding.same', { value: words.value(least.median, unit) }));
+  if (!most || tiedWith(least).includes(most.name)) return stated(describe(least));
+  const isAll = tiedWith(least).length + tiedWith(most).length === estimated.length;
+  const text = words.say(isAll ? 'finding.pair' : 'finding.span', {
     least: describe(least),
     most: describe(most),
   });
-  if (least.high === undefined || most.low === undefined || least.median === most.median) return text;
-  if (least.high >= most.low) return words.say('finding.overlap', { text });
-  const ratio = Number((most.median / least.median).toPrecision(2));
-  const isTelling = ratio >= 1.2 && Number.isFinite(ratio) && !hidesFailures;
-  return isTelling ? words.say('finding.ratio', { text, ratio: words.value(ratio, 'ratio') }) : text;
+  if (least.high === undefined || most.low === undefined) return stated(text);
+  if (least.high >= most.low) return stated(words.say('finding.overlap', { text }));
+  const ratio = most.median / least.median;
+  const isTelling = isEven && ratio >= LEAST_TELLING_RATIO && Number.isFinite(ratio);
+  return stated(
+    isTelling
+      ? words.say('finding.ratio', { text, ratio: words.value(Number(ratio.toPrecision(2)), 'ratio') })
+      : text,
+  );
 }
 
-/** The published values of a metric: at a claim's stated point, and at the one where it was found to hold. */
+function nameArms(words: Wording, names: string[]): string {
+  const [first = '', second] = names;
+  if (names.length > 2) return words.say('finding.many-arms', { n: names.length });
+  return second ? words.say('finding.two-arms', { first, second }) : first;
+}
+
+/** The published values of a metric: at the point that a claim names, or else at each, as it is judged at each. */
 export function publishedFor(
   experiment: Experiment,
   metric: Metric,
@@ -84,24 +111,10 @@ export function publishedFor(
   return claims.flatMap(({ id, published, dividedBy, at, ...claim }) => {
     if (published === undefined || claim.metric !== metric) return [];
     if (claim.arm !== arm.name || claim.class !== className) return [];
-    const stated = { ...firstValues, ...at } as Point;
-    const row = experiment.claims.find((each) => each.id === id && each.verdict === 'needs-other-parameters');
-    const others = row?.parameters?.split(', ') ?? [];
-    const holdsHere = Object.entries(point).every(([path, value]) => {
-      const other = others.find((setting) => setting.startsWith(`${path}=`));
-      return other
-        ? other === describePoint({ [path]: value }, sweep)
-        : value === tableValue(stated[path] as SweptValue);
-    });
-    if (!isAt(point, stated) && !(row && holdsHere)) return [];
+    const wasJudged = experiment.claims.some((row) => row.id === id);
+    if (!wasJudged || !isAt(point, { ...(claim.table && firstValues), ...at } as Point)) return [];
     if (!dividedBy) return published;
     const isPerJob = dividedBy.metric === 'jobs' && (dividedBy.arm ?? claim.arm) === claim.arm;
     return isPerJob ? published * (estimate(rows, 'jobs')?.median ?? 0) : [];
   });
-}
-
-export const PUBLISHED_MARK = { shape: 'diamond', size: 420, fill: '#ffe27a', stroke: INK, strokeWidth: 1 };
-
-export function publishedKey(words: Wording): KeyEntry {
-  return { label: words.say('key.published'), shape: 'diamond', colour: PUBLISHED_MARK.fill, outline: INK };
 }

@@ -1,5 +1,6 @@
 // Offered load and useful work over time, against the provider's limits.
 
+import { incompleteShare } from '../../lib/results/groups.ts';
 import { axis, roundUp, unlabelled, untitled } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
@@ -32,7 +33,9 @@ export async function load(subject: Subject): Promise<Chart> {
   const [first] = drawn as [DrawnRun];
   const gap = first.lastArrivalMs / (first.metrics.jobs || 1);
   const longest = Math.max(...ends);
-  const step = roundUp(Math.max(1, longest / STEPS, Math.min(longest / 10, gap * LEAST_JOBS_A_STEP)));
+  const fine = roundUp(Math.max(1, longest / STEPS, Math.min(longest / 10, gap * LEAST_JOBS_A_STEP)));
+  // Within a minute, a burst may pass a limit that the minute as a whole respects.
+  const step = hasLimit && longest >= 3 * MINUTE ? Math.max(MINUTE, fine) : fine;
   const perStep = (hasLimit ? MINUTE : 1000) / step;
   const ratesOf = (run: DrawnRun, measure: Measure): Rates => {
     const { fresh, offered, useful } = run[measure];
@@ -66,7 +69,7 @@ export async function load(subject: Subject): Promise<Chart> {
         panel(words, {
           x: isLast ? x : untitled(x),
           y: column === 0 ? y : unlabelled(y),
-          heading: index === 0 ? words.verbatim(run.arm.name) : undefined,
+          heading: index === 0 ? heading(words, run) : undefined,
           layers: [
             ...curves(words, run, ratesOf(run, measure), step),
             limitLine(words, limitOf(run, measure)),
@@ -91,9 +94,14 @@ export async function load(subject: Subject): Promise<Chart> {
   });
   const demand =
     requests && tokens && atPoint(subject, point, words.say('finding.limits', { requests, tokens }));
+  const isBucket = Object(experiment.record.scenario.provider).limits?.window === 'bucket';
   return {
     title: demand || title,
-    caption: [...caption, words.say('caption.steps', { step: words.time(step) })],
+    caption: [
+      ...caption,
+      words.say('caption.steps', { step: words.time(step) }),
+      ...(hasLimit && isBucket ? [words.say('caption.bucket')] : []),
+    ],
     description: [words.say('describe.load'), facts],
     key: [
       { label: words.say('key.fresh'), dash: FRESH_DASH },
@@ -104,6 +112,13 @@ export async function load(subject: Subject): Promise<Chart> {
     gutter: AXIS_GUTTER,
     rows,
   };
+}
+
+function heading(words: Wording, { arm, metrics }: DrawnRun): string {
+  return words.say('heading.load', {
+    arm: words.verbatim(arm.name),
+    share: words.share(1 - incompleteShare([metrics])),
+  });
 }
 
 function curves(words: Wording, { arm }: DrawnRun, { fresh, offered, useful }: Rates, step: number): Layer[] {

@@ -2,7 +2,7 @@
 
 import type { Point } from '../../lib/results/point.ts';
 import { type Axis, axis } from '../chart/axis.ts';
-import { SHAPES } from '../chart/key.ts';
+import { type KeyEntry, SHAPES } from '../chart/key.ts';
 import { type Layer, tooltip } from '../chart/panel.ts';
 import type { Arm } from '../folder/arms.ts';
 import { type Attempt, type DrawnRun, isAnswered, readDrawnRuns } from '../folder/drawn-run.ts';
@@ -31,13 +31,14 @@ export async function oneRun(subject: Subject): Promise<OneRun> {
 export function nameRuns(subject: Subject, drawn: { arm: Arm; run: number }[]): string[] {
   const { experiment, words } = subject;
   const n = experiment.record.scenario.runs;
-  const runs = new Set(drawn.map(({ run }) => run));
-  const which =
-    runs.size === 1
-      ? words.say('caption.run', { run: [...runs][0] as number })
-      : words.list(
-          drawn.map(({ arm, run }) => words.say('caption.run-of', { run, arm: words.quoted(arm.name) })),
-        );
+  const runs = [...new Set(drawn.map(({ run }) => run))];
+  const armsOf = (run: number): string[] =>
+    drawn.filter((each) => each.run === run).map(({ arm }) => words.quoted(arm.name));
+  const which = words.clauses(
+    runs.map((run) =>
+      words.say(runs.length === 1 ? 'caption.run' : 'caption.run-of', { run, arms: words.list(armsOf(run)) }),
+    ),
+  );
   return [
     words.say(`caption.one-${experiment.mainClock}-run`),
     n === 1 ? words.say('caption.only-run') : words.say('caption.median-run', { n, which }),
@@ -54,11 +55,13 @@ export function findingOf<T>(
   measure: (item: T) => number,
 ): { title: string; facts: string } {
   const { words } = subject;
-  const told = items.length <= MOST_CLAUSES ? items : extremes(items, measure);
+  // Naming the sweep point takes the room of one clause.
+  const room = MOST_CLAUSES - (subject.experiment.points.length > 1 ? 1 : 0);
+  const told = items.length <= room ? items : extremes(items, measure);
   return {
     title:
       told.length > 0
-        ? atPoint(subject, point, words.clauses(told.map(clause)))
+        ? atPoint(subject, point, words.titleClauses(told.map(clause)))
         : words.say('finding.nothing-sent'),
     facts: items.map((item) => `${clause(item)}.`).join(' '),
   };
@@ -135,4 +138,21 @@ export function endMarks(words: Wording, { attempts, from, to }: Story, y: numbe
     tooltip: attemptTip(words, attempt, from),
   }));
   return { mark: { type: 'point', size: 190 }, data };
+}
+
+export function nameRequests(
+  words: Wording,
+  { arm, metrics: { requests = 0, rejected = 0 } }: DrawnRun,
+): string {
+  return words.say('heading.requests', { arm: words.verbatim(arm.name), requests, rejected });
+}
+
+export function endMarksKey(words: Wording, stories: Story[]): KeyEntry[] {
+  const all = stories.flatMap(({ attempts }) => attempts);
+  return [
+    ...(all.some(isAnswered) ? [{ label: words.say('key.answered'), shape: 'circle' }] : []),
+    ...(all.every(isAnswered)
+      ? []
+      : [{ label: words.say('key.unanswered'), shape: SHAPES.saltire, colour: TROUBLE }]),
+  ];
 }

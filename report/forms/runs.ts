@@ -9,26 +9,25 @@ import { type KeyEntry, SHAPES } from '../chart/key.ts';
 import { type Lane, labelAt, stackLanes } from '../chart/labels.ts';
 import { beside, type Datum, type Layer, panel, tooltip, type View } from '../chart/panel.ts';
 import { plotWidth } from '../chart/size.ts';
-import { GREY, INK, MUTED_INK, PALE, TEXT_STYLES } from '../render/theme.ts';
-import type { Wording } from '../wording/wording.ts';
-import {
-  contrast,
-  describeEstimate,
-  estimate,
-  isTime,
-  PUBLISHED_MARK,
-  publishedFor,
-  publishedKey,
-  tellingMetric,
-} from './estimate.ts';
+import { GREY, INK, MUTED_INK, TEXT_STYLES } from '../render/theme.ts';
+import { capitalised, type Wording } from '../wording/wording.ts';
+import { contrast, describeEstimate, estimate, isTime, publishedFor, tellingMetric } from './estimate.ts';
 import { type Section, type Strip, sectionsOf } from './sections.ts';
-import { atPoint, provenance, type Subject } from './subject.ts';
+import { provenance, type Subject } from './subject.ts';
 
-const LANE_HEIGHT = 46;
-const PANEL_GAP = 36;
+const LANE_HEIGHT = 26;
+const ARM_GAP = 10;
+/** The median's number stands above its lane. */
+const NUMBER_HEIGHT = 19;
+const PANEL_GAP = 48;
 const SHARE_COLUMN = 64;
 /** Past this many different values in a lane, runs that land on one pixel share a dot. */
 const MOST_DOTS = 100;
+const BAND = '#f3f5f8';
+const BAND_OVERHANG = 12;
+/** It points at the lane from below, where it hides no run. */
+const PUBLISHED = { shape: 'triangle-up', size: 130, stroke: INK, strokeWidth: 1 };
+const PUBLISHED_FILL = '#ffd83d';
 const GOLDEN_RATIO = 0.618034;
 
 type PlacedStrip = Lane & { item: Strip };
@@ -38,14 +37,18 @@ export async function runs(subject: Subject): Promise<Chart> {
   const { sections, leftOut } = await sectionsOf(subject);
   const strips = sections.flatMap((section) => section.strips);
   const metrics = figure.metrics ?? ['wall_ms'];
-  const hasBothClocks = new Set(strips.map(({ clock }) => clock)).size > 1;
+  const isPublished = (strip: Strip): boolean =>
+    strip.clock === experiment.mainClock &&
+    metrics.some((metric) => publishedFor(experiment, metric, strip).length > 0);
   const { lanes, height, gutter, labels } = stackLanes(words, strips, (strip) => ({
-    label: tooltip(words.verbatim(strip.arm.name), hasBothClocks && words.say(`clock.${strip.clock}`)),
-    height: strips.length > 3 ? LANE_HEIGHT : 1.5 * LANE_HEIGHT,
-    heading: sections.find((section) => section.strips[0] === strip)?.heading,
+    label: strip.clock === experiment.mainClock ? words.verbatim(strip.arm.name) : nameStrip(words, strip),
+    before: NUMBER_HEIGHT + (strip.clock === experiment.mainClock ? ARM_GAP : 0),
+    height: LANE_HEIGHT,
+    after: isPublished(strip) ? 10 : 0,
+    heading: capitalised(sections.find((section) => section.strips[0] === strip)?.heading ?? ''),
   }));
 
-  const y = pixels(height, 'down');
+  const y = pixels(height + 12, 'down');
   const showsTime = metrics.some(isTime);
   const width = plotWidth(gutter + (showsTime ? SHARE_COLUMN + PANEL_GAP : 0), metrics.length, PANEL_GAP);
   const panels = metrics.map((metric, index) => {
@@ -54,9 +57,6 @@ export async function runs(subject: Subject): Promise<Chart> {
   });
   if (showsTime) panels.push(shareColumn(words, lanes, y));
 
-  const isPublished = metrics.some((metric) =>
-    strips.some((strip) => publishedFor(experiment, metric, strip).length > 0),
-  );
   const counts = strips.map(({ clock, rows }) => ({ clock, n: rows.length }));
   return {
     title: finding(subject, metrics, sections),
@@ -69,7 +69,7 @@ export async function runs(subject: Subject): Promise<Chart> {
       words.say('describe.runs'),
       ...sections.map((section) => describe(words, metrics, section)),
     ],
-    key: keyOf(words, strips, isPublished),
+    key: keyOf(words, strips, strips.some(isPublished)),
     gutter,
     rows: [beside(panels, PANEL_GAP)],
   };
@@ -80,15 +80,11 @@ function finding(subject: Subject, metrics: Metric[], sections: Section[]): stri
   const main = ({ strips }: Section): Strip[] => strips.filter(({ clock }) => clock === experiment.mainClock);
   const told = sections.slice(0, sections.length === 2 ? 2 : 1);
   const metric = tellingMetric(metrics, told.flatMap(main));
-  const clauses = told.map((section) => {
-    const text = contrast(words, metric, main(section));
-    const { point, className } = section;
-    const ofClass = className
-      ? words.say('finding.in-class', { finding: text, name: words.quoted(className) })
-      : text;
-    return atPoint(subject, point, ofClass);
+  const clauses = told.map((section, index) => {
+    const label = [index === 0 && words.metric(metric), section.heading].filter(Boolean).join(' ');
+    return words.say('labelled', { label, value: contrast(words, metric, main(section)) });
   });
-  return words.say('labelled', { label: words.metric(metric), value: words.clauses(clauses) });
+  return words.titleClauses(clauses);
 }
 
 function metricPanel(
@@ -100,7 +96,7 @@ function metricPanel(
   const { unit } = METRICS[metric];
   const measured = lanes.map((lane) => ({
     ...lane,
-    y: lane.middle + 9,
+    y: lane.middle,
     summary: estimate(lane.item.rows, metric),
     published: publishedFor(experiment, metric, lane.item),
   }));
@@ -138,10 +134,13 @@ function metricPanel(
   );
   const absent = measured.filter(({ summary }) => !summary).map(({ middle }) => ({ y: middle, text: '–' }));
   const layers: Layer[] = [
-    { mark: { type: 'rule', color: PALE, strokeWidth: 1.5 }, data: measured.map(({ y }) => ({ y })) },
-    { mark: { type: 'point', ...PUBLISHED_MARK }, data: published },
     {
-      mark: { type: 'point', fillOpacity: 0.6, strokeWidth: 1.5 },
+      mark: { type: 'rect', color: BAND, x: -BAND_OVERHANG, x2: length + BAND_OVERHANG },
+      data: bands(lanes),
+    },
+    { mark: { type: 'point', ...PUBLISHED, fill: PUBLISHED_FILL, yOffset: 16 }, data: published },
+    {
+      mark: { type: 'point', fillOpacity: 0.7, strokeWidth: 1.5 },
       data: medians.flatMap(({ item, y }) => dots(words, metric, item, x, y)),
     },
     { mark: { type: 'rule', color: INK, strokeWidth: 2.5 }, data: intervals },
@@ -150,6 +149,11 @@ function metricPanel(
     { mark: { type: 'text', x: length / 2, color: MUTED_INK }, data: absent },
   ];
   return { x: gridless(x), layers };
+}
+
+/** Behind each arm, so that its measured lane is seen to belong to its simulated one. */
+function bands(lanes: PlacedStrip[]): Datum[] {
+  return lanes.map(({ top, bottom }) => ({ y: top - NUMBER_HEIGHT, y2: bottom + 6 }));
 }
 
 function dots(words: Wording, metric: Metric, { arm, clock, rows }: Strip, x: Axis, y: number): Datum[] {
@@ -180,10 +184,10 @@ function shareColumn(words: Wording, lanes: PlacedStrip[], y: Axis): View {
   const title = words.lines(words.say('incomplete'), SHARE_COLUMN + 30, TEXT_STYLES.axis);
   const shares = lanes.map(({ item, middle }) => {
     const share = incompleteShare(item.rows);
-    return { y: middle + 9, text: words.share(share), color: share > 0 ? INK : MUTED_INK };
+    return { y: middle, text: words.share(share), color: share > 0 ? INK : MUTED_INK };
   });
   return panel(words, {
-    x: { ...x, guide: { title, values: [], titlePadding: 33 } },
+    x: { ...x, guide: { title, values: [], domain: false } },
     y,
     layers: [{ mark: { type: 'text', x: SHARE_COLUMN / 2 }, data: shares }],
   });
@@ -199,7 +203,9 @@ function keyOf(words: Wording, strips: Strip[], isPublished: boolean): KeyEntry[
       ...(clock === 'real' ? { colour: 'white', outline: GREY } : { colour: GREY }),
     })),
     ...(hasInterval ? [{ label: words.say('key.median'), shape: SHAPES.interval }] : []),
-    ...(isPublished ? [publishedKey(words)] : []),
+    ...(isPublished
+      ? [{ label: words.say('key.published'), shape: PUBLISHED.shape, colour: PUBLISHED_FILL, outline: INK }]
+      : []),
   ];
 }
 

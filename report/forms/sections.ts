@@ -7,7 +7,7 @@ import type { Sample } from './estimate.ts';
 import { namePoint, type Subject } from './subject.ts';
 
 /** Further sweep points are left to the `sweep` form and the table. */
-const MOST_LANES = 20;
+const MOST_LANES = 16;
 
 export interface Strip extends Sample {
   point: Point;
@@ -18,8 +18,6 @@ export interface Strip extends Sample {
 /** The arms at one sweep point, for one class of work. */
 export interface Section {
   heading?: string;
-  point: Point;
-  className?: string;
   strips: Strip[];
 }
 
@@ -45,12 +43,10 @@ export async function sectionsOf(subject: Subject): Promise<{ sections: Section[
       }),
     );
     const parts = [
-      ...(className === undefined ? [] : [words.say('class', { name: words.quoted(className) })]),
-      ...(experiment.points.length > 1 ? [namePoint(subject, point)] : []),
+      ...(className === undefined ? [] : [words.say('in-class', { name: words.quoted(className) })]),
+      ...(experiment.points.length > 1 ? [words.say('at', { point: namePoint(subject, point) })] : []),
     ];
     return {
-      point,
-      className,
       heading: words.list(parts) || undefined,
       strips: strips.filter(({ rows }) => rows.length > 0),
     };

@@ -8,11 +8,22 @@ import { AXIS_GUTTER, plotWidth } from '../chart/size.ts';
 import type { DrawnRun } from '../folder/drawn-run.ts';
 import { GREY, PALE } from '../render/theme.ts';
 import type { Wording } from '../wording/wording.ts';
-import { attemptTip, findingOf, LIMIT_DASH, limitLine, oneRun, TROUBLE, timeAxis } from './one-run.ts';
+import {
+  attemptTip,
+  findingOf,
+  LIMIT_DASH,
+  limitLine,
+  nameRequests,
+  oneRun,
+  TROUBLE,
+  timeAxis,
+} from './one-run.ts';
 import type { Subject } from './subject.ts';
 
 const MOST_SLOTS = 8;
 const STEPS = 200;
+/** Pixels. The refusals this close after a first one share its mark, with their number beside it. */
+const REFUSALS_SPAN = 50;
 
 export async function slots(subject: Subject): Promise<Chart> {
   const { experiment, words } = subject;
@@ -53,11 +64,7 @@ export async function slots(subject: Subject): Promise<Chart> {
     const layers = showsEach
       ? generationsInSlots(words, run, slotsOf(run) as number, x)
       : [inUse(words, run, means[index] as number[], step), limitLine(words, slotsOf(run))];
-    const heading = words.say('heading.slots', {
-      arm: words.verbatim(run.arm.name),
-      requests: run.metrics.requests ?? 0,
-      rejected: run.metrics.rejected ?? 0,
-    });
+    const heading = nameRequests(words, run);
     return panel(words, {
       x: index < drawn.length - 1 ? untitled(x) : x,
       y: showsEach ? slotAxis : y,
@@ -106,16 +113,16 @@ function generationsInSlots(words: Wording, { arm, jobs, endMs }: DrawnRun, limi
       freeAt[slot] = end;
       return { x: start, x2: end, ...lane(slot), tooltip: attemptTip(words, attempt) };
     });
-  const refusals = new Map<number, { at: number; count: number }>();
-  for (const { sent_ms: at } of attempts.filter(({ status }) => status === 429)) {
-    const column = Math.round(x.at(at) / 4);
-    refusals.set(column, { at, count: (refusals.get(column)?.count ?? 0) + 1 });
+  const refusals: { at: number; count: number }[] = [];
+  for (const at of attempts
+    .flatMap(({ status, sent_ms }) => (status === 429 ? sent_ms : []))
+    .sort((a, b) => a - b)) {
+    const latest = refusals.at(-1);
+    if (latest && x.at(at) - x.at(latest.at) < REFUSALS_SPAN) latest.count++;
+    else refusals.push({ at, count: 1 });
   }
-  const crosses = [...refusals.values()].map(({ at, count }) => ({
-    x: at,
-    y: limit + 1,
-    tooltip: tooltip(words.time(at), words.labelled('metric.rejected', count)),
-  }));
+  const crosses = refusals.map(({ at }) => ({ x: at, y: limit + 1, tooltip: words.time(at) }));
+  const counts = refusals.map(({ at, count }) => ({ x: at, y: limit + 1, text: words.value(count) }));
   return [
     {
       mark: { type: 'rect', color: PALE },
@@ -123,6 +130,7 @@ function generationsInSlots(words: Wording, { arm, jobs, endMs }: DrawnRun, limi
     },
     { mark: { type: 'rect', fill: arm.colour, stroke: 'white', strokeWidth: 1.5 }, data: generations },
     { mark: { type: 'point', shape: SHAPES.saltire, size: 110, color: TROUBLE }, data: crosses },
+    { mark: { type: 'text', color: TROUBLE, align: 'left', dx: 9 }, data: counts },
   ];
 }
 

@@ -1,11 +1,12 @@
 // What every form is given, and the sentences that they share.
 
 import type { Figure } from '../../lib/results/figure.ts';
-import { describePoint, type Point } from '../../lib/results/point.ts';
+import type { Warning } from '../../lib/results/manifest.ts';
+import { describePoint, type Point, tableValue } from '../../lib/results/point.ts';
 import type { ClockName } from '../../lib/results/tables.ts';
 import type { Arm } from '../folder/arms.ts';
 import type { Experiment } from '../folder/experiment.ts';
-import type { Wording } from '../wording/wording.ts';
+import { isPhrase, type Wording } from '../wording/wording.ts';
 
 export interface Subject {
   experiment: Experiment;
@@ -15,16 +16,25 @@ export interface Subject {
   words: Wording;
 }
 
-export function namePoint(
-  { experiment, words }: Pick<Subject, 'experiment' | 'words'>,
-  point: Point,
-): string {
-  return words.verbatim(describePoint(point, experiment.record.scenario.sweep));
+/** `60 ms a token`, for a single path that the catalogue knows. Any other point is spelled as in the scenario. */
+export function namePoint({ experiment, words }: Subject, point: Point): string {
+  const [[path, value] = ['', ''], ...others] = Object.entries(point);
+  const phrase = `setting.${path}`;
+  if (others.length > 0 || !isPhrase(phrase))
+    return words.verbatim(describePoint(point, experiment.record.scenario.sweep));
+  // Every digit is kept, since two points may differ in the last one.
+  const text =
+    value.toLocaleString('en', { maximumFractionDigits: 20 }) + (isDuration(experiment, path) ? ' ms' : '');
+  return words.say(phrase, { value: text === '1' ? 1 : words.verbatim(text) });
+}
+
+export function isDuration({ record }: Experiment, path: string): boolean {
+  return record.scenario.sweep[path]?.some((value) => tableValue(value) !== value) ?? false;
 }
 
 /** Says where a finding holds, if the experiment has more than that point. */
 export function atPoint(subject: Subject, point: Point, finding: string): string {
-  if (subject.experiment.points.length === 1 || Object.keys(point).length === 0) return finding;
+  if (subject.experiment.points.length === 1) return finding;
   return subject.words.say('finding.at', { finding, point: namePoint(subject, point) });
 }
 
@@ -44,7 +54,14 @@ export function provenance(
     if (counts.length === 0) return [];
     return words.say(`caption.${clock}`, { n: words.range(Math.min(...counts), Math.max(...counts)) });
   });
-  return [...clocks, seedOf({ experiment, words })];
+  const warns = (kind: Warning['kind']): boolean =>
+    experiment.record.warnings.some((warning) => warning.kind === kind);
+  return [
+    ...clocks,
+    seedOf({ experiment, words }),
+    ...(warns('lag') && drawn.some(({ clock }) => clock === 'real') ? [words.say('caption.lag')] : []),
+    ...(warns('two-groups') ? [words.say('caption.two-groups')] : []),
+  ];
 }
 
 export function seedOf({ experiment, words }: Pick<Subject, 'experiment' | 'words'>): string {

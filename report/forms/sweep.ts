@@ -8,20 +8,11 @@ import { type Axis, axis, pixels } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { beside, inRowsOf, type Layer, panel, tooltip, type View } from '../chart/panel.ts';
 import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
-import { GREY, LINE_HEIGHT, TEXT_STYLES } from '../render/theme.ts';
-import {
-  contrast,
-  describeEstimate,
-  estimate,
-  isTime,
-  PUBLISHED_MARK,
-  publishedFor,
-  publishedKey,
-  tellingMetric,
-} from './estimate.ts';
-import { atPoint, namePoint, provenance, type Subject } from './subject.ts';
+import { GREY, INK, LINE_HEIGHT, TEXT_STYLES } from '../render/theme.ts';
+import { contrast, describeEstimate, estimate, isTime, publishedFor, tellingMetric } from './estimate.ts';
+import { isDuration, namePoint, provenance, type Subject } from './subject.ts';
 
-const COLUMN_GAP = AXIS_GUTTER + 16;
+const COLUMN_GAP = AXIS_GUTTER + 24;
 const MOST_MARKED_POINTS = 25;
 
 /** A metric, or the share of jobs not completed. */
@@ -63,8 +54,10 @@ export async function sweep(subject: Subject): Promise<Chart> {
   const samplesAt = (point: Point) => arms.map((arm) => ({ arm, rows: experiment.runsOf(point, arm) }));
   const { points } = slices[0] as Slice;
   const metric = tellingMetric(metrics, samplesAt(points.at(-1) as Point));
-  const findingAt = (point: Point): string =>
-    atPoint(subject, point, contrast(words, metric, samplesAt(point)));
+  const findingAt = (point: Point): string => {
+    const label = `${words.metric(metric)} ${words.say('at', { point: namePoint(subject, point) })}`;
+    return words.say('labelled', { label, value: contrast(words, metric, samplesAt(point)) });
+  };
   const told = [...(arms.length === 1 ? points.slice(0, 1) : []), ...points.slice(-1)];
   const counts = experiment.groups.map(({ clock, rows: runs }) => ({ clock, n: runs.length }));
   const isPublished = slices.some((slice) =>
@@ -75,7 +68,7 @@ export async function sweep(subject: Subject): Promise<Chart> {
     ),
   );
   return {
-    title: words.labelled(`metric.${metric}`, words.clauses(told.map(findingAt))),
+    title: words.titleClauses(told.map(findingAt)),
     caption: [
       ...provenance(subject, counts),
       words.say(experiment.record.scenario.runs > 1 ? 'caption.sweep' : 'caption.single-run'),
@@ -84,14 +77,16 @@ export async function sweep(subject: Subject): Promise<Chart> {
     ],
     description: [
       words.say('describe.sweep'),
-      `${words.labelled(`metric.${metric}`, words.clauses(points.slice(0, MOST_MARKED_POINTS).map(findingAt)))}.`,
+      `${words.clauses(points.slice(0, MOST_MARKED_POINTS).map(findingAt))}.`,
     ],
     key: [
       ...arms.map((arm) => ({ ...arm, label: words.verbatim(arm.name) })),
       ...(counts.some(({ clock }) => clock !== experiment.mainClock)
         ? [{ label: words.say('key.real-median'), shape: 'circle', colour: 'white', outline: GREY }]
         : []),
-      ...(isPublished ? [publishedKey(words)] : []),
+      ...(isPublished
+        ? [{ label: words.say('key.published'), shape: 'diamond', colour: 'none', outline: INK }]
+        : []),
     ],
     gutter: AXIS_GUTTER,
     rows,
@@ -196,7 +191,22 @@ function lines(
   return panel(words, {
     x,
     y,
-    layers: [labels, ...bands, { mark: { type: 'point', ...PUBLISHED_MARK }, data: published }, ...curves],
+    layers: [
+      labels,
+      ...bands,
+      {
+        mark: {
+          type: 'point',
+          shape: 'diamond',
+          size: 300,
+          fill: 'transparent',
+          stroke: INK,
+          strokeWidth: 1,
+        },
+        data: published,
+      },
+      ...curves,
+    ],
   });
 }
 
@@ -207,14 +217,13 @@ function sweptAxis(
   size: { width: number; height: number },
 ) {
   const values = points.map((point) => point[path] as SweptValue);
-  const title = words.verbatim(path);
+  const title = words.sayIfKnown('path', path);
   const labels: Layer = { mark: { type: 'text', y: size.height + 18 }, data: [] };
   if (values.every((value) => typeof value === 'number')) {
-    const isDuration = experiment.record.scenario.sweep[path]?.some((value) => typeof value === 'string');
     const x = axis(words, {
       length: size.width,
       values,
-      unit: isDuration ? 'ms' : 'number',
+      unit: isDuration(experiment, path) ? 'ms' : 'number',
       title,
       mayBeLog: true,
     });

@@ -22,7 +22,8 @@ export async function words(subject: Subject): Promise<Chart> {
   const { job, stories } = busiestJob(drawn);
   const { lanes, height, gutter, labels } = stackLanes(wording, stories, ({ arm }) => ({
     label: wording.verbatim(arm.name),
-    height: stories.length > 3 ? 120 : 150,
+    before: 26,
+    height: 84,
   }));
   const x = timeAxis(
     wording,
@@ -51,10 +52,12 @@ export async function words(subject: Subject): Promise<Chart> {
         color: arm.colour,
         tooltip: tooltip(wording.verbatim(text), wording.time(at)),
       });
-    const placed = pieces.map(({ at, text }, index) =>
-      labelAt(wording, x, at, middle - 29 - 20 * (index % 2), wording.verbatim(text)),
-    );
-    texts.push(...withoutCollisions(x, placed));
+    const placed = pieces.map(({ at, text }) => labelAt(wording, x, at, middle - 30, wording.verbatim(text)));
+    const lower = withoutCollisions(x, placed);
+    const raised = placed
+      .filter((label) => !lower.includes(label))
+      .map((label) => ({ ...label, y: middle - 50 }));
+    texts.push(...lower, ...withoutCollisions(x, raised));
     const firstText = wording.say(pieces.length > 0 ? 'words.first' : 'words.none', {
       time: wording.time(first),
     });

@@ -2,6 +2,7 @@
  * Replaces text by its outlines, since slide programs ignore embedded fonts and seldom shape Arabic.
  * Each glyph is stored once, and an unpainted copy of the text stays for search.
  */
+import type { Glyph } from 'fontkit';
 import { withoutDirection } from './direction.ts';
 import { nearestWeight } from './fonts.ts';
 import { unescapeXml } from './markup.ts';
@@ -31,8 +32,7 @@ export function outlineText(markup: string): string {
     const uses = line.glyphs
       .filter(({ glyph }) => glyph.path.commands.length > 0)
       .map(
-        ({ glyph, x, y }) =>
-          `<use xlink:href="#${idOf(glyph.path.toSVG())}" x="${x}"${y ? ` y="${y}"` : ''}/>`,
+        ({ glyph, x, y }) => `<use xlink:href="#${idOf(pathOf(glyph))}" x="${x}"${y ? ` y="${y}"` : ''}/>`,
       );
     // A halo's stroke would otherwise shrink with the glyphs.
     const halo = read('stroke') ? ` stroke-width="${Number(read('stroke-width') ?? 1) / scale}"` : '';
@@ -47,4 +47,29 @@ export function outlineText(markup: string): string {
   const body = markup.replace(/<text([^>]*)(?<!\/)>([^<]*)<\/text>/g, outline);
   const glyphs = [...glyphIds].map(([path, id]) => `<path id="${id}" d="${path}"/>`);
   return `<defs>${glyphs.join('')}</defs>${body}`;
+}
+
+const LETTERS: Record<string, string> = {
+  moveTo: 'm',
+  lineTo: 'l',
+  quadraticCurveTo: 'q',
+  bezierCurveTo: 'c',
+};
+const paths = new WeakMap<Glyph, string>();
+
+/** In relative steps of whole font units, which takes a third less room than fontkit's own path. */
+function pathOf(glyph: Glyph): string {
+  const known = paths.get(glyph);
+  if (known !== undefined) return known;
+  let pen = [0, 0];
+  let start = pen;
+  const steps = glyph.path.commands.map(({ command, args }) => {
+    const points = args.map(Math.round);
+    const offsets = points.map((value, index) => value - (pen[index % 2] as number));
+    pen = command === 'closePath' ? start : points.slice(-2);
+    if (command === 'moveTo') start = pen;
+    return (LETTERS[command] ?? 'z') + offsets.join(' ').replaceAll(' -', '-');
+  });
+  paths.set(glyph, steps.join(''));
+  return steps.join('');
 }

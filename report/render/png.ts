@@ -2,13 +2,14 @@ import { promisify } from 'node:util';
 import { crc32, deflate } from 'node:zlib';
 import { renderAsync } from '@resvg/resvg-js';
 import { FONT_FAMILY, FONT_FILES } from './fonts.ts';
+import { indexColours } from './indexed-colour.ts';
 import { SEARCHABLE_TEXT } from './outline.ts';
 
 const PIXELS_PER_POINT = 2;
 const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
-const EIGHT_BIT_RGBA = [8, 6, 0, 0, 0];
+const EIGHT_BIT_INDEXED = [8, 3, 0, 0, 0];
 /** One large chunk lets zlib finish without waiting on the busy main thread. */
-const DEFLATE_OPTIONS = { level: 4, chunkSize: 1 << 20 };
+const DEFLATE_OPTIONS = { level: 6, chunkSize: 1 << 20 };
 
 /** Rasterises a standalone SVG off the main thread: draw the next figure before awaiting this one. */
 export async function drawPng(standaloneSvg: string): Promise<Buffer> {
@@ -20,22 +21,24 @@ export async function drawPng(standaloneSvg: string): Promise<Buffer> {
     logLevel: 'off',
   });
   // resvg's own `asPng` blocks the main thread for as long as rasterising took, and makes larger files.
-  const data = await promisify(deflate)(scanlines(pixels, height), DEFLATE_OPTIONS);
-  const header = Buffer.concat([uint32(width), uint32(height), Buffer.from(EIGHT_BIT_RGBA)]);
+  const { palette, indexes } = indexColours(pixels);
+  const data = await promisify(deflate)(scanlines(indexes, height), DEFLATE_OPTIONS);
+  const header = Buffer.concat([uint32(width), uint32(height), Buffer.from(EIGHT_BIT_INDEXED)]);
   return Buffer.concat([
     SIGNATURE,
     chunk('IHDR', header),
+    chunk('PLTE', palette),
     chunk('IDAT', data),
     chunk('IEND', Buffer.alloc(0)),
   ]);
 }
 
 /** Each row after a zero for "no filter", which suits flat colour best. */
-function scanlines(pixels: Buffer, height: number): Buffer {
+function scanlines(pixels: Uint8Array, height: number): Buffer {
   const rowBytes = pixels.length / height;
   const rows = Buffer.alloc(pixels.length + height);
   for (let row = 0; row < height; row++) {
-    pixels.copy(rows, row * (rowBytes + 1) + 1, row * rowBytes, (row + 1) * rowBytes);
+    rows.set(pixels.subarray(row * rowBytes, (row + 1) * rowBytes), row * (rowBytes + 1) + 1);
   }
   return rows;
 }

@@ -1,6 +1,5 @@
 import type { Config } from 'vega-lite';
 import { FONT_FAMILY, REGULAR, SEMIBOLD } from './fonts.ts';
-import { SERIES_COLOURS, SERIES_DASHES, SERIES_SHAPES } from './palette.ts';
 import type { TextStyle } from './typeset.ts';
 
 /** What to measure and wrap each kind of text with. Sized for a figure 960 px wide that fills a slide. */
@@ -20,24 +19,13 @@ const GRID_LINE = '#e6e9ed';
 const NO_LIMIT = 0;
 export const PADDING = 20;
 
-const { title, heading, axis, label } = TEXT_STYLES;
+const { title, axis, label } = TEXT_STYLES;
 
 // Arabic climbs and descends further than Latin, so lines need more room than Vega gives them.
 const lineHeight = ({ fontSize }: TextStyle): number => Math.round(fontSize * 1.4);
 
 export const LINE_HEIGHT = lineHeight(label);
 export const TITLE_LINE_HEIGHT = lineHeight(title);
-
-const guideText = {
-  labelColor: INK,
-  labelFontSize: label.fontSize,
-  labelLimit: NO_LIMIT,
-  titleColor: INK,
-  titleFontSize: axis.fontSize,
-  titleFontWeight: axis.fontWeight,
-  titleLimit: NO_LIMIT,
-  titleLineHeight: LINE_HEIGHT,
-};
 
 export const THEME: Config = {
   background: 'white',
@@ -48,13 +36,16 @@ export const THEME: Config = {
   // A name with a line break in it becomes two lines, which is how a wrapped label gets through a scale.
   lineBreak: '\n',
   view: { stroke: null },
-  title: { anchor: 'start', frame: 'bounds' },
-  style: {
-    'group-title': { ...title, fill: INK, lineHeight: TITLE_LINE_HEIGHT },
-    'panel-heading': { ...heading, fill: INK, lineHeight: LINE_HEIGHT },
-  },
+  title: { ...title, anchor: 'start', frame: 'bounds', color: INK, lineHeight: TITLE_LINE_HEIGHT },
   axis: {
-    ...guideText,
+    labelColor: INK,
+    labelFontSize: label.fontSize,
+    labelLimit: NO_LIMIT,
+    titleColor: INK,
+    titleFontSize: axis.fontSize,
+    titleFontWeight: axis.fontWeight,
+    titleLimit: NO_LIMIT,
+    titleLineHeight: LINE_HEIGHT,
     domainColor: GREY,
     tickColor: GREY,
     gridColor: GRID_LINE,
@@ -64,19 +55,7 @@ export const THEME: Config = {
     maxExtent: 10_000,
     titlePadding: 8,
   },
-  legend: {
-    ...guideText,
-    orient: 'bottom',
-    columnPadding: 20,
-    rowPadding: 6,
-    symbolLimit: NO_LIMIT,
-    symbolSize: 130,
-    symbolOpacity: 1,
-  },
-  header: { ...guideText, labelFontWeight: SEMIBOLD, labelLineHeight: lineHeight(label) },
-  mark: { color: SERIES_COLOURS[0] },
   text: { ...label, color: INK, lineHeight: lineHeight(label) },
   point: { filled: true, size: 60, opacity: 1 },
   line: { strokeWidth: 2.5 },
-  range: { category: SERIES_COLOURS, symbol: SERIES_SHAPES, strokeDash: SERIES_DASHES } as Config['range'],
 };

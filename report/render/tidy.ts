@@ -10,6 +10,8 @@ export const TOOLTIP_ROLE = 'tooltip';
 const TOOLTIP = new RegExp(` aria-label=("[^"]*") role="[^"]*" aria-roledescription="${TOOLTIP_ROLE}"`);
 const ATTRIBUTE = / ([\w:-]+)="([^"]*)"/g;
 const UNUSED_ATTRIBUTE = /^(class|role|aria-.*|pointer-events|(fill-|stroke-)?opacity=1)$/;
+const GEOMETRY = ['d', 'transform', 'x2', 'y2'];
+const UNSEEN_STROKE = / stroke="none" stroke-width="[^"]*"/;
 const PAINTLESS_FRAME = /<path class="(?:back|fore)ground"(?![^>]* (?:fill|stroke)=)[^>]*\/>/g;
 
 /** Smaller markup with ids that start with `idPrefix`, tooltips as `data-tip`, and one `<text>` a line. */
@@ -21,7 +23,10 @@ export function tidy(markup: string, idPrefix: string): string {
     return ids.get(id) as string;
   };
   const tidyAttribute = (attribute: string, name: string, value: string): string => {
-    if (name === 'd' || name === 'transform') return attribute.replace(/(\.\d\d)\d+/g, '$1');
+    if (GEOMETRY.includes(name))
+      return attribute.replace(/\d+\.\d{2,}(?:e-\d+)?/g, (digits) =>
+        String(Number(Number(digits).toFixed(1))),
+      );
     if (name === 'id') return ` id="${rename(value)}"`;
     if (name === 'data-tip') return attribute;
     if (value.startsWith('url(#')) return ` ${name}="url(#${rename(value.slice('url(#'.length, -1))})"`;
@@ -29,7 +34,9 @@ export function tidy(markup: string, idPrefix: string): string {
   };
   return printable(markup)
     .replace(PAINTLESS_FRAME, '')
-    .replace(/<\w[^>]*>/g, (tag) => tag.replace(TOOLTIP, ' data-tip=$1').replace(ATTRIBUTE, tidyAttribute))
+    .replace(/<\w[^>]*>/g, (tag) =>
+      tag.replace(TOOLTIP, ' data-tip=$1').replace(ATTRIBUTE, tidyAttribute).replace(UNSEEN_STROKE, ''),
+    )
     .replace(/<text([^>]*)>(<tspan.*?)<\/text>/g, (_, attributes, spans) => splitLines(attributes, spans));
 }
 

@@ -14,6 +14,15 @@ export type Language = keyof typeof CATALOGUES;
 export const PLACEHOLDER = /\{(\w+)( [^}]+)?\}/g;
 const RIGHT_TO_LEFT_LETTER = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 
+export function isPhrase(text: string): text is Phrase {
+  return Object.hasOwn(ENGLISH, text);
+}
+
+/** For a sentence that starts with our own words. A user's name is quoted, so it keeps its spelling. */
+export function capitalised(text: string): string {
+  return text.replace(/^[a-z]+ /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+}
+
 /** Says things in one language, keeping each name and number in its own direction. */
 export class Wording {
   readonly isRtl: boolean;
@@ -38,7 +47,7 @@ export class Wording {
   /** For a word of the tables, such as a cause, that a later release may add to. */
   sayIfKnown(group: string, word: string): string {
     const phrase = `${group}.${word}`;
-    return phrase in ENGLISH ? this.say(phrase as Phrase) : this.verbatim(word);
+    return isPhrase(phrase) ? this.say(phrase) : this.verbatim(word);
   }
 
   /** Text that is not ours to translate: a user's name for something, a path, a number. */
@@ -87,6 +96,11 @@ export class Wording {
 
   clauses(items: string[]): string {
     return items.join(this.say('semicolon'));
+  }
+
+  /** Clauses between which a figure's title may break. */
+  titleClauses(items: string[]): string {
+    return items.join(`${this.say('semicolon').trimEnd()}\n`);
   }
 
   /** Ready for a figure. A line break in `text` is kept. */
