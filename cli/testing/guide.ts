@@ -19,10 +19,11 @@ export function blocksOf(page) {
   return [...text.matchAll(/^```(.*)\n([\s\S]*?)^```$/gm)].map(([, info, body]) => ({ info, body }));
 }
 
-/** Gives the folder, and each command with its status, stdout and stderr. */
+/** Gives the folder, each command with its status, stdout and stderr, and a `shell` that runs one more. */
 export function followGuide(page) {
   const folder = scratch();
   const env = { ...process.env, PATH: `${folderWithCommand()}${delimiter}${process.env.PATH}` };
+  const shell = (line) => runLine(line, folder, env);
   const commands = [];
   let printed = '';
   for (const { info, body } of blocksOf(page)) {
@@ -31,17 +32,13 @@ export function followGuide(page) {
       mkdirSync(dirname(join(folder, file)), { recursive: true });
       writeFileSync(join(folder, file), body);
     } else if (info === 'sh') {
-      const results = body
-        .replaceAll('\\\n', '')
-        .split('\n')
-        .filter(Boolean)
-        .map((line) => runLine(line, folder, env));
+      const results = body.replaceAll('\\\n', '').split('\n').filter(Boolean).map(shell);
       commands.push(...results);
       printed = results.map(({ stdout, stderr }) => stderr + stdout).join('');
     } else if (info === 'text output') expectLines(printed, body);
   }
   expect(commands, `${page} has no commands`).not.toHaveLength(0);
-  return { folder, commands };
+  return { folder, commands, shell };
 }
 
 function folderWithCommand() {

@@ -120,8 +120,16 @@ function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet:
     );
   }
   if (scenario.figures.length === 0) scenario.figures = usualFigures(scenario);
-  if (scenario.service === 'versioned-row')
+  if (scenario.service === 'versioned-row') {
+    const hasChatKeys = Object.values(scenario.arms).some(
+      ({ client, provider }) => client !== 'builtin' || provider,
+    );
+    if (hasChatKeys || atPoint(raw, first, locate).provider)
+      throw new InputError(
+        `${locate(['service'])}: the versioned row takes no provider keys and no other client`,
+      );
     scenario.virtualOnly ??= 'the versioned row exists only in the simulation';
+  }
   return scenario;
 }
 

@@ -61,6 +61,7 @@ describe('bad input is refused with the file, the place and the cause', () => {
     ['provider: { faults: [{ status: 503, rate: 0,2 }] }', 's.yaml:3:45: the comma before 2 ends a value'],
     ['provider: { limits: { tpm: 200,000 } }', 'the comma before 000 ends a value'],
     [WORKLOAD, 's.yaml:3:1: the key "workload" is given twice'],
+    ['service: versioned-row\nprovider: { concurrency: 1 }', 'the versioned row takes no provider keys'],
     ['---\nruns: 1', 's.yaml:3:1: a file holds one scenario'],
     [
       'sweep: { workload.hred: [1] }',
