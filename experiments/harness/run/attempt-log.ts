@@ -137,10 +137,12 @@ export class AttemptLog {
 
 function isFinal(attempt: Attempt): boolean {
   const { story, exchanges } = attempt;
-  const isOver = ({ closedAt, generation }: Exchange): boolean =>
-    closedAt !== undefined && (!generation || !!generation.outcome);
   const isFollowed = story.latest !== attempt || story.state !== undefined;
   return attempt.endedAt !== undefined && isFollowed && exchanges.length > 0 && exchanges.every(isOver);
+}
+
+function isOver({ closedAt, generation }: Exchange): boolean {
+  return closedAt !== undefined && (!generation || !!generation.outcome);
 }
 
 function rowsOf(attempt: Attempt): AttemptFields[] {

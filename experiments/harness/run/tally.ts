@@ -46,6 +46,7 @@ export class Tally {
   troubleAt = Number.POSITIVE_INFINITY;
   noticedAt = Number.POSITIVE_INFINITY;
   private latestCompleted = 0;
+  private readonly answerOfLength = new Map<number, string>();
 
   constructor(readonly workClass: WorkClass) {}
 
@@ -57,7 +58,7 @@ export class Tally {
 
   called(job: Job, script: StepScript, outcome: Outcome, now: number): void {
     job.lastKind = outcome.kind;
-    if (outcome.kind === 'complete') this.answers.add(outcome.text);
+    if (outcome.kind === 'complete') this.noteAnswer(outcome.text);
     if (outcome.kind === 'complete' || outcome.kind === 'truncated') script.successes++;
     else this.troubleAt = Math.min(this.troubleAt, now);
   }
@@ -93,6 +94,13 @@ export class Tally {
   noticed(now: number): void {
     this.troubleAt = Math.min(this.troubleAt, now);
     this.noticedAt = Math.min(this.noticedAt, now);
+  }
+
+  /** Nearly every answer repeats the last one of its length, and comparing costs far less than hashing. */
+  private noteAnswer(text: string): void {
+    if (this.answerOfLength.get(text.length) === text) return;
+    this.answerOfLength.set(text.length, text);
+    this.answers.add(text);
   }
 }
 
