@@ -46,10 +46,7 @@ export async function stageInMemory(
   const witness = new Witness(staged, clock, deadlineMs);
   const fetch = memoryFetch(witness, new Network({ latency: 0, dispatch: 0 }, clock, streams));
   const crashes: unknown[] = [];
-  const crashed = (error: unknown): void => {
-    if (error instanceof InputError) throw error;
-    crashes.push(error);
-  };
+  const crashed = (error: unknown): void => void crashes.push(error);
 
   const evidence = await inTimeZone(staged.timeZone, async () => {
     const { connect, connection, drive } = await simulate(client, clock, streams, fetch);
@@ -63,6 +60,8 @@ export async function stageInMemory(
     }
   });
   if (evidence && crashes.length === 0) return evidence;
+  const refusal = crashes.find((error) => error instanceof InputError);
+  if (refusal) throw refusal;
   return witness.evidence({ ended: 'crash', message: saidBy(crashes[0]), at: clock.now() });
 }
 
@@ -77,7 +76,7 @@ async function call(ask: Ask, { caller = {} }: Case, witness: Witness): Promise<
     Array.from({ length: calls }, () => Promise.race([resultOf(ask, controller.signal, clock), never])),
   );
   // A hang-up takes a step to reach the provider.
-  await clock.sleep(1);
+  await clock.sleep(0);
   const worst = results.find((result) => result.ended !== 'answer' || !result.text.includes(settings.answer));
   return witness.evidence(worst ?? (results.at(-1) as Result));
 }

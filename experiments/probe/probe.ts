@@ -24,7 +24,7 @@ export async function clientNamed(name: string): Promise<ForeignClient> {
   return name === 'builtin' ? BUILTIN : foreignClient({ client: name }, process.cwd());
 }
 
-export function probeClient(client: ForeignClient, options: ProbeOptions = {}): Promise<Verdict[]> {
+export async function probeClient(client: ForeignClient, options: ProbeOptions = {}): Promise<Verdict[]> {
   const { only, deadlineMs = VIRTUAL_DEADLINE_MS } = options;
   return verdicts(chosen(CASES, only), async (cases) => {
     const evidence: Evidence[] = [];
@@ -33,7 +33,7 @@ export function probeClient(client: ForeignClient, options: ProbeOptions = {}): 
   });
 }
 
-export function probeCommand(
+export async function probeCommand(
   words: string[],
   signal: AbortSignal,
   options: ProbeOptions = {},

@@ -14,6 +14,8 @@ export interface World {
   readonly secureRandom: Random;
   /** The clock, for a client that is about to read the time. */
   read(): Clock;
+  /** The clock, for a client that is about to wait for no time at all. */
+  yield(): Clock;
 }
 
 /** Returned by a stand-in to have the real function called after all. */
@@ -47,7 +49,7 @@ export function standInsFor(world: World): StandIns {
         setTimeout: set(false),
         setInterval: set(true),
         setImmediate: (callback: Callback, ...args: unknown[]) =>
-          new TimerHandle(clock, 0, false, () => callback(...args)),
+          new TimerHandle(world.yield(), 0, false, () => callback(...args)),
         clearTimeout: clear,
         clearInterval: clear,
         clearImmediate: clear,
@@ -58,7 +60,14 @@ export function standInsFor(world: World): StandIns {
       {
         setTimeout: (ms: unknown, value: unknown, options: Abortable) =>
           wait(clock, nodeDelay(ms), value, options?.signal),
-        setImmediate: (value: unknown, options: Abortable) => wait(clock, 0, value, options?.signal),
+        setImmediate: (value: unknown, options: Abortable) => wait(world.yield(), 0, value, options?.signal),
+      },
+    ],
+    [
+      [promises.scheduler],
+      {
+        wait: (ms: unknown, options: Abortable) => wait(clock, nodeDelay(ms), undefined, options?.signal),
+        yield: () => wait(world.yield(), 0),
       },
     ],
     [[AbortSignal], { timeout: (ms: number) => timeoutSignal(clock, ms) }],

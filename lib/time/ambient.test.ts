@@ -27,7 +27,13 @@ test.each([
   ],
 ])('an hour through %s passes on every way of reading the time', async (_, waitAnHour) => {
   const read = () => [
-    ...[Date.now(), new Date().getTime(), Date.parse(Date()), performance.now(), process.uptime() * 1000],
+    ...[
+      Date.now(),
+      Date.parse(new Date().toISOString()),
+      Date.parse(Date()),
+      performance.now(),
+      process.uptime() * 1000,
+    ],
     ...[Number(process.hrtime.bigint()) / 1e6, process.hrtime()[0] * 1000],
   ];
   const elapsed = await world().run(async () => {
@@ -86,10 +92,10 @@ test('everything is restored, also after a failure and after runs that overlap',
 test('other code in the thread keeps real time while long runs overlap', async () => {
   const real = Date.now;
   const seen = [];
-  let watcher;
+  let isOver = false;
   const watch = () => {
     seen.push(Date.now === real);
-    watcher = setImmediate(watch);
+    if (!isOver) setImmediate(watch);
   };
   watch();
   const count = (ms) => async () => {
@@ -97,13 +103,13 @@ test('other code in the thread keeps real time while long runs overlap', async (
     return performance.now();
   };
   expect(await Promise.all([world().run(count(1)), world().run(count(2))])).toEqual([70_000, 140_000]);
-  clearImmediate(watcher);
+  isOver = true;
   expect(seen.length).toBeGreaterThan(3);
   expect(seen).not.toContain(false);
 });
 
 test('a load sees virtual time across real I/O, and its neighbours do not', async () => {
-  let resume;
+  let resume = () => {};
   const loading = world().load(async () => {
     await new Promise((resolve) => {
       resume = resolve;
@@ -129,6 +135,13 @@ test('time waits for a chain of ticks', async () => {
     return performance.now();
   });
   expect(time).toBe(0);
+});
+
+test('polling with setImmediate is refused', async () => {
+  const poll = async () => {
+    while (performance.now() < 10) await promises.setImmediate();
+  };
+  await expect(world().run(poll)).rejects.toThrow('--clock real');
 });
 
 test('spinning on the time is refused, even if the error is swallowed', async () => {

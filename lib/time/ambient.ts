@@ -12,7 +12,9 @@ import { VirtualClock } from './virtual-clock.ts';
 
 /** Fewer than the clock takes before it yields to the event loop by itself. */
 const STEPS_IN_A_SLICE = 20_000;
-const MOST_READINGS_IN_A_STEP = 5_000_000;
+/** Past these a client is polling for a time or an event that cannot come until it stops. */
+const MOST_READINGS_IN_A_STEP = 2_000_000;
+const MOST_YIELDS_AT_ONE_INSTANT = 500_000;
 
 const realSetImmediate = setImmediate;
 /** Whose stand-ins apply: by slice while running, and by async context while loading, which does I/O. */
@@ -32,6 +34,7 @@ export class Ambient implements World {
   readonly secureRandom: Random;
   private readonly standIns: StandIns;
   private readings = 0;
+  private yields = { at: 0, count: 0 };
   private ticks = 0;
   private refusal: RealWorldError | undefined;
 
@@ -65,6 +68,13 @@ export class Ambient implements World {
 
   read(): VirtualClock {
     if (++this.readings > MOST_READINGS_IN_A_STEP) throw this.refuse('waits by spinning on the time');
+    return this.clock;
+  }
+
+  yield(): VirtualClock {
+    const at = this.clock.now();
+    if (at !== this.yields.at) this.yields = { at, count: 0 };
+    if (++this.yields.count > MOST_YIELDS_AT_ONE_INSTANT) this.refuse('waits by spinning on setImmediate');
     return this.clock;
   }
 

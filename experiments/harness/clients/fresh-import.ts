@@ -22,6 +22,11 @@ export function freshImport(file: string): Promise<Record<string, unknown>> {
   return imported;
 }
 
+/** For when an import will never finish. */
+export function stopWaitingForImports(): void {
+  turn = Promise.resolve();
+}
+
 async function importCopy(file: string): Promise<Record<string, unknown>> {
   if (copies++ === 0) register('./copy-hook.js', { parentURL: import.meta.url, data: SHARED });
   const before = new Set(Object.keys(cache));

@@ -6,6 +6,7 @@ import { RealClock } from '../../../lib/time/real-clock.ts';
 import type { VirtualClock } from '../../../lib/time/virtual-clock.ts';
 import { MEMORY_ORIGIN } from '../../../mock-provider/transports/memory-fetch.ts';
 import { type Connect, type Connection, DUMMY_KEY, type ForeignClient } from './client.ts';
+import { stopWaitingForImports } from './fresh-import.ts';
 import { confined, tripwires, watching } from './real-world.ts';
 
 /** For a second load, which has only the user's own files to read. */
@@ -56,7 +57,8 @@ export async function simulate(
 async function loadUnder(ambient: Ambient, client: ForeignClient): Promise<Connect> {
   const patience = new RealClock();
   const overdue = patience.sleep(LOAD_PATIENCE_MS).then(() => {
+    stopWaitingForImports();
     throw ambient.refuse('waits for something while it loads');
   });
-  return Promise.race([ambient.load(client.load), overdue]).finally(() => patience.close());
+  return ambient.load(() => Promise.race([client.load(), overdue])).finally(() => patience.close());
 }

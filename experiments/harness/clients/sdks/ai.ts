@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { MODEL } from '../client.ts';
-import { defineSdk, maxRetries, milliseconds } from './sdk.ts';
+import { defineSdk, maxRetries, milliseconds, TIME_FORMS } from './sdk.ts';
 
 const timeouts = z.strictObject({ totalMs: milliseconds, stepMs: milliseconds, chunkMs: milliseconds });
 
 export const ai = defineSdk({
   packages: ['ai', '@ai-sdk/openai'],
-  options: z.strictObject({ maxRetries, timeout: z.union([milliseconds, timeouts]).optional() }),
+  options: z.strictObject({ maxRetries, timeout: z.union([timeouts, ...TIME_FORMS]).optional() }),
   adapt: (modules, options) => (connection) => {
     const [{ generateText, streamText }, { createOpenAI }] = modules as [
       typeof import('ai'),

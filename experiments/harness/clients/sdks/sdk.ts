@@ -18,4 +18,5 @@ export function defineSdk<Schema extends z.ZodType>(sdk: Sdk<Schema>): Sdk<Schem
 
 export const maxRetries = z.int().min(0).max(1000).optional();
 /** A bare number is milliseconds, as in the SDK's own documentation. */
-export const milliseconds = z.union([z.int().min(1), positiveDuration.transform(Math.ceil)]).optional();
+export const TIME_FORMS = [z.int().min(1), positiveDuration.transform(Math.ceil)] as const;
+export const milliseconds = z.union(TIME_FORMS).optional();
