@@ -6,6 +6,7 @@ export class Answer {
   private readonly offsets = [0];
   private readonly cycle: string;
   private repeated: string;
+  private readonly asJson: string[];
 
   constructor(sentence: string) {
     const tokens = sentence
@@ -14,6 +15,7 @@ export class Answer {
       .map((word) => ` ${word}`);
     for (const token of tokens) this.offsets.push((this.offsets.at(-1) as number) + token.length);
     this.length = tokens.length;
+    this.asJson = tokens.map((token) => JSON.stringify(token));
     this.cycle = tokens.join('');
     this.repeated = this.cycle;
   }
@@ -23,6 +25,14 @@ export class Answer {
     const end = this.offset(to);
     while (this.repeated.length < end) this.repeated += this.repeated;
     return this.repeated.slice(Math.max(1, this.offset(from)), end);
+  }
+
+  /** Each of those tokens as JSON. */
+  quoted(from: number, to: number): string[] {
+    const tokens: string[] = [];
+    for (let index = from; index < to; index++) tokens.push(this.asJson[index % this.length] as string);
+    if (from === 0) tokens[0] = JSON.stringify(this.text(0, 1));
+    return tokens;
   }
 
   private offset(token: number): number {

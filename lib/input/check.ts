@@ -23,7 +23,9 @@ export function dotted(path: Path): string {
 
 /** The parsed value, or an `InputError` with the place of each problem and the nearest valid name. */
 export function check<T>(schema: z.ZodType<T>, input: unknown, locate: Locate = dotted): T {
-  const result = schema.safeParse(input, { error: explain });
+  // Passing our wording makes a parse several times slower, and the mock parses every request.
+  const quick = schema.safeParse(input);
+  const result = quick.success ? quick : schema.safeParse(input, { error: explain });
   if (result.success) return result.data;
   const problems = result.error.issues.flatMap((issue) => flatten(issue, []));
   // A mistyped key also shows up as a missing one, and the typing slip is the cause.

@@ -87,8 +87,11 @@ export const anthropic: ServerDialect = {
         usage: { input_tokens: inputTokens, output_tokens: 0 },
       },
     }) + event({ type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } }),
-  tokenWriter: () => (text) =>
-    event({ type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text } }),
+  tokenFrame: () => ({
+    before:
+      'event: content_block_delta\ndata: {"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":',
+    after: '}}\n\n',
+  }),
   closing: (_head, result) =>
     event({ type: 'content_block_stop', index: 0 }) +
     event({

@@ -24,6 +24,12 @@ export interface Result {
   cut: boolean;
 }
 
+/** What stands around a token's text, as JSON, in its event. Tokens are most of what is sent. */
+export interface TokenFrame {
+  before: string;
+  after: string;
+}
+
 /** One provider's wire format, from the server's side. Stream parts are whole events with LF line ends. */
 export interface ServerDialect {
   /** Throws an `InputError` on a body that the real API would refuse. */
@@ -39,8 +45,7 @@ export interface ServerDialect {
   answer(head: Head, text: string, result: Result): object;
   /** Sent with the first token. */
   opening(head: Head, inputTokens: number): string;
-  /** Made once for a response, since tokens are most of what is sent. */
-  tokenWriter(head: Head): (text: string) => string;
+  tokenFrame(head: Head): TokenFrame;
   closing(head: Head, result: Result): string;
   terminator: string;
   keepAlive: string;

@@ -37,19 +37,18 @@ function usage({ inputTokens, outputTokens }: Result): object {
   };
 }
 
-function identity({ id, date, request }: Head, object: string): object {
-  return { id: `chatcmpl-${id}`, object, created: Math.floor(date / 1000), model: request.model };
+/** A chunk up to its `choices`. Chunks are put together as text, which is several times faster. */
+function chunkStart({ id, date, request }: Head): string {
+  const created = Math.floor(date / 1000);
+  return `data: {"id":"chatcmpl-${id}","object":"chat.completion.chunk","created":${created},"model":${JSON.stringify(request.model)},"choices":`;
 }
 
-/** A chunk up to its `choices`, as text. */
-function chunkStart(head: Head): string {
-  return `data: ${JSON.stringify(identity(head, 'chat.completion.chunk')).slice(0, -1)},"choices":`;
+function beforeDelta(head: Head): string {
+  return `${chunkStart(head)}[{"index":0,"delta":`;
 }
 
-function chunkWriter(head: Head): (delta: string, finish?: string) => string {
-  const start = `${chunkStart(head)}[{"index":0,"delta":`;
-  const end = `}]${head.request.includeUsage ? ',"usage":null' : ''}}\n\n`;
-  return (delta, finish = 'null') => `${start}${delta},"finish_reason":${finish}${end}`;
+function afterDelta({ request }: Head, finishReason = 'null'): string {
+  return `,"finish_reason":${finishReason}}]${request.includeUsage ? ',"usage":null' : ''}}\n\n`;
 }
 
 /** As Go prints a duration: `12ms`, `1.5s`, `6m0s`. */
@@ -77,8 +76,11 @@ export const openai: ServerDialect = {
     [`x-ratelimit-reset-${name}`]: resetTime(window.resetIn(now)),
   }),
   error,
-  answer: (head, content, result) => ({
-    ...identity(head, 'chat.completion'),
+  answer: ({ id, date, request }, content, result) => ({
+    id: `chatcmpl-${id}`,
+    object: 'chat.completion',
+    created: Math.floor(date / 1000),
+    model: request.model,
     choices: [
       {
         index: 0,
@@ -89,13 +91,10 @@ export const openai: ServerDialect = {
     ],
     usage: usage(result),
   }),
-  opening: (head) => chunkWriter(head)('{"role":"assistant","content":""}'),
-  tokenWriter(head) {
-    const chunk = chunkWriter(head);
-    return (text) => chunk(`{"content":${JSON.stringify(text)}}`);
-  },
+  opening: (head) => `${beforeDelta(head)}{"role":"assistant","content":""}${afterDelta(head)}`,
+  tokenFrame: (head) => ({ before: `${beforeDelta(head)}{"content":`, after: `}${afterDelta(head)}` }),
   closing: (head, result) =>
-    chunkWriter(head)('{}', result.cut ? '"length"' : '"stop"') +
+    `${beforeDelta(head)}{}${afterDelta(head, result.cut ? '"length"' : '"stop"')}` +
     (head.request.includeUsage ? `${chunkStart(head)}[],"usage":${JSON.stringify(usage(result))}}\n\n` : ''),
   terminator: 'data: [DONE]\n\n',
   keepAlive: ': keep-alive\n\n',

@@ -61,14 +61,17 @@ test.each([
   await eventually(() => expect([provider.inflight, clock.pendingTimers]).toEqual([0, 0]));
 });
 
-test('a reader that never reads holds no slot, and then loses its socket', async () => {
-  // More than the kernel's buffers take.
-  const { send, provider } = await serve({ tokenDelay: '0ms' }, { outputTokens: 100_000, lingerMs: 100 });
-  const body = JSON.stringify({ stream: true, messages: [{ role: 'user', content: '[script 0]' }] });
-  send(`${HEAD}content-length: ${body.length}\r\n\r\n${body}`).pause();
-  await allClosed(1);
-  expect(provider.report()).toMatchObject({ billed_tokens: 100_001, inflight: 0 });
-});
+test.each(['0ms', '0.001ms'])(
+  'at %s a token, a reader that never reads holds no slot, and then loses its socket',
+  async (tokenDelay) => {
+    // More than the kernel's buffers take.
+    const { send, provider } = await serve({ tokenDelay }, { outputTokens: 100_000, lingerMs: 100 });
+    const body = JSON.stringify({ stream: true, messages: [{ role: 'user', content: '[script 0]' }] });
+    send(`${HEAD}content-length: ${body.length}\r\n\r\n${body}`).pause();
+    await allClosed(1);
+    expect(provider.report()).toMatchObject({ billed_tokens: 100_001, inflight: 0 });
+  },
+);
 
 test('a body from a file with a byte order mark is read', async () => {
   const { url } = await serve({ tokenDelay: '0ms' });

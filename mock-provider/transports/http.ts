@@ -96,7 +96,8 @@ class SocketSink implements Sink {
   ) {}
 
   whole(status: number, headers: Headers, body: string): void {
-    this.response.writeHead(status, { ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
+    headers['content-length'] = String(Buffer.byteLength(body));
+    this.response.writeHead(status, headers).end(body);
     this.dropIfUnread();
   }
 

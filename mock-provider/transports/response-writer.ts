@@ -1,4 +1,4 @@
-import type { Head, Result, ServerDialect } from '../dialects/dialect.ts';
+import type { Head, Result, ServerDialect, TokenFrame } from '../dialects/dialect.ts';
 import type { Reader } from '../exchange.ts';
 import type { Generation } from '../generation.ts';
 import type { Provider } from '../provider.ts';
@@ -17,6 +17,7 @@ export interface Sink {
   reset(last: string): void;
 }
 
+const EVENT_STREAM = 'text/event-stream; charset=utf-8';
 const LINE_ENDS = { lf: '\n', crlf: '\r\n', cr: '\r' };
 
 /** Turns the provider's typed events into a dialect's bytes. */
@@ -25,7 +26,9 @@ export class ResponseWriter implements Reader {
   private generation: Generation | undefined;
   private replayed = false;
   private hasOpened = false;
-  private token: ((text: string) => string) | undefined;
+  private frame: TokenFrame | undefined;
+  /** Set for a stream that is ready in full when it opens. One write costs a fraction of several. */
+  private gathered: string | undefined;
 
   constructor(
     private readonly provider: Provider,
@@ -44,7 +47,10 @@ export class ResponseWriter implements Reader {
   open(generation: Generation, replayed: boolean): void {
     this.generation = generation;
     this.replayed = replayed;
-    if (this.head.request.stream) this.sink.open(this.headers('text/event-stream; charset=utf-8'));
+    if (!this.head.request.stream) return;
+    const { clock, settings } = this.provider;
+    if (generation.isSound && generation.endsAt <= clock.now() && !settings.splitBytes) this.gathered = '';
+    else this.sink.open(this.headers(EVENT_STREAM));
   }
 
   tokens(from: number, to: number): void {
@@ -69,7 +75,8 @@ export class ResponseWriter implements Reader {
     else if (ending === 'done') this.write(dialect.terminator);
     else if (ending !== 'close')
       this.write(this.opening() + dialect.closing(head, result) + dialect.terminator);
-    this.sink.end();
+    if (this.gathered === undefined) this.sink.end();
+    else this.sink.whole(200, this.headers(EVENT_STREAM), this.gathered);
   }
 
   reset(from: number, to: number): void {
@@ -99,11 +106,9 @@ export class ResponseWriter implements Reader {
 
   private events(from: number, to: number): string {
     if (from >= to) return '';
-    this.token ??= this.dialect.tokenWriter(this.head);
-    let events = this.opening();
-    for (let index = from; index < to; index++)
-      events += this.token(this.provider.answer.text(index, index + 1));
-    return events;
+    this.frame ??= this.dialect.tokenFrame(this.head);
+    const { before, after } = this.frame;
+    return this.opening() + before + this.provider.answer.quoted(from, to).join(after + before) + after;
   }
 
   private framed(events: string): string {
@@ -114,13 +119,14 @@ export class ResponseWriter implements Reader {
   private write(events: string): void {
     if (events === '') return;
     const { splitBytes } = this.provider.settings;
-    if (!splitBytes) {
-      this.sink.write(this.framed(events));
-      return;
-    }
-    const bytes = Buffer.from(this.framed(events));
-    for (let start = 0; start < bytes.length; start += splitBytes) {
-      this.sink.write(bytes.subarray(start, start + splitBytes));
+    const text = this.framed(events);
+    if (this.gathered !== undefined) this.gathered += text;
+    else if (!splitBytes) this.sink.write(text);
+    else {
+      const bytes = Buffer.from(text);
+      for (let start = 0; start < bytes.length; start += splitBytes) {
+        this.sink.write(bytes.subarray(start, start + splitBytes));
+      }
     }
   }
 }
