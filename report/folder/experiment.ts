@@ -16,7 +16,9 @@ import {
 } from '../../lib/results/tables.ts';
 import { type Arm, styleArms } from './arms.ts';
 
-export type Runs = Group<Row<'runs'>>;
+export const CLOCKS: ClockName[] = ['virtual', 'real'];
+
+type Runs = Group<Row<'runs'>>;
 
 export class Experiment {
   readonly points: Point[];

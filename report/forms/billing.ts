@@ -108,7 +108,7 @@ function clientTrack(words: Wording, story: Story): Track {
       tooltip: attemptTip(words, attempt, from),
     }));
     const endings = attempts.map((attempt) =>
-      labelAt(words, x, endOf(attempt), middle - 17, nameEnding(words, attempt)),
+      labelAt(words, x, endOf(attempt), middle - 20, nameEnding(words, attempt)),
     );
     return [
       { mark: { type: 'rule', color: INK, strokeWidth: 3 }, data: spans },
@@ -116,7 +116,7 @@ function clientTrack(words: Wording, story: Story): Track {
       { mark: { type: 'text' }, data: withoutCollisions(x, endings.toReversed()) },
     ];
   };
-  return { label: words.say('track.client'), before: 12, draw };
+  return { label: words.say('track.client'), before: 15, draw };
 }
 
 function generationTrack(words: Wording, { arm }: Story, generation: Generation, number: number): Track {

@@ -62,13 +62,14 @@ export function contrast(words: Wording, metric: Metric, samples: Sample[]): str
     estimated
       .filter(({ median, missing }) => median === end.median && missing === end.missing)
       .map(({ name }) => name);
-  const isEven = !most || words.share(least.missing) === words.share(most.missing);
+  const isEven = estimated.every(({ missing }) => missing === least.missing);
   const describe = (end: typeof least): string => {
     const text = words.say('finding.with', {
       value: words.value(end.median, unit),
       arm: nameArms(words, tiedWith(end)),
     });
-    return isEven ? text : words.say('finding.incomplete', { text, share: words.share(end.missing) });
+    const goesUnsaid = isEven || (least.missing === 0 && most?.missing === 0);
+    return goesUnsaid ? text : words.say('finding.incomplete', { text, share: words.share(end.missing) });
   };
   const stated = (text: string): string =>
     isEven && least.missing > 0
@@ -86,7 +87,7 @@ export function contrast(words: Wording, metric: Metric, samples: Sample[]): str
   if (least.high === undefined || most.low === undefined) return stated(text);
   if (least.high >= most.low) return stated(words.say('finding.overlap', { text }));
   const ratio = most.median / least.median;
-  const isTelling = isEven && ratio >= LEAST_TELLING_RATIO && Number.isFinite(ratio);
+  const isTelling = least.missing === most.missing && ratio >= LEAST_TELLING_RATIO && Number.isFinite(ratio);
   return stated(
     isTelling
       ? words.say('finding.ratio', { text, ratio: words.value(Number(ratio.toPrecision(2)), 'ratio') })

@@ -8,7 +8,7 @@ import type { Arm } from '../folder/arms.ts';
 import { type Attempt, type DrawnRun, isAnswered, readDrawnRuns } from '../folder/drawn-run.ts';
 import { INK } from '../render/theme.ts';
 import type { Wording } from '../wording/wording.ts';
-import { atPoint, extremes, type Subject, seedOf } from './subject.ts';
+import { atPoint, extremes, origins, type Subject } from './subject.ts';
 
 /** For whatever went wrong, in every form. No arm has this colour. */
 export const TROUBLE = '#d1242f';
@@ -42,7 +42,7 @@ export function nameRuns(subject: Subject, drawn: { arm: Arm; run: number }[]): 
   return [
     words.say(`caption.one-${experiment.mainClock}-run`),
     n === 1 ? words.say('caption.only-run') : words.say('caption.median-run', { n, which }),
-    seedOf(subject),
+    ...origins(subject),
   ];
 }
 

@@ -3,6 +3,7 @@
 import { groupRows, keyOf } from '../../lib/results/groups.ts';
 import type { Point } from '../../lib/results/point.ts';
 import { type ClockName, readTable } from '../../lib/results/tables.ts';
+import { CLOCKS } from '../folder/experiment.ts';
 import type { Sample } from './estimate.ts';
 import { namePoint, type Subject } from './subject.ts';
 
@@ -32,7 +33,7 @@ export async function sectionsOf(subject: Subject): Promise<{ sections: Section[
 
   const sectionAt = (point: Point, className: string | undefined): Section => {
     const strips = arms.flatMap((arm) =>
-      (['virtual', 'real'] as const).map((clock) => {
+      CLOCKS.map((clock) => {
         const rows =
           className === undefined
             ? experiment.runsOf(point, arm, clock)

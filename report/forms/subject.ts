@@ -5,7 +5,7 @@ import type { Warning } from '../../lib/results/manifest.ts';
 import { describePoint, type Point, tableValue } from '../../lib/results/point.ts';
 import type { ClockName } from '../../lib/results/tables.ts';
 import type { Arm } from '../folder/arms.ts';
-import type { Experiment } from '../folder/experiment.ts';
+import { CLOCKS, type Experiment } from '../folder/experiment.ts';
 import { isPhrase, type Wording } from '../wording/wording.ts';
 
 export interface Subject {
@@ -49,7 +49,7 @@ export function provenance(
   { experiment, words }: Subject,
   drawn: { clock: ClockName; n: number }[],
 ): string[] {
-  const clocks = (['virtual', 'real'] as const).flatMap((clock) => {
+  const clocks = CLOCKS.flatMap((clock) => {
     const counts = drawn.filter((each) => each.clock === clock).map(({ n }) => n);
     if (counts.length === 0) return [];
     return words.say(`caption.${clock}`, { n: words.range(Math.min(...counts), Math.max(...counts)) });
@@ -58,12 +58,18 @@ export function provenance(
     experiment.record.warnings.some((warning) => warning.kind === kind);
   return [
     ...clocks,
-    seedOf({ experiment, words }),
+    ...origins({ experiment, words }),
     ...(warns('lag') && drawn.some(({ clock }) => clock === 'real') ? [words.say('caption.lag')] : []),
     ...(warns('two-groups') ? [words.say('caption.two-groups')] : []),
   ];
 }
 
-export function seedOf({ experiment, words }: Pick<Subject, 'experiment' | 'words'>): string {
-  return words.say('caption.seed', { seed: words.verbatim(String(experiment.record.scenario.seed)) });
+/** The seed, and the parameters that were chosen to fit. */
+export function origins({ experiment, words }: Pick<Subject, 'experiment' | 'words'>): string[] {
+  const { seed, fitted } = experiment.record.scenario;
+  const paths = Array.isArray(fitted) ? fitted.map((path) => words.verbatim(String(path))) : [];
+  return [
+    words.say('caption.seed', { seed: words.verbatim(String(seed)) }),
+    ...(paths.length > 0 ? [words.say('caption.fitted', { paths: words.list(paths) })] : []),
+  ];
 }

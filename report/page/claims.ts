@@ -3,7 +3,7 @@ import type { Unit } from '../../lib/results/metrics.ts';
 import type { ClaimRow } from '../../lib/results/tables.ts';
 import type { Experiment } from '../folder/experiment.ts';
 import type { Wording } from '../wording/wording.ts';
-import { type Content, type Html, html } from './html.ts';
+import { type Content, type Html, html, prose } from './html.ts';
 
 const COLUMNS = ['claim', 'published', 'measured', 'interval', 'verdict', 'reason'] as const;
 /** In a report of more, an experiment whose claims all reproduce starts folded. */
@@ -39,14 +39,19 @@ function claimLine(words: Wording, { record: { scenario } }: Experiment, row: Cl
   const unit = row.unit as Unit | 'ratio';
   const show = (value: number | undefined): string => (value === undefined ? '–' : words.value(value, unit));
   const cells: Record<(typeof COLUMNS)[number], Content> = {
-    claim: words.translated(row.claim),
+    claim: prose(words.translated(row.claim)),
     published: row.published === undefined && claim ? bounds(words, claim, unit) : show(row.published),
     measured: html`${show(row.measured)} <small>${words.sayIfKnown('clock', row.clock)}</small>`,
-    interval: row.low === undefined || row.high === undefined ? '–' : words.range(row.low, row.high, unit),
+    interval:
+      row.low === undefined || row.high === undefined ? '–' : prose(words.range(row.low, row.high, unit)),
     verdict: html`<span class="verdict ${row.verdict}">${words.say(`verdict.${row.verdict}`)}</span>`,
     // claims.csv gives its reasons in English. Another language has them built again from the other columns.
-    reason:
-      words.language === 'en' ? row.reason : reasonFor(words, row, show, claim?.assumes, scenario.caveat),
+    reason: [
+      prose(
+        words.language === 'en' ? row.reason : reasonFor(words, row, show, claim?.assumes, scenario.caveat),
+      ),
+      row.parameters && html` <small>${nameParameters(words, row.parameters)}</small>`,
+    ],
   };
   const labelled = COLUMNS.map(
     (column) =>
@@ -64,18 +69,11 @@ function bounds(words: Wording, { min, max }: Claim, unit: Unit | 'ratio'): stri
 
 function reasonFor(
   words: Wording,
-  { verdict, measured, measured_as_stated: asStated, parameters, clock }: ClaimRow,
+  { verdict, measured, measured_as_stated: asStated, clock }: ClaimRow,
   show: (value: number) => string,
   assumption: string | undefined,
   caveat: string | undefined,
 ): string {
-  const settings = parameters
-    ?.split(', ')
-    .map((setting) =>
-      setting.endsWith(FITTED)
-        ? `${words.verbatim(setting.slice(0, -FITTED.length))} (${words.say('reason.fitted')})`
-        : words.verbatim(setting),
-    );
   const sentences = [
     measured === undefined
       ? words.say('reason.no-value')
@@ -83,11 +81,21 @@ function reasonFor(
     verdict === 'needs-other-parameters' &&
       asStated !== undefined &&
       words.say('reason.as-stated', { value: show(asStated) }),
-    settings && words.say('reason.parameters', { parameters: words.list(settings) }),
     assumption &&
       clock === 'virtual' &&
       words.say('reason.assumes', { assumption: words.translated(assumption) }),
     caveat && words.translated(caveat),
   ];
   return sentences.filter(Boolean).join(' ');
+}
+
+function nameParameters(words: Wording, parameters: string): string {
+  const settings = parameters
+    .split(', ')
+    .map((setting) =>
+      setting.endsWith(FITTED)
+        ? `${words.verbatim(setting.slice(0, -FITTED.length))} (${words.say('reason.fitted')})`
+        : words.verbatim(setting),
+    );
+  return words.say('reason.parameters', { parameters: words.list(settings) });
 }

@@ -1,7 +1,7 @@
 import type { Drawn } from '../figure-files.ts';
 import type { Wording } from '../wording/wording.ts';
 import { downloadLink, downloads } from './downloads.ts';
-import { Html, html } from './html.ts';
+import { Html, html, prose } from './html.ts';
 
 /** The title and the caption are cropped off the drawing and set as text, which reflows on a phone. */
 export function figureBlock(words: Wording, { folder, stem, composed, drawing, specText }: Drawn): Html {
@@ -17,7 +17,8 @@ export function figureBlock(words: Wording, { folder, stem, composed, drawing, s
     downloadLink([...folder, `${stem}.png`], 'PNG'),
     downloadLink([...folder, `${stem}.vl.json`], 'Vega-Lite', specText),
   ];
-  return html`<figure><h3>${title}</h3>
+  return html`<figure><h3>${prose(title)}</h3>
+    <label class="enlarge"><input type="checkbox"> ${words.say('page.enlarge')}</label>
     <div class="scrolls drawing" dir="ltr" tabindex="0" role="group" aria-label="${words.say('page.figure-keys')}">${new Html(cropped)}</div>
     <figcaption><p>${caption}</p>
     <details><summary>${words.say('page.description')}</summary><p>${description}</p></details>

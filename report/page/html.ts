@@ -19,6 +19,13 @@ function markupOf(content: Content): string {
   return content === false || content === undefined ? '' : escapeHtml(String(content));
 }
 
+/** Text in which no line breaks between a number and its unit. */
+export function prose(text: string | undefined): Content {
+  return text
+    ?.split(/(\d[\d.,]* m?s\b)/)
+    .map((part, index) => (index % 2 ? html`<span class="whole">${part}</span>` : part));
+}
+
 /** Scrolls sideways on a narrow screen, by keyboard too. Each row's first cell heads it. */
 export function table(label: string, head: string[], rows: Content[][]): Html {
   const body = rows.map(

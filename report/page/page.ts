@@ -2,14 +2,14 @@
 
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { CLAIMS_FILE, type Manifest } from '../../lib/results/manifest.ts';
+import { CLAIMS_FILE, type Manifest, type Warning } from '../../lib/results/manifest.ts';
 import { TABLE_NAMES } from '../../lib/results/tables.ts';
 import type { Experiment } from '../folder/experiment.ts';
 import { fontFaceCss } from '../render/fonts.ts';
 import type { Wording } from '../wording/wording.ts';
 import { claimTables, tally } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';
-import { Html, html } from './html.ts';
+import { Html, html, prose } from './html.ts';
 import { comparisonTable, resultsTable } from './results.ts';
 import { command, envelopeTable, parameters } from './settings.ts';
 
@@ -79,7 +79,7 @@ function findings(words: Wording, chapters: Chapter[]): Html {
     const { name, scenario } = experiment.record;
     return html`<li><a href="#${anchorOf(experiment)}">${words.verbatim(name)}</a>
       <div>${scenario.question && html`<p class="note">${words.translated(scenario.question)}</p>`}
-      <p>${finding}</p></div></li>`;
+      <p>${prose(finding)} <small>(${words.say(`clock.${experiment.mainClock}`)})</small></p></div></li>`;
   });
   return html`<nav id="findings" aria-labelledby="findings-title">
     <h2 id="findings-title">${words.say('page.findings')}</h2><ul>${items}</ul></nav>`;
@@ -96,16 +96,22 @@ async function claims(words: Wording, dir: string, chapters: Chapter[]): Promise
 async function section(words: Wording, { experiment, figures }: Chapter): Promise<Html> {
   const { dir, record } = experiment;
   const { question } = record.scenario;
-  const warnings = record.warnings.map(
-    ({ kind, text }) =>
-      html`<p class="${kind === 'left-out' ? 'note' : 'warning'}"><b>${words.say(`warning.${kind}`)}.</b> <bdi lang="en">${text}</bdi></p>`,
-  );
   const tables = await Promise.all(
     TABLE_NAMES.map((table) => tableLink(words, dir, [record.name, `${table}.csv`], table !== 'attempts')),
   );
   return html`<section id="${anchorOf(experiment)}" class="experiment">
     <h2><span>${words.verbatim(record.name)}</span> ${question && words.translated(question)}</h2>
-    ${warnings}${figures}${envelopeTable(words, record)}${resultsTable(words, experiment)}
+    ${warnings(words, record.warnings)}${figures}${envelopeTable(words, record)}${resultsTable(words, experiment)}
     ${downloads(words, tables)}${await comparisonTable(words, experiment)}${parameters(words, record)}
     ${command(words, record)}<p class="back"><a href="#findings">${words.say('page.top')}</a></p></section>`;
+}
+
+/** The manifest words them in English, so each kind has a heading in the page's language. */
+function warnings(words: Wording, all: Warning[]): Html[] {
+  return [...new Set(all.map(({ kind }) => kind))].map((kind) => {
+    const texts = all
+      .filter((each) => each.kind === kind)
+      .map(({ text }) => html`<p dir="ltr" lang="en">${text}</p>`);
+    return html`<div class="${kind === 'left-out' ? 'note' : 'warning'}"><b>${words.say(`warning.${kind}`)}</b>${texts}</div>`;
+  });
 }

@@ -5,7 +5,7 @@ import { METRICS, type Metric } from '../../lib/results/metrics.ts';
 import { tableValue } from '../../lib/results/point.ts';
 import { type Row, type RowKey, readTable } from '../../lib/results/tables.ts';
 import { watchedMetrics } from '../../lib/results/watched.ts';
-import type { Experiment } from '../folder/experiment.ts';
+import { CLOCKS, type Experiment } from '../folder/experiment.ts';
 import { estimate } from '../forms/estimate.ts';
 import type { Wording } from '../wording/wording.ts';
 import { type Content, type Html, html, table } from './html.ts';
@@ -20,8 +20,16 @@ export function resultsTable(words: Wording, experiment: Experiment): Html {
       ? [words.value(summary.median, unit), interval(words, metric, summary.low, summary.high)]
       : '–';
   };
+  // Each arm's measured runs go next to its simulated ones.
+  const groups = experiment.points
+    .flatMap((point) =>
+      experiment.arms.flatMap((arm) =>
+        CLOCKS.map((clock) => ({ point, arm: arm.name, clock, rows: experiment.runsOf(point, arm, clock) })),
+      ),
+    )
+    .filter(({ rows }) => rows.length > 0);
   return html`<h3>${words.say('page.results')}</h3><p class="note">${words.say('page.results-note')}</p>
-    ${metricTable(words, experiment, words.say('page.results'), experiment.groups, cell)}`;
+    ${metricTable(words, experiment, words.say('page.results'), groups, cell)}`;
 }
 
 export async function comparisonTable(words: Wording, experiment: Experiment): Promise<Html | undefined> {

@@ -53,7 +53,7 @@ export const THEME: Config = {
     labelPadding: 6,
     labelSeparation: 8,
     maxExtent: 10_000,
-    titlePadding: 8,
+    titlePadding: 11,
   },
   text: { ...label, color: INK, lineHeight: lineHeight(label) },
   point: { filled: true, size: 60, opacity: 1 },

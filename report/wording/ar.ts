@@ -48,7 +48,7 @@ export const ARABIC: Record<Phrase, string> = {
   'metric.repeated_side_effects': 'الآثار الجانبية المكررة',
   'metric.out_of_order': 'المهام خارج ترتيبها',
   'metric.alerts': 'التنبيهات',
-  'metric.unnoticed_ms': 'الزمن دون أن يلاحظ أحد',
+  'metric.unnoticed_ms': 'زمن الغفلة',
 
   'path.provider.tokenDelay': 'تأخير الرمز',
   'path.provider.concurrency': 'خانات المزوّد',
@@ -132,7 +132,7 @@ export const ARABIC: Record<Phrase, string> = {
   'finding.cost': 'مع {arm} يكتمل {share} من المهام بتكلفة {bill}',
   'finding.billed_tokens': 'مع {arm} يكتمل {share} من المهام والرموز المفوترة {bill}',
 
-  'heading.requests': '{arm}: الطلبات {requests}، والمرفوض منها {rejected}',
+  'heading.requests': '{arm}: الطلبات {requests}، رُفض {rejected}',
   'heading.billing': '{arm}: التوليدات المفوترة {generations}، والرموز {tokens}',
   'heading.ending': '{arm} (المحاولة الأخيرة: {ending})',
   'heading.load': '{arm}: اكتمل {share}',
@@ -195,6 +195,7 @@ export const ARABIC: Record<Phrase, string> = {
   'caption.virtual': 'محاكاة على الساعة الافتراضية، وعدد التشغيلات لكل بديل {n}.',
   'caption.real': 'قياس على اتصالات حقيقية، وعدد التشغيلات لكل بديل معروض {n}.',
   'caption.lag': 'تأخرت حلقة الأحداث في بعض التشغيلات المقيسة، وهذا يشوّه نتائجها.',
+  'caption.fitted': 'قيم مُلاءَمة للأرقام المنشورة: {paths}.',
   'caption.two-groups': 'تنقسم بعض التشغيلات إلى مجموعتين لا يصفهما وسيط واحد.',
   'caption.seed': 'البذرة {seed}.',
   'caption.runs': 'كل رقم وسيط التشغيلات، والخط فترة ثقته 95%. التشغيلات المتساوية تجمعها نقطة أكبر.',
@@ -247,6 +248,7 @@ export const ARABIC: Record<Phrase, string> = {
   'page.findings': 'الخلاصات',
   'page.claims': 'الادعاءات',
   'page.description': 'الوصف',
+  'page.enlarge': 'تكبير',
   'page.figure-keys': 'ينقلك سهما اليمين واليسار بين العلامات.',
   'page.download': 'تنزيل',
   'page.in-folder': 'في مجلد النتائج',

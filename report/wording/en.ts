@@ -193,6 +193,7 @@ export const ENGLISH = {
   'caption.virtual': 'Simulated on the virtual clock: n = {n} for each arm.',
   'caption.real': 'Measured on real sockets: n = {n} for each arm shown.',
   'caption.lag': 'The event loop lagged in some measured runs, which distorts them.',
+  'caption.fitted': 'Fitted to the published figures: {paths}.',
   'caption.two-groups': 'Some runs fall into two groups, which no median describes.',
   'caption.seed': 'Seed {seed}.',
   'caption.runs':
@@ -248,6 +249,7 @@ export const ENGLISH = {
   'page.findings': 'Findings',
   'page.claims': 'Claims',
   'page.description': 'Description',
+  'page.enlarge': 'Enlarge',
   'page.figure-keys': 'The left and right arrow keys step through the marks.',
   'page.download': 'Download',
   'page.in-folder': 'in the result folder',
