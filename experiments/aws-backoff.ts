@@ -43,21 +43,18 @@ export default {
     decorrelated: { retry: { ...retry, backoff: 'decorrelated', base: '5ms' } },
   },
   sweep: { 'workload.herd': [10, 50, 100] },
-  claims: TABLE.flatMap(([clients, arm, writes, writesSd, time, timeSd]) =>
-    (
-      [
-        ['writes', 'requests', writes, writesSd],
-        ['time', 'wall_ms', time, timeSd],
-      ] as const
-    ).map(([name, metric, published, sd]) => ({
+  claims: TABLE.flatMap(([clients, arm, writes, writesSd, time, timeSd]) => {
+    const meanOf = (name: string, sd: number) => ({
       id: `${arm}-${clients}-${name}`,
       text: `AWS's backoff simulator: mean ${name} for ${clients} clients, ${arm}`,
       arm,
-      metric,
-      published,
       table: { sd, n: TRIALS, rounding: 0.05 },
       at: { 'workload.herd': clients },
-    })),
-  ),
+    });
+    return [
+      { ...meanOf('writes', writesSd), metric: 'requests', published: writes },
+      { ...meanOf('time', timeSd), metric: 'wall_ms', published: time },
+    ];
+  }),
   figures: [{ name: 'sweep', form: 'sweep', metrics: ['requests', 'wall_ms'] }],
 } satisfies ScenarioInput;
