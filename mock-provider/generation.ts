@@ -49,7 +49,9 @@ export class Generation {
   }
 
   tokensBy(time: number): number {
-    let [made, most] = [0, this.plan.tokens];
+    let made = 0;
+    let most = this.plan.tokens;
+    if (time >= this.endsAt) return most;
     while (made < most) {
       const middle = Math.ceil((made + most) / 2);
       if (this.timeOf(middle) <= time) made = middle;

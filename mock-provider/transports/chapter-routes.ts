@@ -17,7 +17,7 @@ const chatQuery = z.object({
   how: z.enum(['reset', 'close']).default('reset'),
 });
 
-type Overrides = Partial<Pick<ProviderRequest, 'maxTokens' | 'tokenDelay' | 'verdict'>>;
+export type Overrides = Partial<Pick<ProviderRequest, 'maxTokens' | 'tokenDelay' | 'verdict'>>;
 
 /** The chapter's stream has no role chunk, so its chunks can be counted as words. */
 export const chapterDialect: ServerDialect = { ...openai, opening: () => '' };

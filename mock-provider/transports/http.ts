@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
 import type { Provider } from '../provider.ts';
 import type { Headers, Sink } from './response-writer.ts';
-import { LARGEST_BODY_BYTES, route } from './routes.ts';
+import { LARGEST_BODY_BYTES, route, type WireRequest } from './routes.ts';
 
 /** A herd connects all at once, and a full backlog would add the kernel's one-second retry to it. */
 const BACKLOG = 4096;
@@ -28,7 +28,7 @@ export async function listen(
   // Node would take this to mean every address.
   if (host === '') throw new InputError('The host is empty. Name an address, such as 127.0.0.1.');
   const server = createServer({ keepAliveTimeout: lingerMs }, (request, response) =>
-    receive(request, (body) => respond(provider, request, response, body, lingerMs)),
+    new SocketCall(provider, request, response, lingerMs).receive(),
   );
   try {
     await once(server.listen({ port, host, backlog: BACKLOG }), 'listening');
@@ -50,50 +50,56 @@ export async function listen(
   };
 }
 
-/** Hands on the body once: undefined as soon as it is known to be over the limit. */
-function receive(request: IncomingMessage, onBody: (body: string | undefined) => void): void {
-  const pieces: Buffer[] = [];
-  let size = 0;
-  let isOverLimit = Number(request.headers['content-length']) > LARGEST_BODY_BYTES;
-  if (isOverLimit) onBody(undefined);
-  // What is over the limit is read and dropped, so that the sender gets to read the refusal.
-  request.on('data', (piece: Buffer) => {
-    if (isOverLimit) return;
-    size += piece.length;
-    isOverLimit = size > LARGEST_BODY_BYTES;
-    if (isOverLimit) onBody(undefined);
-    else pieces.push(piece);
-  });
-  request.on('end', () => {
-    if (!isOverLimit) onBody(decoder.decode(Buffer.concat(pieces.splice(0))));
-  });
-}
+/** One request on a socket: what `route` reads, and where it writes. */
+class SocketCall implements WireRequest, Sink {
+  readonly method: string;
+  readonly target: string;
+  body: string | undefined;
 
-function respond(
-  provider: Provider,
-  request: IncomingMessage,
-  response: ServerResponse,
-  body: string | undefined,
-  lingerMs: number,
-): void {
-  const { method = 'GET', url: target = '/', headers } = request;
-  const sink = new SocketSink(response, lingerMs);
-  const exchange = route(
-    provider,
-    { method, target, header: (name) => headers[name]?.toString(), body },
-    sink,
-  );
-  if (!exchange || exchange.closedAt !== undefined) return;
-  // An answer that was ready at once has gone out in one piece; any other sends its headers now.
-  if (response.headersSent) response.flushHeaders();
-  response.on('close', () => exchange.leave());
-}
-
-class SocketSink implements Sink {
   constructor(
+    private readonly provider: Provider,
+    private readonly request: IncomingMessage,
     private readonly response: ServerResponse,
     private readonly lingerMs: number,
-  ) {}
+  ) {
+    this.method = request.method ?? 'GET';
+    this.target = request.url ?? '/';
+  }
+
+  header(name: string): string | undefined {
+    return this.request.headers[name]?.toString();
+  }
+
+  receive(): void {
+    const pieces: Buffer[] = [];
+    let size = 0;
+    let isOverLimit = Number(this.header('content-length')) > LARGEST_BODY_BYTES;
+    if (isOverLimit) this.respond();
+    // What is over the limit is read and dropped, so that the sender gets to read the refusal.
+    this.request.on('data', (piece: Buffer) => {
+      if (isOverLimit) return;
+      size += piece.length;
+      isOverLimit = size > LARGEST_BODY_BYTES;
+      if (isOverLimit) this.respond();
+      else pieces.push(piece);
+    });
+    this.request.on('end', () => {
+      if (isOverLimit) return;
+      this.body = decoder.decode(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces));
+      pieces.length = 0;
+      this.respond();
+    });
+  }
+
+  private respond(): void {
+    const { response } = this;
+    const exchange = route(this.provider, this, this);
+    this.body = undefined;
+    if (!exchange || exchange.closedAt !== undefined) return;
+    // An answer that was ready at once has gone out in one piece; any other sends its headers now.
+    if (response.headersSent) response.flushHeaders();
+    response.on('close', () => exchange.leave());
+  }
 
   whole(status: number, headers: Headers, body: string): void {
     headers['content-length'] = String(Buffer.byteLength(body));

@@ -9,7 +9,7 @@ import { openai } from '../dialects/openai.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Provider, ProviderRequest } from '../provider.ts';
 import { scriptIdIn } from '../script.ts';
-import { CHAPTER_ROUTES, chapterDialect } from './chapter-routes.ts';
+import { CHAPTER_ROUTES, chapterDialect, type Overrides } from './chapter-routes.ts';
 import { ResponseWriter, type Sink } from './response-writer.ts';
 
 export const LARGEST_BODY_BYTES = 8 * 2 ** 20;
@@ -45,7 +45,9 @@ class Rejection extends Error {
 }
 
 export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchange | undefined {
-  const [path = '', query] = wire.target.split('?', 2);
+  const { target, body } = wire;
+  const queryAt = target.indexOf('?');
+  const path = queryAt < 0 ? target : target.slice(0, queryAt);
   const chapterRoute = CHAPTER_ROUTES.get(path);
   const dialect = chapterRoute ? chapterDialect : MODEL_ROUTES.get(path);
   if (!dialect) {
@@ -54,23 +56,17 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
   }
 
   let parsed = NO_BODY;
-  let overrides: Partial<ProviderRequest>;
+  let idempotency: ProviderRequest['idempotency'];
+  let overrides: Overrides | undefined;
   try {
-    if (wire.body === undefined) throw new Rejection(413, `The body is over ${LARGEST_BODY_BYTES} bytes.`);
-    if (!chapterRoute) parsed = parseModelRequest(provider, dialect, wire, wire.body);
-    overrides = {
-      idempotency: idempotencyOf(wire),
-      ...chapterRoute?.(new URLSearchParams(query), provider.answer.length),
-    };
+    if (body === undefined) throw new Rejection(413, `The body is over ${LARGEST_BODY_BYTES} bytes.`);
+    if (!chapterRoute) parsed = parseModelRequest(provider, dialect, wire, body);
+    idempotency = idempotencyOf(wire);
+    overrides = chapterRoute?.(new URLSearchParams(target.slice(path.length)), provider.answer.length);
   } catch (error) {
     if (!(error instanceof Rejection || error instanceof InputError)) throw error;
-    overrides = {
-      verdict: {
-        do: 'refuse',
-        status: error instanceof Rejection ? error.status : 400,
-        message: error.message,
-      },
-    };
+    const status = error instanceof Rejection ? error.status : 400;
+    overrides = { verdict: { do: 'refuse', status, message: error.message } };
   }
 
   const scriptId = scriptIdIn(parsed.prompt);
@@ -78,10 +74,11 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
   const request: ProviderRequest = {
     script,
     inputTokens: script?.inputTokens ?? estimatedTokens(parsed.prompt.length),
-    maxTokens: parsed.maxTokens,
+    maxTokens: overrides?.maxTokens ?? parsed.maxTokens,
     stream: parsed.stream,
-    idempotency: undefined,
-    ...overrides,
+    idempotency,
+    verdict: overrides?.verdict,
+    tokenDelay: overrides?.tokenDelay,
   };
   const head = { id: String(provider.ledger.requests + 1), date: provider.clock.date(), request: parsed };
   return provider.handle(request, new ResponseWriter(provider, dialect, head, sink));
@@ -106,8 +103,9 @@ function parseModelRequest(
   return dialect.parse(json);
 }
 
-function idempotencyOf({ header, target, body = '' }: WireRequest): ProviderRequest['idempotency'] {
-  const key = header('idempotency-key');
+function idempotencyOf(wire: WireRequest): ProviderRequest['idempotency'] {
+  const { target, body = '' } = wire;
+  const key = wire.header('idempotency-key');
   if (!key) return undefined;
   if (key.length > LONGEST_KEY)
     throw new Rejection(400, `An idempotency key has at most ${LONGEST_KEY} characters.`);
