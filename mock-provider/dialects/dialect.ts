@@ -53,7 +53,7 @@ export interface ServerDialect {
   garbledEvent: string;
 }
 
-const MOST_MESSAGES = 100_000;
+const MOST_MESSAGES = 10_000;
 
 /** Only text is counted, so a part of any other kind passes unread. */
 export const messageContent = z

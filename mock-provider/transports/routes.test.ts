@@ -134,10 +134,7 @@ describe.each(['memory', 'http'])('%s', (transport) => {
         () => post(OPENAI, { ...BODY, messages: [] }),
         '400 openai invalid_request_error: messages: must not be empty',
       ],
-      [
-        () => post(OPENAI, { messages: Array(100_001).fill(0) }),
-        'messages: must have at most 100,000 entries',
-      ],
+      [() => post(OPENAI, { messages: Array(10_001).fill(0) }), 'messages: must have at most 10,000 entries'],
       [
         () => post(OPENAI, BODY, longKey),
         '400 openai invalid_request_error: An idempotency key has at most 255',
