@@ -38,20 +38,19 @@ export async function readCsv<C extends Columns>(
   onRow: (row: RowOf<C>) => void,
 ): Promise<void> {
   const wanted = Object.entries(columns);
-  let indexes: number[] | undefined;
+  let places: { name: string; type: ColumnType; index: number }[] | undefined;
   let rowNumber = 0;
   const parser = parse({ bom: true, skip_empty_lines: true });
   parser.on('data', (cells: string[]) => {
     try {
       rowNumber++;
-      if (!indexes) {
-        indexes = wanted.map(([name]) => indexOfColumn(cells, name));
+      if (!places) {
+        places = wanted.map(([name, type]) => ({ name, type, index: indexOfColumn(cells, name) }));
         return;
       }
       const row: Record<string, unknown> = {};
-      for (const [position, [name, type]] of wanted.entries()) {
-        row[name] = readCell(cells[indexes[position] as number] as string, type, name, rowNumber);
-      }
+      for (const { name, type, index } of places)
+        row[name] = readCell(cells[index] as string, type, name, rowNumber);
       onRow(row as RowOf<C>);
     } catch (error) {
       parser.destroy(error as Error);
@@ -59,7 +58,7 @@ export async function readCsv<C extends Columns>(
   });
   try {
     await pipeline(createReadStream(file), parser);
-    if (!indexes) throw new Error('it is empty');
+    if (!places) throw new Error('it is empty');
   } catch (error) {
     const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
     throw new InputError(isMissing ? `${file} is missing.` : `${file} is damaged: ${messageOf(error)}`);

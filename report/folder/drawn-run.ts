@@ -1,5 +1,5 @@
 // What the figures need of one arm's run in attempts.csv. The file is read once and binned on the way,
-// so that a million attempts cost no more to draw than a thousand.
+// so that a million attempts make no larger a figure than a thousand.
 
 import { InputError } from '../../lib/input/errors.ts';
 import { isAt, type Point } from '../../lib/results/point.ts';
@@ -29,6 +29,8 @@ export class DrawnRun {
   readonly requests = { fresh: new Bins(), offered: new Bins(), useful: new Bins() };
   readonly tokens = { fresh: new Bins(), offered: new Bins(), useful: new Bins() };
   private readonly jobsOfClass = new Map<string | undefined, number>();
+  /** The step that each open job last tried. The first attempt at the next one is no retry. */
+  private readonly openSteps = new Map<number, string>();
   private kept = 0;
 
   constructor(
@@ -50,18 +52,21 @@ export class DrawnRun {
     if (attempt.job_state === 'completed') this.latencies.push(ended - attempt.arrived_ms);
     if (started !== undefined && !attempt.replayed) this.generations.add(started, generated);
 
-    const count = (kind: keyof typeof this.requests, at: number): void => {
-      this.requests[kind].add(at);
-      this.tokens[kind].add(at, attempt.input_tokens + attempt.output_tokens);
-    };
-    count('offered', sent);
-    if (isAnswered(attempt)) count('useful', ended);
-    if (attempt.attempt === 1) count('fresh', attempt.arrived_ms);
+    this.count(attempt, 'offered', sent);
+    if (isAnswered(attempt)) this.count(attempt, 'useful', ended);
+    if (attempt.attempt === 1) this.count(attempt, 'fresh', attempt.arrived_ms);
     else {
       const window = Math.floor(sent / RETRY_WINDOW_MS);
       this.retries.set(window, (this.retries.get(window) ?? 0) + 1);
     }
+    if (attempt.job_state) this.openSteps.delete(attempt.job);
+    else if (attempt.step) this.openSteps.set(attempt.job, attempt.step);
     this.keep(attempt);
+  }
+
+  private count(attempt: Attempt, kind: keyof typeof this.requests, at: number): void {
+    this.requests[kind].add(at);
+    this.tokens[kind].add(at, attempt.input_tokens + attempt.output_tokens);
   }
 
   private keep(attempt: Attempt): void {
@@ -85,8 +90,18 @@ export function isAnswered({ outcome }: Attempt): boolean {
   return outcome === 'complete' || outcome === 'truncated';
 }
 
-/** One for each arm, on the experiment's main clock. */
+const lastRead = new WeakMap<Experiment, { key: string; drawn: DrawnRun[] }>();
+
+/** One for each arm, on the experiment's main clock. Figures of the same runs share one reading. */
 export async function readDrawnRuns(experiment: Experiment, point: Point, arms: Arm[]): Promise<DrawnRun[]> {
+  const key = JSON.stringify([point, arms]);
+  const last = lastRead.get(experiment);
+  const drawn = last?.key === key ? last.drawn : await scanRuns(experiment, point, arms);
+  lastRead.set(experiment, { key, drawn });
+  return drawn;
+}
+
+async function scanRuns(experiment: Experiment, point: Point, arms: Arm[]): Promise<DrawnRun[]> {
   const { dir, record, mainClock } = experiment;
   const drawn = new Map(arms.map((arm) => [arm.name, new DrawnRun(arm, experiment.runsOf(point, arm))]));
   await scanTable(dir, record, 'attempts', (attempt) => {

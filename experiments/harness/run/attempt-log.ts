@@ -31,7 +31,7 @@ interface Attempt {
   cause?: string;
 }
 
-interface Story {
+export interface Story {
   job: Job;
   rows: number;
   nextWaits: Waits;
@@ -40,7 +40,6 @@ interface Story {
 }
 
 export class AttemptLog {
-  private readonly stories = new WeakMap<Job, Story>();
   /** The attempts not yet handed on: all of them in order, and those of each script. */
   private attempts: Attempt[] = [];
   private next = 0;
@@ -129,9 +128,8 @@ export class AttemptLog {
   }
 
   private storyOf(job: Job): Story {
-    const story = this.stories.get(job) ?? { job, rows: 0, nextWaits: {} };
-    this.stories.set(job, story);
-    return story;
+    job.story ??= { job, rows: 0, nextWaits: {} };
+    return job.story;
   }
 }
 

@@ -3,7 +3,7 @@ import { causeOf, type Outcome } from '../../../lib/client/outcome.ts';
 import type { Random, Streams } from '../../../lib/time/random.ts';
 import type { Item, Step } from '../../../lib/work/item.ts';
 import { Script } from '../../../mock-provider/script.ts';
-import type { AttemptLog } from './attempt-log.ts';
+import type { AttemptLog, Story } from './attempt-log.ts';
 import type { Tally } from './tally.ts';
 
 /** One step of one job, as the harness follows it. */
@@ -20,6 +20,8 @@ export class Job implements Item, Observer {
   /** The step whose call is open, and how the last call ended. */
   step = 0;
   lastKind: Outcome['kind'] | undefined;
+  /** The attempt log's notes. In a `WeakMap` they would slow every garbage collection. */
+  story: Story | undefined;
   private stream: Random | undefined;
 
   constructor(
