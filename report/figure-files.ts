@@ -4,9 +4,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Figure } from '../lib/results/figure.ts';
 import { writeWhole } from '../lib/results/files.ts';
-import { type Composed, compose } from './chart/chart.ts';
-import type { Experiment } from './folder/experiment.ts';
-import { chartOf } from './forms/forms.ts';
+import { type Chart, type Composed, compose } from './chart/chart.ts';
 import { drawPng } from './render/png.ts';
 import { type Drawing, drawSvg } from './render/svg.ts';
 import type { Wording } from './wording/wording.ts';
@@ -21,13 +19,17 @@ export interface Drawn {
   specText: string;
 }
 
-export async function drawFigure(experiment: Experiment, figure: Figure, words: Wording): Promise<Drawn> {
-  const { name } = experiment.record;
-  const composed = compose(words, await chartOf(experiment, figure, words));
+export async function drawFigure(
+  words: Wording,
+  experiment: string,
+  figure: Figure,
+  chart: Chart,
+): Promise<Drawn> {
+  const composed = compose(words, chart);
   const { spec, title, description, caption } = composed;
-  const label = { id: `${name}.${figure.name}`, title, description: `${description} ${caption}` };
+  const label = { id: `${experiment}.${figure.name}`, title, description: `${description} ${caption}` };
   return {
-    folder: [name, 'figures'],
+    folder: [experiment, 'figures'],
     stem: words.language === 'en' ? figure.name : `${figure.name}.${words.language}`,
     composed,
     drawing: await drawSvg(spec, label),

@@ -5,6 +5,7 @@ import { writeWhole } from '../lib/results/files.ts';
 import { PAGE_FILES, readManifest } from '../lib/results/manifest.ts';
 import { drawFigure, saveFigure } from './figure-files.ts';
 import { readExperiments } from './folder/experiment.ts';
+import { chartsOf } from './forms/forms.ts';
 import { figureBlock } from './page/figure.ts';
 import { type Chapter, pageOf } from './page/page.ts';
 import { type Language, Wording } from './wording/wording.ts';
@@ -20,9 +21,11 @@ export async function writeReport(
   let saving: Promise<void> | undefined;
   for (const experiment of await readExperiments(dir, manifest)) {
     const chapter: Chapter = { experiment, finding: undefined, figures: [] };
-    for (const figure of experiment.record.scenario.figures) {
-      const [drawn] = await Promise.all([drawFigure(experiment, figure, words), saving]);
+    for await (const [figure, chart] of chartsOf(experiment, words)) {
+      const [drawn] = await Promise.all([drawFigure(words, experiment.record.name, figure, chart), saving]);
       saving = saveFigure(dir, drawn);
+      // A failure is thrown where `saving` is next awaited; until then it must not count as unhandled.
+      saving.catch(() => {});
       chapter.finding ??= drawn.composed.title;
       chapter.figures.push(figureBlock(words, drawn));
     }

@@ -27,6 +27,8 @@ export interface AxisOptions {
   title?: string;
   /** Turns logarithmic if the values are positive and far apart. */
   mayBeLog?: boolean;
+  /** Starts near the smallest value, if that is far from zero. */
+  mayOmitZero?: boolean;
   /** Ends at the largest value, not at the next round number. */
   tight?: boolean;
   upright?: boolean;
@@ -37,7 +39,7 @@ const SECONDS_FROM_MS = 1000;
 const TICK_GAP = { level: 22, upright: 36 };
 
 export function axis(words: Wording, options: AxisOptions): Axis {
-  const { length, values, unit, title, mayBeLog, tight, upright } = options;
+  const { length, values, unit, title, mayBeLog, mayOmitZero, tight, upright } = options;
   const least = values.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
   const most = values.reduce((a, b) => Math.max(a, b), 0) || 1;
   const isLog = mayBeLog === true && least > 0 && most / least >= LOG_FROM_RATIO;
@@ -50,7 +52,9 @@ export function axis(words: Wording, options: AxisOptions): Axis {
   const room = upright ? TICK_GAP.upright : Math.max(labelWidth, 20) + TICK_GAP.level;
   const mostTicks = Math.min(11, Math.max(2, Math.floor(length / room) + 1));
   const isWhole = unit === 'count' || unit === 'tokens';
-  const { domain, ticks } = isLog ? logTicks(least, most, mostTicks) : linearTicks(most, mostTicks, isWhole);
+  const { domain, ticks } = isLog
+    ? logTicks(least, most, mostTicks)
+    : linearTicks(mayOmitZero && least > most / 4 && least < most ? least : 0, most, mostTicks, isWhole);
   if (tight && !isLog) domain[1] = most;
 
   const notes = [symbol && words.verbatim(symbol), isLog && words.say('axis.log')].filter((note) => !!note);
@@ -103,12 +107,15 @@ interface Ticks {
   ticks: number[];
 }
 
-function linearTicks(most: number, mostTicks: number, isWhole: boolean): Ticks {
-  const step = Math.max(isWhole ? 1 : 0, roundUp(most / mostTicks));
-  const ticks = Array.from({ length: Math.floor(exact(most / step)) + 2 }, (_, index) => exact(index * step));
+function linearTicks(least: number, most: number, mostTicks: number, isWhole: boolean): Ticks {
+  const step = Math.max(isWhole ? 1 : 0, roundUp((most - least) / mostTicks));
+  const first = Math.floor(exact(least / step));
+  const ticks = Array.from({ length: Math.floor(exact(most / step)) - first + 2 }, (_, index) =>
+    exact((first + index) * step),
+  );
   // A whole further step could leave half of a narrow panel empty.
   const end = exact(Math.ceil(exact((most / step) * 2)) * (step / 2));
-  return { domain: [0, end], ticks };
+  return { domain: [ticks[0] as number, end], ticks };
 }
 
 function logTicks(least: number, most: number, mostTicks: number): Ticks {

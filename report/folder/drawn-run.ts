@@ -55,6 +55,7 @@ export class DrawnRun {
     this.count(attempt, 'offered', sent);
     if (isAnswered(attempt)) this.count(attempt, 'useful', ended);
     if (attempt.attempt === 1) this.count(attempt, 'fresh', attempt.arrived_ms);
+    else if (this.openSteps.get(attempt.job) !== attempt.step) this.count(attempt, 'fresh', sent);
     else {
       const window = Math.floor(sent / RETRY_WINDOW_MS);
       this.retries.set(window, (this.retries.get(window) ?? 0) + 1);
@@ -90,18 +91,8 @@ export function isAnswered({ outcome }: Attempt): boolean {
   return outcome === 'complete' || outcome === 'truncated';
 }
 
-const lastRead = new WeakMap<Experiment, { key: string; drawn: DrawnRun[] }>();
-
-/** One for each arm, on the experiment's main clock. Figures of the same runs share one reading. */
+/** One for each arm, on the experiment's main clock. */
 export async function readDrawnRuns(experiment: Experiment, point: Point, arms: Arm[]): Promise<DrawnRun[]> {
-  const key = JSON.stringify([point, arms]);
-  const last = lastRead.get(experiment);
-  const drawn = last?.key === key ? last.drawn : await scanRuns(experiment, point, arms);
-  lastRead.set(experiment, { key, drawn });
-  return drawn;
-}
-
-async function scanRuns(experiment: Experiment, point: Point, arms: Arm[]): Promise<DrawnRun[]> {
   const { dir, record, mainClock } = experiment;
   const drawn = new Map(arms.map((arm) => [arm.name, new DrawnRun(arm, experiment.runsOf(point, arm))]));
   await scanTable(dir, record, 'attempts', (attempt) => {

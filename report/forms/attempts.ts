@@ -53,7 +53,9 @@ export async function attempts(subject: Subject): Promise<Chart> {
         ? []
         : [{ label: words.say('key.unanswered'), shape: SHAPES.tick, colour: TROUBLE }]),
       ...(all.some(isAnswered) ? [{ label: words.say('key.answered'), shape: 'circle' }] : []),
-      { label: words.say('key.waiting'), shape: SHAPES.bar, colour: GREY },
+      ...(groups.some(({ tracks }) => tracks.length > 1)
+        ? [{ label: words.say('key.waiting'), shape: SHAPES.bar, colour: GREY }]
+        : []),
     ],
     ...timeline(words, groups),
   };

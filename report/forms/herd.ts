@@ -152,19 +152,19 @@ function stripes(marks: { attempt: Attempt; row: number }[], x: Axis): Stripe[] 
 
 /** Where several windows fall on one bar, the fullest. */
 function retryBars(words: Wording, { arm, retries }: DrawnRun, x: Axis): Layer {
-  const fullest = new Map<number, { at: number; count: number }>();
+  const windowsABar = Math.ceil((MARK_WIDTH * x.end) / x.length / RETRY_WINDOW_MS);
+  const span = windowsABar * RETRY_WINDOW_MS;
+  const fullest = new Map<number, number>();
   for (const [window, count] of retries) {
-    const at = window * RETRY_WINDOW_MS;
-    const column = Math.floor(x.at(at) / MARK_WIDTH);
-    if (count > (fullest.get(column)?.count ?? 0)) fullest.set(column, { at, count });
+    const bar = Math.floor(window / windowsABar);
+    fullest.set(bar, Math.max(count, fullest.get(bar) ?? 0));
   }
-  const span = Math.max(RETRY_WINDOW_MS, (MARK_WIDTH * x.end) / x.length);
-  const data = [...fullest.values()].map(({ at, count }) => ({
-    x: at,
-    x2: Math.min(x.end, at + span),
+  const data = [...fullest].map(([bar, count]) => ({
+    x: bar * span,
+    x2: Math.min(x.end, (bar + 1) * span),
     y: 0,
     y2: count,
-    tooltip: tooltip(words.time(at), words.labelled('axis.retries', count)),
+    tooltip: tooltip(words.time(bar * span), words.labelled('axis.retries', count)),
   }));
   return { mark: { type: 'rect', color: arm.colour }, data };
 }

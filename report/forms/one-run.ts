@@ -5,7 +5,7 @@ import { type Axis, axis } from '../chart/axis.ts';
 import { type KeyEntry, SHAPES } from '../chart/key.ts';
 import { type Layer, tooltip } from '../chart/panel.ts';
 import type { Arm } from '../folder/arms.ts';
-import { type Attempt, type DrawnRun, isAnswered, readDrawnRuns } from '../folder/drawn-run.ts';
+import { type Attempt, type DrawnRun, isAnswered } from '../folder/drawn-run.ts';
 import { INK } from '../render/theme.ts';
 import type { Wording } from '../wording/wording.ts';
 import { atPoint, extremes, origins, type Subject } from './subject.ts';
@@ -21,9 +21,9 @@ export interface OneRun {
 }
 
 export async function oneRun(subject: Subject): Promise<OneRun> {
-  const { experiment, figure, arms } = subject;
+  const { experiment, figure } = subject;
   const point = experiment.pointAt(figure.at);
-  const drawn = await readDrawnRuns(experiment, point, arms);
+  const drawn = await subject.drawnAt(point);
   const named = drawn.map(({ arm, metrics }) => ({ arm, run: metrics.run }));
   return { point, drawn, caption: nameRuns(subject, named) };
 }

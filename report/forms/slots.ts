@@ -3,7 +3,7 @@
 import { type Axis, axis, roundUp, untitled } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
-import { type Datum, type Layer, panel, tooltip } from '../chart/panel.ts';
+import { type Datum, hoverColumns, type Layer, panel, tooltip } from '../chart/panel.ts';
 import { AXIS_GUTTER, plotWidth } from '../chart/size.ts';
 import type { DrawnRun } from '../folder/drawn-run.ts';
 import { GREY, PALE } from '../render/theme.ts';
@@ -63,7 +63,7 @@ export async function slots(subject: Subject): Promise<Chart> {
   const rows = drawn.map((run, index) => {
     const layers = showsEach
       ? generationsInSlots(words, run, slotsOf(run) as number, x)
-      : [inUse(words, run, means[index] as number[], step), limitLine(words, slotsOf(run))];
+      : [...inUse(words, run, means[index] as number[], step), limitLine(words, slotsOf(run))];
     const heading = nameRequests(words, run);
     return panel(words, {
       x: index < drawn.length - 1 ? untitled(x) : x,
@@ -134,13 +134,12 @@ function generationsInSlots(words: Wording, { arm, jobs, endMs }: DrawnRun, limi
   ];
 }
 
-function inUse(words: Wording, { arm, endMs }: DrawnRun, means: number[], step: number): Layer {
-  const data = means.map((mean, index) => ({
+function inUse(words: Wording, { arm, endMs }: DrawnRun, means: number[], step: number): Layer[] {
+  const tips = means.map((mean, index) => ({
     x: index * step,
     x2: Math.min(endMs, (index + 1) * step),
-    y: 0,
-    y2: mean,
     tooltip: tooltip(words.time(index * step), words.labelled('axis.slots-in-use', mean)),
   }));
-  return { mark: { type: 'rect', color: arm.colour }, data };
+  const data = [...means.map((y, index) => ({ x: index * step, y })), { x: endMs, y: means.at(-1) }];
+  return [{ mark: { type: 'area', interpolate: 'step-after', color: arm.colour }, data }, hoverColumns(tips)];
 }

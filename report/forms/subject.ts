@@ -5,6 +5,7 @@ import type { Warning } from '../../lib/results/manifest.ts';
 import { describePoint, type Point, tableValue } from '../../lib/results/point.ts';
 import type { ClockName } from '../../lib/results/tables.ts';
 import type { Arm } from '../folder/arms.ts';
+import type { DrawnRun } from '../folder/drawn-run.ts';
 import { CLOCKS, type Experiment } from '../folder/experiment.ts';
 import { isPhrase, type Wording } from '../wording/wording.ts';
 
@@ -14,6 +15,7 @@ export interface Subject {
   /** Those to draw. */
   arms: Arm[];
   words: Wording;
+  drawnAt(point: Point): Promise<DrawnRun[]>;
 }
 
 /** `60 ms a token`, for a single path that the catalogue knows. Any other point is spelled as in the scenario. */

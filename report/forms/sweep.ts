@@ -4,13 +4,14 @@ import { incompleteShare } from '../../lib/results/groups.ts';
 import { METRICS, type Metric, type Metrics } from '../../lib/results/metrics.ts';
 import { isAt, type Point, type SweptValue } from '../../lib/results/point.ts';
 import { type Summary, summarize } from '../../lib/stats/summary.ts';
-import { type Axis, axis, pixels } from '../chart/axis.ts';
+import { axis } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { beside, inRowsOf, type Layer, panel, tooltip, type View } from '../chart/panel.ts';
 import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
-import { GREY, INK, LINE_HEIGHT, TEXT_STYLES } from '../render/theme.ts';
+import { GREY, INK } from '../render/theme.ts';
 import { contrast, describeEstimate, estimate, isTime, publishedFor, tellingMetric } from './estimate.ts';
-import { isDuration, namePoint, provenance, type Subject } from './subject.ts';
+import { namePoint, provenance, type Subject } from './subject.ts';
+import { sweptAxis } from './swept-axis.ts';
 
 const COLUMN_GAP = AXIS_GUTTER + 24;
 const MOST_MARKED_POINTS = 25;
@@ -109,7 +110,7 @@ function lines(
   size: { width: number; height: number },
 ): View {
   const { experiment, arms, words } = subject;
-  const { x, placeOf, labels } = sweptAxis(subject, slice, size);
+  const { x, placeOf, labels } = sweptAxis(subject, slice.path, slice.points, size);
   const label = quantity === 'incomplete' ? 'incomplete' : (`metric.${quantity}` as const);
   const series = arms.map((arm) => {
     const on = (clock: 'virtual' | 'real') =>
@@ -192,7 +193,7 @@ function lines(
     x,
     y,
     layers: [
-      labels,
+      ...labels,
       ...bands,
       {
         mark: {
@@ -208,40 +209,4 @@ function lines(
       ...curves,
     ],
   });
-}
-
-/** Numbers and durations go on a scale. Any other values stand evenly apart, in the scenario's order. */
-function sweptAxis(
-  { experiment, words }: Subject,
-  { path, points }: Slice,
-  size: { width: number; height: number },
-) {
-  const values = points.map((point) => point[path] as SweptValue);
-  const title = words.sayIfKnown('path', path);
-  const labels: Layer = { mark: { type: 'text', y: size.height + 18 }, data: [] };
-  if (values.every((value) => typeof value === 'number')) {
-    const x = axis(words, {
-      length: size.width,
-      values,
-      unit: isDuration(experiment, path) ? 'ms' : 'number',
-      title,
-      mayBeLog: true,
-    });
-    return { x, labels, placeOf: (point: Point) => point[path] as number };
-  }
-  const room = size.width / values.length;
-  const placeOf = (point: Point): number => (values.indexOf(point[path] as SweptValue) + 0.5) * room;
-  const wrapped = values.map((value) =>
-    words.lines(words.verbatim(String(value)), Math.max(60, room - 8), TEXT_STYLES.label),
-  );
-  const every = Math.ceil(68 / room);
-  labels.data = wrapped.flatMap((text, index) =>
-    index % every === 0 ? { x: (index + 0.5) * room, text: text.join('\n') } : [],
-  );
-  const titlePadding = 14 + LINE_HEIGHT * Math.max(...wrapped.map(({ length }) => length));
-  const x: Axis = {
-    ...pixels(size.width, 'across'),
-    guide: { title: words.lines(title, size.width, TEXT_STYLES.axis), values: [], titlePadding },
-  };
-  return { x, labels, placeOf };
 }

@@ -3,7 +3,7 @@ import { scratch, tidegauge } from '../../cli/testing/command.ts';
 import { readManifest } from '../../lib/results/manifest.ts';
 import { compose } from '../chart/chart.ts';
 import { readExperiments } from '../folder/experiment.ts';
-import { chartOf } from '../forms/forms.ts';
+import { chartsOf } from '../forms/forms.ts';
 import { Wording } from '../wording/wording.ts';
 
 /** Runs the real command without figures. A scenario is a built-in one's name, or an object. */
@@ -28,11 +28,8 @@ export async function figuresOf(dir, language = 'en') {
   const words = new Wording(language);
   const figures = {};
   for (const experiment of await readExperiments(dir, await readManifest(dir))) {
-    for (const figure of experiment.record.scenario.figures) {
-      figures[`${experiment.record.name}/${figure.name}`] = compose(
-        words,
-        await chartOf(experiment, figure, words),
-      );
+    for await (const [figure, chart] of chartsOf(experiment, words)) {
+      figures[`${experiment.record.name}/${figure.name}`] = compose(words, chart);
     }
   }
   return figures;
