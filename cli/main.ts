@@ -1,16 +1,19 @@
 import { CommanderError } from 'commander';
 import { InputError, messageOf, suggest } from '../lib/input/errors.ts';
-import { EXIT, Interrupted, note } from './output.ts';
+import { EXIT, Interrupted, note, writeResult } from './output.ts';
 import { program } from './program.ts';
 
 // A reader that has seen enough, such as `head`, must not stop a run from being saved.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+// What a user's scenario or client logs is not a result, and would spoil --json.
+process.stdout.write = process.stderr.write.bind(process.stderr);
 
 // Commander names a valid flag or command only when the typed one is very close to it.
 for (const command of [program, ...program.commands]) {
   const flags = command.options.flatMap((option) => option.long ?? []);
   const commands = command.commands.map((each) => each.name());
   command.configureOutput({
+    writeOut: writeResult,
     outputError(message) {
       const [, kind, typed = ''] = /^error: unknown (option|command) '(.*)'\n$/.exec(message) ?? [];
       note(message.trim() + (kind ? `.${suggest(typed, kind === 'option' ? flags : commands)}` : ''));
@@ -25,9 +28,8 @@ try {
 }
 
 // A user's client module may have left timers or sockets open.
-await Promise.all(
-  [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))),
-);
+await new Promise<void>((flushed) => writeResult('', flushed));
+await new Promise((flushed) => process.stderr.write('', flushed));
 process.exit();
 
 function report(error: unknown): number {

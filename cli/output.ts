@@ -21,8 +21,13 @@ export function plain(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '�');
 }
 
+/** Kept aside, because the command sends everything else that is written to stdout to stderr. */
+export const writeResult: (text: string, done?: () => void) => void = process.stdout.write.bind(
+  process.stdout,
+);
+
 export function print(text = ''): void {
-  process.stdout.write(`${text}\n`);
+  writeResult(`${text}\n`);
 }
 
 export function printJson(value: unknown): void {

@@ -42,14 +42,7 @@ function command(words: string[], options: ProbeOptions): Promise<Verdict[]> {
 
 async function module(name: string, options: ProbeOptions): Promise<Verdict[]> {
   Object.assign(process.env, dummyKeys(process.env));
-  // What a module logs is not a result, and would spoil --json.
-  const { write } = process.stdout;
-  process.stdout.write = process.stderr.write.bind(process.stderr);
-  try {
-    return await probeClient(await clientNamed(name), options);
-  } finally {
-    process.stdout.write = write;
-  }
+  return probeClient(await clientNamed(name), options);
 }
 
 function printScorecard(title: string, cases: Verdict[]): void {

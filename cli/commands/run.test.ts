@@ -132,6 +132,15 @@ describe.concurrent('run', () => {
     expect(readdirSync(join(cwd, 'o/streaming'))).toEqual(['notes.txt']);
   });
 
+  test('keeps what a scenario logs out of its JSON', async () => {
+    const cwd = scratch({
+      's.mjs': "console.log('hello'); export default { workload: { herd: 1 }, arms: { a: {} } };",
+    });
+    const { stdout, stderr } = await run(cwd, 's.mjs', '--json');
+    expect(JSON.parse(stdout).passed).toBe(true);
+    expect(stderr).toContain('hello');
+  });
+
   test('keeps a key out of every output', async () => {
     const cwd = scratch();
     const { stdout, stderr, status } = await run(

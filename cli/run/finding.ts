@@ -1,8 +1,8 @@
 import type { ExperimentResult } from '../../experiments/harness/folder/read.ts';
 import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
 import { incompleteShare, keyOf } from '../../lib/results/groups.ts';
-import { METRICS, type Metric } from '../../lib/results/metrics.ts';
-import { describePoint } from '../../lib/results/point.ts';
+import { METRICS, type Metric, type MetricInfo } from '../../lib/results/metrics.ts';
+import { describePoint, isAt } from '../../lib/results/point.ts';
 import type { Row, RowKey } from '../../lib/results/tables.ts';
 import { watchedMetrics } from '../../lib/results/watched.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
@@ -10,8 +10,9 @@ import { MIN_RUNS } from '../../lib/stats/difference.ts';
 const FATES = ['completed', 'failed', 'lost'];
 
 /**
- * One sentence: the largest detected difference on the first metric that has one, an improvement if
- * there is any. An arm that finishes less work is never the improvement.
+ * The largest detected difference on the first metric that has one, an improvement if
+ * there is any. An arm that finishes less work is never the improvement, and the
+ * other metrics break a tie.
  */
 export function findingOf({ record, runs, summary, comparison }: ExperimentResult): string {
   const { scenario } = record;
@@ -37,13 +38,26 @@ export function findingOf({ record, runs, summary, comparison }: ExperimentResul
     detected.some((row) => row.metric === name),
   );
   const candidates = detected.filter((row) => row.metric === metric);
+  const rowFor = (key: RowKey, name: Metric): Row<'comparison'> | undefined =>
+    judged.find((row) => row.metric === name && row.arm === key.arm && isAt(row.point, key.point));
+  const harm = (key: RowKey, name: Metric): number =>
+    (rowFor(key, name)?.difference ?? 0) * ((METRICS[name] as MetricInfo).better === 'higher' ? -1 : 1);
   const [lead] = candidates
-    .filter((row) => keyOf({ ...row, arm: '' }) === keyOf({ ...(candidates[0] as RowKey), arm: '' }))
-    .sort((a, b) => a.verdict.localeCompare(b.verdict) || Math.abs(b.difference) - Math.abs(a.difference));
+    .filter((row) => isAt(row.point, (candidates[0] as RowKey).point))
+    .sort(
+      (a, b) =>
+        a.verdict.localeCompare(b.verdict) ||
+        Math.abs(b.difference) - Math.abs(a.difference) ||
+        (metrics.map((name) => harm(a, name) - harm(b, name)).find(Boolean) ?? 0),
+    );
   if (lead && metric) {
     const baseline = { ...lead, arm: lead.baseline };
+    const against = (name: Metric): string => `${mean(lead, name)} against ${mean(baseline, name)}`;
     const ratio = lead.ratio ? ` (${formatNumber(lead.ratio)}×)` : '';
-    return `${where(lead)}"${lead.arm}" is ${lead.verdict} than "${lead.baseline}" on ${metric}: a mean of ${mean(lead, metric)} against ${mean(baseline, metric)}${ratio}. Jobs not completed: ${unfinished(lead)} against ${unfinished(baseline)}.`;
+    const prices = metrics
+      .filter((name) => name !== metric && rowFor(lead, name)?.verdict === 'worse')
+      .map((name) => ` It is worse on ${name}: ${against(name)}.`);
+    return `${where(lead)}"${lead.arm}" is ${lead.verdict} than "${lead.baseline}" on ${metric}: a mean of ${against(metric)}${ratio}.${prices.join('')} Jobs not completed: ${unfinished(lead)} against ${unfinished(baseline)}.`;
   }
 
   const figures = metrics.map((name) => `${name} ${mean(first, name)}`).join(', ');

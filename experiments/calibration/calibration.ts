@@ -1,11 +1,9 @@
 // Fits the virtual network to this machine on two cases, and then checks it on others.
 
-import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Metrics } from '../../lib/results/metrics.ts';
 import { type RunResult, runOnce } from '../harness/run/run.ts';
 import type { Cell } from '../harness/scenario/plan.ts';
-import { timetable } from '../harness/suite/timetable.ts';
+import { follow, timetable } from '../harness/suite/timetable.ts';
 import { type Agreement, agreementOf } from './agreement.ts';
 import { type Case, CHECKS, cellOf } from './cases.ts';
 import { type Fit, fitMachine } from './machine.ts';
@@ -52,7 +50,7 @@ export async function check(
   const cell = await cellOf(checked, network);
   const virtual = await virtualRuns(cell, runs);
   const real = await realRuns(cell, virtual, signal);
-  const lagMs = Math.max(...real.map((result) => result.lagMs ?? 0));
+  const lagMs = Math.max(...real.map((result) => result.lag?.worstMs ?? 0));
   const measured = real.map(({ metrics }) => metrics);
   return {
     name: checked.name,
@@ -71,14 +69,7 @@ async function virtualRuns(cell: Cell, runs: number): Promise<Metrics[]> {
 
 /** They overlap as those of `run --clock real` do, but only with runs of their own case. */
 function realRuns(cell: Cell, expected: Metrics[], signal: AbortSignal): Promise<RunResult[]> {
-  setMaxListeners(0, signal);
   const { starts } = timetable([...expected.keys()], (index) => expected[index]);
-  return Promise.all(
-    starts
-      .toSorted((a, b) => a.run - b.run)
-      .map(async ({ run: index, atMs }) => {
-        await sleep(atMs, undefined, { signal }).catch(() => signal.throwIfAborted());
-        return runOnce(cell, 'real', index + 1, { signal });
-      }),
-  );
+  const runs = follow(starts, signal, (index) => runOnce(cell, 'real', index + 1, { signal }));
+  return Promise.all(expected.map((_, index) => runs.get(index) as Promise<RunResult>));
 }

@@ -101,12 +101,4 @@ describe('the real clock', () => {
     await realSleep(10);
     expect(clock.pendingTimers).toBe(1);
   });
-
-  test('notes how late a blocked event loop made a timer', async () => {
-    const clock = new RealClock();
-    const slept = clock.sleep(1);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30);
-    await slept;
-    expect(clock.worstLatenessMs).toBeGreaterThan(25);
-  });
 });

@@ -5,8 +5,6 @@ const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Wall time. One Node timer stands for the earliest of ours, so an idle clock holds nothing open. */
 export class RealClock extends Clock {
-  /** The longest that any timer has had to wait past its due time: the event loop's lag as it was felt. */
-  worstLatenessMs = 0;
   private origin = performance.now();
   private timeout: NodeJS.Timeout | undefined;
   private immediate: NodeJS.Immediate | undefined;
@@ -59,7 +57,6 @@ export class RealClock extends Clock {
     try {
       for (let timer = this.timers.peek(); timer && timer.priority <= now; timer = this.timers.peek()) {
         if (this.closed) return;
-        this.worstLatenessMs = Math.max(this.worstLatenessMs, now - timer.priority);
         this.timers.remove(timer);
         timer.value();
       }

@@ -16,6 +16,7 @@ import type { Cell } from '../scenario/plan.ts';
 import { type AttemptFields, AttemptLog } from './attempt-log.ts';
 import { Feed } from './feed.ts';
 import type { Job, StepScript } from './job.ts';
+import type { Lag } from './lag.ts';
 import { runawayIn } from './runaway.ts';
 import { realStage, type Stage, virtualStage } from './stage.ts';
 import { metricsOf } from './tally.ts';
@@ -27,7 +28,7 @@ export interface RunResult {
   metrics: Metrics;
   /** By class, where the workload has classes. */
   classes?: Record<string, Metrics>;
-  lagMs?: number;
+  lag?: Lag;
 }
 
 /** Gets a run's detail. Recording changes nothing in the run. */
@@ -125,7 +126,7 @@ class Run implements Host<Job> {
     return {
       metrics: metricsOf(feed.tallies, stage.provider.ledger, circumstances),
       classes: classes.length > 0 ? Object.fromEntries(classes) : undefined,
-      lagMs: stage.lagMs(),
+      lag: stage.lag(),
     };
   }
 

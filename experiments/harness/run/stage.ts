@@ -13,13 +13,13 @@ import { listen } from '../../../mock-provider/transports/http.ts';
 import { MEMORY_ORIGIN, memoryFetch } from '../../../mock-provider/transports/memory-fetch.ts';
 import { Network } from '../../../mock-provider/transports/network.ts';
 import { versionedRowTransport } from '../../../mock-provider/transports/versioned-row.ts';
+import { BatchingClock } from '../clients/batching-clock.ts';
 import { foreignClient } from '../clients/choice.ts';
 import { DUMMY_KEY, MODEL } from '../clients/client.ts';
 import { simulate } from '../clients/simulation.ts';
 import { foreignTransport } from '../clients/transport.ts';
 import type { Cell } from '../scenario/plan.ts';
-
-const HEARTBEAT_MS = 10;
+import { type Lag, watchLag } from './lag.ts';
 
 export interface Stage {
   clock: Clock;
@@ -32,14 +32,16 @@ export interface Stage {
   isCarrying(): boolean;
   /** Whether nothing can ever happen again, which only the virtual clock can know. */
   isStill(): boolean;
-  /** How late the event loop made a timer, at worst. */
-  lagMs(): number | undefined;
+  lag(): Lag | undefined;
 }
 
 export async function virtualStage(cell: Cell, streams: Streams, hooks: ProviderHooks): Promise<Stage> {
-  const clock = new VirtualClock();
-  const provider = new Provider(cell.provider, clock, streams, hooks);
-  const network = new Network(cell.network, clock, streams);
+  const isForeign = cell.arm.client !== 'builtin';
+  // With latency, two deliveries to one reader can fall due together, and it must see them in turn.
+  const batching = isForeign && cell.network.latency === 0 ? new BatchingClock() : undefined;
+  const clock = batching ?? new VirtualClock();
+  const provider = new Provider(cell.provider, batching?.batched ?? clock, streams, hooks);
+  const network = new Network(cell.network, provider.clock, streams);
   const stage: Stage = {
     clock,
     provider,
@@ -47,9 +49,9 @@ export async function virtualStage(cell: Cell, streams: Streams, hooks: Provider
     drive: (play) => clock.run(play()),
     isCarrying: () => network.inTransit > 0,
     isStill: () => clock.pendingTimers === 0,
-    lagMs: () => undefined,
+    lag: () => undefined,
   };
-  if (cell.arm.client === 'builtin') return stage;
+  if (!isForeign) return stage;
 
   const client = await foreignClient(cell.arm, cell.directory);
   const { connect, connection, drive } = await simulate(
@@ -68,6 +70,7 @@ export async function realStage(cell: Cell, streams: Streams, hooks: ProviderHoo
   const provider = new Provider(cell.provider, clock, streams, hooks);
   const server = await listen(provider);
   let isOver = false;
+  let lag: Lag | undefined;
   // A client may retry after its run has ended, by when another run's mock could have the port.
   const whileOpen: typeof fetch = async (input, init) => {
     if (!isOver) return fetch(input, init);
@@ -82,9 +85,7 @@ export async function realStage(cell: Cell, streams: Streams, hooks: ProviderHoo
       connect ? foreignTransport(connect, connection, provider) : overBytes(cell, server.url, fetch, clock),
     async drive(play) {
       clock.restart();
-      // Lag is seen as a late timer, and a run may have none of its own due when it happens.
-      const beat = (): unknown => clock.after(HEARTBEAT_MS, beat);
-      beat();
+      lag = watchLag(clock);
       try {
         await play();
       } finally {
@@ -95,7 +96,7 @@ export async function realStage(cell: Cell, streams: Streams, hooks: ProviderHoo
     },
     isCarrying: () => false,
     isStill: () => false,
-    lagMs: () => clock.worstLatenessMs,
+    lag: () => lag,
   };
 }
 

@@ -1,5 +1,3 @@
-import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../lib/input/errors.ts';
 import { formatValue } from '../../../lib/results/format.ts';
 import type { Warning } from '../../../lib/results/manifest.ts';
@@ -9,14 +7,12 @@ import { runRecorded } from '../folder/detail.ts';
 import type { Entry, Journal, RunId } from '../folder/journal.ts';
 import type { ClockChoice } from '../folder/manifest.ts';
 import { medianRun } from '../folder/publish.ts';
+import { isSpoiled } from '../run/lag.ts';
 import type { Cell, Plan } from '../scenario/plan.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { Pool } from './pool.ts';
-import type { Timetable } from './timetable.ts';
+import { follow, type Timetable } from './timetable.ts';
 import { runsOf } from './virtual-runs.ts';
-
-/** A run is spoiled when a timer was later than both of these. */
-const LAG_LIMIT = { ms: 10, shareOfRun: 0.1 };
 
 export interface RealChoice {
   groups: RunId[][];
@@ -79,22 +75,18 @@ export function makeRealRuns(
   signal: AbortSignal,
   onRun: () => void,
 ): Map<RunId, Promise<void>> {
-  setMaxListeners(0, signal);
-  async function make(id: RunId, atMs: number): Promise<void> {
-    await sleep(atMs, undefined, { signal });
+  return follow(starts, signal, async (id) => {
     // Which run is the median is not known yet, and a real one cannot be replayed.
     journal.add(id, { ...(await runRecorded(id, journal.detailStem(id), signal)), recorded: true });
     onRun();
-  }
-  return new Map(starts.map(({ run, atMs }) => [run, make(run, atMs)]));
+  });
 }
 
 export function lagWarnings({ scenario }: Plan, groups: RunId[][], journal: Journal): Warning[] {
   return groups.flatMap((ids): Warning[] => {
     const spoiled = ids.flatMap(({ cell, run }, index) => {
-      const { lagMs = 0, metrics } = journal.get(ids[index] as RunId) as Entry;
-      const isSpoiled = lagMs > Math.max(LAG_LIMIT.ms, LAG_LIMIT.shareOfRun * (metrics.wall_ms ?? 0));
-      return isSpoiled ? { cell, run, lagMs } : [];
+      const { lag, metrics } = journal.get(ids[index] as RunId) as Entry;
+      return lag && isSpoiled(lag, metrics.wall_ms ?? 0) ? { cell, run, lagMs: lag.worstMs } : [];
     });
     const [first] = spoiled;
     if (!first) return [];

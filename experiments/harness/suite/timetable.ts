@@ -1,6 +1,9 @@
 // When each real run starts. They mostly sleep, so they overlap; but they share one event loop, so each
 // is given room to do its work before the next begins.
 
+import { setMaxListeners } from 'node:events';
+import { performance } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Heap } from '../../../lib/collections/heap.ts';
 import type { Metrics } from '../../../lib/results/metrics.ts';
 
@@ -12,6 +15,9 @@ const SPACING = 3;
 const MOST_JOBS_AT_ONCE = 2000;
 
 const UNKNOWN: Metrics = { jobs: 100, requests: 100 };
+
+/** A run starts only after a moment in which the event loop was at most this busy. */
+const CALM = { ms: 30, utilization: 0.5 };
 
 export interface Timetable<Run> {
   starts: { run: Run; atMs: number }[];
@@ -41,4 +47,31 @@ export function timetable<Run>(runs: Run[], expected: (run: Run) => Metrics | un
       return { run, atMs };
     });
   return { starts, lengthMs };
+}
+
+/** Starts each run in its turn. */
+export function follow<Run, Result>(
+  starts: Timetable<Run>['starts'],
+  signal: AbortSignal,
+  make: (run: Run) => Promise<Result>,
+): Map<Run, Promise<Result>> {
+  setMaxListeners(0, signal);
+  let turn = Promise.resolve();
+  return new Map(
+    starts.map(({ run, atMs }, index) => {
+      const gapMs = atMs - (starts[index - 1]?.atMs ?? 0);
+      turn = turn.then(() => untilCalm(gapMs, signal)).catch(() => signal.throwIfAborted());
+      return [run, turn.then(() => make(run))];
+    }),
+  );
+}
+
+/** The timetable assumes a speed of machine. On a slower or busier one, this stretches it. */
+async function untilCalm(leastMs: number, signal: AbortSignal): Promise<void> {
+  await sleep(Math.max(0, leastMs - CALM.ms), undefined, { signal });
+  for (let busy = 1; busy > CALM.utilization; ) {
+    const before = performance.eventLoopUtilization();
+    await sleep(CALM.ms, undefined, { signal });
+    busy = performance.eventLoopUtilization(before).utilization;
+  }
 }
