@@ -17,7 +17,8 @@ import type { Cell } from '../scenario/plan.ts';
 import type { RunId } from './journal.ts';
 
 export type DetailTable = 'attempts' | 'pending' | 'items';
-const ROWS_A_WRITE = 2000;
+/** Few enough that the rows and their pieces of text are collected young, which costs next to nothing. */
+const ROWS_A_WRITE = 200;
 
 export function detailTables({ tracksWork }: Pick<Cell, 'tracksWork'>): DetailTable[] {
   return tracksWork ? ['attempts', 'pending', 'items'] : ['attempts'];
