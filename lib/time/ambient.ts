@@ -160,39 +160,47 @@ export class Ambient implements World {
   }
 }
 
-const switches = new WeakMap<object, { holders: number; restore(): void }>();
+interface Switch {
+  real: StandIn;
+  proxy: StandIn;
+  holders: number;
+  /** False if the real function was inherited. */
+  isOwn: boolean;
+}
+
+/** Kept from run to run, because a new function in a hot place makes V8 compile its callers again. */
+const switches = new Map<object, Map<string, Switch>>();
 
 function hold(owner: object, name: string, standIn: () => StandIn | undefined): () => void {
+  const byName = switches.get(owner) ?? new Map<string, Switch>();
   const real = Reflect.get(owner, name);
-  let place = switches.get(real);
-  if (!place?.holders) {
-    const original = Object.getOwnPropertyDescriptor(owner, name);
-    const ask = (self: unknown, args: unknown[]): unknown => {
-      const chosen = standIn();
-      return chosen ? Reflect.apply(chosen, self, args) : PASS;
-    };
-    const value = new Proxy(real, {
-      apply(_, self, args) {
-        const result = ask(self, args);
-        return result === PASS ? Reflect.apply(real, self, args) : result;
-      },
-      construct(_, args, target) {
-        const result = ask(target, args);
-        return result === PASS ? Reflect.construct(real, args, target) : result;
-      },
-    });
-    const enumerable = original?.enumerable;
-    Object.defineProperty(owner, name, { value, enumerable, configurable: true, writable: true });
-    place = {
-      holders: 0,
-      restore: () =>
-        original ? Object.defineProperty(owner, name, original) : Reflect.deleteProperty(owner, name),
-    };
-    switches.set(value, place);
-  }
-  const held = place;
-  held.holders++;
+  const known = byName.get(name);
+  const held =
+    known && (known.holders > 0 || known.real === real)
+      ? known
+      : { real, proxy: proxyOf(real, standIn), holders: 0, isOwn: Object.hasOwn(owner, name) };
+  switches.set(owner, byName.set(name, held));
+  if (held.holders++ === 0) Reflect.set(owner, name, held.proxy);
   return () => {
-    if (--held.holders === 0) held.restore();
+    if (--held.holders > 0) return;
+    if (held.isOwn) Reflect.set(owner, name, held.real);
+    else Reflect.deleteProperty(owner, name);
   };
+}
+
+function proxyOf(real: StandIn, standIn: () => StandIn | undefined): StandIn {
+  const ask = (self: unknown, args: unknown[]): unknown => {
+    const chosen = standIn();
+    return chosen ? Reflect.apply(chosen, self, args) : PASS;
+  };
+  return new Proxy(real, {
+    apply(_, self, args) {
+      const result = ask(self, args);
+      return result === PASS ? Reflect.apply(real, self, args) : result;
+    },
+    construct(_, args, target) {
+      const result = ask(target, args);
+      return result === PASS ? Reflect.construct(real, args, target) : result;
+    },
+  });
 }

@@ -1,6 +1,7 @@
 // A limiter or a counter at a module's top level must not carry over from run to run, or the figures would
 // depend on which runs shared a thread. So the user's own files are evaluated again for each run.
 
+import { once } from 'node:events';
 import { createRequire, register } from 'node:module';
 import { pathToFileURL } from 'node:url';
 
@@ -30,9 +31,15 @@ export function stopWaitingForImports(): void {
 async function importCopy(file: string): Promise<Record<string, unknown>> {
   if (copies++ === 0) register('./copy-hook.js', { parentURL: import.meta.url, data: SHARED });
   const before = new Set(Object.keys(cache));
+  // With nothing left to wait for, Node would exit without a word.
+  const over = new AbortController();
+  const stuck = once(process, 'beforeExit', over).then(() => {
+    throw new Error('it awaits something at its top level that never comes.');
+  });
   try {
-    return await import(`${pathToFileURL(file).href}?tidegauge-copy=${copies}`);
+    return await Promise.race([import(`${pathToFileURL(file).href}?tidegauge-copy=${copies}`), stuck]);
   } finally {
+    over.abort();
     for (const key of Object.keys(cache)) {
       if (!before.has(key) && !SHARED.some((part) => pathToFileURL(key).href.includes(part)))
         delete cache[key];

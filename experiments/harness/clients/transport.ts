@@ -40,6 +40,7 @@ class Foreigner {
     const call = { context, hasSent: false };
     this.open.set(id, call);
     const outcome = await this.attempt(context);
+    context.stop.listener = undefined;
     if (this.open.get(id) === call) this.open.delete(id);
     if (this.hasSentUnmarked && !call.hasSent && !context.stop.cause) {
       throw new ContractError(
@@ -59,21 +60,20 @@ class Foreigner {
     const { clock } = this.provider;
     const controller = new AbortController();
     let shown = '';
-    const show = (text: string): void => {
-      if (text === '' || controller.signal.aborted) return;
-      shown += text;
-      observer.text?.(text, 1, clock.now());
-    };
-    return new Promise<Outcome>((resolve, reject) => {
+    return new Promise((resolve, reject) => {
       // A policy that gives up does not wait for the client to agree: some return half an answer then.
       stop.listener = (cause) => {
         resolve(failure(cause, shown));
         controller.abort();
       };
-      this.ask({ messages, stream, maxTokens, signal: controller.signal }, show).then(
+      this.ask({ messages, stream, maxTokens, signal: controller.signal }, (text) => {
+        if (text === '' || stop.cause) return;
+        shown += text;
+        observer.text?.(text, 1, clock.now());
+      }).then(
         (said) => {
-          if (controller.signal.aborted) return;
-          if (shown === '') show(said.text);
+          if (stop.cause) return;
+          if (shown === '' && said.text !== '') observer.text?.(said.text, 1, clock.now());
           resolve(this.outcomeOf(said, request as ScriptedRequest));
         },
         (error) => {
@@ -81,8 +81,6 @@ class Foreigner {
           else resolve(failure(causeOfThrown(error, clock.date()), shown));
         },
       );
-    }).finally(() => {
-      stop.listener = undefined;
     });
   }
 
