@@ -1,3 +1,4 @@
+import { availableParallelism, loadavg } from 'node:os';
 import { type Spread, TIMES, type TimeGap, TOLERANCE } from '../../experiments/calibration/agreement.ts';
 import { type Calibration, type CaseResult, calibration } from '../../experiments/calibration/calibration.ts';
 import { CHECKS } from '../../experiments/calibration/cases.ts';
@@ -5,8 +6,8 @@ import { formatShare, formatValue } from '../../lib/results/format.ts';
 import { interruption, type JsonFlag, note, paint, print, printJson, table, warn } from '../output.ts';
 
 const USUAL_RUNS = 9;
-/** An idle machine's timers are about 1 ms late. */
-const BUSY_LATENESS_MS = 4;
+/** Of the cores. This command alone keeps less than half of one busy. */
+const BUSY_SHARE = 0.75;
 const HEADINGS = {
   fitted: 'Fitted on these, so agreement here proves little',
   checked: 'Checked on these, which the fit never saw',
@@ -19,9 +20,11 @@ export async function calibrate({ runs = USUAL_RUNS, json }: JsonFlag & { runs?:
   );
   const onCheck = (name: string, index: number): void => note(`  ${index + 1}/${CHECKS.length} ${name}`);
   const result = await calibration({ runs, signal, onCheck });
-  const { p99 } = result.machine.timerLatenessMs;
-  if (p99 > BUSY_LATENESS_MS) {
-    warn(`timers were up to ${ms(p99)} late, so the machine was busy. Repeat this when it is idle.`);
+  const [load = 0] = loadavg();
+  if (load > availableParallelism() * BUSY_SHARE) {
+    warn(
+      `the load average is ${load.toFixed(1)}, so these figures describe a busy machine. Repeat when it is idle.`,
+    );
   }
   if (json) return printJson(result);
   printMachine(result);
