@@ -12,6 +12,7 @@ import {
   type Row,
   readClaims,
   readTable,
+  scanTable,
   tableFile,
 } from '../../lib/results/tables.ts';
 import { type Arm, styleArms } from './arms.ts';
@@ -45,6 +46,8 @@ export class Experiment {
     claims: ClaimRow[],
   ): Promise<Experiment> {
     const groups = groupRows(await readTable(dir, record, 'runs'));
+    // The figures summarise the runs themselves, but the page offers this table, so it must be sound.
+    await scanTable(dir, record, 'summary', () => {});
     const experiment = new Experiment(dir, record, arms, claims, groups);
     const cells = Object.values(record.scenario.sweep).reduce((n, { length }) => n * length, arms.length);
     const due = cells * record.scenario.runs;
