@@ -34,6 +34,8 @@ export interface Case {
   maxTokens?: number;
   /** The first request is run and billed, but its connection drops before any header. */
   losesFirstAnswer?: boolean;
+  /** Its verdict turns on milliseconds, so no other command is started while it runs. */
+  needsQuiet?: boolean;
   /** The client's local time zone. */
   timeZone?: string;
   /** What only a module can be asked: several calls at once, or a call that is then cancelled. */

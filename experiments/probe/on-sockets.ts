@@ -11,6 +11,7 @@ import { Witness } from './witness.ts';
 export const REAL_DEADLINE_MS = 30_000;
 /** The next command starts once this one has sent a request, or after this long, so that starts do not pile up. */
 const START_PATIENCE_MS = 500;
+const QUIET_MS = 2000;
 
 export async function stageOnSockets(
   cases: Case[],
@@ -45,8 +46,8 @@ async function stage(
 ): Promise<Evidence> {
   const clock = new RealClock();
   const witness = new Witness(staged, clock, deadlineMs);
-  witness.hooks.onRequest = started;
-  clock.after(START_PATIENCE_MS, started);
+  if (!staged.needsQuiet) witness.hooks.onRequest = started;
+  clock.after(staged.needsQuiet ? QUIET_MS : START_PATIENCE_MS, started);
   try {
     const server = await listen(witness);
     const env = {

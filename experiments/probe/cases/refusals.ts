@@ -98,6 +98,7 @@ export const REFUSALS: Case[] = [
     why: 'A wait that parses to NaN or zero turns the retries into a tight loop.',
     mend: 'Fall back on the backoff when the header cannot be read.',
     provider: { retryAfterFormat: 'junk', faults: [{ status: 429, first: 4 }] },
+    needsQuiet: true,
     rules: [backsOff(40), ends],
   },
   {
