@@ -58,5 +58,7 @@ export default {
   figures: [
     { name: 'runs', form: 'runs', metrics: ['completed', 'latency_p99_ms', 'requests'] },
     { name: 'load', form: 'load' },
+    { name: 'latency', form: 'latency' },
+    { name: 'cost', form: 'cost' },
   ],
 } satisfies ScenarioInput;
