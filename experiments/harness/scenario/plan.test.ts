@@ -142,3 +142,8 @@ test('the resolved scenario plans the same cells again, and holds no API key', a
 test('the versioned row is never run on the real clock', async () => {
   expect((await planWith({ service: 'versioned-row' })).scenario.virtualOnly).toMatch('simulation');
 });
+
+test('a backlog figure gets its tables, even without an envelope', async () => {
+  const plans = [await planWith({}), await planWith({ figures: [{ name: 'open', form: 'backlog' }] })];
+  expect(plans.map(({ cells }) => cells[0].tracksWork)).toEqual([false, true]);
+});

@@ -80,7 +80,7 @@ export async function planOf(source: Source, overrides: Overrides = {}): Promise
         provider: { ...provider, apiKey: undefined },
         classes,
         clients: here.workload.clients,
-        tracksWork: hasEnvelope(scenario),
+        tracksWork: hasEnvelope(scenario) || scenario.figures.some(({ form }) => form === 'backlog'),
         directory: source.directory,
         seed: scenario.seed,
         horizon: here.horizon,

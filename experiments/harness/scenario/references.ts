@@ -41,6 +41,9 @@ export function checkReferences(scenario: Scenario, locate: Locate, wasSet: bool
     ...each('figures', figures, (entry) => [
       ...unknownNames(entry, scenario),
       ...unsweptValues(entry, scenario),
+      ...(figures.find(({ name }) => name === entry.name) === entry
+        ? []
+        : [{ path: ['name'], message: `an earlier figure is also named "${entry.name}"` }]),
     ]),
   ];
   if (problem) throw new InputError(`${locate(problem.path)}: ${problem.message}`);
