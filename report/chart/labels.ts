@@ -7,7 +7,7 @@ import { plotWidth, WIDTH } from './size.ts';
 
 const WIDEST_LANE_LABEL = 210;
 const LABEL_GAP = 20;
-const HEADING_GAP = 16;
+const HEADING_GAP = 22;
 
 export interface Lane {
   top: number;

@@ -7,23 +7,13 @@ import { type Datum, type Layer, tooltip } from '../chart/panel.ts';
 import { type Attempt, isAnswered } from '../folder/drawn-run.ts';
 import { GREY, INK, TEXT_STYLES } from '../render/theme.ts';
 import type { Wording } from '../wording/wording.ts';
-import {
-  attemptTip,
-  busiestJob,
-  findingOf,
-  nameEnding,
-  nameJob,
-  oneRun,
-  type Story,
-  TROUBLE,
-} from './one-run.ts';
+import { attemptTip, findingOf, nameEnding, oneJob, type Story, TROUBLE } from './one-run.ts';
 import type { Subject } from './subject.ts';
 import { type Track, timeline } from './timeline.ts';
 
 export async function attempts(subject: Subject): Promise<Chart> {
   const { words } = subject;
-  const { point, drawn, caption } = await oneRun(subject);
-  const { job, stories } = busiestJob(drawn);
+  const { point, stories, caption } = await oneJob(subject);
   const clause = ({ arm, attempts: made, from, to }: Story): string =>
     words.say('finding.attempts', {
       arm: words.quoted(arm.name),
@@ -42,11 +32,7 @@ export async function attempts(subject: Subject): Promise<Chart> {
   const all = stories.flatMap((story) => story.attempts);
   return {
     title,
-    caption: [
-      ...caption,
-      ...nameJob(words, drawn, job),
-      ...(all.some(({ layer = 1 }) => layer > 1) ? [words.say('caption.layers')] : []),
-    ],
+    caption: [...caption, ...(all.some(({ layer = 1 }) => layer > 1) ? [words.say('caption.layers')] : [])],
     description: [words.say('describe.attempts'), facts],
     key: [
       ...(all.every(isAnswered)

@@ -6,32 +6,16 @@ import { type Row, scanTable, tableFile } from '../../lib/results/tables.ts';
 import { axis, unlabelled, untitled } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
-import { beside, hoverColumns, inRowsOf, type Layer, panel, tooltip } from '../chart/panel.ts';
+import { beside, inRowsOf, panel } from '../chart/panel.ts';
 import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
 import type { Arm } from '../folder/arms.ts';
-import type { Wording } from '../wording/wording.ts';
+import { bands, type Census, STATE_COLOURS, STATES, sum } from './bands.ts';
 import { findingOf, nameRuns, timeAxis } from './one-run.ts';
 import type { Subject } from './subject.ts';
 
-/** From the bottom up. Neighbours differ in lightness, and the worse an end, the darker it is. */
-const STATE_COLOURS = {
-  completed: '#a9d6b9',
-  degraded: '#3f8f6b',
-  running: '#dbe8f8',
-  inbox: '#c9b896',
-  retrying: '#f2b134',
-  queued: '#4a86cf',
-  deferred: '#c3a9e0',
-  unseen: '#6e7681',
-  failed: '#a4161f',
-  lost: '#1b1f24',
-};
-type State = keyof typeof STATE_COLOURS;
-const STATES = Object.keys(STATE_COLOURS) as State[];
 const WAITING = ['retrying', 'queued', 'deferred'];
 const COLUMN_GAP = 30;
 
-type Census = { time: number; counts: Partial<Record<string, number>> };
 interface History {
   arm: Arm;
   run: number;
@@ -71,7 +55,7 @@ export async function backlog(subject: Subject): Promise<Chart> {
         x: index === grid.length - 1 ? x : untitled(x),
         y: column === 0 ? y : unlabelled(y),
         heading: words.list([arm.name, ...(name ? [name] : [])].map((each) => words.verbatim(each))),
-        layers: bands(words, censuses.get(name) ?? [], states, x.end),
+        layers: bands(words, censuses.get(name) ?? [], states, x, y),
       }),
     );
     return beside(panels, COLUMN_GAP);
@@ -132,34 +116,4 @@ async function readHistories({ experiment, figure, arms }: Subject, point: Point
   if (found.length === 0)
     throw new InputError(`${tableFile(dir, record.name, 'pending')} is damaged: it has no rows.`);
   return found;
-}
-
-function sum(counts: Census['counts'], states: State[]): number {
-  return states.reduce((total, state) => total + (counts[state] ?? 0), 0);
-}
-
-/** The last census holds until `end`, so that arms that finish early can be compared with the rest. */
-function bands(words: Wording, censuses: Census[], states: State[], end: number): Layer[] {
-  const changes = censuses.filter(
-    ({ counts }, index) => JSON.stringify(counts) !== JSON.stringify(censuses[index - 1]?.counts),
-  );
-  const held = [...changes, { time: end, counts: changes.at(-1)?.counts ?? {} }];
-  // Each band is drawn from zero and covered by those below it, which leaves no seams.
-  const areas = states.flatMap((state, index): Layer[] => {
-    if (!changes.some(({ counts }) => counts[state])) return [];
-    const tops = held.map(({ time, counts }) => ({ x: time, y: sum(counts, states.slice(0, index + 1)) }));
-    const corners = tops.filter(({ x, y }, at) => x === end || y !== tops[at - 1]?.y);
-    return [
-      { mark: { type: 'area', interpolate: 'step-after', color: STATE_COLOURS[state] }, data: corners },
-    ];
-  });
-  const tips = changes.map(({ time, counts }, index) => ({
-    x: time,
-    x2: held[index + 1]?.time,
-    tooltip: tooltip(
-      words.time(time),
-      ...states.flatMap((state) => (counts[state] ? words.labelled(`state.${state}`, counts[state]) : [])),
-    ),
-  }));
-  return [...areas.reverse(), hoverColumns(tips)];
 }

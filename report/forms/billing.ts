@@ -10,13 +10,11 @@ import { GREY, INK } from '../render/theme.ts';
 import type { Wording } from '../wording/wording.ts';
 import {
   attemptTip,
-  busiestJob,
   endMarks,
   endMarksKey,
   findingOf,
   nameEnding,
-  nameJob,
-  oneRun,
+  oneJob,
   type Story,
   TROUBLE,
 } from './one-run.ts';
@@ -37,8 +35,7 @@ interface Generation {
 
 export async function billing(subject: Subject): Promise<Chart> {
   const { words } = subject;
-  const { point, drawn, caption } = await oneRun(subject);
-  const { job, stories } = busiestJob(drawn);
+  const { point, stories, caption } = await oneJob(subject);
   const billed = (story: Story): number => generationsOf(story).reduce((sum, { tokens }) => sum + tokens, 0);
   const clause = (story: Story): string =>
     words.say('finding.billing', {
@@ -68,7 +65,6 @@ export async function billing(subject: Subject): Promise<Chart> {
     title,
     caption: [
       ...caption,
-      ...nameJob(words, drawn, job),
       ...(isCut ? [words.say('caption.first-generations', { n: MOST_GENERATIONS })] : []),
     ],
     description: [words.say('describe.billing'), facts],

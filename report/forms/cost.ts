@@ -42,12 +42,12 @@ export async function cost(subject: Subject): Promise<Chart> {
       dots.map((dot) => [`${Math.round(x.at(dot.x) / 2)} ${Math.round(y.at(dot.y) / 2)}`, dot]),
     );
     return {
-      mark: { type: 'point', color: arm.colour, shape: arm.shape, size: 36, fillOpacity: 0.35 },
+      mark: { type: 'point', color: arm.colour, shape: arm.shape, size: 36, fillOpacity: 0.5 },
       data: [...byPixel.values()],
     };
   });
   const medians = clouds.flatMap(({ arm, bill, share }): Layer[] => {
-    const bar = { type: 'rule', color: arm.colour, strokeWidth: 2 } as const;
+    const bar = { type: 'rule', color: arm.colour, strokeWidth: 1.25 } as const;
     const hasInterval = bill.n > 1;
     const tip = tooltip(
       words.verbatim(arm.name),

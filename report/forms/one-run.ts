@@ -76,12 +76,17 @@ export interface Story {
 }
 
 /** The same job in every arm: of the first ones, that with the most attempts. */
-export function busiestJob(drawn: DrawnRun[]): { job: number; stories: Story[] } {
+export async function oneJob(
+  subject: Subject,
+): Promise<{ point: Point; stories: Story[]; caption: string[] }> {
+  const { point, drawn, caption } = await oneRun(subject);
   const attemptsOf = (job: number): number =>
     drawn.reduce((n, { jobs }) => n + (jobs.get(job)?.length ?? 0), 0);
   const ids = [...new Set(drawn.flatMap(({ jobs }) => [...jobs.keys()]))];
   const [job = 1] = ids.sort((a, b) => attemptsOf(b) - attemptsOf(a) || a - b);
-  return { job, stories: drawn.flatMap((run) => storyOf(run, job) ?? []) };
+  if (drawn.some(({ metrics }) => metrics.jobs !== 1))
+    caption.push(subject.words.say('caption.job', { job }));
+  return { point, caption, stories: drawn.flatMap((run) => storyOf(run, job) ?? []) };
 }
 
 export function storyOf(run: DrawnRun, job: number): Story | undefined {
@@ -90,11 +95,6 @@ export function storyOf(run: DrawnRun, job: number): Story | undefined {
   if (!attempts || !last) return undefined;
   const stoppedAt = Math.max(run.endMs, run.metrics.wall_ms ?? 0);
   return { arm: run.arm, attempts, from: last.arrived_ms, to: last.ended_ms ?? stoppedAt };
-}
-
-/** Says which job is drawn, where a run has more than one. */
-export function nameJob(words: Wording, drawn: DrawnRun[], job: number): string[] {
-  return drawn.some(({ metrics }) => metrics.jobs !== 1) ? [words.say('caption.job', { job })] : [];
 }
 
 export function timeAxis(words: Wording, length: number, ends: number[], since: 'run' | 'job'): Axis {

@@ -73,6 +73,9 @@ export async function sweep(subject: Subject): Promise<Chart> {
     caption: [
       ...provenance(subject, counts),
       words.say(experiment.record.scenario.runs > 1 ? 'caption.sweep' : 'caption.single-run'),
+      ...(isPublished && experiment.record.scenario.claims.every(({ table }) => table)
+        ? [words.say('caption.published-means')]
+        : []),
       ...(slices.length > 1 ? [words.say('caption.held', { point: namePoint(subject, held) })] : []),
       ...(metrics.some(isTime) && !fails(subject) ? [words.say('caption.all-completed')] : []),
     ],

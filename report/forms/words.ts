@@ -9,7 +9,7 @@ import { plotWidth } from '../chart/size.ts';
 import { type Attempt, isAnswered } from '../folder/drawn-run.ts';
 import { GREY, MUTED_INK, TEXT_STYLES } from '../render/theme.ts';
 import type { Wording } from '../wording/wording.ts';
-import { busiestJob, findingOf, nameJob, oneRun, type Story, timeAxis } from './one-run.ts';
+import { findingOf, oneJob, type Story, timeAxis } from './one-run.ts';
 import type { Subject } from './subject.ts';
 
 const MOST_CHUNKS = 150;
@@ -18,8 +18,7 @@ const BLANK = '#d5d9df';
 
 export async function words(subject: Subject): Promise<Chart> {
   const { experiment, words: wording } = subject;
-  const { point, drawn, caption } = await oneRun(subject);
-  const { job, stories } = busiestJob(drawn);
+  const { point, stories, caption } = await oneJob(subject);
   const { lanes, height, gutter, labels } = stackLanes(wording, stories, ({ arm }) => ({
     label: wording.verbatim(arm.name),
     before: 26,
@@ -86,7 +85,7 @@ export async function words(subject: Subject): Promise<Chart> {
   ];
   return {
     title,
-    caption: [...caption, ...nameJob(wording, drawn, job), wording.say('caption.chunks')],
+    caption: [...caption, wording.say('caption.chunks')],
     description: [wording.say('describe.words'), facts],
     key: [
       { label: wording.say('key.blank'), shape: SHAPES.bar, colour: BLANK },

@@ -2,7 +2,7 @@
 
 import { type Group, groupRows, incompleteShare, keyOf } from '../../lib/results/groups.ts';
 import { METRICS, type Metric } from '../../lib/results/metrics.ts';
-import { tableValue } from '../../lib/results/point.ts';
+import { describePoint } from '../../lib/results/point.ts';
 import { type Row, type RowKey, readTable } from '../../lib/results/tables.ts';
 import { watchedMetrics } from '../../lib/results/watched.ts';
 import { CLOCKS, type Experiment } from '../folder/experiment.ts';
@@ -70,26 +70,20 @@ function metricTable<G extends RowKey>(
   cell: (group: G, metric: Metric) => Content,
 ): Html {
   const metrics = watchedMetrics(scenario);
-  const paths = Object.keys(scenario.sweep);
   const runsByKey = new Map(allRuns.map((group) => [keyOf(group), group.rows]));
   const head = [
     words.say('column.arm'),
-    ...paths.map((path) => words.verbatim(path)),
-    words.say('column.clock'),
-    words.say('tip.runs'),
     ...metrics.map((metric) => words.metric(metric)),
     words.say('incomplete'),
   ];
   const rows = groups.slice(0, MOST_ROWS).map((group) => {
     const runs = runsByKey.get(keyOf(group)) ?? [];
     const colour = arms.find(({ name }) => name === group.arm)?.colour;
-    const spelled = (path: string): unknown =>
-      scenario.sweep[path]?.find((value) => tableValue(value) === group.point[path]);
+    const point = describePoint(group.point, scenario.sweep);
     return [
-      html`<i class="swatch" style="background:${colour}"></i>${words.verbatim(group.arm)}`,
-      ...paths.map((path) => words.verbatim(String(spelled(path)))),
-      words.say(`clock.${group.clock}`),
-      words.value(runs.length),
+      html`<i class="swatch" style="background:${colour}"></i>${words.verbatim(group.arm)}
+        ${point && html`<small>${words.verbatim(point)}</small>`}
+        <small>${words.say('page.row', { clock: words.say(`clock.${group.clock}`), n: runs.length })}</small>`,
       ...metrics.map((metric) => cell(group, metric)),
       words.share(incompleteShare(runs)),
     ];

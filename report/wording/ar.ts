@@ -200,6 +200,7 @@ export const ARABIC: Record<Phrase, string> = {
   'caption.seed': 'البذرة {seed}.',
   'caption.runs': 'كل رقم وسيط التشغيلات، والخط فترة ثقته 95%. التشغيلات المتساوية تجمعها نقطة أكبر.',
   'caption.sweep': 'يصل كل خط وسيط التشغيلات عند كل قيمة، والنطاق فترة ثقته 95%.',
+  'caption.published-means': 'القيم المنشورة متوسطات حسابية.',
   'caption.cost': 'العلامة الصغيرة تشغيل واحد، والكبيرة هي الوسيط مع فترة ثقته 95%.',
   'caption.single-run': 'لا فترة ثقة لتشغيل واحد.',
   'caption.one-virtual-run': 'محاكاة على الساعة الافتراضية.',
@@ -254,6 +255,7 @@ export const ARABIC: Record<Phrase, string> = {
   'page.in-folder': 'في مجلد النتائج',
   'page.results': 'النتائج',
   'page.results-note': 'وسيط التشغيلات، مع فترة ثقته 95% حيث تختلف التشغيلات.',
+  'page.row': '{clock}، عدد التشغيلات {n}',
   'page.some-rows': 'أول {shown} من الصفوف من أصل {all}، وكلها في ملف CSV.',
   'page.comparison': 'المقارنة بالأساس {arm}',
   'page.comparison-note': 'متوسط الفرق بين التشغيلات المتزاوجة، مع فترة ثقته مصحَّحة بعدد المقارنات.',
@@ -270,7 +272,6 @@ export const ARABIC: Record<Phrase, string> = {
   'column.verdict': 'الحكم',
   'column.reason': 'السبب',
   'column.arm': 'البديل',
-  'column.clock': 'الساعة',
 
   'verdict.reproduced': 'تكرّر',
   'verdict.needs-other-parameters': 'يحتاج معاملات أخرى',

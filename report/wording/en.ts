@@ -199,6 +199,7 @@ export const ENGLISH = {
   'caption.runs':
     'Numbers are medians over runs, and bars their 95% confidence intervals. Equal runs share a larger dot.',
   'caption.sweep': 'Lines join medians over runs, and bands are their 95% confidence intervals.',
+  'caption.published-means': 'The published values are means.',
   'caption.cost': 'Small marks are runs. Large ones are medians, with their 95% confidence intervals.',
   'caption.single-run': 'A single run has no interval.',
   'caption.one-virtual-run': 'Simulated on the virtual clock.',
@@ -255,6 +256,7 @@ export const ENGLISH = {
   'page.in-folder': 'in the result folder',
   'page.results': 'Results',
   'page.results-note': 'The median over runs, with its 95% confidence interval where runs differ.',
+  'page.row': '{clock}, n = {n}',
   'page.some-rows': 'The first {shown} of {all} rows; the CSV file has them all.',
   'page.comparison': 'Against the baseline, {arm}',
   'page.comparison-note':
@@ -272,7 +274,6 @@ export const ENGLISH = {
   'column.verdict': 'Verdict',
   'column.reason': 'Reason',
   'column.arm': 'Arm',
-  'column.clock': 'Clock',
 
   'verdict.reproduced': 'Reproduced',
   'verdict.needs-other-parameters': 'Needs other parameters',
