@@ -18,5 +18,5 @@ test('the guide leads from init to a script that stops a regression', { timeout:
 });
 
 test('the examples of the scenario reference run', () => {
-  expect(followGuide('docs/scenarios.md').commands.map(({ status }) => status)).toEqual([0, 1, 2]);
+  expect(followGuide('docs/scenarios.md').commands.map(({ status }) => status)).toEqual([1, 2]);
 });

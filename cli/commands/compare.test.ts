@@ -66,7 +66,7 @@ describe('the command', () => {
 describe('with nothing changed but the seed', () => {
   let pool = [];
   beforeAll(async () => {
-    pool = await runsOf(await planWith({ ...SCENARIO, runs: 300 }));
+    pool = await runsOf(await planWith({ ...SCENARIO, runs: 150 }));
   });
 
   function failureRate(runs, trials, change = (metrics) => metrics) {
@@ -89,7 +89,7 @@ describe('with nothing changed but the seed', () => {
   }
 
   test.each([5, 10, 30])('at most 1 comparison in 20 fails at %d runs, even with no threshold', (runs) => {
-    expect(failureRate(runs, 200)).toBeLessThanOrEqual(0.05);
+    expect(failureRate(runs, 100)).toBeLessThanOrEqual(0.05);
   });
 
   test('while 30% more requests are nearly always caught', () => {

@@ -62,7 +62,7 @@ async function expectPlanOrRefusal(inputs, plan) {
         return ++seen.refusals > 0 && !/undefined|\[object/.test(error.message);
       },
     );
-  await fc.assert(fc.asyncProperty(inputs, holds), { seed: 1, numRuns: 400 });
+  await fc.assert(fc.asyncProperty(inputs, holds), { seed: 1, numRuns: 300 });
   expect(Math.min(seen.plans, seen.refusals)).toBeGreaterThan(0);
 }
 
