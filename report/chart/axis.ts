@@ -12,6 +12,7 @@ export interface Axis {
   length: number;
   /** Pixels from the axis's start. */
   at(value: number): number;
+  start: number;
   end: number;
   /** Vega-Lite's `scale` and `axis`. */
   scale: object;
@@ -63,6 +64,7 @@ export function axis(words: Wording, options: AxisOptions): Axis {
   return {
     length,
     at: scale(type)().domain(domain).range([0, length]),
+    start: domain[0],
     end: domain[1],
     scale: { type, domain, nice: false },
     guide: {
@@ -77,7 +79,7 @@ export function axis(words: Wording, options: AxisOptions): Axis {
 /** An unseen axis whose values are pixels: from the left, or with `down` from the top. */
 export function pixels(length: number, direction: 'across' | 'down'): Axis {
   const domain = direction === 'down' ? [length, 0] : [0, length];
-  return { length, at: (value) => value, end: length, scale: { domain, nice: false }, guide: null };
+  return { length, at: (value) => value, start: 0, end: length, scale: { domain, nice: false }, guide: null };
 }
 
 /** The same axis with its title left to a neighbour. */

@@ -20,6 +20,8 @@ export class DrawnRun {
   /** The attempts of the first jobs of each class, by job. */
   readonly jobs = new Map<number, Attempt[]>();
   run: number | undefined;
+  /** A job that its own client turned away has no attempt. */
+  jobsSent = 0;
   endMs = 0;
   lastArrivalMs = 0;
   readonly latencies: number[] = [];
@@ -47,6 +49,7 @@ export class DrawnRun {
     const { sent_ms: sent, ended_ms: ended = sent, generation_start_ms: started } = attempt;
     const { generation_end_ms: generated = ended } = attempt;
     this.run = attempt.run;
+    if (attempt.attempt === 1) this.jobsSent++;
     this.endMs = Math.max(this.endMs, ended, generated);
     this.lastArrivalMs = Math.max(this.lastArrivalMs, attempt.arrived_ms);
     if (attempt.job_state === 'completed') this.latencies.push(ended - attempt.arrived_ms);

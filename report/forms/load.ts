@@ -84,7 +84,7 @@ export async function load(subject: Subject): Promise<Chart> {
     words.say('finding.load', { arm: words.quoted(arm.name), jobs, completed, requests });
   const { title, facts } = findingOf(subject, point, drawn, clause, ({ metrics }) => metrics.completed ?? 0);
   // A burst shorter than the limits' own minute has no rate to hold against them.
-  const isSteady = first.lastArrivalMs >= MINUTE;
+  const isSteady = first.lastArrivalMs >= MINUTE && sentEveryJob(first);
   const [requests, tokens] = (['requests', 'tokens'] as const).map((measure) => {
     const limit = limitOf(first, measure);
     if (!limit || !isSteady || drawn.some((run) => limitOf(run, measure) !== limit)) return undefined;
@@ -100,6 +100,7 @@ export async function load(subject: Subject): Promise<Chart> {
     caption: [
       ...caption,
       words.say('caption.steps', { step: words.time(step) }),
+      ...(drawn.every(sentEveryJob) ? [] : [words.say('caption.unsent')]),
       ...(hasLimit && isBucket ? [words.say('caption.bucket')] : []),
     ],
     description: [words.say('describe.load'), facts],
@@ -112,6 +113,10 @@ export async function load(subject: Subject): Promise<Chart> {
     gutter: AXIS_GUTTER,
     rows,
   };
+}
+
+function sentEveryJob({ jobsSent, metrics }: DrawnRun): boolean {
+  return jobsSent === metrics.jobs;
 }
 
 function heading(words: Wording, { arm, metrics }: DrawnRun): string {

@@ -103,13 +103,13 @@ function metricPanel(
   const values = measured.flatMap(({ item, summary, published }) => [
     ...valuesOf(item.rows, metric),
     ...published,
-    ...(summary?.high ? [summary.high] : []),
+    ...[summary?.low, summary?.high].flatMap((end) => end || []),
   ]);
   const x = axis(words, { length, values, unit, title: words.metric(metric), mayBeLog: true });
   const medians = measured.flatMap(({ summary, ...lane }) => (summary ? { ...lane, summary } : []));
-  const intervals = medians.flatMap(({ y, summary: { low, high, min } }) =>
-    // A logarithmic axis has no place for an interval that reaches zero.
-    low === undefined ? [] : { x: x.at(low) >= 0 ? low : min, x2: high, y },
+  const intervals = medians.flatMap(({ y, summary: { low, high } }) =>
+    // On a logarithmic axis, an interval that reaches zero runs to the edge.
+    low === undefined ? [] : { x: Math.max(low, x.start), x2: high, y },
   );
   const ticks = medians.map(({ item, y, summary }) => ({
     x: summary.median,

@@ -221,6 +221,7 @@ export const ENGLISH = {
   'caption.retry-bars': 'Retries are counted as the clients send them; a bar is the fullest window under it.',
   'caption.chunks': 'Chunks between the first and the last are spaced evenly.',
   'caption.steps': 'Means over steps of {step}.',
+  'caption.unsent': 'New work leaves out the jobs that a client never sent, as behind an open breaker.',
   'caption.bucket': 'The provider’s bucket starts full, so work can pass the limit for a while.',
   'caption.backlog': 'An arm that ends early keeps its last state.',
   'caption.latency': 'Marks are the p50, p95 and p99 of the completed jobs.',
