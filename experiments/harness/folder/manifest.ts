@@ -75,19 +75,20 @@ export function obstaclesToResuming(earlier: Manifest, wanted: Manifest): string
   for (const { name, scenario, inputs } of wanted.experiments) {
     const before = earlier.experiments.find((experiment) => experiment.name === name);
     if (!before) continue;
-    const edited = Object.keys(inputs).filter(
-      (file) => (before.inputs[file] ?? inputs[file]) !== inputs[file],
-    );
     const order = (of: typeof scenario): object => ({
       'the order of the arms': Object.keys(of.arms).join(', '),
       'the order of the sweeps': Object.keys(of.sweep).join(', '),
     });
     const changes = changesBetween(before.scenario, scenario);
     if (changes.length === 0) changes.push(...changesBetween(order(before.scenario), order(scenario)));
-    obstacles.push(
-      ...changes.map((change) => `${name}: ${describeChange(change)}`),
-      ...edited.map((file) => `${name}: the content of ${file} has changed`),
-    );
+    obstacles.push(...changes.map((change) => `${name}: ${describeChange(change)}`));
+    for (const [input, hash] of Object.entries(inputs)) {
+      const earlierHash = before.inputs[input];
+      if (earlierHash && earlierHash !== hash) obstacles.push(`${name}: the content of ${input} has changed`);
+      // An SDK's name holds its version, so an upgrade shows as a new input to the same scenario.
+      if (!earlierHash && changes.length === 0)
+        obstacles.push(`${name}: its runs were not made with ${input}`);
+    }
   }
   return obstacles;
 }

@@ -4,7 +4,7 @@ import type { Warning } from '../../../lib/results/manifest.ts';
 import { describePoint, nameArm } from '../../../lib/results/point.ts';
 import { Streams } from '../../../lib/time/random.ts';
 import { arrivalsOf } from '../run/arrivals.ts';
-import type { WorkClass } from '../scenario/classes.ts';
+import { expectedJobs, type WorkClass } from '../scenario/classes.ts';
 import type { Cell, Plan } from '../scenario/plan.ts';
 
 const MOST_WARNINGS = 5;
@@ -45,13 +45,15 @@ function excessIn(cell: Cell): string {
   if (!(spanMs > 0)) return '';
   const total = (key: 'calls' | 'tokens' | 'busyMs'): number =>
     flows.reduce((sum, flow) => sum + flow[key], 0);
+  const [calls, tokens] = [total('calls'), total('tokens')];
   const loads = [
-    { offered: (total('calls') * 60_000) / spanMs, limit: limits?.rpm, unit: 'requests a minute' },
-    { offered: (total('tokens') * 60_000) / spanMs, limit: limits?.tpm, unit: 'tokens a minute' },
-    { offered: total('busyMs') / spanMs, limit: concurrency, unit: 'generations at once' },
+    { offered: (calls * 60_000) / spanMs, inAll: calls, limit: limits?.rpm, unit: 'requests a minute' },
+    { offered: (tokens * 60_000) / spanMs, inAll: tokens, limit: limits?.tpm, unit: 'tokens a minute' },
+    { offered: total('busyMs') / spanMs, inAll: calls, limit: concurrency, unit: 'generations at once' },
   ];
+  // However high its rate, a workload that fits within a limit as a whole is never refused by it.
   return loads
-    .filter(({ offered, limit }) => typeof limit === 'number' && offered > limit)
+    .filter(({ offered, inAll, limit }) => typeof limit === 'number' && offered > limit && inAll > limit)
     .map(
       ({ offered, limit, unit }) => `${formatNumber(offered)} ${unit} against ${formatNumber(Number(limit))}`,
     )
@@ -73,8 +75,6 @@ function demandOf(workClass: WorkClass, { provider, arm, seed }: Cell): Demand {
     recorded ? workClass : { ...workClass, herd: SAMPLED_JOBS },
     Streams.fromSeed(seed),
   );
-  const jobs =
-    recorded?.timesMs.length ?? rates.reduce((sum, rate) => sum + (rate.perSecond * rate.for) / 1000, 0);
   const until = recorded ? (sample.times.at(-1) ?? from) : rates.reduce((end, rate) => end + rate.for, from);
   let [tokens, busyMs] = [0, 0];
   for (const [job, input] of sample.inputTokens.entries()) {
@@ -82,7 +82,7 @@ function demandOf(workClass: WorkClass, { provider, arm, seed }: Cell): Demand {
     tokens += chargedTokens(provider.limits?.charge ?? 'used', input, output, arm.maxTokens);
     busyMs += provider.firstTokenDelay + output * provider.tokenDelay;
   }
-  const calls = jobs * steps.length;
+  const calls = expectedJobs(workClass) * steps.length;
   const scale = calls / sample.times.length;
   return { from, until, calls, tokens: tokens * scale, busyMs: busyMs * scale };
 }

@@ -34,6 +34,14 @@ describe('overload', () => {
     }
   });
 
+  test('is not found in a fast workload that is too short to be refused', async () => {
+    const provider = { concurrency: 50, tokenDelay: '1s', limits: { rpm: 50, tpm: 1650 } };
+    const lasting = async (time) =>
+      overloadWarnings(await plan({ provider, workload: { poisson: { perSecond: 10, for: time } } }));
+    expect(await lasting('4s')).toEqual([]);
+    expect(await lasting('6s')).toHaveLength(1);
+  });
+
   test('names the arm whose reserved tokens cause it', async () => {
     const provider = { limits: { tpm: 30_000, charge: 'reserved' } };
     const [{ text }] = overloadWarnings(

@@ -52,6 +52,12 @@ export class Job implements Item, Observer {
     return this.stream();
   }
 
+  /** A call starts. If the last one was stopped or refused after a wait, that wait led to no attempt. */
+  began(step: number): void {
+    this.step = step;
+    if (this.story) this.story.nextWaits = {};
+  }
+
   sent(): void {
     this.log?.sent(this);
   }

@@ -219,7 +219,7 @@ class Run implements Host<Job> {
       ] as Call;
       const script = job.scripts[step] as StepScript;
       const request = new ScriptedRequest(script, arm.stream, arm.maxTokens, this.feed.meanOutputTokens(job));
-      job.step = step;
+      job.began(step);
       const outcome = await client({
         request,
         stop,

@@ -83,7 +83,7 @@ export async function classesOf(workload: Workload, traces: Traces, locate: Loca
   return classes;
 }
 
-function expectedJobs({ herd, poisson = [], recorded }: WorkClass): number {
+export function expectedJobs({ herd, poisson = [], recorded }: WorkClass): number {
   return (
     herd ??
     recorded?.timesMs.length ??

@@ -44,3 +44,14 @@ test('one trial at a time, and a cancelled one makes room for the next', async (
   });
   expect(result).toEqual([OK, failure({ type: 'breaker', retryAfterMs: 0 })]);
 });
+
+test('opens at exactly its share of failures', async () => {
+  const { sentAt } = await withClient(
+    { breaker: { window: 25, failureRate: 0.28 } },
+    (n) => (n < 7 ? refusal(500) : OK),
+    async ({ ask }) => {
+      for (let call = 0; call < 26; call++) await ask();
+    },
+  );
+  expect(sentAt).toHaveLength(25);
+});

@@ -20,8 +20,10 @@ export const breaker = definePolicy({
 
     function record(failed: boolean): void {
       recent.push(failed);
-      failures += Number(failed) - Number(recent.length > window && recent.shift());
-      if (recent.length < window || failures < failureRate * window) return;
+      if (failed) failures++;
+      if (recent.length > window && recent.shift()) failures--;
+      // Divided, because 0.28 × 25 is a little over 7 in floating point.
+      if (recent.length < window || failures / window < failureRate) return;
       openUntil = clock.now() + cooldown;
       recent = [];
       failures = 0;
