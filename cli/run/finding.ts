@@ -7,7 +7,7 @@ import type { Row, RowKey } from '../../lib/results/tables.ts';
 import { watchedMetrics } from '../../lib/results/watched.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 
-const FATES = ['completed', 'failed', 'lost'];
+const FATES = ['completed', 'failed', 'lost', 'false_completions'];
 
 /**
  * The largest detected difference on the first metric that has one, an improvement if

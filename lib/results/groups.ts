@@ -26,10 +26,10 @@ export function valuesOf(rows: readonly Metrics[], metric: Metric): number[] {
   return rows.flatMap((row) => row[metric] ?? []);
 }
 
-/** The share of all jobs that did not complete, which goes beside every latency. */
+/** The share of all jobs that did not complete, which goes beside every latency. A cut answer is not complete. */
 export function incompleteShare(rows: readonly Metrics[]): number {
   const total = (metric: Metric): number => rows.reduce((sum, row) => sum + (row[metric] ?? 0), 0);
-  return total('jobs') === 0 ? 0 : 1 - total('completed') / total('jobs');
+  return total('jobs') === 0 ? 0 : 1 - (total('completed') - total('false_completions')) / total('jobs');
 }
 
 /** Of one arm's runs: the one in the middle by `wall_ms`, and the earliest of a tie. */

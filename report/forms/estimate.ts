@@ -34,11 +34,12 @@ export function describeEstimate(words: Wording, metric: Metric, { median, low, 
   return words.say('estimate', { value, interval: words.range(low, high, unit) });
 }
 
-/** The first metric on which the arms' medians differ, or else the first that applies. */
+/** The first metric on which the arms' medians differ, or else the first that is not zero, or that applies. */
 export function tellingMetric(metrics: Metric[], samples: Sample[]): Metric {
   const kinds = (metric: Metric): number =>
     new Set(samples.flatMap(({ rows }) => estimate(rows, metric)?.median ?? [])).size;
   return (metrics.find((each) => kinds(each) > 1) ??
+    metrics.find((each) => samples.some(({ rows }) => estimate(rows, each)?.median)) ??
     metrics.find((each) => kinds(each) > 0) ??
     metrics[0]) as Metric;
 }

@@ -93,7 +93,7 @@ export const ENGLISH = {
 
   'finding.at': 'at {point}, {finding}',
   'finding.with': '{value} with {arm}',
-  'finding.many-arms': '{n} arms',
+  'finding.many-arms': '{n} of the arms',
   'finding.two-arms': '{first} or {second}',
   'finding.incomplete': '{text} ({share} not completed)',
   'finding.all-incomplete': '{text}, with {share} not completed',
