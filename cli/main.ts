@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { InputError, messageOf, suggest } from '../lib/input/errors.ts';
+import { explainsItself, messageOf, suggest } from '../lib/input/errors.ts';
 import { EXIT, Interrupted, note, writeResult } from './output.ts';
 import { program } from './program.ts';
 
@@ -38,8 +38,6 @@ function report(error: unknown): number {
     note(error.message);
     return EXIT.interrupted;
   }
-  // A system error, such as a full disk, explains itself. Anything else is our fault, and its stack helps.
-  const explainsItself = error instanceof InputError || 'syscall' in Object(error);
-  note(`error: ${explainsItself ? messageOf(error) : (Object(error).stack ?? error)}`);
+  note(`error: ${explainsItself(error) ? messageOf(error) : (Object(error).stack ?? error)}`);
   return EXIT.badInput;
 }

@@ -1,4 +1,4 @@
-export const RETRY_WINDOW_MS = 50;
+const RETRY_WINDOW_MS = 50;
 
 /** What the provider saw and billed. It is the truth for requests and bills; a client's own count is not. */
 export class Ledger {

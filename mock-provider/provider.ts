@@ -16,7 +16,7 @@ import { type Refusal, retryHeaders, type Shortage } from './refusal.ts';
 import type { Script } from './script.ts';
 import type { ProviderSettings } from './settings.ts';
 
-export const MOST_STORED_KEYS = 100_000;
+const MOST_STORED_KEYS = 100_000;
 const SHORTAGE_MESSAGES: Record<Shortage, string> = {
   concurrency: 'Too many requests at once.',
   requests: 'Too many requests a minute.',

@@ -4,7 +4,6 @@ import { newFolder } from '../../experiments/harness/folder/open.ts';
 import { readResults } from '../../experiments/harness/folder/read.ts';
 import { parseSetting } from '../../experiments/harness/scenario/paths.ts';
 import { type Plan, planOf } from '../../experiments/harness/scenario/plan.ts';
-import { virtualOnlyReason } from '../../experiments/harness/suite/real-runs.ts';
 import { refuseClashes, runSuite } from '../../experiments/harness/suite/suite.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { readManifest } from '../../lib/results/manifest.ts';
@@ -55,7 +54,7 @@ async function plansOf(names: string[], { runs, seed, set = [], clock }: Flags):
   const plans: Plan[] = [];
   for (const name of names.length > 0 ? names : BUILT_IN_NAMES) {
     const plan = await planOf(await findSource(name), overrides);
-    if (names.length === 0 && clock === 'real' && virtualOnlyReason(plan.scenario)) {
+    if (names.length === 0 && clock === 'real' && plan.scenario.virtualOnly) {
       note(`${name} is left out: it runs on the virtual clock only.`);
     } else plans.push(plan);
   }

@@ -4,7 +4,7 @@ import type { ExperimentResult } from '../../experiments/harness/folder/read.ts'
 import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
 import { groupRows, incompleteShare, keyOf } from '../../lib/results/groups.ts';
 import { METRICS, type Metric, type Unit } from '../../lib/results/metrics.ts';
-import { describePoint } from '../../lib/results/point.ts';
+import { type Sweep, spellValue } from '../../lib/results/point.ts';
 import type { ClaimRow, RowKey } from '../../lib/results/tables.ts';
 import { watchedMetrics } from '../../lib/results/watched.ts';
 import { paint, plain, table } from '../output.ts';
@@ -76,14 +76,12 @@ function titled(title: string, head: string[], rows: string[][], file: string): 
   return `${title}\n${table(head, rows.slice(0, MOST_ROWS))}${more}`;
 }
 
-function keyTitles(sweep: object): string[] {
+function keyTitles(sweep: Sweep): string[] {
   return [...Object.keys(sweep).map(plain), 'arm'];
 }
 
-function keyCells({ point, arm }: RowKey, sweep: Parameters<typeof describePoint>[1]): string[] {
-  const values = Object.entries(point).map(([path, value]) =>
-    describePoint({ [path]: value }, sweep).slice(path.length + 1),
-  );
+function keyCells({ point, arm }: RowKey, sweep: Sweep): string[] {
+  const values = Object.entries(point).map(([path, value]) => spellValue(path, value, sweep));
   return [...values, arm].map(plain);
 }
 

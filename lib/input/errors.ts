@@ -17,3 +17,17 @@ export function suggest(unknown: string, valid: readonly string[]): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Bad input, or a system error such as a full disk. Anything else is our fault, and its stack helps. */
+export function explainsItself(error: unknown): boolean {
+  return error instanceof InputError || 'syscall' in Object(error);
+}
+
+/** Puts `place` before the message of an `InputError` that `work` throws. */
+export async function located<T>(place: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw place && error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
+  }
+}

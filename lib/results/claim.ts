@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { METRIC_NAMES } from './metrics.ts';
+import { sweepPoint } from './point.ts';
 
 export const metricName = z.enum(METRIC_NAMES);
-export const sweptValue = z.union([z.number(), z.string(), z.boolean()]);
 
 /** A statement about one figure, or one ratio, of the runs. */
 export const claim = z
@@ -23,10 +23,7 @@ export const claim = z
       .describe('Makes `published` the mean of n runs, printed to within ± rounding'),
     min: z.number().optional().describe('For a claim without a figure: the least that the median may be'),
     max: z.number().optional(),
-    at: z
-      .record(z.string(), sweptValue)
-      .optional()
-      .describe("The stated sweep point; default: each sweep's first value"),
+    at: sweepPoint.optional().describe("The stated sweep point; default: each sweep's first value"),
     together: z
       .string()
       .optional()

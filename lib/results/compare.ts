@@ -1,4 +1,4 @@
-// The guard: two result folders in, a verdict out. `docs/guide.md` states its rules.
+// The guard: two result folders in, a verdict out. `docs/compare.md` states its rules.
 
 import { InputError, suggest } from '../input/errors.ts';
 import { MIN_RUNS } from '../stats/difference.ts';

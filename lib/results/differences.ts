@@ -1,11 +1,9 @@
+import { isBranch } from '../input/values.ts';
+
 export interface Change {
   path: string;
   before: unknown;
   after: unknown;
-}
-
-function isBranch(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
 }
 
 /** Every place where two JSON values differ. */

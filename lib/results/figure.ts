@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { metricName, sweptValue } from './claim.ts';
+import { metricName } from './claim.ts';
+import { sweepPoint } from './point.ts';
 
 /** A figure that the report draws, as one of its forms. `docs/figures.md` shows each. */
 export const figure = z.strictObject({
@@ -20,9 +21,6 @@ export const figure = z.strictObject({
   ]),
   metrics: z.array(metricName).min(1).max(4).optional().describe('For runs and sweep: a panel for each'),
   byClass: z.boolean().optional().describe('For runs and backlog: each class of work apart'),
-  at: z
-    .record(z.string(), sweptValue)
-    .optional()
-    .describe('The sweep point of a one-run figure; default: the first'),
+  at: sweepPoint.optional().describe('The sweep point of a one-run figure; default: the first'),
 });
 export type Figure = z.output<typeof figure>;

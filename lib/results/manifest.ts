@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { check, dotted } from '../input/check.ts';
 import { InputError, messageOf } from '../input/errors.ts';
-import { claim, sweptValue } from './claim.ts';
+import { claim } from './claim.ts';
 import { figure } from './figure.ts';
 import { writeWhole } from './files.ts';
+import { sweepPoint, sweptValue } from './point.ts';
 
 export const FORMAT_VERSION = 1;
 export const MANIFEST_FILE = 'manifest.json';
@@ -26,8 +27,6 @@ export const experimentName = z
     'is the name of a result file',
   );
 
-const point = z.record(z.string(), sweptValue);
-
 const warning = z.object({
   kind: z.enum(['overload', 'few-runs', 'few-jobs', 'two-groups', 'lag', 'left-out']),
   text: z.string(),
@@ -47,7 +46,7 @@ const experiment = z.object({
   /** The provider's limits for each sweep point and arm. */
   limits: z.array(
     z.object({
-      point,
+      point: sweepPoint,
       arm: z.string(),
       concurrency: z.number().optional(),
       rpm: z.number().optional(),

@@ -1,6 +1,10 @@
+import { z } from 'zod';
 import { parseDuration } from '../time/duration.ts';
 
-export type SweptValue = number | string | boolean;
+export const sweptValue = z.union([z.number(), z.string(), z.boolean()]);
+export const sweepPoint = z.record(z.string(), sweptValue);
+
+export type SweptValue = z.output<typeof sweptValue>;
 /** One value for each swept path, as the tables hold it. */
 export type Point = Record<string, SweptValue>;
 export type Sweep = Record<string, SweptValue[]>;
@@ -15,12 +19,15 @@ export function isAt(point: Point, wanted: Point): boolean {
   return Object.entries(wanted).every(([path, value]) => point[path] === tableValue(value));
 }
 
-/** With the scenario's own spelling: `provider.tokenDelay=9ms`. */
+/** A table's value as the scenario spells it. */
+export function spellValue(path: string, value: SweptValue, sweep: Sweep): string {
+  return String(sweep[path]?.find((spelled) => tableValue(spelled) === value) ?? value);
+}
+
+/** `provider.tokenDelay=9ms`. */
 export function describePoint(point: Point, sweep: Sweep): string {
   return Object.entries(point)
-    .map(
-      ([path, value]) => `${path}=${sweep[path]?.find((spelled) => tableValue(spelled) === value) ?? value}`,
-    )
+    .map(([path, value]) => `${path}=${spellValue(path, value, sweep)}`)
     .join(', ');
 }
 

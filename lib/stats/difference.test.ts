@@ -8,7 +8,7 @@ const second = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4];
 const noisy = pairedDifference(first, second);
 
 test('the paired test gives the textbook result', () => {
-  expect(noisy).toMatchObject({ n: 10, paired: true, df: 9, p: expect.closeTo(0.002833, 6) });
+  expect(noisy).toMatchObject({ n: 10, df: 9, p: expect.closeTo(0.002833, 6) });
   expect(noisy.ratio).toBeCloseTo(2.33 / 0.75);
   expect(judgeFamily([noisy])).toMatchObject([
     { low: expect.closeTo(0.7001, 4), high: expect.closeTo(2.4599, 4) },
@@ -16,8 +16,8 @@ test('the paired test gives the textbook result', () => {
 });
 
 test("the independent test has the textbook's Welch statistic, on the smaller side's degrees of freedom", () => {
-  const { difference, standardError, df, paired } = independentDifference(first, second);
-  expect([difference / standardError, df, paired]).toEqual([expect.closeTo(1.8608, 4), 9, false]);
+  const { difference, standardError, df } = independentDifference(first, second);
+  expect([difference / standardError, df]).toEqual([expect.closeTo(1.8608, 4), 9]);
 });
 
 test('a few calm runs borrow the spread of the many', () => {

@@ -6,7 +6,6 @@ import { studentCdf, studentQuantile } from './student.ts';
 export interface Difference {
   /** Pairs, or the runs on the smaller side. */
   n: number;
-  paired: boolean;
   /** Candidate minus baseline. */
   difference: number;
   /** Candidate over baseline; absent when the baseline is 0. */
@@ -45,7 +44,7 @@ export function pairedDifference(baseline: readonly number[], candidate: readonl
     throw new RangeError(`Cannot pair ${baseline.length} values with ${candidate.length}.`);
   }
   const { n, sd = 0 } = momentsOf(candidate.map((value, run) => value - (baseline[run] as number)));
-  const noise = { n, paired: true, standardError: sd / Math.sqrt(n), df: n - 1 };
+  const noise = { n, standardError: sd / Math.sqrt(n), df: n - 1 };
   return tTest(momentsOf(baseline).mean, momentsOf(candidate).mean, noise);
 }
 
@@ -64,7 +63,7 @@ export function differenceFromMoments(baseline: Moments, candidate: Moments): Di
     Math.max(side.sd ?? 0, side.n < other.n ? (other.sd ?? 0) : 0) ** 2 / side.n;
   const standardError = Math.sqrt(varianceOfMean(baseline, candidate) + varianceOfMean(candidate, baseline));
   const n = Math.min(baseline.n, candidate.n);
-  return tTest(baseline.mean, candidate.mean, { n, paired: false, standardError, df: n - 1 });
+  return tTest(baseline.mean, candidate.mean, { n, standardError, df: n - 1 });
 }
 
 /**
@@ -113,7 +112,7 @@ function momentsOf(values: readonly number[]): Moments {
 function tTest(
   baseline: number,
   candidate: number,
-  noise: Pick<Difference, 'n' | 'paired' | 'standardError' | 'df'>,
+  noise: Pick<Difference, 'n' | 'standardError' | 'df'>,
 ): Difference {
   const dust = DUST * Math.max(Math.abs(baseline), Math.abs(candidate));
   const difference = Math.abs(candidate - baseline) > dust ? candidate - baseline : 0;

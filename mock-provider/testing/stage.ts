@@ -22,7 +22,7 @@ import { Network, networkSettings } from '../transports/network.ts';
 export const ANSWER = 'A tide gauge is a device that measures sea level over time .';
 export const FIVE_WORDS = 'A tide gauge is a';
 export const DIALECTS = ['openai', 'anthropic'];
-export const BYTE_WIRES = ['memory', 'http'].flatMap((transport) =>
+const BYTE_WIRES = ['memory', 'http'].flatMap((transport) =>
   DIALECTS.map((dialect) => ({ transport, dialect })),
 );
 export const WIRES = [{ transport: 'direct', dialect: 'openai' }, ...BYTE_WIRES];

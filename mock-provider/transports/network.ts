@@ -23,7 +23,7 @@ export const networkSettings = z.strictObject({
 /** The client's end of one request. */
 export interface Peer {
   /** Hands the request to the provider. Undefined if it was answered without reaching the core. */
-  arrive(link: Link): Exchange | undefined;
+  arrive(): Exchange | undefined;
   /** The runtime's own timer has fired, and the link is closed. */
   timedOut(): void;
 }
@@ -109,7 +109,7 @@ export class Link {
 
   private arrive(): void {
     this.network.inTransit--;
-    this.exchange = this.peer.arrive(this);
+    this.exchange = this.peer.arrive();
     this.watch();
   }
 

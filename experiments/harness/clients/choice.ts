@@ -3,7 +3,7 @@
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { check, type Locate } from '../../../lib/input/check.ts';
-import { InputError, suggest } from '../../../lib/input/errors.ts';
+import { InputError, located, suggest } from '../../../lib/input/errors.ts';
 import type { Arm, Scenario } from '../scenario/schema.ts';
 import type { ForeignClient } from './client.ts';
 import { clientModule } from './module.ts';
@@ -63,13 +63,5 @@ export class ClientChecks {
     const client = await foreignClient(arm, this.directory, locate);
     await located(locate(['client']), () => rehearse(client));
     Object.assign(this.hashes, client.inputs);
-  }
-}
-
-async function located<T>(place: string, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    throw place && error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
   }
 }

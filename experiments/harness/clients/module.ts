@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError, messageOf } from '../../../lib/input/errors.ts';
+import { defaultExportOf } from '../../../lib/input/values.ts';
 import type { Connect, ForeignClient } from './client.ts';
 import { freshImport } from './fresh-import.ts';
 
@@ -22,9 +23,7 @@ export async function clientModule(name: string, options: object, directory: str
       const module = await freshImport(file).catch((error) => {
         throw new InputError(`${name} cannot be loaded: ${messageOf(error)}`);
       });
-      // Outside an ES module package, a TypeScript file becomes CommonJS, which nests its default export.
-      const exported = Object(module.default);
-      return adapt(name, exported.__esModule ? exported.default : module.default, options);
+      return adapt(name, defaultExportOf(module), options);
     },
   };
 }

@@ -3,17 +3,18 @@
 import type { Claim } from '../../../lib/results/claim.ts';
 import { changesBetween } from '../../../lib/results/differences.ts';
 import { describePoint, type Point, type SweptValue, tableValue } from '../../../lib/results/point.ts';
-import { valueAt } from '../scenario/paths.ts';
+import { overlaps, valueAt } from '../scenario/paths.ts';
 import { type Plan, resolve } from '../scenario/plan.ts';
 import { type Scenario, scenarioSchema } from '../scenario/schema.ts';
-
-const PARAMETERS = /^(provider|network|workload|crashes|arms|horizon)\b/;
+import { PARAMETERS } from '../scenario/sweep.ts';
 
 /** Gives the departures as `path=value`, whether a sweep or `--set` made them. */
 export function departuresIn({ source, scenario, resolved }: Plan): (claim: Claim, point: Point) => string[] {
   const stated = scenarioSchema.safeParse(source.raw).data ?? scenario;
   const statedValues = resolve(stated);
-  const changes = changesBetween(statedValues, resolved).filter(({ path }) => PARAMETERS.test(path));
+  const changes = changesBetween(statedValues, resolved).filter(({ path }) =>
+    PARAMETERS.some((key) => overlaps(key, path)),
+  );
 
   return (claim, point) => {
     const matters = (path: string): boolean => concerns(claim, path, scenario);

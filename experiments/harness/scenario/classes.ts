@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Locate } from '../../../lib/input/check.ts';
-import { InputError } from '../../../lib/input/errors.ts';
+import { InputError, located } from '../../../lib/input/errors.ts';
 import type { Distribution } from '../../../lib/time/distribution.ts';
 import type { Step } from '../../../lib/work/item.ts';
 import { readTrace, type Trace } from '../trace/read.ts';
@@ -27,11 +27,9 @@ export class Traces {
 
   async get({ file, speed: _, ...options }: NonNullable<Flow['trace']>, where: string): Promise<Trace> {
     const key = JSON.stringify([file, options]);
-    const blame = (error: unknown): never => {
-      throw error instanceof InputError ? new InputError(`${where}: ${error.message}`) : error;
-    };
     const trace =
-      this.read.get(key) ?? shared(await readTrace(resolve(this.directory, file), options).catch(blame));
+      this.read.get(key) ??
+      shared(await located(where, () => readTrace(resolve(this.directory, file), options)));
     this.read.set(key, trace);
     this.hashes[file] = trace.sha256;
     return trace;

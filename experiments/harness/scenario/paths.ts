@@ -2,6 +2,7 @@
 
 import { parse } from 'yaml';
 import { InputError, messageOf, suggest } from '../../../lib/input/errors.ts';
+import { isBranch } from '../../../lib/input/values.ts';
 import { LIMITS } from './limits.ts';
 
 type Branch = Record<string, unknown>;
@@ -12,10 +13,6 @@ export interface Setting {
   value: unknown;
   /** As it was typed. */
   text: string;
-}
-
-export function isBranch(value: unknown): value is Branch {
-  return typeof value === 'object' && value !== null;
 }
 
 export function parseSetting(text: string): Setting {

@@ -3,9 +3,10 @@
 import { z } from 'zod';
 import { wireShape } from '../../../lib/client/fetch-transport.ts';
 import { policyShape } from '../../../lib/client/stack.ts';
-import { claim, metricName, sweptValue } from '../../../lib/results/claim.ts';
+import { claim, metricName } from '../../../lib/results/claim.ts';
 import { figure } from '../../../lib/results/figure.ts';
 import { experimentName } from '../../../lib/results/manifest.ts';
+import { sweepPoint, sweptValue } from '../../../lib/results/point.ts';
 import { duration, positiveDuration } from '../../../lib/time/duration.ts';
 import { envelopeOptions } from '../../../lib/work/envelope.ts';
 import { providerSettings } from '../../../mock-provider/settings.ts';
@@ -47,7 +48,7 @@ const expectation = z
     class: z.string().optional().describe('Default: all work together'),
     min: bound.describe('A number; for a time, milliseconds or a duration'),
     max: bound.describe('A number; for a time, milliseconds or a duration'),
-    at: z.record(z.string(), sweptValue).optional().describe('Only at these sweep values'),
+    at: sweepPoint.optional().describe('Only at these sweep values'),
   })
   .refine(({ min, max }) => min !== undefined || max !== undefined, 'needs min, max or both');
 export type Expectation = z.output<typeof expectation>;

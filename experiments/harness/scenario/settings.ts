@@ -1,7 +1,8 @@
 // What `--set` does to a scenario as it was written.
 
 import { dotted, type Locate } from '../../../lib/input/check.ts';
-import { isBranch, overlaps, type Setting, valueAt, withValueAt } from './paths.ts';
+import { isBranch } from '../../../lib/input/values.ts';
+import { overlaps, type Setting, valueAt, withValueAt } from './paths.ts';
 import type { Source } from './source.ts';
 import { ARRIVAL_KEYS } from './workload.ts';
 

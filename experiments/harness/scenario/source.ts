@@ -3,6 +3,7 @@ import { basename, dirname, extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { dotted, type Locate, type Path } from '../../../lib/input/check.ts';
 import { InputError, messageOf } from '../../../lib/input/errors.ts';
+import { defaultExportOf, isBranch } from '../../../lib/input/values.ts';
 import { count, LIMITS } from './limits.ts';
 import { parseText } from './yaml.ts';
 
@@ -23,7 +24,7 @@ export interface Source {
 }
 
 export function sourceOf(value: unknown, defaultName: string, directory = process.cwd()): Source {
-  const locate: Locate = (path) => [defaultName, dotted(path)].filter(Boolean).join(': ');
+  const locate = locateIn(defaultName);
   return { raw: plainCopy(value, locate), defaultName, directory, locate };
 }
 
@@ -58,10 +59,14 @@ async function importModule(file: string): Promise<{ value: unknown; locate: Loc
   const module = await import(pathToFileURL(file).href).catch((error) => {
     throw new InputError(`${file} cannot be loaded: ${messageOf(error)}`);
   });
-  // Outside an ES module package, a TypeScript file becomes CommonJS, which nests its default export.
-  const value = module.default?.__esModule ? module.default.default : module.default;
+  const value = defaultExportOf(module);
   if (value === undefined) throw new InputError(`${file} has no default export.`);
-  return { value, locate: (path) => [file, dotted(path)].filter(Boolean).join(': ') };
+  return { value, locate: locateIn(file) };
+}
+
+/** For a scenario that has no line numbers. */
+function locateIn(name: string): Locate {
+  return (path) => [name, dotted(path)].filter(Boolean).join(': ');
 }
 
 /** A copy that shares nothing, so that changing one arm cannot change another that YAML aliased to it. */
@@ -73,7 +78,7 @@ function plainCopy(root: unknown, locate: Locate): Record<string, unknown> {
     if (typeof value === 'function' || typeof value === 'bigint' || typeof value === 'symbol') {
       throw new InputError(`${locate(path)}: a scenario is data, and cannot hold a ${typeof value}`);
     }
-    if (typeof value !== 'object' || value === null) return value;
+    if (!isBranch(value)) return value;
     if (path.length >= LIMITS.nesting)
       throw new InputError(`${locate(path.slice(0, 3))}: nests more than ${LIMITS.nesting} deep`);
     if (Array.isArray(value)) return Array.from(value, (inner, index) => copy(inner, [...path, index]));
@@ -83,7 +88,7 @@ function plainCopy(root: unknown, locate: Locate): Record<string, unknown> {
       Object.entries(value).map(([key, inner]) => [key, copy(inner, [...path, key])]),
     );
   }
-  if (typeof root !== 'object' || root === null || Array.isArray(root)) {
+  if (!isBranch(root) || Array.isArray(root)) {
     throw new InputError(
       `${locate([])}: ${root == null ? 'is empty' : 'is not a scenario'}; a scenario has the keys workload and arms`,
     );

@@ -5,16 +5,17 @@ import { count, LIMITS } from './limits.ts';
 import { overlaps, withValueAt } from './paths.ts';
 import type { Source } from './source.ts';
 
-const SWEEPABLE = ['provider', 'network', 'workload', 'crashes', 'arms', 'horizon'];
+/** The keys that say what is run, rather than how often or how it is judged. Only they can be swept. */
+export const PARAMETERS = ['provider', 'network', 'workload', 'crashes', 'arms', 'horizon'];
 
 /** Every combination of the sweep's values, as they are spelled. The last path changes fastest. */
 export function sweepPoints(sweep: Sweep, locate: Locate): Point[] {
   for (const [path, values] of Object.entries(sweep)) {
     const [root = ''] = path.split('.');
     const where = locate(['sweep', path]);
-    if (!SWEEPABLE.includes(root) || path.endsWith('.apiKey')) {
+    if (!PARAMETERS.includes(root) || path.endsWith('.apiKey')) {
       throw new InputError(
-        `${where}: this cannot be swept.${SWEEPABLE.includes(root) ? '' : suggest(root, SWEEPABLE)}`,
+        `${where}: this cannot be swept.${PARAMETERS.includes(root) ? '' : suggest(root, PARAMETERS)}`,
       );
     }
     if (new Set(values.map((value) => String(tableValue(value)))).size < values.length) {

@@ -1,4 +1,5 @@
 import type { Figure } from '../../../lib/results/figure.ts';
+import { USUAL_METRICS } from '../../../lib/results/watched.ts';
 import type { Scenario } from './schema.ts';
 
 export function hasEnvelope({ arms }: Pick<Scenario, 'arms'>): boolean {
@@ -7,9 +8,8 @@ export function hasEnvelope({ arms }: Pick<Scenario, 'arms'>): boolean {
 
 /** The figures of a scenario that names none. */
 export function usualFigures(scenario: Scenario): Figure[] {
-  const metrics: Figure['metrics'] = ['completed', 'latency_p95_ms', 'requests'];
   const figures: (Figure | false)[] = [
-    { name: 'runs', form: 'runs', metrics },
+    { name: 'runs', form: 'runs', metrics: USUAL_METRICS },
     scenario.workload.classes !== undefined && {
       name: 'classes',
       form: 'runs',
@@ -21,7 +21,7 @@ export function usualFigures(scenario: Scenario): Figure[] {
     Object.values(scenario.sweep).some((values) => values.length > 1) && {
       name: 'sweep',
       form: 'sweep',
-      metrics,
+      metrics: USUAL_METRICS,
     },
     hasEnvelope(scenario) && { name: 'backlog', form: 'backlog' },
   ];

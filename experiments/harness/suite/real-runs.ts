@@ -9,7 +9,6 @@ import type { ClockChoice } from '../folder/manifest.ts';
 import { medianRun } from '../folder/publish.ts';
 import { isSpoiled } from '../run/lag.ts';
 import type { Cell, Plan } from '../scenario/plan.ts';
-import type { Scenario } from '../scenario/schema.ts';
 import type { Pool } from './pool.ts';
 import { follow, type Timetable } from './timetable.ts';
 import { runsOf } from './virtual-runs.ts';
@@ -21,10 +20,6 @@ export interface RealChoice {
   leftOut: Warning[];
 }
 
-export function virtualOnlyReason({ virtualOnly, service }: Scenario): string | undefined {
-  return virtualOnly ?? (service === 'chat' ? undefined : 'its service has no real server');
-}
-
 export async function chooseRealRuns(
   { cells, scenario }: Plan,
   { clock, realRuns, realUnderMs }: ClockChoice,
@@ -34,8 +29,8 @@ export async function chooseRealRuns(
   const choice: RealChoice = { groups: [], expected: new Map(), leftOut: [] };
   const leaveOut = (text: string): number => choice.leftOut.push({ kind: 'left-out', text });
   if (clock === 'virtual') return choice;
-  if (virtualOnlyReason(scenario)) {
-    leaveOut(`Left out of the real runs: ${virtualOnlyReason(scenario)}.`);
+  if (scenario.virtualOnly) {
+    leaveOut(`Left out of the real runs: ${scenario.virtualOnly}.`);
     return choice;
   }
 
@@ -61,7 +56,10 @@ export async function chooseRealRuns(
   return choice;
 }
 
-/** A client that needs the real clock cannot be rehearsed, which is no reason not to run it. */
+/**
+ * A client that needs the real clock cannot be rehearsed, which is no reason not to run it. Its error has
+ * crossed a thread and lost its class, so it is known by its advice.
+ */
 function rehearse(cell: Cell, pool: Pool): Promise<Metrics | undefined> {
   return pool.run({ cell, clock: 'virtual', run: 1 }).then(
     ({ metrics }) => metrics,
@@ -84,9 +82,9 @@ export function makeRealRuns(
 
 export function lagWarnings({ scenario }: Plan, groups: RunId[][], journal: Journal): Warning[] {
   return groups.flatMap((ids): Warning[] => {
-    const spoiled = ids.flatMap(({ cell, run }, index) => {
-      const { lag, metrics } = journal.get(ids[index] as RunId) as Entry;
-      return lag && isSpoiled(lag, metrics.wall_ms ?? 0) ? { cell, run, lagMs: lag.worstMs } : [];
+    const spoiled = ids.flatMap((id) => {
+      const { lag, metrics } = journal.get(id) as Entry;
+      return lag && isSpoiled(lag, metrics.wall_ms ?? 0) ? { ...id, lagMs: lag.worstMs } : [];
     });
     const [first] = spoiled;
     if (!first) return [];

@@ -14,13 +14,7 @@ import { sampleWarnings } from '../judge/samples.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { measureOverhead } from './overhead.ts';
 import { Pool } from './pool.ts';
-import {
-  chooseRealRuns,
-  lagWarnings,
-  makeRealRuns,
-  type RealChoice,
-  virtualOnlyReason,
-} from './real-runs.ts';
+import { chooseRealRuns, lagWarnings, makeRealRuns, type RealChoice } from './real-runs.ts';
 import { timetable } from './timetable.ts';
 import { makeVirtualRuns, runsOf } from './virtual-runs.ts';
 
@@ -61,8 +55,8 @@ export function refuseClashes(plans: Plan[], { clock }: ClockChoice): void {
       throw new InputError(`Two experiments are named "${name}", and would share a folder. Rename one.`);
     }
     seen.add(name.toLowerCase());
-    if (clock === 'real' && virtualOnlyReason(scenario)) {
-      throw new InputError(`${name} runs on the virtual clock only: ${virtualOnlyReason(scenario)}.`);
+    if (clock === 'real' && scenario.virtualOnly) {
+      throw new InputError(`${name} runs on the virtual clock only: ${scenario.virtualOnly}.`);
     }
   }
 }
@@ -115,7 +109,7 @@ class Suite {
         await makeVirtualRuns(this.virtualGroups(plan), pool, journal, () => options.progress?.ran());
         const choice = await chooseRealRuns(plan, options, pool, journal);
         this.real.set(plan, choice);
-        if (options.clock !== 'real') await this.publish(plan, []);
+        if (options.clock !== 'real') await this.publish(plan, 'virtual');
       }
     };
     // With two experiments under way, the workers need not wait for one's last run and its tables.
@@ -136,7 +130,7 @@ class Suite {
     const runs = makeRealRuns(starts, journal, signal, () => options.progress?.ran());
     const publishing = choices.map(async ([plan, { groups }]) => {
       await Promise.all(groups.flat().map((id) => runs.get(id)));
-      await this.publish(plan, groups);
+      await this.publish(plan, 'real');
     });
     await this.together([...runs.values(), ...publishing]);
   }
@@ -151,17 +145,18 @@ class Suite {
     this.signal.throwIfAborted();
   }
 
-  private async publish(plan: Plan, realGroups: RunId[][]): Promise<void> {
+  /** Writes what the experiment has after its runs on one clock. */
+  private async publish(plan: Plan, after: ClockName): Promise<void> {
     const { dir, manifest } = this.folder;
     const record = manifest.experiments[this.plans.indexOf(plan)] as ExperimentRecord;
-    const { groups: dueGroups, leftOut } = this.real.get(plan) as RealChoice;
-    const isWhole = realGroups.length === dueGroups.length;
-    const isInJournal = dueGroups.flat().every((id) => this.journal.get(id));
+    const { groups: due, leftOut } = this.real.get(plan) as RealChoice;
+    const isFinished = due.flat().every((id) => this.journal.get(id));
     // On a resume, tables that already hold the real runs must not lose them.
-    const groups = [...this.virtualGroups(plan), ...(isInJournal ? dueGroups : [])];
+    const realGroups = isFinished ? due : [];
+    const groups = [...this.virtualGroups(plan), ...realGroups];
     const tables = await publishTables(dir, plan, this.journal, groups);
     this.claims.set(plan, judgeClaims(plan, tables));
-    record.status = isInJournal ? 'finished' : 'partial';
+    record.status = isFinished ? 'finished' : 'partial';
     const found = [
       ...leftOut,
       ...sampleWarnings(plan, tables.runs),
@@ -178,6 +173,7 @@ class Suite {
     });
     await this.saving;
     this.options.progress?.published(plan.name);
-    if (isWhole) for (const warning of found) this.options.progress?.warned(plan.name, warning);
+    const isLastTime = after === 'real' || due.length === 0;
+    if (isLastTime) for (const warning of found) this.options.progress?.warned(plan.name, warning);
   }
 }

@@ -1,6 +1,6 @@
 // What a worker thread does.
 
-import { InputError, messageOf } from '../../../lib/input/errors.ts';
+import { explainsItself, messageOf } from '../../../lib/input/errors.ts';
 import { runRecorded } from '../folder/detail.ts';
 import type { RunId } from '../folder/journal.ts';
 import { type RunResult, runOnce } from '../run/run.ts';
@@ -18,8 +18,6 @@ export async function perform(task: Task): Promise<Answer> {
     const { cell, clock, run, stem } = task;
     return { result: await (stem ? runRecorded(task, stem) : runOnce(cell, clock, run)) };
   } catch (error) {
-    return error instanceof InputError || 'syscall' in Object(error)
-      ? { complaint: messageOf(error) }
-      : { bug: error };
+    return explainsItself(error) ? { complaint: messageOf(error) } : { bug: error };
   }
 }

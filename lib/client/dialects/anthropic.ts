@@ -3,7 +3,7 @@ import type { Finish } from '../reply.ts';
 import type { ClientDialect, Reading } from './dialect.ts';
 
 /** The API requires `max_tokens`. */
-const DEFAULT_MAX_TOKENS = 8192;
+export const DEFAULT_MAX_TOKENS = 8192;
 
 const usage = z.object({ input_tokens: z.number().nullish(), output_tokens: z.number().nullish() }).nullish();
 const payload = z.object({

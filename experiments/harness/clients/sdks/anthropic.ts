@@ -1,9 +1,7 @@
 import { z } from 'zod';
+import { DEFAULT_MAX_TOKENS } from '../../../../lib/client/dialects/anthropic.ts';
 import { MODEL } from '../client.ts';
 import { defineSdk, maxRetries, milliseconds } from './sdk.ts';
-
-/** The API requires `max_tokens`. The built-in client sends the same. */
-const DEFAULT_MAX_TOKENS = 8192;
 
 export const anthropic = defineSdk({
   packages: ['@anthropic-ai/sdk'],
