@@ -1,5 +1,6 @@
 // Results go to stdout; progress and warnings go to stderr.
 
+import { styleText } from 'node:util';
 import Table from 'cli-table3';
 
 export const EXIT = { fine: 0, failed: 1, badInput: 2, interrupted: 130 };
@@ -10,10 +11,8 @@ export interface JsonFlag {
 
 export class Interrupted extends Error {}
 
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
-
-export function paint(style: keyof typeof STYLES, text: string): string {
-  return process.stdout.isTTY && !process.env.NO_COLOR ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+export function paint(style: Parameters<typeof styleText>[0], text: string): string {
+  return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text) : text;
 }
 
 /** Text from a user's file or client cannot move the cursor or recolour the terminal. */

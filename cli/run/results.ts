@@ -1,10 +1,10 @@
 import type { ExperimentResult } from '../../experiments/harness/folder/read.ts';
+import { findingOf } from '../../experiments/harness/judge/finding.ts';
 import { VERDICTS } from '../../lib/results/claim.ts';
 import { formatValue } from '../../lib/results/format.ts';
 import type { Manifest } from '../../lib/results/manifest.ts';
 import type { ClaimRow } from '../../lib/results/tables.ts';
 import { paint, plain, print } from '../output.ts';
-import { findingOf } from './finding.ts';
 import { claimsTable, differencesTable, mediansTable } from './tables.ts';
 
 export interface Outcome {

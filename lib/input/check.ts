@@ -107,6 +107,7 @@ function flatten(issue: Issue, parent: Path): Issue[] {
     );
 }
 
+/** A wrong type rules an alternative out; unknown keys count against it more than faults in known ones. */
 function remoteness(issues: Issue[]): number {
   return issues.reduce((total, issue) => {
     if (isUnknownKey(issue))

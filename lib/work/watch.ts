@@ -27,6 +27,7 @@ export class Watch<T extends Item> {
     const oldest: T | undefined = open.size > 0 ? this.byAge.next().value : undefined;
     this.oldest = oldest;
     timers.cancel(this.timer);
+    // The alert stands for as long as the oldest item is overdue.
     this.hasAlerted &&= !!oldest && oldest.acceptedAt + this.alertAfter <= timers.now();
     if (!oldest || this.hasAlerted) return;
     this.timer = timers.at(oldest.acceptedAt + this.alertAfter, () => {

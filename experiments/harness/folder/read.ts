@@ -1,5 +1,4 @@
-import type { ExperimentRecord } from '../../../lib/results/manifest.ts';
-import { readManifest } from '../../../lib/results/manifest.ts';
+import { type ExperimentRecord, readManifest } from '../../../lib/results/manifest.ts';
 import { type ClaimRow, type Row, readClaims, readTable } from '../../../lib/results/tables.ts';
 import { type Check, checkExpectations } from '../judge/expectations.ts';
 import type { Plan } from '../scenario/plan.ts';

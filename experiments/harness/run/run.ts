@@ -4,6 +4,7 @@ import type { Call } from '../../../lib/client/call.ts';
 import { withPolicies } from '../../../lib/client/stack.ts';
 import { InputError } from '../../../lib/input/errors.ts';
 import type { Metrics } from '../../../lib/results/metrics.ts';
+import { describePoint } from '../../../lib/results/point.ts';
 import type { ClockName } from '../../../lib/results/tables.ts';
 import { Streams } from '../../../lib/time/random.ts';
 import type { Envelope } from '../../../lib/work/envelope.ts';
@@ -17,7 +18,7 @@ import { type AttemptFields, AttemptLog } from './attempt-log.ts';
 import { Feed } from './feed.ts';
 import type { Job, StepScript } from './job.ts';
 import type { Lag } from './lag.ts';
-import { runawayIn } from './runaway.ts';
+import { runawayIn, standstillOf } from './runaway.ts';
 import { realStage, type Stage, virtualStage } from './stage.ts';
 import { metricsOf } from './tally.ts';
 import { type ItemFields, type PendingFields, WorkLog } from './work-log.ts';
@@ -68,8 +69,8 @@ export async function runOnce(
 }
 
 export function nameRun({ experiment, armName, point, seed }: Cell, run: number): string {
-  const swept = Object.entries(point).map(([path, value]) => `, ${path}=${value}`);
-  return `${experiment}, arm "${armName}"${swept.join('')}, run ${run}, seed ${seed}`;
+  const parts = [experiment, `arm "${armName}"`, describePoint(point, {}), `run ${run}`, `seed ${seed}`];
+  return parts.filter(Boolean).join(', ');
 }
 
 function detailOf(ending: Ending): string | undefined {
@@ -138,9 +139,12 @@ class Run implements Host<Job> {
       this.worker = worker;
       this.stop = resolve;
       this.abort = reject;
-      clock.at(horizon, () =>
-        this.isStuck() ? reject(new InputError(this.describeStandstill())) : resolve(),
-      );
+      clock.at(horizon, () => {
+        // The run may have got here only because nothing else was due.
+        if (this.stoppedAt === undefined && this.stage.isStill())
+          reject(new InputError(standstillOf(worker)));
+        else resolve();
+      });
       for (const crash of this.cell.crashes) worker.crashAt(crash.at, crash.for);
       this.feed.start(
         clock,
@@ -173,22 +177,6 @@ class Run implements Host<Job> {
       signal?.throwIfAborted();
     }
     provider.close();
-  }
-
-  /** At the horizon: whether the run only got here because nothing else was due. */
-  private isStuck(): boolean {
-    return this.stoppedAt === undefined && this.stage.isStill();
-  }
-
-  private describeStandstill(): string {
-    const waiting = [...(this.worker?.open() ?? [])]
-      .filter(({ place }) => place === 'running')
-      .map(({ item }) => item.id);
-    const jobs =
-      waiting.length === 1
-        ? `job ${waiting[0]} is`
-        : `jobs ${waiting.slice(0, 5).join(', ')}${waiting.length > 5 ? ` and ${waiting.length - 5} more` : ''} are`;
-    return `the run can never advance: ${jobs} waiting in the client, with no timer set and no request open. If it waits on real I/O, use --clock real.`;
   }
 
   received(exchange: Exchange): void {

@@ -10,29 +10,28 @@ import type { ProviderSettings } from '../../../mock-provider/settings.ts';
 import type { WorkClass } from '../scenario/classes.ts';
 import type { Job, StepScript } from './job.ts';
 
-function noCounts() {
-  return {
-    jobs: 0,
-    completed: 0,
-    degraded: 0,
-    failed: 0,
-    pending: 0,
-    false_completions: 0,
-    chunks: 0,
-    truncated: 0,
-    partial: 0,
-    timeouts: 0,
-    network_errors: 0,
-    cancelled: 0,
-    out_of_order: 0,
-    alerts: 0,
-  };
-}
-type Counts = ReturnType<typeof noCounts>;
+const NO_COUNTS = {
+  jobs: 0,
+  completed: 0,
+  degraded: 0,
+  failed: 0,
+  pending: 0,
+  false_completions: 0,
+  chunks: 0,
+  truncated: 0,
+  partial: 0,
+  timeouts: 0,
+  network_errors: 0,
+  cancelled: 0,
+  out_of_order: 0,
+  alerts: 0,
+};
+
+type Counts = typeof NO_COUNTS;
 
 /** One class's share of a run. */
 export class Tally {
-  readonly counts: Counts = noCounts();
+  readonly counts: Counts = { ...NO_COUNTS };
   readonly ledger = new Ledger();
   /** Each job's steps in turn. */
   readonly scripts: StepScript[] = [];
@@ -119,7 +118,7 @@ export function metricsOf(
   const sum = (of: (tally: Tally) => number): number =>
     tallies.reduce((total, tally) => total + of(tally), 0);
   const earliest = (of: (tally: Tally) => number): number => Math.min(...tallies.map(of));
-  const counts = noCounts();
+  const counts = { ...NO_COUNTS };
   for (const key of Object.keys(counts) as (keyof Counts)[]) counts[key] = sum((tally) => tally.counts[key]);
   const latency = percentiles(tallies.map((tally) => tally.latencies));
   const billedTokens = ledger.inputTokens + ledger.outputTokens;

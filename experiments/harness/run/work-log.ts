@@ -61,6 +61,7 @@ export class WorkLog {
   pending(until: number): PendingFields[] {
     const { moves, classes, arrivals } = this;
     const names = [...this.envelopes.keys()];
+    // A slot numbers a class and a state together, so that a million jobs fit in typed arrays.
     const slotOf = (job: number, state: number): number =>
       names.indexOf(classes[job] as string) * STATES.length + state;
     const used = new Set<number>();
@@ -78,6 +79,7 @@ export class WorkLog {
       }
       const counts = new Uint32Array(names.length * STATES.length);
       const oldest = new Float64Array(counts.length);
+      // From the newest job down, so that each slot is left with its oldest.
       for (let job = current.length - 1; job >= 0; job--) {
         const slot = current[job] as number;
         if (slot < 0) continue;

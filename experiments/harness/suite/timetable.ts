@@ -33,6 +33,7 @@ export function timetable<Run>(runs: Run[], expected: (run: Run) => Metrics | un
     .toSorted((a, b) => wallOf(b) - wallOf(a))
     .map((run) => {
       const { jobs = 0, requests = 0, chunks = 0 } = expected(run) ?? UNKNOWN;
+      // Even the largest runs go ten at once.
       const weight = Math.min(jobs, MOST_JOBS_AT_ONCE / 10);
       for (let first = running.peek(); first && open + weight > MOST_JOBS_AT_ONCE; first = running.peek()) {
         running.remove(first);

@@ -30,7 +30,7 @@ export const gate = definePolicy({
     return async (context) => {
       if (context.stop.cause) return failure(context.stop.cause);
       if (inFlight < limit.slots) inFlight++;
-      else if (!(await line.join(context))) return failure(context.stop.cause as unknown as Cause);
+      else if (!(await line.join(context))) return failure(context.stop.cause ?? { type: 'cancelled' });
 
       const decreasesAtStart = limit.decreases;
       try {
@@ -38,7 +38,9 @@ export const gate = definePolicy({
         limit.learn(outcome, decreasesAtStart, inFlight);
         return outcome;
       } finally {
-        for (inFlight--; inFlight < limit.slots && line.first; inFlight++) line.admitFirst(true);
+        inFlight--;
+        // A slot is taken here, not when its waiter wakes, so that a new call cannot jump the line.
+        for (; inFlight < limit.slots && line.first; inFlight++) line.admitFirst(true);
       }
     };
   },

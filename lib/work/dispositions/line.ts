@@ -19,6 +19,7 @@ export class Line {
   private readonly waiting = new Heap<Entry>();
   private readonly spots = new Map<Entry, HeapEntry<Entry>>();
   private readonly released = new Set<Entry>();
+  /** How many may be out at once. */
   private window = 1;
   /** How many were still running at the last refusal. Zero says nothing of a limit: all was refused. */
   private limit = 0;
@@ -76,6 +77,7 @@ export class Line {
   forget(entry: Entry): void {
     this.leave(entry);
     const gotThrough = this.released.delete(entry) && entry.isFinished;
+    // The window doubles each round until a limit has been met, and gains one a round after that.
     if (gotThrough && this.first && !this.pause && this.desk.timers.now() >= this.steadyUntil)
       this.window += this.limit > 0 ? 1 / this.window : 1;
     this.release();

@@ -16,11 +16,15 @@ export function queue(options: z.output<typeof queueOptions>, desk: Desk): Dispo
   const line = new Line(desk, options.recheck);
 
   function enter(entry: Entry): void {
-    const { first = entry } = line;
-    const oldest = first.position < entry.position ? first : entry;
-    const loser = line.size >= options.capacity && (options.whenFull === 'fail-newest' ? entry : oldest);
+    const loser = line.size >= options.capacity ? loserAgainst(entry) : undefined;
     if (loser) desk.end(loser, { state: 'failed', reason: 'queue full' });
     if (loser !== entry) line.join(entry);
+  }
+
+  /** An item that kept its position may itself be the oldest. */
+  function loserAgainst(entry: Entry): Entry {
+    const { first } = line;
+    return options.whenFull === 'fail-oldest' && first && first.position < entry.position ? first : entry;
   }
 
   return {
