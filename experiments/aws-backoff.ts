@@ -1,3 +1,4 @@
+import type { Claim } from '../lib/results/claim.ts';
 import type { ScenarioInput } from './harness/scenario/schema.ts';
 
 const TRIALS = 300;
@@ -44,7 +45,7 @@ export default {
   },
   sweep: { 'workload.herd': [10, 50, 100] },
   claims: TABLE.flatMap(([clients, arm, writes, writesSd, time, timeSd]) => {
-    const meanOf = (name: string, sd: number) => ({
+    const meanOf = (name: string, sd: number): Omit<Claim, 'metric'> => ({
       id: `${arm}-${clients}-${name}`,
       text: `AWS's backoff simulator: mean ${name} for ${clients} clients, ${arm}`,
       arm,

@@ -12,7 +12,7 @@ import type { ExperimentResult } from '../folder/read.ts';
 type Difference = Row<'comparison'>;
 
 /** An arm that is worse on one of these finishes less work. */
-const FATES = ['completed', 'failed', 'lost'];
+const FATES = ['completed', 'failed', 'lost', 'false_completions'];
 
 export function findingOf(result: ExperimentResult): string {
   const lead = leadingDifference(result);

@@ -37,6 +37,9 @@ export function checkReferences(scenario: Scenario, locate: Locate, wasSet: bool
       ...unknownNames(entry, scenario),
       // A claim stays where it was stated, even if `--set` runs other values.
       ...(wasSet ? [] : unsweptValues(entry, scenario)),
+      ...(claims.find(({ id }) => id === entry.id) === entry
+        ? []
+        : [{ path: ['id'], message: `an earlier claim also has the id "${entry.id}"` }]),
     ]),
     ...each('figures', figures, (entry) => [
       ...unknownNames(entry, scenario),

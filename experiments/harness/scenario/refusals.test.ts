@@ -63,6 +63,7 @@ describe('bad input is refused with the file, the place and the cause', () => {
     [WORKLOAD, 's.yaml:3:1: the key "workload" is given twice'],
     ['service: versioned-row\nprovider: { concurrency: 1 }', 'the versioned row takes no provider keys'],
     ['figures: [{ name: x, form: cost }, { name: x, form: load }]', 'figures.1.name: an earlier figure'],
+    ['claims: [&c { id: x, text: t, arm: a, metric: jobs, min: 1 }, *c]', 'an earlier claim also has the id'],
     ['figures: [{ name: x, form: load, at: { horizon: 1s } }]', 'there is no swept path "horizon"'],
     ['---\nruns: 1', 's.yaml:3:1: a file holds one scenario'],
     [
