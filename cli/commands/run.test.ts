@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratch, tidegauge } from '../testing/command.ts';
@@ -121,6 +121,11 @@ describe.concurrent('run', () => {
     expect(inTheWay).toMatchObject({ status: 2, stderr: expect.stringContaining('did not write it') });
     expect(csvFiles(join(cwd, 'o'))).toEqual({ ...before, 'gate/runs.csv': 'mine' });
 
+    writeFileSync(join(cwd, 'o/index.html'), 'mine');
+    expect((await run(cwd, 'timeouts', '--out', 'o', '--force')).stderr).toContain(
+      'index.html is in the way',
+    );
+    rmSync(join(cwd, 'o/index.html'));
     expect((await run(cwd, 'timeouts', '--out', 'o', '--force')).status).toBe(0);
     expect(readdirSync(join(cwd, 'o')).sort()).toEqual([
       'claims.csv',
@@ -130,6 +135,28 @@ describe.concurrent('run', () => {
       'timeouts',
     ]);
     expect(readdirSync(join(cwd, 'o/streaming'))).toEqual(['notes.txt']);
+  });
+
+  test('does not praise a client that takes cut answers for whole', async () => {
+    const cwd = scratch({
+      's.yaml':
+        'provider: { faults: [{ stream: done }] }\nworkload: { herd: 2 }\narms: { strict: {}, lax: { acceptDone: true } }',
+    });
+    const { stdout } = await run(cwd, 's.yaml');
+    expect(stdout).toContain(
+      '"lax" is worse than "strict" on false_completions: a mean of 2 against 0. Jobs not completed: 100% against 100%.',
+    );
+  });
+
+  test('leaves a folder that is not read as whole once a table is cut', async () => {
+    const cwd = scratch();
+    await run(cwd, 'streaming', '--out', 'o');
+    const file = join(cwd, 'o/streaming/runs.csv');
+    writeFileSync(file, readFileSync(file, 'utf8').split('\n').slice(0, 31).join('\n'));
+    expect(await tidegauge(['compare', 'o', 'o'], { cwd })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("30 of the manifest's 60 runs"),
+    });
   });
 
   test('keeps what a scenario logs out of its JSON', async () => {
@@ -161,6 +188,7 @@ describe.concurrent('run', () => {
     [['gate', '--rnus', '3'], /Did you mean "?--runs/],
     [['gate', '--clock', 'virtal'], /Did you mean "virtual"/],
     [['gate', '--runs', '0'], /whole number/],
+    [['gate', '--out', ''], /--out is empty/],
     [['gate', 'gate'], /Two experiments are named "gate"/],
     [['gate', '--resume'], /needs --out/],
     [['aws-backoff', '--clock', 'real'], /virtual clock only/],

@@ -26,6 +26,7 @@ interface Flags extends JsonFlag, Pick<ClockChoice, 'clock' | 'realRuns'> {
 export async function run(names: string[], flags: Flags): Promise<void> {
   if (flags.resume && flags.force)
     throw new InputError('--resume keeps earlier runs and --force replaces them. Choose one.');
+  if (flags.out === '') throw new InputError('--out is empty. Name a folder, or leave the flag out.');
   if (flags.resume && !flags.out) throw new InputError('--resume needs --out, the folder to finish.');
   const choice = { ...flags, realUnderMs: flags.realUnder ?? USUAL_CLOCKS.realUnderMs };
   const plans = await plansOf(names, flags);

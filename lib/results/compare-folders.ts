@@ -5,7 +5,8 @@ import { type Change, changesBetween } from './differences.ts';
 import { type ExperimentRecord, type Manifest, readManifest, unfinishedNotice } from './manifest.ts';
 import type { Metric } from './metrics.ts';
 import { describePoint } from './point.ts';
-import { type Fields, type RowKey, readTable } from './tables.ts';
+import { readRuns } from './runs.ts';
+import type { Fields, RowKey } from './tables.ts';
 
 export const SIDES = ['base', 'new'] as const;
 
@@ -45,7 +46,7 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
   for (const next of records.new) {
     const base = records.base.find(({ name }) => name === next.name);
     if (!base) continue;
-    const rows = { base: await readRuns(dirs.base, base), new: await readRuns(dirs.new, next) };
+    const rows = { base: await readRows(dirs.base, base), new: await readRows(dirs.new, next) };
     const matches = matchesOf(next.name, rows);
     const isMeasured = matches.some(({ clock }) => clock === 'real');
     const changes = changesBetween(
@@ -60,12 +61,9 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
 }
 
 /** Each class too, since one class's loss can hide in another's gain. */
-async function readRuns(dir: string, record: ExperimentRecord): Promise<RunRow[]> {
-  const hasClasses = Object(record.scenario.workload).classes !== undefined;
-  return [
-    ...(await readTable(dir, record, 'runs')),
-    ...(hasClasses ? await readTable(dir, record, 'classes') : []),
-  ];
+async function readRows(dir: string, record: ExperimentRecord): Promise<RunRow[]> {
+  const { runs, classes } = await readRuns(dir, record);
+  return [...runs, ...classes];
 }
 
 /** The order in which a scenario lists its sweeps does not matter. */

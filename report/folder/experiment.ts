@@ -2,19 +2,11 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../../lib/input/errors.ts';
 import { type Group, groupRows, keyOf } from '../../lib/results/groups.ts';
 import { CLAIMS_FILE, type ExperimentRecord, type Manifest } from '../../lib/results/manifest.ts';
 import { isAt, type Point } from '../../lib/results/point.ts';
-import {
-  type ClaimRow,
-  type ClockName,
-  type Row,
-  readClaims,
-  readTable,
-  scanTable,
-  tableFile,
-} from '../../lib/results/tables.ts';
+import { readRuns } from '../../lib/results/runs.ts';
+import { type ClaimRow, type ClockName, type Row, readClaims, scanTable } from '../../lib/results/tables.ts';
 import { type Arm, styleArms } from './arms.ts';
 
 export const CLOCKS: ClockName[] = ['virtual', 'real'];
@@ -45,20 +37,10 @@ export class Experiment {
     arms: Arm[],
     claims: ClaimRow[],
   ): Promise<Experiment> {
-    const groups = groupRows(await readTable(dir, record, 'runs'));
+    const groups = groupRows((await readRuns(dir, record)).runs);
     // The figures summarise the runs themselves, but the page offers this table, so it must be sound.
     await scanTable(dir, record, 'summary', () => {});
-    const experiment = new Experiment(dir, record, arms, claims, groups);
-    const cells = Object.values(record.scenario.sweep).reduce((n, { length }) => n * length, arms.length);
-    const due = cells * record.scenario.runs;
-    const found = groups
-      .filter(({ arm, clock }) => clock === experiment.mainClock && Object.hasOwn(record.scenario.arms, arm))
-      .reduce((total, { rows }) => total + rows.length, 0);
-    if (found !== due) {
-      const file = tableFile(dir, record.name, 'runs');
-      throw new InputError(`${file} is damaged: it has ${found} of the manifest's ${due} runs.`);
-    }
-    return experiment;
+    return new Experiment(dir, record, arms, claims, groups);
   }
 
   runsOf(point: Point, arm: Arm, clock: ClockName = this.mainClock): Row<'runs'>[] {

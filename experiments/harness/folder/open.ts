@@ -71,7 +71,7 @@ async function resumed(dir: string, wanted: Manifest): Promise<Manifest> {
 /** Deletes what the folder's manifest accounts for, unless the new run would overwrite anything else. */
 async function clearResults(dir: string, wanted: Manifest): Promise<void> {
   const hasManifest = existsSync(join(dir, MANIFEST_FILE));
-  const written = new Set(hasManifest ? resultFiles(dir, await readManifest(dir)) : []);
+  const written = new Set(hasManifest ? writtenFiles(dir, await readManifest(dir)) : []);
   const foreign = resultFiles(dir, wanted).find((file) => !written.has(file) && existsSync(file));
   if (foreign) {
     throw new InputError(
@@ -83,6 +83,13 @@ async function clearResults(dir: string, wanted: Manifest): Promise<void> {
   }
   const folders = new Set([...written].map(dirname));
   for (const folder of [...folders].reverse()) await removeIfEmpty(folder);
+}
+
+/** A page comes after its figures, so one without any is somebody else's. */
+function writtenFiles(dir: string, manifest: Manifest): string[] {
+  const files = resultFiles(dir, manifest);
+  const wasDrawn = files.some((file) => file.endsWith('.png') && existsSync(file));
+  return files.filter((file) => wasDrawn || !file.endsWith('.html'));
 }
 
 /** All but the manifest, with each folder's files before those of its subfolder. */

@@ -2,15 +2,11 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { comparisonRows, summaryRows } from '../../../lib/results/derived.ts';
 import { medianByWall } from '../../../lib/results/groups.ts';
-import { type Row, writeTable } from '../../../lib/results/tables.ts';
+import type { RunTables } from '../../../lib/results/runs.ts';
+import { writeTable } from '../../../lib/results/tables.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { detailTables, joinDetail } from './detail.ts';
 import type { Entry, Journal, RunId } from './journal.ts';
-
-export interface RunTables {
-  runs: Row<'runs'>[];
-  classes: Row<'classes'>[];
-}
 
 export function medianRun(journal: Journal, ids: RunId[]): RunId {
   return medianByWall(ids, (id) => journal.get(id)?.metrics);

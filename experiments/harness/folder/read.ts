@@ -1,8 +1,8 @@
 import { type ExperimentRecord, readManifest } from '../../../lib/results/manifest.ts';
+import { type RunTables, readRuns } from '../../../lib/results/runs.ts';
 import { type ClaimRow, type Row, readClaims, readTable } from '../../../lib/results/tables.ts';
 import { type Check, checkExpectations } from '../judge/expectations.ts';
 import type { Plan } from '../scenario/plan.ts';
-import type { RunTables } from './publish.ts';
 
 export interface ExperimentResult extends RunTables {
   record: ExperimentRecord;
@@ -18,13 +18,11 @@ export async function readResults(dir: string, plans: Plan[]): Promise<Experimen
   const claims = await readClaims(dir);
   const results: ExperimentResult[] = [];
   for (const [index, plan] of plans.entries()) {
-    const tables = {
-      runs: await readTable(dir, plan, 'runs'),
-      classes: plan.scenario.workload.classes ? await readTable(dir, plan, 'classes') : [],
-    };
+    const record = experiments[index] as ExperimentRecord;
+    const tables = await readRuns(dir, record);
     results.push({
       ...tables,
-      record: experiments[index] as ExperimentRecord,
+      record,
       summary: await readTable(dir, plan, 'summary'),
       comparison: await readTable(dir, plan, 'comparison'),
       claims: claims.filter(({ experiment }) => experiment === plan.name),

@@ -1,0 +1,30 @@
+import { InputError } from '../input/errors.ts';
+import type { ExperimentRecord } from './manifest.ts';
+import { type Row, readTable, tableFile } from './tables.ts';
+
+export interface RunTables {
+  runs: Row<'runs'>[];
+  classes: Row<'classes'>[];
+}
+
+/** A file that was cut between two lines still parses, so its rows are counted against the manifest. */
+export async function readRuns(dir: string, record: ExperimentRecord): Promise<RunTables> {
+  const { arms, sweep, workload, runs: runsOfEach } = record.scenario;
+  function expectRows(table: keyof RunTables, found: number, due: number): void {
+    if (found === due) return;
+    throw new InputError(
+      `${tableFile(dir, record.name, table)} is damaged: it has ${found} of the manifest's ${due} runs. Run it again with --force.`,
+    );
+  }
+
+  const runs = await readTable(dir, record, 'runs');
+  const mainClock = runs.some(({ clock }) => clock === 'virtual') ? 'virtual' : 'real';
+  const cells = Object.values(sweep).reduce((n, { length }) => n * length, Object.keys(arms).length);
+  const found = runs.filter(({ arm, clock }) => clock === mainClock && Object.hasOwn(arms, arm));
+  expectRows('runs', found.length, cells * runsOfEach);
+
+  const classCount = Object.keys(Object(workload).classes ?? {}).length;
+  const classes = classCount > 0 ? await readTable(dir, record, 'classes') : [];
+  expectRows('classes', classes.length, runs.length * classCount);
+  return { runs, classes };
+}
