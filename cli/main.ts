@@ -1,10 +1,14 @@
+import { setImmediate } from 'node:timers/promises';
 import { CommanderError } from 'commander';
 import { explainsItself, messageOf, suggest } from '../lib/input/errors.ts';
 import { EXIT, Interrupted, note, writeResult } from './output.ts';
 import { program } from './program.ts';
 
 // A reader that has seen enough, such as `head`, must not stop a run from being saved.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+process.stderr.on('error', () => {});
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') process.exitCode = report(error);
+});
 // What a user's scenario or client logs is not a result, and would spoil --json.
 process.stdout.write = process.stderr.write.bind(process.stderr);
 
@@ -30,6 +34,8 @@ try {
 // A user's client module may have left timers or sockets open.
 await new Promise<void>((flushed) => writeResult('', flushed));
 await new Promise((flushed) => process.stderr.write('', flushed));
+// A failed write reports itself a turn later.
+await setImmediate();
 process.exit();
 
 function report(error: unknown): number {

@@ -16,7 +16,7 @@ const WAITS_IN: Partial<Record<Move['state'], string>> = {
 export function storyRows({ arrived_ms, attempts, moves }: Story, arm: Arm): string[][] {
   const ending = moves.at(-1) as Move;
   const lines: Line[] = [
-    ...attempts.flatMap((attempt) => [...waitsBefore(attempt, arm), lineOf(attempt)]),
+    ...attempts.flatMap((attempt) => [...waitsBefore(attempt, arm), lineOf(unlessStopped(attempt, ending))]),
     ...moves.flatMap(({ state, at_ms }): Line[] => (WAITS_IN[state] ? [[at_ms, WAITS_IN[state]]] : [])),
   ];
   return [
@@ -25,6 +25,12 @@ export function storyRows({ arrived_ms, attempts, moves }: Story, arm: Arm): str
     ...lines.sort(([a], [b]) => Math.round(a) - Math.round(b)),
     [ending.at_ms, `${ending.state} after ${ms(ending.at_ms - arrived_ms)}`, ending.detail] as Line,
   ].map(([at, what, why = '']) => [ms(at), what, why]);
+}
+
+/** The harness cancels what is open at the horizon, which is no part of the job's story. */
+function unlessStopped(attempt: AttemptFields, { state, at_ms }: Move): AttemptFields {
+  const wasStopped = state === 'pending' && attempt.cause === 'cancelled' && attempt.ended_ms === at_ms;
+  return wasStopped ? { ...attempt, outcome: undefined, cause: undefined, ended_ms: undefined } : attempt;
 }
 
 function lineOf({

@@ -37,6 +37,9 @@ export function mediansTable({ record: { scenario }, runs, summary }: Experiment
 
 export function differencesTable({ record: { scenario }, runs, comparison }: ExperimentResult): string {
   const metrics: string[] = watchedMetrics(scenario);
+  const shares = new Map(
+    groupRows(runs).map((group) => [keyOf(group), formatShare(incompleteShare(group.rows))]),
+  );
   const rows = comparison
     .filter(({ clock, metric }) => clock === runs[0]?.clock && metrics.includes(metric))
     .map((row) => [
@@ -44,12 +47,13 @@ export function differencesTable({ record: { scenario }, runs, comparison }: Exp
       row.metric,
       withInterval(row.difference, row.ci_low, row.ci_high, METRICS[row.metric as Metric].unit, '+'),
       row.ratio === undefined ? '' : `${formatNumber(row.ratio)}×`,
-      coloured(row.verdict),
+      row.ci_low === undefined ? paint('dim', 'too-few-runs') : coloured(row.verdict),
+      `${shares.get(keyOf(row))} against ${shares.get(keyOf({ ...row, arm: row.baseline }))}`,
     ]);
   const title = `Mean differences from "${plain(comparison[0]?.baseline ?? '')}", with 95% intervals corrected for all comparisons`;
   return titled(
     title,
-    [...keyTitles(scenario.sweep), 'metric', 'difference', 'ratio', 'verdict'],
+    [...keyTitles(scenario.sweep), 'metric', 'difference', 'ratio', 'verdict', 'not completed'],
     rows,
     'comparison.csv',
   );

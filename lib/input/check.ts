@@ -55,6 +55,11 @@ function notOneOf(input: unknown, values: readonly unknown[]): string {
   return `unknown value ${show(input)}.${suggest(String(typeof input === 'object' ? '' : input), names)}`;
 }
 
+function keysHint(input: unknown, { shape }: z.ZodObject): string {
+  if (input === null) return '. Write {} for the defaults';
+  return shape ? `. Its keys are ${Object.keys(shape).join(', ')}` : '';
+}
+
 function explain(issue: z.core.$ZodRawIssue): string | undefined {
   const { input } = issue;
   switch (issue.code) {
@@ -70,9 +75,8 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
         : undefined;
     case 'invalid_type': {
       const expected = TYPE_NAMES[issue.expected] ?? issue.expected;
-      return input === undefined
-        ? `is missing: it needs ${expected}`
-        : `must be ${expected}, not ${show(input)}`;
+      if (input === undefined) return `is missing: it needs ${expected}`;
+      return `must be ${expected}, not ${show(input)}${issue.expected === 'object' ? keysHint(input, issue.inst as z.ZodObject) : ''}`;
     }
     case 'too_small':
       if (issue.origin === 'array' || issue.origin === 'string') return 'must not be empty';

@@ -2,9 +2,9 @@ import { formatValue } from '../../../lib/results/format.ts';
 import { groupRows, valuesOf } from '../../../lib/results/groups.ts';
 import { METRICS, type Metric } from '../../../lib/results/metrics.ts';
 import { describePoint, isAt, nameArm, type Point, tableValue } from '../../../lib/results/point.ts';
+import type { RunTables } from '../../../lib/results/runs.ts';
 import type { ClockName, Row } from '../../../lib/results/tables.ts';
 import { summarize } from '../../../lib/stats/summary.ts';
-import type { RunTables } from '../folder/publish.ts';
 import type { Expectation, Scenario } from '../scenario/schema.ts';
 
 export interface Check {

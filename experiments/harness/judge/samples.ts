@@ -25,6 +25,7 @@ export function sampleWarnings({ scenario }: Plan, runs: Row<'runs'>[]): Warning
   const distinct = [...new Set(metrics)];
   return [
     ...fewRuns(scenario),
+    ...noJobs(runs),
     ...fewJobs(distinct, groups, scenario),
     ...groups.flatMap((group) => splitRuns(group, distinct, scenario)).slice(0, MOST_TWO_GROUPS),
   ];
@@ -34,6 +35,16 @@ function fewRuns({ runs }: Scenario): Warning[] {
   if (runs >= MIN_RUNS) return [];
   const text = `Too few runs to detect any difference: ${runs} of the ${MIN_RUNS} that it takes. Use --runs 30.`;
   return [{ kind: 'few-runs', text }];
+}
+
+function noJobs(runs: Row<'runs'>[]): Warning[] {
+  if (runs.some(({ jobs }) => jobs)) return [];
+  return [
+    {
+      kind: 'few-jobs',
+      text: 'No job arrived in any run. Raise the rate, or lengthen the workload or the horizon.',
+    },
+  ];
 }
 
 function fewJobs(metrics: Metric[], groups: Group<Row<'runs'>>[], { sweep }: Scenario): Warning[] {

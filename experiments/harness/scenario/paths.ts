@@ -20,7 +20,11 @@ export function parseSetting(text: string): Setting {
   if (!path || !value)
     throw new InputError(`--set ${text}: write PATH=VALUE, as in provider.tokenDelay=20ms`);
   try {
-    return { path, value: parse(value, { prettyErrors: false, logLevel: 'error' }), text };
+    return {
+      path: path.replace(/\[(\d+)\]/g, '.$1'),
+      value: parse(value, { prettyErrors: false, logLevel: 'error' }),
+      text,
+    };
   } catch (error) {
     throw new InputError(`--set ${text}: ${messageOf(error)}`);
   }

@@ -8,8 +8,12 @@ export function hasEnvelope({ arms }: Pick<Scenario, 'arms'>): boolean {
 
 /** The figures of a scenario that names none. */
 export function usualFigures(scenario: Scenario): Figure[] {
+  const mayMistakeCuts = Object.values(scenario.arms).some(
+    ({ client, acceptDone }) => client !== 'builtin' || acceptDone,
+  );
+  const metrics: Figure['metrics'] = mayMistakeCuts ? ['false_completions', ...USUAL_METRICS] : USUAL_METRICS;
   const figures: (Figure | false)[] = [
-    { name: 'runs', form: 'runs', metrics: USUAL_METRICS },
+    { name: 'runs', form: 'runs', metrics },
     scenario.workload.classes !== undefined && {
       name: 'classes',
       form: 'runs',
@@ -21,7 +25,7 @@ export function usualFigures(scenario: Scenario): Figure[] {
     Object.values(scenario.sweep).some((values) => values.length > 1) && {
       name: 'sweep',
       form: 'sweep',
-      metrics: USUAL_METRICS,
+      metrics,
     },
     hasEnvelope(scenario) && { name: 'backlog', form: 'backlog' },
   ];

@@ -20,7 +20,7 @@ type At = (offset: number | undefined) => string;
 
 export function parseText(file: string, saved: string): { value: unknown; locate: Locate } {
   const text = saved.replace(/\r\n?/g, '\n');
-  if (text.includes('\0')) throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  if (/[\0\uFFFD]/.test(text)) throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8.`);
   const lineCounter = new LineCounter();
   const at: At = (offset) => {
     if (offset === undefined) return file;
