@@ -7,17 +7,18 @@ import { ratios } from '../tools/rounds.ts';
 function queued(items: number): ScenarioInput {
   const envelope: EnvelopeInput = {
     signal: [429],
-    disposition: { kind: 'queue', capacity: items, whenFull: 'fail-newest' },
+    disposition: { kind: 'queue', capacity: 2 * items, whenFull: 'fail-newest' },
     preserve: ['item', 'position', 'steps'],
     pending: { location: 'backlog', owner: 'operations', alertAfter: '10m' },
   };
-  return { provider: { concurrency: 50 }, workload: { herd: items }, arms: { queue: { envelope } } };
+  const workload = { poisson: { perSecond: items / 10, for: '10s' } };
+  return { provider: { concurrency: 50 }, workload, arms: { queue: { envelope } } };
 }
 
 export default async function backlog({ rounds = 3 }: Setup): Promise<Result> {
   const { smallMs, largeMs, largeMb } = await measureGrowth(queued, 100_000, rounds);
   return {
-    work: 'a backlog that arrives at once, and that a queue envelope drains through 50 slots',
+    work: 'a backlog that arrives in 10 s, and that a queue envelope drains through 50 slots',
     readings: [
       { label: '100,000 items', unit: 'ms', values: smallMs, target: { max: 10_000 } },
       { label: '1,000,000 items', unit: 'ms', values: largeMs },

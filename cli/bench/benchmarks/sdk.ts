@@ -3,19 +3,40 @@ import { DUMMY_KEY } from '../../../experiments/harness/clients/client.ts';
 import { CHAPTER_ANSWER } from '../../../mock-provider/answer.ts';
 import { startMock } from '../../../mock-provider/mock.ts';
 import { providerSettings } from '../../../mock-provider/settings.ts';
-import type { Reading, Result, Setup } from '../tools/benchmark.ts';
+import type { Result, Setup } from '../tools/benchmark.ts';
 import { perSecond, ratios, timeRounds } from '../tools/rounds.ts';
 import { cellOf, runToEnd } from '../tools/runs.ts';
 import { QUESTION } from '../tools/sockets.ts';
 
 const CALLS = 2000;
 const AT_ONCE = 10;
+const encoder = new TextEncoder();
 
-/** The SDK alone. Its `fetch` gives back, in one piece, the bytes of one real answer of the mock. */
-async function withInstantFetch(stream: boolean): Promise<() => Promise<unknown>> {
+/** Readies an answer's text to be given again and again. */
+type Replay = (text: string) => () => BodyInit;
+
+const inOneRead: Replay = (text) => {
+  const bytes = encoder.encode(text);
+  return () => bytes;
+};
+
+/** As a stream over time has to come. */
+const eventByEvent: Replay = (text) => {
+  const events = text.split(/(?<=\n\n)/).map((event) => encoder.encode(event));
+  return () =>
+    new ReadableStream({
+      start(controller) {
+        for (const event of events) controller.enqueue(event);
+        controller.close();
+      },
+    });
+};
+
+/** The SDK alone. Its `fetch` gives back, with no wait, the bytes of one real answer of the mock. */
+async function withInstantFetch(stream: boolean, replay: Replay): Promise<() => Promise<unknown>> {
   const connect = await (await foreignClient({ client: 'openai' }, process.cwd())).load();
   const mock = await startMock(providerSettings.parse({ tokenDelay: '0ms' }));
-  let answer: { body: ArrayBuffer; headers: Record<string, string> } | undefined;
+  let answer: { body: () => BodyInit; headers: Record<string, string> } | undefined;
   const ask = connect({
     baseURL: `${mock.url}/v1`,
     apiKey: DUMMY_KEY,
@@ -23,9 +44,9 @@ async function withInstantFetch(stream: boolean): Promise<() => Promise<unknown>
       if (!answer) {
         const response = await fetch(input, init);
         const headers = { 'content-type': response.headers.get('content-type') as string };
-        answer = { body: await response.arrayBuffer(), headers };
+        answer = { body: replay(await response.text()), headers };
       }
-      return new Response(answer.body, { headers: answer.headers });
+      return new Response(answer.body(), { headers: answer.headers });
     },
   });
   async function call(times: number): Promise<void> {
@@ -40,25 +61,45 @@ async function withInstantFetch(stream: boolean): Promise<() => Promise<unknown>
   return () => Promise.all(Array.from({ length: AT_ONCE }, () => call(CALLS / AT_ONCE)));
 }
 
-async function compare(kind: string, stream: boolean, rounds: number): Promise<Reading[]> {
+async function onVirtualClock(stream: boolean): Promise<() => Promise<unknown>> {
   const cell = await cellOf({
     workload: { herd: CALLS },
     arms: { sdk: { client: 'openai', stream, gate: AT_ONCE } },
   });
-  const { ours, alone } = await timeRounds(
-    { ours: () => runToEnd(cell), alone: await withInstantFetch(stream) },
-    rounds,
-  );
-  return [
-    { label: `${kind} calls, virtual clock`, unit: '/s', values: perSecond(CALLS, ours) },
-    { label: `${kind} calls, instant fetch`, unit: '/s', values: perSecond(CALLS, alone) },
-    { label: `${kind}, times the cost`, unit: 'ratio', values: ratios(ours, alone), target: { max: 2 } },
-  ];
+  return () => runToEnd(cell);
 }
 
 export default async function sdk({ rounds = 7 }: Setup): Promise<Result> {
+  const blocking = await timeRounds(
+    { ours: await onVirtualClock(false), alone: await withInstantFetch(false, inOneRead) },
+    rounds,
+  );
+  const streamed = await timeRounds(
+    {
+      ours: await onVirtualClock(true),
+      alone: await withInstantFetch(true, inOneRead),
+      byEvent: await withInstantFetch(true, eventByEvent),
+    },
+    rounds,
+  );
+  const target = { max: 2 };
   return {
-    work: `2,000 calls of the openai SDK, ${AT_ONCE} at a time, for the chapter's answer`,
-    readings: [...(await compare('streamed', true, rounds)), ...(await compare('blocking', false, rounds))],
+    work: `2,000 calls of the openai SDK, ${AT_ONCE} at a time, against the SDK on a fetch that answers at once`,
+    readings: [
+      { label: 'blocking calls', unit: '/s', values: perSecond(CALLS, blocking.ours) },
+      { label: 'times the cost', unit: 'ratio', values: ratios(blocking.ours, blocking.alone), target },
+      { label: 'streamed calls', unit: '/s', values: perSecond(CALLS, streamed.ours) },
+      {
+        label: 'times the cost of a stream in one read',
+        unit: 'ratio',
+        values: ratios(streamed.ours, streamed.alone),
+        target,
+      },
+      {
+        label: 'times the cost of a read for each event',
+        unit: 'ratio',
+        values: ratios(streamed.ours, streamed.byEvent),
+      },
+    ],
   };
 }
