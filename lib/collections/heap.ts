@@ -36,8 +36,7 @@ export class Heap<T> {
     if (entry.index < 0) return;
     const last = this.entries.pop() as HeapEntry<T>;
     if (last !== entry) {
-      last.index = entry.index;
-      this.sink(last);
+      last.index = this.sinkGap(entry.index);
       this.rise(last);
     }
     entry.index = -1;
@@ -55,19 +54,18 @@ export class Heap<T> {
     this.place(entry, index);
   }
 
-  private sink(entry: HeapEntry<T>): void {
+  /** Moves a gap down to a leaf. What fills it seldom rises far, so this halves the comparisons. */
+  private sinkGap(from: number): number {
     const { entries } = this;
-    let index = entry.index;
-    for (let left = 2 * index + 1; left < entries.length; left = 2 * index + 1) {
-      let child = entries[left] as HeapEntry<T>;
-      const right = left + 1 < entries.length ? entries[left + 1] : undefined;
-      if (right && precedes(right, child)) child = right;
-      if (!precedes(child, entry)) break;
-      const childIndex = child.index;
-      this.place(child, index);
-      index = childIndex;
+    let gap = from;
+    for (let child = 2 * gap + 1; child < entries.length; child = 2 * gap + 1) {
+      if (child + 1 < entries.length) {
+        child += Number(precedes(entries[child + 1] as HeapEntry<T>, entries[child] as HeapEntry<T>));
+      }
+      this.place(entries[child] as HeapEntry<T>, gap);
+      gap = child;
     }
-    this.place(entry, index);
+    return gap;
   }
 
   private place(entry: HeapEntry<T>, index: number): void {
