@@ -17,7 +17,8 @@ export default {
     floor: { retry: { ...retry, retryAfter: 'floor' } },
     add: { retry: { ...retry, retryAfter: 'add' } },
   },
-  caveat: 'The chapter gives no figures for this, so the parameters are ours.',
+  caveat:
+    'The chapter gives no figures for this, so the parameters are ours. The more slowly the herd is sent, the less "floor" loses.',
   claims: [
     {
       id: 'floor-obeys',

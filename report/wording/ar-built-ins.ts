@@ -5,6 +5,8 @@
 export const ARABIC_BUILT_INS: Record<string, string> = {
   'The chapter gives no figures for this, so the parameters are ours.':
     'لا يذكر الفصل أرقامًا لهذا، فالمعاملات من اختيارنا.',
+  'The chapter gives no figures for this, so the parameters are ours. The more slowly the herd is sent, the less "floor" loses.':
+    'لا يذكر الفصل أرقامًا لهذا، فالمعاملات من اختيارنا. وكلما أُرسل القطيع ببطء أكبر قلّت خسارة البديل floor.',
   'The essay has no numbers: the parameters and the bounds are ours.':
     'لا أرقام في المقالة، فالمعاملات والحدود من اختيارنا.',
 

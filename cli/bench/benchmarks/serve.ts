@@ -1,15 +1,11 @@
 import type { Result, Setup } from '../tools/benchmark.ts';
-import type { Peer } from '../tools/peer-server.ts';
-import { callOf, startServe, startServer } from '../tools/processes.ts';
+import { startPeer } from '../tools/peer-server.ts';
+import { startServe } from '../tools/processes.ts';
 import { perSecond, ratios, timeRounds } from '../tools/rounds.ts';
 import { BODY, HEADERS, onLines, PATH } from '../tools/sockets.ts';
 
 const CONNECTIONS = 50;
 const REQUESTS_EACH = 300;
-
-function startPeer(peer: Peer): Promise<URL> {
-  return startServer(callOf(new URL('../tools/peer-server.ts', import.meta.url), peer));
-}
 
 function loadOn(url: URL): () => Promise<void> {
   return () =>

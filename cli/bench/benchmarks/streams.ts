@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { quantile } from 'simple-statistics';
 import type { Result, Setup } from '../tools/benchmark.ts';
+import { startPeer } from '../tools/peer-server.ts';
 import { startServe } from '../tools/processes.ts';
 import { timeRounds } from '../tools/rounds.ts';
 import { onLines } from '../tools/sockets.ts';
@@ -29,14 +30,22 @@ async function latenesses(url: URL): Promise<number[]> {
   return late;
 }
 
-export default async function streams({ scratch, rounds = 3 }: Setup): Promise<Result> {
+/** A round's figure is not how long it took, but how late its tokens were. */
+function p99At(url: URL): () => Promise<unknown> {
+  return async () => ({ overriddenDuration: quantile(await latenesses(url), 0.99) });
+}
+
+export default async function streams({ scratch, rounds = 7 }: Setup): Promise<Result> {
   const answer = Array(TOKENS).fill(TOKEN).join(' ');
   const url = await startServe(scratch, { tokenDelay: `${TOKEN_DELAY_MS}ms`, answer });
-  // A round's figure is not how long it took, but how late its tokens were.
-  const p99 = async (): Promise<unknown> => ({ overriddenDuration: quantile(await latenesses(url), 0.99) });
-  const { p99: values } = await timeRounds({ p99 }, rounds);
+  const body = `${`data: ${TOKEN}\n\n`.repeat(TOKENS)}data: [DONE]\n\n`;
+  const bareUrl = await startPeer({ kind: 'bare', body, gapMs: TOKEN_DELAY_MS });
+  const { ours, bare } = await timeRounds({ ours: p99At(url), bare: p99At(bareUrl) }, rounds);
   return {
     work: `1,000 streams from serve, opened over a second, each of ${TOKENS} tokens ${TOKEN_DELAY_MS} ms apart`,
-    readings: [{ label: 'p99 of lateness against the due time', unit: 'ms', values, target: { max: 10 } }],
+    readings: [
+      { label: 'p99 of lateness, serve', unit: 'ms', values: ours, target: { max: 10 } },
+      { label: 'p99 of lateness, bare node:http', unit: 'ms', values: bare },
+    ],
   };
 }

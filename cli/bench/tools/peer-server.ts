@@ -1,28 +1,52 @@
 // The servers that `serve` is held against. Each prints its URL and stays up.
 
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { CHAPTER_ANSWER } from '../../../mock-provider/answer.ts';
 import { print } from '../../output.ts';
+import { callOf, startServer } from './processes.ts';
 import { QUESTION } from './sockets.ts';
 
-export type Peer = { kind: 'aimock' } | { kind: 'bare'; body: string };
+/** With `gapMs`, a bare server sends `body` event by event, one at each multiple of it. */
+export type Peer = { kind: 'aimock' } | { kind: 'bare'; body: string; gapMs?: number };
+
+export function startPeer(peer: Peer): Promise<URL> {
+  return startServer(callOf(new URL(import.meta.url), peer));
+}
 
 export default async function servePeer(peer: Peer): Promise<never> {
-  print(await (peer.kind === 'bare' ? startBare(peer.body) : startAimock()));
+  print(await (peer.kind === 'bare' ? startBare(peer.body, peer.gapMs) : startAimock()));
   return new Promise(() => {});
 }
 
-async function startBare(body: string): Promise<string> {
-  const bytes = Buffer.from(body);
+async function startBare(body: string, gapMs?: number): Promise<string> {
+  const send = gapMs ? paced(body, gapMs) : atOnce(body);
   const server = createServer((request, response) => {
-    request
-      .resume()
-      .on('end', () => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(bytes));
+    request.resume().on('end', () => send(response.writeHead(200, { 'content-type': 'text/event-stream' })));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+function atOnce(body: string): (response: ServerResponse) => void {
+  const bytes = Buffer.from(body);
+  return (response) => response.end(bytes);
+}
+
+function paced(body: string, gapMs: number): (response: ServerResponse) => void {
+  const events = body.split(/(?<=\n\n)/);
+  return (response) => {
+    const start = performance.now();
+    const schedule = (index: number): unknown =>
+      setTimeout(send, Math.ceil(start + (index + 1) * gapMs - performance.now()), index);
+    function send(index: number): void {
+      response.write(events[index]);
+      if (index + 1 < events.length) schedule(index + 1);
+      else response.end();
+    }
+    schedule(0);
+  };
 }
 
 async function startAimock(): Promise<string> {
