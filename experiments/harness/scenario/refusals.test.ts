@@ -97,6 +97,7 @@ describe('bad input is refused with the file, the place and the cause', () => {
     ['workload.herd', '--set workload.herd: write PATH=VALUE'],
     ['workload.herd=[1', '--set workload.herd=[1: '],
     ['workload.hred=3', '--set workload.hred: unknown key "hred". Did you mean "herd"?'],
+    ['herd=3', '--set herd=3: unknown key "herd". Did you mean "workload.herd"?'],
     ['provider.tokenDelay=20', '--set provider.tokenDelay: 20 has no unit'],
     ['provider.tokenDelay=[1s, 20]', '--set provider.tokenDelay: 20 has no unit'],
     ['arms.b.gate=3', '--set arms.b.gate=3: arms has no "b". Did you mean "a"?'],

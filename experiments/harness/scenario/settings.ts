@@ -1,6 +1,7 @@
 // What `--set` does to a scenario as it was written.
 
 import { dotted, type Locate } from '../../../lib/input/check.ts';
+import { InputError } from '../../../lib/input/errors.ts';
 import { isBranch } from '../../../lib/input/values.ts';
 import { overlaps, type Setting, valueAt, withValueAt } from './paths.ts';
 import type { Source } from './source.ts';
@@ -13,11 +14,20 @@ const ARRIVALS = new RegExp(`^(workload(?:\\.classes\\..+?)?)\\.(${ARRIVAL_KEYS.
 
 /** A workload has one kind of arrivals, so setting one takes the others away. */
 export function applySetting(raw: Source['raw'], setting: Setting): Source['raw'] {
+  refuseHalfPath(raw, setting);
   const [, flow, kind] = (setting.value !== null && ARRIVALS.exec(setting.path)) || [];
   const removals = ARRIVAL_KEYS.filter(
     (other) => flow && other !== kind && valueAt(raw, `${flow}.${other}`),
   ).map((other) => ({ ...setting, path: `${flow}.${other}`, value: null }));
   return [...removals, setting].reduce(withSetting, raw);
+}
+
+/** By spelling alone, the nearest key to `herd` would be `seed`. */
+function refuseHalfPath(raw: Source['raw'], { path, text }: Setting): void {
+  const meant = ['provider', 'network', 'workload']
+    .map((block) => `${block}.${path}`)
+    .find((whole) => valueAt(raw, whole) !== undefined);
+  if (meant) throw new InputError(`--set ${text}: unknown key "${path}". Did you mean "${meant}"?`);
 }
 
 /** A list of plain values makes a sweep, and any value replaces one. */
