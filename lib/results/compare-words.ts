@@ -59,20 +59,34 @@ function sectionFor(name: string, result: GuardResult, quote: Quote, showAll: bo
   const shown = all
     .filter(({ verdict }) => showAll || ['better', 'worse', 'vanished'].includes(verdict))
     .sort((a, b) => Number(b.regression) - Number(a.regression));
-  const clocks = [...new Set(all.map(({ clock }) => (clock === 'real' ? 'measured' : 'simulated')))];
-  const runs = all.reduce((most, { n }) => Math.max(most, n), 0);
-  const method = all[0]?.paired ? `${runs} paired runs` : `${runs} independent runs, as the seeds differ`;
   return {
-    title: `${quote(name)}: means of ${method} (${clocks.join(' and ')})`,
+    title: `${quote(name)}: means of ${describeRuns(all)}`,
     lines: [
       ...changes.slice(0, MOST_SHOWN).map((change) => `Changed ${quote(describeChange(change))}`),
       changes.length > MOST_SHOWN && `${changes.length - MOST_SHOWN} more keys changed; --json has them all.`,
       changes.length === 0 && 'The settings of what both ran are the same.',
-      all.every(({ verdict }) => verdict === 'no-difference-detected') && 'No difference detected.',
+      describeNoFinding(all),
       shown.length > MOST_SHOWN && `The first ${MOST_SHOWN} rows of ${shown.length}; --json has them all.`,
     ].filter((line) => line !== false),
     rows: shown.slice(0, MOST_SHOWN).map((comparison) => rowFor(comparison, quote)),
   };
+}
+
+/** Each clock has its own count, as real runs are usually far fewer. */
+function describeRuns(comparisons: Comparison[]): string {
+  const paired = comparisons[0]?.paired;
+  const counts = [...new Set(comparisons.map(({ clock }) => clock))].map((clock) => {
+    const runs = comparisons.reduce((most, each) => Math.max(most, each.clock === clock ? each.n : 0), 0);
+    return `${runs} ${paired ? 'paired' : 'independent'} runs (${clock === 'real' ? 'measured' : 'simulated'})`;
+  });
+  return counts.join(' and ') + (paired ? '' : ', as the seeds differ');
+}
+
+function describeNoFinding(comparisons: Comparison[]): string | false {
+  const judged = comparisons.filter(({ verdict }) => verdict !== 'too-few-runs');
+  if (judged.length === 0) return 'Too few runs to detect anything.';
+  if (judged.some(({ verdict }) => verdict !== 'no-difference-detected')) return false;
+  return `No difference detected${judged.length < comparisons.length ? ' where there were enough runs' : ''}.`;
 }
 
 function rowFor(comparison: Comparison, quote: Quote): string[] {

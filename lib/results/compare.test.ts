@@ -188,6 +188,18 @@ describe('what could not be compared is named', () => {
       expect.stringContaining('experiment late'),
       expect.stringContaining('too few to detect anything: few on the real clock'),
     ]);
+    expect(words(result).sections[1].lines.at(-1)).toBe('Too few runs to detect anything.');
+  });
+
+  test('each clock with its own number of runs', async () => {
+    const both = {
+      runs: 13,
+      scenario: { runs: 10 },
+      metrics: (index) => index >= 10 && { clock: 'real', run: index - 9 },
+    };
+    const [{ title, lines }] = words(await compare(both, both)).sections;
+    expect(title).toBe('e: means of 10 paired runs (simulated) and 3 paired runs (measured)');
+    expect(lines.at(-1)).toBe('No difference detected where there were enough runs.');
   });
 
   test.each([
