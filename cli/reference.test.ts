@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, scratch, tidegauge } from './testing/command.ts';
@@ -26,4 +27,11 @@ test('the virtual rows of results/reference still come out the same', { timeout:
   const verdicts = (dir) =>
     csv(dir, 'claims.csv').map(({ experiment, claim, verdict }) => [experiment, claim, verdict]);
   expect(verdicts(out), stale).toEqual(verdicts(REFERENCE));
+});
+
+test('its page links only to files that are kept', () => {
+  const page = readFileSync(join(REFERENCE, 'index.html'), 'utf8');
+  const links = [...page.matchAll(/<a href="([^"#:]+)"/g)].map(([, path]) => path);
+  expect(links).toContain('gate/attempts.csv');
+  expect(links.filter((path) => !existsSync(join(REFERENCE, path)))).toEqual([]);
 });
