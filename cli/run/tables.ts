@@ -2,7 +2,7 @@
 
 import type { ExperimentResult } from '../../experiments/harness/folder/read.ts';
 import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
-import { groupRows, incompleteShare, keyOf } from '../../lib/results/groups.ts';
+import { groupRows, incompleteShare, keyOf, mainClockOf } from '../../lib/results/groups.ts';
 import { METRICS, type Metric, type Unit } from '../../lib/results/metrics.ts';
 import { type Sweep, spellValue } from '../../lib/results/point.ts';
 import type { ClaimRow, RowKey } from '../../lib/results/tables.ts';
@@ -37,11 +37,12 @@ export function mediansTable({ record: { scenario }, runs, summary }: Experiment
 
 export function differencesTable({ record: { scenario }, runs, comparison }: ExperimentResult): string {
   const metrics: string[] = watchedMetrics(scenario);
+  const mainClock = mainClockOf(runs);
   const shares = new Map(
     groupRows(runs).map((group) => [keyOf(group), formatShare(incompleteShare(group.rows))]),
   );
   const rows = comparison
-    .filter(({ clock, metric }) => clock === runs[0]?.clock && metrics.includes(metric))
+    .filter(({ clock, metric }) => clock === mainClock && metrics.includes(metric))
     .map((row) => [
       ...keyCells(row, scenario.sweep),
       row.metric,

@@ -1,5 +1,5 @@
 import type { Metric, Metrics } from './metrics.ts';
-import type { RowKey } from './tables.ts';
+import type { ClockName, RowKey } from './tables.ts';
 
 export interface Group<R> extends RowKey {
   rows: R[];
@@ -19,6 +19,11 @@ export function groupRows<R extends RowKey>(rows: readonly R[]): Group<R>[] {
     groups.set(key, group);
   }
   return [...groups.values()];
+}
+
+/** The clock that made every run. The real clock may add a few to the virtual one's. */
+export function mainClockOf(rows: readonly RowKey[]): ClockName {
+  return rows.some(({ clock }) => clock === 'virtual') ? 'virtual' : 'real';
 }
 
 /** The metric's value in each run to which it applies. */

@@ -14,6 +14,10 @@ export function tableValue(value: SweptValue): SweptValue {
   return typeof value === 'string' ? (parseDuration(value) ?? value) : value;
 }
 
+export function countPoints(sweep: Sweep): number {
+  return Object.values(sweep).reduce((product, values) => product * values.length, 1);
+}
+
 /** Whether `point` has every value that `wanted`, spelled as in a scenario, names. */
 export function isAt(point: Point, wanted: Point): boolean {
   return Object.entries(wanted).every(([path, value]) => point[path] === tableValue(value));

@@ -1,5 +1,7 @@
 import { InputError } from '../input/errors.ts';
+import { mainClockOf } from './groups.ts';
 import type { ExperimentRecord } from './manifest.ts';
+import { countPoints } from './point.ts';
 import { type Row, readTable, tableFile } from './tables.ts';
 
 export interface RunTables {
@@ -18,8 +20,8 @@ export async function readRuns(dir: string, record: ExperimentRecord): Promise<R
   }
 
   const runs = await readTable(dir, record, 'runs');
-  const mainClock = runs.some(({ clock }) => clock === 'virtual') ? 'virtual' : 'real';
-  const cells = Object.values(sweep).reduce((n, { length }) => n * length, Object.keys(arms).length);
+  const mainClock = mainClockOf(runs);
+  const cells = countPoints(sweep) * Object.keys(arms).length;
   const found = runs.filter(({ arm, clock }) => clock === mainClock && Object.hasOwn(arms, arm));
   expectRows('runs', found.length, cells * runsOfEach);
 

@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Group, groupRows, keyOf } from '../../lib/results/groups.ts';
+import { type Group, groupRows, keyOf, mainClockOf } from '../../lib/results/groups.ts';
 import { CLAIMS_FILE, type ExperimentRecord, type Manifest } from '../../lib/results/manifest.ts';
 import { isAt, type Point } from '../../lib/results/point.ts';
 import { readRuns } from '../../lib/results/runs.ts';
@@ -15,7 +15,6 @@ type Runs = Group<Row<'runs'>>;
 
 export class Experiment {
   readonly points: Point[];
-  /** The clock that made every run. The real clock may add a few to the virtual one's. */
   readonly mainClock: ClockName;
   private readonly byKey: Map<string, Runs>;
 
@@ -28,7 +27,7 @@ export class Experiment {
   ) {
     this.byKey = new Map(groups.map((group) => [keyOf(group), group]));
     this.points = [...new Map(groups.map(({ point }) => [JSON.stringify(point), point])).values()];
-    this.mainClock = groups.some(({ clock }) => clock === 'virtual') ? 'virtual' : 'real';
+    this.mainClock = mainClockOf(groups);
   }
 
   static async read(

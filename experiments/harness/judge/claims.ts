@@ -2,7 +2,7 @@
 
 import type { Claim } from '../../../lib/results/claim.ts';
 import { tidy } from '../../../lib/results/derived.ts';
-import { groupRows, keyOf } from '../../../lib/results/groups.ts';
+import { groupRows, keyOf, mainClockOf } from '../../../lib/results/groups.ts';
 import type { Point } from '../../../lib/results/point.ts';
 import type { RunTables } from '../../../lib/results/runs.ts';
 import type { ClaimRow, ClockName, Row } from '../../../lib/results/tables.ts';
@@ -19,7 +19,7 @@ export function judgeClaims(plan: Plan, tables: RunTables): ClaimRow[] {
   const departures = departuresIn(plan);
   const valuesOf = figuresIn(tables);
   const points = [...new Map(plan.cells.map(({ point }) => [JSON.stringify(point), point])).values()];
-  const mainClock = tables.runs[0]?.clock ?? 'virtual';
+  const mainClock = mainClockOf(tables.runs);
 
   // A table says nothing of other sizes, so its claims are left out where their own point was not run.
   const tabled = claims.flatMap((claim) => {

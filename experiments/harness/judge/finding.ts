@@ -1,7 +1,7 @@
 // The sentences that head an experiment's results in the terminal.
 import { verdictOf } from '../../../lib/results/derived.ts';
 import { formatNumber, formatShare, formatValue } from '../../../lib/results/format.ts';
-import { incompleteShare, keyOf } from '../../../lib/results/groups.ts';
+import { incompleteShare, keyOf, mainClockOf } from '../../../lib/results/groups.ts';
 import { METRICS, type Metric } from '../../../lib/results/metrics.ts';
 import { describePoint, isAt } from '../../../lib/results/point.ts';
 import type { Row, RowKey } from '../../../lib/results/tables.ts';
@@ -46,7 +46,8 @@ function leadingDifference(result: ExperimentResult): Difference | undefined {
 
 /** On the clock that made every run. What an arm gains by finishing less work is no improvement. */
 function detectedDifferences({ runs, comparison }: ExperimentResult): Difference[] {
-  const judged = comparison.filter(({ clock }) => clock === runs[0]?.clock);
+  const mainClock = mainClockOf(runs);
+  const judged = comparison.filter(({ clock }) => clock === mainClock);
   const givingUp = new Set(
     judged.filter(({ verdict, metric }) => verdict === 'worse' && FATES.includes(metric)).map(keyOf),
   );

@@ -1,7 +1,7 @@
 // Warnings that the runs cannot bear the weight that a reader would put on them.
 
 import { formatValue } from '../../../lib/results/format.ts';
-import { type Group, groupRows, valuesOf } from '../../../lib/results/groups.ts';
+import { type Group, groupRows, mainClockOf, valuesOf } from '../../../lib/results/groups.ts';
 import type { Warning } from '../../../lib/results/manifest.ts';
 import { METRICS, type Metric } from '../../../lib/results/metrics.ts';
 import { nameArm } from '../../../lib/results/point.ts';
@@ -18,7 +18,8 @@ const JOBS_NEEDED: Partial<Record<Metric, number>> = { latency_p95_ms: 100, late
 const MOST_TWO_GROUPS = 5;
 
 export function sampleWarnings({ scenario }: Plan, runs: Row<'runs'>[]): Warning[] {
-  const groups = groupRows(runs.filter(({ clock }) => clock === runs[0]?.clock));
+  const mainClock = mainClockOf(runs);
+  const groups = groupRows(runs.filter(({ clock }) => clock === mainClock));
   const metrics = [...watchedMetrics(scenario), ...scenario.expect.map(({ metric }) => metric)];
   // An experiment with claims is about those; a user's scenario may be read for any percentile.
   if (scenario.claims.length === 0) metrics.push('latency_p95_ms', 'latency_p99_ms');

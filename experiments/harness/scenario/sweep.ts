@@ -1,6 +1,6 @@
 import { dotted, type Locate } from '../../../lib/input/check.ts';
 import { InputError, suggest } from '../../../lib/input/errors.ts';
-import { type Point, type Sweep, tableValue } from '../../../lib/results/point.ts';
+import { countPoints, type Point, type Sweep, tableValue } from '../../../lib/results/point.ts';
 import { count, LIMITS } from './limits.ts';
 import { overlaps, withValueAt } from './paths.ts';
 import type { Source } from './source.ts';
@@ -22,7 +22,7 @@ export function sweepPoints(sweep: Sweep, locate: Locate): Point[] {
       throw new InputError(`${where}: has the same value twice`);
     }
   }
-  const total = Object.values(sweep).reduce((product, values) => product * values.length, 1);
+  const total = countPoints(sweep);
   if (total > LIMITS.sweepPoints) {
     throw new InputError(
       `${locate(['sweep'])}: makes ${count(total)} sweep points; the limit is ${count(LIMITS.sweepPoints)}`,
