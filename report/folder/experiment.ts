@@ -24,6 +24,7 @@ export class Experiment {
     readonly arms: Arm[],
     readonly claims: ClaimRow[],
     readonly groups: Runs[],
+    readonly classRows: Row<'classes'>[],
   ) {
     this.byKey = new Map(groups.map((group) => [keyOf(group), group]));
     this.points = [...new Map(groups.map(({ point }) => [JSON.stringify(point), point])).values()];
@@ -36,10 +37,10 @@ export class Experiment {
     arms: Arm[],
     claims: ClaimRow[],
   ): Promise<Experiment> {
-    const groups = groupRows((await readRuns(dir, record)).runs);
+    const { runs, classes } = await readRuns(dir, record);
     // The figures summarise the runs themselves, but the page offers this table, so it must be sound.
     await scanTable(dir, record, 'summary', () => {});
-    return new Experiment(dir, record, arms, claims, groups);
+    return new Experiment(dir, record, arms, claims, groupRows(runs), classes);
   }
 
   runsOf(point: Point, arm: Arm, clock: ClockName = this.mainClock): Row<'runs'>[] {

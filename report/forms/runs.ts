@@ -34,7 +34,7 @@ type PlacedStrip = Lane & { item: Strip };
 
 export async function runs(subject: Subject): Promise<Chart> {
   const { experiment, figure, words } = subject;
-  const { sections, leftOut } = await sectionsOf(subject);
+  const { sections, leftOut } = sectionsOf(subject);
   const strips = sections.flatMap((section) => section.strips);
   const metrics = figure.metrics ?? ['wall_ms'];
   const isPublished = (strip: Strip): boolean =>

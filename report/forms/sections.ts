@@ -2,7 +2,7 @@
 
 import { groupRows, keyOf } from '../../lib/results/groups.ts';
 import type { Point } from '../../lib/results/point.ts';
-import { type ClockName, readTable } from '../../lib/results/tables.ts';
+import type { ClockName } from '../../lib/results/tables.ts';
 import { CLOCKS } from '../folder/experiment.ts';
 import type { Sample } from './estimate.ts';
 import { namePoint, type Subject } from './subject.ts';
@@ -22,14 +22,12 @@ export interface Section {
   strips: Strip[];
 }
 
-export async function sectionsOf(subject: Subject): Promise<{ sections: Section[]; leftOut: string[] }> {
+export function sectionsOf(subject: Subject): { sections: Section[]; leftOut: string[] } {
   const { experiment, figure, arms, words } = subject;
   const classNames = figure.byClass
     ? Object.keys(Object(experiment.record.scenario.workload).classes ?? {})
     : [];
-  const classRows =
-    classNames.length > 0 ? await readTable(experiment.dir, experiment.record, 'classes') : [];
-  const byKey = new Map(groupRows(classRows).map((group) => [keyOf(group), group.rows]));
+  const byKey = new Map(groupRows(experiment.classRows).map((group) => [keyOf(group), group.rows]));
 
   const sectionAt = (point: Point, className: string | undefined): Section => {
     const strips = arms.flatMap((arm) =>
