@@ -6,7 +6,7 @@ import { providerSettings } from '../../../mock-provider/settings.ts';
 import type { Result, Setup } from '../tools/benchmark.ts';
 import { perSecond, ratios, timeRounds } from '../tools/rounds.ts';
 import { cellOf, runToEnd } from '../tools/runs.ts';
-import { QUESTION } from '../tools/sockets.ts';
+import { eventsOf, QUESTION } from '../tools/sockets.ts';
 
 const CALLS = 2000;
 const AT_ONCE = 10;
@@ -22,7 +22,7 @@ const inOneRead: Replay = (text) => {
 
 /** As a stream over time has to come. */
 const eventByEvent: Replay = (text) => {
-  const events = text.split(/(?<=\n\n)/).map((event) => encoder.encode(event));
+  const events = eventsOf(text).map((event) => encoder.encode(event));
   return () =>
     new ReadableStream({
       start(controller) {

@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { CHAPTER_ANSWER } from '../../../mock-provider/answer.ts';
 import { print } from '../../output.ts';
 import { callOf, startServer } from './processes.ts';
-import { QUESTION } from './sockets.ts';
+import { eventsOf, QUESTION } from './sockets.ts';
 
 /** With `gapMs`, a bare server sends `body` event by event, one at each multiple of it. */
 export type Peer = { kind: 'aimock' } | { kind: 'bare'; body: string; gapMs?: number };
@@ -35,7 +35,7 @@ function atOnce(body: string): (response: ServerResponse) => void {
 }
 
 function paced(body: string, gapMs: number): (response: ServerResponse) => void {
-  const events = body.split(/(?<=\n\n)/);
+  const events = eventsOf(body);
   return (response) => {
     const start = performance.now();
     const schedule = (index: number): unknown =>

@@ -25,6 +25,11 @@ const REQUEST = Buffer.from(
 const END = 'data: [DONE]';
 const REFUSAL = /HTTP\/1\.1 [^2].*/;
 
+/** Each event of a stream, with the blank line that ends it. */
+export function eventsOf(body: string): string[] {
+  return body.split(/(?<=\n\n)/);
+}
+
 /** One kept-alive connection that streams one answer at a time. */
 export class Line {
   private onText: ((text: string) => void) | undefined;
