@@ -111,6 +111,22 @@ test('wherever a time is charted, so is the share not completed', () => {
   expect(texts).toContain(formatShare(1 - busyRun.completed / busyRun.jobs));
 });
 
+test('the share not completed is of all runs together, and the caption does not pass it off as a median', async () => {
+  const dir = await resultsOf(
+    [{ ...busy, figures: [{ name: 'runs', form: 'runs' }] }, 'gate'],
+    ['--runs', '3'],
+  );
+  const pooled = await figuresOf(dir);
+  const rows = await readTable(dir, (await readManifest(dir)).experiments[0], 'runs');
+  const total = (metric) => rows.reduce((sum, row) => sum + row[metric], 0);
+  const texts = layersOf(pooled['busy/runs'].spec, 'text').flatMap((layer) =>
+    layer.rows.map(({ text }) => text),
+  );
+  expect(texts).toContain(formatShare(1 - total('completed') / total('jobs')));
+  expect(pooled['busy/runs'].caption).toContain('all runs together');
+  expect(pooled['gate/runs'].caption).not.toContain('all runs together');
+});
+
 test('cost: at one unit a generation, the bill is their number', () => {
   expect(marks('busy/cost', 'point').at(-1).x).toBe(busyRun.billed);
 });

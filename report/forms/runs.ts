@@ -58,11 +58,13 @@ export async function runs(subject: Subject): Promise<Chart> {
   if (showsTime) panels.push(shareColumn(words, lanes, y));
 
   const counts = strips.map(({ clock, rows }) => ({ clock, n: rows.length }));
+  const isPooled = showsTime && strips.some(({ rows }) => rows.length > 1 && incompleteShare(rows) > 0);
   return {
     title: finding(subject, metrics, sections),
     caption: [
       ...provenance(subject, counts),
       words.say(counts.some(({ n }) => n > 1) ? 'caption.runs' : 'caption.single-run'),
+      ...(isPooled ? [words.say('caption.pooled')] : []),
       ...leftOut,
     ],
     description: [

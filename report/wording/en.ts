@@ -198,6 +198,7 @@ export const ENGLISH = {
   'caption.seed': 'Seed {seed}.',
   'caption.runs':
     'Numbers are medians over runs, and bars their 95% confidence intervals. Equal runs share a larger dot.',
+  'caption.pooled': 'The share not completed is of all runs together.',
   'caption.sweep': 'Lines join medians over runs, and bands are their 95% confidence intervals.',
   'caption.published-means': 'The published values are means.',
   'caption.cost': 'Small marks are runs. Large ones are medians, with their 95% confidence intervals.',
