@@ -68,6 +68,10 @@ const experiment = z.object({
 });
 export type ExperimentRecord = z.output<typeof experiment>;
 
+export function classNamesOf({ scenario }: ExperimentRecord): string[] {
+  return Object.keys(Object(scenario.workload).classes ?? {});
+}
+
 const manifest = z.object({
   formatVersion: z.literal(FORMAT_VERSION),
   package: z.object({ name: z.string(), version: z.string() }),

@@ -18,6 +18,11 @@ export function countPoints(sweep: Sweep): number {
   return Object.values(sweep).reduce((product, values) => product * values.length, 1);
 }
 
+/** Each point once, in the order of its first row. */
+export function pointsOf(rows: readonly { point: Point }[]): Point[] {
+  return [...new Map(rows.map(({ point }) => [JSON.stringify(point), point])).values()];
+}
+
 /** Whether `point` has every value that `wanted`, spelled as in a scenario, names. */
 export function isAt(point: Point, wanted: Point): boolean {
   return Object.entries(wanted).every(([path, value]) => point[path] === tableValue(value));

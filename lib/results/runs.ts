@@ -1,6 +1,6 @@
 import { InputError } from '../input/errors.ts';
 import { mainClockOf } from './groups.ts';
-import type { ExperimentRecord } from './manifest.ts';
+import { classNamesOf, type ExperimentRecord } from './manifest.ts';
 import { countPoints } from './point.ts';
 import { type Row, readTable, tableFile } from './tables.ts';
 
@@ -11,7 +11,7 @@ export interface RunTables {
 
 /** A file that was cut between two lines still parses, so its rows are counted against the manifest. */
 export async function readRuns(dir: string, record: ExperimentRecord): Promise<RunTables> {
-  const { arms, sweep, workload, runs: runsOfEach } = record.scenario;
+  const { arms, sweep, runs: runsOfEach } = record.scenario;
   function expectRows(table: keyof RunTables, found: number, due: number): void {
     if (found === due) return;
     throw new InputError(
@@ -25,7 +25,7 @@ export async function readRuns(dir: string, record: ExperimentRecord): Promise<R
   const found = runs.filter(({ arm, clock }) => clock === mainClock && Object.hasOwn(arms, arm));
   expectRows('runs', found.length, cells * runsOfEach);
 
-  const classCount = Object.keys(Object(workload).classes ?? {}).length;
+  const classCount = classNamesOf(record).length;
   const classes = classCount > 0 ? await readTable(dir, record, 'classes') : [];
   expectRows('classes', classes.length, runs.length * classCount);
   return { runs, classes };

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Group, groupRows, keyOf, mainClockOf } from '../../lib/results/groups.ts';
 import { CLAIMS_FILE, type ExperimentRecord, type Manifest } from '../../lib/results/manifest.ts';
-import { isAt, type Point } from '../../lib/results/point.ts';
+import { isAt, type Point, pointsOf } from '../../lib/results/point.ts';
 import { readRuns } from '../../lib/results/runs.ts';
 import { type ClaimRow, type ClockName, type Row, readClaims, scanTable } from '../../lib/results/tables.ts';
 import { type Arm, styleArms } from './arms.ts';
@@ -27,7 +27,7 @@ export class Experiment {
     readonly classRows: Row<'classes'>[],
   ) {
     this.byKey = new Map(groups.map((group) => [keyOf(group), group]));
-    this.points = [...new Map(groups.map(({ point }) => [JSON.stringify(point), point])).values()];
+    this.points = pointsOf(groups);
     this.mainClock = mainClockOf(groups);
   }
 

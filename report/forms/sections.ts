@@ -1,6 +1,7 @@
 // Sorts the runs into the lanes of the `runs` form.
 
 import { groupRows, keyOf } from '../../lib/results/groups.ts';
+import { classNamesOf } from '../../lib/results/manifest.ts';
 import type { Point } from '../../lib/results/point.ts';
 import type { ClockName } from '../../lib/results/tables.ts';
 import { CLOCKS } from '../folder/experiment.ts';
@@ -24,9 +25,7 @@ export interface Section {
 
 export function sectionsOf(subject: Subject): { sections: Section[]; leftOut: string[] } {
   const { experiment, figure, arms, words } = subject;
-  const classNames = figure.byClass
-    ? Object.keys(Object(experiment.record.scenario.workload).classes ?? {})
-    : [];
+  const classNames = figure.byClass ? classNamesOf(experiment.record) : [];
   const byKey = new Map(groupRows(experiment.classRows).map((group) => [keyOf(group), group.rows]));
 
   const sectionAt = (point: Point, className: string | undefined): Section => {

@@ -3,7 +3,7 @@
 import type { Claim } from '../../../lib/results/claim.ts';
 import { tidy } from '../../../lib/results/derived.ts';
 import { groupRows, keyOf, mainClockOf } from '../../../lib/results/groups.ts';
-import type { Point } from '../../../lib/results/point.ts';
+import { type Point, pointsOf } from '../../../lib/results/point.ts';
 import type { RunTables } from '../../../lib/results/runs.ts';
 import type { ClaimRow, ClockName, Row } from '../../../lib/results/tables.ts';
 import { valueAt } from '../scenario/paths.ts';
@@ -18,7 +18,7 @@ export function judgeClaims(plan: Plan, tables: RunTables): ClaimRow[] {
   if (claims.length === 0) return [];
   const departures = departuresIn(plan);
   const valuesOf = figuresIn(tables);
-  const points = [...new Map(plan.cells.map(({ point }) => [JSON.stringify(point), point])).values()];
+  const points = pointsOf(plan.cells);
   const mainClock = mainClockOf(tables.runs);
 
   // A table says nothing of other sizes, so its claims are left out where their own point was not run.
