@@ -29,9 +29,11 @@ export function createClient(options) {
 }
 
 export async function startMock(provider, options) {
-  return (await load('./mock-provider/test-server.ts')).startTestServer(provider, options).catch(rethrow);
+  return (await load('./mock-provider/http/test-server.ts'))
+    .startTestServer(provider, options)
+    .catch(rethrow);
 }
 
 export async function runScenario(scenario, options) {
-  return (await load('./experiments/run-scenario.ts')).runScenario(scenario, options).catch(rethrow);
+  return (await load('./runner/run-scenario.ts')).runScenario(scenario, options).catch(rethrow);
 }

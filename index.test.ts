@@ -79,7 +79,7 @@ test.concurrent("its hand-written types fit the manual's examples and the source
   const consumer = `
     import type * as Public from 'tidegauge';
     import { createClient, startMock } from 'tidegauge';
-    import type { ScenarioResult, runScenario } from ${source('experiments/run-scenario.ts')};
+    import type { ScenarioResult, runScenario } from ${source('runner/run-scenario.ts')};
     import type { Chat, ClientOptions } from ${source('lib/client/client.ts')};
     import type { Cause } from ${source('lib/client/outcome.ts')};
     import type { Metric } from ${source('lib/results/metrics.ts')};

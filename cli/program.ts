@@ -1,8 +1,8 @@
 // The whole command line. Each command's code is loaded only when it is used.
 
 import { Command } from 'commander';
-import { LIMITS } from '../experiments/harness/scenario/limits.ts';
-import { PACKAGE } from '../lib/package.ts';
+import { LIMITS } from '../engine/scenario/limits.ts';
+import { PACKAGE } from '../runner/package.ts';
 import { collect, durationMs, oneOf, share, wholeNumber, worstOr } from './arguments.ts';
 
 export const program: Command = new Command('tidegauge')

@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import '../lib/typescript.js';
+import '../runner/typescript.js';
 
 await import('./main.ts');

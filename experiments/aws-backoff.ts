@@ -1,5 +1,5 @@
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { Claim } from '../lib/results/claim.ts';
-import type { ScenarioInput } from './harness/scenario/schema.ts';
 
 const TRIALS = 300;
 

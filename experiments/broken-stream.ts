@@ -1,5 +1,5 @@
-import { CHAPTER_PROVIDER } from '../mock-provider/settings.ts';
-import type { ScenarioInput } from './harness/scenario/schema.ts';
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 
 const breaksOnce = { faults: [{ stream: 'close', after: 8, first: 1 }] };
 const retry = { attempts: 2, backoff: 'exponential' } as const;

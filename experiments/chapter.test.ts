@@ -2,15 +2,15 @@
 
 import { median } from 'simple-statistics';
 import { describe, expect, test } from 'vitest';
-import { findSource } from './find.ts';
-import { judgeClaims } from './harness/judge/claims.ts';
-import { tablesOf } from './harness/judge/testing/tables.ts';
-import { runOnce } from './harness/run/run.ts';
-import { planOf } from './harness/scenario/plan.ts';
+import { judgeClaims } from '../engine/judge/claims.ts';
+import { tablesOf } from '../engine/judge/testing/tables.ts';
+import { findSource } from '../runner/scenario/find.ts';
+import { loadPlan } from '../runner/scenario/load.ts';
+import { runOnClock } from '../runner/stages/choose.ts';
 
 const made = new Map();
 async function experiment(name) {
-  const plan = await planOf(await findSource(name));
+  const plan = await loadPlan(await findSource(name));
   if (!made.has(name)) made.set(name, await tablesOf(plan));
   return { plan, tables: made.get(name) };
 }
@@ -85,9 +85,9 @@ describe.concurrent('on real sockets', () => {
     ['broken-stream', 'restart'],
     ['broken-stream', 'keep'],
   ])('%s, %s has the counts of the virtual clock, and is no faster', async (name, arm) => {
-    const cell = (await planOf(await findSource(name))).cells.findLast(({ armName }) => armName === arm);
+    const cell = (await loadPlan(await findSource(name))).cells.findLast(({ armName }) => armName === arm);
     const still = { ...cell, network: { latency: 0, dispatch: 0 } };
-    const [virtual, real] = [await runOnce(still, 'virtual', 1), await runOnce(cell, 'real', 1)];
+    const [virtual, real] = [await runOnClock(still, 'virtual', 1), await runOnClock(cell, 'real', 1)];
     for (const count of COUNTS) expect(real.metrics[count], count).toBe(virtual.metrics[count]);
     expect(real.metrics.wall_ms).toBeGreaterThanOrEqual(virtual.metrics.wall_ms);
   });

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { runWork } from '../engine/run/testing/work.ts';
+import { runScenario } from '../runner/run-scenario.ts';
 import envelopeGaps from './envelope-gaps.ts';
-import { runWork } from './harness/run/testing/work.ts';
 import morningQueue from './morning-queue.ts';
-import { runScenario } from './run-scenario.ts';
 import workClasses from './work-classes.ts';
 
 test.each([morningQueue, workClasses, envelopeGaps])(

@@ -1,6 +1,5 @@
-import { CHAPTER_PROVIDER } from '../mock-provider/settings.ts';
-import type { ScenarioInput } from './harness/scenario/schema.ts';
-import { SHARED_SENDER } from './harness/shared-sender.ts';
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
 
 /** The client of herd-20's jitter arm. */
 const retry = { attempts: 'unlimited', backoff: 'full-jitter', retryAfter: 'floor' } as const;

@@ -1,5 +1,5 @@
-import { CHAPTER_PROVIDER } from '../mock-provider/settings.ts';
-import type { ScenarioInput } from './harness/scenario/schema.ts';
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 
 // The answer takes 780 ms. The second attempt runs from 500 to 800 ms, so it is there when the first one's ends.
 const impatient = {

@@ -1,8 +1,8 @@
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import awsBackoff from './aws-backoff.ts';
 import brokenStream from './broken-stream.ts';
 import envelopeGaps from './envelope-gaps.ts';
 import gate from './gate.ts';
-import type { ScenarioInput } from './harness/scenario/schema.ts';
 import herd20 from './herd-20.ts';
 import herd100 from './herd-100.ts';
 import idempotency from './idempotency.ts';

@@ -1,5 +1,5 @@
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { EnvelopeInput } from '../lib/work/envelope.ts';
-import type { ScenarioInput } from './harness/scenario/schema.ts';
 
 /** The remedies differ in their disposition alone. */
 function remedy(disposition: EnvelopeInput['disposition']): { envelope: EnvelopeInput } {

@@ -1,5 +1,5 @@
-import { CHAPTER_PROVIDER } from '../mock-provider/settings.ts';
-import type { ScenarioInput } from './harness/scenario/schema.ts';
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 
 /** The retry-all client of the triage experiment, as an SDK, a wrapper and a job runner might each have it. */
 const layer = { attempts: 6, on: 'all', backoff: 'exponential' } as const;

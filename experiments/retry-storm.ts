@@ -1,4 +1,4 @@
-import type { ScenarioInput } from './harness/scenario/schema.ts';
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
 
 const timeout = { total: '3s' } as const;
 const atOnce = { attempts: 3, backoff: 'none' } as const;

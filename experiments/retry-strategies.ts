@@ -1,4 +1,4 @@
-import type { ScenarioInput } from './harness/scenario/schema.ts';
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
 
 const SEEDS = 5;
 const FAILURE_RATE = 'provider.faults.0.rate';

@@ -2,13 +2,13 @@
 
 import { mean } from 'simple-statistics';
 import { expect, test } from 'vitest';
+import { planWith, runsOf } from '../engine/scenario/testing/scenarios.ts';
 import { isAt } from '../lib/results/point.ts';
 import { differenceFromMoments } from '../lib/stats/difference.ts';
 import { twoGroups } from '../lib/stats/groups.ts';
 import { summarize } from '../lib/stats/summary.ts';
+import { runOnClock } from '../runner/stages/choose.ts';
 import awsBackoff from './aws-backoff.ts';
-import { runOnce } from './harness/run/run.ts';
-import { planWith, runsOf } from './harness/scenario/testing/scenarios.ts';
 import retryStorm from './retry-storm.ts';
 import retryStrategies from './retry-strategies.ts';
 
@@ -43,7 +43,7 @@ test('retry-storm: runs without a long backoff fall into two groups, and the oth
     const runs = { 'no-backoff': 12, 'short-jitter': 1 }[cell.armName] ?? 3;
     recovered[cell.armName] = [];
     for (let run = 1; run <= runs; run++) {
-      const { completed, jobs } = (await runOnce(cell, 'virtual', run)).classes['a-minute-in'];
+      const { completed, jobs } = (await runOnClock(cell, 'virtual', run)).classes['a-minute-in'];
       recovered[cell.armName].push((100 * completed) / jobs);
     }
   }

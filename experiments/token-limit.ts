@@ -1,4 +1,4 @@
-import type { ScenarioInput } from './harness/scenario/schema.ts';
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
 
 export default {
   name: 'token-limit',

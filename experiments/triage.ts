@@ -1,5 +1,5 @@
-import { CHAPTER_PROVIDER } from '../mock-provider/settings.ts';
-import type { ScenarioInput } from './harness/scenario/schema.ts';
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 
 const retry = { attempts: 6, backoff: 'exponential' } as const;
 

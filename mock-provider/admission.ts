@@ -1,6 +1,6 @@
-import { chargedTokens } from '../lib/client/token-charge.ts';
 import { Heap } from '../lib/collections/heap.ts';
-import { type RateWindow, rateWindow } from '../lib/time/rate-window.ts';
+import { type RateWindow, rateWindow } from '../lib/limits/rate-window.ts';
+import { chargedTokens } from '../lib/limits/token-charge.ts';
 import type { Generation } from './generation.ts';
 import type { Shortage } from './refusal.ts';
 import type { ProviderSettings } from './settings.ts';

@@ -53,7 +53,7 @@ export class Exchange {
   deliver(generation: Generation, replayed: boolean, stopsWhenLeft: boolean): void {
     this.generation = generation;
     this.replayed = replayed;
-    this.stopsWhenLeft = stopsWhenLeft || generation.plan.ending === 'stall';
+    this.stopsWhenLeft = stopsWhenLeft || generation.schedule.ending === 'stall';
     generation.readers++;
     if (this.stream) this.open(generation);
     this.advance(generation);
@@ -80,7 +80,7 @@ export class Exchange {
   private advance(generation: Generation): void {
     if (this.closedAt !== undefined) return;
     const now = this.clock.now();
-    const { tokens, ending } = generation.plan;
+    const { tokens, ending } = generation.schedule;
     // A reset takes the last token with it, so the ones before it get a turn of their own to leave.
     const due = this.stream
       ? Math.min(generation.tokensBy(now), ending === 'reset' ? tokens - 1 : tokens)
@@ -95,17 +95,17 @@ export class Exchange {
     if (isOver && this.closedAt === undefined) this.finish(generation);
   }
 
-  private send({ plan }: Generation, from: number, upTo: number): void {
-    if (this.script && upTo === plan.tokens) {
-      this.script.deliveredTokens = plan.inputTokens + plan.tokens;
-      this.script.deliveredWhole ||= plan.whole;
+  private send({ schedule }: Generation, from: number, upTo: number): void {
+    if (this.script && upTo === schedule.tokens) {
+      this.script.deliveredTokens = schedule.inputTokens + schedule.tokens;
+      this.script.deliveredWhole ||= schedule.whole;
     }
     this.reader.tokens(from, upTo);
   }
 
   private waitForNext(generation: Generation): void {
     const { clock } = this;
-    const { pause } = generation.plan;
+    const { pause } = generation.schedule;
     const nextAt = this.nextDeliveryAt(generation);
     const keepAliveMs = this.stream && this.sent === pause?.after ? pause.keepAliveMs : undefined;
     if (keepAliveMs && clock.now() + keepAliveMs < nextAt) {
@@ -118,7 +118,7 @@ export class Exchange {
 
   /** The tokens on either side of a silence go on time, so that a batch never makes it look longer. */
   private nextDeliveryAt(generation: Generation): number {
-    const { tokens, tokenDelay, pause, ending } = generation.plan;
+    const { tokens, tokenDelay, pause, ending } = generation.schedule;
     const { sent } = this;
     if (!this.stream || sent === tokens) return generation.endsAt;
     if (sent === 0 || sent === pause?.after) return generation.timeOf(sent + 1);
@@ -130,7 +130,7 @@ export class Exchange {
   private finish(generation: Generation): void {
     // The slot is free before the reader hears of it, or a gate's next request could be refused.
     generation.end(this.clock.now());
-    const { tokens, ending } = generation.plan;
+    const { tokens, ending } = generation.schedule;
     // A blocking answer cannot break halfway: the fault takes all of it.
     if (!this.stream && ending === 'error') this.refuse({ status: 503, message: 'Overloaded.' });
     else if (!this.stream && !generation.isSound) this.disconnect();

@@ -1,8 +1,8 @@
 import type { Pause, StreamBreak } from './faults/fault.ts';
 
-export type Ending = 'stop' | 'length' | StreamBreak;
+export type StopReason = 'stop' | 'length' | StreamBreak;
 
-export interface Plan {
+export interface Schedule {
   startedAt: number;
   /** Before the first token's own delay. */
   leadMs: number;
@@ -12,7 +12,7 @@ export interface Plan {
   tokens: number;
   /** Whether those are all of the answer. */
   whole: boolean;
-  ending: Ending;
+  ending: StopReason;
   pause: Pause | undefined;
 }
 
@@ -27,11 +27,11 @@ export class Generation {
   outcome: { at: number; tokens: number } | undefined;
 
   constructor(
-    readonly plan: Plan,
+    readonly schedule: Schedule,
     /** Frees the slot and bills the tokens made. */
     private readonly onOver: (tokens: number, finished: boolean) => void,
   ) {
-    const { startedAt, leadMs, tokens, tokenDelay, pause, ending } = plan;
+    const { startedAt, leadMs, tokens, tokenDelay, pause, ending } = schedule;
     this.endsAt =
       ending === 'stall'
         ? Number.POSITIVE_INFINITY
@@ -39,18 +39,18 @@ export class Generation {
   }
 
   get isSound(): boolean {
-    return this.plan.ending === 'stop' || this.plan.ending === 'length';
+    return this.schedule.ending === 'stop' || this.schedule.ending === 'length';
   }
 
   /** When the `n`th token, counted from 1, is made. */
   timeOf(n: number): number {
-    const { startedAt, leadMs, tokenDelay, pause } = this.plan;
+    const { startedAt, leadMs, tokenDelay, pause } = this.schedule;
     return startedAt + leadMs + n * tokenDelay + (pause && n > pause.after ? pause.ms : 0);
   }
 
   tokensBy(time: number): number {
     let made = 0;
-    let most = this.plan.tokens;
+    let most = this.schedule.tokens;
     if (time >= this.endsAt) return most;
     while (made < most) {
       const middle = Math.ceil((made + most) / 2);

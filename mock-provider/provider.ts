@@ -1,7 +1,7 @@
 // The provider's core, which knows no wire format. A request meets, in order: the fault rules, its
 // idempotency key, the limits. Only then does a generation start and get billed.
 
-import { STATUS_CODES } from 'node:http';
+import statuses from 'statuses';
 import type { Clock, Timer } from '../lib/time/clock.ts';
 import type { Streams } from '../lib/time/random.ts';
 import { Admission } from './admission.ts';
@@ -9,7 +9,7 @@ import { Answer } from './answer.ts';
 import { Exchange, type Reader } from './exchange.ts';
 import type { Verdict } from './faults/fault.ts';
 import { FaultRules } from './faults/rules.ts';
-import { Generation, type Plan } from './generation.ts';
+import { Generation, type Schedule } from './generation.ts';
 import { type Idempotency, KeyStore } from './idempotency.ts';
 import { Ledger } from './ledger.ts';
 import { type Refusal, retryHeaders, type Shortage } from './refusal.ts';
@@ -120,7 +120,7 @@ export class Provider {
     if (rejection) return this.tooMany(rejection.shortage, rejection.waitMs);
 
     const tokens = verdict?.do === 'break' ? Math.min(verdict.after, allowed) : allowed;
-    const plan: Plan = {
+    const schedule: Schedule = {
       startedAt: now,
       leadMs: settings.firstTokenDelay + settings.slowdown * this.inflight,
       tokenDelay: request.tokenDelay ?? settings.tokenDelay,
@@ -133,14 +133,18 @@ export class Provider {
           ? { ...verdict.pause, after: Math.min(verdict.pause.after, tokens) }
           : undefined,
     };
-    return this.generate(plan, request.script, idempotency);
+    return this.generate(schedule, request.script, idempotency);
   }
 
-  private generate(plan: Plan, script: Script | undefined, idempotency: Idempotency | undefined): Generation {
+  private generate(
+    schedule: Schedule,
+    script: Script | undefined,
+    idempotency: Idempotency | undefined,
+  ): Generation {
     const { clock, admission } = this;
     const ledgers = script ? [this.ledger, script.ledger] : [this.ledger];
     let timer: Timer | undefined;
-    const generation = new Generation(plan, (tokens, finished) => {
+    const generation = new Generation(schedule, (tokens, finished) => {
       clock.cancel(timer);
       admission.running.remove(slot);
       for (const ledger of ledgers) ledger.outputTokens += tokens;
@@ -152,7 +156,7 @@ export class Provider {
       timer = clock.at(generation.endsAt, () => generation.end(clock.now()));
     for (const ledger of ledgers) {
       ledger.billed++;
-      ledger.inputTokens += plan.inputTokens;
+      ledger.inputTokens += schedule.inputTokens;
     }
     // A generation that will break is not kept, or every retry would replay the break.
     if (idempotency && generation.isSound) this.keys.remember(idempotency, generation);
@@ -171,7 +175,7 @@ export class Provider {
   private refusalFor({ status, quota, message, retryAfterMs }: Verdict & { do: 'refuse' }): Refusal {
     const refusal: Refusal = quota
       ? { status, shortage: 'quota', message: SHORTAGE_MESSAGES.quota }
-      : { status, message: message ?? STATUS_CODES[status] ?? 'Overloaded' };
+      : { status, message: message ?? statuses.message[status] ?? 'Overloaded' };
     const { retryAfter } = this.settings;
     const usual = status === 429 && !quota && typeof retryAfter === 'number' ? retryAfter : undefined;
     return this.withWait(refusal, retryAfterMs ?? usual);

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { apiKey } from '../lib/client/api-key.ts';
-import { tokenCharge } from '../lib/client/token-charge.ts';
+import { windowKind } from '../lib/limits/rate-window.ts';
+import { tokenCharge } from '../lib/limits/token-charge.ts';
 import { duration } from '../lib/time/duration.ts';
-import { windowKind } from '../lib/time/rate-window.ts';
 import { CHAPTER_ANSWER } from './answer.ts';
 import { faultRule } from './faults/rules.ts';
 
@@ -50,6 +50,3 @@ export const providerSettings = z.strictObject({
 });
 
 export type ProviderSettings = z.output<typeof providerSettings>;
-
-/** The server of the chapter. */
-export const CHAPTER_PROVIDER = { concurrency: 3, tokenDelay: '60ms', retryAfter: '1s' } as const;

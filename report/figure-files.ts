@@ -3,7 +3,7 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Figure } from '../lib/results/figure.ts';
-import { writeWhole } from '../lib/results/files.ts';
+import { writeWhole } from '../runner/folder/files.ts';
 import { type Chart, type Composed, compose } from './chart/chart.ts';
 import { drawPng } from './render/png.ts';
 import { type Drawing, drawSvg } from './render/svg.ts';

@@ -1,8 +1,9 @@
 // A result folder becomes figures and a page. Only the manifest and the tables are read, and neither is changed.
 
 import { join } from 'node:path';
-import { writeWhole } from '../lib/results/files.ts';
-import { PAGE_FILES, readManifest } from '../lib/results/manifest.ts';
+import { PAGE_FILES } from '../lib/results/manifest.ts';
+import { writeWhole } from '../runner/folder/files.ts';
+import { readManifest } from '../runner/folder/manifest.ts';
 import { drawFigure, saveFigure } from './figure-files.ts';
 import { readExperiments } from './folder/experiment.ts';
 import { chartsOf } from './forms/forms.ts';

@@ -1,8 +1,8 @@
 import { availableParallelism, loadavg } from 'node:os';
-import { type Spread, TIMES, type TimeGap, TOLERANCE } from '../../experiments/calibration/agreement.ts';
-import { type Calibration, type CaseResult, calibration } from '../../experiments/calibration/calibration.ts';
-import { CHECKS } from '../../experiments/calibration/cases.ts';
 import { formatShare, formatValue } from '../../lib/results/format.ts';
+import { type Spread, TIMES, type TimeGap, TOLERANCE } from '../../runner/calibration/agreement.ts';
+import { type Calibration, type CaseResult, calibration } from '../../runner/calibration/calibration.ts';
+import { CHECKS } from '../../runner/calibration/cases.ts';
 import { interruption, type JsonFlag, note, paint, print, printJson, table, warn } from '../output.ts';
 
 const USUAL_RUNS = 9;

@@ -1,7 +1,7 @@
 import { shuffle } from 'simple-statistics';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { planWith, runsOf } from '../../experiments/harness/scenario/testing/scenarios.ts';
-import { compareRuns } from '../../lib/results/compare-runs.ts';
+import { planWith, runsOf } from '../../engine/scenario/testing/scenarios.ts';
+import { compareRuns } from '../../guard/judge.ts';
 import { JUDGED_METRICS } from '../../lib/results/derived.ts';
 import { rate, seeded } from '../../lib/stats/testing/samples.ts';
 import { scratch, tidegauge } from '../testing/command.ts';

@@ -1,7 +1,7 @@
+import { compareFolders, type GuardOptions } from '../../guard/compare.ts';
+import { markdownFor } from '../../guard/markdown.ts';
+import { TABLE_HEAD, wordsFor } from '../../guard/words.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { compareFolders, type GuardOptions } from '../../lib/results/compare.ts';
-import { markdownFor } from '../../lib/results/compare-markdown.ts';
-import { TABLE_HEAD, wordsFor } from '../../lib/results/compare-words.ts';
 import { EXIT, type JsonFlag, paint, plain, print, printJson, table, warn } from '../output.ts';
 
 interface Flags extends GuardOptions, JsonFlag {

@@ -1,19 +1,20 @@
-import { findRun, type Question, type StoredRun } from '../../experiments/harness/explain/choose.ts';
-import { type Story, storyOf } from '../../experiments/harness/explain/story.ts';
-import { nameRun } from '../../experiments/harness/run/run.ts';
-import { storyRows } from '../explain/rows.ts';
+import { historyOf, type JobHistory } from '../../engine/explain/history.ts';
+import { historyRows } from '../../engine/explain/rows.ts';
+import { nameRun } from '../../engine/run/run.ts';
+import { findRun, type RunQuery, type StoredRun } from '../../runner/folder/stored-run.ts';
+import { stageFor } from '../../runner/stages/choose.ts';
 import { type JsonFlag, paint, plain, print, printJson, table, warn } from '../output.ts';
 
-interface Flags extends Question, JsonFlag {
+interface Flags extends RunQuery, JsonFlag {
   job: number | 'worst';
 }
 
 export async function explain(dir: string, experiment: string, flags: Flags): Promise<void> {
   const stored = await findRun(dir, experiment, flags);
   const { cell, row } = stored;
-  const story = await storyOf(stored, flags.job);
-  const matches = story.differences.length === 0;
-  if (!matches) warn(describeMismatch(stored, story));
+  const history = await historyOf(stored, stageFor(cell, 'virtual'), flags.job);
+  const matches = history.differences.length === 0;
+  if (!matches) warn(describeMismatch(stored, history));
   if (flags.json) {
     printJson({
       experiment,
@@ -22,13 +23,13 @@ export async function explain(dir: string, experiment: string, flags: Flags): Pr
       run: row.run,
       seed: row.seed,
       matches,
-      ...story,
+      ...history,
     });
     return;
   }
   const about = [
-    `Job ${story.job} of ${row.jobs}`,
-    story.class && `class "${story.class}"`,
+    `Job ${history.job} of ${row.jobs}`,
+    history.class && `class "${history.class}"`,
     flags.job === 'worst' && 'the slowest',
   ];
   print(paint('bold', plain(`${nameRun(cell, row.run)} (simulated)`)));
@@ -36,7 +37,7 @@ export async function explain(dir: string, experiment: string, flags: Flags): Pr
   print(
     table(
       ['at', 'what', 'why'],
-      storyRows(story, cell.arm).map((cells) => cells.map(plain)),
+      historyRows(history, cell.arm).map((cells) => cells.map(plain)),
     ),
   );
   print(
@@ -46,7 +47,7 @@ export async function explain(dir: string, experiment: string, flags: Flags): Pr
   );
 }
 
-function describeMismatch({ changedInputs }: StoredRun, { differences }: Story): string {
+function describeMismatch({ changedInputs }: StoredRun, { differences }: JobHistory): string {
   const cause =
     changedInputs.length > 0
       ? `${changedInputs.join(' and ')} has changed`

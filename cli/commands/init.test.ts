@@ -3,10 +3,10 @@ import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { planOf } from '../../experiments/harness/scenario/plan.ts';
-import { readSource } from '../../experiments/harness/scenario/source.ts';
-import { writeStarter } from '../../experiments/harness/scenario/starter.ts';
-import { planOfText } from '../../experiments/harness/scenario/testing/scenarios.ts';
+import { planOfText } from '../../engine/scenario/testing/scenarios.ts';
+import { loadPlan } from '../../runner/scenario/load.ts';
+import { readSource } from '../../runner/scenario/read.ts';
+import { writeStarter } from '../../runner/scenario/starter.ts';
 import { ROOT, scratch, tidegauge } from '../testing/command.ts';
 
 // That the starter runs as it is, is the first step of cli/guide.test.ts.
@@ -24,7 +24,7 @@ test('the starter is the same scenario in each format, in a folder that is made 
   const resolved = [];
   for (const name of ['s', 's.yml', 's.json', 's.mjs']) {
     const file = await writeStarter(join(scratch(), 'new', name));
-    resolved.push((await planOf(await readSource(file))).resolved);
+    resolved.push((await loadPlan(await readSource(file))).resolved);
   }
   expect(resolved[0]).toMatchObject({ name: 's', arms: { paced: {} } });
   expect(resolved).toEqual(resolved.map(() => resolved[0]));

@@ -1,4 +1,4 @@
-import { writeStarter } from '../../experiments/harness/scenario/starter.ts';
+import { writeStarter } from '../../runner/scenario/starter.ts';
 import { type JsonFlag, plain, print, printJson } from '../output.ts';
 
 export async function init(name: string | undefined, flags: JsonFlag): Promise<void> {

@@ -1,8 +1,8 @@
-import { CLIENT_NAMES } from '../../experiments/harness/clients/choice.ts';
-import { dummyKeys } from '../../experiments/probe/environment.ts';
-import { clientNamed, type ProbeOptions, probeClient, probeCommand } from '../../experiments/probe/probe.ts';
-import type { Verdict } from '../../experiments/probe/verdict.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import { dummyKeys } from '../../probe/environment.ts';
+import { clientNamed, type ProbeOptions, probeClient, probeCommand } from '../../probe/probe.ts';
+import type { Verdict } from '../../probe/verdict.ts';
+import { CLIENT_NAMES } from '../../runner/clients/choice.ts';
 import { EXIT, interruption, type JsonFlag, note, paint, plain, print, printJson } from '../output.ts';
 
 interface ProbeFlags extends JsonFlag {

@@ -1,6 +1,7 @@
-import { readManifest, unfinishedNotice } from '../../lib/results/manifest.ts';
+import { unfinishedNotice } from '../../lib/results/manifest.ts';
 import { writeReport } from '../../report/report.ts';
 import type { Language } from '../../report/wording/wording.ts';
+import { readManifest } from '../../runner/folder/manifest.ts';
 import { type JsonFlag, plain, print, printJson, warn } from '../output.ts';
 
 export async function report(dir: string, { lang, json }: JsonFlag & { lang: Language }): Promise<void> {

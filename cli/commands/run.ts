@@ -1,12 +1,13 @@
-import { BUILT_IN_NAMES, findSource } from '../../experiments/find.ts';
-import { type ClockChoice, USUAL_CLOCKS } from '../../experiments/harness/folder/manifest.ts';
-import { newFolder } from '../../experiments/harness/folder/open.ts';
-import { readResults } from '../../experiments/harness/folder/read.ts';
-import { parseSetting } from '../../experiments/harness/scenario/paths.ts';
-import { type Plan, planOf } from '../../experiments/harness/scenario/plan.ts';
-import { refuseClashes, runSuite } from '../../experiments/harness/suite/suite.ts';
+import { parseSetting } from '../../engine/scenario/paths.ts';
+import type { Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { readManifest } from '../../lib/results/manifest.ts';
+import { readManifest } from '../../runner/folder/manifest.ts';
+import { type ClockChoice, USUAL_CLOCKS } from '../../runner/folder/new-manifest.ts';
+import { newFolder } from '../../runner/folder/open.ts';
+import { readResults } from '../../runner/folder/read.ts';
+import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
+import { loadPlan } from '../../runner/scenario/load.ts';
+import { refuseClashes, runSuite } from '../../runner/suite/suite.ts';
 import { EXIT, interruption, type JsonFlag, note, printJson } from '../output.ts';
 import { TerminalProgress } from '../run/progress.ts';
 import { printResults, resultsAsJson } from '../run/results.ts';
@@ -54,7 +55,7 @@ async function plansOf(names: string[], { runs, seed, set = [], clock }: Flags):
   const overrides = { runs, seed, settings: set.map(parseSetting) };
   const plans: Plan[] = [];
   for (const name of names.length > 0 ? names : BUILT_IN_NAMES) {
-    const plan = await planOf(await findSource(name), overrides);
+    const plan = await loadPlan(await findSource(name), overrides);
     if (names.length === 0 && clock === 'real' && plan.scenario.virtualOnly) {
       note(`${name} is left out: it runs on the virtual clock only.`);
     } else plans.push(plan);

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { scenarioSchema } from '../../experiments/harness/scenario/schema.ts';
-import { readSource } from '../../experiments/harness/scenario/source.ts';
+import { scenarioSchema } from '../../engine/scenario/schema.ts';
 import { check } from '../../lib/input/check.ts';
-import { startMock } from '../../mock-provider/mock.ts';
-import { CHAPTER_PROVIDER } from '../../mock-provider/settings.ts';
+import { CHAPTER_PROVIDER } from '../../mock-provider/chapter.ts';
+import { startMock } from '../../mock-provider/http/mock.ts';
+import { readSource } from '../../runner/scenario/read.ts';
 import { EXIT, type JsonFlag, note, print } from '../output.ts';
 
 interface ServeFlags extends JsonFlag {

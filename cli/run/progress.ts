@@ -1,8 +1,8 @@
 import { SingleBar } from 'cli-progress';
-import type { Progress } from '../../experiments/harness/suite/suite.ts';
 import { formatValue } from '../../lib/results/format.ts';
 import type { Warning } from '../../lib/results/manifest.ts';
 import type { ClockName } from '../../lib/results/tables.ts';
+import type { Progress } from '../../runner/suite/suite.ts';
 import { note, warn } from '../output.ts';
 
 /** A bar on a terminal, and a line for each experiment in a log. */

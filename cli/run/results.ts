@@ -1,5 +1,5 @@
-import type { ExperimentResult } from '../../experiments/harness/folder/read.ts';
-import { findingOf } from '../../experiments/harness/judge/finding.ts';
+import type { ExperimentResult } from '../../engine/judge/finding.ts';
+import { findingOf } from '../../engine/judge/finding.ts';
 import { VERDICTS } from '../../lib/results/claim.ts';
 import { formatValue } from '../../lib/results/format.ts';
 import type { Manifest } from '../../lib/results/manifest.ts';
@@ -7,14 +7,14 @@ import type { ClaimRow } from '../../lib/results/tables.ts';
 import { paint, plain, print } from '../output.ts';
 import { claimsTable, differencesTable, mediansTable } from './tables.ts';
 
-export interface Outcome {
+export interface RunOutput {
   dir: string;
   page: string | undefined;
   overhead: Manifest['overhead'];
   results: ExperimentResult[];
 }
 
-export function printResults({ dir, page, overhead, results }: Outcome): void {
+export function printResults({ dir, page, overhead, results }: RunOutput): void {
   for (const result of results) print(`${describe(result)}\n`);
   if (overhead) {
     const [median, p99] = [overhead.medianMs, overhead.p99Ms].map((ms) => formatValue(ms, 'ms'));
@@ -61,7 +61,7 @@ function describe(result: ExperimentResult): string {
     .join('\n\n');
 }
 
-export function resultsAsJson({ dir, page, overhead, results }: Outcome): object {
+export function resultsAsJson({ dir, page, overhead, results }: RunOutput): object {
   return {
     out: dir,
     page,

@@ -1,6 +1,6 @@
 // The tables of one experiment in the terminal. The CSV files have the rest.
 
-import type { ExperimentResult } from '../../experiments/harness/folder/read.ts';
+import type { ExperimentResult } from '../../engine/judge/finding.ts';
 import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
 import { groupRows, incompleteShare, keyOf, mainClockOf } from '../../lib/results/groups.ts';
 import { METRICS, type Metric, type Unit } from '../../lib/results/metrics.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { check } from '../input/check.ts';
+import { estimatedTokens } from '../limits/token-charge.ts';
 import type { Clock } from '../time/clock.ts';
 import type { Random } from '../time/random.ts';
 import { RealClock } from '../time/real-clock.ts';
@@ -9,7 +10,6 @@ import { fetchTransport, wireShape } from './fetch-transport.ts';
 import type { Outcome } from './outcome.ts';
 import { policyShape, withPolicies } from './stack.ts';
 import { Stop } from './stop.ts';
-import { estimatedTokens } from './token-charge.ts';
 
 const clientOptions = z.strictObject({
   baseURL: z

@@ -1,11 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { z } from 'zod';
-import { check, dotted } from '../input/check.ts';
-import { InputError, messageOf } from '../input/errors.ts';
 import { claim } from './claim.ts';
 import { figure } from './figure.ts';
-import { writeWhole } from './files.ts';
 import { sweepPoint, sweptValue } from './point.ts';
 
 export const FORMAT_VERSION = 1;
@@ -72,7 +67,7 @@ export function classNamesOf({ scenario }: ExperimentRecord): string[] {
   return Object.keys(Object(scenario.workload).classes ?? {});
 }
 
-const manifest = z.object({
+export const manifestSchema = z.object({
   formatVersion: z.literal(FORMAT_VERSION),
   package: z.object({ name: z.string(), version: z.string() }),
   node: z.string(),
@@ -88,33 +83,7 @@ const manifest = z.object({
   finished: z.boolean(),
   experiments: z.array(experiment),
 });
-export type Manifest = z.output<typeof manifest>;
-
-export async function readManifest(dir: string): Promise<Manifest> {
-  const file = join(dir, MANIFEST_FILE);
-  let json: unknown;
-  try {
-    json = JSON.parse(await readFile(file, 'utf8'));
-  } catch (error) {
-    const isMissing = ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
-    throw new InputError(
-      isMissing
-        ? `${file} is missing, so ${dir} is not a result folder.`
-        : `${file} is damaged: ${messageOf(error)}`,
-    );
-  }
-  const { formatVersion } = Object(json);
-  if (formatVersion > FORMAT_VERSION) {
-    throw new InputError(
-      `${file} has format ${formatVersion}, which is newer than this release reads (${FORMAT_VERSION}). Upgrade tidegauge.`,
-    );
-  }
-  return check(manifest, json, (path) => `${file} is damaged: ${dotted(path)}`);
-}
-
-export function writeManifest(dir: string, content: Manifest): Promise<void> {
-  return writeWhole(join(dir, MANIFEST_FILE), `${JSON.stringify(content, null, 2)}\n`);
-}
+export type Manifest = z.output<typeof manifestSchema>;
 
 /** What `report` and `compare` say of a folder whose run was cut short. */
 export function unfinishedNotice(dir: string, { finished, experiments }: Manifest): string | undefined {

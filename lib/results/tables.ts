@@ -1,19 +1,16 @@
 // The columns of every table in a result folder. They are a promise to users: add to them, never change one.
 
-import { join } from 'node:path';
-import { VERDICTS } from './claim.ts';
-import { type Columns, csvText, type RowOf, readCsv } from './csv.ts';
-import { writeWhole } from './files.ts';
-import { CLAIMS_FILE } from './manifest.ts';
+import type { VERDICTS } from './claim.ts';
+import type { Columns, RowOf } from './csv.ts';
 import { METRIC_NAMES, type Metric } from './metrics.ts';
-import { type Point, type Sweep, tableValue } from './point.ts';
+import type { Point, Sweep } from './point.ts';
 
 const metrics = Object.fromEntries(METRIC_NAMES.map((name) => [name, 'number?'])) as Record<
   Metric,
   'number?'
 >;
 
-const TABLES = {
+export const TABLES = {
   runs: { run: 'number', seed: 'number', ...metrics },
   classes: { run: 'number', seed: 'number', class: 'text', ...metrics },
   summary: {
@@ -88,7 +85,7 @@ const TABLES = {
   },
 } as const satisfies Record<string, Columns>;
 
-const CLAIM_COLUMNS = {
+export const CLAIM_COLUMNS = {
   experiment: 'text',
   claim: 'text',
   published: 'number?',
@@ -118,102 +115,13 @@ export type Fields<Name extends TableName> = RowOf<(typeof TABLES)[Name]>;
 export type Row<Name extends TableName> = RowKey & Fields<Name>;
 export type ClaimRow = RowOf<typeof CLAIM_COLUMNS> & { clock: ClockName; verdict: (typeof VERDICTS)[number] };
 
+export interface RunTables {
+  runs: Row<'runs'>[];
+  classes: Row<'classes'>[];
+}
+
 /** As much of an experiment as its tables depend on. */
 export interface TableOwner {
   name: string;
   scenario: { sweep: Sweep };
-}
-
-export function tableFile(dir: string, experiment: string, table: TableName): string {
-  return join(dir, experiment, `${table}.csv`);
-}
-
-export function tableHeader(table: TableName, sweep: Sweep): string {
-  return csvText([['experiment', 'arm', 'clock', ...Object.keys(sweep), ...Object.keys(TABLES[table])]]);
-}
-
-export function tableLines<Name extends TableName>(
-  table: Name,
-  experiment: string,
-  rows: Row<Name>[],
-): string {
-  const columns = Object.keys(TABLES[table]) as (keyof Row<Name>)[];
-  return csvText(
-    rows.map((row) => [
-      experiment,
-      row.arm,
-      row.clock,
-      ...Object.values(row.point),
-      ...columns.map((name) => row[name]),
-    ]),
-  );
-}
-
-export function writeTable<Name extends TableName>(
-  dir: string,
-  { name, scenario }: TableOwner,
-  table: Name,
-  rows: Row<Name>[],
-): Promise<void> {
-  return writeWhole(
-    tableFile(dir, name, table),
-    tableHeader(table, scenario.sweep) + tableLines(table, name, rows),
-  );
-}
-
-/** Row by row, for tables too long to hold. */
-export function scanTable<Name extends TableName>(
-  dir: string,
-  { name, scenario: { sweep } }: TableOwner,
-  table: Name,
-  onRow: (row: Row<Name>) => void,
-): Promise<void> {
-  const swept = Object.entries(sweep).map(([path, values]) => ({
-    path,
-    values: new Map(values.map(tableValue).map((value) => [String(value), value])),
-  }));
-  const keys = Object.fromEntries(
-    ['arm', 'clock', ...Object.keys(sweep)].map((key) => [key, 'text' as const]),
-  );
-  return readCsv(tableFile(dir, name, table), { ...keys, ...TABLES[table] } as Columns, (cells) => {
-    const row = cells as Record<string, unknown>;
-    if (row.clock !== 'virtual' && row.clock !== 'real') throw new Error(`"${row.clock}" is not a clock`);
-    const point: Point = {};
-    for (const { path, values } of swept) {
-      const value = values.get(row[path] as string);
-      if (value === undefined)
-        throw new Error(`${path} is "${row[path]}", which the scenario does not sweep`);
-      point[path] = value;
-    }
-    row.point = point;
-    onRow(row as unknown as Row<Name>);
-  });
-}
-
-export async function readTable<Name extends TableName>(
-  dir: string,
-  owner: TableOwner,
-  table: Name,
-): Promise<Row<Name>[]> {
-  const rows: Row<Name>[] = [];
-  await scanTable(dir, owner, table, (row) => rows.push(row));
-  return rows;
-}
-
-export function writeClaims(dir: string, rows: ClaimRow[]): Promise<void> {
-  const columns = Object.keys(CLAIM_COLUMNS) as (keyof ClaimRow)[];
-  return writeWhole(
-    join(dir, CLAIMS_FILE),
-    csvText([columns, ...rows.map((row) => columns.map((name) => row[name]))]),
-  );
-}
-
-export async function readClaims(dir: string): Promise<ClaimRow[]> {
-  const rows: ClaimRow[] = [];
-  await readCsv(join(dir, CLAIMS_FILE), CLAIM_COLUMNS, (row) => {
-    if (!VERDICTS.some((verdict) => verdict === row.verdict))
-      throw new Error(`"${row.verdict}" is not a verdict`);
-    rows.push(row as ClaimRow);
-  });
-  return rows;
 }

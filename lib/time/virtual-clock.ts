@@ -1,11 +1,8 @@
-import { setImmediate } from 'node:timers';
 import { Clock, type Timer } from './clock.ts';
+import { type EventLoop, MESSAGE_LOOP } from './event-loop.ts';
 
-// Captured at load, because a run with a foreign client replaces the ambient timers.
-const yieldToEventLoop = setImmediate;
 const EPOCH = Date.UTC(2026, 0, 1);
-const RESOLVED = Promise.resolve();
-/** Draining promises with `nextTick` starves I/O and signals, so the event loop gets a turn this often. */
+/** Waiting for promises alone starves I/O and signals, so the event loop gets a turn this often. */
 const STEPS_BETWEEN_YIELDS = 50_000;
 
 /** Nothing is due and the awaited work has not finished, so it never will. */
@@ -16,6 +13,10 @@ export class StuckError extends Error {
 /** A clock that jumps from one timer to the next. Every promise settles before time moves on. */
 export class VirtualClock extends Clock {
   private time = 0;
+
+  constructor(private readonly loop: EventLoop = MESSAGE_LOOP) {
+    super();
+  }
 
   now(): number {
     return this.time;
@@ -43,15 +44,13 @@ export class VirtualClock extends Clock {
           reject(error);
           return;
         }
-        if (++steps % STEPS_BETWEEN_YIELDS === 0) yieldToEventLoop(step);
-        else RESOLVED.then(stepWhenDrained);
+        if (++steps % STEPS_BETWEEN_YIELDS === 0) this.loop.afterEvents(step);
+        else this.loop.afterPromises(step);
       };
-      // A tick queued from a microtask runs only once the microtask queue is empty.
-      const stepWhenDrained = (): void => process.nextTick(step);
       work.then(resolve, reject).then(() => {
         settled = true;
       });
-      RESOLVED.then(stepWhenDrained);
+      this.loop.afterPromises(step);
     });
   }
 

@@ -2,7 +2,7 @@ import { causeOf, nameCause, type Outcome } from '../client/outcome.ts';
 import { Stop } from '../client/stop.ts';
 import { retryAfterOf } from '../client/triage.ts';
 import { dispositionFor } from './dispositions/choose.ts';
-import type { Desk, Disposition } from './dispositions/disposition.ts';
+import type { Disposition, LaneControls } from './dispositions/disposition.ts';
 import { type Envelope, signalsNoCapacity, visiblePending } from './envelope.ts';
 import { type Ending, Entry, type Item, type Place, type Step } from './item.ts';
 import type { Timers } from './timers.ts';
@@ -11,7 +11,7 @@ import { Watch } from './watch.ts';
 const COMPLETED: Ending = { state: 'completed' };
 
 /** What the world outside the worker hears of its items. */
-export interface Witness<T extends Item> {
+export interface ItemObserver<T extends Item> {
   ended(item: T, ending: Ending, stepsDone: number): void;
   /** The owner of the item's pending location is told that it is overdue. */
   alerted(item: T): void;
@@ -20,19 +20,19 @@ export interface Witness<T extends Item> {
   vanished(item: T, reason: string, stepsDone: number): void;
 }
 
-export interface Workshop<T extends Item> {
+export interface WorkerContext<T extends Item> {
   /** The worker's own timers, which a crash cancels. */
   timers: Timers;
   /** Timers of whatever watches the pending location, which outlive a crash. */
   outsideTimers: Timers;
-  witness: Witness<T>;
+  observer: ItemObserver<T>;
   perform(item: T, step: number, stop: Stop, idempotencyKey: string | undefined): Promise<Outcome>;
   /** Keeps the worker from counting as idle until `work` is over. */
   busyWith(work: Promise<void>): void;
 }
 
 /** The open items under one envelope. An item is in `entries` from its acceptance until it ends or is lost. */
-export class Lane<T extends Item> implements Desk {
+export class Lane<T extends Item> implements LaneControls {
   readonly timers: Timers;
   readonly entries = new Map<T, Entry<T>>();
   readonly isVisible: boolean;
@@ -42,14 +42,14 @@ export class Lane<T extends Item> implements Desk {
 
   constructor(
     private readonly envelope: Envelope,
-    private readonly shop: Workshop<T>,
+    private readonly context: WorkerContext<T>,
   ) {
     const pending = visiblePending(envelope);
-    this.timers = shop.timers;
+    this.timers = context.timers;
     this.isVisible = pending !== undefined;
     if (pending?.owner !== undefined && pending.alertAfter !== undefined)
-      this.watch = new Watch(this.entries, pending.alertAfter, shop.outsideTimers, (item) =>
-        shop.witness.alerted(item),
+      this.watch = new Watch(this.entries, pending.alertAfter, context.outsideTimers, (item) =>
+        context.observer.alerted(item),
       );
     this.disposition = this.freshDisposition();
   }
@@ -83,16 +83,16 @@ export class Lane<T extends Item> implements Desk {
     }
   }
 
-  run = (entry: Entry): void => this.shop.busyWith(this.work(entry as Entry<T>));
+  run = (entry: Entry): void => this.context.busyWith(this.work(entry as Entry<T>));
 
   move(entry: Entry, place: Place): void {
     entry.place = place;
-    this.shop.witness.moved(entry.item as T, place);
+    this.context.observer.moved(entry.item as T, place);
   }
 
   end(entry: Entry, ending: Ending): void {
     this.remove(entry as Entry<T>);
-    this.shop.witness.ended(entry.item as T, ending, entry.stepsDone);
+    this.context.observer.ended(entry.item as T, ending, entry.stepsDone);
     this.disposition?.forget?.(entry);
   }
 
@@ -116,7 +116,7 @@ export class Lane<T extends Item> implements Desk {
     for (; entry.stepsDone < item.steps.length; entry.stepsDone++) {
       const step = item.steps[entry.stepsDone] as Step;
       const key = step.sideEffect ? `item-${item.id}-${entry.restarts}-${entry.stepsDone}` : undefined;
-      const outcome = await this.shop.perform(item, entry.stepsDone, stop, key);
+      const outcome = await this.context.perform(item, entry.stepsDone, stop, key);
       // A crash or the deadline has already dealt with the item.
       if (stop.cause || !this.goesOnAfter(entry, step, outcome)) return;
     }
@@ -158,7 +158,7 @@ export class Lane<T extends Item> implements Desk {
 
   private lose(entry: Entry<T>, reason: string): void {
     this.remove(entry);
-    this.shop.witness.vanished(entry.item, reason, entry.stepsDone);
+    this.context.observer.vanished(entry.item, reason, entry.stepsDone);
   }
 
   private remove(entry: Entry<T>): void {

@@ -1,17 +1,17 @@
 import type { Clock } from '../time/clock.ts';
 import { type Envelope, locationOf } from './envelope.ts';
 import type { Item, Place } from './item.ts';
-import { Lane, type Witness, type Workshop } from './lane.ts';
+import { type ItemObserver, Lane, type WorkerContext } from './lane.ts';
 import { Timers } from './timers.ts';
 
 /** With no envelope a refusal is a visible failure, an open call is visible, and a crash keeps nothing. */
 const NO_ENVELOPE: Envelope = {};
 
-export interface Host<T extends Item> extends Witness<T> {
+export interface Host<T extends Item> extends ItemObserver<T> {
   /** Classes that are given the same object share its queue. */
   envelopeFor(className: string): Envelope | undefined;
   /** Called at each start, since a client's gates and budgets do not survive a crash either. */
-  connect(): Workshop<T>['perform'];
+  connect(): WorkerContext<T>['perform'];
   /** Nothing is running and nothing is scheduled. */
   idle(): void;
   failed(error: unknown): void;
@@ -28,7 +28,7 @@ export interface OpenItem<T> {
 /** Takes accepted items through their steps, each under its class's envelope. */
 export class Worker<T extends Item> {
   private readonly lanes = new Map<Envelope | undefined, Lane<T>>();
-  private readonly shop: Workshop<T>;
+  private readonly context: WorkerContext<T>;
   private running = 0;
   private outages = 0;
 
@@ -44,10 +44,10 @@ export class Worker<T extends Item> {
       checkIdle();
     };
     const failed = (error: unknown): void => host.failed(error);
-    this.shop = {
+    this.context = {
       timers: new Timers(clock, checkIdle),
       outsideTimers: new Timers(clock, checkIdle),
-      witness: host,
+      observer: host,
       perform: host.connect(),
       busyWith: (work) => {
         this.running++;
@@ -57,19 +57,19 @@ export class Worker<T extends Item> {
   }
 
   get isIdle(): boolean {
-    return this.running === 0 && this.shop.timers.size === 0 && this.shop.outsideTimers.size === 0;
+    return this.running === 0 && this.context.timers.size === 0 && this.context.outsideTimers.size === 0;
   }
 
   accept(item: T): void {
     const envelope = this.host.envelopeFor(item.className);
-    const lane = this.lanes.get(envelope) ?? new Lane(envelope ?? NO_ENVELOPE, this.shop);
+    const lane = this.lanes.get(envelope) ?? new Lane(envelope ?? NO_ENVELOPE, this.context);
     this.lanes.set(envelope, lane);
     lane.accept(item, this.outages === 0);
   }
 
   /** Only what the envelopes preserve survives. Items that arrive meanwhile wait in the inbox. */
   crashAt(time: number, downMs: number): void {
-    const { outsideTimers } = this.shop;
+    const { outsideTimers } = this.context;
     outsideTimers.at(time, () => {
       if (this.outages++ === 0) this.crash();
       outsideTimers.at(time + downMs, () => {
@@ -91,16 +91,16 @@ export class Worker<T extends Item> {
   close(): void {
     this.outages++;
     this.crash();
-    this.shop.outsideTimers.cancelAll();
+    this.context.outsideTimers.cancelAll();
   }
 
   private crash(): void {
-    this.shop.timers.cancelAll();
+    this.context.timers.cancelAll();
     for (const lane of this.lanes.values()) lane.crash();
   }
 
   private restart(): void {
-    this.shop.perform = this.host.connect();
+    this.context.perform = this.host.connect();
     for (const lane of this.lanes.values()) lane.restart();
   }
 }

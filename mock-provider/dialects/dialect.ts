@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { RateWindow } from '../../lib/time/rate-window.ts';
+import type { RateWindow } from '../../lib/limits/rate-window.ts';
 import type { Refusal } from '../refusal.ts';
 
 export interface ParsedRequest {

@@ -10,12 +10,12 @@ import { check } from '../../lib/input/check.ts';
 import { Streams } from '../../lib/time/random.ts';
 import { RealClock } from '../../lib/time/real-clock.ts';
 import { VirtualClock } from '../../lib/time/virtual-clock.ts';
+import { listen } from '../http/listen.ts';
 import { Ledger } from '../ledger.ts';
 import { Provider } from '../provider.ts';
 import { Script, ScriptedRequest } from '../script.ts';
 import { providerSettings } from '../settings.ts';
 import { directTransport } from '../transports/direct.ts';
-import { listen } from '../transports/http.ts';
 import { MEMORY_ORIGIN, memoryFetch } from '../transports/memory-fetch.ts';
 import { Network, networkSettings } from '../transports/network.ts';
 

@@ -84,7 +84,7 @@ class DirectCall implements Peer, Reader {
   end(): void {
     this.link.toClient(() => {
       const { reply } = this;
-      const { ending, inputTokens, tokens } = (this.generation as Generation).plan;
+      const { ending, inputTokens, tokens } = (this.generation as Generation).schedule;
       if (ending === 'stop' || ending === 'length') {
         reply.finish = ending === 'stop' ? 'complete' : 'truncated';
         reply.usage = { inputTokens, outputTokens: tokens };

@@ -28,10 +28,15 @@ export function memoryFetch(provider: Provider, network: Network): typeof fetch 
       method: request?.method ?? init.method?.toUpperCase() ?? 'GET',
       target: url.slice(MEMORY_ORIGIN.length),
       header: (name) => headers.get(name) ?? undefined,
-      body: Buffer.byteLength(body) > LARGEST_BODY_BYTES ? undefined : body,
+      body: isTooLarge(body) ? undefined : body,
     };
     return new Promise((resolve, reject) => new MemoryCall(provider, network, wire, signal, resolve, reject));
   };
+}
+
+/** A UTF-16 unit takes at most three bytes, so only a long body needs encoding. */
+function isTooLarge(body: string): boolean {
+  return body.length * 3 > LARGEST_BODY_BYTES && encoder.encode(body).length > LARGEST_BODY_BYTES;
 }
 
 function fetchError(message: string, code: string): TypeError {

@@ -63,7 +63,7 @@ export class ResponseWriter implements Reader {
 
   end(): void {
     const { dialect, head } = this;
-    const { ending, inputTokens, tokens } = (this.generation as Generation).plan;
+    const { ending, inputTokens, tokens } = (this.generation as Generation).schedule;
     const result: Result = { inputTokens, outputTokens: tokens, cut: ending === 'length' };
     if (!head.request.stream) {
       const answer = dialect.answer(head, this.provider.answer.text(0, tokens), result);
@@ -101,7 +101,7 @@ export class ResponseWriter implements Reader {
   private opening(): string {
     if (this.hasOpened) return '';
     this.hasOpened = true;
-    return this.dialect.opening(this.head, (this.generation as Generation).plan.inputTokens);
+    return this.dialect.opening(this.head, (this.generation as Generation).schedule.inputTokens);
   }
 
   private events(from: number, to: number): string {
@@ -123,7 +123,7 @@ export class ResponseWriter implements Reader {
     if (this.gathered !== undefined) this.gathered += text;
     else if (!splitBytes) this.sink.write(text);
     else {
-      const bytes = Buffer.from(text);
+      const bytes = new TextEncoder().encode(text);
       for (let start = 0; start < bytes.length; start += splitBytes) {
         this.sink.write(bytes.subarray(start, start + splitBytes));
       }

@@ -1,8 +1,9 @@
 // One request as bytes, whether it came over a socket or through the in-memory fetch.
 
-import { createHash } from 'node:crypto';
-import { estimatedTokens } from '../../lib/client/token-charge.ts';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { InputError } from '../../lib/input/errors.ts';
+import { estimatedTokens } from '../../lib/limits/token-charge.ts';
 import { anthropic } from '../dialects/anthropic.ts';
 import type { ParsedRequest, ServerDialect } from '../dialects/dialect.ts';
 import { openai } from '../dialects/openai.ts';
@@ -109,7 +110,7 @@ function idempotencyOf(wire: WireRequest): ProviderRequest['idempotency'] {
   if (!key) return undefined;
   if (key.length > LONGEST_KEY)
     throw new Rejection(400, `An idempotency key has at most ${LONGEST_KEY} characters.`);
-  return { key, fingerprint: createHash('sha256').update(`${target}\n`).update(body).digest('base64') };
+  return { key, fingerprint: bytesToHex(sha256(utf8ToBytes(`${target}\n${body}`))) };
 }
 
 function answerOwnRoute(provider: Provider, wire: WireRequest, path: string, sink: Sink): void {

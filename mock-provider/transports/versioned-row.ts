@@ -29,7 +29,7 @@ export function versionedRowTransport({ clock, ledger }: Provider, network: Netw
       stop.listener = (cause) => resolve(failure(cause));
 
       /** A request that has left is served even if its client has given up. */
-      function ask<Answer>(serve: () => Answer, hear: (answer: Answer) => void): void {
+      function ask<Value>(serve: () => Value, hear: (answer: Value) => void): void {
         const { arrivesAt, backMs } = network.roundTrip(script);
         network.inTransit++;
         clock.at(arrivesAt, () => {

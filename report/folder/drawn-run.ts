@@ -3,7 +3,8 @@
 
 import { InputError } from '../../lib/input/errors.ts';
 import { isAt, type Point } from '../../lib/results/point.ts';
-import { type Row, scanTable, tableFile } from '../../lib/results/tables.ts';
+import type { Row } from '../../lib/results/tables.ts';
+import { scanTable, tableFile } from '../../runner/folder/tables.ts';
 import type { Arm } from './arms.ts';
 import { Bins, Occupancy } from './bins.ts';
 import type { Experiment } from './experiment.ts';

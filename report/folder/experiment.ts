@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { type Group, groupRows, keyOf, mainClockOf } from '../../lib/results/groups.ts';
 import { CLAIMS_FILE, type ExperimentRecord, type Manifest } from '../../lib/results/manifest.ts';
 import { isAt, type Point, pointsOf } from '../../lib/results/point.ts';
-import { readRuns } from '../../lib/results/runs.ts';
-import { type ClaimRow, type ClockName, type Row, readClaims, scanTable } from '../../lib/results/tables.ts';
+import type { ClaimRow, ClockName, Row } from '../../lib/results/tables.ts';
+import { readRuns } from '../../runner/folder/runs.ts';
+import { readClaims, scanTable } from '../../runner/folder/tables.ts';
 import { type Arm, styleArms } from './arms.ts';
 
 export const CLOCKS: ClockName[] = ['virtual', 'real'];

@@ -2,7 +2,8 @@
 
 import { InputError } from '../../lib/input/errors.ts';
 import { isAt, type Point } from '../../lib/results/point.ts';
-import { type Row, scanTable, tableFile } from '../../lib/results/tables.ts';
+import type { Row } from '../../lib/results/tables.ts';
+import { scanTable, tableFile } from '../../runner/folder/tables.ts';
 import { axis, unlabelled, untitled } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';

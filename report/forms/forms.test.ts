@@ -2,8 +2,8 @@
 
 import { beforeAll, expect, test } from 'vitest';
 import { formatShare, formatValue } from '../../lib/results/format.ts';
-import { readManifest } from '../../lib/results/manifest.ts';
-import { readTable } from '../../lib/results/tables.ts';
+import { readManifest } from '../../runner/folder/manifest.ts';
+import { readTable } from '../../runner/folder/tables.ts';
 import { figuresOf, layersOf, resultsOf } from '../testing/folders.ts';
 
 const busy = {

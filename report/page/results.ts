@@ -3,8 +3,9 @@
 import { type Group, groupRows, incompleteShare, keyOf } from '../../lib/results/groups.ts';
 import { METRICS, type Metric } from '../../lib/results/metrics.ts';
 import { describePoint } from '../../lib/results/point.ts';
-import { type Row, type RowKey, readTable } from '../../lib/results/tables.ts';
+import type { Row, RowKey } from '../../lib/results/tables.ts';
 import { watchedMetrics } from '../../lib/results/watched.ts';
+import { readTable } from '../../runner/folder/tables.ts';
 import { CLOCKS, type Experiment } from '../folder/experiment.ts';
 import { estimate } from '../forms/estimate.ts';
 import type { Wording } from '../wording/wording.ts';

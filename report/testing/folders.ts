@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { scratch, tidegauge } from '../../cli/testing/command.ts';
-import { readManifest } from '../../lib/results/manifest.ts';
+import { readManifest } from '../../runner/folder/manifest.ts';
 import { compose } from '../chart/chart.ts';
 import { readExperiments } from '../folder/experiment.ts';
 import { chartsOf } from '../forms/forms.ts';

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { definePolicy } from '../call.ts';
 
@@ -7,6 +6,6 @@ export const idempotencyKey = definePolicy({
   // Not from the seeded stream: a key must be unique across processes, and its value affects no result.
   wrap: (next, enabled) =>
     enabled
-      ? (context) => next({ ...context, idempotencyKey: context.idempotencyKey ?? randomUUID() })
+      ? (context) => next({ ...context, idempotencyKey: context.idempotencyKey ?? crypto.randomUUID() })
       : next,
 });

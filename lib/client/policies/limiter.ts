@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { type Charge, type RateWindow, rateWindow, windowKind } from '../../limits/rate-window.ts';
+import { chargedTokens, tokenCharge } from '../../limits/token-charge.ts';
 import type { Clock, Timer } from '../../time/clock.ts';
-import { type Charge, type RateWindow, rateWindow, windowKind } from '../../time/rate-window.ts';
 import { type CallContext, type ChatRequest, definePolicy } from '../call.ts';
 import { failure, type Outcome } from '../outcome.ts';
-import { chargedTokens, tokenCharge } from '../token-charge.ts';
 import { mayHaveRun } from '../triage.ts';
 import { WaitingLine } from '../waiting-line.ts';
 

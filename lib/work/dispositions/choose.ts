@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { name } from '../names.ts';
 import { defer, deferOptions } from './defer.ts';
-import type { Desk, Disposition } from './disposition.ts';
+import type { Disposition, LaneControls } from './disposition.ts';
 import { queue, queueOptions } from './queue.ts';
 import { retry, retryOptions } from './retry.ts';
 
@@ -18,15 +18,18 @@ const degradeOptions = z.strictObject({
 
 export const dispositionOptions = z.discriminatedUnion('kind', [...holding, degradeOptions]);
 
-export function dispositionFor(options: z.output<typeof dispositionOptions>, desk: Desk): Disposition {
-  if (options.kind === 'retry') return retry(options, desk);
-  if (options.kind === 'queue') return queue(options, desk);
-  if (options.kind === 'defer') return defer(options, desk);
+export function dispositionFor(
+  options: z.output<typeof dispositionOptions>,
+  lane: LaneControls,
+): Disposition {
+  if (options.kind === 'retry') return retry(options, lane);
+  if (options.kind === 'queue') return queue(options, lane);
+  if (options.kind === 'defer') return defer(options, lane);
   const otherwise: Disposition = options.otherwise
-    ? dispositionFor(options.otherwise, desk)
+    ? dispositionFor(options.otherwise, lane)
     : {
-        hold: (entry) => desk.end(entry, { state: 'failed', reason: 'a required step was refused' }),
-        recover: desk.run,
+        hold: (entry) => lane.end(entry, { state: 'failed', reason: 'a required step was refused' }),
+        recover: lane.run,
       };
   return { ...otherwise, skip: (step) => (step.optional ? options.tag : undefined) };
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Timer } from '../../time/clock.ts';
 import { duration, positiveDuration } from '../../time/duration.ts';
 import type { Entry } from '../item.ts';
-import type { Desk, Disposition } from './disposition.ts';
+import type { Disposition, LaneControls } from './disposition.ts';
 import { Line, recheck } from './line.ts';
 
 const kind = z.literal('defer');
@@ -32,17 +32,17 @@ export const deferOptions = z.discriminatedUnion('until', [
 type DeferOptions = z.output<typeof deferOptions>;
 
 /** Sets items aside. Once released they go through a line, since all at once would be refused again. */
-export function defer(options: DeferOptions, desk: Desk): Disposition {
-  const { timers } = desk;
-  const line = new Line(desk, options.recheck);
+export function defer(options: DeferOptions, lane: LaneControls): Disposition {
+  const { timers } = lane;
+  const line = new Line(lane, options.recheck);
   const setAside = new Set<Entry>();
   let nextRelease: Timer | undefined;
   let toldToWaitUntil = 0;
 
   function keep(entry: Entry): void {
-    desk.move(entry, 'deferred');
+    lane.move(entry, 'deferred');
     setAside.add(entry);
-    const time = releaseTime(options, desk);
+    const time = releaseTime(options, lane);
     if (time !== undefined && !nextRelease) nextRelease = timers.at(time, release);
   }
 
@@ -74,7 +74,7 @@ export function defer(options: DeferOptions, desk: Desk): Disposition {
   };
 }
 
-function releaseTime(options: DeferOptions, { timers, isVisible }: Desk): number | undefined {
+function releaseTime(options: DeferOptions, { timers, isVisible }: LaneControls): number | undefined {
   const now = timers.now();
   if (options.until === 'schedule') return (Math.floor(now / options.every) + 1) * options.every;
   if (options.until === 'trigger') return options.at;

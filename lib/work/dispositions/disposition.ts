@@ -2,7 +2,7 @@ import type { Ending, Entry, Place, Step } from '../item.ts';
 import type { Timers } from '../timers.ts';
 
 /** What a disposition can do with an item. */
-export interface Desk {
+export interface LaneControls {
   /** These timers die with the worker. */
   timers: Timers;
   /** Whether anybody can see the open items. */

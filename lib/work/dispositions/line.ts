@@ -2,7 +2,7 @@ import { Heap, type HeapEntry } from '../../collections/heap.ts';
 import type { Timer } from '../../time/clock.ts';
 import { positiveDuration } from '../../time/duration.ts';
 import type { Entry } from '../item.ts';
-import type { Desk } from './disposition.ts';
+import type { LaneControls } from './disposition.ts';
 
 export const recheck = positiveDuration
   .default(250)
@@ -27,7 +27,7 @@ export class Line {
   private pause: Timer | undefined;
 
   constructor(
-    private readonly desk: Desk,
+    private readonly lane: LaneControls,
     private readonly recheckMs: number,
   ) {}
 
@@ -45,14 +45,14 @@ export class Line {
   }
 
   join(entry: Entry): void {
-    this.desk.move(entry, 'queued');
+    this.lane.move(entry, 'queued');
     this.spots.set(entry, this.waiting.push(entry.position, entry));
     this.release();
   }
 
   /** Stops the line after `entry` was refused. */
   backOff(entry: Entry, retryAfterMs: number): void {
-    const { timers } = this.desk;
+    const { timers } = this.lane;
     const pauseMs = Math.max(this.recheckMs, retryAfterMs);
     if (this.released.delete(entry)) {
       const running = this.released.size;
@@ -65,7 +65,7 @@ export class Line {
   }
 
   pauseUntil(time: number): void {
-    const { timers } = this.desk;
+    const { timers } = this.lane;
     if (time <= (this.pause?.priority ?? timers.now())) return;
     timers.cancel(this.pause);
     this.pause = timers.at(time, () => {
@@ -78,7 +78,7 @@ export class Line {
     this.leave(entry);
     const gotThrough = this.released.delete(entry) && entry.isFinished;
     // The window doubles each round until a limit has been met, and gains one a round after that.
-    if (gotThrough && this.first && !this.pause && this.desk.timers.now() >= this.steadyUntil)
+    if (gotThrough && this.first && !this.pause && this.lane.timers.now() >= this.steadyUntil)
       this.window += this.limit > 0 ? 1 / this.window : 1;
     this.release();
   }
@@ -93,10 +93,10 @@ export class Line {
     while (!this.pause && this.released.size + 1 <= this.window) {
       const entry = this.first;
       // One whose deadline has come is about to be cancelled, and must not be sent and billed first.
-      if (!entry || entry.dueAt <= this.desk.timers.now()) return;
+      if (!entry || entry.dueAt <= this.lane.timers.now()) return;
       this.leave(entry);
       this.released.add(entry);
-      this.desk.run(entry);
+      this.lane.run(entry);
     }
   }
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Entry } from '../item.ts';
-import type { Desk, Disposition } from './disposition.ts';
+import type { Disposition, LaneControls } from './disposition.ts';
 import { Line, recheck } from './line.ts';
 
 export const queueOptions = z.strictObject({
@@ -12,12 +12,12 @@ export const queueOptions = z.strictObject({
   recheck,
 });
 
-export function queue(options: z.output<typeof queueOptions>, desk: Desk): Disposition {
-  const line = new Line(desk, options.recheck);
+export function queue(options: z.output<typeof queueOptions>, lane: LaneControls): Disposition {
+  const line = new Line(lane, options.recheck);
 
   function enter(entry: Entry): void {
     const loser = line.size >= options.capacity ? loserAgainst(entry) : undefined;
-    if (loser) desk.end(loser, { state: 'failed', reason: 'queue full' });
+    if (loser) lane.end(loser, { state: 'failed', reason: 'queue full' });
     if (loser !== entry) line.join(entry);
   }
 
@@ -28,7 +28,7 @@ export function queue(options: z.output<typeof queueOptions>, desk: Desk): Dispo
   }
 
   return {
-    admit: (entry) => (line.first ? enter(entry) : desk.run(entry)),
+    admit: (entry) => (line.first ? enter(entry) : lane.run(entry)),
     hold(entry, retryAfterMs) {
       const isReturning = line.hasReleased(entry);
       line.backOff(entry, retryAfterMs);

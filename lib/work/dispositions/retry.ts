@@ -3,7 +3,7 @@ import type { Timer } from '../../time/clock.ts';
 import { duration } from '../../time/duration.ts';
 import type { Entry } from '../item.ts';
 import { isLog, name } from '../names.ts';
-import type { Desk, Disposition } from './disposition.ts';
+import type { Disposition, LaneControls } from './disposition.ts';
 
 export const retryOptions = z.strictObject({
   kind: z.literal('retry'),
@@ -18,15 +18,15 @@ export const retryOptions = z.strictObject({
   retryAfter: z.enum(['floor', 'ignore']).default('floor').describe('floor waits at least as long as told'),
 });
 
-export function retry(options: z.output<typeof retryOptions>, desk: Desk): Disposition {
-  const { timers } = desk;
+export function retry(options: z.output<typeof retryOptions>, lane: LaneControls): Disposition {
+  const { timers } = lane;
   const waits = new Map<Entry, Timer>();
 
   function runAfter(entry: Entry, ms: number): void {
-    desk.move(entry, 'retrying');
+    lane.move(entry, 'retrying');
     const timer = timers.at(timers.now() + ms, () => {
       waits.delete(entry);
-      desk.run(entry);
+      lane.run(entry);
     });
     waits.set(entry, timer);
   }
@@ -37,7 +37,7 @@ export function retry(options: z.output<typeof retryOptions>, desk: Desk): Dispo
       if (entry.refusals < attempts)
         runAfter(entry, options.retryAfter === 'floor' ? Math.max(wait, retryAfterMs) : wait);
       else
-        desk.end(entry, {
+        lane.end(entry, {
           state: 'failed',
           reason: `refused on attempt ${attempts} of ${attempts}`,
           destination,

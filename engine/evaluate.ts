@@ -1,0 +1,50 @@
+// From a scenario's plan to its tables and verdicts. The command, the library and the browser all come here.
+
+import { comparisonRows, summaryRows } from '../lib/results/derived.ts';
+import type { Warning } from '../lib/results/manifest.ts';
+import type { ClaimRow, Row, RunTables } from '../lib/results/tables.ts';
+import { type Executor, type RunId, virtualRunsOf } from './executor.ts';
+import { judgeClaims } from './judge/claims.ts';
+import { type Check, checkExpectations } from './judge/expectations.ts';
+import { overloadWarnings } from './judge/overload.ts';
+import { sampleWarnings } from './judge/samples.ts';
+import type { RunResult } from './run/run.ts';
+import type { Plan } from './scenario/plan.ts';
+
+export interface Evaluation extends RunTables {
+  summary: Row<'summary'>[];
+  comparison: Row<'comparison'>[];
+  claims: ClaimRow[];
+  expectations: Check[];
+  warnings: Warning[];
+}
+
+export async function evaluate(
+  plan: Plan,
+  execute: Executor,
+  runs: RunId[] = virtualRunsOf(plan),
+): Promise<Evaluation> {
+  const tables = tabulate(runs, await execute(runs));
+  const [baseline = ''] = Object.keys(plan.scenario.arms);
+  return {
+    ...tables,
+    summary: summaryRows(tables.runs),
+    comparison: comparisonRows(tables.runs, baseline),
+    claims: judgeClaims(plan, tables),
+    expectations: checkExpectations(plan.scenario, tables),
+    warnings: [...overloadWarnings(plan), ...sampleWarnings(plan, tables.runs)],
+  };
+}
+
+function tabulate(runs: RunId[], results: RunResult[]): RunTables {
+  const tables: RunTables = { runs: [], classes: [] };
+  for (const [index, { cell, clock, run }] of runs.entries()) {
+    const { metrics, classes = {} } = results[index] as RunResult;
+    const key = { arm: cell.armName, clock, point: cell.point, run, seed: cell.seed };
+    tables.runs.push({ ...key, ...metrics });
+    for (const [name, ofClass] of Object.entries(classes)) {
+      tables.classes.push({ ...key, class: name, ...ofClass });
+    }
+  }
+  return tables;
+}

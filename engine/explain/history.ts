@@ -1,0 +1,82 @@
+import { InputError } from '../../lib/input/errors.ts';
+import { changesBetween, describeChange } from '../../lib/results/differences.ts';
+import { METRIC_NAMES, type Metrics } from '../../lib/results/metrics.ts';
+import type { Row } from '../../lib/results/tables.ts';
+import type { AttemptFields } from '../run/attempt-log.ts';
+import { type Recorder, runOnce } from '../run/run.ts';
+import type { StageFactory } from '../run/stage.ts';
+import { roundMs } from '../run/tally.ts';
+import type { Cell } from '../scenario/plan.ts';
+
+/** A run to replay: its cell, and the row that it gave. */
+export interface PastRun {
+  cell: Cell;
+  row: Row<'runs'>;
+}
+
+export interface Move {
+  state: Parameters<NonNullable<Recorder['job']>>[1];
+  at_ms: number;
+  detail?: string;
+}
+
+export interface JobHistory {
+  job: number;
+  class?: string;
+  arrived_ms: number;
+  attempts: AttemptFields[];
+  /** Where the worker kept it. The last is how it ended. */
+  moves: Move[];
+  /** How the replay differs from the stored run. Empty if it matches. */
+  differences: string[];
+}
+
+export async function historyOf(
+  past: PastRun,
+  makeStage: StageFactory,
+  wanted: number | 'worst',
+): Promise<JobHistory> {
+  const { cell, row } = past;
+  const history: JobHistory = {
+    job: wanted === 'worst' ? await slowestJob(past, makeStage) : wanted,
+    arrived_ms: 0,
+    attempts: [],
+    moves: [],
+    differences: [],
+  };
+  const { metrics } = await runOnce(cell, makeStage, row.run, {
+    recorder: {
+      attempt(attempt) {
+        if (attempt.job === history.job) history.attempts.push(attempt);
+      },
+      job(job, state, at, detail) {
+        if (job.id !== history.job) return;
+        history.class = job.className || undefined;
+        history.arrived_ms = roundMs(job.acceptedAt) as number;
+        history.moves.push({ state, at_ms: roundMs(at) as number, detail });
+      },
+    },
+  });
+  if (history.moves.length === 0) {
+    const jobs = metrics.jobs ? `its jobs are 1 to ${metrics.jobs}` : 'none arrived';
+    throw new InputError(`Run ${row.run} has no job ${history.job}: ${jobs}.`);
+  }
+  const figuresOf = (run: Metrics): Metrics =>
+    Object.fromEntries(METRIC_NAMES.map((name) => [name, run[name]]));
+  history.differences = changesBetween(figuresOf(row), figuresOf(metrics)).map(describeChange);
+  return history;
+}
+
+/** By the time from arrival to its end, whatever the end. A replay of its own saves holding every attempt. */
+async function slowestJob({ cell, row }: PastRun, makeStage: StageFactory): Promise<number> {
+  let slowest = { job: 1, ms: -1 };
+  await runOnce(cell, makeStage, row.run, {
+    recorder: {
+      attempt() {},
+      job(job, _state, at) {
+        if (at - job.acceptedAt > slowest.ms) slowest = { job: job.id, ms: at - job.acceptedAt };
+      },
+    },
+  });
+  return slowest.job;
+}

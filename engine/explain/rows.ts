@@ -1,0 +1,90 @@
+// One job's story as rows of a time, what happened and why.
+
+import type { AttemptFields } from '../run/attempt-log.ts';
+import type { Arm } from '../scenario/schema.ts';
+import type { JobHistory, Move } from './history.ts';
+
+type Line = [at: number, what: string, why?: string];
+
+const WAITS_IN: Partial<Record<Move['state'], string>> = {
+  inbox: 'waits for the worker to restart',
+  retrying: "waits for its envelope's retry",
+  queued: "waits in its envelope's queue",
+  deferred: 'is deferred by its envelope',
+};
+
+export function historyRows({ arrived_ms, attempts, moves }: JobHistory, arm: Arm): string[][] {
+  const ending = moves.at(-1) as Move;
+  const lines: Line[] = [
+    ...attempts.flatMap((attempt) => [...waitsBefore(attempt, arm), lineOf(unlessStopped(attempt, ending))]),
+    ...moves.flatMap(({ state, at_ms }): Line[] => (WAITS_IN[state] ? [[at_ms, WAITS_IN[state]]] : [])),
+  ];
+  return [
+    [arrived_ms, 'arrives'] as Line,
+    // Rounded, so that a wait which begins as an attempt ends stays after it.
+    ...lines.sort(([a], [b]) => Math.round(a) - Math.round(b)),
+    [ending.at_ms, `${ending.state} after ${ms(ending.at_ms - arrived_ms)}`, ending.detail] as Line,
+  ].map(([at, what, why = '']) => [ms(at), what, why]);
+}
+
+/** The harness cancels what is open at the horizon, which is no part of the job's history. */
+function unlessStopped(attempt: AttemptFields, { state, at_ms }: Move): AttemptFields {
+  const wasStopped = state === 'pending' && attempt.cause === 'cancelled' && attempt.ended_ms === at_ms;
+  return wasStopped ? { ...attempt, outcome: undefined, cause: undefined, ended_ms: undefined } : attempt;
+}
+
+function lineOf({
+  attempt,
+  step,
+  status,
+  outcome,
+  cause,
+  chunks,
+  replayed,
+  sent_ms,
+  ended_ms,
+}: AttemptFields): Line {
+  const took = ended_ms === undefined ? 'still open' : `took ${ms(ended_ms - sent_ms)}`;
+  const details = [
+    outcome === 'retried-inside' ? 'retried inside the wrapped client' : outcome,
+    cause !== String(status) && cause,
+    chunks && `${chunks} ${chunks === 1 ? 'chunk' : 'chunks'}`,
+    replayed && 'an earlier generation, by its idempotency key',
+    took,
+  ];
+  const what = `attempt ${attempt}${step ? ` (${step})` : ''}: ${status ?? 'no response'}`;
+  return [sent_ms, what, details.filter(Boolean).join(', ')];
+}
+
+/** They come in the order of the policies, and the last ends as the attempt is sent. */
+function waitsBefore(attempt: AttemptFields, arm: Arm): Line[] {
+  const waits = [
+    { length: attempt.wait_ms, why: whyItSlept(attempt, arm) },
+    { length: attempt.gate_wait_ms, why: 'the gate was full' },
+    { length: attempt.limiter_wait_ms, why: 'the limiter had no room' },
+  ].flatMap(({ length, why }) => (length === undefined ? [] : { length, why }));
+  let at = waits.reduce((start, { length }) => start - length, attempt.sent_ms);
+  return waits.map(({ length, why }) => {
+    at += length;
+    return [Math.max(0, at - length), `waits ${ms(length)}`, why];
+  });
+}
+
+function whyItSlept(
+  { layer = 1, backoff_ms = 0, retry_after_ms }: AttemptFields,
+  { retry = [] }: Arm,
+): string {
+  const layers = [retry].flat();
+  const { backoff: kind, retryAfter: rule } = layers[layer - 1] ?? {};
+  const backoff = `the backoff of ${ms(backoff_ms)} (${kind})`;
+  const by = layers.length > 1 ? `layer ${layer}: ` : '';
+  if (retry_after_ms === undefined) return by + backoff;
+  const header = `Retry-After of ${ms(retry_after_ms)}`;
+  if (rule === 'ignore') return `${by}${backoff}, ignoring ${header}`;
+  if (rule === 'add') return `${by}${header} plus ${backoff}`;
+  return by + (retry_after_ms >= backoff_ms ? `${header}, above ${backoff}` : `${backoff}, above ${header}`);
+}
+
+function ms(value: number): string {
+  return `${Math.round(value).toLocaleString('en')} ms`;
+}

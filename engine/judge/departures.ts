@@ -1,0 +1,40 @@
+// How the parameters of a run differ from those at which a claim was made.
+
+import type { Claim } from '../../lib/results/claim.ts';
+import { changesBetween } from '../../lib/results/differences.ts';
+import { describePoint, type Point, type SweptValue, tableValue } from '../../lib/results/point.ts';
+import { overlaps, valueAt } from '../scenario/paths.ts';
+import { type Plan, resolve } from '../scenario/plan.ts';
+import { type Scenario, scenarioSchema } from '../scenario/schema.ts';
+import { PARAMETERS } from '../scenario/sweep.ts';
+
+/** Gives the departures as `path=value`, whether a sweep or `--set` made them. */
+export function departuresIn({ source, scenario, resolved }: Plan): (claim: Claim, point: Point) => string[] {
+  const stated = scenarioSchema.safeParse(source.raw).data ?? scenario;
+  const statedValues = resolve(stated);
+  const changes = changesBetween(statedValues, resolved).filter(({ path }) =>
+    PARAMETERS.some((key) => overlaps(key, path)),
+  );
+
+  return (claim, point) => {
+    const matters = (path: string): boolean => concerns(claim, path, scenario);
+    const swept = Object.entries(point).filter(([path, value]) => {
+      const statedValue = claim.at?.[path] ?? stated.sweep[path]?.[0] ?? valueAt(statedValues, path);
+      return matters(path) && tableValue(statedValue as SweptValue) !== value;
+    });
+    return [
+      ...swept.map(([path, value]) => describePoint({ [path]: value }, scenario.sweep)),
+      ...changes.filter(({ path }) => matters(path)).map(({ path, after }) => spell(path, after)),
+    ];
+  };
+}
+
+/** Whether the path is outside the arms that the claim is not about. */
+export function concerns({ arm, dividedBy }: Claim, path: string, { arms }: Scenario): boolean {
+  const others = Object.keys(arms).filter((name) => name !== arm && name !== dividedBy?.arm);
+  return !others.some((name) => `${path}.`.startsWith(`arms.${name}.`));
+}
+
+export function spell(path: string, value: unknown): string {
+  return `${path}=${typeof value === 'string' ? value : JSON.stringify(value ?? null)}`;
+}

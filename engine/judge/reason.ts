@@ -1,0 +1,58 @@
+// A verdict's reason, in words.
+
+import type { Claim } from '../../lib/results/claim.ts';
+import { formatValue } from '../../lib/results/format.ts';
+import type { ClockName } from '../../lib/results/tables.ts';
+import { MIN_RUNS } from '../../lib/stats/difference.ts';
+import { type Evidence, unitOf } from './evidence.ts';
+import { describeBounds } from './expectations.ts';
+
+/** A claim against the runs of one sweep point. */
+export interface Trial {
+  evidence: Evidence;
+  clock: ClockName;
+  departures: string[];
+  /** The median of the real runs, where they are not the evidence. */
+  onSockets?: number;
+  /** The claims measured together with this one that do not hold here. */
+  misfits?: string[];
+}
+
+const MOST_TRIALS_NAMED = 3;
+
+export function reasonFor(claim: Claim, chosen: Trial, trials: Trial[]): string {
+  const show = (value: number): string => formatValue(value, unitOf(claim));
+  const named = chosen.evidence.holds
+    ? [...new Set([trials[0] as Trial, chosen])]
+    : trials.slice(0, MOST_TRIALS_NAMED);
+  const said =
+    claim.published === undefined ? describeBounds(claim.min, claim.max, show) : show(claim.published);
+  return [
+    `${claim.published === undefined ? 'Claimed' : 'Published'}: ${said}.`,
+    ...named.map((trial) => describeTrial(claim, trial, show)),
+    chosen !== trials[0] &&
+      trials[0]?.evidence.holds &&
+      `It fits both, but the figures published with it (${trials[0].misfits?.join(', ')}) fit only the second.`,
+    trials[0]?.departures.length !== 0 && 'The stated parameters were not run.',
+    claim.assumes &&
+      chosen.clock === 'virtual' &&
+      `This rests on an assumption of the virtual clock: ${claim.assumes}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function describeTrial(claim: Claim, trial: Trial, show: (value: number) => string): string {
+  const { evidence, clock, departures, onSockets } = trial;
+  const { holds, runs, measured, range } = evidence;
+  const where = departures.length === 0 ? 'At the stated parameters' : `With ${departures.join(', ')}`;
+  if (measured === undefined) return `${where}, no run has this figure.`;
+  const subject = `${where}, ${runs} ${clock === 'virtual' ? 'simulated' : 'measured'} ${runs === 1 ? 'run' : 'runs'}`;
+  if (claim.table) {
+    const agreement = holds ? 'within sampling error of it' : 'beyond sampling error from it';
+    return `${subject} gave a mean of ${show(measured)}, ${runs < MIN_RUNS ? `but a test takes ${MIN_RUNS} runs` : agreement}.`;
+  }
+  const [least, most] = (range as [number, number]).map(show);
+  const figure = least === most ? least : `${least} to ${most}, median ${show(measured)}`;
+  return `${subject} gave ${figure}${onSockets === undefined ? '' : ` (${show(onSockets)} on real sockets)`}.`;
+}

@@ -1,0 +1,81 @@
+import type { Observer, Wait } from '../../lib/client/call.ts';
+import { causeOf, type Outcome } from '../../lib/client/outcome.ts';
+import type { Random, Streams } from '../../lib/time/random.ts';
+import type { Item, Step } from '../../lib/work/item.ts';
+import { Script } from '../../mock-provider/script.ts';
+import type { AttemptLog, JobLog } from './attempt-log.ts';
+import type { Tally } from './tally.ts';
+
+/** One step of one job, as the harness follows it. */
+export class StepScript extends Script {
+  successes = 0;
+  /** For telling a retry loop that never lets time pass. */
+  lastRequestAt = -1;
+  requestsAtThatTime = 0;
+}
+
+/** An item of work, and the harness's ear on its calls. */
+export class Job implements Item, Observer {
+  firstTextAt: number | undefined;
+  /** The step whose call is open, and how the last call ended. */
+  step = 0;
+  lastKind: Outcome['kind'] | undefined;
+  /** The attempt log's notes. In a `WeakMap` they would slow every garbage collection. */
+  jobLog: JobLog | undefined;
+  private stream: Random | undefined;
+
+  constructor(
+    /** Counted from 1, in order of arrival. */
+    readonly id: number,
+    readonly acceptedAt: number,
+    readonly tally: Tally,
+    readonly scripts: StepScript[],
+    private readonly streams: Streams,
+    private readonly log: AttemptLog | undefined,
+  ) {}
+
+  get className(): string {
+    return this.tally.workClass.name;
+  }
+
+  get steps(): Step[] {
+    return this.tally.workClass.steps;
+  }
+
+  get deadline(): number | undefined {
+    return this.tally.workClass.deadline;
+  }
+
+  /** The job's own stream for backoffs, made on first use because most jobs never need it. */
+  random(): number {
+    this.stream ??= this.streams.for(this.id).random();
+    return this.stream();
+  }
+
+  /** A call starts. If the last one was stopped or refused after a wait, that wait led to no attempt. */
+  began(step: number): void {
+    this.step = step;
+    if (this.jobLog) this.jobLog.nextWaits = {};
+  }
+
+  sent(): void {
+    this.log?.sent(this);
+  }
+
+  waited(wait: Wait): void {
+    this.log?.waited(this, wait);
+  }
+
+  text(_text: string, chunks: number, at: number): void {
+    this.firstTextAt ??= at;
+    this.tally.counts.chunks += chunks;
+    this.log?.text(this, chunks, at);
+  }
+
+  ended(outcome: Outcome): void {
+    const type = causeOf(outcome)?.type;
+    if (type === 'timeout') this.tally.counts.timeouts++;
+    if (type === 'network') this.tally.counts.network_errors++;
+    this.log?.ended(this, outcome);
+  }
+}

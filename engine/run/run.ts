@@ -1,0 +1,255 @@
+// One run of one cell: jobs arrive, a worker takes them through the arm's client, and the harness counts.
+
+import type { Call } from '../../lib/client/call.ts';
+import { withPolicies } from '../../lib/client/stack.ts';
+import { InputError } from '../../lib/input/errors.ts';
+import type { Metrics } from '../../lib/results/metrics.ts';
+import { describePoint } from '../../lib/results/point.ts';
+import { Streams } from '../../lib/time/random.ts';
+import type { Envelope } from '../../lib/work/envelope.ts';
+import type { Ending, Place } from '../../lib/work/item.ts';
+import type { WorkerContext } from '../../lib/work/lane.ts';
+import { type Host, Worker } from '../../lib/work/worker.ts';
+import type { Exchange } from '../../mock-provider/exchange.ts';
+import { ScriptedRequest } from '../../mock-provider/script.ts';
+import type { Cell } from '../scenario/plan.ts';
+import { type AttemptFields, AttemptLog } from './attempt-log.ts';
+import { Feed } from './feed.ts';
+import type { Job, StepScript } from './job.ts';
+import { runawayIn, standstillOf } from './runaway.ts';
+import type { Lag, Stage, StageFactory } from './stage.ts';
+import { metricsOf } from './tally.ts';
+import { type ItemFields, type PendingFields, WorkLog } from './work-log.ts';
+
+const DEFAULT_HORIZON_MS = 24 * 3_600_000;
+
+export interface RunResult {
+  metrics: Metrics;
+  /** By class, where the workload has classes. */
+  classes?: Record<string, Metrics>;
+  lag?: Lag;
+}
+
+/** Gets a run's detail. Recording changes nothing in the run. */
+export interface Recorder {
+  attempt(row: AttemptFields): void;
+  work?(pending: PendingFields[], items: ItemFields[]): void;
+  /** A job has moved to a place, ended, been lost, or is still open as the run stops. */
+  job?(job: Job, state: Place | Ending['state'] | 'lost' | 'pending', at: number, detail?: string): void;
+}
+
+export interface RunOptions {
+  recorder?: Recorder;
+  signal?: AbortSignal;
+}
+
+/** `run` is counted from 1. */
+export async function runOnce(
+  cell: Cell,
+  makeStage: StageFactory,
+  run: number,
+  options: RunOptions = {},
+): Promise<RunResult> {
+  const streams = Streams.fromSeed(cell.seed).for(run);
+  let current: Run | undefined;
+  const stage = await makeStage(cell, streams, {
+    scriptWithId: (id) => current?.feed.scripts[id],
+    onRequest: (exchange) => current?.received(exchange),
+  });
+  current = new Run(cell, stage, streams, options.recorder);
+  try {
+    return await current.play(options.signal);
+  } catch (error) {
+    if (error instanceof Error && !options.signal?.aborted)
+      error.message = `${nameRun(cell, run)}: ${error.message}`;
+    throw error;
+  }
+}
+
+export function nameRun({ experiment, armName, point, seed }: Cell, run: number): string {
+  const parts = [experiment, `arm "${armName}"`, describePoint(point, {}), `run ${run}`, `seed ${seed}`];
+  return parts.filter(Boolean).join(', ');
+}
+
+function detailOf(ending: Ending): string | undefined {
+  if (ending.state === 'failed') return ending.reason;
+  return ending.state === 'degraded' ? ending.tag : undefined;
+}
+
+class Run implements Host<Job> {
+  readonly feed: Feed;
+  private readonly attemptLog: AttemptLog | undefined;
+  private readonly workLog: WorkLog | undefined;
+  private worker: Worker<Job> | undefined;
+  private stop: (() => void) | undefined;
+  private abort: ((error: unknown) => void) | undefined;
+  private stoppedAt: number | undefined;
+
+  constructor(
+    private readonly cell: Cell,
+    private readonly stage: Stage,
+    private readonly streams: Streams,
+    private readonly recorder: Recorder | undefined,
+  ) {
+    const envelopes = new Map(cell.classes.map(({ name }) => [name, this.envelopeFor(name)]));
+    this.attemptLog = recorder && new AttemptLog(stage.clock, recorder.attempt);
+    this.workLog = recorder?.work && cell.tracksWork ? new WorkLog(stage.clock, envelopes) : undefined;
+    this.feed = new Feed(cell.classes, streams, this.attemptLog);
+  }
+
+  async play(signal: AbortSignal | undefined): Promise<RunResult> {
+    const { cell, stage, feed } = this;
+    const interrupt = (): void => this.failed(signal?.reason);
+    signal?.addEventListener('abort', interrupt);
+    await stage
+      .drive(async () => {
+        signal?.throwIfAborted();
+        const horizon = cell.horizon ?? feed.lastArrivalAt + DEFAULT_HORIZON_MS;
+        await this.work(horizon);
+        this.closeBooks();
+        await this.letProviderFinish(horizon, signal);
+      })
+      .finally(() => signal?.removeEventListener('abort', interrupt));
+    this.attemptLog?.flush(true);
+
+    const circumstances = {
+      price: cell.provider.price,
+      hasEnvelope: !!(cell.arm.envelope ?? cell.arm.envelopes),
+      stoppedAt: this.stoppedAt as number,
+    };
+    const named = feed.tallies.filter(({ workClass }) => workClass.name !== '');
+    const classes = named.map((tally) => [
+      tally.workClass.name,
+      metricsOf([tally], tally.ledger, circumstances),
+    ]);
+    return {
+      metrics: metricsOf(feed.tallies, stage.provider.ledger, circumstances),
+      classes: classes.length > 0 ? Object.fromEntries(classes) : undefined,
+      lag: stage.lag(),
+    };
+  }
+
+  /** Until there is nothing left to do, or the horizon. */
+  private work(horizon: number): Promise<void> {
+    const { clock } = this.stage;
+    return new Promise((resolve, reject) => {
+      const worker = new Worker(this, clock);
+      this.worker = worker;
+      this.stop = resolve;
+      this.abort = reject;
+      clock.at(horizon, () => {
+        // The run may have got here only because nothing else was due.
+        if (this.stoppedAt === undefined && this.stage.isStill())
+          reject(new InputError(standstillOf(worker)));
+        else resolve();
+      });
+      for (const crash of this.cell.crashes) worker.crashAt(crash.at, crash.for);
+      this.feed.start(
+        clock,
+        (job) => worker.accept(job),
+        () => worker.isIdle && resolve(),
+      );
+    });
+  }
+
+  private closeBooks(): void {
+    const now = this.stage.clock.now();
+    const worker = this.worker as Worker<Job>;
+    this.feed.stop();
+    for (const open of worker.open()) {
+      if (open.location !== undefined) open.item.tally.counts.pending++;
+      open.item.tally.left(open.item, now);
+      this.workLog?.stillOpen(open);
+      this.recorder?.job?.(open.item, open.location === undefined ? 'lost' : 'pending', now, open.place);
+    }
+    if (this.workLog) this.recorder?.work?.(this.workLog.pending(now), this.workLog.items());
+    this.stoppedAt = now;
+    worker.close();
+  }
+
+  /** The provider goes on, and bills, after its clients have left. */
+  private async letProviderFinish(horizon: number, signal: AbortSignal | undefined): Promise<void> {
+    const { clock, provider, isCarrying } = this.stage;
+    for (let pause = 1; (provider.inflight > 0 || isCarrying()) && clock.now() < horizon; pause *= 2) {
+      await clock.sleep(Math.min(pause, 1000, horizon - clock.now()));
+      signal?.throwIfAborted();
+    }
+    provider.close();
+  }
+
+  received(exchange: Exchange): void {
+    this.attemptLog?.received(exchange);
+    const { requests } = this.stage.provider.ledger;
+    const runaway = runawayIn(
+      exchange.script as StepScript | undefined,
+      exchange.arrivedAt,
+      requests,
+      this.feed.scripts.length,
+    );
+    if (runaway) this.failed(new InputError(runaway));
+  }
+
+  envelopeFor(className: string): Envelope | undefined {
+    const { envelope, envelopes = {} } = this.cell.arm;
+    return Object.hasOwn(envelopes, className) ? envelopes[className] : envelope;
+  }
+
+  connect(): WorkerContext<Job>['perform'] {
+    const { arm, clients: clientCount } = this.cell;
+    const { clock, transport } = this.stage;
+    const clients = Array.from({ length: clientCount }, () => withPolicies(transport(), arm, clock));
+    const dealing = this.streams.for('clients');
+    return async (job, step, stop, idempotencyKey) => {
+      const client = clients[
+        clientCount === 1 ? 0 : Math.floor(dealing.for(job.id).random()() * clientCount)
+      ] as Call;
+      const script = job.scripts[step] as StepScript;
+      const request = new ScriptedRequest(script, arm.stream, arm.maxTokens, this.feed.meanOutputTokens(job));
+      job.began(step);
+      const outcome = await client({
+        request,
+        stop,
+        random: job.random.bind(job),
+        observer: job,
+        idempotencyKey,
+        watchdog: undefined,
+      });
+      if (this.stoppedAt === undefined) job.tally.called(job, script, outcome, clock.now());
+      return outcome;
+    };
+  }
+
+  ended(job: Job, ending: Ending, stepsDone: number): void {
+    const now = this.stage.clock.now();
+    job.tally.ended(job, ending, now);
+    this.attemptLog?.jobEnded(job, ending);
+    this.workLog?.ended(job, ending, stepsDone);
+    this.recorder?.job?.(job, ending.state, now, detailOf(ending));
+  }
+
+  moved(job: Job, place: Place): void {
+    if (this.stoppedAt !== undefined) return;
+    this.workLog?.moved(job, place);
+    this.recorder?.job?.(job, place, this.stage.clock.now());
+  }
+
+  vanished(job: Job, reason: string, stepsDone: number): void {
+    if (this.stoppedAt !== undefined) return;
+    job.tally.left(job, this.stage.clock.now());
+    this.workLog?.vanished(job, reason, stepsDone);
+    this.recorder?.job?.(job, 'lost', this.stage.clock.now(), reason);
+  }
+
+  alerted(job: Job): void {
+    job.tally.counts.alerts++;
+    job.tally.noticed(this.stage.clock.now());
+  }
+
+  idle(): void {
+    if (this.feed.isDone) this.stop?.();
+  }
+
+  failed(error: unknown): void {
+    this.abort?.(error);
+  }
+}

@@ -1,0 +1,38 @@
+// The two ways in which a run never ends: it retries for ever, or it waits for something that cannot come.
+import type { Worker } from '../../lib/work/worker.ts';
+import { count } from '../scenario/limits.ts';
+import type { Job, StepScript } from './job.ts';
+
+const MOST_REQUESTS_AT_ONE_INSTANT = 1000;
+const MOST_REQUESTS_FLAT = 2_000_000;
+const MOST_REQUESTS_PER_JOB = 50;
+const MOST_JOBS_NAMED = 5;
+
+/** Tells a retry loop that would keep a run going for ever, or as good as. */
+export function runawayIn(
+  script: StepScript | undefined,
+  now: number,
+  requests: number,
+  calls: number,
+): string | undefined {
+  const remedy = 'Give the retry a backoff or a cap on attempts, or the scenario a shorter horizon.';
+  if (script) {
+    script.requestsAtThatTime = script.lastRequestAt === now ? script.requestsAtThatTime + 1 : 1;
+    script.lastRequestAt = now;
+    if (script.requestsAtThatTime > MOST_REQUESTS_AT_ONE_INSTANT) {
+      return `a job retries with no wait, so time cannot advance: over ${count(MOST_REQUESTS_AT_ONE_INSTANT)} attempts at ${count(now)} ms. Give the retry a backoff or a cap on attempts.`;
+    }
+  }
+  const limit = MOST_REQUESTS_FLAT + MOST_REQUESTS_PER_JOB * calls;
+  return requests > limit
+    ? `its retries passed the limit of ${count(limit)} requests in one run. ${remedy}`
+    : undefined;
+}
+
+export function standstillOf(worker: Worker<Job>): string {
+  const ids = [...worker.open()].filter(({ place }) => place === 'running').map(({ item }) => item.id);
+  const more = ids.splice(MOST_JOBS_NAMED).length;
+  const jobs =
+    ids.length === 1 ? `job ${ids[0]} is` : `jobs ${ids.join(', ')}${more ? ` and ${more} more` : ''} are`;
+  return `the run can never advance: ${jobs} waiting in the client, with no timer set and no request open. If it waits on real I/O, use --clock real.`;
+}

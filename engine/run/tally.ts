@@ -1,0 +1,186 @@
+// Turns what happened to the jobs into metrics. Requests and bills come from the provider's ledger, and
+// `lost` from the arrivals: neither takes the word of the code under test.
+
+import { quantileSorted } from 'simple-statistics';
+import type { Outcome } from '../../lib/client/outcome.ts';
+import type { Metrics } from '../../lib/results/metrics.ts';
+import type { Ending } from '../../lib/work/item.ts';
+import { Ledger } from '../../mock-provider/ledger.ts';
+import type { ProviderSettings } from '../../mock-provider/settings.ts';
+import type { WorkClass } from '../scenario/classes.ts';
+import type { Job, StepScript } from './job.ts';
+
+const NO_COUNTS = {
+  jobs: 0,
+  completed: 0,
+  degraded: 0,
+  failed: 0,
+  pending: 0,
+  false_completions: 0,
+  chunks: 0,
+  truncated: 0,
+  partial: 0,
+  timeouts: 0,
+  network_errors: 0,
+  cancelled: 0,
+  out_of_order: 0,
+  alerts: 0,
+};
+
+type Counts = typeof NO_COUNTS;
+
+/** One class's share of a run. */
+export class Tally {
+  readonly counts: Counts = { ...NO_COUNTS };
+  readonly ledger = new Ledger();
+  /** Each job's steps in turn. */
+  readonly scripts: StepScript[] = [];
+  readonly latencies: number[] = [];
+  readonly firstVisible: number[] = [];
+  readonly answers = new Set<string>();
+  usefulTokens = 0;
+  firstArrivalAt = Number.POSITIVE_INFINITY;
+  lastEndAt = Number.NEGATIVE_INFINITY;
+  /** When work first met trouble, and when anybody could first know. */
+  troubleAt = Number.POSITIVE_INFINITY;
+  noticedAt = Number.POSITIVE_INFINITY;
+  private latestCompleted = 0;
+  private readonly answerOfLength = new Map<number, string>();
+
+  constructor(readonly workClass: WorkClass) {}
+
+  arrived(job: Job): void {
+    this.counts.jobs++;
+    this.firstArrivalAt = Math.min(this.firstArrivalAt, job.acceptedAt);
+    this.scripts.push(...job.scripts);
+  }
+
+  called(job: Job, script: StepScript, outcome: Outcome, now: number): void {
+    job.lastKind = outcome.kind;
+    if (outcome.kind === 'complete') this.noteAnswer(outcome.text);
+    if (outcome.kind === 'complete' || outcome.kind === 'truncated') script.successes++;
+    else this.troubleAt = Math.min(this.troubleAt, now);
+  }
+
+  ended(job: Job, ending: Ending, now: number): void {
+    const { counts } = this;
+    counts[ending.state]++;
+    this.left(job, now);
+    if (ending.state === 'failed') {
+      if (ending.cancelled) counts.cancelled++;
+      if (job.lastKind === 'partial') counts.partial++;
+      this.noticed(now);
+      return;
+    }
+    for (const script of job.scripts) if (script.successes > 0) this.usefulTokens += script.deliveredTokens;
+    if (ending.state === 'degraded') {
+      if (ending.tag === 'max_tokens') counts.truncated++;
+      else this.noticed(now);
+      return;
+    }
+    this.latencies.push(now - job.acceptedAt);
+    if (job.scripts.some((script) => !script.deliveredWhole)) counts.false_completions++;
+    if (job.id < this.latestCompleted) counts.out_of_order++;
+    this.latestCompleted = Math.max(this.latestCompleted, job.id);
+  }
+
+  /** The job has ended, or the run has stopped with it open. */
+  left(job: Job, now: number): void {
+    this.lastEndAt = now;
+    if (job.firstTextAt !== undefined) this.firstVisible.push(job.firstTextAt - job.acceptedAt);
+  }
+
+  noticed(now: number): void {
+    this.troubleAt = Math.min(this.troubleAt, now);
+    this.noticedAt = Math.min(this.noticedAt, now);
+  }
+
+  /** Nearly every answer repeats the last one of its length, and comparing costs far less than hashing. */
+  private noteAnswer(text: string): void {
+    if (this.answerOfLength.get(text.length) === text) return;
+    this.answerOfLength.set(text.length, text);
+    this.answers.add(text);
+  }
+}
+
+export interface Circumstances {
+  price: ProviderSettings['price'];
+  hasEnvelope: boolean;
+  stoppedAt: number;
+}
+
+/** The metrics of some classes together, given the ledger that covers them. */
+export function metricsOf(
+  tallies: Tally[],
+  ledger: Ledger,
+  { price, hasEnvelope, stoppedAt }: Circumstances,
+): Metrics {
+  const sum = (of: (tally: Tally) => number): number =>
+    tallies.reduce((total, tally) => total + of(tally), 0);
+  const earliest = (of: (tally: Tally) => number): number => Math.min(...tallies.map(of));
+  const counts = { ...NO_COUNTS };
+  for (const key of Object.keys(counts) as (keyof Counts)[]) counts[key] = sum((tally) => tally.counts[key]);
+  const latency = percentiles(tallies.map((tally) => tally.latencies));
+  const billedTokens = ledger.inputTokens + ledger.outputTokens;
+  const lastEndAt = Math.max(...tallies.map((tally) => tally.lastEndAt));
+  const noticedAt = Math.min(
+    stoppedAt,
+    earliest((tally) => tally.noticedAt),
+  );
+
+  return {
+    ...counts,
+    ...repetitions(tallies),
+    lost: counts.jobs - counts.completed - counts.degraded - counts.failed - counts.pending,
+    requests: ledger.requests,
+    rejected: ledger.rejected,
+    billed: ledger.billed,
+    billed_tokens: billedTokens,
+    wasted_tokens: billedTokens - sum((tally) => tally.usefulTokens),
+    cost:
+      price &&
+      Number(((ledger.inputTokens * price.input + ledger.outputTokens * price.output) / 1e6).toPrecision(12)),
+    wall_ms: roundMs(
+      (Number.isFinite(lastEndAt) ? lastEndAt : stoppedAt) - earliest((tally) => tally.firstArrivalAt),
+    ),
+    first_visible_ms: percentiles(tallies.map((tally) => tally.firstVisible))(0.5),
+    latency_p50_ms: latency(0.5),
+    latency_p95_ms: latency(0.95),
+    latency_p99_ms: latency(0.99),
+    peak_retries_50ms: ledger.peakRetries,
+    distinct_answers: new Set(tallies.flatMap((tally) => [...tally.answers])).size,
+    alerts: hasEnvelope ? counts.alerts : undefined,
+    unnoticed_ms: hasEnvelope ? roundMs(noticedAt - earliest((tally) => tally.troubleAt)) : undefined,
+  };
+}
+
+function repetitions(tallies: Tally[]): Metrics {
+  let [mostRequests, early, steps, effects] = [1, 0, 0, 0];
+  for (const { scripts, workClass } of tallies) {
+    for (const [index, script] of scripts.entries()) {
+      mostRequests = Math.max(mostRequests, script.requests);
+      early += script.earlyRetries;
+      steps += Math.max(0, script.successes - 1);
+      if (workClass.steps[index % workClass.steps.length]?.sideEffect)
+        effects += Math.max(0, script.finished - 1);
+    }
+  }
+  const allSteps = tallies.map(({ workClass }) => workClass.steps);
+  return {
+    max_retries: mostRequests - 1,
+    early_retries: early,
+    repeated_steps: allSteps.some(({ length }) => length > 1) ? steps : undefined,
+    repeated_side_effects: allSteps.flat().some(({ sideEffect }) => sideEffect) ? effects : undefined,
+  };
+}
+
+function percentiles(lists: number[][]): (share: number) => number | undefined {
+  const sorted = Float64Array.from(([] as number[]).concat(...lists)).sort();
+  return (share) =>
+    sorted.length === 0 ? undefined : roundMs(quantileSorted(sorted as unknown as number[], share));
+}
+
+/** To the microsecond; undefined if there is no such time. */
+export function roundMs(ms: number | undefined): number | undefined {
+  return ms !== undefined && Number.isFinite(ms) ? Math.round(ms * 1000) / 1000 : undefined;
+}

@@ -1,0 +1,22 @@
+import type { Locate } from '../../lib/input/check.ts';
+import { InputError } from '../../lib/input/errors.ts';
+import type { Arm, Scenario } from './schema.ts';
+
+/** Refuses the keys of an arm that its kind of client would ignore. */
+export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: Locate): void {
+  const refuse = (key: keyof Arm, reason: string): never => {
+    throw new InputError(`${locate([key])}: ${reason}`);
+  };
+  if (arm.client === 'builtin') {
+    if (arm.clientOptions)
+      refuse(
+        'clientOptions',
+        'is for an SDK or a module; the built-in client takes retry, timeout and the other keys of the arm',
+      );
+    return;
+  }
+  if (service !== 'chat') refuse('client', `only the built-in client can call the ${service} service`);
+  if (arm.acceptDone) refuse('acceptDone', 'is for the built-in client alone');
+  if (arm.dialect !== 'openai' && arm.dialect !== arm.client)
+    refuse('dialect', 'is for the built-in client; any other speaks its own');
+}

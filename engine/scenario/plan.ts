@@ -1,0 +1,147 @@
+// From a scenario as written to the cells that are run: one for each sweep point and arm.
+
+import { z } from 'zod';
+import { check, type Locate } from '../../lib/input/check.ts';
+import { InputError } from '../../lib/input/errors.ts';
+import { type Point, tableValue } from '../../lib/results/point.ts';
+import { type ProviderSettings, providerSettings } from '../../mock-provider/settings.ts';
+import { classesOf, type WorkClass } from './classes.ts';
+import { checkClientKeys } from './client-keys.ts';
+import { count, LIMITS } from './limits.ts';
+import { type Loader, NO_FILES } from './loader.ts';
+import { merged, type Setting, valueAt } from './paths.ts';
+import { checkReferences, withoutOrphans } from './references.ts';
+import { type Arm, type Scenario, scenarioSchema } from './schema.ts';
+import { applySetting, locateSettings } from './settings.ts';
+import type { Source } from './source.ts';
+import { atPoint, locateSweep, sweepPoints } from './sweep.ts';
+import { hasEnvelope, usualFigures } from './usual-figures.ts';
+
+const sweepOnly = z.object({ sweep: scenarioSchema.shape.sweep });
+
+/** All that a run needs. It is plain data, so it can be sent to a worker thread. */
+export interface Cell extends Pick<Scenario, 'seed' | 'horizon' | 'service' | 'network' | 'crashes'> {
+  experiment: string;
+  point: Point;
+  armName: string;
+  arm: Arm;
+  provider: ProviderSettings;
+  classes: WorkClass[];
+  clients: number;
+  /** Whether the experiment has the tables of where its work is. */
+  tracksWork: boolean;
+  directory: string;
+}
+
+export interface Overrides {
+  runs?: number;
+  seed?: number;
+  settings?: Setting[];
+}
+
+export interface Plan {
+  name: string;
+  source: Source;
+  overrides: Overrides;
+  scenario: Scenario;
+  /** The scenario as it would be written with every default, which the manifest keeps. */
+  resolved: Record<string, unknown>;
+  cells: Cell[];
+  inputs: Record<string, string>;
+}
+
+export async function planOf(
+  source: Source,
+  overrides: Overrides = {},
+  loader: Loader = NO_FILES,
+): Promise<Plan> {
+  const { settings = [], runs, seed } = overrides;
+  const locate = locateSettings(source.locate, settings);
+  const raw = settings.reduce(applySetting, { name: source.defaultName, ...source.raw });
+  const points = sweepPoints(check(sweepOnly, raw, locate).sweep, locate);
+  const counts = { ...(runs !== undefined && { runs }), ...(seed !== undefined && { seed }) };
+  const scenario = scenarioOf({ ...raw, ...counts }, points, locate, settings.length > 0);
+
+  const name = scenario.name ?? source.defaultName;
+  const cells: Cell[] = [];
+  for (const spelled of points) {
+    const locateHere = locateSweep(locate, spelled);
+    const rawHere = atPoint({ ...raw, ...counts, sweep: {}, claims: [], expect: [] }, spelled, locate);
+    const here = check(scenarioSchema, rawHere, locateHere);
+    const classes = await classesOf(here.workload, loader, locateHere);
+    for (const [armName, arm] of Object.entries(here.arms)) {
+      const provider = check(providerSettings, merged(rawHere.provider ?? {}, arm.provider ?? {}), (path) =>
+        locateHere(['arms', armName, 'provider', ...path]),
+      );
+      const locateArm: Locate = (path) => locateHere(['arms', armName, ...path]);
+      checkClientKeys(arm, here.service, locateArm);
+      await loader.checkClient(arm, locateArm);
+      cells.push({
+        experiment: name,
+        point: Object.fromEntries(Object.entries(spelled).map(([path, value]) => [path, tableValue(value)])),
+        armName,
+        arm,
+        // A run's clients always hold the right key; the setting is for `serve`.
+        provider: { ...provider, apiKey: undefined },
+        classes,
+        clients: here.workload.clients,
+        tracksWork: hasEnvelope(scenario) || scenario.figures.some(({ form }) => form === 'backlog'),
+        directory: source.directory,
+        seed: scenario.seed,
+        horizon: here.horizon,
+        service: here.service,
+        network: here.network,
+        crashes: here.crashes,
+      });
+    }
+  }
+  return {
+    name,
+    source,
+    overrides,
+    scenario,
+    resolved: resolve(scenario),
+    cells,
+    inputs: loader.hashes(),
+  };
+}
+
+function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet: boolean): Scenario {
+  const [first = {}] = points;
+  // A required key may be left to the sweep. The file is still blamed for a fault in a key that it does give.
+  const missing = Object.fromEntries(
+    Object.entries(first).filter(([path]) => valueAt(raw, path) === undefined),
+  );
+  const written =
+    scenarioSchema.safeParse(raw).data ??
+    check(scenarioSchema, atPoint(raw, missing, locate), locateSweep(locate, missing));
+  const scenario = wasSet ? withoutOrphans(written) : written;
+  checkReferences(scenario, locate, wasSet);
+
+  const total = points.length * Object.keys(scenario.arms).length * scenario.runs;
+  if (total > LIMITS.totalRuns) {
+    throw new InputError(
+      `${locate([])}: sweep points × arms × runs is ${count(total)}; the limit is ${count(LIMITS.totalRuns)}`,
+    );
+  }
+  if (scenario.figures.length === 0) scenario.figures = usualFigures(scenario);
+  if (scenario.service === 'versioned-row') {
+    const hasChatKeys = Object.values(scenario.arms).some(
+      ({ client, provider }) => client !== 'builtin' || provider,
+    );
+    if (hasChatKeys || atPoint(raw, first, locate).provider)
+      throw new InputError(
+        `${locate(['service'])}: the versioned row takes no provider keys and no other client`,
+      );
+    scenario.virtualOnly ??= 'the versioned row exists only in the simulation';
+  }
+  return scenario;
+}
+
+/** No key appears in any output, and neither does the path at which one machine keeps the schema. */
+export function resolve(scenario: Scenario): Record<string, unknown> {
+  const text = JSON.stringify(z.encode(scenarioSchema, { ...scenario, $schema: undefined }), (key, value) =>
+    key === 'apiKey' && typeof value === 'string' ? undefined : value,
+  );
+  return JSON.parse(text);
+}

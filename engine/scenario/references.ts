@@ -1,0 +1,114 @@
+// The names by which one part of a scenario refers to another.
+
+import type { Locate, Path } from '../../lib/input/check.ts';
+import { InputError, suggest } from '../../lib/input/errors.ts';
+import { METRICS } from '../../lib/results/metrics.ts';
+import { type Point, tableValue } from '../../lib/results/point.ts';
+import type { Expectation, Scenario } from './schema.ts';
+
+interface Referrer {
+  arm?: string;
+  class?: string;
+  dividedBy?: { arm?: string };
+  at?: Point;
+}
+
+interface Problem {
+  path: Path;
+  message: string;
+}
+
+export function checkReferences(scenario: Scenario, locate: Locate, wasSet: boolean): void {
+  const { arms, expect, claims, figures } = scenario;
+  const each = <T>(key: string, entries: T[], problemsIn: (entry: T) => Problem[]): Problem[] =>
+    entries.flatMap((entry, index) => within([key, index], problemsIn(entry)));
+  const [problem] = [
+    ...Object.entries(arms).flatMap(([arm, { envelopes = {} }]) =>
+      Object.keys(envelopes).flatMap((name) =>
+        unknown('class', name, classNames(scenario), ['arms', arm, 'envelopes', name]),
+      ),
+    ),
+    ...each('expect', expect, (entry) => [
+      ...unknownNames(entry, scenario),
+      ...unsweptValues(entry, scenario),
+      ...badBounds(entry),
+    ]),
+    ...each('claims', claims, (entry) => [
+      ...unknownNames(entry, scenario),
+      // A claim stays where it was stated, even if `--set` runs other values.
+      ...(wasSet ? [] : unsweptValues(entry, scenario)),
+      ...(claims.find(({ id }) => id === entry.id) === entry
+        ? []
+        : [{ path: ['id'], message: `an earlier claim also has the id "${entry.id}"` }]),
+    ]),
+    ...each('figures', figures, (entry) => [
+      ...unknownNames(entry, scenario),
+      ...unsweptValues(entry, scenario),
+      ...(figures.find(({ name }) => name === entry.name) === entry
+        ? []
+        : [{ path: ['name'], message: `an earlier figure is also named "${entry.name}"` }]),
+    ]),
+  ];
+  if (problem) throw new InputError(`${locate(problem.path)}: ${problem.message}`);
+}
+
+/** After `--set`, without the claims and the figures' sweep points that speak of something it took away. */
+export function withoutOrphans(scenario: Scenario): Scenario {
+  const isSound = (entry: Referrer): boolean => unknownNames(entry, scenario).length === 0;
+  return {
+    ...scenario,
+    claims: scenario.claims.filter(isSound),
+    figures: scenario.figures.map(({ at, ...figure }) =>
+      at && isSound({ at }) && unsweptValues({ at }, scenario).length === 0 ? { ...figure, at } : figure,
+    ),
+  };
+}
+
+function within(parent: Path, problems: Problem[]): Problem[] {
+  return problems.map(({ path, message }) => ({ path: [...parent, ...path], message }));
+}
+
+function classNames({ workload }: Scenario): string[] {
+  return Object.keys(workload.classes ?? {});
+}
+
+function unknown(kind: string, name: string | undefined, valid: string[], path: Path): Problem[] {
+  if (name === undefined || valid.includes(name)) return [];
+  return [{ path, message: `there is no ${kind} "${name}".${suggest(name, valid)}` }];
+}
+
+function unknownNames(entry: Referrer, scenario: Scenario): Problem[] {
+  const [arms, swept] = [Object.keys(scenario.arms), Object.keys(scenario.sweep)];
+  return [
+    ...unknown('arm', entry.arm, arms, ['arm']),
+    ...unknown('arm', entry.dividedBy?.arm, arms, ['dividedBy', 'arm']),
+    ...unknown('class', entry.class, classNames(scenario), ['class']),
+    ...Object.keys(entry.at ?? {}).flatMap((path) => unknown('swept path', path, swept, ['at', path])),
+  ];
+}
+
+function unsweptValues({ at = {} }: Referrer, { sweep }: Scenario): Problem[] {
+  return Object.entries(at).flatMap(([path, value]) => {
+    const values = (Object.hasOwn(sweep, path) && sweep[path]) || [value];
+    if (values.map(tableValue).includes(tableValue(value))) return [];
+    return { path: ['at', path], message: `${value} is not among the values swept: ${values.join(', ')}` };
+  });
+}
+
+function badBounds({
+  metric,
+  min = Number.NEGATIVE_INFINITY,
+  max = Number.POSITIVE_INFINITY,
+}: Expectation): Problem[] {
+  const isTime = METRICS[metric].unit === 'ms';
+  const problems = Object.entries({ min, max })
+    .filter(([, bound]) => typeof (isTime ? tableValue(bound) : bound) === 'string')
+    .map(([side, bound]) => ({
+      path: [side],
+      message: `must be a number${isTime ? ' or a duration' : ''}, not "${bound}"`,
+    }));
+  const isEmpty = tableValue(min) > tableValue(max);
+  return problems.length === 0 && isEmpty
+    ? [{ path: ['min'], message: `is above max, which is ${max}` }]
+    : problems;
+}

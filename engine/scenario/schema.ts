@@ -1,0 +1,99 @@
+// The one schema of a scenario. Each part is defined beside the code that acts on it.
+
+import { z } from 'zod';
+import { wireShape } from '../../lib/client/fetch-transport.ts';
+import { policyShape } from '../../lib/client/stack.ts';
+import { claim, metricName } from '../../lib/results/claim.ts';
+import { figure } from '../../lib/results/figure.ts';
+import { experimentName } from '../../lib/results/manifest.ts';
+import { sweepPoint, sweptValue } from '../../lib/results/point.ts';
+import { duration, positiveDuration } from '../../lib/time/duration.ts';
+import { envelopeOptions } from '../../lib/work/envelope.ts';
+import { providerSettings } from '../../mock-provider/settings.ts';
+import { networkSettings } from '../../mock-provider/transports/network.ts';
+import { LIMITS } from './limits.ts';
+import { label } from './names.ts';
+import { workload } from './workload.ts';
+
+const arm = z.strictObject({
+  client: z
+    .string()
+    .min(1)
+    .default('builtin')
+    .describe('builtin, openai, anthropic, ai, or the path of a module, relative to this file'),
+  clientOptions: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("The SDK's own options, such as maxRetries and timeout; a module gets them as options"),
+  stream: z.boolean().default(true),
+  maxTokens: z.int().min(1).optional(),
+  ...policyShape,
+  ...wireShape,
+  envelope: envelopeOptions.optional().describe('What becomes of refused work, for every class'),
+  envelopes: z.record(label, envelopeOptions).optional().describe('An envelope for each named class'),
+  // Checked once it is merged into the scenario's provider, so that defaults do not override that.
+  provider: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('Overrides keys of the provider for this arm'),
+});
+export type Arm = z.output<typeof arm>;
+
+const bound = z.union([z.number(), z.string()]).optional();
+
+const expectation = z
+  .strictObject({
+    arm: z.string().optional().describe('Default: every arm'),
+    metric: metricName,
+    class: z.string().optional().describe('Default: all work together'),
+    min: bound.describe('A number; for a time, milliseconds or a duration'),
+    max: bound.describe('A number; for a time, milliseconds or a duration'),
+    at: sweepPoint.optional().describe('Only at these sweep values'),
+  })
+  .refine(({ min, max }) => min !== undefined || max !== undefined, 'needs min, max or both');
+export type Expectation = z.output<typeof expectation>;
+
+export const scenarioSchema = z.strictObject({
+  $schema: z.string().optional().describe('For editors'),
+  name: experimentName.optional().describe("Names the results subfolder; default: the file's name"),
+  question: z.string().max(500).optional().describe('Heads the results'),
+  runs: z.int().min(1).max(LIMITS.runs).default(30),
+  seed: z.int().min(0).default(1),
+  horizon: positiveDuration
+    .optional()
+    .describe('A run stops here and open jobs count as pending; default: 24h after the last arrival'),
+  service: z.enum(['chat', 'versioned-row']).default('chat').describe('What the jobs call'),
+  provider: providerSettings.prefault({}),
+  network: networkSettings.prefault({}).describe('Virtual clock only'),
+  workload,
+  crashes: z
+    .array(z.strictObject({ at: duration, for: duration.default(0).describe('Until it restarts') }))
+    .max(100)
+    .default([])
+    .describe('When the worker crashes. Only what an envelope preserves survives'),
+  arms: z
+    .record(label, arm)
+    .refine((arms) => Object.keys(arms).length > 0, 'needs at least one arm')
+    .refine((arms) => Object.keys(arms).length <= LIMITS.arms, `takes at most ${LIMITS.arms} arms`)
+    .describe('The first is the baseline. An omitted part is off, so {} is one bare attempt'),
+  sweep: z
+    .record(z.string(), z.array(sweptValue).min(1))
+    .default({})
+    .describe('A list of values for each dotted path. Every combination is run'),
+  expect: z.array(expectation).max(1000).default([]).describe('Judged on the median over runs'),
+  virtualOnly: z.string().optional().describe('Why this scenario has no meaning on the real clock'),
+  claims: z.array(claim).max(1000).default([]),
+  caveat: z.string().optional().describe("Added to the reason of every claim's verdict"),
+  fitted: z.array(z.string()).optional().describe('Paths whose values were chosen to fit the claims'),
+  figures: z
+    .array(figure)
+    .max(20)
+    .default([])
+    .describe('Default: the usual ones for a scenario of this shape'),
+});
+
+export type Scenario = z.output<typeof scenarioSchema>;
+/** As it is written: durations are text. */
+export type ScenarioInput = Omit<z.input<typeof scenarioSchema>, 'provider'> & {
+  provider?: z.input<typeof providerSettings>;
+};

@@ -1,0 +1,33 @@
+import type { Figure } from '../../lib/results/figure.ts';
+import { USUAL_METRICS } from '../../lib/results/watched.ts';
+import type { Scenario } from './schema.ts';
+
+export function hasEnvelope({ arms }: Pick<Scenario, 'arms'>): boolean {
+  return Object.values(arms).some(({ envelope, envelopes }) => envelope ?? envelopes);
+}
+
+/** The figures of a scenario that names none. */
+export function usualFigures(scenario: Scenario): Figure[] {
+  const mayMistakeCuts = Object.values(scenario.arms).some(
+    ({ client, acceptDone }) => client !== 'builtin' || acceptDone,
+  );
+  const metrics: Figure['metrics'] = mayMistakeCuts ? ['false_completions', ...USUAL_METRICS] : USUAL_METRICS;
+  const figures: (Figure | false)[] = [
+    { name: 'runs', form: 'runs', metrics },
+    scenario.workload.classes !== undefined && {
+      name: 'classes',
+      form: 'runs',
+      metrics: ['completed'],
+      byClass: true,
+    },
+    { name: 'latency', form: 'latency' },
+    { name: 'cost', form: 'cost' },
+    Object.values(scenario.sweep).some((values) => values.length > 1) && {
+      name: 'sweep',
+      form: 'sweep',
+      metrics,
+    },
+    hasEnvelope(scenario) && { name: 'backlog', form: 'backlog' },
+  ];
+  return figures.filter((figure) => figure !== false);
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { distributionOf } from '../../lib/time/distribution.ts';
+import { duration, positiveDuration } from '../../lib/time/duration.ts';
+import { LIMITS } from './limits.ts';
+import { label } from './names.ts';
+import { traceOptions } from './trace.ts';
+
+export const ARRIVAL_KEYS = ['herd', 'poisson', 'trace'] as const;
+
+const rate = z.strictObject({ perSecond: z.number().min(0), for: positiveDuration });
+const tokens = distributionOf(z.int().min(0).max(LIMITS.tokens));
+
+const step = z.strictObject({
+  name: label,
+  optional: z.boolean().default(false).describe('May be skipped by a degrade disposition'),
+  sideEffect: z.boolean().default(false).describe('Takes effect each time the provider finishes it'),
+});
+
+const flowShape = {
+  herd: z.int().min(1).max(LIMITS.jobs).optional().describe('That many jobs at once'),
+  poisson: z
+    .union([rate, z.array(rate).min(1).max(1000)])
+    .optional()
+    .describe('Random arrivals at one rate, or at a list of rates one after another'),
+  trace: z
+    .strictObject({
+      file: z.string().min(1).describe('Relative to the scenario file'),
+      speed: z.number().min(0.0001).default(1).describe('2 replays it twice as fast'),
+      ...traceOptions,
+    })
+    .optional(),
+  from: duration.optional().describe('When the arrivals start'),
+  inputTokens: tokens.optional(),
+  outputTokens: tokens.optional(),
+  steps: z.array(step).min(1).max(20).optional().describe('One call each, in order; default: a single call'),
+  deadline: positiveDuration.optional().describe('A job still open this long after it arrived is cancelled'),
+};
+
+const flow = z.strictObject(flowShape);
+/** One stream of jobs. */
+export type Flow = z.output<typeof flow>;
+
+function arrivalKeysOf(candidate: Flow): string[] {
+  return ARRIVAL_KEYS.filter((key) => candidate[key] !== undefined);
+}
+
+export const workload = z
+  .strictObject({
+    ...flowShape,
+    inputTokens: tokens.default(20).describe("A trace's own counts take its place"),
+    outputTokens: tokens.default(13).describe("A trace's own counts take its place"),
+    clients: z
+      .int()
+      .min(1)
+      .max(10_000)
+      .default(1)
+      .describe('Independent clients, each with its own policies'),
+    classes: z
+      .record(
+        label,
+        flow.refine(
+          (each) => arrivalKeysOf(each).length === 1,
+          'needs exactly one of herd, poisson and trace',
+        ),
+      )
+      .refine((classes) => Object.keys(classes).length > 0, 'needs at least one class')
+      .refine((classes) => Object.keys(classes).length <= 20, 'takes at most 20 classes')
+      .optional()
+      .describe("Classes of work, each with its own arrivals. The workload's other keys are their defaults"),
+  })
+  .refine(
+    (each) => arrivalKeysOf(each).length + (each.classes ? 1 : 0) === 1,
+    'needs exactly one of herd, poisson, trace and classes',
+  );
+export type Workload = z.output<typeof workload>;

@@ -1,0 +1,97 @@
+// A scenario's text. JSON is read as YAML, which gives both the same line numbers.
+
+import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, parseDocument, visit } from 'yaml';
+import { dotted, type Locate, type Path } from '../../lib/input/check.ts';
+import { InputError, messageOf } from '../../lib/input/errors.ts';
+import { count, LIMITS } from './limits.ts';
+
+/** How far aliases of aliases may multiply. The library's default refuses a hundred plain uses of one anchor. */
+const MOST_EXPANSIONS = 10_000;
+
+/** What comes along with text that is pasted from elsewhere. */
+const PASTED: [RegExp, string][] = [
+  [/(^ *|:)\u00a0/, 'this line has no-break spaces: retype them as spaces'],
+  [/^\s*\/[/*]/, 'a comment starts with #, and JSON has none'],
+  [/^\s*```/, 'remove the ``` lines around the scenario'],
+  [/^---\s*$/, 'a file holds one scenario: remove this ---'],
+];
+
+type At = (offset: number | undefined) => string;
+
+export function parseText(file: string, saved: string): { value: unknown; locate: Locate } {
+  const text = saved.replace(/\r\n?/g, '\n');
+  if (/[\0\uFFFD]/.test(text)) throw new InputError(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  const lineCounter = new LineCounter();
+  const at: At = (offset) => {
+    if (offset === undefined) return file;
+    const { line, col } = lineCounter.linePos(offset);
+    return `${file}:${line}:${col}`;
+  };
+  try {
+    // The library's own check for repeated keys takes quadratic time.
+    const options = { lineCounter, merge: true, prettyErrors: false, uniqueKeys: false };
+    const document = parseDocument(text, { ...options, logLevel: 'error' });
+    const [problem] = document.errors;
+    if (problem?.code === 'RESOURCE_EXHAUSTION') throw new RangeError();
+    if (problem) {
+      const [offset] = problem.pos;
+      const line = text.split('\n')[lineCounter.linePos(offset).line - 1] ?? '';
+      throw new InputError(`${at(offset)}: ${pastedSlipIn(line) ?? problem.message}`);
+    }
+    refuseSlips(document, at);
+    return {
+      value: document.toJS({ maxAliasCount: MOST_EXPANSIONS }),
+      locate: (path) => [at(offsetOf(document, path)), dotted(path)].filter(Boolean).join(': '),
+    };
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(
+      `${file}: ${error instanceof RangeError ? `nests more than ${LIMITS.nesting} deep` : messageOf(error)}`,
+    );
+  }
+}
+
+function refuseSlips(document: Document, at: At): void {
+  let aliases = 0;
+  visit(document, {
+    Alias(_, alias) {
+      if (++aliases > LIMITS.aliases)
+        throw new InputError(`${at(alias.range?.[0])}: has more than ${count(LIMITS.aliases)} aliases`);
+    },
+    Map(_, map) {
+      const seen = new Set<string>();
+      for (const pair of map.items) {
+        const slip = slipIn(pair, seen);
+        if (slip) throw new InputError(`${at((isNode(pair.key) ? pair.key : map).range?.[0])}: ${slip}`);
+      }
+    },
+  });
+}
+
+/** Slips that YAML takes for keys, whose cause "unknown key" would hide. */
+function slipIn({ key, value }: Pair, seen: Set<string>): string | undefined {
+  if (!isScalar(key)) return 'a key must be a plain name';
+  const name = key.source ?? '';
+  if (seen.has(name)) return `the key "${name}" is given twice`;
+  seen.add(name);
+  if (key.type !== 'PLAIN') return undefined;
+  if (value !== null) return pastedSlipIn(name);
+  if (name.includes(':')) return `"${name}" needs a space after its colon`;
+  return /^\d/.test(name)
+    ? `the comma before ${name} ends a value: write numbers as 200000 or 0.5`
+    : undefined;
+}
+
+function pastedSlipIn(line: string): string | undefined {
+  return PASTED.find(([pattern]) => pattern.test(line))?.[1];
+}
+
+/** Of the deepest part of `path` that the document has. */
+function offsetOf(document: Document, path: Path): number | undefined {
+  if (path.length === 0) return undefined;
+  const parent = path.length === 1 ? document.contents : document.getIn(path.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === String(path.at(-1)))?.key
+    : document.getIn(path, true);
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}

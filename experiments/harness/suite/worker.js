@@ -1,3 +1,0 @@
-import '../../../lib/typescript.js';
-
-export default (await import('./task.ts')).perform;

@@ -1,0 +1,120 @@
+// The guard's judgement: which metrics changed between two sets of runs, and which changes fail it.
+
+import { mean } from 'simple-statistics';
+import { tidy, verdictOf } from '../lib/results/derived.ts';
+import { incompleteShare, valuesOf } from '../lib/results/groups.ts';
+import type { Metric } from '../lib/results/metrics.ts';
+import type { Fields, RowKey } from '../lib/results/tables.ts';
+import {
+  type Difference,
+  independentDifference,
+  judgeFamily,
+  MIN_RUNS,
+  pairedDifference,
+} from '../lib/stats/difference.ts';
+
+/** These describe only the jobs that got somewhere, so a policy can improve them by giving up. */
+export const LATENCIES: Metric[] = ['first_visible_ms', 'latency_p50_ms', 'latency_p95_ms', 'latency_p99_ms'];
+
+export type Sides<T> = { base: T; new: T };
+
+export interface Subject extends RowKey {
+  experiment: string;
+  class?: string;
+}
+
+/** What both folders ran. */
+export interface Match extends Subject {
+  runs: Sides<Fields<'runs'>[]>;
+}
+
+/** One metric of one match. `base` and `new` are means over the runs. */
+export interface Comparison extends Subject {
+  metric: Metric;
+  paired: boolean;
+  n: number;
+  base: number;
+  new?: number;
+  difference?: number;
+  ci_low?: number;
+  ci_high?: number;
+  ratio?: number;
+  p_adjusted?: number;
+  /** The share of jobs that did not complete. */
+  not_completed: Sides<number>;
+  verdict: ReturnType<typeof verdictOf> | 'too-few-runs' | 'vanished';
+  regression: boolean;
+}
+
+/** Every comparison is of one corrected family, so that the whole guard has one chance of a false alarm. */
+export function compareRuns(matches: Match[], metrics: Metric[], threshold: number): Comparison[] {
+  const measured = matches.flatMap((match) => measure(match, metrics));
+  const tests = measured.flatMap(({ test }) => test ?? []);
+  const judgements = new Map(judgeFamily(tests).map((judgement, index) => [tests[index], judgement]));
+
+  return measured.map(({ test, ...figures }) => {
+    if (!test) return { ...figures, verdict: 'vanished', regression: true };
+    const { low, high, pAdjusted, detected = false } = judgements.get(test) ?? {};
+    const verdict = test.n < MIN_RUNS ? 'too-few-runs' : verdictOf(figures.metric, test.difference, detected);
+    return {
+      ...figures,
+      difference: tidy(test.difference),
+      ci_low: tidy(low),
+      ci_high: tidy(high),
+      ratio: tidy(test.ratio),
+      p_adjusted: tidy(pAdjusted),
+      verdict,
+      regression: verdict === 'worse' && tidy(Math.abs(test.difference)) > tidy(threshold * figures.base),
+    };
+  });
+}
+
+type Measured = Omit<Comparison, 'verdict' | 'regression'> & { test?: Difference };
+
+function measure({ runs, ...subject }: Match, metrics: Metric[]): Measured[] {
+  const pairs = pairsOf(runs);
+  const paired = pairs.length > 0;
+  const compared = paired ? sidesOf(pairs) : runs;
+  const shared = {
+    ...subject,
+    paired,
+    not_completed: { base: tidy(incompleteShare(compared.base)), new: tidy(incompleteShare(compared.new)) },
+  };
+  return metrics.flatMap((metric): Measured[] => {
+    if (hasVanished(compared, metric)) {
+      return [
+        { ...shared, metric, n: compared.new.length, base: tidy(mean(valuesOf(compared.base, metric))) },
+      ];
+    }
+    const usable = paired
+      ? sidesOf(pairs.filter((pair) => pair.base[metric] !== undefined && pair.new[metric] !== undefined))
+      : runs;
+    const [before, after] = [valuesOf(usable.base, metric), valuesOf(usable.new, metric)];
+    if (before.length === 0 || after.length === 0) return [];
+    const test = (paired ? pairedDifference : independentDifference)(before, after);
+    return [{ ...shared, metric, n: test.n, base: tidy(mean(before)), new: tidy(mean(after)), test }];
+  });
+}
+
+/** Runs with the same seed and number met the same arrivals and faults. */
+function pairsOf(runs: Match['runs']): Sides<Fields<'runs'>>[] {
+  const earlier = new Map(runs.base.map((row) => [`${row.seed} ${row.run}`, row]));
+  return runs.new.flatMap((row) => {
+    const base = earlier.get(`${row.seed} ${row.run}`);
+    return base ? [{ base, new: row }] : [];
+  });
+}
+
+function sidesOf<T>(pairs: Sides<T>[]): Sides<T[]> {
+  return { base: pairs.map((pair) => pair.base), new: pairs.map((pair) => pair.new) };
+}
+
+/** A latency that only some runs had could be gone by luck, so that is left to the test of `completed`. */
+function hasVanished(runs: Match['runs'], metric: Metric): boolean {
+  return (
+    LATENCIES.includes(metric) &&
+    Math.min(runs.base.length, runs.new.length) >= MIN_RUNS &&
+    valuesOf(runs.base, metric).length === runs.base.length &&
+    valuesOf(runs.new, metric).length === 0
+  );
+}

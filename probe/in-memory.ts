@@ -1,0 +1,107 @@
+// One case for a module, an SDK or the built-in client, on the virtual clock.
+
+import { setMaxListeners } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
+import { createClient } from '../lib/client/client.ts';
+import { nameCause } from '../lib/client/outcome.ts';
+import { InputError } from '../lib/input/errors.ts';
+import type { Clock } from '../lib/time/clock.ts';
+import { Streams } from '../lib/time/random.ts';
+import { VirtualClock } from '../lib/time/virtual-clock.ts';
+import { memoryFetch } from '../mock-provider/transports/memory-fetch.ts';
+import { Network } from '../mock-provider/transports/network.ts';
+import type { Ask, ForeignClient } from '../runner/clients/client.ts';
+import { ContractError } from '../runner/clients/module.ts';
+import { simulate } from '../runner/clients/simulation.ts';
+import { messageOfThrown } from '../runner/clients/thrown.ts';
+import { NODE_LOOP } from '../runner/stages/node-loop.ts';
+import type { Case, Evidence, Result } from './case.ts';
+import { RecordingProvider } from './recording-provider.ts';
+
+/** Under the 300 s at which Node's `fetch` gives up by itself, which is no credit to the client. */
+export const VIRTUAL_DEADLINE_MS = 240_000;
+const MESSAGES = [{ role: 'user', content: 'What is a tide gauge?' }] as const;
+
+/** Our client, with the policies that a careful user would turn on, under the same terms as any other. */
+export const BUILTIN: ForeignClient = {
+  inputs: {},
+  isVetted: true,
+  load: async () => (connection) => {
+    const timeout = { firstEvent: '10s', idle: '10s', keepAlives: true };
+    const chat = createClient({ ...connection, retry: {}, timeout, idempotencyKey: true });
+    return async ({ messages, signal }) => {
+      const outcome = await chat({ messages, signal });
+      if ('cause' in outcome) throw new Error(nameCause(outcome.cause));
+      return { text: outcome.text, truncated: outcome.kind === 'truncated' };
+    };
+  },
+};
+
+export async function stageInMemory(
+  staged: Case,
+  client: ForeignClient,
+  deadlineMs: number,
+): Promise<Evidence> {
+  const clock = new VirtualClock(NODE_LOOP);
+  const streams = Streams.fromSeed(1).for(staged.name);
+  const recorder = new RecordingProvider(staged, clock, deadlineMs);
+  const fetch = memoryFetch(recorder, new Network({ latency: 0, dispatch: 0 }, clock, streams));
+  const crashes: unknown[] = [];
+  const crashed = (error: unknown): void => void crashes.push(error);
+
+  const evidence = await inTimeZone(staged.timeZone, async () => {
+    const { connect, connection, drive } = await simulate(client, clock, streams, fetch);
+    process.on('unhandledRejection', crashed);
+    try {
+      return await drive(() => call(connect(connection), staged, recorder)).catch(crashed);
+    } finally {
+      // Node reports such a rejection only once the event loop has had a turn.
+      await setImmediate();
+      process.off('unhandledRejection', crashed);
+    }
+  });
+  if (evidence && crashes.length === 0) return evidence;
+  const refusal = crashes.find((error) => error instanceof InputError);
+  if (refusal) throw refusal;
+  return recorder.evidence({ ended: 'crash', message: messageOfThrown(crashes[0]), at: clock.now() });
+}
+
+async function call(ask: Ask, { caller = {} }: Case, recorder: RecordingProvider): Promise<Evidence> {
+  const { clock, settings } = recorder;
+  const { calls = 1, cancelsAfterMs } = caller;
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  if (cancelsAfterMs) clock.after(cancelsAfterMs, () => controller.abort());
+  const never = recorder.overdue.then((): Result => ({ ended: 'never', at: clock.now() }));
+  const results = await Promise.all(
+    Array.from({ length: calls }, () => Promise.race([resultOf(ask, controller.signal, clock), never])),
+  );
+  // A hang-up takes a step to reach the provider.
+  await clock.sleep(0);
+  const worst = results.find((result) => result.ended !== 'answer' || !result.text.includes(settings.answer));
+  return recorder.evidence(worst ?? (results.at(-1) as Result));
+}
+
+async function resultOf(ask: Ask, signal: AbortSignal, clock: Clock): Promise<Result> {
+  try {
+    const question = { messages: structuredClone(MESSAGES), signal, stream: true, maxTokens: undefined };
+    const { text, truncated } = await ask(question, () => {});
+    const at = clock.now();
+    return truncated ? { ended: 'error', message: 'cut by max_tokens', at } : { ended: 'answer', text, at };
+  } catch (error) {
+    if (error instanceof ContractError) throw error;
+    return { ended: 'error', message: messageOfThrown(error), at: clock.now() };
+  }
+}
+
+async function inTimeZone<T>(zone: string | undefined, work: () => Promise<T>): Promise<T> {
+  if (!zone) return work();
+  const { TZ } = process.env;
+  process.env.TZ = zone;
+  try {
+    return await work();
+  } finally {
+    if (TZ === undefined) delete process.env.TZ;
+    else process.env.TZ = TZ;
+  }
+}

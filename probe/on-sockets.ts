@@ -1,0 +1,71 @@
+// The cases for a command: each has a process and a mock of its own, and they overlap, since most only wait.
+
+import { once } from 'node:events';
+import { RealClock } from '../lib/time/real-clock.ts';
+import { listen } from '../mock-provider/http/listen.ts';
+import type { Case, Evidence, Result } from './case.ts';
+import { type Exit, runChild } from './child.ts';
+import { commandEnvironment } from './environment.ts';
+import { RecordingProvider } from './recording-provider.ts';
+
+export const REAL_DEADLINE_MS = 30_000;
+/** The next command starts once this one has sent a request, or after this long, so that starts do not pile up. */
+const START_PATIENCE_MS = 500;
+const QUIET_MS = 2000;
+
+export async function stageOnSockets(
+  cases: Case[],
+  words: string[],
+  deadlineMs: number,
+  signal: AbortSignal,
+): Promise<Evidence[]> {
+  const failure = new AbortController();
+  const stopped = Promise.race([once(signal, 'abort'), once(failure.signal, 'abort')]);
+  const runs: Promise<Evidence | undefined>[] = [];
+  for (const staged of cases) {
+    if (signal.aborted || failure.signal.aborted) break;
+    await new Promise<void>((started) => {
+      const run = stage(staged, words, deadlineMs, stopped, started).catch(
+        (error) => void failure.abort(error),
+      );
+      runs.push(run.finally(started));
+    });
+  }
+  const evidence = await Promise.all(runs);
+  signal.throwIfAborted();
+  failure.signal.throwIfAborted();
+  return evidence as Evidence[];
+}
+
+async function stage(
+  staged: Case,
+  words: string[],
+  deadlineMs: number,
+  stopped: Promise<unknown>,
+  started: () => void,
+): Promise<Evidence> {
+  const clock = new RealClock();
+  const recorder = new RecordingProvider(staged, clock, deadlineMs);
+  if (!staged.needsQuiet) recorder.hooks.onRequest = started;
+  clock.after(staged.needsQuiet ? QUIET_MS : START_PATIENCE_MS, started);
+  try {
+    const server = await listen(recorder);
+    const env = {
+      ...commandEnvironment(process.env, server.url),
+      ...(staged.timeZone && { TZ: staged.timeZone }),
+    };
+    const exit = await runChild(words, env, Promise.race([recorder.overdue, stopped])).finally(server.close);
+    return recorder.evidence(resultOf(exit, clock.now()));
+  } finally {
+    clock.close();
+  }
+}
+
+function resultOf({ status, stdout, stderr }: Exit, at: number): Result {
+  if (status === undefined) return { ended: 'never', at };
+  if (status === 0) return { ended: 'answer', text: stdout, at };
+  // Node ends the report of an uncaught error with its own version, and Python with the error.
+  const lines = stderr.trim().split('\n');
+  const said = lines.findLast((line) => /^\S*(Error|Exception)\b/.test(line)) ?? lines.at(-1);
+  return { ended: 'error', message: [`exit ${status}`, said].filter(Boolean).join(', '), at };
+}

@@ -1,0 +1,48 @@
+// A limiter or a counter at a module's top level must not carry over from run to run, or the figures would
+// depend on which runs shared a thread. So the user's own files are evaluated again for each run.
+
+import { once } from 'node:events';
+import { createRequire, register } from 'node:module';
+import { pathToFileURL } from 'node:url';
+
+/** Loaded once: installed packages, and the bench itself where it is linked or checked out. */
+const SHARED = [
+  '/node_modules/',
+  ...['cli', 'engine', 'experiments', 'guard', 'lib', 'mock-provider', 'probe', 'report', 'runner'].map(
+    (folder) => new URL(`../../${folder}/`, import.meta.url).href,
+  ),
+];
+const { cache } = createRequire(import.meta.url);
+let copies = 0;
+/** CommonJS has one cache for all, so imports take turns. */
+let turn: Promise<unknown> = Promise.resolve();
+
+export function freshImport(file: string): Promise<Record<string, unknown>> {
+  const imported = turn.then(() => importCopy(file));
+  turn = imported.catch(() => {});
+  return imported;
+}
+
+/** For when an import will never finish. */
+export function stopWaitingForImports(): void {
+  turn = Promise.resolve();
+}
+
+async function importCopy(file: string): Promise<Record<string, unknown>> {
+  if (copies++ === 0) register('./copy-hook.js', { parentURL: import.meta.url, data: SHARED });
+  const before = new Set(Object.keys(cache));
+  // With nothing left to wait for, Node would exit without a word.
+  const over = new AbortController();
+  const stuck = once(process, 'beforeExit', over).then(() => {
+    throw new Error('it awaits something at its top level that never comes.');
+  });
+  try {
+    return await Promise.race([import(`${pathToFileURL(file).href}?tidegauge-copy=${copies}`), stuck]);
+  } finally {
+    over.abort();
+    for (const key of Object.keys(cache)) {
+      if (!before.has(key) && !SHARED.some((part) => pathToFileURL(key).href.includes(part)))
+        delete cache[key];
+    }
+  }
+}

@@ -1,0 +1,167 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { scratch, tidegauge } from '../../cli/testing/command.ts';
+import { moduleWith, planArm, runArm } from './testing/arms.ts';
+
+const client = './client.mjs';
+const run = (source, arm = {}, scenario = {}) =>
+  runArm({ client, ...arm }, { ...scenario, directory: scratch({ 'client.mjs': source }) });
+
+test('a module gets its options, and its hash is among the inputs', async () => {
+  const source = moduleWith('await new Promise((go) => setTimeout(go, options.pause)); return whole();');
+  expect(await run(source, { clientOptions: { pause: 220 } })).toMatchObject({ completed: 1, wall_ms: 1000 });
+  const { inputs } = await planArm({ client }, {}, scratch({ 'client.mjs': source }));
+  expect(inputs).toEqual({ [client]: createHash('sha256').update(source).digest('hex') });
+});
+
+test.each([
+  ['invents its answer', 'return "A tide gauge is a device that measures sea level over time .";', 1],
+  ['drops the end', 'return (await whole()).slice(0, 12);', 1],
+  ['ignores a cut by max_tokens', 'return whole({ max_tokens: 3 });', 1],
+  ['rewrites a whole answer', 'return (await whole()).toUpperCase();', 0],
+])('false completions of a module that %s', async (_, call, count) => {
+  expect(await run(moduleWith(call))).toMatchObject({ completed: 1, false_completions: count });
+});
+
+test.each([
+  [
+    'adds to the prompt',
+    'return whole({ messages: [{ role: "system", content: "Be brief." }, ...messages] });',
+  ],
+  [
+    'sends a Request',
+    'return read(await fetch(new Request(url, { method: "POST", headers, body: JSON.stringify({ messages }) })));',
+  ],
+  [
+    'sends bytes',
+    'return read(await fetch(url, { method: "POST", headers, body: Buffer.from(JSON.stringify({ messages })) }));',
+  ],
+])('requests keep their job and our key when a module %s', async (_, call) => {
+  const arm = { retry: { backoff: 'none' }, timeout: { total: '500ms' }, idempotencyKey: true };
+  const result = await run(moduleWith(call), arm, { workload: { herd: 3 } });
+  expect(result).toMatchObject({ completed: 3, false_completions: 0, requests: 6, billed: 3 });
+  expect(result.attempts.map((row) => row.job)).toEqual([1, 2, 3, 1, 2, 3]);
+});
+
+test.each([
+  ['export const other = 1;', 'has no default export'],
+  ['export default {};', 'exports an object'],
+  ['export default async () => () => "";', 'returns a promise'],
+  ['export default () => { throw new Error("no config"); };', 'threw while making its client: no config'],
+  ['throw new Error("at the top");', 'cannot be loaded: at the top'],
+])('%s is refused at planning', async (source, message) => {
+  await expect(planArm({ client }, {}, scratch({ 'client.mjs': source }))).rejects.toThrow(message);
+});
+
+test.each([
+  ['return post();', 'answered with an object, not text'],
+  ['return whole({ messages: [{ role: "user", content: "Hello" }] });', 'does not send the messages'],
+  [
+    'return read(await globalThis.fetch(url, { method: "POST", headers, body: JSON.stringify({ messages }) }));',
+    'does not use the fetch',
+  ],
+])('%s ends the run with a message', async (call, message) => {
+  await expect(run(moduleWith(call), { retry: {}, idempotencyKey: true })).rejects.toThrow(message);
+});
+
+const READS_A_FILE = moduleWith(
+  'await stat("."); return whole();',
+  'import { stat } from "node:fs/promises";',
+);
+
+test.each([
+  ['reads a file', READS_A_FILE],
+  [
+    'hashes on the thread pool',
+    moduleWith('await crypto.subtle.digest("SHA-256", new Uint8Array(9)); return whole();'),
+  ],
+  [
+    'uses a timer that is not replaced',
+    moduleWith(
+      'for await (const _ of timers.setInterval(5)) break; return whole();',
+      'import timers from "node:timers/promises";',
+    ),
+  ],
+  [
+    'blocks the thread',
+    moduleWith('Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1); return whole();'),
+  ],
+  [
+    'fetches another address',
+    moduleWith('await globalThis.fetch("http://localhost:0/").catch(() => {}); return whole();'),
+  ],
+])('a module that %s is sent to the real clock, though a timeout would have hidden it', async (_, source) => {
+  await expect(run(source, { timeout: { total: '10s' } })).rejects.toThrow(/the client .* Use --clock real/);
+});
+
+test('a module that waits for ever is sent to the real clock', async () => {
+  await expect(run(moduleWith('await new Promise(() => {});'))).rejects.toThrow('--clock real');
+});
+
+test('real I/O is fine on the real clock, and synchronous work on both', async () => {
+  const provider = { tokenDelay: '1ms' };
+  expect((await run(READS_A_FILE, {}, { provider, clock: 'real' })).completed).toBe(1);
+  const source = moduleWith(
+    'statSync("."); crypto.randomUUID(); structuredClone({}); return whole();',
+    'import { statSync } from "node:fs";',
+  );
+  expect(await run(source, {}, { provider })).toMatchObject({ completed: 1, wall_ms: 13 });
+});
+
+// The rest start the real command, because the test runner has a module loader of its own.
+
+test('state at the top of a module, or of a file that it imports, lasts one run', async () => {
+  const state = 'export const state = { calls: 0, born: Date.now(), luck: Math.random() };';
+  const call =
+    'await sleep(1000 * ++state.calls + Date.now() - state.born + state.luck * 100); return whole();';
+  const top = (file) =>
+    `import { setTimeout as sleep } from 'node:timers/promises'; import { state } from '${file}';`;
+  const cwd = scratch({
+    'state.ts': state,
+    'common.ts': moduleWith(call, top('./state.ts')),
+    'state.mjs': state,
+    'es.mjs': moduleWith(call, `${top('./state.mjs')} await 0;`),
+    's.yaml':
+      'runs: 5\nworkload: { herd: 2 }\narms: { a: { client: ./common.ts }, b: { client: ./es.mjs }, c: { client: openai } }\nprovider: { faults: [{ status: 503, rate: 0.3 }] }',
+  });
+  const tables = await Promise.all(
+    ['1', '2'].map(async (workers) => {
+      const args = ['run', 's.yaml', '--no-figures', '--workers', workers, '--out', workers];
+      expect(await tidegauge(args, { cwd })).toMatchObject({ status: 0 });
+      return ['runs', 'attempts'].map((name) => readFileSync(join(cwd, workers, 's', `${name}.csv`), 'utf8'));
+    }),
+  );
+  expect(tables[1]).toEqual(tables[0]);
+  const [head, ...rows] = tables[0][0]
+    .trim()
+    .split('\n')
+    .map((line) => line.split(','));
+  const walls = rows.filter((row) => !row.includes('c')).map((row) => Number(row[head.indexOf('wall_ms')]));
+  expect(walls).toHaveLength(10);
+  for (const wall of walls) expect(wall >= 2000 && wall < 2880, String(wall)).toBe(true);
+});
+
+test.each([
+  ['that is missing', {}, 'arms.a.client: no such file'],
+  ['with a syntax error', { 'client.ts': 'export default (' }, 'cannot be loaded'],
+])('a module %s is refused before anything is written', async (_, files, message) => {
+  const cwd = scratch({ ...files, 's.yaml': 'workload: { herd: 1 }\narms: { a: { client: ./client.ts } }' });
+  const { status, stderr } = await tidegauge(['run', 's.yaml', '--out', 'out'], { cwd });
+  expect([status, existsSync(join(cwd, 'out'))]).toEqual([2, false]);
+  expect(stderr).toContain(message);
+  expect(stderr).not.toMatch(/^\s+at /m);
+});
+
+test('an import() inside a call gets a message or the right figure', async () => {
+  const cwd = scratch({
+    'late.mjs': '',
+    'client.mjs': moduleWith('await import("./late.mjs"); return whole();'),
+    's.yaml':
+      'runs: 2\nworkload: { herd: 1 }\narms: { a: { client: ./client.mjs, timeout: { total: 5s } } }\nexpect: [{ metric: wall_ms, min: 780, max: 780 }]',
+  });
+  const { status, stderr } = await tidegauge(['run', 's.yaml', '--no-figures'], { cwd });
+  // Whether an import leaves the thread depends on the version of Node.
+  expect(status === 0 || (status === 2 && stderr.includes('--clock real')), stderr).toBe(true);
+});

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { MODEL } from '../../../engine/run/stage.ts';
+import { defineSdk, maxRetries, milliseconds } from './sdk.ts';
+
+export const openai = defineSdk({
+  packages: ['openai'],
+  options: z.strictObject({ maxRetries, timeout: milliseconds }),
+  adapt: (modules, options) => (connection) => {
+    const [{ OpenAI }] = modules as [typeof import('openai')];
+    const { completions } = new OpenAI({ ...options, ...connection, logLevel: 'off' }).chat;
+
+    return async ({ messages, signal, stream, maxTokens }, show) => {
+      const body = { model: MODEL, messages: [...messages], max_completion_tokens: maxTokens };
+      if (!stream) {
+        const [choice] = (await completions.create(body, { signal })).choices;
+        return { text: choice?.message.content ?? '', truncated: choice?.finish_reason === 'length' };
+      }
+      const completion = { text: '', truncated: false };
+      for await (const { choices } of await completions.create({ ...body, stream }, { signal })) {
+        const text = choices[0]?.delta.content ?? '';
+        completion.text += text;
+        completion.truncated ||= choices[0]?.finish_reason === 'length';
+        show(text);
+      }
+      return completion;
+    };
+  },
+});

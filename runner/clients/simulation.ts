@@ -1,0 +1,65 @@
+// A foreign client on the virtual clock: loaded, driven and fenced in.
+
+import { DUMMY_KEY } from '../../engine/run/stage.ts';
+import type { Streams } from '../../lib/time/random.ts';
+import { RealClock } from '../../lib/time/real-clock.ts';
+import type { VirtualClock } from '../../lib/time/virtual-clock.ts';
+import { MEMORY_ORIGIN } from '../../mock-provider/transports/memory-fetch.ts';
+import { Ambient } from '../ambient/ambient.ts';
+import type { Connect, Connection, ForeignClient } from './client.ts';
+import { stopWaitingForImports } from './fresh-import.ts';
+import { confined, tripwires, watching } from './real-world.ts';
+
+/** For a second load, which has only the user's own files to read. */
+const LOAD_PATIENCE_MS = 10_000;
+const ADDRESS = { baseURL: `${MEMORY_ORIGIN}/v1`, apiKey: DUMMY_KEY };
+const warmed = new Set<string>();
+
+export interface Simulation {
+  connect: Connect;
+  connection: Connection;
+  /** Keeps virtual time going until the work has finished. */
+  drive<T>(start: () => Promise<T>): Promise<T>;
+}
+
+/** Loads the client and makes one, without calling it. */
+export async function rehearse(client: ForeignClient): Promise<void> {
+  const unreachable = (): Promise<never> => new Promise(() => {});
+  await Ambient.loadInRealTime(
+    async () => (await client.load())({ ...ADDRESS, fetch: unreachable }),
+    tripwires(fetch, () => new Error()),
+  );
+  warmed.add(JSON.stringify(client.inputs));
+}
+
+export async function simulate(
+  client: ForeignClient,
+  clock: VirtualClock,
+  streams: Streams,
+  memoryFetch: typeof fetch,
+): Promise<Simulation> {
+  // Packages load once in a thread. Were that part of its first run, that run would differ from the rest.
+  if (!warmed.has(JSON.stringify(client.inputs))) await rehearse(client);
+
+  const refuse = (deed: string): Error => (ambient.isRunning ? ambient.refuse(deed) : new Error(deed));
+  const fetch = confined(memoryFetch, refuse);
+  const ambient: Ambient = new Ambient(clock, streams, tripwires(fetch, refuse));
+  const connection = { ...ADDRESS, fetch };
+  if (client.isVetted)
+    return { connect: await client.load(), connection, drive: (start) => ambient.run(start) };
+  return {
+    connect: await loadUnder(ambient, client),
+    connection,
+    drive: (start) => watching(ambient, (beforeStep) => ambient.run(start, beforeStep)),
+  };
+}
+
+/** Time stands still while a module loads, so one that sleeps at its top level would never wake. */
+async function loadUnder(ambient: Ambient, client: ForeignClient): Promise<Connect> {
+  const patience = new RealClock();
+  const overdue = patience.sleep(LOAD_PATIENCE_MS).then(() => {
+    stopWaitingForImports();
+    throw ambient.refuse('waits for something while it loads');
+  });
+  return ambient.load(() => Promise.race([client.load(), overdue])).finally(() => patience.close());
+}

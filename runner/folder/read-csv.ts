@@ -1,0 +1,58 @@
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { parse } from 'csv-parse';
+import { InputError, messageOf } from '../../lib/input/errors.ts';
+import type { Columns, ColumnType, RowOf } from '../../lib/results/csv.ts';
+
+/** Streams a file that `csvText` wrote. Columns that are not asked for are ignored. */
+export async function readCsv<C extends Columns>(
+  file: string,
+  columns: C,
+  onRow: (row: RowOf<C>) => void,
+): Promise<void> {
+  const wanted = Object.entries(columns);
+  let places: { name: string; type: ColumnType; index: number }[] | undefined;
+  let rowNumber = 0;
+  const parser = parse({ bom: true, skip_empty_lines: true });
+  parser.on('data', (cells: string[]) => {
+    try {
+      rowNumber++;
+      if (!places) {
+        places = wanted.map(([name, type]) => ({ name, type, index: indexOfColumn(cells, name) }));
+        return;
+      }
+      const row: Record<string, unknown> = {};
+      for (const { name, type, index } of places)
+        row[name] = readCell(cells[index] as string, type, name, rowNumber);
+      onRow(row as RowOf<C>);
+    } catch (error) {
+      parser.destroy(error as Error);
+    }
+  });
+  try {
+    await pipeline(createReadStream(file), parser);
+    if (!places) throw new Error('it is empty');
+  } catch (error) {
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    throw new InputError(isMissing ? `${file} is missing.` : `${file} is damaged: ${messageOf(error)}`);
+  }
+}
+
+function indexOfColumn(header: string[], name: string): number {
+  const index = header.indexOf(name);
+  if (index < 0) throw new Error(`it has no column "${name}"`);
+  return index;
+}
+
+function readCell(cell: string, type: ColumnType, name: string, rowNumber: number): unknown {
+  if (cell === '') {
+    if (type.endsWith('?')) return undefined;
+    throw new Error(`row ${rowNumber} has no ${name}`);
+  }
+  if (type === 'boolean?') return cell.toLowerCase() === 'true';
+  if (type.startsWith('text')) return cell.startsWith("'") ? cell.slice(1) : cell;
+  const value = Number(cell);
+  if (!Number.isFinite(value))
+    throw new Error(`row ${rowNumber}: ${name} is "${cell.slice(0, 40)}", not a number`);
+  return value;
+}

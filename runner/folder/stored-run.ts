@@ -1,0 +1,84 @@
+// Finds the stored run that `explain` is asked about, and the cell that replays it.
+
+import { resolve } from 'node:path';
+import type { Cell } from '../../engine/scenario/plan.ts';
+import { sourceOf } from '../../engine/scenario/source.ts';
+import { InputError, suggest } from '../../lib/input/errors.ts';
+import { medianByWall } from '../../lib/results/groups.ts';
+import type { ExperimentRecord } from '../../lib/results/manifest.ts';
+import { isAt, type Point, type SweptValue, tableValue } from '../../lib/results/point.ts';
+import type { Row } from '../../lib/results/tables.ts';
+import { loadPlan } from '../scenario/load.ts';
+import { readManifest } from './manifest.ts';
+import { readTable } from './tables.ts';
+
+export interface RunQuery {
+  arm?: string;
+  run?: number;
+  /** Each is `PATH=VALUE`. */
+  at?: string[];
+}
+
+export interface StoredRun {
+  record: ExperimentRecord;
+  cell: Cell;
+  row: Row<'runs'>;
+  /** The traces and client modules that are not what they were. */
+  changedInputs: string[];
+}
+
+export async function findRun(dir: string, experiment: string, query: RunQuery): Promise<StoredRun> {
+  const { experiments } = await readManifest(dir);
+  const record = experiments.find(({ name }) => name === experiment);
+  if (!record)
+    throw unknown(
+      `${dir} has no experiment`,
+      experiment,
+      experiments.map(({ name }) => name),
+    );
+  if (record.status === 'waiting')
+    throw new InputError(`${experiment} has no runs yet. Finish ${dir} with --resume.`);
+
+  const arms = Object.keys(record.scenario.arms);
+  const arm = query.arm ?? (arms[0] as string);
+  if (!arms.includes(arm)) throw unknown(`${experiment} has no arm`, arm, arms);
+  const point = pointOf(record, query.at ?? []);
+  const rows = (await readTable(dir, record, 'runs')).filter(
+    (row) => row.arm === arm && row.clock === 'virtual' && isAt(row.point, point),
+  );
+  if (rows.length === 0)
+    throw new InputError(`${experiment} has no virtual runs, and only those can be replayed.`);
+  const row = query.run ? rows.find(({ run }) => run === query.run) : medianByWall(rows, (each) => each);
+  if (!row) throw new InputError(`${experiment} has no run ${query.run}: its runs are 1 to ${rows.length}.`);
+
+  const plan = await loadPlan(
+    sourceOf(record.scenario, experiment, resolve(dir, record.source?.directory ?? '.')),
+  );
+  return {
+    record,
+    cell: plan.cells.find((cell) => cell.armName === arm && isAt(cell.point, point)) as Cell,
+    row,
+    changedInputs: Object.keys(record.inputs).filter((file) => record.inputs[file] !== plan.inputs[file]),
+  };
+}
+
+function pointOf({ name, scenario: { sweep } }: ExperimentRecord, settings: string[]): Point {
+  const point = Object.fromEntries(
+    Object.entries(sweep).map(([path, [first]]) => [path, first as SweptValue]),
+  );
+  for (const setting of settings) {
+    const [, path, value] = /^(.+?)=(.+)$/.exec(setting) ?? [];
+    if (!path || !value)
+      throw new InputError(`--at ${setting}: write PATH=VALUE, as in provider.tokenDelay=20ms`);
+    const values = Object.hasOwn(sweep, path) ? sweep[path] : undefined;
+    if (!values) throw unknown(`${name} does not sweep`, path, Object.keys(sweep));
+    const found = values.find((each) => String(tableValue(each)) === String(tableValue(value)));
+    if (found === undefined) throw unknown(`${path} was not run at`, value, values.map(String));
+    point[path] = found;
+  }
+  return point;
+}
+
+function unknown(opening: string, name: string, valid: string[]): InputError {
+  return new InputError(`${opening} "${name}".${suggest(name, valid)}`);
+}

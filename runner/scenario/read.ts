@@ -1,0 +1,47 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename, dirname, extname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { count, LIMITS } from '../../engine/scenario/limits.ts';
+import { locateIn, plainCopy, type Source } from '../../engine/scenario/source.ts';
+import { parseText } from '../../engine/scenario/yaml.ts';
+import type { Locate } from '../../lib/input/check.ts';
+import { InputError, messageOf } from '../../lib/input/errors.ts';
+import { defaultExportOf } from '../../lib/input/values.ts';
+
+const MODULE_EXTENSIONS = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
+
+export function isModule(file: string): boolean {
+  return MODULE_EXTENSIONS.includes(extname(file).toLowerCase());
+}
+
+export async function readSource(file: string): Promise<Source> {
+  const extension = extname(file);
+  const stats = await stat(file).catch((error: NodeJS.ErrnoException) => {
+    throw new InputError(error.code === 'ENOENT' ? `${file}: no such file.` : `${file}: ${error.message}`);
+  });
+  if (!stats.isFile()) throw new InputError(`${file} is not a file.`);
+  if (stats.size > LIMITS.fileBytes) {
+    throw new InputError(
+      `${file} has ${count(stats.size)} bytes; a scenario may have ${count(LIMITS.fileBytes)}.`,
+    );
+  }
+  const { value, locate } = isModule(file)
+    ? await importModule(file)
+    : parseText(file, await readFile(file, 'utf8'));
+  return {
+    raw: plainCopy(value, locate),
+    defaultName: basename(file, extension),
+    directory: dirname(resolve(file)),
+    file,
+    locate,
+  };
+}
+
+async function importModule(file: string): Promise<{ value: unknown; locate: Locate }> {
+  const module = await import(pathToFileURL(file).href).catch((error) => {
+    throw new InputError(`${file} cannot be loaded: ${messageOf(error)}`);
+  });
+  const value = defaultExportOf(module);
+  if (value === undefined) throw new InputError(`${file} has no default export.`);
+  return { value, locate: locateIn(file) };
+}

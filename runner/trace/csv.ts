@@ -1,0 +1,82 @@
+import { CsvError, parse } from 'csv-parse/sync';
+import type { TraceOptions } from '../../engine/scenario/trace.ts';
+import { InputError } from '../../lib/input/errors.ts';
+import { findHeader } from './columns.ts';
+import { MAX_HEADER_LINE } from './limits.ts';
+import { Table } from './table.ts';
+
+/** The comma is last, so that in a file of one column it is a decimal mark. */
+const DELIMITERS = ['\t', ';', '|', ','];
+const MAX_HEADER_LENGTH = 20_000;
+const DATE_OR_NUMBER = /^\d[\d\s.,:/TZ+-]*$/;
+
+export function readCsv(file: string, text: string, named: TraceOptions['columns']): Table {
+  const top = text.split('\n', MAX_HEADER_LINE);
+  const candidates = top.flatMap((line, index) =>
+    DELIMITERS.map((delimiter) => ({ line: index + 1, delimiter, cells: splitLine(line, delimiter) })),
+  );
+  const { header, layout } = findHeader(
+    file,
+    candidates.filter(({ cells }) => cells.some(Boolean)),
+    named,
+  );
+  const { delimiter } = header;
+
+  const stray = candidates.find(
+    (row) =>
+      row.line < header.line &&
+      row.delimiter === delimiter &&
+      layout.columns.every(({ index }) => DATE_OR_NUMBER.test(row.cells[index] ?? '')),
+  );
+  if (stray) {
+    throw new InputError(
+      `${file}, line ${stray.line}: data stands above the header, which is on line ${header.line}.`,
+    );
+  }
+
+  const table = new Table(file, layout, delimiter === ',' || header.cells.length === 1);
+  const addRow = (cells: string[], line: number): void => {
+    // An unquoted "1,234" moves every later cell to the wrong column.
+    if (cells.slice(header.cells.length).some(Boolean)) {
+      throw new InputError(
+        `${file}, line ${line}: ${cells.length} cells under a header of ${header.cells.length}. ` +
+          `Put quotes around values that contain ${JSON.stringify(delimiter)}.`,
+      );
+    }
+    if (cells.some((cell) => cell.trim() !== '')) table.addRow(line, ({ index }) => cells[index]);
+  };
+
+  // The title is cut off rather than parsed, since its quotes need not be balanced.
+  const body = text.slice(top.slice(0, header.line).join('\n').length + 1);
+  let lastLine = header.line;
+  try {
+    parse(body, {
+      delimiter,
+      trim: true,
+      relax_column_count: true,
+      skip_empty_lines: true,
+      on_record: (cells, { lines }) => {
+        lastLine = header.line + lines;
+        addRow(cells, lastLine);
+        return null;
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const line = error.code === 'CSV_QUOTE_NOT_CLOSED' ? lastLine + 1 : header.line + Number(error.lines);
+    throw new InputError(
+      `${file}, line ${line}, column ${Number(error.index) + 1}: a quote is misplaced or never closed. ` +
+        'Put quotes around the whole value, and double those inside it.',
+    );
+  }
+  return table;
+}
+
+/** The cells of a line, or none if this delimiter does not fit it. */
+function splitLine(line: string, delimiter: string): string[] {
+  try {
+    return parse(line.slice(0, MAX_HEADER_LENGTH), { delimiter, trim: true })[0] ?? [];
+  } catch {
+    return [];
+  }
+}

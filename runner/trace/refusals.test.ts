@@ -1,0 +1,106 @@
+import { truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { InputError } from '../../lib/input/errors.ts';
+import { readTrace } from './read.ts';
+import { folder, read } from './testing/files.ts';
+
+const azure = 'TIMESTAMP,ContextTokens,GeneratedTokens\n';
+const burst = 'Timestamp,Request tokens,Response tokens\n';
+const semicolons = burst.replaceAll(',', ';');
+const mooncake = '{"timestamp":0,"input_length":1,"output_length":2}\n';
+
+async function refusal(reading) {
+  const error = await reading.catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(InputError);
+  return error.message;
+}
+
+test.each(
+  [
+    [
+      /trace.txt, line 5, column "Request tokens": "n\/a" is not a number/,
+      `Title\r\n${burst}1,2,3\r\n\r\n2,n/a,3`,
+    ],
+    [/line 2, column "Request tokens": "-2" is not a number of 0 or more/, `${burst}1,-2,3`],
+    [/line 2, column "Request tokens": "1.234" is not a whole number/, `${burst}1,1.234,3`],
+    [/line 2, column "Response tokens": the value is missing/, `${burst}1,2`],
+    [/line 2, column "Response tokens".*10,000,000 tokens/, `${burst}1,2,10000001`],
+    [/line 2, column "Timestamp": "1.234".*workload.trace.decimalMark/, `${semicolons}1.234;2;3`],
+    [/line 2, column "Request tokens": "1,000".*decimalMark/, `${semicolons}1;1,000;3`],
+    [/line 3, column "Timestamp": "2,5" does not fit/, `${semicolons}1.5;2;3\n2,5;2;3`],
+    [/line 2, column "Timestamp".*lost its last digits/, `${burst}1.71046E+09,2,3`],
+    [/line 2, column "TIMESTAMP".*workload.trace.dateOrder/, `${azure}01/02/2024 10:00,2,3`],
+    [/line 2, column "TIMESTAMP".*workload.trace.dateOrder/, `${azure}24/02/01 10:00,2,3`],
+    [/line 3.*not a real date.*dmy/, `${azure}13/02/2024,2,3\n02/13/2024,2,3`],
+    [/line 2.*not a real date/, `${azure}2023-02-29 10:00,2,3`],
+    [/line 2.*"15:46.7" is not a date/, `${azure}15:46.7,2,3`],
+    [/line 2.*workload.trace.timeUnit/, 'at\n5', { columns: { time: 'at' } }],
+    [/line 2: 4 cells under a header of 3/, `${burst}1,1,234,3`],
+    [/line 3, column 2: a quote/, `${burst}1,2,3\n2,"2,3\n3,2,3\n`],
+    [/line 1: data stands above the header/, `1,2,3\n${burst}2,2,3`],
+    [/line 1: two columns are named/, `timestamp,${burst}1,1,2,3`],
+    [/line 2: the columns \(at, size\).*workload.trace.columns/, 'Title\nat,size\n1,2'],
+    [/columns.time. Did you mean "created"/, 'created;size\n1;2', { columns: { time: 'creatd' } }],
+    [/line 2: each line must be one JSON object/, `${mooncake}{"timestamp":1,`],
+    [/line 1: each line must be one JSON object/, `[\n${mooncake}]`],
+    [/line 2, column "input_length": the value is missing/, `${mooncake}{"timestamp":1}`],
+    [/is empty/, '\uFEFF\n'],
+    [/no rows/, `${azure},,\n`],
+    [/binary/, gzipSync(azure)],
+    [/UTF-16/, Buffer.from(azure, 'utf16le')],
+    [/5,000,000 rows/, burst + '1,2,3\n'.repeat(5_001_000)],
+    [/10,000,000 characters on line 2/, burst + ','.repeat(10_000_001)],
+  ].map(([message, content, options]) => ({ message, content, options })),
+)('$message', async ({ message, content, options }) => {
+  expect(await refusal(read(content, options))).toMatch(message);
+});
+
+test('a missing file, a directory and an oversized file', async () => {
+  const large = join(folder, 'large.csv');
+  expect(await refusal(readTrace(large, {}))).toMatch(/large.csv: .*does not exist/);
+  expect(await refusal(readTrace(folder, {}))).toMatch(/not a directory/);
+  writeFileSync(large, '');
+  truncateSync(large, 256 * 2 ** 20 + 1);
+  expect(await refusal(readTrace(large, {}))).toMatch(/256 MB/);
+});
+
+test('any input gives a trace or an InputError', async () => {
+  const valid = fc.constantFrom(
+    `${azure}2024-03-14 23:59:58.5,1,2\n14/03/2024 1:00 PM,3,4\n`,
+    `${semicolons}1,5;2;3\n1e3;1.234;0\n`,
+    `${burst}9,"1,234",3\n0.5,4,5\n`,
+    mooncake.repeat(2),
+  );
+  const piece = fc.oneof(
+    fc.constantFrom(...'"\n\r\t,;.-e09{}[]', 'e99', 'null', ''),
+    fc.string({ unit: 'binary' }),
+  );
+  const damaged = fc
+    .tuple(valid, fc.array(fc.tuple(fc.nat(60), fc.nat(3), piece), { maxLength: 3 }))
+    .map(([text, edits]) =>
+      edits.reduce((letters, [back, cut, added]) => letters.toSpliced(-back, cut, added), [...text]).join(''),
+    );
+  const options = fc.record(
+    {
+      timeUnit: fc.constantFrom('s', 'ns'),
+      dateOrder: fc.constantFrom('dmy', 'mdy'),
+      decimalMark: fc.constantFrom('.', ','),
+    },
+    { requiredKeys: [] },
+  );
+  let traces = 0;
+  const content = fc.oneof({ arbitrary: damaged, weight: 9 }, { arbitrary: fc.uint8Array(), weight: 1 });
+  const property = fc.asyncProperty(content, options, async (bytes, chosen) => {
+    const result = await read(bytes, chosen).catch((error) => error);
+    if (result instanceof Error) return result instanceof InputError;
+    traces++;
+    const { timesMs, inputTokens } = result;
+    const isOrdered = timesMs.every((time, row) => Number.isFinite(time) && time >= (timesMs[row - 1] ?? 0));
+    return isOrdered && timesMs[0] === 0 && inputTokens.length === timesMs.length;
+  });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
+  expect(traces).toBeGreaterThan(100);
+}, 60_000);

@@ -1,0 +1,34 @@
+import { readFile, stat } from 'node:fs/promises';
+import { InputError, messageOf } from '../../lib/input/errors.ts';
+import { MAX_HEADER_LINE, MAX_LINE_LENGTH, MAX_MEGABYTES, MAX_ROWS, TOO_MANY_ROWS } from './limits.ts';
+
+/** The text of a trace, with "\n" for line ends. What is past a limit is refused here, before any parsing. */
+export async function readText(file: string): Promise<string> {
+  const refuse = (problem: string): never => {
+    throw new InputError(`${file}: the trace ${problem}`);
+  };
+  const unreadable = (error: NodeJS.ErrnoException): never =>
+    refuse(error.code === 'ENOENT' ? 'file does not exist.' : `cannot be read (${messageOf(error)}).`);
+
+  const entry = await stat(file).catch(unreadable);
+  if (!entry.isFile())
+    refuse(`must be a file, not a ${entry.isDirectory() ? 'directory' : 'pipe or device'}.`);
+  if (entry.size > MAX_MEGABYTES * 2 ** 20) {
+    refuse(`is larger than ${MAX_MEGABYTES} MB, the limit. Use a shorter stretch or fewer columns.`);
+  }
+  const text = new TextDecoder().decode(await readFile(file).catch(unreadable));
+  if (text.includes('\0')) {
+    refuse('is binary or UTF-16, not UTF-8 text. Unpack it, or save it as "CSV UTF-8" or JSON Lines.');
+  }
+  if (text.trim() === '') refuse('is empty.');
+
+  let [line, lineStart] = [0, 0];
+  for (const { index } of text.matchAll(/\r\n?|\n|$/g)) {
+    if (++line > MAX_ROWS + MAX_HEADER_LINE + 1) refuse(TOO_MANY_ROWS);
+    if (index - lineStart > MAX_LINE_LENGTH) {
+      refuse(`has more than ${MAX_LINE_LENGTH.toLocaleString('en')} characters on line ${line}, the limit.`);
+    }
+    lineStart = index;
+  }
+  return text.replace(/\r\n?/g, '\n');
+}
