@@ -38,3 +38,8 @@ test.each([
   expect(mean(draws) / expectedMean).toBeCloseTo(1, 1);
   expect(standardDeviation(draws) / expectedSd).toBeCloseTo(1, 1);
 });
+
+test('a key is hashed by whole characters, also outside the basic plane', () => {
+  const first = (key) => Streams.fromSeed(1).for(key).random()();
+  expect(first('😀')).not.toBe(first('😁'));
+});

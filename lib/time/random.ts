@@ -21,7 +21,10 @@ export class Streams {
   /** The branch for a purpose (a string) or an index (a whole number). */
   for(key: string | number): Streams {
     if (typeof key === 'string') {
-      return [...key].reduce<Streams>((branch, letter) => branch.for(letter.charCodeAt(0)), this.for(-1));
+      return [...key].reduce<Streams>(
+        (branch, letter) => branch.for(letter.codePointAt(0) as number),
+        this.for(-1),
+      );
     }
     const high = scramble(this.high + scramble(key ^ this.low));
     return new Streams(high, scramble(this.low + high + 0x9e3779b9));
