@@ -13,14 +13,16 @@ import { callOf, finish } from './tools/processes.ts';
 const FOLDER = new URL('./benchmarks/', import.meta.url);
 const NAMES = readdirSync(FOLDER).map((file) => basename(file, '.ts'));
 
+/** npm runs a script in the package's folder, not the user's. */
+const asTyped = (path: string): string => resolve(process.env.INIT_CWD ?? '', path);
+
 const command = new Command('npm run bench --')
   .argument('[names...]', `${NAMES.join(', ')} (default: all)`, (text, earlier: string[] = []) => [
     ...earlier,
     oneOf(...NAMES)(text),
   ])
-  .option('--trace <file>', 'a recorded hour of requests (default: a generated one)', (file) =>
-    resolve(process.env.INIT_CWD ?? '', file),
-  )
+  .option('--trace <file>', 'a recorded hour of requests (default: a generated one)', asTyped)
+  .option('--baseline <dir>', 'an installed checkout of another release, to measure beside this one', asTyped)
   .option('--rounds <n>', "(default: each benchmark's own)", wholeNumber(1, 100))
   .option('--json', 'make stdout one JSON document')
   .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.badInput))
