@@ -4,8 +4,9 @@ import { InputError, suggest } from '../lib/input/errors.ts';
 import { JUDGED_METRICS } from '../lib/results/derived.ts';
 import { METRIC_NAMES, type Metric } from '../lib/results/metrics.ts';
 import { MIN_RUNS } from '../lib/stats/difference.ts';
-import { type Comparison, compareRuns, LATENCIES, type Sides } from './judge.ts';
-import { type Lineup, lineUp } from './lineup.ts';
+import { compareRuns, LATENCIES, type Sides } from './judge.ts';
+import { lineUp } from './lineup.ts';
+import type { GuardResult } from './result.ts';
 import { describeUnmatched } from './words.ts';
 
 const DEFAULT_THRESHOLD = 0.05;
@@ -15,13 +16,6 @@ export interface GuardOptions {
   threshold?: number;
   /** Default: every metric that has a better direction. */
   metric?: string[];
-}
-
-/** What `compare --json` prints. */
-export interface GuardResult extends Sides<string>, Omit<Lineup, 'matches'> {
-  passed: boolean;
-  threshold: number;
-  comparisons: Comparison[];
 }
 
 export async function compareFolders(dirs: Sides<string>, options: GuardOptions = {}): Promise<GuardResult> {

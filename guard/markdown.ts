@@ -1,4 +1,4 @@
-import type { GuardResult } from './compare.ts';
+import type { GuardResult } from './result.ts';
 import { TABLE_HEAD, wordsFor } from './words.ts';
 
 /** GitHub's Markdown, for a pull request or a job summary. */

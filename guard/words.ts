@@ -6,9 +6,9 @@ import { formatShare, formatValue } from '../lib/results/format.ts';
 import { METRICS } from '../lib/results/metrics.ts';
 import { describePoint } from '../lib/results/point.ts';
 import { MIN_RUNS } from '../lib/stats/difference.ts';
-import type { GuardResult } from './compare.ts';
 import type { Comparison, Sides } from './judge.ts';
 import { SIDES, type Unmatched } from './lineup.ts';
+import type { GuardResult } from './result.ts';
 
 /** Of each list, so that the whole fits in a comment on a pull request. */
 const MOST_SHOWN = 40;

@@ -10,16 +10,23 @@ import { ARRIVAL_KEYS } from './workload.ts';
 /** Keys whose own value is a list of plain values. */
 const TAKES_LIST = /^sweep\.|\.(signal|preserve|gaps|metrics)$|^fitted$/;
 
+/** A path into some arrivals. It captures their owner, a workload or a class, and their kind. */
 const ARRIVALS = new RegExp(`^(workload(?:\\.classes\\..+?)?)\\.(${ARRIVAL_KEYS.join('|')})(?:\\.|$)`);
 
-/** A workload has one kind of arrivals, so setting one takes the others away. */
 export function applySetting(raw: Source['raw'], setting: Setting): Source['raw'] {
   refuseHalfPath(raw, setting);
-  const [, flow, kind] = (setting.value !== null && ARRIVALS.exec(setting.path)) || [];
-  const removals = ARRIVAL_KEYS.filter(
-    (other) => flow && other !== kind && valueAt(raw, `${flow}.${other}`),
-  ).map((other) => ({ ...setting, path: `${flow}.${other}`, value: null }));
+  const removals = replacedArrivals(raw, setting).map((path) => ({ ...setting, path, value: null }));
   return [...removals, setting].reduce(withSetting, raw);
+}
+
+/** A workload or class has one kind of arrivals, so `workload.herd=20` takes `workload.poisson` away. */
+function replacedArrivals(raw: Source['raw'], { path, value }: Setting): string[] {
+  const match = ARRIVALS.exec(path);
+  if (!match || value === null) return [];
+  const [, owner, kind] = match;
+  return ARRIVAL_KEYS.filter((other) => other !== kind)
+    .map((other) => `${owner}.${other}`)
+    .filter((other) => valueAt(raw, other));
 }
 
 /** By spelling alone, the nearest key to `herd` would be `seed`. */
@@ -33,15 +40,17 @@ function refuseHalfPath(raw: Source['raw'], { path, text }: Setting): void {
 /** A list of plain values makes a sweep, and any value replaces one. */
 function withSetting(raw: Source['raw'], { path, value, text }: Setting): Source['raw'] {
   const sweep = isBranch(raw.sweep) ? raw.sweep : {};
-  const isList = Array.isArray(value) && value.length > 0 && !value.some(isBranch);
-  const makesSweep = isList && !TAKES_LIST.test(path) && !Array.isArray(valueAt(raw, path));
-  if (makesSweep || (Object.hasOwn(sweep, path) && !isBranch(value) && value !== null)) {
-    return { ...raw, sweep: { ...sweep, [path]: [value].flat() } };
-  }
+  const isPlainList = Array.isArray(value) && value.length > 0 && !value.some(isBranch);
+  const keyTakesList = TAKES_LIST.test(path) || Array.isArray(valueAt(raw, path));
+  const makesSweep = isPlainList && !keyTakesList;
+  // The path stays swept, at one value, so that its column and whatever names it remain.
+  const narrowsSweep = Object.hasOwn(sweep, path) && !isBranch(value) && value !== null;
+  if (makesSweep || narrowsSweep) return { ...raw, sweep: { ...sweep, [path]: [value].flat() } };
   if (path.startsWith('sweep.')) {
     const entries = Object.entries({ ...sweep, [path.slice('sweep.'.length)]: value });
     return { ...raw, sweep: Object.fromEntries(entries.filter(([, values]) => values !== null)) };
   }
+  // A sweep at or under the path would override the new value, so it goes.
   const others = Object.entries(sweep).filter(([swept]) => !`${swept}.`.startsWith(`${path}.`));
   const wasSwept = others.length < Object.keys(sweep).length;
   const unswept = wasSwept ? { ...raw, sweep: Object.fromEntries(others) } : raw;

@@ -1,0 +1,9 @@
+import type { Comparison, Sides } from './judge.ts';
+import type { Lineup } from './lineup.ts';
+
+/** What `compare --json` prints. */
+export interface GuardResult extends Sides<string>, Omit<Lineup, 'matches'> {
+  passed: boolean;
+  threshold: number;
+  comparisons: Comparison[];
+}
