@@ -83,7 +83,7 @@ test.concurrent("its hand-written types fit the manual's examples and the source
     import type { Chat, ClientOptions } from ${source('lib/client/client.ts')};
     import type { Cause } from ${source('lib/client/outcome.ts')};
     import type { Metric } from ${source('lib/results/metrics.ts')};
-    import type { startTestServer } from ${source('mock-provider/test-server.ts')};
+    import type { startTestServer } from ${source('mock-provider/http/test-server.ts')};
 
     /** Makes every key count, since an optional one that a side lacks would pass. */
     type Full<T> = T extends Function | AbortSignal ? T : T extends object ? { [K in keyof T]-?: Full<T[K]> } : T;

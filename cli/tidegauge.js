@@ -1,4 +1,5 @@
 #!/usr/bin/env node
-import '../runner/typescript.js';
+import { load } from '../runner/loader/load.js';
 
-await import('./main.ts');
+process.setSourceMapsEnabled(true);
+await load(new URL('./main.ts', import.meta.url));

@@ -4,14 +4,10 @@
 import { once } from 'node:events';
 import { createRequire, register } from 'node:module';
 import { pathToFileURL } from 'node:url';
+import { userImporter } from '../loader/user-modules.ts';
 
-/** Loaded once: installed packages, and the bench itself where it is linked or checked out. */
-const SHARED = [
-  '/node_modules/',
-  ...['cli', 'engine', 'experiments', 'guard', 'lib', 'mock-provider', 'probe', 'report', 'runner'].map(
-    (folder) => new URL(`../../${folder}/`, import.meta.url).href,
-  ),
-];
+/** Loaded once: installed packages, and the library where it is linked or checked out. */
+const SHARED = ['/node_modules/', new URL('../../index.js', import.meta.url).href];
 const { cache } = createRequire(import.meta.url);
 let copies = 0;
 /** CommonJS has one cache for all, so imports take turns. */
@@ -29,6 +25,7 @@ export function stopWaitingForImports(): void {
 }
 
 async function importCopy(file: string): Promise<Record<string, unknown>> {
+  const importFile = await userImporter();
   if (copies++ === 0) register('./copy-hook.js', { parentURL: import.meta.url, data: SHARED });
   const before = new Set(Object.keys(cache));
   // With nothing left to wait for, Node would exit without a word.
@@ -37,7 +34,7 @@ async function importCopy(file: string): Promise<Record<string, unknown>> {
     throw new Error('it awaits something at its top level that never comes.');
   });
   try {
-    return await Promise.race([import(`${pathToFileURL(file).href}?tidegauge-copy=${copies}`), stuck]);
+    return await Promise.race([importFile(`${pathToFileURL(file).href}?tidegauge-copy=${copies}`), stuck]);
   } finally {
     over.abort();
     for (const key of Object.keys(cache)) {

@@ -7,6 +7,7 @@ import { parseText } from '../../engine/scenario/yaml.ts';
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
 import { defaultExportOf } from '../../lib/input/values.ts';
+import { userImporter } from '../loader/user-modules.ts';
 
 const MODULE_EXTENSIONS = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
 
@@ -38,7 +39,8 @@ export async function readSource(file: string): Promise<Source> {
 }
 
 async function importModule(file: string): Promise<{ value: unknown; locate: Locate }> {
-  const module = await import(pathToFileURL(file).href).catch((error) => {
+  const importFile = await userImporter();
+  const module = await importFile(pathToFileURL(file).href).catch((error) => {
     throw new InputError(`${file} cannot be loaded: ${messageOf(error)}`);
   });
   const value = defaultExportOf(module);

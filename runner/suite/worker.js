@@ -1,3 +1,4 @@
-import '../typescript.js';
+import { load } from '../loader/load.js';
 
-export default (await import('./task.ts')).perform;
+process.setSourceMapsEnabled(true);
+export default (await load(new URL('./task.ts', import.meta.url))).perform;
