@@ -2,6 +2,8 @@
 
 import { styleText } from 'node:util';
 import Table from 'cli-table3';
+import { explainsItself, messageOf } from '../lib/input/errors.ts';
+import { terminal } from './terminal.ts';
 
 export const EXIT = { fine: 0, failed: 1, badInput: 2, interrupted: 130 };
 
@@ -12,7 +14,7 @@ export interface JsonFlag {
 export class Interrupted extends Error {}
 
 export function paint(style: Parameters<typeof styleText>[0], text: string): string {
-  return process.stdout.isTTY && !process.env.NO_COLOR ? styleText(style, text) : text;
+  return terminal().hasColour ? styleText(style, text) : text;
 }
 
 /** Text from a user's file or client cannot move the cursor or recolour the terminal. */
@@ -20,13 +22,13 @@ export function plain(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '�');
 }
 
-/** Kept aside, because the command sends everything else that is written to stdout to stderr. */
-export const writeResult: (text: string, done?: () => void) => void = process.stdout.write.bind(
-  process.stdout,
-);
+/** Only a bug of ours shows its stack. */
+export function describeFailure(error: unknown): string {
+  return `error: ${explainsItself(error) ? messageOf(error) : (Object(error).stack ?? error)}`;
+}
 
 export function print(text = ''): void {
-  writeResult(`${text}\n`);
+  terminal().out(`${text}\n`);
 }
 
 export function printJson(value: unknown): void {
@@ -34,7 +36,7 @@ export function printJson(value: unknown): void {
 }
 
 export function note(text: string): void {
-  process.stderr.write(`${plain(text)}\n`);
+  terminal().err(`${plain(text)}\n`);
 }
 
 export function warn(text: string): void {
@@ -65,8 +67,8 @@ export function table(head: string[], rows: string[][]): string {
 /** Aborts with an `Interrupted` at the first Ctrl-C or SIGTERM. A second one ends the process within seconds. */
 export function interruption(message = 'Interrupted.'): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) {
-    process.on(name, () => {
+  for (const name of ['SIGINT', 'SIGTERM'] as const) {
+    terminal().onSignal(name, () => {
       // npm passes on a Ctrl-C that the terminal has already sent us, so a second signal proves nothing at once.
       if (controller.signal.aborted) setTimeout(() => process.exit(EXIT.interrupted), 3000).unref();
       controller.abort(new Interrupted(message));

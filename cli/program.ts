@@ -1,75 +1,146 @@
-// The whole command line. Each command's code is loaded only when it is used.
+// From arguments to an exit status. Only the file of the command that is named is loaded.
 
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { LIMITS } from '../engine/scenario/limits.ts';
+import { suggest } from '../lib/input/errors.ts';
 import { PACKAGE } from '../runner/package.ts';
-import { collect, durationMs, oneOf, share, wholeNumber, worstOr } from './arguments.ts';
+import { collect, durationMs, oneOf, wholeNumber } from './arguments.ts';
+import { describeFailure, EXIT, Interrupted, note } from './output.ts';
+import { type Terminal, terminal, withTerminal } from './terminal.ts';
 
-export const program: Command = new Command('tidegauge')
-  .description('Measures how LLM API clients behave when the provider misbehaves.')
-  .version(PACKAGE.version)
-  .showSuggestionAfterError()
-  .exitOverride();
-
-function command(usage: string, description: string): Command {
-  return program.command(usage).description(description).option('--json', 'make stdout one JSON document');
+interface CommandFile {
+  /** Every command has `--json` already. */
+  declareFlags?(command: Command): void;
+  /** Takes the operands, the flags and the arguments as typed. Gives the exit status, unless that is always 0. */
+  default(...inputs: unknown[]): Promise<number> | Promise<void> | void;
 }
 
-command('list', 'name the built-in experiments, each with its question').action(async (flags) =>
-  (await import('./commands/list.ts')).list(flags),
-);
+const COMMANDS: [usage: string, description: string, load: () => Promise<CommandFile>][] = [
+  ['list', 'name the built-in experiments, each with its question', () => import('./commands/list.ts')],
+  [
+    'run [experiments...]',
+    'run built-in experiments or scenario files; with none named, all built-in ones',
+    loadRun,
+  ],
+  [
+    'init [file]',
+    'write a commented starter scenario (default: scenario.yaml)',
+    () => import('./commands/init.ts'),
+  ],
+  [
+    'compare <base-dir> <new-dir>',
+    'compare two result folders; exit 1 on a regression',
+    () => import('./commands/compare.ts'),
+  ],
+  [
+    'report <dir>',
+    'redraw the figures and the page from the CSV files',
+    () => import('./commands/report.ts'),
+  ],
+  [
+    'explain <dir> <experiment>',
+    "replay one run and show one job's attempts",
+    () => import('./commands/explain.ts'),
+  ],
+  [
+    'serve [file]',
+    "serve the mock over HTTP, with the file's provider block or the chapter's settings",
+    () => import('./commands/serve.ts'),
+  ],
+  [
+    'probe <client...>',
+    'put a client through the hostile cases: builtin, openai, anthropic, ai, a module, or -- COMMAND',
+    () => import('./commands/probe.ts'),
+  ],
+  [
+    'calibrate',
+    'measure this machine and hold the two clocks against each other',
+    () => import('./commands/calibrate.ts'),
+  ],
+];
 
-command(
-  'run [experiments...]',
-  'run built-in experiments or scenario files; with none named, all built-in ones',
-)
-  .option('--out <dir>', 'the result folder (default: a new one under results/)')
-  .option('--runs <n>', "runs of each arm (default: the scenario's, or 30)", wholeNumber(1, LIMITS.runs))
-  .option('--seed <n>', "(default: the scenario's, or 1)", wholeNumber(0))
-  .option('--clock <clock>', 'virtual, real or both', oneOf('virtual', 'real', 'both'), 'virtual')
-  .option('--real-runs <n>', 'with --clock both: real runs of each arm', wholeNumber(1, LIMITS.runs), 3)
-  .option('--real-under <duration>', 'with --clock both: only arms that take less (default: 15s)', durationMs)
-  .option('--set <path=value>', 'change a scenario key, or replace its sweep; repeatable', collect)
-  .option('--workers <n>', 'threads for virtual runs (default: one a core, at most 8)', wholeNumber(1, 64))
-  .option('--no-figures', 'write the CSV files only')
-  .option('--resume', 'do only the runs that --out lacks')
-  .option('--force', 'replace the files that an earlier run wrote in --out')
-  .action(async (names, flags) => (await import('./commands/run.ts')).run(names, flags));
+export function runCommand(args: string[], given: Terminal): Promise<number> {
+  return withTerminal(given, () => dispatch(args).catch(reportFailure));
+}
 
-command('init [file]', 'write a commented starter scenario (default: scenario.yaml)').action(
-  async (file, flags) => (await import('./commands/init.ts')).init(file, flags),
-);
+async function dispatch(args: string[]): Promise<number> {
+  const program = new Command('tidegauge')
+    .description('Measures how LLM API clients behave when the provider misbehaves.')
+    .version(PACKAGE.version)
+    .showSuggestionAfterError()
+    .exitOverride();
+  let status = EXIT.fine;
+  const named = args.find((word) => word !== 'help' && word !== '--');
+  for (const [usage, description, load] of COMMANDS) {
+    const command = program.command(usage).description(description);
+    command.option('--json', 'make stdout one JSON document');
+    if (command.name() !== named) continue;
+    const file = await load();
+    file.declareFlags?.(command);
+    command.action(async () => {
+      status = (await file.default(...command.processedArgs, command.opts(), args)) ?? EXIT.fine;
+    });
+  }
+  for (const command of [program, ...program.commands]) directOutput(command);
+  await program.parseAsync(args, { from: 'user' });
+  return status;
+}
 
-command('compare <base-dir> <new-dir>', 'compare two result folders; exit 1 on a regression')
-  .option('--threshold <share>', 'the smallest change for the worse that fails (default: 5%)', share)
-  .option('--metric <name>', 'judge only this metric; repeatable', collect)
-  .option('--markdown', 'print Markdown, for a pull request')
-  .action(async (base, next, flags) => (await import('./commands/compare.ts')).compare(base, next, flags));
+function directOutput(command: Command): void {
+  const flags = command.options.flatMap((option) => option.long ?? []);
+  const commands = command.commands.map((each) => each.name());
+  command.configureOutput({
+    writeOut: terminal().out,
+    writeErr: terminal().err,
+    // Commander names a valid flag or command only when the typed one is very close to it.
+    outputError(message) {
+      const [, kind, typed = ''] = /^error: unknown (option|command) '(.*)'\n$/.exec(message) ?? [];
+      note(message.trim() + (kind ? `.${suggest(typed, kind === 'option' ? flags : commands)}` : ''));
+    },
+  });
+}
 
-command('report <dir>', 'redraw the figures and the page from the CSV files')
-  .option('--lang <language>', 'en or ar', oneOf('en', 'ar'), 'en')
-  .action(async (dir, flags) => (await import('./commands/report.ts')).report(dir, flags));
+function reportFailure(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.badInput;
+  const wasInterrupted = error instanceof Interrupted;
+  note(wasInterrupted ? error.message : describeFailure(error));
+  return wasInterrupted ? EXIT.interrupted : EXIT.badInput;
+}
 
-command('explain <dir> <experiment>', "replay one run and show one job's attempts")
-  .option('--arm <name>', '(default: the first)')
-  .option('--run <n>', '(default: the median run)', wholeNumber(1))
-  .option('--job <n|worst>', 'a job, counted from 1, or the slowest', worstOr(wholeNumber(1)), 'worst')
-  .option('--at <path=value>', 'the sweep point (default: the first); repeatable', collect)
-  .action(async (dir, name, flags) => (await import('./commands/explain.ts')).explain(dir, name, flags));
-
-command('serve [file]', "serve the mock over HTTP, with the file's provider block or the chapter's settings")
-  .option('--port <n>', '0 picks a free one', wholeNumber(0, 65_535), 8787)
-  .option('--host <address>', 'the address to listen on', '127.0.0.1')
-  .action(async (file, flags) => (await import('./commands/serve.ts')).serve(file, flags));
-
-command(
-  'probe <client...>',
-  'put a client through the hostile cases: builtin, openai, anthropic, ai, a module, or -- COMMAND',
-)
-  .option('--case <name>', 'only this case; repeatable', collect)
-  .option('--deadline <duration>', 'how long a client may take over one case', durationMs)
-  .action(async (words, flags) => (await import('./commands/probe.ts')).probe(words, flags));
-
-command('calibrate', 'measure this machine and hold the two clocks against each other')
-  .option('--runs <n>', 'real runs of each scenario', wholeNumber(1, 100))
-  .action(async (flags) => (await import('./commands/calibrate.ts')).calibrate(flags));
+async function loadRun(): Promise<CommandFile> {
+  const file = await import('./commands/run.ts');
+  return {
+    declareFlags: (command) =>
+      command
+        .option('--out <dir>', 'the result folder (default: a new one under results/)')
+        .option(
+          '--runs <n>',
+          "runs of each arm (default: the scenario's, or 30)",
+          wholeNumber(1, LIMITS.runs),
+        )
+        .option('--seed <n>', "(default: the scenario's, or 1)", wholeNumber(0))
+        .option('--clock <clock>', 'virtual, real or both', oneOf('virtual', 'real', 'both'), 'virtual')
+        .option('--real-runs <n>', 'with --clock both: real runs of each arm', wholeNumber(1, LIMITS.runs), 3)
+        .option(
+          '--real-under <duration>',
+          'with --clock both: only arms that take less (default: 15s)',
+          durationMs,
+        )
+        .option('--set <path=value>', 'change a scenario key, or replace its sweep; repeatable', collect)
+        .option(
+          '--workers <n>',
+          'threads for virtual runs (default: one a core, at most 8)',
+          wholeNumber(1, 64),
+        )
+        .option('--no-figures', 'write the CSV files only')
+        .option('--resume', 'do only the runs that --out lacks')
+        .option('--force', 'replace the files that an earlier run wrote in --out'),
+    async default(...inputs: Parameters<typeof file.run>) {
+      await file.run(...inputs);
+      const status = Number(process.exitCode ?? EXIT.fine);
+      process.exitCode = undefined;
+      return status;
+    },
+    ...file,
+  };
+}

@@ -3,10 +3,9 @@
 import { median } from 'simple-statistics';
 import { describe, expect, test } from 'vitest';
 import { judgeClaims } from '../engine/judge/claims.ts';
-import { tablesOf } from '../engine/judge/testing/tables.ts';
+import { tablesOf } from '../engine/scenario/testing/scenarios.ts';
 import { findSource } from '../runner/scenario/find.ts';
 import { loadPlan } from '../runner/scenario/load.ts';
-import { runOnClock } from '../runner/stages/choose.ts';
 
 const made = new Map();
 async function experiment(name) {
@@ -57,38 +56,5 @@ describe('on the virtual clock', () => {
   ])('the contradiction in %s (%s) is found by running: %s', async (name, id, verdict) => {
     const { plan, tables } = await experiment(name);
     expect(judgeClaims(plan, tables).find((row) => row.id === id).verdict).toBe(verdict);
-  });
-});
-
-describe.concurrent('on real sockets', () => {
-  const COUNTS = [
-    'completed',
-    'degraded',
-    'failed',
-    'requests',
-    'rejected',
-    'billed',
-    'chunks',
-    'truncated',
-    'partial',
-    'network_errors',
-  ];
-
-  test.each([
-    ['streaming', 'blocking'],
-    ['streaming', 'streaming'],
-    ['triage', 'triage'],
-    ['gate', 'gate'],
-    ['truncation', 'max-tokens'],
-    ['truncation', 'clean-close'],
-    ['truncation', 'reset'],
-    ['broken-stream', 'restart'],
-    ['broken-stream', 'keep'],
-  ])('%s, %s has the counts of the virtual clock, and is no faster', async (name, arm) => {
-    const cell = (await loadPlan(await findSource(name))).cells.findLast(({ armName }) => armName === arm);
-    const still = { ...cell, network: { latency: 0, dispatch: 0 } };
-    const [virtual, real] = [await runOnClock(still, 'virtual', 1), await runOnClock(cell, 'real', 1)];
-    for (const count of COUNTS) expect(real.metrics[count], count).toBe(virtual.metrics[count]);
-    expect(real.metrics.wall_ms).toBeGreaterThanOrEqual(virtual.metrics.wall_ms);
   });
 });

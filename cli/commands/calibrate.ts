@@ -1,8 +1,10 @@
 import { availableParallelism, loadavg } from 'node:os';
+import type { Command } from 'commander';
 import { formatShare, formatValue } from '../../lib/results/format.ts';
 import { type Spread, TIMES, type TimeGap, TOLERANCE } from '../../runner/calibration/agreement.ts';
 import { type Calibration, type CaseResult, calibration } from '../../runner/calibration/calibration.ts';
 import { CHECKS } from '../../runner/calibration/cases.ts';
+import { wholeNumber } from '../arguments.ts';
 import { interruption, type JsonFlag, note, paint, print, printJson, table, warn } from '../output.ts';
 
 const USUAL_RUNS = 9;
@@ -13,7 +15,14 @@ const HEADINGS = {
   checked: 'Checked on these, which the fit never saw',
 };
 
-export async function calibrate({ runs = USUAL_RUNS, json }: JsonFlag & { runs?: number }): Promise<void> {
+export function declareFlags(command: Command): void {
+  command.option('--runs <n>', 'real runs of each scenario', wholeNumber(1, 100));
+}
+
+export default async function calibrate({
+  runs = USUAL_RUNS,
+  json,
+}: JsonFlag & { runs?: number }): Promise<void> {
   const signal = interruption();
   note(
     `Measuring this machine, then ${CHECKS.length} scenarios on both clocks. Leave it idle for about a minute.`,

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { scratch, tidegauge } from '../testing/command.ts';
 import { csv } from '../testing/folders.ts';
-import { followGuide } from '../testing/guide.ts';
 
 const cwd = scratch({
   'paced.yaml': `
@@ -17,7 +16,7 @@ beforeAll(() =>
   tidegauge(['run', 'herd-20', 'paced.yaml', 'triage', '--runs', '5', '--no-figures', '--out', 'o'], { cwd }),
 );
 
-describe.concurrent('explain', () => {
+describe('explain', () => {
   test('tells the story of the job that ended last in the stored attempts', async () => {
     const story = JSON.parse(
       (await explain('herd-20', '--arm', 'jitter', '--at', 'provider.tokenDelay=20ms', '--json')).stdout,
@@ -57,8 +56,4 @@ describe.concurrent('explain', () => {
   ])('refuses %j', async (args, message) => {
     expect(await explain(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   });
-});
-
-test('the example in the docs prints what it shows', () => {
-  followGuide('docs/commands.md');
 });

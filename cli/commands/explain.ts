@@ -1,15 +1,25 @@
+import type { Command } from 'commander';
 import { historyOf, type JobHistory } from '../../engine/explain/history.ts';
 import { historyRows } from '../../engine/explain/rows.ts';
 import { nameRun } from '../../engine/run/run.ts';
 import { findRun, type RunQuery, type StoredRun } from '../../runner/folder/stored-run.ts';
 import { stageFor } from '../../runner/stages/choose.ts';
+import { collect, wholeNumber, worstOr } from '../arguments.ts';
 import { type JsonFlag, paint, plain, print, printJson, table, warn } from '../output.ts';
 
 interface Flags extends RunQuery, JsonFlag {
   job: number | 'worst';
 }
 
-export async function explain(dir: string, experiment: string, flags: Flags): Promise<void> {
+export function declareFlags(command: Command): void {
+  command
+    .option('--arm <name>', '(default: the first)')
+    .option('--run <n>', '(default: the median run)', wholeNumber(1))
+    .option('--job <n|worst>', 'a job, counted from 1, or the slowest', worstOr(wholeNumber(1)), 'worst')
+    .option('--at <path=value>', 'the sweep point (default: the first); repeatable', collect);
+}
+
+export default async function explain(dir: string, experiment: string, flags: Flags): Promise<void> {
   const stored = await findRun(dir, experiment, flags);
   const { cell, row } = stored;
   const history = await historyOf(stored, stageFor(cell, 'virtual'), flags.job);

@@ -1,15 +1,14 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { planOfText } from '../../engine/scenario/testing/scenarios.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { readSource } from '../../runner/scenario/read.ts';
 import { writeStarter } from '../../runner/scenario/starter.ts';
+import { planOfText } from '../../runner/testing/scenario-files.ts';
 import { ROOT, scratch, tidegauge } from '../testing/command.ts';
 
-// That the starter runs as it is, is the first step of cli/guide.test.ts.
+// That the starter runs as it is, is the first step of cli/guide.slow.test.ts.
 
 const schemaOf = (file) => /^# yaml-language-server: \$schema=(\S+)\n/.exec(readFileSync(file, 'utf8'))[1];
 
@@ -50,16 +49,4 @@ test('editors are pointed at the schema of a package that is installed elsewhere
     file: 'scenario.yaml',
   });
   expect(fileURLToPath(schemaOf(join(cwd, 'scenario.yaml')))).toBe(join(ROOT, 'docs/scenario.schema.json'));
-});
-
-test("or by a relative path, if it is in the user's project", () => {
-  const cwd = scratch();
-  const installed = join(cwd, 'node_modules/tidegauge');
-  for (const part of ['package.json', 'docs/scenario.schema.json', 'cli', 'experiments', 'lib'])
-    cpSync(join(ROOT, part), join(installed, part), { recursive: true });
-  symlinkSync(join(ROOT, 'node_modules'), join(installed, 'node_modules'));
-  execFileSync(process.execPath, [join(installed, 'cli/tidegauge.js'), 'init', 'load/s.yaml'], { cwd });
-  const path = schemaOf(join(cwd, 'load/s.yaml'));
-  expect(path).toBe('../node_modules/tidegauge/docs/scenario.schema.json');
-  expect(existsSync(join(cwd, 'load', path))).toBe(true);
 });

@@ -1,7 +1,7 @@
 import { BUILT_INS } from '../../experiments/index.ts';
 import { type JsonFlag, print, printJson, table } from '../output.ts';
 
-export function list({ json }: JsonFlag): void {
+export default function list({ json }: JsonFlag): void {
   const experiments = BUILT_INS.map(({ name = '', question = '', arms }) => ({
     name,
     question,

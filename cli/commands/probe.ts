@@ -1,31 +1,40 @@
+import type { Command } from 'commander';
 import { InputError } from '../../lib/input/errors.ts';
 import { dummyKeys } from '../../probe/environment.ts';
 import { clientNamed, type ProbeOptions, probeClient, probeCommand } from '../../probe/probe.ts';
 import type { Verdict } from '../../probe/verdict.ts';
 import { CLIENT_NAMES } from '../../runner/clients/choice.ts';
+import { collect, durationMs } from '../arguments.ts';
 import { EXIT, interruption, type JsonFlag, note, paint, plain, print, printJson } from '../output.ts';
+import { terminal } from '../terminal.ts';
 
 interface ProbeFlags extends JsonFlag {
   case?: string[];
   deadline?: number;
 }
 
-export async function probe(words: string[], flags: ProbeFlags): Promise<void> {
+export function declareFlags(command: Command): void {
+  command
+    .option('--case <name>', 'only this case; repeatable', collect)
+    .option('--deadline <duration>', 'how long a client may take over one case', durationMs);
+}
+
+export default async function probe(words: string[], flags: ProbeFlags, typed: string[]): Promise<number> {
   if (flags.deadline === 0) throw new InputError('--deadline must be longer than 0ms.');
   const options = { only: flags.case, deadlineMs: flags.deadline };
-  const clock = isCommand(words) ? 'real' : 'virtual';
+  const clock = isCommand(words, typed) ? 'real' : 'virtual';
   const client = words.join(' ');
-  const cases = await (clock === 'real' ? command(words, options) : module(client, options));
+  const cases = await (clock === 'real' ? realCommand(words, options) : module(client, options));
 
   if (flags.json) printJson({ client, clock, cases: cases.map(({ flaw: _, ...shown }) => shown) });
   else
     printScorecard(`${plain(client)}, ${clock === 'real' ? 'measured on real sockets' : 'simulated'}`, cases);
-  if (cases.some(({ passed }) => !passed)) process.exitCode = EXIT.failed;
+  return cases.every(({ passed }) => passed) ? EXIT.fine : EXIT.failed;
 }
 
 /** Commander drops the `--`, and a command of one word cannot be told from a client without it. */
-function isCommand([first = '', ...rest]: string[]): boolean {
-  const isMarked = process.argv.at(-2 - rest.length) === '--';
+function isCommand([first = '', ...rest]: string[], typed: string[]): boolean {
+  const isMarked = typed.at(-2 - rest.length) === '--';
   if (isMarked && first === '') throw new InputError('the command after -- is empty.');
   if (isMarked || rest.length === 0) return isMarked;
   throw new InputError(
@@ -33,9 +42,9 @@ function isCommand([first = '', ...rest]: string[]): boolean {
   );
 }
 
-function command(words: string[], options: ProbeOptions): Promise<Verdict[]> {
+function realCommand(words: string[], options: ProbeOptions): Promise<Verdict[]> {
   // The children are in groups of their own, so a closed terminal would not reach them.
-  process.on('SIGHUP', () => process.exit(EXIT.interrupted));
+  terminal().onSignal('SIGHUP', () => process.exit(EXIT.interrupted));
   if (process.stderr.isTTY) note('Running the command once for each case, in real time…');
   return probeCommand(words, interruption(), options);
 }

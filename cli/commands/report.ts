@@ -1,10 +1,19 @@
+import type { Command } from 'commander';
 import { unfinishedNotice } from '../../lib/results/manifest.ts';
 import { writeReport } from '../../report/report.ts';
 import type { Language } from '../../report/wording/wording.ts';
 import { readManifest } from '../../runner/folder/manifest.ts';
+import { oneOf } from '../arguments.ts';
 import { type JsonFlag, plain, print, printJson, warn } from '../output.ts';
 
-export async function report(dir: string, { lang, json }: JsonFlag & { lang: Language }): Promise<void> {
+export function declareFlags(command: Command): void {
+  command.option('--lang <language>', 'en or ar', oneOf('en', 'ar'), 'en');
+}
+
+export default async function report(
+  dir: string,
+  { lang, json }: JsonFlag & { lang: Language },
+): Promise<void> {
   const manifest = await readManifest(dir);
   const notice = unfinishedNotice(dir, manifest);
   if (notice) warn(notice);

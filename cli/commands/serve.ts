@@ -1,10 +1,13 @@
+import type { Command } from 'commander';
 import { z } from 'zod';
 import { scenarioSchema } from '../../engine/scenario/schema.ts';
 import { check } from '../../lib/input/check.ts';
 import { CHAPTER_PROVIDER } from '../../mock-provider/chapter.ts';
 import { startMock } from '../../mock-provider/http/mock.ts';
 import { readSource } from '../../runner/scenario/read.ts';
+import { wholeNumber } from '../arguments.ts';
 import { EXIT, type JsonFlag, note, print } from '../output.ts';
+import { terminal } from '../terminal.ts';
 
 interface ServeFlags extends JsonFlag {
   port: number;
@@ -19,7 +22,16 @@ const servedFile = z.strictObject({
   seed: shape.seed,
 });
 
-export async function serve(file: string | undefined, { port, host, json }: ServeFlags): Promise<void> {
+export function declareFlags(command: Command): void {
+  command
+    .option('--port <n>', '0 picks a free one', wholeNumber(0, 65_535), 8787)
+    .option('--host <address>', 'the address to listen on', '127.0.0.1');
+}
+
+export default async function serve(
+  file: string | undefined,
+  { port, host, json }: ServeFlags,
+): Promise<number> {
   const source = file === undefined ? undefined : await readSource(file);
   const { provider, seed } = check(servedFile, source?.raw ?? { provider: CHAPTER_PROVIDER }, source?.locate);
   const mock = await startMock(provider, { port, host, seed });
@@ -28,16 +40,17 @@ export async function serve(file: string | undefined, { port, host, json }: Serv
   if (json) print(JSON.stringify({ url: mock.url }));
   (json ? note : print)(`listening on ${mock.url}`);
 
-  process.exitCode = await stopped;
+  const status = await stopped;
   await mock.close();
   const { requests, rejected, billed } = mock.provider.ledger;
   note(`stopped; requests ${requests}, rejected ${rejected}, billed ${billed}`);
+  return status;
 }
 
 /** The exit status. SIGTERM is how a service is meant to be stopped, so it is no interruption. */
 function stopSignal(): Promise<number> {
   return new Promise((resolve) => {
-    process.on('SIGINT', () => resolve(EXIT.interrupted));
-    process.on('SIGTERM', () => resolve(EXIT.fine));
+    terminal().onSignal('SIGINT', () => resolve(EXIT.interrupted));
+    terminal().onSignal('SIGTERM', () => resolve(EXIT.fine));
   });
 }

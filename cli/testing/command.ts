@@ -1,26 +1,42 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll } from 'vitest';
+
+export { scratch } from './scratch.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const folders = [];
-afterAll(() => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
-});
 
-/** A new folder with the given files, removed after the test file. */
-export function scratch(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'tidegauge-'));
-  folders.push(folder);
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  return folder;
+/** The working directory is the whole process's, so calls take turns. */
+let turn = Promise.resolve();
+
+/** The exit status and output of the command, run in this process. */
+export function tidegauge(args, { cwd = process.cwd() } = {}) {
+  const done = turn.then(() => runIn(cwd, args));
+  turn = done.catch(() => {});
+  return done;
 }
 
-/** Starts the real command. `done` gives its exit status and output. */
+async function runIn(cwd, args) {
+  const { runCommand } = await import('../program.ts');
+  const before = { cwd: process.cwd(), env: { ...process.env } };
+  const output = { stdout: '', stderr: '' };
+  const writer = (name) => (text) => {
+    output[name] += text;
+  };
+  process.chdir(cwd);
+  try {
+    const terminal = { out: writer('stdout'), err: writer('stderr'), hasColour: false, onSignal() {} };
+    return { status: await runCommand(args, terminal), ...output };
+  } finally {
+    process.chdir(before.cwd);
+    // `probe` hides real keys from the client that it loads.
+    for (const name of Object.keys(process.env)) if (!(name in before.env)) delete process.env[name];
+    Object.assign(process.env, before.env);
+  }
+}
+
+/** Starts the command as a process, for signals, pipes and locks. `done` gives its exit status and output. */
 export function start(args, options = {}) {
   const child = spawn(process.execPath, [join(ROOT, 'cli/tidegauge.js'), ...args], options);
   const output = { stdout: '', stderr: '' };
@@ -32,6 +48,7 @@ export function start(args, options = {}) {
   return { child, output, done: once(child, 'close').then(([status]) => ({ status, ...output })) };
 }
 
-export function tidegauge(args, options) {
+/** As `tidegauge`, in a process of its own. */
+export function spawned(args, options) {
   return start(args, options).done;
 }

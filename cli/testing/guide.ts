@@ -11,7 +11,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect } from 'vitest';
-import { ROOT, scratch } from './command.ts';
+import { ROOT, scratch, tidegauge } from './command.ts';
 
 /** The fenced blocks of a page, which is named from the project's root. */
 export function blocksOf(page) {
@@ -20,7 +20,7 @@ export function blocksOf(page) {
 }
 
 /** Gives the folder, each command with its status, stdout and stderr, and a `shell` that runs one more. */
-export function followGuide(page) {
+export async function followGuide(page) {
   const folder = scratch();
   const env = { ...process.env, PATH: `${folderWithCommand()}${delimiter}${process.env.PATH}` };
   const shell = (line) => runLine(line, folder, env);
@@ -32,7 +32,9 @@ export function followGuide(page) {
       mkdirSync(dirname(join(folder, file)), { recursive: true });
       writeFileSync(join(folder, file), body);
     } else if (info === 'sh') {
-      const results = body.replaceAll('\\\n', '').split('\n').filter(Boolean).map(shell);
+      const results = [];
+      for (const line of body.replaceAll('\\\n', '').split('\n').filter(Boolean))
+        results.push(await shell(line));
       commands.push(...results);
       printed = results.map(({ stdout, stderr }) => stderr + stdout).join('');
     } else if (info === 'text output') expectLines(printed, body);
@@ -49,8 +51,14 @@ function folderWithCommand() {
   return folder;
 }
 
-function runLine(command, cwd, env) {
-  const { status, stdout, stderr } = spawnSync('sh', ['-c', command], { cwd, env, encoding: 'utf8' });
+/** Our command with words that no shell would change, which needs no process. */
+const PLAIN_COMMAND = /^tidegauge((?: +[\w.,/=:%-]+)+)(?: +#.*)?$/;
+
+async function runLine(command, cwd, env) {
+  const args = PLAIN_COMMAND.exec(command)?.[1].trim().split(/ +/);
+  const { status, stdout, stderr } = args
+    ? await tidegauge(args, { cwd })
+    : spawnSync('sh', ['-c', command], { cwd, env, encoding: 'utf8' });
   expect(status, `${command}\n${stderr}${stdout}`).toBe(Number(/# exits (\d+)/.exec(command)?.[1] ?? 0));
   return { command, status, stdout, stderr };
 }

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { loadPlan } from '../../runner/scenario/load.ts';
 import { parseSetting } from '../scenario/paths.ts';
+import { planOf } from '../scenario/plan.ts';
 import { sourceOf } from '../scenario/source.ts';
+import { tablesOf } from '../scenario/testing/scenarios.ts';
 import { judgeClaims } from './claims.ts';
-import { tablesOf } from './testing/tables.ts';
 
 // A gate of 3 takes ⌈9 ÷ 3⌉ × 13 tokens: 2,340 ms at 60 ms a token, and 390 ms at 10 ms.
 async function judged(claims, { settings = [], runs = 5, ...keys } = {}) {
@@ -20,7 +20,7 @@ async function judged(claims, { settings = [], runs = 5, ...keys } = {}) {
     })),
     ...keys,
   };
-  const plan = await loadPlan(sourceOf(scenario, 's'), { runs, settings: settings.map(parseSetting) });
+  const plan = await planOf(sourceOf(scenario, 's'), { runs, settings: settings.map(parseSetting) });
   return judgeClaims(plan, await tablesOf(plan));
 }
 

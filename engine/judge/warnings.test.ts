@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { loadPlan } from '../../runner/scenario/load.ts';
+import { planOf } from '../scenario/plan.ts';
 import { sourceOf } from '../scenario/source.ts';
+import { tablesOf } from '../scenario/testing/scenarios.ts';
 import { checkExpectations } from './expectations.ts';
 import { overloadWarnings } from './overload.ts';
 import { sampleWarnings } from './samples.ts';
-import { tablesOf } from './testing/tables.ts';
 
-const plan = (keys) => loadPlan(sourceOf({ runs: 5, workload: { herd: 1 }, arms: { a: {} }, ...keys }, 's'));
+const plan = (keys) => planOf(sourceOf({ runs: 5, workload: { herd: 1 }, arms: { a: {} }, ...keys }, 's'));
 
 describe('overload', () => {
   // 600 jobs a minute, of 33 tokens and 780 ms each.

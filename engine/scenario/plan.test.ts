@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadPlan } from '../../runner/scenario/load.ts';
+import { planOf } from './plan.ts';
 import { sourceOf } from './source.ts';
 import { planWith, refusal, SMALLEST } from './testing/scenarios.ts';
 
@@ -103,13 +103,13 @@ describe('--set', () => {
 
   test('leaves its source as it was', async () => {
     const source = sourceOf(SMALLEST, 's');
-    await loadPlan(source, { settings: [{ path: 'arms.a.gate', value: 1, text: '' }], runs: 2, seed: 0 });
+    await planOf(source, { settings: [{ path: 'arms.a.gate', value: 1, text: '' }], runs: 2, seed: 0 });
     expect(source.raw).toEqual(SMALLEST);
   });
 });
 
 test('--runs and --seed win over the file', async () => {
-  const { scenario, cells } = await loadPlan(sourceOf({ ...SMALLEST, runs: 9, seed: 9 }, 's'), {
+  const { scenario, cells } = await planOf(sourceOf({ ...SMALLEST, runs: 9, seed: 9 }, 's'), {
     runs: 2,
     seed: 0,
   });

@@ -2,7 +2,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { InputError } from '../../lib/input/errors.ts';
-import { planOfText, planWith } from './testing/scenarios.ts';
+import { planOf } from './plan.ts';
+import { plainCopy } from './source.ts';
+import { planWith } from './testing/scenarios.ts';
+import { parseText } from './yaml.ts';
+
+async function planOfText(text) {
+  const { value, locate } = parseText('s.yaml', text);
+  return planOf({ raw: plainCopy(value, locate), defaultName: 's', directory: '.', locate });
+}
 
 const RICH = {
   name: 'rich',

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { scratch } from '../../cli/testing/scratch.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { readTrace } from './read.ts';
-import { folder, read } from './testing/files.ts';
+import { read } from './testing/files.ts';
 
 const azure = 'TIMESTAMP,ContextTokens,GeneratedTokens\n';
 const burst = 'Timestamp,Request tokens,Response tokens\n';
@@ -59,6 +60,7 @@ test.each(
 });
 
 test('a missing file, a directory and an oversized file', async () => {
+  const folder = scratch();
   const large = join(folder, 'large.csv');
   expect(await refusal(readTrace(large, {}))).toMatch(/large.csv: .*does not exist/);
   expect(await refusal(readTrace(folder, {}))).toMatch(/not a directory/);

@@ -1,52 +1,46 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, expect } from 'vitest';
+import { expect } from 'vitest';
 import { InputError } from '../../../lib/input/errors.ts';
-import { loadPlan } from '../../../runner/scenario/load.ts';
-import { readSource } from '../../../runner/scenario/read.ts';
-import { runOnClock } from '../../../runner/stages/choose.ts';
+import { NODE_LOOP } from '../../../runner/stages/node-loop.ts';
+import { evaluate } from '../../evaluate.ts';
+import { runsOf as runIdsOf, serialExecutor } from '../../executor.ts';
+import { virtualStage } from '../../run/stage.ts';
 import { parseSetting } from '../paths.ts';
+import { planOf } from '../plan.ts';
 import { sourceOf } from '../source.ts';
 
-const folder = mkdtempSync(join(tmpdir(), 'tidegauge-scenario-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+export { planOfText } from '../../../runner/testing/scenario-files.ts';
 
 export const SMALLEST = { workload: { herd: 2 }, arms: { a: {} } };
 
-export function saved(name, content) {
-  writeFileSync(join(folder, name), content);
-  return join(folder, name);
-}
-
-/** The plan of a file with this content, after each `--set`. */
-export async function planOfText(content, name = 's.yaml', ...settings) {
-  return loadPlan(await readSource(saved(name, content)), { settings: settings.map(parseSetting) });
-}
+/** Makes runs in this thread. Node's loop gives the same rows as the portable one, sooner. */
+export const inMemory = serialExecutor(virtualStage(NODE_LOOP));
 
 /** The plan of `SMALLEST` with these keys in place of its own, after each `--set`. */
 export async function planWith(keys, ...settings) {
-  return loadPlan(sourceOf({ ...SMALLEST, ...keys }, 's', folder), { settings: settings.map(parseSetting) });
+  return planOf(sourceOf({ ...SMALLEST, ...keys }, 's'), { settings: settings.map(parseSetting) });
 }
 
-/** The message with which `work` is refused, as if it had been run in the scenario's folder. */
+/** The message with which `work` is refused. */
 export async function refusal(work) {
   const error = await work.then(
     () => 'It was accepted.',
     (thrown) => thrown,
   );
   expect(error).toBeInstanceOf(InputError);
-  return error.message.replaceAll(`${folder}/`, '');
+  return error.message;
+}
+
+export async function tablesOf(plan) {
+  const { runs, classes } = await evaluate(plan, inMemory);
+  return { runs, classes };
 }
 
 /** The metrics of each run of each cell. */
 export async function runsOf({ cells, scenario }) {
   const all = [];
   for (const cell of cells) {
-    const runs = [];
-    for (let run = 1; run <= scenario.runs; run++)
-      runs.push((await runOnClock(cell, 'virtual', run)).metrics);
-    all.push(runs);
+    const results = await inMemory(runIdsOf(cell, 'virtual', scenario.runs));
+    all.push(results.map(({ metrics }) => metrics));
   }
   return all;
 }

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFil
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { ROOT, scratch, start, tidegauge } from '../testing/command.ts';
+import { ROOT, scratch, spawned, start, tidegauge } from '../testing/command.ts';
 import { csv, csvFiles, manifestIn, until } from '../testing/folders.ts';
 
 // The client holds its worker still while the file `hold` exists, which stops a run at a known place.
@@ -83,7 +83,7 @@ async function resumeToSameBytes(cwd) {
   expect(stderr).toContain(`Making ${RUNS - saved} run`);
 }
 
-describe.concurrent('a run that is cut short', () => {
+describe('a run that is cut short', () => {
   test('by Ctrl-C keeps what had finished, and resumes with only the missing runs', async () => {
     const { cwd, child, done } = await heldRun();
     child.kill('SIGINT');
@@ -126,7 +126,7 @@ describe.concurrent('a run that is cut short', () => {
 
   test('by the death of a worker names the run and the seed', async () => {
     const cwd = scratch({ ...FILES, die: '' });
-    const { status, stderr } = await tidegauge(COMMAND, { cwd });
+    const { status, stderr } = await spawned(COMMAND, { cwd });
     expect(status).toBe(2);
     expect(stderr).toMatch(/s, arm "theirs", run 1, seed 1: its worker died/);
     rmSync(join(cwd, 'die'));

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { scratch, tidegauge } from '../../cli/testing/command.ts';
-import { readSource } from '../../runner/scenario/read.ts';
-import { planOfText, planWith, refusal, saved } from './testing/scenarios.ts';
+import { scratch, tidegauge } from '../cli/testing/command.ts';
+import { planWith } from '../engine/scenario/testing/scenarios.ts';
+import { readSource } from './scenario/read.ts';
+import { planOfText, refusal, saved } from './testing/scenario-files.ts';
 
 const [WORKLOAD, ARMS] = ['workload: { herd: 2 }\n', 'arms: { a: {} }\n'];
 const VALID = WORKLOAD + ARMS;

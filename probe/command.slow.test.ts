@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { ROOT, scratch, start, tidegauge } from '../cli/testing/command.ts';
+import { ROOT, scratch, spawned, start } from '../cli/testing/command.ts';
 import { followGuide } from '../cli/testing/guide.ts';
 import { moduleWith } from '../runner/clients/testing/arms.ts';
 import { CASES, probeCommand } from './probe.ts';
@@ -71,7 +71,7 @@ test('a command gets its words as typed, our addresses and no real key', async (
   };
   const code = 'fs.writeFileSync(process.argv[1], JSON.stringify([process.argv[2], process.env]))';
   const args = ['probe', '--json', '--case', 'healthy', '--', process.execPath, '-e', code, file, '$PATH; *'];
-  const { status, stdout } = await tidegauge(args, { env });
+  const { status, stdout } = await spawned(args, { env });
   expect(status).toBe(1);
   expect(JSON.parse(stdout).cases).toMatchObject([
     { name: 'healthy', passed: false, observed: expect.any(String) },
@@ -92,7 +92,7 @@ test('what a module logs stays out of --json, and a stray rejection fails its ca
   const cwd = scratch({
     'client.ts': moduleWith('console.log("asking"); post().then(read); return whole();'),
   });
-  const { status, stdout, stderr } = await tidegauge(['probe', './client.ts', '--json', '--case', 'outage'], {
+  const { status, stdout, stderr } = await spawned(['probe', './client.ts', '--json', '--case', 'outage'], {
     cwd,
   });
   expect([status, stderr.includes('asking')]).toEqual([1, true]);
@@ -108,6 +108,6 @@ test.each([
   await expect(probeCommand(words, never, options)).rejects.toThrow(message);
 });
 
-test.each(['docs/probe.md', 'docs/own-client.md'])('%s works as written', (page) => {
-  followGuide(page);
+test.each(['docs/probe.md', 'docs/own-client.md'])('%s works as written', async (page) => {
+  await followGuide(page);
 });
