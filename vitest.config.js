@@ -5,21 +5,22 @@ import { defaultExclude } from 'vitest/config';
 
 const SLOW = '**/*.slow.test.ts';
 
+const COMMON = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  // Loading the source afresh for each file costs more than most files' tests. So files share a process,
+  // and a test puts back any global that it changes.
+  isolate: false,
+  setupFiles: ['cli/testing/setup.ts'],
+};
+
 export default {
   test: {
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    // Loading the source afresh for each file costs more than most files' tests. So files share a process,
-    // and a test puts back any global that it changes.
-    isolate: false,
+    // The default leaves one core idle, which on a machine of two is half.
     maxWorkers: '100%',
-    setupFiles: ['cli/testing/setup.ts'],
     projects: [
-      {
-        extends: true,
-        test: { name: 'quick', include: ['**/*.test.ts'], exclude: [...defaultExclude, SLOW] },
-      },
-      { extends: true, test: { name: 'slow', include: [SLOW] } },
+      { test: { ...COMMON, name: 'quick', include: ['**/*.test.ts'], exclude: [...defaultExclude, SLOW] } },
+      { test: { ...COMMON, name: 'slow', include: [SLOW] } },
     ],
   },
 };

@@ -2,13 +2,18 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratch, tidegauge } from '../cli/testing/command.ts';
-import { planWith } from '../engine/scenario/testing/scenarios.ts';
+import { refusal as messageOf, planWith } from '../engine/scenario/testing/scenarios.ts';
 import { readSource } from './scenario/read.ts';
-import { planOfText, refusal, saved } from './testing/scenario-files.ts';
+import { planOfText, saved, savedFolder } from './testing/scenario-files.ts';
 
 const [WORKLOAD, ARMS] = ['workload: { herd: 2 }\n', 'arms: { a: {} }\n'];
 const VALID = WORKLOAD + ARMS;
 const times = (n, make) => Array.from({ length: n }, (_, index) => make(index));
+
+/** As if the command had been run in the scenario's folder. */
+async function refusal(work) {
+  return (await messageOf(work)).replaceAll(`${savedFolder()}/`, '');
+}
 
 describe('bad input is refused with the file, the place and the cause', () => {
   test.each([

@@ -8,7 +8,7 @@ import { parseSetting } from '../paths.ts';
 import { planOf } from '../plan.ts';
 import { sourceOf } from '../source.ts';
 
-export { planOfText } from '../../../runner/testing/scenario-files.ts';
+export { planOfText, saved } from '../../../runner/testing/scenario-files.ts';
 
 export const SMALLEST = { workload: { herd: 2 }, arms: { a: {} } };
 
