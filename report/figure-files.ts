@@ -2,36 +2,29 @@
 
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Figure } from '../lib/results/figure.ts';
 import { writeWhole } from '../runner/folder/files.ts';
-import { type Chart, type Composed, compose } from './chart/chart.ts';
 import { drawPng } from './render/png.ts';
 import { type Drawing, drawSvg } from './render/svg.ts';
-import type { Wording } from './wording/wording.ts';
+import type { FigureSpec } from './specs/figures.ts';
+import type { Wording } from './specs/wording/wording.ts';
 
 export interface Drawn {
   /** Inside the result folder. */
   folder: string[];
   /** The files' name before `.svg`, `.png` or `.vl.json`. */
   stem: string;
-  composed: Composed;
+  figure: FigureSpec;
   drawing: Drawing;
   specText: string;
 }
 
-export async function drawFigure(
-  words: Wording,
-  experiment: string,
-  figure: Figure,
-  chart: Chart,
-): Promise<Drawn> {
-  const composed = compose(words, chart);
-  const { spec, title, description, caption } = composed;
+export async function drawFigure(words: Wording, experiment: string, figure: FigureSpec): Promise<Drawn> {
+  const { spec, title, description, caption } = figure;
   const label = { id: `${experiment}.${figure.name}`, title, description: `${description} ${caption}` };
   return {
     folder: [experiment, 'figures'],
     stem: words.language === 'en' ? figure.name : `${figure.name}.${words.language}`,
-    composed,
+    figure,
     drawing: await drawSvg(spec, label),
     specText: `${JSON.stringify(spec)}\n`,
   };

@@ -5,35 +5,38 @@ import { PAGE_FILES } from '../lib/results/manifest.ts';
 import { writeWhole } from '../runner/folder/files.ts';
 import { readManifest } from '../runner/folder/manifest.ts';
 import { drawFigure, saveFigure } from './figure-files.ts';
-import { readExperiments } from './folder/experiment.ts';
-import { chartsOf } from './forms/forms.ts';
 import { figureBlock } from './page/figure.ts';
-import { type Chapter, pageOf } from './page/page.ts';
-import { type Language, Wording } from './wording/wording.ts';
+import { type DrawnExperiment, pageOf } from './page/page.ts';
+import { readExperiments } from './read-folder.ts';
+import { textWidth } from './render/typeset.ts';
+import { figureSpecs } from './specs/figures.ts';
+import { type Language, Wording } from './specs/wording/wording.ts';
+
+export type { Language };
 
 export async function writeReport(
   dir: string,
   language: Language,
 ): Promise<{ page: string; figures: number }> {
-  const words = new Wording(language);
+  const words = new Wording(language, textWidth);
   const manifest = await readManifest(dir);
-  const chapters: Chapter[] = [];
+  const drawnExperiments: DrawnExperiment[] = [];
   // One PNG is rasterised on another thread while the next figure is laid out. More would only take memory.
   let saving: Promise<void> | undefined;
   for (const experiment of await readExperiments(dir, manifest)) {
-    const chapter: Chapter = { experiment, finding: undefined, figures: [] };
-    for await (const [figure, chart] of chartsOf(experiment, words)) {
-      const [drawn] = await Promise.all([drawFigure(words, experiment.record.name, figure, chart), saving]);
+    const drawnExperiment: DrawnExperiment = { experiment, finding: undefined, figures: [] };
+    for await (const figure of figureSpecs(experiment, words)) {
+      const [drawn] = await Promise.all([drawFigure(words, experiment.record.name, figure), saving]);
       saving = saveFigure(dir, drawn);
       // A failure is thrown where `saving` is next awaited; until then it must not count as unhandled.
       saving.catch(() => {});
-      chapter.finding ??= drawn.composed.title;
-      chapter.figures.push(figureBlock(words, drawn));
+      drawnExperiment.finding ??= figure.title;
+      drawnExperiment.figures.push(figureBlock(words, drawn));
     }
-    chapters.push(chapter);
+    drawnExperiments.push(drawnExperiment);
   }
-  const [markup] = await Promise.all([pageOf(words, dir, manifest, chapters), saving]);
+  const [markup] = await Promise.all([pageOf(words, dir, manifest, drawnExperiments), saving]);
   const page = join(dir, PAGE_FILES[language]);
   await writeWhole(page, markup);
-  return { page, figures: chapters.flatMap(({ figures }) => figures).length };
+  return { page, figures: drawnExperiments.flatMap(({ figures }) => figures).length };
 }

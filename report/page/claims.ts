@@ -1,8 +1,8 @@
 import { type Claim, VERDICTS } from '../../lib/results/claim.ts';
 import type { Unit } from '../../lib/results/metrics.ts';
 import type { ClaimRow } from '../../lib/results/tables.ts';
-import type { Experiment } from '../folder/experiment.ts';
-import type { Wording } from '../wording/wording.ts';
+import type { Experiment } from '../specs/data/experiment.ts';
+import type { Wording } from '../specs/wording/wording.ts';
 import { type Content, type Html, html, prose } from './html.ts';
 
 const COLUMNS = ['claim', 'published', 'measured', 'interval', 'verdict', 'reason'] as const;

@@ -4,7 +4,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import type { Wording } from '../wording/wording.ts';
+import type { Wording } from '../specs/wording/wording.ts';
 import { type Html, html } from './html.ts';
 
 const LARGEST_CARRIED = 500_000;

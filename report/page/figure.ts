@@ -1,11 +1,11 @@
 import type { Drawn } from '../figure-files.ts';
-import type { Wording } from '../wording/wording.ts';
+import type { Wording } from '../specs/wording/wording.ts';
 import { downloadLink, downloads } from './downloads.ts';
 import { Html, html, prose } from './html.ts';
 
 /** The title and the caption are cropped off the drawing and set as text, which reflows on a phone. */
-export function figureBlock(words: Wording, { folder, stem, composed, drawing, specText }: Drawn): Html {
-  const { title, caption, description, margins } = composed;
+export function figureBlock(words: Wording, { folder, stem, figure, drawing, specText }: Drawn): Html {
+  const { title, caption, description, margins } = figure;
   const height = drawing.height - margins.top - margins.bottom;
   const cropped = drawing.inline.replace(
     / height="[^"]*" viewBox="[^"]*"/,

@@ -4,9 +4,9 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { CLAIMS_FILE, type Manifest, type Warning } from '../../lib/results/manifest.ts';
 import { TABLE_NAMES } from '../../lib/results/tables.ts';
-import type { Experiment } from '../folder/experiment.ts';
 import { fontFaceCss } from '../render/fonts.ts';
-import type { Wording } from '../wording/wording.ts';
+import type { Experiment } from '../specs/data/experiment.ts';
+import type { Wording } from '../specs/wording/wording.ts';
 import { claimTables, tally } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';
 import { Html, html, prose } from './html.ts';
@@ -14,7 +14,7 @@ import { comparisonTable, resultsTable } from './results.ts';
 import { command, envelopeTable, parameters } from './settings.ts';
 
 /** An experiment with its figures drawn. */
-export interface Chapter {
+export interface DrawnExperiment {
   experiment: Experiment;
   /** The title of its first figure. */
   finding: string | undefined;
@@ -25,14 +25,14 @@ export async function pageOf(
   words: Wording,
   dir: string,
   manifest: Manifest,
-  chapters: Chapter[],
+  drawnExperiments: DrawnExperiment[],
 ): Promise<string> {
   const asset = (name: string): Promise<string> => readFile(new URL(name, import.meta.url), 'utf8');
   const [style, script] = await Promise.all([asset('style.css'), asset('script.js')]);
   const scriptHash = createHash('sha256').update(script).digest('base64');
   const policy = `default-src 'none'; img-src data: blob:; font-src data:; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'`;
   const sections: Html[] = [];
-  for (const chapter of chapters) sections.push(await section(words, chapter));
+  for (const drawnExperiment of drawnExperiments) sections.push(await section(words, dir, drawnExperiment));
   const { package: program, node, machine } = manifest;
   const madeBy = words.say('page.made-by', {
     program: words.verbatim(`${program.name} ${program.version}`),
@@ -46,7 +46,7 @@ export async function pageOf(
     <title>${words.say('page.title')}</title><link rel="icon" href="data:,">
     <style>${new Html(style + fontFaceCss())}</style></head>
     <body>${header(words, manifest)}
-    <main>${findings(words, chapters)}${await claims(words, dir, chapters)}${sections}</main>
+    <main>${findings(words, drawnExperiments)}${await claims(words, dir, drawnExperiments)}${sections}</main>
     <footer>${madeBy}</footer>
     <div id="tip" role="status" hidden></div>
     <script type="module">${new Html(script)}</script></body></html>
@@ -74,8 +74,8 @@ function anchorOf({ record }: Experiment): string {
   return `experiment-${encodeURIComponent(record.name)}`;
 }
 
-function findings(words: Wording, chapters: Chapter[]): Html {
-  const items = chapters.map(({ experiment, finding }) => {
+function findings(words: Wording, drawnExperiments: DrawnExperiment[]): Html {
+  const items = drawnExperiments.map(({ experiment, finding }) => {
     const { name, scenario } = experiment.record;
     return html`<li><a href="#${anchorOf(experiment)}">${words.verbatim(name)}</a>
       <div>${scenario.question && html`<p class="note">${words.translated(scenario.question)}</p>`}
@@ -85,16 +85,20 @@ function findings(words: Wording, chapters: Chapter[]): Html {
     <h2 id="findings-title">${words.say('page.findings')}</h2><ul>${items}</ul></nav>`;
 }
 
-async function claims(words: Wording, dir: string, chapters: Chapter[]): Promise<Html | undefined> {
-  const experiments = chapters.map(({ experiment }) => experiment);
+async function claims(
+  words: Wording,
+  dir: string,
+  drawnExperiments: DrawnExperiment[],
+): Promise<Html | undefined> {
+  const experiments = drawnExperiments.map(({ experiment }) => experiment);
   const all = experiments.flatMap((experiment) => experiment.claims);
   if (all.length === 0) return undefined;
   return html`<section id="claims"><h2>${words.say('page.claims')}</h2><p>${tally(words, all)}</p>
     ${claimTables(words, experiments)}${downloads(words, [await tableLink(words, dir, [CLAIMS_FILE])])}</section>`;
 }
 
-async function section(words: Wording, { experiment, figures }: Chapter): Promise<Html> {
-  const { dir, record } = experiment;
+async function section(words: Wording, dir: string, { experiment, figures }: DrawnExperiment): Promise<Html> {
+  const { record } = experiment;
   const { question } = record.scenario;
   const tables = await Promise.all(
     TABLE_NAMES.map((table) => tableLink(words, dir, [record.name, `${table}.csv`], table !== 'attempts')),
@@ -102,7 +106,7 @@ async function section(words: Wording, { experiment, figures }: Chapter): Promis
   return html`<section id="${anchorOf(experiment)}" class="experiment">
     <h2><span>${words.verbatim(record.name)}</span> ${question && words.translated(question)}</h2>
     ${warnings(words, record.warnings)}${figures}${envelopeTable(words, record)}${resultsTable(words, experiment)}
-    ${downloads(words, tables)}${await comparisonTable(words, experiment)}${parameters(words, record)}
+    ${downloads(words, tables)}${await comparisonTable(words, dir, experiment)}${parameters(words, record)}
     ${command(words, record)}<p class="back"><a href="#findings">${words.say('page.top')}</a></p></section>`;
 }
 

@@ -5,10 +5,10 @@ import { METRICS, type Metric } from '../../lib/results/metrics.ts';
 import { describePoint } from '../../lib/results/point.ts';
 import type { Row, RowKey } from '../../lib/results/tables.ts';
 import { watchedMetrics } from '../../lib/results/watched.ts';
-import { readTable } from '../../runner/folder/tables.ts';
-import { CLOCKS, type Experiment } from '../folder/experiment.ts';
-import { estimate } from '../forms/estimate.ts';
-import type { Wording } from '../wording/wording.ts';
+import { scanTable } from '../../runner/folder/tables.ts';
+import { CLOCKS, type Experiment } from '../specs/data/experiment.ts';
+import { estimate } from '../specs/forms/estimate.ts';
+import type { Wording } from '../specs/wording/wording.ts';
 import { type Content, type Html, html, table } from './html.ts';
 
 const MOST_ROWS = 120;
@@ -30,13 +30,26 @@ export function resultsTable(words: Wording, experiment: Experiment): Html {
     )
     .filter(({ rows }) => rows.length > 0);
   return html`<h3>${words.say('page.results')}</h3><p class="note">${words.say('page.results-note')}</p>
-    ${metricTable(words, experiment, words.say('page.results'), groups, cell)}`;
+    ${metricTable(words, experiment, words.say('page.results'), groups.slice(0, MOST_ROWS), cell)}${rowsLeftOut(words, groups.length, 'summary.csv')}`;
 }
 
-export async function comparisonTable(words: Wording, experiment: Experiment): Promise<Html | undefined> {
-  const { dir, record, arms } = experiment;
+export async function comparisonTable(
+  words: Wording,
+  dir: string,
+  experiment: Experiment,
+): Promise<Html | undefined> {
+  const { record, arms } = experiment;
   const watched: string[] = watchedMetrics(record.scenario);
-  const rows = (await readTable(dir, record, 'comparison')).filter(({ metric }) => watched.includes(metric));
+  // A wide sweep has too many rows to hold, so only those that the page shows are kept.
+  const rows: Row<'comparison'>[] = [];
+  const places = new Map<string, number>();
+  await scanTable(dir, record, 'comparison', (row) => {
+    if (!watched.includes(row.metric)) return;
+    const key = keyOf(row);
+    const place = places.get(key) ?? places.size;
+    places.set(key, place);
+    if (place < MOST_ROWS) rows.push(row);
+  });
   if (rows.length === 0) return undefined;
   const cell = (group: Group<Row<'comparison'>>, metric: Metric): Content => {
     const row = group.rows.find((each) => each.metric === metric);
@@ -49,7 +62,7 @@ export async function comparisonTable(words: Wording, experiment: Experiment): P
   };
   const title = words.say('page.comparison', { arm: words.quoted(arms[0]?.name ?? '') });
   return html`<details><summary>${title}</summary><p class="note">${words.say('page.comparison-note')}</p>
-    ${metricTable(words, experiment, title, groupRows(rows), cell)}</details>`;
+    ${metricTable(words, experiment, title, groupRows(rows), cell)}${rowsLeftOut(words, places.size, 'comparison.csv')}</details>`;
 }
 
 function interval(
@@ -65,20 +78,21 @@ function interval(
 /** A row for each sweep point, arm and clock, and a column for each metric that the experiment watches. */
 function metricTable<G extends RowKey>(
   words: Wording,
-  { record: { scenario }, arms, groups: allRuns }: Experiment,
+  experiment: Experiment,
   title: string,
   groups: G[],
   cell: (group: G, metric: Metric) => Content,
 ): Html {
+  const { arms } = experiment;
+  const { scenario } = experiment.record;
   const metrics = watchedMetrics(scenario);
-  const runsByKey = new Map(allRuns.map((group) => [keyOf(group), group.rows]));
   const head = [
     words.say('column.arm'),
     ...metrics.map((metric) => words.metric(metric)),
     words.say('incomplete'),
   ];
-  const rows = groups.slice(0, MOST_ROWS).map((group) => {
-    const runs = runsByKey.get(keyOf(group)) ?? [];
+  const rows = groups.map((group) => {
+    const runs = experiment.runsOf(group.point, { name: group.arm }, group.clock);
     const colour = arms.find(({ name }) => name === group.arm)?.colour;
     const point = describePoint(group.point, scenario.sweep);
     return [
@@ -89,7 +103,11 @@ function metricTable<G extends RowKey>(
       words.share(incompleteShare(runs)),
     ];
   });
-  const isCut = groups.length > MOST_ROWS;
-  return html`${table(title, head, rows)}
-    ${isCut && html`<p class="note">${words.say('page.some-rows', { shown: MOST_ROWS, all: groups.length })}</p>`}`;
+  return table(title, head, rows);
+}
+
+/** Says that a table stops at `MOST_ROWS`, and which file has the rest. */
+function rowsLeftOut(words: Wording, all: number, file: string): Content {
+  const note = words.say('page.some-rows', { shown: MOST_ROWS, all, file: words.verbatim(file) });
+  return all > MOST_ROWS && html`<p class="note">${note}</p>`;
 }

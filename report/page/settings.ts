@@ -2,7 +2,7 @@
 
 import { stringify } from 'yaml';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';
-import type { Wording } from '../wording/wording.ts';
+import type { Wording } from '../specs/wording/wording.ts';
 import { type Content, type Html, html, table } from './html.ts';
 
 const ENVELOPE_FIELDS = ['signal', 'disposition', 'preserve', 'pending'] as const;

@@ -1,10 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-
-export const FONT_FAMILY = 'IBM Plex Sans Arabic';
-export const REGULAR = 400;
-export const SEMIBOLD = 600;
-export type Weight = typeof REGULAR | typeof SEMIBOLD;
+import { FONT_FAMILY, REGULAR, SEMIBOLD, type Weight } from '../specs/text/font.ts';
 
 const { resolve } = createRequire(import.meta.url);
 const fontFile = (style: string): string =>

@@ -3,9 +3,9 @@
  * Each glyph is stored once, and an unpainted copy of the text stays for search.
  */
 import type { Glyph } from 'fontkit';
-import { withoutDirection } from './direction.ts';
+import { withoutDirection } from '../specs/text/direction.ts';
+import { unescapeXml } from '../specs/text/markup.ts';
 import { nearestWeight } from './fonts.ts';
-import { unescapeXml } from './markup.ts';
 import { lacksGlyphs, typeset, UNITS_PER_EM } from './typeset.ts';
 
 export const SEARCHABLE_TEXT = /<text fill="none"[^>]*>[^<]*<\/text>/g;

@@ -17,6 +17,7 @@ test('a PNG is twice the size of its SVG, and keeps a flat colour exact beside t
   );
   const header = chunkOf(png, 'IHDR');
   expect([header.readUInt32BE(0), header.readUInt32BE(4)]).toEqual([200, 80]);
-  const firstPixel = inflateSync(chunkOf(png, 'IDAT'))[1];
-  expect(chunkOf(png, 'PLTE').toString('hex', 3 * firstPixel, 3 * firstPixel + 3)).toBe('0b56b1');
+  // A row starts with its filter's byte, and no filter alters the first pixel of the first row.
+  const rows = inflateSync(chunkOf(png, 'IDAT'));
+  expect(rows.toString('hex', 1, 4)).toBe('0b56b1');
 });

@@ -1,8 +1,8 @@
 /** Lays a specification out with Vega, using the font's true widths. */
 import * as vega from 'vega';
 import { compile, type TopLevelSpec } from 'vega-lite';
+import { THEME } from '../specs/chart/theme.ts';
 import { nearestWeight } from './fonts.ts';
-import { THEME } from './theme.ts';
 import { textWidth } from './typeset.ts';
 
 /** The part of Vega's scenegraph that we touch; its own typings leave most of this out. */

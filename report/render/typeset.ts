@@ -1,16 +1,12 @@
 /** Turns a line into positioned glyphs. Measuring and drawing share it, so they cannot disagree. */
 import { type Font, type Glyph, openSync } from 'fontkit';
-import { FONT_FILES, REGULAR, type Weight } from './fonts.ts';
-import { printable } from './markup.ts';
+import { REGULAR, type TextStyle, type Weight } from '../specs/text/font.ts';
+import { printable } from '../specs/text/markup.ts';
+import { FONT_FILES } from './fonts.ts';
 import { visualOrder } from './visual-order.ts';
 
 export const UNITS_PER_EM = 1000;
 const MISSING_GLYPH = 0;
-
-export interface TextStyle {
-  fontSize: number;
-  fontWeight?: Weight;
-}
 
 /** In font units, with y upwards. */
 export interface Typeset {

@@ -1,16 +1,16 @@
 /** Finds the text of a figure that a reader could not read. */
 import { Bounds, Marks } from 'vega';
 import type { TopLevelSpec } from 'vega-lite';
-import { withoutDirection } from '../render/direction.ts';
 import { layOut } from '../render/scene.ts';
+import { withoutDirection } from '../specs/text/direction.ts';
 
-type Point = [number, number];
+type Position = [number, number];
 type Box = { x1: number; y1: number; x2: number; y2: number };
 
 interface Label {
   text: string;
   /** In order around the label, which may be rotated. */
-  corners: Point[];
+  corners: Position[];
   /** The canvas, and every clipping group that holds the label. */
   frames: Box[];
   truncated: boolean;
@@ -38,7 +38,7 @@ export async function layoutProblems(spec: TopLevelSpec): Promise<string[]> {
   ]);
 }
 
-function labelsIn(mark, [x, y]: Point, outerFrames: Box[]): Label[] {
+function labelsIn(mark, [x, y]: Position, outerFrames: Box[]): Label[] {
   const frameOf = ({ width, height }, x1: number, y1: number) => ({
     x1,
     y1,
@@ -50,7 +50,7 @@ function labelsIn(mark, [x, y]: Point, outerFrames: Box[]): Label[] {
     return mark.items.filter(isVisible).map((item) => labelOf(item, [x, y], frames));
   if (mark.marktype !== 'group') return [];
   return mark.items.flatMap((group) => {
-    const origin: Point = [x + (group.x ?? 0), y + (group.y ?? 0)];
+    const origin: Position = [x + (group.x ?? 0), y + (group.y ?? 0)];
     const inner = group.clip ? [...frames, frameOf(group, ...origin)] : frames;
     return group.items.flatMap((child) => labelsIn(child, origin, inner));
   });
@@ -64,7 +64,7 @@ const textOf = (item) =>
 // Vega hides the axis labels that it thins out by making them transparent.
 const isVisible = (item) => item.opacity !== 0 && textOf(item) !== '';
 
-function labelOf(item, [x, y]: Point, frames: Box[]): Label {
+function labelOf(item, [x, y]: Position, frames: Box[]): Label {
   const ROTATED_CORNERS = 2;
   const points = Marks.text.bound(new Bounds(), { ...item, angle: item.angle ?? 0 }, ROTATED_CORNERS);
   const unrotated = Marks.text.bound(new Bounds(), { ...item, angle: 0 });
@@ -83,7 +83,7 @@ function isClipped({ corners, frames }: Label): boolean {
 }
 
 /** Two rectangles overlap unless their shadows part along the direction of one of their sides. */
-function overlap(a: Point[], b: Point[]): boolean {
+function overlap(a: Position[], b: Position[]): boolean {
   return [a, b].every(([[x0, y0], [x1, y1]]) => {
     const side = Math.atan2(y1 - y0, x1 - x0);
     return [side, side + Math.PI / 2].every((angle) => {

@@ -1,0 +1,38 @@
+import type { ExperimentRecord } from '../../../lib/results/manifest.ts';
+import { SERIES_COLOURS, SERIES_DASHES, SERIES_SHAPES } from '../chart/palette.ts';
+
+export interface StyledArm {
+  name: string;
+  colour: string;
+  shape: string;
+  dash: number[];
+}
+
+/**
+ * Gives each name one look for the whole folder: the first that no arm beside it has in any experiment.
+ * Returns each experiment's arms.
+ */
+export function styleArms(experiments: ExperimentRecord[]): StyledArm[][] {
+  const casts = experiments.map(({ scenario }) => Object.keys(scenario.arms));
+  const looks = new Map<string, number>();
+  for (const name of new Set(casts.flat())) {
+    const neighbours = casts.filter((cast) => cast.includes(name)).flat();
+    const taken = new Set(neighbours.map((neighbour) => looks.get(neighbour)));
+    let look = 0;
+    while (taken.has(look)) look++;
+    looks.set(name, look);
+  }
+  return casts.map((cast) => cast.map((name) => styled(name, looks.get(name) as number)));
+}
+
+function styled(name: string, look: number): StyledArm {
+  const { length } = SERIES_COLOURS;
+  // When the colours come round again, they meet other shapes and dashes.
+  const shifted = (look + Math.floor(look / length)) % length;
+  return {
+    name,
+    colour: SERIES_COLOURS[look % length] as string,
+    shape: SERIES_SHAPES[shifted] as string,
+    dash: SERIES_DASHES[shifted] as number[],
+  };
+}

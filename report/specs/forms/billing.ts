@@ -1,0 +1,147 @@
+// One job's attempts above the generations that they caused, with what was billed and never read.
+
+import type { Axis } from '../chart/axis.ts';
+import type { Chart } from '../chart/chart.ts';
+import { SHAPES } from '../chart/key.ts';
+import { labelAt, withoutCollisions } from '../chart/labels.ts';
+import { type Layer, tooltip } from '../chart/panel.ts';
+import { GREY, INK } from '../chart/theme.ts';
+import { type AttemptRow, isAnswered } from '../data/drawn-run.ts';
+import type { Wording } from '../wording/wording.ts';
+import type { FormInput } from './form-input.ts';
+import {
+  attemptTip,
+  endMarks,
+  endMarksKey,
+  findingOf,
+  type JobHistory,
+  nameEnding,
+  oneJob,
+  TROUBLE,
+} from './one-run.ts';
+import { type Track, timeline } from './timeline.ts';
+
+const MOST_GENERATIONS = 6;
+const UNREAD = '#fbd5d5';
+
+/** Times count from the job's arrival. */
+interface BilledGeneration {
+  start: number;
+  /** What came after this never reached the client. */
+  readUntil: number;
+  end: number;
+  tokens: number;
+}
+
+export async function billing(input: FormInput): Promise<Chart> {
+  const { words } = input;
+  const { point, histories, caption } = await oneJob(input);
+  const billed = (history: JobHistory): number =>
+    generationsOf(history).reduce((sum, { tokens }) => sum + tokens, 0);
+  const clause = (history: JobHistory): string =>
+    words.say('finding.billing', {
+      arm: words.quoted(history.arm.name),
+      tokens: billed(history),
+      answers: history.attempts.filter((attempt) => attempt.outcome === 'complete').length,
+    });
+  const groups = histories.map((history) => {
+    const generations = generationsOf(history);
+    const shown = generations.slice(0, MOST_GENERATIONS);
+    return {
+      heading: words.say('heading.billing', {
+        arm: words.verbatim(history.arm.name),
+        generations: generations.length,
+        tokens: billed(history),
+      }),
+      end: Math.max(history.to - history.from, ...shown.map(({ end }) => end)),
+      tracks: [
+        clientTrack(words, history),
+        ...shown.map((each, index) => generationTrack(words, history, each, index + 1)),
+      ],
+    };
+  });
+  const { title, facts } = findingOf(input, point, histories, clause, billed);
+  const isCut = histories.some((history) => generationsOf(history).length > MOST_GENERATIONS);
+  return {
+    title,
+    caption: [
+      ...caption,
+      ...(isCut ? [words.say('caption.first-generations', { n: MOST_GENERATIONS })] : []),
+    ],
+    description: [words.say('describe.billing'), facts],
+    key: [
+      ...endMarksKey(words, histories),
+      { label: words.say('key.read'), shape: SHAPES.bar, colour: GREY },
+      { label: words.say('key.unread'), shape: SHAPES.bar, colour: UNREAD, outline: TROUBLE },
+    ],
+    ...timeline(words, groups),
+  };
+}
+
+function generationsOf({ attempts, from, to }: JobHistory): BilledGeneration[] {
+  return attempts.flatMap((attempt) => {
+    const { generation_start_ms: start, generation_end_ms: end = to, billed_tokens: tokens = 0 } = attempt;
+    if (start === undefined || attempt.replayed) return [];
+    // With an idempotency key, a later attempt reads the generation that this one started.
+    const readers = attempts.filter(
+      (each) => each === attempt || (each.replayed && each.generation_start_ms === start),
+    );
+    const lastRead = Math.max(
+      start,
+      ...readers.map((each) => (isAnswered(each) ? end : (each.last_text_ms ?? start))),
+    );
+    return { start: start - from, readUntil: Math.min(lastRead, end) - from, end: end - from, tokens };
+  });
+}
+
+function clientTrack(words: Wording, history: JobHistory): Track {
+  const { attempts, from, to } = history;
+  const draw = (middle: number, x: Axis): Layer[] => {
+    const endOf = (attempt: AttemptRow): number => (attempt.ended_ms ?? to) - from;
+    const spans = attempts.map((attempt) => ({
+      x: attempt.sent_ms - from,
+      x2: endOf(attempt),
+      y: middle,
+      tooltip: attemptTip(words, attempt, from),
+    }));
+    const endings = attempts.map((attempt) =>
+      labelAt(words, x, endOf(attempt), middle - 20, nameEnding(words, attempt)),
+    );
+    return [
+      { mark: { type: 'rule', color: INK, strokeWidth: 3 }, data: spans },
+      endMarks(words, history, middle),
+      { mark: { type: 'text' }, data: withoutCollisions(words, x, endings.toReversed()) },
+    ];
+  };
+  return { label: words.say('track.client'), before: 15, draw };
+}
+
+function generationTrack(
+  words: Wording,
+  { arm }: JobHistory,
+  generation: BilledGeneration,
+  number: number,
+): Track {
+  const { start, readUntil, end, tokens } = generation;
+  const label = words.say('track.generation', { n: number });
+  const draw = (y: number): Layer[] => {
+    const parts = [
+      { x: start, x2: readUntil, fill: arm.colour, stroke: arm.colour, kind: 'key.read' },
+      { x: readUntil, x2: end, fill: UNREAD, stroke: TROUBLE, kind: 'key.unread' },
+    ] as const;
+    const data = parts
+      .filter(({ x, x2 }) => x2 > x)
+      .map(({ kind, ...part }) => ({
+        ...part,
+        y: y - 10,
+        y2: y + 10,
+        tooltip: tooltip(
+          label,
+          words.labelled(kind, words.range(part.x, part.x2, 'ms')),
+          words.labelled('metric.billed_tokens', tokens),
+        ),
+      }));
+    return [{ mark: { type: 'rect' }, data }];
+  };
+  return { label, draw };
+}

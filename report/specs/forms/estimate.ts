@@ -1,0 +1,122 @@
+// One metric over one arm's runs, and the finding that a set of them supports.
+
+import { incompleteShare, valuesOf } from '../../../lib/results/groups.ts';
+import { METRICS, type Metric, type Metrics } from '../../../lib/results/metrics.ts';
+import { isAt, type Point } from '../../../lib/results/point.ts';
+import { type Summary, summarize } from '../../../lib/stats/summary.ts';
+import type { StyledArm } from '../data/arms.ts';
+import type { Experiment } from '../data/experiment.ts';
+import type { Wording } from '../wording/wording.ts';
+import { extremes } from './form-input.ts';
+
+const LEAST_TELLING_RATIO = 1.4;
+
+export interface Sample {
+  arm: StyledArm;
+  rows: (Metrics & { run: number })[];
+}
+
+/** Undefined if the metric applies to none of the runs. */
+export function estimate(rows: Metrics[], metric: Metric): Summary | undefined {
+  const values = valuesOf(rows, metric);
+  return values.length > 0 ? summarize(values) : undefined;
+}
+
+/** A time can be made to look good by giving up, so the share not completed goes wherever one does. */
+export function isTime(metric: Metric): boolean {
+  return METRICS[metric].unit === 'ms';
+}
+
+export function describeEstimate(words: Wording, metric: Metric, { median, low, high }: Summary): string {
+  const { unit } = METRICS[metric];
+  const value = words.value(median, unit);
+  if (low === undefined || high === undefined || low === high) return value;
+  return words.say('estimate', { value, interval: words.range(low, high, unit) });
+}
+
+/** The first metric on which the arms' medians differ, or else the first that is not zero, or that applies. */
+export function tellingMetric(metrics: Metric[], samples: Sample[]): Metric {
+  const kinds = (metric: Metric): number =>
+    new Set(samples.flatMap(({ rows }) => estimate(rows, metric)?.median ?? [])).size;
+  return (metrics.find((each) => kinds(each) > 1) ??
+    metrics.find((each) => samples.some(({ rows }) => estimate(rows, each)?.median)) ??
+    metrics.find((each) => kinds(each) > 0) ??
+    metrics[0]) as Metric;
+}
+
+/** The lowest and the highest median. Their ratio is stated only if it is large and the intervals lie apart. */
+export function contrast(words: Wording, metric: Metric, samples: Sample[]): string {
+  const { unit } = METRICS[metric];
+  const estimated = samples.flatMap(({ arm, rows }) => {
+    const summary = estimate(rows, metric);
+    return summary
+      ? { ...summary, name: words.quoted(arm.name), missing: isTime(metric) ? incompleteShare(rows) : 0 }
+      : [];
+  });
+  // Of arms that tie on a time, the one that completes more is the better.
+  const [least, most] = extremes(
+    estimated.toSorted((a, b) => a.missing - b.missing),
+    ({ median }) => median,
+  );
+  if (!least) return words.say('finding.no-value');
+  const tiedWith = (end: typeof least): string[] =>
+    estimated
+      .filter(({ median, missing }) => median === end.median && missing === end.missing)
+      .map(({ name }) => name);
+  const isEven = estimated.every(({ missing }) => missing === least.missing);
+  const describe = (end: typeof least): string => {
+    const text = words.say('finding.with', {
+      value: words.value(end.median, unit),
+      arm: nameArms(words, tiedWith(end)),
+    });
+    const goesUnsaid = isEven || (least.missing === 0 && most?.missing === 0);
+    return goesUnsaid ? text : words.say('finding.incomplete', { text, share: words.share(end.missing) });
+  };
+  const stated = (text: string): string =>
+    isEven && least.missing > 0
+      ? words.say('finding.all-incomplete', { text, share: words.share(least.missing) })
+      : text;
+
+  if (most && tiedWith(least).length === samples.length)
+    return stated(words.say('finding.same', { value: words.value(least.median, unit) }));
+  if (!most || tiedWith(least).includes(most.name)) return stated(describe(least));
+  const isAll = tiedWith(least).length + tiedWith(most).length === estimated.length;
+  const text = words.say(isAll ? 'finding.pair' : 'finding.span', {
+    least: describe(least),
+    most: describe(most),
+  });
+  if (least.high === undefined || most.low === undefined) return stated(text);
+  if (least.high >= most.low) return stated(words.say('finding.overlap', { text }));
+  const ratio = most.median / least.median;
+  const isTelling = least.missing === most.missing && ratio >= LEAST_TELLING_RATIO && Number.isFinite(ratio);
+  return stated(
+    isTelling
+      ? words.say('finding.ratio', { text, ratio: words.value(Number(ratio.toPrecision(2)), 'ratio') })
+      : text,
+  );
+}
+
+function nameArms(words: Wording, names: string[]): string {
+  const [first = '', second] = names;
+  if (names.length > 2) return words.say('finding.many-arms', { n: names.length });
+  return second ? words.say('finding.two-arms', { first, second }) : first;
+}
+
+/** The published values of a metric: at the point that a claim names, or else at each, as it is judged at each. */
+export function publishedFor(
+  experiment: Experiment,
+  metric: Metric,
+  { arm, rows, point, className }: Sample & { point: Point; className?: string },
+): number[] {
+  const { claims, sweep } = experiment.record.scenario;
+  const firstValues = Object.fromEntries(Object.entries(sweep).map(([path, [first]]) => [path, first]));
+  return claims.flatMap(({ id, published, dividedBy, at, ...claim }) => {
+    if (published === undefined || claim.metric !== metric) return [];
+    if (claim.arm !== arm.name || claim.class !== className) return [];
+    const wasJudged = experiment.claims.some((row) => row.id === id);
+    if (!wasJudged || !isAt(point, { ...(claim.table && firstValues), ...at } as Point)) return [];
+    if (!dividedBy) return published;
+    const isPerJob = dividedBy.metric === 'jobs' && (dividedBy.arm ?? claim.arm) === claim.arm;
+    return isPerJob ? published * (estimate(rows, 'jobs')?.median ?? 0) : [];
+  });
+}

@@ -1,0 +1,85 @@
+// The share of all jobs completed within each time. A policy that gives up stops short of 100%.
+
+import { quantileSorted } from 'simple-statistics';
+import { incompleteShare } from '../../../lib/results/groups.ts';
+import { axis } from '../chart/axis.ts';
+import type { Chart } from '../chart/chart.ts';
+import { type Layer, panel, tooltip } from '../chart/panel.ts';
+import { AXIS_GUTTER, plotWidth } from '../chart/size.ts';
+import type { DrawnRun } from '../data/drawn-run.ts';
+import type { FormInput } from './form-input.ts';
+import { findingOf, oneRun } from './one-run.ts';
+
+const MOST_CORNERS = 200;
+const MARKED_PERCENTILES = [50, 95, 99];
+
+export async function latency(input: FormInput): Promise<Chart> {
+  const { words } = input;
+  const { point, drawn, caption } = await oneRun(input);
+  for (const { latencies } of drawn) latencies.sort((a, b) => a - b);
+  const values = drawn.flatMap(({ latencies }) => [...latencies.slice(0, 1), ...latencies.slice(-1)]);
+  const x = axis(words, {
+    length: plotWidth(AXIS_GUTTER),
+    values,
+    unit: 'ms',
+    title: words.say('axis.latency'),
+    mayBeLog: true,
+  });
+  const y = axis(words, {
+    length: 320,
+    values: [1],
+    unit: 'share',
+    title: words.say('axis.completed-within'),
+    upright: true,
+  });
+
+  const layers = drawn.flatMap(({ arm, latencies, metrics }): Layer[] => {
+    const { length } = latencies;
+    if (length === 0) return [];
+    const shareAt = (rank: number): number => rank / (metrics.jobs as number);
+    const corners = Math.min(length, MOST_CORNERS);
+    const ranks = Array.from({ length: corners }, (_, index) => Math.ceil(((index + 1) * length) / corners));
+    const curve = [
+      { x: latencies[0], y: 0 },
+      ...ranks.map((rank) => ({ x: latencies[rank - 1], y: shareAt(rank) })),
+      { x: x.end, y: shareAt(length) },
+    ];
+    const marks = MARKED_PERCENTILES.map((percentile) => {
+      const rank = Math.ceil((percentile * length) / 100);
+      const time = words.time(latencies[rank - 1] as number);
+      const text = words.say('tip.completed-within', { share: words.share(shareAt(rank)), time });
+      return { x: latencies[rank - 1], y: shareAt(rank), tooltip: tooltip(words.verbatim(arm.name), text) };
+    });
+    // A thinned curve joins its points directly, because steps between them would overstate the times.
+    const interpolate = corners < length ? 'linear' : 'step-after';
+    return [
+      {
+        mark: { type: 'line', color: arm.colour, strokeDash: arm.dash, interpolate, order: false },
+        data: curve,
+      },
+      { mark: { type: 'point', color: arm.colour, shape: arm.shape, size: 90 }, data: marks },
+    ];
+  });
+
+  const p95 = ({ latencies }: DrawnRun): number =>
+    latencies.length > 0 ? quantileSorted(latencies, 0.95) : Number.MAX_VALUE;
+  const missing = ({ metrics }: DrawnRun): string => words.share(incompleteShare([metrics]));
+  const clause = (run: DrawnRun): string => {
+    const arm = words.quoted(run.arm.name);
+    if (run.latencies.length === 0) return words.say('finding.none-completed', { arm });
+    const text = words.say('finding.latency', { arm, time: words.time(p95(run)) });
+    return words.say('finding.incomplete', { text, share: missing(run) });
+  };
+  const { title, facts } = findingOf(input, point, drawn, clause, p95);
+  return {
+    title,
+    caption: [...caption, words.say('caption.latency')],
+    description: [words.say('describe.latency'), facts],
+    key: drawn.map((run) => ({
+      ...run.arm,
+      label: words.say('finding.incomplete', { text: words.verbatim(run.arm.name), share: missing(run) }),
+    })),
+    gutter: AXIS_GUTTER,
+    rows: [panel(words, { x, y, layers })],
+  };
+}

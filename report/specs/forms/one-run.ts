@@ -1,0 +1,157 @@
+// Shared by the forms that follow one run of each arm.
+
+import type { Point } from '../../../lib/results/point.ts';
+import { type Axis, axis } from '../chart/axis.ts';
+import { type KeyEntry, SHAPES } from '../chart/key.ts';
+import { type Layer, tooltip } from '../chart/panel.ts';
+import { INK } from '../chart/theme.ts';
+import type { StyledArm } from '../data/arms.ts';
+import { type AttemptRow, type DrawnRun, isAnswered } from '../data/drawn-run.ts';
+import type { Wording } from '../wording/wording.ts';
+import { atPoint, extremes, type FormInput, origins } from './form-input.ts';
+
+/** For whatever went wrong, in every form. No arm has this colour. */
+export const TROUBLE = '#d1242f';
+const MOST_CLAUSES = 3;
+
+export interface OneRun {
+  point: Point;
+  drawn: DrawnRun[];
+  caption: string[];
+}
+
+export async function oneRun(input: FormInput): Promise<OneRun> {
+  const { experiment, figure } = input;
+  const point = experiment.pointAt(figure.at);
+  const drawn = await input.drawnAt(point);
+  const named = drawn.map(({ arm, metrics }) => ({ arm, run: metrics.run }));
+  return { point, drawn, caption: nameRuns(input, named) };
+}
+
+export function nameRuns(input: FormInput, drawn: { arm: StyledArm; run: number }[]): string[] {
+  const { experiment, words } = input;
+  const n = experiment.record.scenario.runs;
+  const runs = [...new Set(drawn.map(({ run }) => run))];
+  const armsOf = (run: number): string[] =>
+    drawn.filter((each) => each.run === run).map(({ arm }) => words.quoted(arm.name));
+  const which = words.clauses(
+    runs.map((run) =>
+      words.say(runs.length === 1 ? 'caption.run' : 'caption.run-of', { run, arms: words.list(armsOf(run)) }),
+    ),
+  );
+  return [
+    words.say(`caption.one-${experiment.mainClock}-run`),
+    n === 1 ? words.say('caption.only-run') : words.say('caption.median-run', { n, which }),
+    ...origins(input),
+  ];
+}
+
+/** A clause for each item, or for the two extremes of many. All of them go into the description. */
+export function findingOf<T>(
+  input: FormInput,
+  point: Point,
+  items: T[],
+  clause: (item: T) => string,
+  measure: (item: T) => number,
+): { title: string; facts: string } {
+  const { words } = input;
+  // Naming the sweep point takes the room of one clause.
+  const room = MOST_CLAUSES - (input.experiment.points.length > 1 ? 1 : 0);
+  const told = items.length <= room ? items : extremes(items, measure);
+  return {
+    title:
+      told.length > 0
+        ? atPoint(input, point, words.titleClauses(told.map(clause)))
+        : words.say('finding.nothing-sent'),
+    facts: items.map((item) => `${clause(item)}.`).join(' '),
+  };
+}
+
+export interface JobHistory {
+  arm: StyledArm;
+  attempts: AttemptRow[];
+  /** When the job arrived, and when its last attempt ended or the run stopped. */
+  from: number;
+  to: number;
+}
+
+/** The same job in every arm: of the first ones, that with the most attempts. */
+export async function oneJob(
+  input: FormInput,
+): Promise<{ point: Point; histories: JobHistory[]; caption: string[] }> {
+  const { point, drawn, caption } = await oneRun(input);
+  const attemptsOf = (job: number): number =>
+    drawn.reduce((n, { jobs }) => n + (jobs.get(job)?.length ?? 0), 0);
+  const ids = [...new Set(drawn.flatMap(({ jobs }) => [...jobs.keys()]))];
+  const [job = 1] = ids.sort((a, b) => attemptsOf(b) - attemptsOf(a) || a - b);
+  if (drawn.some(({ metrics }) => metrics.jobs !== 1)) caption.push(input.words.say('caption.job', { job }));
+  return { point, caption, histories: drawn.flatMap((run) => historyOf(run, job) ?? []) };
+}
+
+export function historyOf(run: DrawnRun, job: number): JobHistory | undefined {
+  const attempts = run.jobs.get(job);
+  const last = attempts?.at(-1);
+  if (!attempts || !last) return undefined;
+  const stoppedAt = Math.max(run.endMs, run.metrics.wall_ms ?? 0);
+  return { arm: run.arm, attempts, from: last.arrived_ms, to: last.ended_ms ?? stoppedAt };
+}
+
+export function timeAxis(words: Wording, length: number, ends: number[], since: 'run' | 'job'): Axis {
+  const values = ends.map((end) => end * 1.02);
+  return axis(words, { length, values, unit: 'ms', title: words.say(`axis.${since}-time`), tight: true });
+}
+
+/** `complete`, `HTTP 429`, `idle timer`. */
+export function nameEnding(words: Wording, attempt: AttemptRow): string {
+  const { outcome = 'open', cause, status } = attempt;
+  if (isAnswered(attempt) || (cause === undefined && outcome !== 'retried-inside'))
+    return words.sayIfKnown('ending', outcome);
+  const word = cause ?? String(status ?? outcome);
+  return /^\d+$/.test(word) ? words.verbatim(`HTTP ${word}`) : words.sayIfKnown('ending', word);
+}
+
+export function attemptTip(words: Wording, attempt: AttemptRow, origin = 0): string {
+  const { sent_ms: sent, ended_ms: ended = sent } = attempt;
+  return tooltip(
+    words.say('tip.attempt', { attempt: attempt.attempt, job: attempt.job }),
+    words.range(sent - origin, ended - origin, 'ms'),
+    nameEnding(words, attempt),
+  );
+}
+
+export const LIMIT_DASH = [6, 4];
+
+export function limitLine(words: Wording, limit: number | undefined): Layer {
+  return {
+    mark: { type: 'rule', color: INK, strokeDash: LIMIT_DASH, strokeWidth: 1.5 },
+    data: limit === undefined ? [] : [{ y: limit, tooltip: words.labelled('key.limit', limit) }],
+  };
+}
+
+/** A dot where an attempt was answered, and a cross where it was not. */
+export function endMarks(words: Wording, { attempts, from, to }: JobHistory, y: number): Layer {
+  const data = attempts.map((attempt) => ({
+    x: (attempt.ended_ms ?? to) - from,
+    y,
+    ...(isAnswered(attempt) ? { shape: 'circle', color: INK } : { shape: SHAPES.saltire, color: TROUBLE }),
+    tooltip: attemptTip(words, attempt, from),
+  }));
+  return { mark: { type: 'point', size: 190 }, data };
+}
+
+export function nameRequests(
+  words: Wording,
+  { arm, metrics: { requests = 0, rejected = 0 } }: DrawnRun,
+): string {
+  return words.say('heading.requests', { arm: words.verbatim(arm.name), requests, rejected });
+}
+
+export function endMarksKey(words: Wording, histories: JobHistory[]): KeyEntry[] {
+  const all = histories.flatMap(({ attempts }) => attempts);
+  return [
+    ...(all.some(isAnswered) ? [{ label: words.say('key.answered'), shape: 'circle' }] : []),
+    ...(all.every(isAnswered)
+      ? []
+      : [{ label: words.say('key.unanswered'), shape: SHAPES.saltire, colour: TROUBLE }]),
+  ];
+}

@@ -1,0 +1,66 @@
+// Sorts the runs into the rows of the `runs` form.
+
+import { groupRows, keyOf } from '../../../lib/results/groups.ts';
+import { classNamesOf } from '../../../lib/results/manifest.ts';
+import type { Point } from '../../../lib/results/point.ts';
+import type { ClockName } from '../../../lib/results/tables.ts';
+import { CLOCKS } from '../data/experiment.ts';
+import type { Sample } from './estimate.ts';
+import { type FormInput, namePoint } from './form-input.ts';
+
+/** Further sweep points are left to the `sweep` form and the table. */
+const MOST_STRIPS = 16;
+
+export interface Strip extends Sample {
+  point: Point;
+  clock: ClockName;
+  className?: string;
+}
+
+/** The arms at one sweep point, for one class of work. */
+export interface StripGroup {
+  heading?: string;
+  strips: Strip[];
+}
+
+export function groupStrips(input: FormInput): { groups: StripGroup[]; leftOut: string[] } {
+  const { experiment, figure, arms, words } = input;
+  const classNames = figure.byClass ? classNamesOf(experiment.record) : [];
+  const byKey = new Map(groupRows(experiment.classRows).map((group) => [keyOf(group), group.rows]));
+
+  const groupAt = (point: Point, className: string | undefined): StripGroup => {
+    const strips = arms.flatMap((arm) =>
+      CLOCKS.map((clock) => {
+        const rows =
+          className === undefined
+            ? experiment.runsOf(point, arm, clock)
+            : (byKey.get(keyOf({ point, arm: arm.name, clock })) ?? []).filter(
+                (row) => row.class === className,
+              );
+        return { point, arm, clock, className, rows };
+      }),
+    );
+    const parts = [
+      ...(className === undefined ? [] : [words.say('in-class', { name: words.quoted(className) })]),
+      ...(experiment.points.length > 1 ? [words.say('at', { point: namePoint(input, point) })] : []),
+    ];
+    return {
+      heading: words.list(parts) || undefined,
+      strips: strips.filter(({ rows }) => rows.length > 0),
+    };
+  };
+
+  const points = figure.at ? [experiment.pointAt(figure.at)] : experiment.points;
+  const groups: StripGroup[] = [];
+  let [shown, chartRows] = [0, 0];
+  for (const point of points) {
+    const more = (classNames.length > 0 ? classNames : [undefined]).map((name) => groupAt(point, name));
+    chartRows += more.flatMap(({ strips }) => strips).length;
+    if (shown > 0 && chartRows > MOST_STRIPS) break;
+    groups.push(...more);
+    shown++;
+  }
+  const leftOut =
+    shown < points.length ? [words.say('caption.some-points', { shown, all: points.length })] : [];
+  return { groups, leftOut };
+}
