@@ -12,6 +12,11 @@ export class Ledger {
   private window = -1;
   private retriesInWindow = 0;
 
+  noteGeneration(inputTokens: number): void {
+    this.billed++;
+    this.inputTokens += inputTokens;
+  }
+
   noteRequest(now: number, isRetry: boolean): void {
     this.requests++;
     if (!isRetry) return;

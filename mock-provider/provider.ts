@@ -142,22 +142,24 @@ export class Provider {
     idempotency: Idempotency | undefined,
   ): Generation {
     const { clock, admission } = this;
-    const ledgers = script ? [this.ledger, script.ledger] : [this.ledger];
     let timer: Timer | undefined;
     const generation = new Generation(schedule, (tokens, finished) => {
       clock.cancel(timer);
       admission.running.remove(slot);
-      for (const ledger of ledgers) ledger.outputTokens += tokens;
+      this.ledger.outputTokens += tokens;
+      if (script) script.ledger.outputTokens += tokens;
       if (script && finished) script.finished++;
       if (idempotency && !finished) this.keys.forget(idempotency.key, generation);
     });
     const slot = admission.running.push(generation.endsAt, generation);
-    if (Number.isFinite(generation.endsAt))
-      timer = clock.at(generation.endsAt, () => generation.end(clock.now()));
-    for (const ledger of ledgers) {
-      ledger.billed++;
-      ledger.inputTokens += schedule.inputTokens;
+    if (Number.isFinite(generation.endsAt)) {
+      timer = clock.at(generation.endsAt, () => {
+        generation.end(clock.now());
+        clock.noteQuiet();
+      });
     }
+    this.ledger.noteGeneration(schedule.inputTokens);
+    script?.ledger.noteGeneration(schedule.inputTokens);
     // A generation that will break is not kept, or every retry would replay the break.
     if (idempotency && generation.isSound) this.keys.remember(idempotency, generation);
     return generation;

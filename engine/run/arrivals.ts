@@ -34,7 +34,7 @@ function offsetsOf({ herd, poisson = [], trace, recorded }: WorkClass, streams: 
       times.push(start + at);
     start += rate.for;
   }
-  return Float64Array.from(times);
+  return new Float64Array(times);
 }
 
 function tokens(jobs: number, from: Distribution, streams: Streams): Uint32Array {

@@ -5,9 +5,9 @@ import type { Wait } from '../../lib/client/call.ts';
 import { causeOf, nameCause, type Outcome } from '../../lib/client/outcome.ts';
 import type { Fields } from '../../lib/results/tables.ts';
 import type { Clock } from '../../lib/time/clock.ts';
-import type { Ending } from '../../lib/work/item.ts';
+import type { Ending, Item } from '../../lib/work/item.ts';
 import type { Exchange } from '../../mock-provider/exchange.ts';
-import type { Job, StepScript } from './job.ts';
+import type { StepScript } from './step-script.ts';
 import { roundMs } from './tally.ts';
 
 export type AttemptFields = Omit<Fields<'attempts'>, 'run'>;
@@ -15,6 +15,13 @@ type Waits = Pick<
   AttemptFields,
   'layer' | 'wait_ms' | 'backoff_ms' | 'retry_after_ms' | 'gate_wait_ms' | 'limiter_wait_ms'
 >;
+
+/** What the log needs of a job. */
+interface LoggedJob extends Item {
+  readonly scripts: StepScript[];
+  readonly step: number;
+  jobLog: JobLog | undefined;
+}
 
 interface Attempt {
   jobLog: JobLog;
@@ -32,7 +39,7 @@ interface Attempt {
 }
 
 export interface JobLog {
-  job: Job;
+  job: LoggedJob;
   rows: number;
   nextWaits: Waits;
   latest?: Attempt;
@@ -50,7 +57,7 @@ export class AttemptLog {
     private readonly onRow: (row: AttemptFields) => void,
   ) {}
 
-  waited(job: Job, wait: Wait): void {
+  waited(job: LoggedJob, wait: Wait): void {
     const { nextWaits } = this.logOf(job);
     if (wait.reason !== 'retry') {
       nextWaits[`${wait.reason}_wait_ms`] = roundMs(wait.ms);
@@ -62,7 +69,7 @@ export class AttemptLog {
     nextWaits.retry_after_ms = roundMs(wait.retryAfterMs);
   }
 
-  sent(job: Job): void {
+  sent(job: LoggedJob): void {
     const jobLog = this.logOf(job);
     const attempt = {
       jobLog,
@@ -90,14 +97,14 @@ export class AttemptLog {
     candidates[index]?.exchanges.push(exchange);
   }
 
-  text(job: Job, chunks: number, at: number): void {
+  text(job: LoggedJob, chunks: number, at: number): void {
     const attempt = this.logOf(job).latest as Attempt;
     attempt.chunks += chunks;
     attempt.firstTextAt ??= at;
     attempt.lastTextAt = at;
   }
 
-  ended(job: Job, outcome: Outcome): void {
+  ended(job: LoggedJob, outcome: Outcome): void {
     const attempt = this.logOf(job).latest as Attempt;
     const cause = causeOf(outcome);
     attempt.endedAt = this.clock.now();
@@ -105,7 +112,7 @@ export class AttemptLog {
     attempt.cause = cause && nameCause(cause);
   }
 
-  jobEnded(job: Job, ending: Ending): void {
+  jobEnded(job: LoggedJob, ending: Ending): void {
     this.logOf(job).state = ending.state;
   }
 
@@ -127,7 +134,7 @@ export class AttemptLog {
     this.next = 0;
   }
 
-  private logOf(job: Job): JobLog {
+  private logOf(job: LoggedJob): JobLog {
     job.jobLog ??= { job, rows: 0, nextWaits: {} };
     return job.jobLog;
   }

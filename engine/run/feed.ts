@@ -3,7 +3,8 @@ import type { Streams } from '../../lib/time/random.ts';
 import type { WorkClass } from '../scenario/classes.ts';
 import { type Arrivals, arrivalsOf } from './arrivals.ts';
 import type { AttemptLog } from './attempt-log.ts';
-import { Job, StepScript } from './job.ts';
+import { Job } from './job.ts';
+import { StepScript } from './step-script.ts';
 import { Tally } from './tally.ts';
 
 interface Stream extends Arrivals {
@@ -90,11 +91,13 @@ export class Feed {
   private makeJob(stream: Stream, time: number): Job {
     const { tally } = stream;
     const index = stream.next++;
-    const scripts = tally.workClass.steps.map((_, step) => {
-      const [input, output] = [stream.inputTokens[index] as number, stream.outputTokens[index] as number];
-      return new StepScript(this.scripts.length + step, input, output, tally.ledger);
+    const inputTokens = stream.inputTokens[index] as number;
+    const outputTokens = stream.outputTokens[index] as number;
+    const scripts = tally.workClass.steps.map(() => {
+      const script = new StepScript(this.scripts.length, inputTokens, outputTokens, tally.ledger);
+      this.scripts.push(script);
+      return script;
     });
-    this.scripts.push(...scripts);
     const job = new Job(++this.jobs, time, tally, scripts, this.backoffs, this.log);
     tally.arrived(job);
     return job;

@@ -2,19 +2,11 @@ import type { Observer, Wait } from '../../lib/client/call.ts';
 import { causeOf, type Outcome } from '../../lib/client/outcome.ts';
 import type { Random, Streams } from '../../lib/time/random.ts';
 import type { Item, Step } from '../../lib/work/item.ts';
-import { Script } from '../../mock-provider/script.ts';
 import type { AttemptLog, JobLog } from './attempt-log.ts';
+import type { StepScript } from './step-script.ts';
 import type { Tally } from './tally.ts';
 
-/** One step of one job, as the harness follows it. */
-export class StepScript extends Script {
-  successes = 0;
-  /** For telling a retry loop that never lets time pass. */
-  lastRequestAt = -1;
-  requestsAtThatTime = 0;
-}
-
-/** An item of work, and the harness's ear on its calls. */
+/** An item of work, which also observes its own calls for the tally and the attempt log. */
 export class Job implements Item, Observer {
   firstTextAt: number | undefined;
   /** The step whose call is open, and how the last call ended. */

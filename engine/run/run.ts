@@ -15,9 +15,10 @@ import { ScriptedRequest } from '../../mock-provider/script.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { type AttemptFields, AttemptLog } from './attempt-log.ts';
 import { Feed } from './feed.ts';
-import type { Job, StepScript } from './job.ts';
+import type { Job } from './job.ts';
 import { runawayIn, standstillOf } from './runaway.ts';
 import type { Lag, Stage, StageFactory } from './stage.ts';
+import type { StepScript } from './step-script.ts';
 import { metricsOf } from './tally.ts';
 import { type ItemFields, type PendingFields, WorkLog } from './work-log.ts';
 
@@ -199,24 +200,27 @@ class Run implements Host<Job> {
     const { clock, transport } = this.stage;
     const clients = Array.from({ length: clientCount }, () => withPolicies(transport(), arm, clock));
     const dealing = this.streams.for('clients');
-    return async (job, step, stop, idempotencyKey) => {
+    return (job, step, stop, idempotencyKey) => {
       const client = clients[
         clientCount === 1 ? 0 : Math.floor(dealing.for(job.id).random()() * clientCount)
       ] as Call;
       const script = job.scripts[step] as StepScript;
       const request = new ScriptedRequest(script, arm.stream, arm.maxTokens, this.feed.meanOutputTokens(job));
       job.began(step);
-      const outcome = await client({
+      return client({
         request,
         stop,
         random: job.random.bind(job),
         observer: job,
         idempotencyKey,
         watchdog: undefined,
-      });
-      if (this.stoppedAt === undefined) job.tally.called(job, script, outcome, clock.now());
-      return outcome;
+      }).then(this.called.bind(this, job, script));
     };
+  }
+
+  private called(job: Job, script: StepScript, outcome: Outcome): Outcome {
+    if (this.stoppedAt === undefined) job.tally.called(job, script, outcome, this.stage.clock.now());
+    return outcome;
   }
 
   ended(job: Job, ending: Ending, stepsDone: number): void {

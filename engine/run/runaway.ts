@@ -1,7 +1,8 @@
 // The two ways in which a run never ends: it retries for ever, or it waits for something that cannot come.
 import type { Worker } from '../../lib/work/worker.ts';
 import { count } from '../scenario/limits.ts';
-import type { Job, StepScript } from './job.ts';
+import type { Job } from './job.ts';
+import type { StepScript } from './step-script.ts';
 
 const MOST_REQUESTS_AT_ONE_INSTANT = 1000;
 const MOST_REQUESTS_FLAT = 2_000_000;

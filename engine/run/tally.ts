@@ -4,11 +4,11 @@
 import { quantileSorted } from 'simple-statistics';
 import type { Outcome } from '../../lib/client/outcome.ts';
 import type { Metrics } from '../../lib/results/metrics.ts';
-import type { Ending } from '../../lib/work/item.ts';
+import type { Ending, Item } from '../../lib/work/item.ts';
 import { Ledger } from '../../mock-provider/ledger.ts';
 import type { ProviderSettings } from '../../mock-provider/settings.ts';
 import type { WorkClass } from '../scenario/classes.ts';
-import type { Job, StepScript } from './job.ts';
+import type { StepScript } from './step-script.ts';
 
 const NO_COUNTS = {
   jobs: 0,
@@ -28,6 +28,13 @@ const NO_COUNTS = {
 };
 
 type Counts = typeof NO_COUNTS;
+
+/** What the tally needs of a job. */
+interface TalliedJob extends Item {
+  readonly scripts: StepScript[];
+  readonly firstTextAt: number | undefined;
+  lastKind: Outcome['kind'] | undefined;
+}
 
 /** One class's share of a run. */
 export class Tally {
@@ -49,20 +56,20 @@ export class Tally {
 
   constructor(readonly workClass: WorkClass) {}
 
-  arrived(job: Job): void {
+  arrived(job: TalliedJob): void {
     this.counts.jobs++;
     this.firstArrivalAt = Math.min(this.firstArrivalAt, job.acceptedAt);
-    this.scripts.push(...job.scripts);
+    for (const script of job.scripts) this.scripts.push(script);
   }
 
-  called(job: Job, script: StepScript, outcome: Outcome, now: number): void {
+  called(job: TalliedJob, script: StepScript, outcome: Outcome, now: number): void {
     job.lastKind = outcome.kind;
     if (outcome.kind === 'complete') this.noteAnswer(outcome.text);
     if (outcome.kind === 'complete' || outcome.kind === 'truncated') script.successes++;
     else this.troubleAt = Math.min(this.troubleAt, now);
   }
 
-  ended(job: Job, ending: Ending, now: number): void {
+  ended(job: TalliedJob, ending: Ending, now: number): void {
     const { counts } = this;
     counts[ending.state]++;
     this.left(job, now);
@@ -85,7 +92,7 @@ export class Tally {
   }
 
   /** The job has ended, or the run has stopped with it open. */
-  left(job: Job, now: number): void {
+  left(job: TalliedJob, now: number): void {
     this.lastEndAt = now;
     if (job.firstTextAt !== undefined) this.firstVisible.push(job.firstTextAt - job.acceptedAt);
   }
@@ -157,7 +164,8 @@ export function metricsOf(
 function repetitions(tallies: Tally[]): Metrics {
   let [mostRequests, early, steps, effects] = [1, 0, 0, 0];
   for (const { scripts, workClass } of tallies) {
-    for (const [index, script] of scripts.entries()) {
+    for (let index = 0; index < scripts.length; index++) {
+      const script = scripts[index] as StepScript;
       mostRequests = Math.max(mostRequests, script.requests);
       early += script.earlyRetries;
       steps += Math.max(0, script.successes - 1);
@@ -175,7 +183,7 @@ function repetitions(tallies: Tally[]): Metrics {
 }
 
 function percentiles(lists: number[][]): (share: number) => number | undefined {
-  const sorted = Float64Array.from(([] as number[]).concat(...lists)).sort();
+  const sorted = new Float64Array(([] as number[]).concat(...lists)).sort();
   return (share) =>
     sorted.length === 0 ? undefined : roundMs(quantileSorted(sorted as unknown as number[], share));
 }

@@ -15,9 +15,10 @@ export class Reply {
 
   constructor(private readonly context: CallContext) {}
 
-  addText(text: string, chunks: number, at: number): void {
+  /** A transport that has `allText` at hand saves joining the pieces, which are copied when next read. */
+  addText(text: string, chunks: number, at: number, allText = this.text + text): void {
     if (text === '') return;
-    this.text += text;
+    this.text = allText;
     this.context.observer.text?.(text, chunks, at);
   }
 

@@ -29,6 +29,15 @@ export abstract class Clock {
     return new Promise((resolve) => this.after(ms, resolve));
   }
 
+  /**
+   * Says that the timer now firing settles no promise, so that a virtual clock can go straight to the next.
+   * Waiting for promises costs more than most timers do. It is always safe to say nothing.
+   */
+  noteQuiet(): void {}
+
+  /** Overrules `noteQuiet`, whichever of the two comes first: this timer has settled a promise after all. */
+  noteWake(): void {}
+
   get pendingTimers(): number {
     return this.timers.size;
   }

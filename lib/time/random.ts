@@ -20,12 +20,13 @@ export class Streams {
 
   /** The branch for a purpose (a string) or an index (a whole number). */
   for(key: string | number): Streams {
-    if (typeof key === 'string') {
-      return [...key].reduce<Streams>(
-        (branch, letter) => branch.for(letter.codePointAt(0) as number),
-        this.for(-1),
-      );
-    }
+    if (typeof key === 'number') return this.at(key);
+    let branch = this.at(-1);
+    for (const letter of key) branch = branch.at(letter.codePointAt(0) as number);
+    return branch;
+  }
+
+  private at(key: number): Streams {
     const high = scramble(this.high + scramble(key ^ this.low));
     return new Streams(high, scramble(this.low + high + 0x9e3779b9));
   }

@@ -13,6 +13,9 @@ export class StuckError extends Error {
 /** A clock that jumps from one timer to the next. Every promise settles before time moves on. */
 export class VirtualClock extends Clock {
   private time = 0;
+  /** What has been said of the timer that is firing. */
+  private isQuiet = false;
+  private hasWoken = false;
 
   constructor(private readonly loop: EventLoop = MESSAGE_LOOP) {
     super();
@@ -30,22 +33,37 @@ export class VirtualClock extends Clock {
     return this.timers.push(Math.max(time, this.time), callback);
   }
 
-  /** Fires timers until `work` settles. `beforeStep` may throw to end the run. */
+  override noteQuiet(): void {
+    this.isQuiet = true;
+  }
+
+  override noteWake(): void {
+    this.hasWoken = true;
+  }
+
+  /**
+   * Fires timers until `work` settles. `beforeStep` may throw to end the run. It may also settle promises
+   * of its own, so with it no timer counts as quiet.
+   */
   run<T>(work: Promise<T>, beforeStep?: () => void): Promise<T> {
     return new Promise((resolve, reject) => {
       let settled = false;
-      let steps = 0;
+      let stepsToYield = STEPS_BETWEEN_YIELDS;
       const step = (): void => {
         if (settled) return;
         try {
           beforeStep?.();
-          this.fireNext();
+          do this.fireNext();
+          while (--stepsToYield > 0 && this.isQuiet && !this.hasWoken && !beforeStep);
         } catch (error) {
           reject(error);
           return;
         }
-        if (++steps % STEPS_BETWEEN_YIELDS === 0) this.loop.afterEvents(step);
-        else this.loop.afterPromises(step);
+        if (stepsToYield > 0) this.loop.afterPromises(step);
+        else {
+          stepsToYield = STEPS_BETWEEN_YIELDS;
+          this.loop.afterEvents(step);
+        }
       };
       work.then(resolve, reject).then(() => {
         settled = true;
@@ -61,6 +79,8 @@ export class VirtualClock extends Clock {
     }
     this.timers.remove(timer);
     this.time = timer.priority;
+    this.isQuiet = false;
+    this.hasWoken = false;
     timer.value();
   }
 }

@@ -27,8 +27,10 @@ export interface WorkerContext<T extends Item> {
   outsideTimers: Timers;
   observer: ItemObserver<T>;
   perform(item: T, step: number, stop: Stop, idempotencyKey: string | undefined): Promise<Outcome>;
-  /** Keeps the worker from counting as idle until `work` is over. */
-  busyWith(work: Promise<void>): void;
+  /** Between these two the worker does not count as idle. */
+  callStarted(): void;
+  callEnded(): void;
+  failed(error: unknown): void;
 }
 
 /** The open items under one envelope. An item is in `entries` from its acceptance until it ends or is lost. */
@@ -83,7 +85,12 @@ export class Lane<T extends Item> implements LaneControls {
     }
   }
 
-  run = (entry: Entry): void => this.context.busyWith(this.work(entry as Entry<T>));
+  run = (entry: Entry): void => {
+    const stop = new Stop();
+    entry.stop = stop;
+    this.move(entry, 'running');
+    this.takeStep(entry as Entry<T>, stop);
+  };
 
   move(entry: Entry, place: Place): void {
     entry.place = place;
@@ -108,19 +115,28 @@ export class Lane<T extends Item> implements LaneControls {
     else this.run(entry);
   }
 
-  private async work(entry: Entry<T>): Promise<void> {
-    const { item } = entry;
-    const stop = new Stop();
-    entry.stop = stop;
-    this.move(entry, 'running');
-    for (; entry.stepsDone < item.steps.length; entry.stepsDone++) {
-      const step = item.steps[entry.stepsDone] as Step;
-      const key = step.sideEffect ? `item-${item.id}-${entry.restarts}-${entry.stepsDone}` : undefined;
-      const outcome = await this.context.perform(item, entry.stepsDone, stop, key);
-      // A crash or the deadline has already dealt with the item.
-      if (stop.cause || !this.goesOnAfter(entry, step, outcome)) return;
+  /** Not an async loop over the steps, whose frame would be the largest part of a waiting item's memory. */
+  private takeStep(entry: Entry<T>, stop: Stop): void {
+    const { item, stepsDone, restarts } = entry;
+    const key = item.steps[stepsDone]?.sideEffect ? `item-${item.id}-${restarts}-${stepsDone}` : undefined;
+    this.context.callStarted();
+    this.context
+      .perform(item, stepsDone, stop, key)
+      .then(this.afterStep.bind(this, entry, stop), this.context.failed);
+  }
+
+  private afterStep(entry: Entry<T>, stop: Stop, outcome: Outcome): void {
+    const { steps } = entry.item;
+    try {
+      // If it was stopped, a crash or the deadline has already dealt with the item.
+      if (!stop.cause && this.goesOnAfter(entry, steps[entry.stepsDone] as Step, outcome)) {
+        if (++entry.stepsDone < steps.length) this.takeStep(entry, stop);
+        else this.end(entry, entry.tag === undefined ? COMPLETED : { state: 'degraded', tag: entry.tag });
+      }
+      this.context.callEnded();
+    } catch (error) {
+      this.context.failed(error);
     }
-    this.end(entry, entry.tag === undefined ? COMPLETED : { state: 'degraded', tag: entry.tag });
   }
 
   private goesOnAfter(entry: Entry<T>, step: Step, outcome: Outcome): boolean {

@@ -39,20 +39,17 @@ export class Worker<T extends Item> {
     const checkIdle = (): void => {
       if (this.isIdle) host.idle();
     };
-    const finished = (): void => {
-      this.running--;
-      checkIdle();
-    };
-    const failed = (error: unknown): void => host.failed(error);
     this.context = {
       timers: new Timers(clock, checkIdle),
       outsideTimers: new Timers(clock, checkIdle),
       observer: host,
       perform: host.connect(),
-      busyWith: (work) => {
-        this.running++;
-        work.then(finished, failed);
+      callStarted: () => this.running++,
+      callEnded: () => {
+        this.running--;
+        checkIdle();
       },
+      failed: (error) => host.failed(error),
     };
   }
 
@@ -62,8 +59,11 @@ export class Worker<T extends Item> {
 
   accept(item: T): void {
     const envelope = this.host.envelopeFor(item.className);
-    const lane = this.lanes.get(envelope) ?? new Lane(envelope ?? NO_ENVELOPE, this.context);
-    this.lanes.set(envelope, lane);
+    let lane = this.lanes.get(envelope);
+    if (!lane) {
+      lane = new Lane(envelope ?? NO_ENVELOPE, this.context);
+      this.lanes.set(envelope, lane);
+    }
     lane.accept(item, this.outages === 0);
   }
 

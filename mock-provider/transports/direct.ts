@@ -1,4 +1,5 @@
 // The fast path: typed events with no bytes. It must end every call as the byte transports do.
+// Only `settle` wakes a promise, so the timers that bring a request or its tokens are otherwise quiet.
 
 import type { Call, CallContext } from '../../lib/client/call.ts';
 import type { Cause, Outcome } from '../../lib/client/outcome.ts';
@@ -47,6 +48,7 @@ class DirectCall implements Peer, Reader {
     const { script, stream, maxTokens } = this.request;
     const key = this.context.idempotencyKey;
     const idempotency = key === undefined ? undefined : { key, fingerprint: `${script.id} ${maxTokens}` };
+    this.provider.clock.noteQuiet();
     return this.provider.handle(
       { script, inputTokens: script.inputTokens, maxTokens, stream, idempotency },
       this,
@@ -72,6 +74,7 @@ class DirectCall implements Peer, Reader {
 
   tokens(_from: number, to: number): void {
     this.link.toClient(() => {
+      this.provider.clock.noteQuiet();
       this.context.watchdog?.heard('event');
       this.receive(to, this.provider.clock.now());
     });
@@ -106,9 +109,9 @@ class DirectCall implements Peer, Reader {
   private receive(upTo: number, at: number): void {
     if (upTo <= this.received) return;
     const chunks = this.request.stream ? upTo - this.received : 1;
-    const text = this.provider.answer.text(this.received, upTo);
+    const { answer } = this.provider;
+    this.reply.addText(answer.text(this.received, upTo), chunks, at, answer.text(0, upTo));
     this.received = upTo;
-    this.reply.addText(text, chunks, at);
   }
 
   private abandon(cause: Cause): void {
@@ -123,6 +126,7 @@ class DirectCall implements Peer, Reader {
   }
 
   private settle(interruption: Cause | undefined): void {
+    this.provider.clock.noteWake();
     this.link.finish();
     this.context.stop.listener = undefined;
     this.resolve(this.reply.outcome(this.acceptDone, interruption));

@@ -1,5 +1,7 @@
 import type { Call } from '../../lib/client/call.ts';
 import { failure, type Outcome } from '../../lib/client/outcome.ts';
+import type { Stop } from '../../lib/client/stop.ts';
+import type { Ledger } from '../ledger.ts';
 import type { Provider } from '../provider.ts';
 import type { Script, ScriptedRequest } from '../script.ts';
 import type { Network } from './network.ts';
@@ -11,40 +13,71 @@ const CONFLICT = failure({ type: 'status', status: 409, message: 'Conflict' });
  * A second service, for comparing backoffs under contention. An attempt reads a row's version and then
  * writes the row; the write gets 409 unless that version is still current. Only writes are requests.
  */
-export function versionedRowTransport({ clock, ledger }: Provider, network: Network): Call {
-  let version = 0;
+export function versionedRowTransport({ ledger }: Provider, network: Network): Call {
+  const row: Row = { version: 0, ledger };
+  return ({ request, stop }) =>
+    new Promise((resolve) => new Update(row, network, (request as ScriptedRequest).script, stop, resolve));
+}
 
-  function write(script: Script, seen: number): Outcome {
+interface Row {
+  version: number;
+  ledger: Ledger;
+}
+
+/** One attempt: two round trips. A request that has left is served even if its client has given up. */
+class Update {
+  private versionRead: number | undefined;
+  private outcome: Outcome | undefined;
+  private backMs = 0;
+
+  constructor(
+    private readonly row: Row,
+    private readonly network: Network,
+    private readonly script: Script,
+    private readonly stop: Stop,
+    private readonly resolve: (outcome: Outcome) => void,
+  ) {
+    stop.listener = (cause) => resolve(failure(cause));
+    this.send();
+  }
+
+  private send(): void {
+    const { network } = this;
+    const { arrivesAt, backMs } = network.roundTrip(this.script);
+    this.backMs = backMs;
+    network.inTransit++;
+    network.clock.at(arrivesAt, () => this.serve());
+  }
+
+  private serve(): void {
+    const { network } = this;
+    network.inTransit--;
+    if (this.versionRead === undefined) this.versionRead = this.row.version;
+    else this.outcome = this.write();
+    network.clock.after(this.backMs, () => this.hear());
+    network.clock.noteQuiet();
+  }
+
+  private write(): Outcome {
+    const { row, script } = this;
+    const now = this.network.clock.now();
     const isRetry = script.requests++ > 0;
-    for (const book of [ledger, script.ledger]) book.noteRequest(clock.now(), isRetry);
-    if (seen !== version) return CONFLICT;
-    version++;
+    row.ledger.noteRequest(now, isRetry);
+    script.ledger.noteRequest(now, isRetry);
+    if (this.versionRead !== row.version) return CONFLICT;
+    row.version++;
     script.deliveredWhole = true;
     return WRITTEN;
   }
 
-  return ({ request, stop }) =>
-    new Promise((resolve) => {
-      const { script } = request as ScriptedRequest;
-      stop.listener = (cause) => resolve(failure(cause));
-
-      /** A request that has left is served even if its client has given up. */
-      function ask<Value>(serve: () => Value, hear: (answer: Value) => void): void {
-        const { arrivesAt, backMs } = network.roundTrip(script);
-        network.inTransit++;
-        clock.at(arrivesAt, () => {
-          network.inTransit--;
-          const answer = serve();
-          clock.after(backMs, () => stop.cause ?? hear(answer));
-        });
-      }
-      function settle(outcome: Outcome): void {
-        stop.listener = undefined;
-        resolve(outcome);
-      }
-      ask(
-        () => version,
-        (seen) => ask(() => write(script, seen), settle),
-      );
-    });
+  private hear(): void {
+    if (this.stop.cause) return;
+    if (this.outcome) {
+      this.stop.listener = undefined;
+      this.resolve(this.outcome);
+    } else {
+      this.send();
+      this.network.clock.noteQuiet();
+    }
+  }
 }
