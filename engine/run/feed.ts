@@ -7,7 +7,9 @@ import { Job } from './job.ts';
 import { StepScript } from './step-script.ts';
 import { Tally } from './tally.ts';
 
-interface Stream extends Arrivals {
+/** One class's arrivals, and how far the run has got through them. */
+interface Source {
+  arrivals: Arrivals;
   tally: Tally;
   next: number;
 }
@@ -18,7 +20,7 @@ export class Feed {
   /** By id. */
   readonly scripts: StepScript[] = [];
   readonly lastArrivalAt: number;
-  private readonly streams: Stream[];
+  private readonly sources: Source[];
   private readonly backoffs: Streams;
   private readonly meanOutputs: Map<Tally, number>;
   private jobs = 0;
@@ -29,16 +31,16 @@ export class Feed {
     runStreams: Streams,
     private readonly log: AttemptLog | undefined,
   ) {
-    this.streams = classes.map((each) => ({
-      ...arrivalsOf(each, runStreams),
+    this.sources = classes.map((each) => ({
+      arrivals: arrivalsOf(each, runStreams),
       tally: new Tally(each),
       next: 0,
     }));
-    this.tallies = this.streams.map(({ tally }) => tally);
-    this.lastArrivalAt = Math.max(...this.streams.map(({ times }) => times.at(-1) ?? 0));
+    this.tallies = this.sources.map(({ tally }) => tally);
+    this.lastArrivalAt = Math.max(...this.sources.map(({ arrivals }) => arrivals.times.at(-1) ?? 0));
     this.backoffs = runStreams.for('backoff');
     this.meanOutputs = new Map(
-      this.streams.map(({ tally, outputTokens }) => [
+      this.sources.map(({ tally, arrivals: { outputTokens } }) => [
         tally,
         Math.ceil(outputTokens.reduce((a, b) => a + b, 0) / outputTokens.length),
       ]),
@@ -46,7 +48,7 @@ export class Feed {
   }
 
   get isDone(): boolean {
-    return this.streams.every(({ next, times }) => next === times.length);
+    return this.sources.every(({ next, arrivals }) => next === arrivals.times.length);
   }
 
   /** A client cannot know one answer's length in advance, but its owner knows the average. */
@@ -58,13 +60,13 @@ export class Feed {
     let timer: Timer | undefined;
     const feed = (): void => {
       const now = clock.now();
-      for (let stream = this.earliest(); stream; stream = this.earliest()) {
-        const time = stream.times[stream.next] as number;
+      for (let source = this.earliest(); source; source = this.earliest()) {
+        const time = source.arrivals.times[source.next] as number;
         if (time > now) {
           timer = clock.at(time, feed);
           return;
         }
-        accept(this.makeJob(stream, time));
+        accept(this.makeJob(source, time));
       }
       done();
     };
@@ -76,23 +78,26 @@ export class Feed {
     this.cancel?.();
   }
 
-  private earliest(): Stream | undefined {
-    let earliest: Stream | undefined;
+  private earliest(): Source | undefined {
+    let earliest: Source | undefined;
     let earliestTime = Number.POSITIVE_INFINITY;
-    for (const stream of this.streams) {
-      if (stream.next === stream.times.length || (stream.times[stream.next] as number) >= earliestTime)
+    for (const source of this.sources) {
+      if (
+        source.next === source.arrivals.times.length ||
+        (source.arrivals.times[source.next] as number) >= earliestTime
+      )
         continue;
-      earliest = stream;
-      earliestTime = stream.times[stream.next] as number;
+      earliest = source;
+      earliestTime = source.arrivals.times[source.next] as number;
     }
     return earliest;
   }
 
-  private makeJob(stream: Stream, time: number): Job {
-    const { tally } = stream;
-    const index = stream.next++;
-    const inputTokens = stream.inputTokens[index] as number;
-    const outputTokens = stream.outputTokens[index] as number;
+  private makeJob(source: Source, time: number): Job {
+    const { tally } = source;
+    const index = source.next++;
+    const inputTokens = source.arrivals.inputTokens[index] as number;
+    const outputTokens = source.arrivals.outputTokens[index] as number;
     const scripts = tally.workClass.steps.map(() => {
       const script = new StepScript(this.scripts.length, inputTokens, outputTokens, tally.ledger);
       this.scripts.push(script);

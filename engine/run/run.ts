@@ -1,6 +1,7 @@
-// One run of one cell: jobs arrive, a worker takes them through the arm's client, and the harness counts.
+// One run of one cell: jobs arrive, a worker takes them through the arm's client, and a tally counts.
 
 import type { Call } from '../../lib/client/call.ts';
+import type { Outcome } from '../../lib/client/outcome.ts';
 import { withPolicies } from '../../lib/client/stack.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Metrics } from '../../lib/results/metrics.ts';
