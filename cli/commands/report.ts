@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { unfinishedNotice } from '../../lib/results/manifest.ts';
-import { writeReport } from '../../report/report.ts';
-import type { Language } from '../../report/wording/wording.ts';
+import { type Language, writeReport } from '../../report/report.ts';
 import { readManifest } from '../../runner/folder/manifest.ts';
 import { oneOf } from '../arguments.ts';
 import { type JsonFlag, plain, print, printJson, warn } from '../output.ts';

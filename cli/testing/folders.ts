@@ -27,3 +27,9 @@ export async function until(condition) {
     await sleep(10);
   }
 }
+
+/** `rows` without the columns that come after those of `older`, so that only a column added at the end is forgiven. */
+export function inColumnsOf(older, rows) {
+  const width = Object.keys(older[0]).length;
+  return rows.map((row) => Object.fromEntries(Object.entries(row).slice(0, width)));
+}
