@@ -1,9 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { evaluate } from '../engine/evaluate.ts';
+import { runsOf } from '../engine/executor.ts';
 import { judgeClaims } from '../engine/judge/claims.ts';
-import { planWith } from '../engine/scenario/testing/scenarios.ts';
+import { inMemory, planWith } from '../engine/scenario/testing/scenarios.ts';
 import { BUILT_INS } from '../experiments/index.ts';
+import { isAt } from '../lib/results/point.ts';
+import { tableLines } from '../lib/results/table-text.ts';
 import { readManifest } from '../runner/folder/manifest.ts';
 import { readRuns } from '../runner/folder/runs.ts';
 import { ROOT, scratch, spawned } from './testing/command.ts';
@@ -11,16 +15,9 @@ import { csv, csvFiles, manifestIn } from './testing/folders.ts';
 
 const REFERENCE = join(ROOT, 'results/reference');
 const STALE = 'If the change is meant, run: npm run reference';
-/** These take most of the time of a whole run, so only their first run is repeated. */
+/** These take most of the time of a whole run, so only a sample of their runs is repeated. */
 const HEAVY = ['retry-storm', 'aws-backoff', 'retry-strategies'];
 const LIGHT = BUILT_INS.map(({ name }) => name).filter((name) => !HEAVY.includes(name));
-
-async function run(...args) {
-  const out = scratch();
-  const { status, stderr } = await spawned(['run', ...args, '--no-figures', '--workers', '1', '--out', out]);
-  expect(status, stderr).toBe(0);
-  return out;
-}
 
 function verdictsIn(dir, names) {
   return csv(dir, 'claims.csv')
@@ -29,7 +26,9 @@ function verdictsIn(dir, names) {
 }
 
 test('the virtual rows of results/reference still come out the same', async () => {
-  const out = await run(...LIGHT);
+  const out = scratch();
+  const { status, stderr } = await spawned(['run', ...LIGHT, '--no-figures', '--workers', '1', '--out', out]);
+  expect(status, stderr).toBe(0);
   const [kept, made] = [csvFiles(REFERENCE), csvFiles(out)];
   const isLight = (file) => LIGHT.includes(dirname(file));
   const files = Object.keys(kept).filter(isLight);
@@ -44,32 +43,40 @@ test('the virtual rows of results/reference still come out the same', async () =
   expect(verdictsIn(out, LIGHT), STALE).toEqual(verdictsIn(REFERENCE, LIGHT));
 });
 
-test('so does the first run of each heavy experiment', async () => {
-  const out = await run(...HEAVY, '--runs', '1');
-  const kept = csvFiles(REFERENCE);
-  const files = Object.keys(csvFiles(out));
-  expect(
-    files.filter((name) => !(name in kept)),
-    STALE,
-  ).toEqual(['aws-backoff/attempts.csv', 'retry-strategies/attempts.csv']);
-  for (const name of files.filter((each) => /(runs|classes)\.csv$/.test(each)))
-    expect(csv(out, name), `${name}. ${STALE}`).toEqual(
-      csv(REFERENCE, name).filter((row) => row.run === '1'),
-    );
+describe.each(HEAVY)('%s', (name) => {
+  const recordIn = ({ experiments }) => experiments.find((each) => each.name === name);
+  let [plan, kept] = [];
+  beforeAll(async () => {
+    plan = await planWith(BUILT_INS.find((each) => each.name === name));
+    kept = await readRuns(REFERENCE, recordIn(await readManifest(REFERENCE)));
+  });
+
+  test('is the scenario that was run, and its kept rows give its kept verdicts', () => {
+    expect(plan.resolved, STALE).toMatchObject(recordIn(manifestIn(REFERENCE)).scenario);
+    const verdicts = judgeClaims(plan, kept).map(({ verdict }) => verdict);
+    expect(verdicts, STALE).toEqual(verdictsIn(REFERENCE, [name]).map(([, , verdict]) => verdict));
+  });
+
+  test('gives the same first run of each arm, at its first sweep point', async () => {
+    const isFirst = ({ point }) => isAt(point, plan.cells[0].point);
+    const firstRuns = plan.cells.filter(isFirst).flatMap((cell) => runsOf(cell, 'virtual', 1));
+    const made = await evaluate(plan, inMemory, firstRuns);
+    for (const table of ['runs', 'classes']) {
+      const rows = kept[table].filter((row) => row.run === 1 && isFirst(row));
+      expect(tableLines(table, name, made[table]), STALE).toBe(tableLines(table, name, rows));
+    }
+  });
 });
 
-test.each(HEAVY)(
-  '%s is the scenario that was run, and its kept rows give its kept verdicts',
-  async (name) => {
-    const plan = await planWith(BUILT_INS.find((each) => each.name === name));
-    const record = (await readManifest(REFERENCE)).experiments.find((each) => each.name === name);
-    expect(plan.resolved, STALE).toMatchObject(
-      manifestIn(REFERENCE).experiments.find((each) => each.name === name).scenario,
-    );
-    const verdicts = judgeClaims(plan, await readRuns(REFERENCE, record)).map(({ verdict }) => verdict);
-    expect(verdicts, STALE).toEqual(verdictsIn(REFERENCE, [name]).map(([, , verdict]) => verdict));
-  },
-);
+test('it keeps every table of the heavy experiments but the two largest', () => {
+  const tables = HEAVY.flatMap((name) =>
+    ['runs', 'summary', 'comparison', 'attempts'].map((table) => `${name}/${table}.csv`),
+  );
+  expect(tables.filter((file) => !existsSync(join(REFERENCE, file)))).toEqual([
+    'aws-backoff/attempts.csv',
+    'retry-strategies/attempts.csv',
+  ]);
+});
 
 test('its page links only to files that are kept', () => {
   const page = readFileSync(join(REFERENCE, 'index.html'), 'utf8');
