@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Browser, chromium } from 'playwright-core';
+import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { scratch } from '../../cli/testing/command.ts';
 import { writeReport } from '../report.ts';
@@ -44,6 +44,9 @@ const awkward = {
 describe.skipIf(isSkipped)('the page in Chromium', () => {
   let dir: string;
   let browser: Browser;
+  // One tab serves every test, since each new one starts processes.
+  let page: Page;
+  let url: string;
   const problems = [];
 
   beforeAll(async () => {
@@ -52,16 +55,7 @@ describe.skipIf(isSkipped)('the page in Chromium', () => {
     await writeReport(dir, 'en');
     await writeReport(dir, 'ar');
     browser = await chromium.launch({ executablePath });
-  });
-  afterAll(() => browser?.close());
-  afterEach(() => expect(problems.splice(0)).toEqual([]));
-
-  /** Opens a copy that is far from its folder, as a page sent by mail would be. */
-  async function open(name, width = 1200) {
-    const alone = join(scratch(), name);
-    copyFileSync(join(dir, name), alone);
-    const url = pathToFileURL(alone).href;
-    const page = await browser.newPage({ viewport: { width, height: 800 } });
+    page = await browser.newPage();
     page.setDefaultTimeout(100_000);
     page.on('console', (message) => problems.push(message.text()));
     page.on('pageerror', (error) => problems.push(error.message));
@@ -70,12 +64,21 @@ describe.skipIf(isSkipped)('the page in Chromium', () => {
       (request) =>
         request.url() === url || /^(data|blob):/.test(request.url()) || problems.push(request.url()),
     );
+  });
+  afterAll(() => browser?.close());
+  afterEach(() => expect(problems.splice(0)).toEqual([]));
+
+  /** Opens a copy that is far from its folder, as a page sent by mail would be. */
+  async function open(name, width = 1200) {
+    const alone = join(scratch(), name);
+    copyFileSync(join(dir, name), alone);
+    url = pathToFileURL(alone).href;
+    await page.setViewportSize({ width, height: 800 });
     await page.goto(url);
-    return page;
   }
 
   test('opens with the findings and the claims, and a mark has a tooltip by pointer and by keyboard', async () => {
-    const page = await open('index.html');
+    await open('index.html');
     expect((await page.locator('h2').allTextContents()).slice(0, 2)).toEqual(['Findings', 'Claims']);
     const cells = await page.locator('.claims tbody tr').first().locator('td').allTextContents();
     expect(cells.slice(1, 5)).toEqual(['791 ms', '780 ms simulated', '780 ms', 'Reproduced']);
@@ -90,7 +93,7 @@ describe.skipIf(isSkipped)('the page in Chromium', () => {
   });
 
   test('gives its figures and tables for download, without the folder', async () => {
-    const page = await open('index.html');
+    await open('index.html');
     const download = async (name) => {
       const [file] = await Promise.all([
         page.waitForEvent('download'),
@@ -108,7 +111,7 @@ describe.skipIf(isSkipped)('the page in Chromium', () => {
   });
 
   test("keeps a user's names as text, in the page, the SVG and the command", async () => {
-    const page = await open('index.html');
+    await open('index.html');
     const section = page.locator('.experiment').last();
     expect([await page.title(), await page.locator('img').count()]).toEqual(['Tidegauge report', 0]);
     expect(await section.locator('h2').textContent()).toContain(MARKUP);
@@ -139,7 +142,7 @@ describe.skipIf(isSkipped)('the page in Chromium', () => {
     ['index.html', false],
     ['index.ar.html', true],
   ])('%s fits a phone and runs in its own direction', async (name, isRtl) => {
-    const page = await open(name, 360);
+    await open(name, 360);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
     const [first, second] = await Promise.all(
       [0, 1].map((index) => page.locator('figure .downloads a').nth(index).boundingBox()),

@@ -149,17 +149,17 @@ test('sweep: long lines are thinned, and the caption names the file with the res
     name: 'wide',
     workload: { herd: 1 },
     arms: Object.fromEntries([...'abcdefghij'].map((name) => [name, {}])),
-    sweep: { 'provider.tokenDelay': Array.from({ length: 70 }, (_, index) => `${index + 1}ms`) },
+    sweep: { 'provider.tokenDelay': Array.from({ length: 101 }, (_, index) => `${index + 1}ms`) },
     figures: [{ name: 'sweep', form: 'sweep', metrics: ['wall_ms', 'requests', 'jobs', 'completed'] }],
   };
   const { spec, caption } = (await figuresOf(await evaluateAll([wide], { runs: 1 })))['wide/sweep'];
   const lines = layersOf(spec, 'line').map(({ rows }) => rows);
-  expect(lines.flat().length).toBeLessThanOrEqual(2400);
+  expect(lines.flat().length).toBeLessThanOrEqual(4000);
   expect([lines[0][0], lines[0].at(-1)]).toEqual([
     { x: 1, y: 13 },
-    { x: 70, y: 13 * 70 },
+    { x: 101, y: 13 * 101 },
   ]);
-  expect(caption).toMatch(/Of 70 sweep points, each line joins at most 60.*summary\.csv/);
+  expect(caption).toMatch(/Of 101 sweep points, each line joins at most 100.*summary\.csv/);
 });
 
 test('a run of over 10,000 attempts is binned', () => {

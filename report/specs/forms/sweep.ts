@@ -16,8 +16,8 @@ import { thin } from './thin.ts';
 
 const COLUMN_GAP = AXIS_GUTTER + 24;
 const MOST_MARKED_POINTS = 25;
-/** Shared among a figure's lines. Each point, with its tooltip, adds about 400 bytes to the page. */
-const MOST_POINTS = 2400;
+/** Shared among a figure's lines. Each point, with its tooltip, adds about 250 bytes to the page. */
+const MOST_POINTS = 4000;
 
 /** A metric, or the share of jobs not completed. */
 type Quantity = Metric | 'incomplete';
