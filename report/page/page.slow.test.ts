@@ -1,25 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { scratch } from '../../cli/testing/command.ts';
+import { lacksChromium, launchChromium } from '../../engine/testing/browser.ts';
 import { writeReport } from '../report.ts';
 import { resultsOf } from '../testing/folders.ts';
-
-const executablePath = [
-  process.env.TIDEGAUGE_BROWSER,
-  '/usr/bin/chromium',
-  '/usr/bin/chromium-browser',
-  '/usr/bin/google-chrome',
-  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-].find((path) => path && existsSync(path));
-const isSkipped = !executablePath && process.env.TIDEGAUGE_REQUIRE_BROWSER !== '1';
-if (isSkipped)
-  process.stderr.write(
-    'Skipped the test of the page: no Chromium was found. Set TIDEGAUGE_BROWSER to its path.\n',
-  );
 
 const MARKUP = '</script></svg><img src=x onerror="document.title=1">';
 const awkward = {
@@ -41,7 +29,7 @@ const awkward = {
   figures: [{ name: 'runs', form: 'runs', metrics: ['completed'] }],
 };
 
-describe.skipIf(isSkipped)('the page in Chromium', () => {
+describe.skipIf(lacksChromium)('the page in Chromium', () => {
   let dir: string;
   let browser: Browser;
   // One tab serves every test, since each new one starts processes.
@@ -50,11 +38,10 @@ describe.skipIf(isSkipped)('the page in Chromium', () => {
   const problems = [];
 
   beforeAll(async () => {
-    if (!executablePath) throw new Error('TIDEGAUGE_REQUIRE_BROWSER is set, but no Chromium was found.');
     dir = await resultsOf(['streaming', awkward], ['--runs', '3']);
     await writeReport(dir, 'en');
     await writeReport(dir, 'ar');
-    browser = await chromium.launch({ executablePath });
+    browser = await launchChromium();
     page = await browser.newPage();
     page.setDefaultTimeout(100_000);
     page.on('console', (message) => problems.push(message.text()));

@@ -52,11 +52,11 @@ export function groupStrips(input: FormInput): { groups: StripGroup[]; leftOut: 
 
   const points = figure.at ? [experiment.pointAt(figure.at)] : experiment.points;
   const groups: StripGroup[] = [];
-  let [shown, chartRows] = [0, 0];
+  let [shown, stripCount] = [0, 0];
   for (const point of points) {
     const more = (classNames.length > 0 ? classNames : [undefined]).map((name) => groupAt(point, name));
-    chartRows += more.flatMap(({ strips }) => strips).length;
-    if (shown > 0 && chartRows > MOST_STRIPS) break;
+    stripCount += more.flatMap(({ strips }) => strips).length;
+    if (shown > 0 && stripCount > MOST_STRIPS) break;
     groups.push(...more);
     shown++;
   }
