@@ -1,1 +1,0 @@
-export type { Language } from '../specs/wording/wording.ts';
