@@ -5,7 +5,7 @@ import type { Generation } from './generation.ts';
 import type { Shortage } from './refusal.ts';
 import type { ProviderSettings } from './settings.ts';
 
-export interface Rejection {
+export interface NoRoom {
   shortage: Shortage;
   /** Until there is room; infinite if there never will be. */
   waitMs: number;
@@ -30,18 +30,18 @@ export class Admission {
     outputTokens: number,
     maxTokens: number | undefined,
     now: number,
-  ): Rejection | undefined {
+  ): NoRoom | undefined {
     const { limits } = this.settings;
     const tokens = chargedTokens(limits?.charge ?? 'used', inputTokens, outputTokens, maxTokens);
-    const rejection = this.rejectionOf(tokens, now);
-    if (!rejection || limits?.countRejected) this.requests?.take(1, now);
-    if (!rejection) this.tokens?.take(tokens, now);
+    const noRoom = this.noRoomFor(tokens, now);
+    if (!noRoom || limits?.countRejected) this.requests?.take(1, now);
+    if (!noRoom) this.tokens?.take(tokens, now);
     else if (limits?.countRejected)
-      rejection.waitMs = Math.max(rejection.waitMs, this.requests?.waitFor(1, now) ?? 0);
-    return rejection;
+      noRoom.waitMs = Math.max(noRoom.waitMs, this.requests?.waitFor(1, now) ?? 0);
+    return noRoom;
   }
 
-  private rejectionOf(tokens: number, now: number): Rejection | undefined {
+  private noRoomFor(tokens: number, now: number): NoRoom | undefined {
     const { concurrency } = this.settings;
     const isFull = concurrency !== 'unlimited' && this.running.size >= concurrency;
     const forRequests = this.requests?.waitFor(1, now) ?? 0;

@@ -1,5 +1,7 @@
 export const CHAPTER_ANSWER = 'A tide gauge is a device that measures sea level over time .';
 
+const MOST_OPENINGS_KEPT = 4096;
+
 /** The mock's one answer. A token is a word with the space before it; a long answer repeats the words. */
 export class Answer {
   readonly length: number;
@@ -7,6 +9,7 @@ export class Answer {
   private readonly cycle: string;
   private repeated: string;
   private readonly asJson: string[];
+  private readonly openings = new Map<number, string>();
 
   constructor(sentence: string) {
     const tokens = sentence
@@ -27,7 +30,17 @@ export class Answer {
     return this.repeated.slice(Math.max(1, this.offset(from)), end);
   }
 
-  /** Each of those tokens as JSON. */
+  /** The first `tokens` tokens, as the same string each time, since comparing a string with itself is free. */
+  opening(tokens: number): string {
+    let text = this.openings.get(tokens);
+    if (text === undefined) {
+      text = this.text(0, tokens);
+      if (this.openings.size < MOST_OPENINGS_KEPT) this.openings.set(tokens, text);
+    }
+    return text;
+  }
+
+  /** Each of the tokens from `from` up to `to`, as JSON. */
   quoted(from: number, to: number): string[] {
     const tokens: string[] = [];
     for (let index = from; index < to; index++) tokens.push(this.asJson[index % this.length] as string);

@@ -12,7 +12,7 @@ export interface Reader {
   open(generation: Generation, replayed: boolean): void;
   tokens(from: number, to: number): void;
   keepAlive(): void;
-  /** The generation's planned ending, other than a reset or a stall. */
+  /** The generation's scheduled ending, other than a reset or a stall. */
   end(): void;
   /** The connection is destroyed straight after these tokens are written. */
   reset(from: number, to: number): void;

@@ -7,7 +7,7 @@ import type { Streams } from '../lib/time/random.ts';
 import { Admission } from './admission.ts';
 import { Answer } from './answer.ts';
 import { Exchange, type Reader } from './exchange.ts';
-import type { Verdict } from './faults/fault.ts';
+import type { FaultEffect } from './faults/fault.ts';
 import { FaultRules } from './faults/rules.ts';
 import { Generation, type Schedule } from './generation.ts';
 import { type Idempotency, KeyStore } from './idempotency.ts';
@@ -31,7 +31,7 @@ export interface ProviderRequest {
   stream: boolean;
   idempotency: Idempotency | undefined;
   /** Set by a route to take the place of the fault rules or of the settings. */
-  verdict?: Verdict;
+  effect?: FaultEffect;
   tokenDelay?: number;
 }
 
@@ -80,10 +80,10 @@ export class Provider {
     script?.noteRequest(now);
     this.hooks.onRequest?.(exchange);
 
-    const verdict = request.verdict ?? this.faults.verdictFor(script?.id ?? -1, nth, now);
-    if (verdict?.do === 'refuse') this.refuse(exchange, this.refusalFor(verdict));
-    else if (verdict?.do === 'disconnect') exchange.disconnect();
-    else if (verdict?.do !== 'hang') this.serve(exchange, request, verdict);
+    const effect = request.effect ?? this.faults.effectOn(script?.id ?? -1, nth, now);
+    if (effect?.do === 'refuse') this.refuse(exchange, this.refusalFor(effect));
+    else if (effect?.do === 'disconnect') exchange.disconnect();
+    else if (effect?.do !== 'hang') this.serve(exchange, request, effect);
     return exchange;
   }
 
@@ -93,14 +93,14 @@ export class Provider {
     for (let next = running.peek(); next; next = running.peek()) next.value.end(this.clock.now());
   }
 
-  private serve(exchange: Exchange, request: ProviderRequest, verdict: Verdict | undefined): void {
+  private serve(exchange: Exchange, request: ProviderRequest, effect: FaultEffect | undefined): void {
     const idempotency = this.settings.idempotencyKeys ? request.idempotency : undefined;
     const earlier = idempotency && this.keys.find(idempotency);
     if (earlier === 'conflict') {
       exchange.refuse({ status: 422, message: 'This idempotency key was used with another body.' });
       return;
     }
-    const admitted = earlier ?? this.admit(request, verdict, idempotency, exchange.arrivedAt);
+    const admitted = earlier ?? this.admit(request, effect, idempotency, exchange.arrivedAt);
     if (admitted instanceof Generation) {
       exchange.deliver(admitted, admitted === earlier, this.settings.afterDisconnect === 'stop');
     } else this.refuse(exchange, admitted);
@@ -108,7 +108,7 @@ export class Provider {
 
   private admit(
     request: ProviderRequest,
-    verdict: Verdict | undefined,
+    effect: FaultEffect | undefined,
     idempotency: Idempotency | undefined,
     now: number,
   ): Generation | Refusal {
@@ -116,10 +116,10 @@ export class Provider {
     const { inputTokens, maxTokens } = request;
     const wanted = request.script?.outputTokens ?? this.answer.length;
     const allowed = Math.min(wanted, maxTokens ?? wanted);
-    const rejection = this.admission.admit(inputTokens, allowed, maxTokens, now);
-    if (rejection) return this.tooMany(rejection.shortage, rejection.waitMs);
+    const noRoom = this.admission.admit(inputTokens, allowed, maxTokens, now);
+    if (noRoom) return this.tooMany(noRoom.shortage, noRoom.waitMs);
 
-    const tokens = verdict?.do === 'break' ? Math.min(verdict.after, allowed) : allowed;
+    const tokens = effect?.do === 'break' ? Math.min(effect.after, allowed) : allowed;
     const schedule: Schedule = {
       startedAt: now,
       leadMs: settings.firstTokenDelay + settings.slowdown * this.inflight,
@@ -127,11 +127,9 @@ export class Provider {
       inputTokens,
       tokens,
       whole: tokens === wanted,
-      ending: verdict?.do === 'break' ? verdict.how : allowed < wanted ? 'length' : 'stop',
+      ending: effect?.do === 'break' ? effect.how : allowed < wanted ? 'length' : 'stop',
       pause:
-        verdict?.do === 'pause'
-          ? { ...verdict.pause, after: Math.min(verdict.pause.after, tokens) }
-          : undefined,
+        effect?.do === 'pause' ? { ...effect.pause, after: Math.min(effect.pause.after, tokens) } : undefined,
     };
     return this.generate(schedule, request.script, idempotency);
   }
@@ -174,7 +172,7 @@ export class Provider {
     exchange.refuse(refusal);
   }
 
-  private refusalFor({ status, quota, message, retryAfterMs }: Verdict & { do: 'refuse' }): Refusal {
+  private refusalFor({ status, quota, message, retryAfterMs }: FaultEffect & { do: 'refuse' }): Refusal {
     const refusal: Refusal = quota
       ? { status, shortage: 'quota', message: SHORTAGE_MESSAGES.quota }
       : { status, message: message ?? statuses.message[status] ?? 'Overloaded' };

@@ -8,7 +8,7 @@ const FILLER = ' sea';
 const ROUNDING_MS = 1;
 
 /**
- * A prompt whose size and answer the harness has chosen, with the provider's account of it. Over bytes it
+ * A prompt whose size and answer the bench has chosen, with the provider's account of it. Over bytes it
  * is recognised by a marker in its text, so any client that passes its messages on is accounted for.
  */
 export class Script {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Clock } from '../time/clock.ts';
 import type { Call, CallContext } from './call.ts';
 import { anthropic } from './dialects/anthropic.ts';
-import type { ClientDialect, ErrorReading, Reading } from './dialects/dialect.ts';
+import type { ClientDialect, ParsedError, ParsedPart } from './dialects/dialect.ts';
 import { openai } from './dialects/openai.ts';
 import { causeOfFetchError } from './fetch-error.ts';
 import { type Cause, causeOf, type Outcome } from './outcome.ts';
@@ -98,7 +98,7 @@ class ResponseReader {
       headers.get('retry-after-ms'),
       this.clock.date(),
     );
-    let error: ErrorReading | undefined;
+    let error: ParsedError | undefined;
     try {
       error = this.dialect.readBody(await response.text()).error;
     } catch {
@@ -134,9 +134,9 @@ class ResponseReader {
     return this.reply.terminated || this.reply.error !== undefined;
   }
 
-  private take(read: (text: string) => Reading, text: string): void {
+  private take(read: (text: string) => ParsedPart, text: string): void {
     if (this.isOver) return;
-    let reading: Reading;
+    let reading: ParsedPart;
     try {
       reading = read(text);
     } catch {

@@ -37,14 +37,15 @@ export function withPolicies(transport: Call, options: PolicyOptions, clock: Clo
 }
 
 function observed(transport: Call, clock: Clock): Call {
-  return async (context) => {
+  return (context) => {
     const { stop } = context;
     // Calls that share a deadline free each other's gate slots as they expire. None of them may be sent.
     if (clock.now() >= stop.deadlineAt) stop.fire({ type: 'timeout', timer: 'deadline' });
-    if (stop.cause) return failure(stop.cause);
+    if (stop.cause) return Promise.resolve(failure(stop.cause));
     context.observer.sent?.();
-    const outcome = await transport(context);
-    context.observer.ended?.(outcome);
-    return outcome;
+    return transport(context).then((outcome) => {
+      context.observer.ended?.(outcome);
+      return outcome;
+    });
   };
 }

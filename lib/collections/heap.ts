@@ -9,6 +9,8 @@ export interface HeapEntry<T> {
 /** A binary min-heap, ordered by priority and then by insertion, from which any entry can be removed. */
 export class Heap<T> {
   private readonly entries: HeapEntry<T>[] = [];
+  /** Beside their entries, because comparing neighbours in one array is faster than visiting each entry. */
+  private readonly priorities: number[] = [];
   private inserted = 0;
 
   get size(): number {
@@ -22,7 +24,8 @@ export class Heap<T> {
   push(priority: number, value: T): HeapEntry<T> {
     const entry = { priority, order: this.inserted++, value, index: this.entries.length };
     this.entries.push(entry);
-    this.rise(entry);
+    this.priorities.push(priority);
+    this.rise(entry, entry.index);
     return entry;
   }
 
@@ -35,45 +38,51 @@ export class Heap<T> {
   remove(entry: HeapEntry<T>): void {
     if (entry.index < 0) return;
     const last = this.entries.pop() as HeapEntry<T>;
-    if (last !== entry) {
-      last.index = this.sinkGap(entry.index);
-      this.rise(last);
-    }
+    this.priorities.pop();
+    if (last !== entry) this.rise(last, this.sinkGap(entry.index));
     entry.index = -1;
   }
 
-  private rise(entry: HeapEntry<T>): void {
-    let index = entry.index;
-    while (index > 0) {
-      const parentIndex = (index - 1) >> 1;
-      const parent = this.entries[parentIndex] as HeapEntry<T>;
-      if (!precedes(entry, parent)) break;
-      this.place(parent, index);
-      index = parentIndex;
+  /** Puts `entry` in a gap, or as far above it as it belongs. */
+  private rise(entry: HeapEntry<T>, from: number): void {
+    const { priority, order } = entry;
+    let gap = from;
+    while (gap > 0) {
+      const parent = (gap - 1) >> 1;
+      const above = this.priorities[parent] as number;
+      if (above < priority || (above === priority && this.orderAt(parent) < order)) break;
+      this.move(parent, gap);
+      gap = parent;
     }
-    this.place(entry, index);
+    this.entries[gap] = entry;
+    this.priorities[gap] = priority;
+    entry.index = gap;
   }
 
   /** Moves a gap down to a leaf. What fills it seldom rises far, so this halves the comparisons. */
   private sinkGap(from: number): number {
-    const { entries } = this;
+    const { priorities } = this;
     let gap = from;
-    for (let child = 2 * gap + 1; child < entries.length; child = 2 * gap + 1) {
-      if (child + 1 < entries.length) {
-        child += Number(precedes(entries[child + 1] as HeapEntry<T>, entries[child] as HeapEntry<T>));
+    for (let child = 2 * gap + 1; child < priorities.length; child = 2 * gap + 1) {
+      if (child + 1 < priorities.length) {
+        const left = priorities[child] as number;
+        const right = priorities[child + 1] as number;
+        child += Number(left === right ? this.orderAt(child + 1) < this.orderAt(child) : right < left);
       }
-      this.place(entries[child] as HeapEntry<T>, gap);
+      this.move(child, gap);
       gap = child;
     }
     return gap;
   }
 
-  private place(entry: HeapEntry<T>, index: number): void {
-    this.entries[index] = entry;
-    entry.index = index;
+  private orderAt(index: number): number {
+    return (this.entries[index] as HeapEntry<T>).order;
   }
-}
 
-function precedes<T>(a: HeapEntry<T>, b: HeapEntry<T>): boolean {
-  return a.priority < b.priority || (a.priority === b.priority && a.order < b.order);
+  private move(from: number, to: number): void {
+    const entry = this.entries[from] as HeapEntry<T>;
+    this.entries[to] = entry;
+    this.priorities[to] = this.priorities[from] as number;
+    entry.index = to;
+  }
 }

@@ -1,5 +1,5 @@
 import { setTimeout as realSleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { RealClock } from './real-clock.ts';
 import { StuckError, VirtualClock } from './virtual-clock.ts';
 
@@ -41,6 +41,20 @@ describe('the virtual clock', () => {
       return [before, clock.now(), new Date(clock.date()).toISOString()];
     };
     expect(await clock.run(work())).toEqual([0, 86_400_000, '2026-01-02T00:00:00.000Z']);
+  });
+
+  test('waits for promises after every timer but a quiet one that has woken nothing', async () => {
+    const clock = new VirtualClock();
+    const seen = [];
+    const notes = [[], ['noteQuiet'], ['noteQuiet', 'noteWake'], ['noteWake', 'noteQuiet']];
+    for (const [time, said] of notes.entries()) {
+      clock.at(time, () => {
+        for (const note of said) clock[note]();
+        queueMicrotask(() => seen.push(clock.now()));
+      });
+    }
+    await clock.run(clock.sleep(10));
+    expect(seen).toEqual([0, 2, 2, 3]);
   });
 
   test('stops with the work, and leaves later timers unfired', async () => {
@@ -88,10 +102,15 @@ describe('the real clock', () => {
 
   test("waits longer than Node's longest timeout", async () => {
     const clock = new RealClock();
+    const setNodeTimer = vi.spyOn(globalThis, 'setTimeout');
     clock.after(2 ** 32, () => {});
+    const delays = setNodeTimer.mock.calls.map(([, ms]) => ms);
+    setNodeTimer.mockRestore();
     await realSleep(10);
-    expect(clock.pendingTimers).toBe(1);
     clock.close();
+    // Node turns any longer delay into 1 ms, and the clock would wake a thousand times a second.
+    expect(delays).toEqual([2 ** 31 - 1]);
+    expect(clock.pendingTimers).toBe(1);
   });
 
   test('fires nothing once closed, even a timer that is already due', async () => {

@@ -47,7 +47,9 @@ function scramble(word: number): number {
 }
 
 export function exponential(random: Random, mean: number): number {
-  return -mean * Math.log(1 - random());
+  // Drawn in any case, so that what follows in the stream does not depend on the mean.
+  const luck = random();
+  return mean === 0 ? 0 : -mean * Math.log(1 - luck);
 }
 
 /** By the Box-Muller transform. */

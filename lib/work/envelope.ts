@@ -72,14 +72,14 @@ export function visiblePending({ pending }: Envelope): Envelope['pending'] {
   return pending && !isLog(pending.location) ? pending : undefined;
 }
 
-/**
- * Where an open item can be seen, if anywhere. The inbox is outside the worker, and with no envelope an open
- * item is a call that its caller still awaits, so both are visible as what they are.
- */
+/** Where an open item can be seen, if anywhere. */
 export function locationOf(envelope: Envelope | undefined, place: Place): string | undefined {
-  return (
-    (envelope && visiblePending(envelope)?.location) ?? (!envelope || place === 'inbox' ? place : undefined)
-  );
+  // With no envelope, an open item is a call that its caller still awaits, and so can see.
+  if (!envelope) return place;
+  const pending = visiblePending(envelope);
+  if (pending) return pending.location;
+  // The inbox is outside the worker, so it can be seen even when nothing inside can.
+  return place === 'inbox' ? place : undefined;
 }
 
 export function signalsNoCapacity({ signal = [] }: Envelope, cause: Cause): boolean {

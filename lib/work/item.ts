@@ -30,7 +30,7 @@ export type Ending =
 /** What the worker knows of an open item. */
 export class Entry<T extends Item = Item> {
   place: Place = 'inbox';
-  /** The line is ordered by this. */
+  /** A backlog is ordered by this. */
   position = 0;
   refusals = 0;
   stepsDone = 0;

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { check } from '../../lib/input/check.ts';
 import type { Refusal } from '../refusal.ts';
 import {
+  type AnswerSummary,
   type Head,
   messageContent,
   messages,
-  type Result,
   remaining,
   type ServerDialect,
 } from './dialect.ts';
@@ -47,7 +47,7 @@ function message({ id, request }: Head): object {
   return { id: `msg_${id}`, type: 'message', role: 'assistant', model: request.model, stop_sequence: null };
 }
 
-function stopReason({ cut }: Result): string {
+function stopReason({ cut }: AnswerSummary): string {
   return cut ? 'max_tokens' : 'end_turn';
 }
 
@@ -71,11 +71,11 @@ export const anthropic: ServerDialect = {
       .replace('.000', ''),
   }),
   error,
-  answer: (head, text, result) => ({
+  answer: (head, text, summary) => ({
     ...message(head),
     content: [{ type: 'text', text }],
-    stop_reason: stopReason(result),
-    usage: { input_tokens: result.inputTokens, output_tokens: result.outputTokens },
+    stop_reason: stopReason(summary),
+    usage: { input_tokens: summary.inputTokens, output_tokens: summary.outputTokens },
   }),
   opening: (head, inputTokens) =>
     event({
@@ -92,12 +92,12 @@ export const anthropic: ServerDialect = {
       'event: content_block_delta\ndata: {"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":',
     after: '}}\n\n',
   }),
-  closing: (_head, result) =>
+  closing: (_head, summary) =>
     event({ type: 'content_block_stop', index: 0 }) +
     event({
       type: 'message_delta',
-      delta: { stop_reason: stopReason(result), stop_sequence: null },
-      usage: { output_tokens: result.outputTokens },
+      delta: { stop_reason: stopReason(summary), stop_sequence: null },
+      usage: { output_tokens: summary.outputTokens },
     }),
   terminator: event({ type: 'message_stop' }),
   keepAlive: event({ type: 'ping' }),

@@ -18,7 +18,7 @@ export interface Head {
   request: ParsedRequest;
 }
 
-export interface Result {
+export interface AnswerSummary {
   inputTokens: number;
   outputTokens: number;
   cut: boolean;
@@ -42,11 +42,11 @@ export interface ServerDialect {
     date: number,
   ): Record<string, string>;
   error(refusal: Refusal, id: string): object;
-  answer(head: Head, text: string, result: Result): object;
+  answer(head: Head, text: string, summary: AnswerSummary): object;
   /** Sent with the first token. */
   opening(head: Head, inputTokens: number): string;
   tokenFrame(head: Head): TokenFrame;
-  closing(head: Head, result: Result): string;
+  closing(head: Head, summary: AnswerSummary): string;
   terminator: string;
   keepAlive: string;
   overloadEvent(id: string): string;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { check } from '../../lib/input/check.ts';
 import type { Refusal } from '../refusal.ts';
-import { type Head, messages, type Result, remaining, type ServerDialect } from './dialect.ts';
+import { type AnswerSummary, type Head, messages, remaining, type ServerDialect } from './dialect.ts';
 
 const requestBody = z.object({
   model: z.string().max(256).default('tidegauge'),
@@ -29,7 +29,7 @@ function error({ status, shortage = 'concurrency', message }: Refusal): object {
   return { error: { message, type, param: null, code } };
 }
 
-function usage({ inputTokens, outputTokens }: Result): object {
+function usage({ inputTokens, outputTokens }: AnswerSummary): object {
   return {
     prompt_tokens: inputTokens,
     completion_tokens: outputTokens,
@@ -76,7 +76,7 @@ export const openai: ServerDialect = {
     [`x-ratelimit-reset-${name}`]: resetTime(window.resetIn(now)),
   }),
   error,
-  answer: ({ id, date, request }, content, result) => ({
+  answer: ({ id, date, request }, content, summary) => ({
     id: `chatcmpl-${id}`,
     object: 'chat.completion',
     created: Math.floor(date / 1000),
@@ -86,16 +86,16 @@ export const openai: ServerDialect = {
         index: 0,
         message: { role: 'assistant', content, refusal: null },
         logprobs: null,
-        finish_reason: result.cut ? 'length' : 'stop',
+        finish_reason: summary.cut ? 'length' : 'stop',
       },
     ],
-    usage: usage(result),
+    usage: usage(summary),
   }),
   opening: (head) => `${beforeDelta(head)}{"role":"assistant","content":""}${afterDelta(head)}`,
   tokenFrame: (head) => ({ before: `${beforeDelta(head)}{"content":`, after: `}${afterDelta(head)}` }),
-  closing: (head, result) =>
-    `${beforeDelta(head)}{}${afterDelta(head, result.cut ? '"length"' : '"stop"')}` +
-    (head.request.includeUsage ? `${chunkStart(head)}[],"usage":${JSON.stringify(usage(result))}}\n\n` : ''),
+  closing: (head, summary) =>
+    `${beforeDelta(head)}{}${afterDelta(head, summary.cut ? '"length"' : '"stop"')}` +
+    (head.request.includeUsage ? `${chunkStart(head)}[],"usage":${JSON.stringify(usage(summary))}}\n\n` : ''),
   terminator: 'data: [DONE]\n\n',
   keepAlive: ': keep-alive\n\n',
   overloadEvent: () => `data: ${JSON.stringify(error({ status: 503, message: 'Overloaded.' }))}\n\n`,

@@ -8,5 +8,5 @@ export const connection = defineFault({
       .describe('Before the headers: never writes, or drops the connection'),
     ...when,
   }),
-  verdict: (rule) => ({ do: rule.connection === 'hang' ? 'hang' : 'disconnect' }),
+  effect: (rule) => ({ do: rule.connection === 'hang' ? 'hang' : 'disconnect' }),
 });

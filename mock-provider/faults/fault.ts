@@ -11,7 +11,7 @@ export interface Pause {
 }
 
 /** What a fault does to one request. */
-export type Verdict =
+export type FaultEffect =
   | { do: 'refuse'; status: number; quota?: boolean; message?: string; retryAfterMs?: number }
   | { do: 'hang' | 'disconnect' }
   | { do: 'break'; how: StreamBreak; after: number }
@@ -28,7 +28,7 @@ export const when = {
 /** A kind of fault. A rule is of this kind if it has the key under which the kind is registered. */
 export interface Fault<Schema extends z.ZodType> {
   rule: Schema;
-  verdict(rule: z.output<Schema>): Verdict;
+  effect(rule: z.output<Schema>): FaultEffect;
 }
 
 export function defineFault<Schema extends z.ZodType>(fault: Fault<Schema>): Fault<Schema> {

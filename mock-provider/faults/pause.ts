@@ -16,7 +16,7 @@ export const pause = defineFault({
       (rule) => !rule.keepAlive || rule.pause / rule.keepAlive <= MOST_KEEP_ALIVES,
       `a pause holds at most ${MOST_KEEP_ALIVES} keep-alives`,
     ),
-  verdict: (rule) => ({
+  effect: (rule) => ({
     do: 'pause',
     pause: { after: rule.after, ms: rule.pause, keepAliveMs: rule.keepAlive },
   }),

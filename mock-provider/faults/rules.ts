@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Streams } from '../../lib/time/random.ts';
 import { connection } from './connection.ts';
-import type { Fault, Verdict } from './fault.ts';
+import type { Fault, FaultEffect } from './fault.ts';
 import { pause } from './pause.ts';
 import { status } from './status.ts';
 import { stream } from './stream.ts';
@@ -22,31 +22,38 @@ type FaultRule = z.output<typeof faultRule>;
 
 /** The first rule that matches applies. */
 export class FaultRules {
-  private readonly verdicts: Verdict[];
+  private readonly effects: FaultEffect[];
 
   constructor(
     private readonly rules: readonly FaultRule[],
     private readonly streams: Streams,
   ) {
     const kinds: [string, Fault<z.ZodType>][] = Object.entries(FAULTS);
-    this.verdicts = rules.flatMap((rule) =>
-      kinds.filter(([key]) => key in rule).map(([, kind]) => kind.verdict(rule)),
+    this.effects = rules.flatMap((rule) =>
+      kinds.filter(([key]) => key in rule).map(([, kind]) => kind.effect(rule)),
     );
   }
 
-  /** The luck of a job's `nth` request, counted from 0, is the same in every arm and at any time. */
-  verdictFor(job: number, nth: number, now: number): Verdict | undefined {
+  /** The effect of the first rule that hits a job's `nth` request, counted from 0. */
+  effectOn(job: number, nth: number, now: number): FaultEffect | undefined {
     for (let index = 0; index < this.rules.length; index++) {
-      const {
-        rate,
-        from = 0,
-        until = Number.POSITIVE_INFINITY,
-        first = nth + 1,
-      } = this.rules[index] as FaultRule;
-      if (now < from || now >= until || nth >= first) continue;
-      if (rate === 1 || this.streams.for(job).for(nth).for(index).random()() < rate)
-        return this.verdicts[index];
+      const rule = this.rules[index] as FaultRule;
+      if (!covers(rule, nth, now)) continue;
+      if (rule.rate === 1 || this.draw(job, nth, index) < rule.rate) return this.effects[index];
     }
     return undefined;
   }
+
+  /** Keyed by the job, its request and the rule, never by time, so that every arm meets the same faults. */
+  private draw(job: number, nth: number, ruleIndex: number): number {
+    const random = this.streams.for(job).for(nth).for(ruleIndex).random();
+    return random();
+  }
+}
+
+function covers({ from, until, first }: FaultRule, nth: number, now: number): boolean {
+  const hasBegun = from === undefined || now >= from;
+  const hasEnded = until !== undefined && now >= until;
+  const isAmongFirst = first === undefined || nth < first;
+  return hasBegun && !hasEnded && isAmongFirst;
 }

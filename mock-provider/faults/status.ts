@@ -11,7 +11,7 @@ export const status = defineFault({
       ...when,
     })
     .refine((rule) => !rule.quota || rule.status === 429, 'quota needs status: 429'),
-  verdict: (rule) => ({
+  effect: (rule) => ({
     do: 'refuse',
     status: rule.status,
     quota: rule.quota,

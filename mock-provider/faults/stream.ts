@@ -9,5 +9,5 @@ export const stream = defineFault({
     after: z.int().min(0).default(5).describe('After this many tokens, or after the last if there are fewer'),
     ...when,
   }),
-  verdict: (rule) => ({ do: 'break', how: rule.stream, after: rule.after }),
+  effect: (rule) => ({ do: 'break', how: rule.stream, after: rule.after }),
 });

@@ -17,20 +17,20 @@ const chatQuery = z.object({
   how: z.enum(['reset', 'close']).default('reset'),
 });
 
-export type Overrides = Partial<Pick<ProviderRequest, 'maxTokens' | 'tokenDelay' | 'verdict'>>;
+export type Overrides = Partial<Pick<ProviderRequest, 'maxTokens' | 'tokenDelay' | 'effect'>>;
 
 /** The chapter's stream has no role chunk, so its chunks can be counted as words. */
 export const chapterDialect: ServerDialect = { ...openai, opening: () => '' };
 
 export const CHAPTER_ROUTES = new Map<string, (query: URLSearchParams, answerLength: number) => Overrides>([
-  ['/hang', () => ({ verdict: { do: 'hang' } })],
-  ['/401', () => ({ verdict: { do: 'refuse', status: 401, message: 'The API key is not valid.' } })],
+  ['/hang', () => ({ effect: { do: 'hang' } })],
+  ['/401', () => ({ effect: { do: 'refuse', status: 401, message: 'The API key is not valid.' } })],
   [
     '/v1/chat',
     (query, answerLength) => {
       const { max_tokens: maxTokens, delay, cut, how } = check(chatQuery, Object.fromEntries(query));
       const cuts = cut !== undefined && cut <= Math.min(answerLength, maxTokens ?? answerLength);
-      return { maxTokens, tokenDelay: delay, verdict: cuts ? { do: 'break', how, after: cut } : undefined };
+      return { maxTokens, tokenDelay: delay, effect: cuts ? { do: 'break', how, after: cut } : undefined };
     },
   ],
 ]);

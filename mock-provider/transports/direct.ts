@@ -23,6 +23,7 @@ export function directTransport(provider: Provider, network: Network, acceptDone
 }
 
 class DirectCall implements Peer, Reader {
+  readonly finishesWithExchange = true;
   readonly patienceMs: number;
   private readonly request: ScriptedRequest;
   private readonly reply: Reply;
@@ -110,7 +111,7 @@ class DirectCall implements Peer, Reader {
     if (upTo <= this.received) return;
     const chunks = this.request.stream ? upTo - this.received : 1;
     const { answer } = this.provider;
-    this.reply.addText(answer.text(this.received, upTo), chunks, at, answer.text(0, upTo));
+    this.reply.addText(answer.text(this.received, upTo), chunks, at, answer.opening(upTo));
     this.received = upTo;
   }
 

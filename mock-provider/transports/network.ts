@@ -22,6 +22,8 @@ export const networkSettings = z.strictObject({
 
 /** The client's end of one request. */
 export interface Peer {
+  /** True if it is sure to finish the link as soon as the end of the exchange reaches it. */
+  readonly finishesWithExchange?: boolean;
   /** Hands the request to the provider. Undefined if it was answered without reaching the core. */
   arrive(): Exchange | undefined;
   /** The runtime's own timer has fired, and the link is closed. */
@@ -110,7 +112,10 @@ export class Link {
   private arrive(): void {
     this.network.inTransit--;
     this.exchange = this.peer.arrive();
-    this.watch();
+    const endsAt = this.exchange?.closedAt ?? this.exchange?.generation?.endsAt ?? Number.POSITIVE_INFINITY;
+    // Most calls are over long before the runtime could give up on them, and need no timer for it.
+    const isBrief = endsAt + this.backMs < this.heardAt + RUNTIME_TIMEOUT_MS / 2;
+    if (!(isBrief && this.peer.finishesWithExchange)) this.watch();
   }
 
   private hand(receive: () => void): void {

@@ -1,4 +1,4 @@
-import type { Head, Result, ServerDialect, TokenFrame } from '../dialects/dialect.ts';
+import type { AnswerSummary, Head, ServerDialect, TokenFrame } from '../dialects/dialect.ts';
 import type { Reader } from '../exchange.ts';
 import type { Generation } from '../generation.ts';
 import type { Provider } from '../provider.ts';
@@ -64,7 +64,7 @@ export class ResponseWriter implements Reader {
   end(): void {
     const { dialect, head } = this;
     const { ending, inputTokens, tokens } = (this.generation as Generation).schedule;
-    const result: Result = { inputTokens, outputTokens: tokens, cut: ending === 'length' };
+    const result: AnswerSummary = { inputTokens, outputTokens: tokens, cut: ending === 'length' };
     if (!head.request.stream) {
       const answer = dialect.answer(head, this.provider.answer.text(0, tokens), result);
       this.sink.whole(200, this.headers('application/json'), JSON.stringify(answer));

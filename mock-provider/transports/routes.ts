@@ -36,7 +36,7 @@ export interface WireRequest {
   body: string | undefined;
 }
 
-class Rejection extends Error {
+class RefusedRequest extends Error {
   constructor(
     readonly status: number,
     message: string,
@@ -60,14 +60,14 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
   let idempotency: ProviderRequest['idempotency'];
   let overrides: Overrides | undefined;
   try {
-    if (body === undefined) throw new Rejection(413, `The body is over ${LARGEST_BODY_BYTES} bytes.`);
+    if (body === undefined) throw new RefusedRequest(413, `The body is over ${LARGEST_BODY_BYTES} bytes.`);
     if (!chapterRoute) parsed = parseModelRequest(provider, dialect, wire, body);
     idempotency = idempotencyOf(wire);
     overrides = chapterRoute?.(new URLSearchParams(target.slice(path.length)), provider.answer.length);
   } catch (error) {
-    if (!(error instanceof Rejection || error instanceof InputError)) throw error;
-    const status = error instanceof Rejection ? error.status : 400;
-    overrides = { verdict: { do: 'refuse', status, message: error.message } };
+    if (!(error instanceof RefusedRequest || error instanceof InputError)) throw error;
+    const status = error instanceof RefusedRequest ? error.status : 400;
+    overrides = { effect: { do: 'refuse', status, message: error.message } };
   }
 
   const scriptId = scriptIdIn(parsed.prompt);
@@ -78,7 +78,7 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
     maxTokens: overrides?.maxTokens ?? parsed.maxTokens,
     stream: parsed.stream,
     idempotency,
-    verdict: overrides?.verdict,
+    effect: overrides?.effect,
     tokenDelay: overrides?.tokenDelay,
   };
   const head = { id: String(provider.ledger.requests + 1), date: provider.clock.date(), request: parsed };
@@ -91,15 +91,15 @@ function parseModelRequest(
   wire: WireRequest,
   body: string,
 ): ParsedRequest {
-  if (wire.method !== 'POST') throw new Rejection(405, 'This route takes POST.');
+  if (wire.method !== 'POST') throw new RefusedRequest(405, 'This route takes POST.');
   const key = wire.header('x-api-key') || /^Bearer +(\S+)/i.exec(wire.header('authorization') ?? '')?.[1];
   if (!key || key !== (provider.settings.apiKey ?? key))
-    throw new Rejection(401, 'The API key is missing or not valid.');
+    throw new RefusedRequest(401, 'The API key is missing or not valid.');
   let json: unknown;
   try {
     json = JSON.parse(body);
   } catch {
-    throw new Rejection(400, 'The body is not JSON.');
+    throw new RefusedRequest(400, 'The body is not JSON.');
   }
   return dialect.parse(json);
 }
@@ -109,7 +109,7 @@ function idempotencyOf(wire: WireRequest): ProviderRequest['idempotency'] {
   const key = wire.header('idempotency-key');
   if (!key) return undefined;
   if (key.length > LONGEST_KEY)
-    throw new Rejection(400, `An idempotency key has at most ${LONGEST_KEY} characters.`);
+    throw new RefusedRequest(400, `An idempotency key has at most ${LONGEST_KEY} characters.`);
   return { key, fingerprint: bytesToHex(sha256(utf8ToBytes(`${target}\n${body}`))) };
 }
 

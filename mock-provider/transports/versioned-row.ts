@@ -14,12 +14,12 @@ const CONFLICT = failure({ type: 'status', status: 409, message: 'Conflict' });
  * writes the row; the write gets 409 unless that version is still current. Only writes are requests.
  */
 export function versionedRowTransport({ ledger }: Provider, network: Network): Call {
-  const row: Row = { version: 0, ledger };
+  const row: VersionedRow = { version: 0, ledger };
   return ({ request, stop }) =>
     new Promise((resolve) => new Update(row, network, (request as ScriptedRequest).script, stop, resolve));
 }
 
-interface Row {
+interface VersionedRow {
   version: number;
   ledger: Ledger;
 }
@@ -31,7 +31,7 @@ class Update {
   private backMs = 0;
 
   constructor(
-    private readonly row: Row,
+    private readonly row: VersionedRow,
     private readonly network: Network,
     private readonly script: Script,
     private readonly stop: Stop,

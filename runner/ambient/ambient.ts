@@ -143,23 +143,36 @@ export class Ambient implements World {
     } while (this.ticks > 1);
   }
 
-  /** Puts a switch in the place of each function, unless one is there, and returns what takes them away. */
+  /** Puts a switch in the place of each function that has a stand-in, and returns what takes them away. */
   private replace(): () => void {
-    const places = this.standIns.flatMap(([owners, functions], row) =>
-      owners.flatMap((owner) =>
-        Object.keys(functions).map((name) =>
-          hold(owner, name, () => (running ?? loading.getStore())?.standIns[row]?.[1][name]),
-        ),
-      ),
-    );
+    const releases: (() => void)[] = [];
+    for (const [row, [owners, functions]] of this.standIns.entries()) {
+      for (const owner of owners) {
+        for (const name of Object.keys(functions)) {
+          releases.push(hold(owner, name, () => Ambient.currentStandIn(row, name)));
+        }
+      }
+    }
+    // Named imports of Node's own modules are copies, which this brings up to date.
     syncBuiltinESMExports();
     return () => {
-      for (const release of places.reverse()) release();
+      for (const release of releases.reverse()) release();
       syncBuiltinESMExports();
     };
   }
+
+  /**
+   * A switch outlives the run that made it, so each call asks whose turn it is. Every run lists its stand-ins
+   * in the same rows. Outside a run or a load there is none, and the real function is called.
+   */
+  private static currentStandIn(row: number, name: string): StandIn | undefined {
+    const current = running ?? loading.getStore();
+    const [, functions] = current?.standIns[row] ?? [];
+    return functions?.[name];
+  }
 }
 
+/** A proxy in the place of a real function, which sends each call to the current stand-in, if there is one. */
 interface Switch {
   real: StandIn;
   proxy: StandIn;

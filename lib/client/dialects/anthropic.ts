@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Finish } from '../reply.ts';
-import type { ClientDialect, Reading } from './dialect.ts';
+import type { ClientDialect, ParsedPart } from './dialect.ts';
 
 /** The API requires `max_tokens`. */
 export const DEFAULT_MAX_TOKENS = 8192;
@@ -39,7 +39,7 @@ const STATUS_OF_ERROR = new Map<unknown, number>([
   ['overloaded_error', 529],
 ]);
 
-function read(json: string): Reading {
+function read(json: string): ParsedPart {
   const event = payload.parse(JSON.parse(json));
   if (event.error) {
     const { type, message = '', details } = event.error;

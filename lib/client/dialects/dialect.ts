@@ -3,16 +3,16 @@ import type { Usage } from '../outcome.ts';
 import type { Finish } from '../reply.ts';
 
 /** What one event, or one blocking body, says. */
-export interface Reading {
+export interface ParsedPart {
   text?: string;
   finish?: Finish;
   usage?: Partial<Usage>;
   terminated?: boolean;
   keepAlive?: boolean;
-  error?: ErrorReading;
+  error?: ParsedError;
 }
 
-export interface ErrorReading {
+export interface ParsedError {
   /** The status that the error's type stands for, when it comes after a 200. */
   status: number;
   message: string;
@@ -24,6 +24,6 @@ export interface ClientDialect {
   url(baseURL: string): string;
   headers(apiKey: string): Record<string, string>;
   body(request: ChatRequest, model: string): object;
-  readEvent(data: string): Reading;
-  readBody(body: string): Reading;
+  readEvent(data: string): ParsedPart;
+  readBody(body: string): ParsedPart;
 }

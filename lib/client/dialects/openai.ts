@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Finish } from '../reply.ts';
-import type { ClientDialect, Reading } from './dialect.ts';
+import type { ClientDialect, ParsedPart } from './dialect.ts';
 
 const content = z.object({ content: z.string().nullish() }).nullish();
 const payload = z.object({
@@ -28,7 +28,7 @@ const STATUS_OF_ERROR = new Map<unknown, number>([
   ['service_unavailable_error', 503],
 ]);
 
-function read(json: string): Reading {
+function read(json: string): ParsedPart {
   const { choices, usage, error } = payload.parse(JSON.parse(json));
   if (error) {
     const status = STATUS_OF_ERROR.get(error.type) ?? STATUS_OF_ERROR.get(error.code) ?? 500;

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { Timer } from '../../time/clock.ts';
 import { duration, positiveDuration } from '../../time/duration.ts';
 import type { Entry } from '../item.ts';
+import { Backlog, recheck } from './backlog.ts';
 import type { Disposition, LaneControls } from './disposition.ts';
-import { Line, recheck } from './line.ts';
 
 const kind = z.literal('defer');
 
@@ -31,10 +31,10 @@ export const deferOptions = z.discriminatedUnion('until', [
 ]);
 type DeferOptions = z.output<typeof deferOptions>;
 
-/** Sets items aside. Once released they go through a line, since all at once would be refused again. */
+/** Sets items aside. Once released they go through a backlog, since all at once would be refused again. */
 export function defer(options: DeferOptions, lane: LaneControls): Disposition {
   const { timers } = lane;
-  const line = new Line(lane, options.recheck);
+  const backlog = new Backlog(lane, options.recheck);
   const setAside = new Set<Entry>();
   let nextRelease: Timer | undefined;
   let toldToWaitUntil = 0;
@@ -50,26 +50,26 @@ export function defer(options: DeferOptions, lane: LaneControls): Disposition {
     const entries = [...setAside].sort((a, b) => a.position - b.position);
     nextRelease = undefined;
     setAside.clear();
-    line.pauseUntil(toldToWaitUntil);
-    for (const entry of entries) line.join(entry);
+    backlog.pauseUntil(toldToWaitUntil);
+    for (const entry of entries) backlog.join(entry);
   }
 
   return {
     hold(entry, retryAfterMs) {
       const isReleased =
-        line.hasReleased(entry) || (options.until === 'trigger' && timers.now() >= options.at);
+        backlog.hasReleased(entry) || (options.until === 'trigger' && timers.now() >= options.at);
       if (isReleased) {
-        line.backOff(entry, retryAfterMs);
-        line.join(entry);
+        backlog.backOff(entry, retryAfterMs);
+        backlog.join(entry);
       } else {
         toldToWaitUntil = Math.max(toldToWaitUntil, timers.now() + retryAfterMs);
         keep(entry);
       }
     },
-    recover: (entry) => (entry.place === 'deferred' ? keep(entry) : line.join(entry)),
+    recover: (entry) => (entry.place === 'deferred' ? keep(entry) : backlog.join(entry)),
     forget(entry) {
       setAside.delete(entry);
-      line.forget(entry);
+      backlog.forget(entry);
     },
   };
 }

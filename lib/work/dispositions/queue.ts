@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Entry } from '../item.ts';
+import { Backlog, recheck } from './backlog.ts';
 import type { Disposition, LaneControls } from './disposition.ts';
-import { Line, recheck } from './line.ts';
 
 export const queueOptions = z.strictObject({
   kind: z.literal('queue'),
@@ -13,29 +13,29 @@ export const queueOptions = z.strictObject({
 });
 
 export function queue(options: z.output<typeof queueOptions>, lane: LaneControls): Disposition {
-  const line = new Line(lane, options.recheck);
+  const backlog = new Backlog(lane, options.recheck);
 
   function enter(entry: Entry): void {
-    const loser = line.size >= options.capacity ? loserAgainst(entry) : undefined;
+    const loser = backlog.size >= options.capacity ? loserAgainst(entry) : undefined;
     if (loser) lane.end(loser, { state: 'failed', reason: 'queue full' });
-    if (loser !== entry) line.join(entry);
+    if (loser !== entry) backlog.join(entry);
   }
 
   /** An item that kept its position may itself be the oldest. */
   function loserAgainst(entry: Entry): Entry {
-    const { first } = line;
+    const { first } = backlog;
     return options.whenFull === 'fail-oldest' && first && first.position < entry.position ? first : entry;
   }
 
   return {
-    admit: (entry) => (line.first ? enter(entry) : lane.run(entry)),
+    admit: (entry) => (backlog.first ? enter(entry) : lane.run(entry)),
     hold(entry, retryAfterMs) {
-      const isReturning = line.hasReleased(entry);
-      line.backOff(entry, retryAfterMs);
-      if (isReturning) line.join(entry);
+      const isReturning = backlog.hasReleased(entry);
+      backlog.backOff(entry, retryAfterMs);
+      if (isReturning) backlog.join(entry);
       else enter(entry);
     },
     recover: enter,
-    forget: (entry) => line.forget(entry),
+    forget: (entry) => backlog.forget(entry),
   };
 }

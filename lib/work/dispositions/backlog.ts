@@ -8,14 +8,18 @@ export const recheck = positiveDuration
   .default(250)
   .describe('After a refusal, the line waits this long, or as long as it was told if that is longer');
 
-/** Each try for more costs a pause, so a limit that was met twice in a row is trusted for this many. */
+/**
+ * The backlog finds more capacity by letting one more item out. If that one is refused, the whole backlog
+ * pauses. So when two refusals in a row came with the same number running, the backlog takes that number for
+ * the provider's limit, and does not try for more until this many pauses' worth of time has gone by.
+ */
 const STEADY_PAUSES = 20;
 
 /**
- * Items that resume in order of position. Capacity cannot be asked for, so the line feels for it: it
+ * Items that resume in order of position. Capacity cannot be asked for, so the backlog feels for it: it
  * lets one more item out as others get through, and falls back to what is running when one is refused.
  */
-export class Line {
+export class Backlog {
   private readonly waiting = new Heap<Entry>();
   private readonly spots = new Map<Entry, HeapEntry<Entry>>();
   private readonly released = new Set<Entry>();
@@ -50,7 +54,7 @@ export class Line {
     this.release();
   }
 
-  /** Stops the line after `entry` was refused. */
+  /** Stops the backlog after `entry` was refused. */
   backOff(entry: Entry, retryAfterMs: number): void {
     const { timers } = this.lane;
     const pauseMs = Math.max(this.recheckMs, retryAfterMs);
