@@ -13,7 +13,7 @@ import { rehearse } from './simulation.ts';
 export const CLIENT_NAMES = ['builtin', ...SDKS.keys()];
 const LOOKS_LIKE_A_PATH = /[/\\]|\.[cm]?[jt]sx?$/i;
 
-type Choice = Pick<Arm, 'client' | 'clientOptions'>;
+export type Choice = Pick<Arm, 'client' | 'clientOptions'>;
 
 /** `directory` is the scenario's. An SDK is looked for there, in the working directory, and beside the bench. */
 export async function foreignClient(
@@ -33,12 +33,21 @@ export async function foreignClient(
   });
 }
 
+/** Loads a client and makes one. The timers of the thread that does so are replaced meanwhile. */
+export type Rehearse = (choice: Choice, directory: string) => Promise<void>;
+
+export const rehearseHere: Rehearse = async (choice, directory) =>
+  rehearse(await foreignClient(choice, directory));
+
 /** Refuses, before anything has run, a client that could not. Each is loaded once for a whole plan. */
 export class ClientChecks {
   readonly hashes: Record<string, string> = {};
   private readonly rehearsed = new Set<string>();
 
-  constructor(private readonly directory: string) {}
+  constructor(
+    private readonly directory: string,
+    private readonly rehearse = rehearseHere,
+  ) {}
 
   async check(arm: Arm, locate: Locate): Promise<void> {
     if (arm.client === 'builtin') return;
@@ -46,7 +55,7 @@ export class ClientChecks {
     if (this.rehearsed.has(key)) return;
     this.rehearsed.add(key);
     const client = await foreignClient(arm, this.directory, locate);
-    await located(locate(['client']), () => rehearse(client));
+    await located(locate(['client']), () => this.rehearse(arm, this.directory));
     Object.assign(this.hashes, client.inputs);
   }
 }

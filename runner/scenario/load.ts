@@ -2,19 +2,19 @@ import { resolve } from 'node:path';
 import type { Loader } from '../../engine/scenario/loader.ts';
 import { type Overrides, type Plan, planOf } from '../../engine/scenario/plan.ts';
 import type { Source } from '../../engine/scenario/source.ts';
-import { ClientChecks } from '../clients/choice.ts';
+import { ClientChecks, type Rehearse } from '../clients/choice.ts';
 import { Traces } from '../trace/traces.ts';
 
 /** A scenario's plan, with its traces read and its clients tried. */
-export function loadPlan(source: Source, overrides?: Overrides): Promise<Plan> {
+export function loadPlan(source: Source, overrides?: Overrides, rehearse?: Rehearse): Promise<Plan> {
   const directory = resolve(source.directory);
-  return planOf({ ...source, directory }, overrides, fileLoader(directory));
+  return planOf({ ...source, directory }, overrides, fileLoader(directory, rehearse));
 }
 
 /** Loads each trace and client once, however many plans it serves. */
-export function fileLoader(directory: string): Loader {
+export function fileLoader(directory: string, rehearse?: Rehearse): Loader {
   const traces = new Traces(directory);
-  const clients = new ClientChecks(directory);
+  const clients = new ClientChecks(directory, rehearse);
   return {
     trace: (options, where) => traces.get(options, where),
     checkClient: (arm, locate) => clients.check(arm, locate),

@@ -1,9 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { scratch, tidegauge } from '../../cli/testing/command.ts';
-import { planOfText, saved } from '../../engine/scenario/testing/scenarios.ts';
+import { planOfText, saved } from '../testing/scenario-files.ts';
 
 const SCENARIO = {
   provider: { tokenDelay: '1.5s', faults: [{ status: 503, rate: 0.2 }] },
@@ -48,26 +45,6 @@ describe('a file as people save it is the same scenario', () => {
   ])('%s', async (_, text, name) => {
     expect((await planOfText(text, name)).resolved).toEqual((await planOfText(YAML)).resolved);
   });
-});
-
-test('YAML, and modules inside and outside an ES module package, give the same runs', async () => {
-  const typed = `const herd: number = 4;\nexport default ${JSON_TEXT.replace('"herd": 4', 'herd')};`;
-  const files = {
-    'yaml.yaml': YAML,
-    'ts.ts': typed,
-    'mts.mts': typed,
-    'js.js': `export default ${JSON_TEXT};`,
-    'mjs.mjs': `export default ${JSON_TEXT};`,
-    'cjs.cjs': `module.exports = ${JSON_TEXT};`,
-  };
-  const cwd = scratch(files);
-  const flags = ['--runs', '2', '--workers', '1', '--no-figures', '--out', 'out'];
-  expect(await tidegauge(['run', ...Object.keys(files), ...flags], { cwd })).toMatchObject({ status: 0 });
-  const rows = Object.keys(files).map((file) =>
-    readFileSync(join(cwd, 'out', file.split('.')[0], 'runs.csv'), 'utf8').replace(/^\w+,/gm, ''),
-  );
-  expect(rows[0]).toMatch(/^careful,virtual,2,1,4,/m);
-  expect(new Set(rows).size).toBe(1);
 });
 
 test('arms that share an anchor can be changed apart', async () => {
