@@ -2,42 +2,55 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { Evaluation } from '../engine/evaluate.ts';
 import type { ExperimentResult } from '../engine/judge/finding.ts';
+import type { Plan } from '../engine/scenario/plan.ts';
 import { sourceOf } from '../engine/scenario/source.ts';
 import { check } from '../lib/input/check.ts';
-import { USUAL_CLOCKS } from './folder/new-manifest.ts';
+import { type ClockChoice, USUAL_CLOCKS } from './folder/new-manifest.ts';
 import { readResults } from './folder/read.ts';
+import { evaluateInMemory, withWarmPool } from './library/in-memory.ts';
 import { findSource } from './scenario/find.ts';
 import { loadPlan } from './scenario/load.ts';
 import { runSuite } from './suite/suite.ts';
 
-const runOptions = z.strictObject({
+export const runOptions = z.strictObject({
   runs: z.int().optional(),
   seed: z.int().optional(),
   clock: z.enum(['virtual', 'real', 'both']).default('virtual'),
+  /** Keeps the result folder here. */
   out: z.string().min(1).optional(),
 });
 
-export interface ScenarioResult extends Omit<ExperimentResult, 'record'> {
+export interface ScenarioResult extends Evaluation {
   name: string;
   /** Whether every expectation was met. */
   passed: boolean;
 }
 
-/** Takes a scenario, its file or a built-in experiment's name. The tables are kept only if `out` is given. */
 export async function runScenario(
   scenario: string | object,
   options: z.input<typeof runOptions> = {},
 ): Promise<ScenarioResult> {
   const { runs, seed, clock, out } = check(runOptions, options);
   const source = typeof scenario === 'string' ? await findSource(scenario) : sourceOf(scenario, 'scenario');
-  const plan = await loadPlan(source, { runs, seed });
+  return withWarmPool(async (pool) => {
+    // A client is tried in the pool, so that the host's timers are never replaced.
+    const plan = await loadPlan(source, { runs, seed }, pool.rehearse);
+    const { warnings, ...tables } =
+      clock === 'virtual' && !out
+        ? await evaluateInMemory(plan, pool)
+        : await evaluateInFolder(plan, clock, out);
+    return { name: plan.name, passed: tables.expectations.every((each) => each.passed), warnings, ...tables };
+  });
+}
+
+async function evaluateInFolder(plan: Plan, clock: ClockChoice['clock'], out?: string): Promise<Evaluation> {
   const dir = out ?? (await mkdtemp(join(tmpdir(), 'tidegauge-')));
   try {
     await runSuite(dir, [plan], { ...USUAL_CLOCKS, clock });
     const [{ record, ...tables }] = (await readResults(dir, [plan])) as [ExperimentResult];
-    const passed = tables.expectations.every((each) => each.passed);
-    return { name: record.name, passed, ...tables };
+    return tables;
   } finally {
     if (!out) await rm(dir, { recursive: true, force: true });
   }

@@ -1,16 +1,32 @@
 // The library. A program that wants only the client does not wait for the mock or the engine to load.
+// `npm run types` writes index.d.ts from this file's exports.
 
-import { createClient as create } from '../../lib/client/client.ts';
+import { createClient as createBuiltIn } from '../../lib/client/client.ts';
+import type { startTestServer } from '../../mock-provider/http/test-server.ts';
 import { leaveHostAlone } from '../loader/user-modules.ts';
+import type * as Public from './types.ts';
+
+export type * from './types.ts';
 
 leaveHostAlone();
 
-export const createClient = (options: Parameters<typeof create>[0]) => create(options);
+/** The calls of one client share its gate, limiter, breaker and retry budget. */
+export function createClient(options: Public.ClientOptions): (chat: Public.Chat) => Promise<Public.Outcome> {
+  return createBuiltIn(options) as (chat: Public.Chat) => Promise<Public.Outcome>;
+}
 
-export async function startMock(provider?: object, options?: object) {
+/** Listens on a free loopback port, unless told otherwise. */
+export async function startMock(
+  provider?: Public.ProviderSettings,
+  options?: Parameters<typeof startTestServer>[1],
+): Promise<Public.Mock> {
   return (await import('../../mock-provider/http/test-server.ts')).startTestServer(provider, options);
 }
 
-export async function runScenario(scenario: string | object, options?: object) {
+/** Takes a scenario, its file or the name of a built-in experiment. No file is kept unless `out` is given. */
+export async function runScenario(
+  scenario: Public.Scenario | string,
+  options?: Public.RunOptions,
+): Promise<Public.ScenarioResult> {
   return (await import('../run-scenario.ts')).runScenario(scenario, options);
 }

@@ -1,12 +1,14 @@
 // The library as its users meet it: from plain Node, in a project of their own.
 
 import { execFile } from 'node:child_process';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { ROOT, scratch } from './cli/testing/command.ts';
 import { blocksOf } from './cli/testing/guide.ts';
+import { moduleWith } from './runner/clients/testing/arms.ts';
+import { declarations } from './types/declarations.ts';
 
 const run = promisify(execFile);
 const blocks = blocksOf('docs/library.md');
@@ -74,33 +76,21 @@ test.concurrent("it leaves the host's modules alone, and still loads a TypeScrip
   });
 });
 
-test.concurrent("its hand-written types fit the manual's examples and the source, and refuse mistakes", async () => {
-  const source = (path) => JSON.stringify(join(ROOT, path));
+test('index.d.ts is what `npm run types` writes', () => {
+  expect(readFileSync(join(ROOT, 'index.d.ts'), 'utf8')).toBe(declarations());
+});
+
+test.concurrent("its types fit the manual's examples in a strict project, and refuse mistakes", async () => {
   const consumer = `
-    import type * as Public from 'tidegauge';
+    import type {
+      Cause, Chat, ClientOptions, ComparisonRow, Duration, Fault, Metric, Mock, Outcome, Policies,
+      ProviderSettings, RateWindow, RetryOptions, RowKey, RunOptions, RunRow, Scenario, ScenarioResult,
+      SummaryRow, TokenCharge,
+    } from 'tidegauge';
     import { createClient, startMock } from 'tidegauge';
-    import type { ScenarioResult, runScenario } from ${source('runner/run-scenario.ts')};
-    import type { Chat, ClientOptions } from ${source('lib/client/client.ts')};
-    import type { Cause } from ${source('lib/client/outcome.ts')};
-    import type { Metric } from ${source('lib/results/metrics.ts')};
-    import type { startTestServer } from ${source('mock-provider/http/test-server.ts')};
 
-    /** Makes every key count, since an optional one that a side lacks would pass. */
-    type Full<T> = T extends Function | AbortSignal ? T : T extends object ? { [K in keyof T]-?: Full<T[K]> } : T;
-    type Same<A, B> = [Full<A>, Full<B>] extends [Full<B>, Full<A>] ? true : false;
-    type Fits<Actual, Declared> = [Actual] extends [Declared] ? true : false;
-    type Holds<_ extends true> = never;
-    export type Checks = [
-      Holds<Same<Public.ClientOptions, ClientOptions>>,
-      Holds<Same<Public.Chat, Chat>>,
-      Holds<Same<Parameters<typeof startMock>, Parameters<typeof startTestServer>>>,
-      Holds<Same<Public.Mock, Awaited<ReturnType<typeof startTestServer>>>>,
-      Holds<Same<Public.RunOptions, NonNullable<Parameters<typeof runScenario>[1]>>>,
-      Holds<Same<Public.Metric, Metric>>,
-      Holds<Fits<Exclude<Cause, { type: 'thrown' }>, Public.Cause>>,
-      Holds<Fits<ScenarioResult, Public.ScenarioResult>>,
-    ];
-
+    // @ts-expect-error There is no such backoff.
+    const retry: RetryOptions = { backoff: 'linear' };
     // @ts-expect-error A duration has a unit.
     await startMock({ tokenDelay: 60 });
     const outcome = await createClient({ baseURL: '', apiKey: '' })({ messages: [] });
@@ -108,8 +98,7 @@ test.concurrent("its hand-written types fit the manual's examples and the source
     outcome.text;
     if (outcome.kind === 'failed' && outcome.cause.type === 'status') outcome.cause.status.toFixed();`;
   const tsconfig = {
-    extends: join(ROOT, 'tsconfig.json'),
-    compilerOptions: { typeRoots: [join(ROOT, 'node_modules/@types')] },
+    compilerOptions: { strict: true, module: 'nodenext', types: [], skipLibCheck: false, noEmit: true },
     include: ['*.mts'],
   };
   const files = Object.fromEntries(examples.map(({ file, body }) => [file.replace('.mjs', '.mts'), body]));
@@ -117,4 +106,43 @@ test.concurrent("its hand-written types fit the manual's examples and the source
   expect(
     await node([tsc], { ...files, 'consumer.mts': consumer, 'tsconfig.json': JSON.stringify(tsconfig) }),
   ).toBe('');
+});
+
+test.concurrent('a client module that calls the library runs, and a call that fails spoils no other', async () => {
+  const host = `
+    import { runScenario } from 'tidegauge';
+    const timers = [setTimeout, Date.now];
+    const arm = (client) =>
+      runScenario({ workload: { herd: 2 }, arms: { arm: { client } } }, { runs: 3 }).then(
+        ({ runs }) => runs.map((row) => row.completed).join(),
+        (error) => error.message,
+      );
+    const together = await Promise.all(['./exits.mjs', './ours.mjs', 'builtin'].map(arm));
+    const drifting = await arm('./drifts.mjs');
+    process.env.ANSWER = 'a number';
+    const afterwards = [await arm('./ours.mjs'), await arm('./reads.mjs')];
+    console.log(JSON.stringify([...together, drifting, ...afterwards, timers[0] === setTimeout && timers[1] === Date.now]));`;
+  const files = {
+    'host.mjs': host,
+    'exits.mjs': moduleWith('process.exit(3);'),
+    'reads.mjs': moduleWith('return process.env.ANSWER ? 1 : whole();'),
+    'drifts.mjs': moduleWith(
+      'globalThis.calls = (globalThis.calls ?? 0) + 1; await new Promise((go) => setTimeout(go, globalThis.calls + threadId / 100)); return whole();',
+      "import { threadId } from 'node:worker_threads';",
+    ),
+    'ours.mjs': `import { createClient } from 'tidegauge';
+      export default ({ fetch, baseURL, apiKey }) => {
+        const chat = createClient({ fetch, baseURL, apiKey });
+        return async ({ messages }) => (await chat({ messages })).text;
+      };`,
+  };
+  expect(JSON.parse(await node(['host.mjs'], files))).toEqual([
+    expect.stringContaining('its worker died'),
+    '2,2,2',
+    '2,2,2',
+    expect.stringContaining('a replay came out differently'),
+    '2,2,2',
+    expect.stringContaining('answered with a number'),
+    true,
+  ]);
 });
