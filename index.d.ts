@@ -36,11 +36,11 @@ export type Cause =
       type: 'filtered';
     }
   | {
-      type: 'breaker';
-      retryAfterMs: number;
+      type: 'limiter';
+      retryAfterMs?: number;
     }
   | {
-      type: 'limiter';
+      type: 'breaker';
       retryAfterMs?: number;
     };
 

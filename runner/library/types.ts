@@ -26,7 +26,8 @@ export type Policies = Omit<ClientOptions, 'baseURL' | 'apiKey' | 'model' | 'fet
 export type RetryOptions = Exclude<NonNullable<Policies['retry']>, unknown[]>;
 
 /** Why a call did not complete. */
-export type Cause = Exclude<Client.Cause, { type: 'thrown' }>;
+export type Cause =
+  Exclude<Client.Cause, { type: 'thrown' | 'breaker' }> | { type: 'breaker'; retryAfterMs?: number };
 type WithPublicCause<Failure> = Failure extends unknown ? Omit<Failure, 'cause'> & { cause: Cause } : never;
 /** `truncated` was cut by `max_tokens`. A `partial` text may be shown, never saved as complete. */
 export type Outcome = Client.Success | WithPublicCause<Client.Failure>;

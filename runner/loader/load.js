@@ -2,7 +2,7 @@
 // So an entry point is bundled when it is first used, and again whenever one of its sources has changed.
 // Node imports the bundle with no loader hook, which leaves a host program's modules alone.
 
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { cacheFolder, hash, store } from './cache.js';
@@ -31,6 +31,8 @@ function currentBundle(folder) {
       outputs.every((name) => existsSync(join(folder, name))) &&
       Object.entries(sources).every(([file, digest]) => hash(readFileSync(file)) === digest) &&
       Object.entries(packages).every(([name, url]) => import.meta.resolve(name) === url);
+    // A folder that is in use must not look old enough to remove.
+    utimesSync(folder, new Date(), new Date());
     return isCurrent ? main : undefined;
   } catch {
     return undefined;

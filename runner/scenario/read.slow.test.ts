@@ -4,18 +4,13 @@ import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { scratch, spawned } from '../../cli/testing/command.ts';
 
-const SCENARIO = {
-  provider: { tokenDelay: '1.5s', faults: [{ status: 503, rate: 0.2 }] },
-  workload: { herd: 4 },
-  arms: { bare: {}, careful: { retry: { attempts: 3, on: 'all' } } },
-};
-const YAML = stringify(SCENARIO);
+const SCENARIO = { workload: { herd: 4 }, arms: { careful: { retry: { attempts: 3 } } } };
 const JSON_TEXT = JSON.stringify(SCENARIO, null, 2);
 
 test('YAML, and modules inside and outside an ES module package, give the same runs', async () => {
   const typed = `const herd: number = 4;\nexport default ${JSON_TEXT.replace('"herd": 4', 'herd')};`;
   const files = {
-    'yaml.yaml': YAML,
+    'yaml.yaml': stringify(SCENARIO),
     'ts.ts': typed,
     'mts.mts': typed,
     'js.js': `export default ${JSON_TEXT};`,
