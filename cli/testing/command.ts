@@ -2,6 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+// It keeps the working directory in which it was first loaded, which must not be a scratch folder.
+import 'esbuild';
 
 export { scratch } from './scratch.ts';
 

@@ -8,8 +8,6 @@ import { parseSetting } from '../paths.ts';
 import { planOf } from '../plan.ts';
 import { sourceOf } from '../source.ts';
 
-export { planOfText, saved } from '../../../runner/testing/scenario-files.ts';
-
 export const SMALLEST = { workload: { herd: 2 }, arms: { a: {} } };
 
 /** Makes runs in this thread. Node's loop gives the same rows as the portable one, sooner. */
