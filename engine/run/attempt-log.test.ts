@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
-import { loadPlan } from '../../runner/scenario/load.ts';
-import { runOnClock } from '../../runner/stages/choose.ts';
+import { MESSAGE_LOOP } from '../../lib/time/event-loop.ts';
+import { planOf } from '../scenario/plan.ts';
 import { sourceOf } from '../scenario/source.ts';
+import { runOnce } from './run.ts';
+import { virtualStage } from './stage.ts';
 
 test("a backoff that ended at an open breaker is not put down to the envelope's next attempt", async () => {
   const arm = {
@@ -18,9 +20,9 @@ test("a backoff that ended at an open breaker is not put down to the envelope's 
     workload: { herd: 1 },
     arms: { arm },
   };
-  const { cells } = await loadPlan(sourceOf(scenario, 's'));
+  const { cells } = await planOf(sourceOf(scenario, 's'));
   const rows = [];
-  await runOnClock(cells[0], 'virtual', 1, { recorder: { attempt: (row) => rows.push(row) } });
+  await runOnce(cells[0], virtualStage(MESSAGE_LOOP), 1, { recorder: { attempt: (row) => rows.push(row) } });
   expect(rows.map((row) => [row.sent_ms, row.wait_ms])).toEqual([
     [0, undefined],
     [2100, undefined],

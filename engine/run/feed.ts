@@ -24,6 +24,7 @@ export class Feed {
   private readonly backoffs: Streams;
   private readonly meanOutputs: Map<Tally, number>;
   private jobs = 0;
+  private isStopped = false;
   private cancel: (() => void) | undefined;
 
   constructor(
@@ -67,6 +68,7 @@ export class Feed {
           return;
         }
         accept(this.makeJob(source, time));
+        if (this.isStopped) return;
       }
       done();
     };
@@ -75,6 +77,7 @@ export class Feed {
   }
 
   stop(): void {
+    this.isStopped = true;
     this.cancel?.();
   }
 

@@ -17,13 +17,14 @@ import type { Cell } from '../scenario/plan.ts';
 import { type AttemptFields, AttemptLog } from './attempt-log.ts';
 import { Feed } from './feed.ts';
 import type { Job } from './job.ts';
-import { runawayIn, standstillOf } from './runaway.ts';
+import { memoryShortageAt, runawayIn, standstillOf } from './runaway.ts';
 import type { Lag, Stage, StageFactory } from './stage.ts';
 import type { StepScript } from './step-script.ts';
 import { metricsOf } from './tally.ts';
 import { type ItemFields, type PendingFields, WorkLog } from './work-log.ts';
 
 const DEFAULT_HORIZON_MS = 24 * 3_600_000;
+const JOBS_BETWEEN_MEMORY_CHECKS = 10_000;
 
 export interface RunResult {
   metrics: Metrics;
@@ -43,6 +44,8 @@ export interface Recorder {
 export interface RunOptions {
   recorder?: Recorder;
   signal?: AbortSignal;
+  /** Asked now and then as jobs arrive, so that a run too large for the machine ends soon and says why. */
+  isShortOfMemory?(): boolean;
 }
 
 /** `run` is counted from 1. */
@@ -58,7 +61,7 @@ export async function runOnce(
     scriptWithId: (id) => current?.feed.scripts[id],
     onRequest: (exchange) => current?.received(exchange),
   });
-  current = new Run(cell, stage, streams, options.recorder);
+  current = new Run(cell, stage, streams, options);
   try {
     return await current.play(options.signal);
   } catch (error) {
@@ -80,6 +83,8 @@ function detailOf(ending: Ending): string | undefined {
 
 class Run implements Host<Job> {
   readonly feed: Feed;
+  private readonly recorder: Recorder | undefined;
+  private readonly isShortOfMemory: RunOptions['isShortOfMemory'];
   private readonly attemptLog: AttemptLog | undefined;
   private readonly workLog: WorkLog | undefined;
   private worker: Worker<Job> | undefined;
@@ -91,8 +96,10 @@ class Run implements Host<Job> {
     private readonly cell: Cell,
     private readonly stage: Stage,
     private readonly streams: Streams,
-    private readonly recorder: Recorder | undefined,
+    { recorder, isShortOfMemory }: RunOptions,
   ) {
+    this.recorder = recorder;
+    this.isShortOfMemory = isShortOfMemory;
     const envelopes = new Map(cell.classes.map(({ name }) => [name, this.envelopeFor(name)]));
     this.attemptLog = recorder && new AttemptLog(stage.clock, recorder.attempt);
     this.workLog = recorder?.work && cell.tracksWork ? new WorkLog(stage.clock, envelopes) : undefined;
@@ -148,10 +155,17 @@ class Run implements Host<Job> {
       for (const crash of this.cell.crashes) worker.crashAt(crash.at, crash.for);
       this.feed.start(
         clock,
-        (job) => worker.accept(job),
+        (job) => this.accept(job, worker),
         () => worker.isIdle && resolve(),
       );
     });
+  }
+
+  private accept(job: Job, worker: Worker<Job>): void {
+    worker.accept(job);
+    if (job.id % JOBS_BETWEEN_MEMORY_CHECKS > 0 || !this.isShortOfMemory?.()) return;
+    this.feed.stop();
+    this.failed(new InputError(memoryShortageAt(job)));
   }
 
   private closeBooks(): void {

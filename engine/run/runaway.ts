@@ -1,4 +1,4 @@
-// The two ways in which a run never ends: it retries for ever, or it waits for something that cannot come.
+// The ways in which a run cannot end: it retries for ever, waits for what cannot come, or fills the memory.
 import type { Worker } from '../../lib/work/worker.ts';
 import { count } from '../scenario/limits.ts';
 import type { Job } from './job.ts';
@@ -28,6 +28,10 @@ export function runawayIn(
   return requests > limit
     ? `its retries passed the limit of ${count(limit)} requests in one run. ${remedy}`
     : undefined;
+}
+
+export function memoryShortageAt({ id }: Job): string {
+  return `this machine's memory is full after ${count(id)} jobs. Every open job takes some: use fewer jobs, or spread their arrivals so that fewer wait at once.`;
 }
 
 export function standstillOf(worker: Worker<Job>): string {

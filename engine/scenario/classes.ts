@@ -39,7 +39,7 @@ export async function classesOf(workload: Workload, loader: Loader, locate: Loca
   const where = locate(['workload']);
   if (calls > LIMITS.jobs) {
     throw new InputError(
-      `${where}: makes about ${count(calls)} jobs a run, counting each step; the limit is ${count(LIMITS.jobs)}`,
+      `${where}: makes about ${count(calls)} jobs a run, counting each step; the limit is ${count(LIMITS.jobs)}. Use fewer jobs and more runs`,
     );
   }
   if (calls === 0) throw new InputError(`${where}: has no jobs, since its rate is 0 throughout`);

@@ -3,7 +3,7 @@ export const LIMITS = {
   fileBytes: 256 * 1024,
   nesting: 20,
   aliases: 1000,
-  /** In one run, counting each step of a job. */
+  /** In one run, counting each step of a job. How many can be open at once depends on the memory too. */
   jobs: 5_000_000,
   tokens: 10_000_000,
   runs: 10_000,
