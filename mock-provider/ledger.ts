@@ -9,6 +9,10 @@ export class Ledger {
   outputTokens = 0;
   /** The most retries in any of the clock's consecutive 50 ms windows. */
   peakRetries = 0;
+  /** These three are counted by scripts, and so only in the ledger of their class of work. */
+  mostRetries = 0;
+  earlyRetries = 0;
+  repeatedSideEffects = 0;
   private window = -1;
   private retriesInWindow = 0;
 

@@ -74,9 +74,8 @@ export class Provider {
     const exchange = new Exchange(script, request.stream, reader, this.clock);
     const now = exchange.arrivedAt;
     // Requests with no script count as the attempts of one job.
-    const nth = script ? script.requests++ : this.ledger.requests;
+    const nth = script ? script.requests : this.ledger.requests;
     this.ledger.noteRequest(now, script !== undefined && nth > 0);
-    script?.ledger.noteRequest(now, nth > 0);
     script?.noteRequest(now);
     this.hooks.onRequest?.(exchange);
 
@@ -146,7 +145,7 @@ export class Provider {
       admission.running.remove(slot);
       this.ledger.outputTokens += tokens;
       if (script) script.ledger.outputTokens += tokens;
-      if (script && finished) script.finished++;
+      if (finished) script?.noteFinished();
       if (idempotency && !finished) this.keys.forget(idempotency.key, generation);
     });
     const slot = admission.running.push(generation.endsAt, generation);

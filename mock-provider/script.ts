@@ -21,9 +21,8 @@ export class Script {
   deliveredWhole = false;
   /** Counts trips over the simulated network, to key their delays. */
   trips = 0;
-  /** The end of the last Retry-After, and how many requests came before theirs had passed. */
+  /** The end of the last Retry-After. */
   askedToWaitUntil = 0;
-  earlyRetries = 0;
 
   constructor(
     readonly id: number,
@@ -34,8 +33,16 @@ export class Script {
   ) {}
 
   noteRequest(now: number): void {
-    if (now < this.askedToWaitUntil - ROUNDING_MS) this.earlyRetries++;
+    const { ledger } = this;
+    const retries = this.requests++;
+    ledger.noteRequest(now, retries > 0);
+    ledger.mostRetries = Math.max(ledger.mostRetries, retries);
+    if (now < this.askedToWaitUntil - ROUNDING_MS) ledger.earlyRetries++;
     this.askedToWaitUntil = 0;
+  }
+
+  noteFinished(): void {
+    this.finished++;
   }
 }
 

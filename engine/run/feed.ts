@@ -4,7 +4,7 @@ import type { WorkClass } from '../scenario/classes.ts';
 import { type Arrivals, arrivalsOf } from './arrivals.ts';
 import type { AttemptLog } from './attempt-log.ts';
 import { Job } from './job.ts';
-import { StepScript } from './step-script.ts';
+import { SideEffectScript, StepScript } from './step-script.ts';
 import { Tally } from './tally.ts';
 
 /** One class's arrivals, and how far the run has got through them. */
@@ -17,8 +17,7 @@ interface Source {
 /** Makes each job at its arrival time, whatever has become of the earlier ones. */
 export class Feed {
   readonly tallies: Tally[];
-  /** By id. */
-  readonly scripts: StepScript[] = [];
+  scriptsMade = 0;
   readonly lastArrivalAt: number;
   private readonly sources: Source[];
   private readonly backoffs: Streams;
@@ -31,6 +30,8 @@ export class Feed {
     classes: WorkClass[],
     runStreams: Streams,
     private readonly log: AttemptLog | undefined,
+    /** Where to keep every script under its id, for a provider that must look them up. */
+    readonly scripts: StepScript[] | undefined,
   ) {
     this.sources = classes.map((each) => ({
       arrivals: arrivalsOf(each, runStreams),
@@ -101,9 +102,10 @@ export class Feed {
     const index = source.next++;
     const inputTokens = source.arrivals.inputTokens[index] as number;
     const outputTokens = source.arrivals.outputTokens[index] as number;
-    const scripts = tally.workClass.steps.map(() => {
-      const script = new StepScript(this.scripts.length, inputTokens, outputTokens, tally.ledger);
-      this.scripts.push(script);
+    const scripts = tally.workClass.steps.map(({ sideEffect }) => {
+      const Kind = sideEffect ? SideEffectScript : StepScript;
+      const script = new Kind(this.scriptsMade++, inputTokens, outputTokens, tally.ledger);
+      this.scripts?.push(script);
       return script;
     });
     const job = new Job(++this.jobs, time, tally, scripts, this.backoffs, this.log);

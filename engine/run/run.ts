@@ -58,7 +58,7 @@ export async function runOnce(
   const streams = Streams.fromSeed(cell.seed).for(run);
   let current: Run | undefined;
   const stage = await makeStage(cell, streams, {
-    scriptWithId: (id) => current?.feed.scripts[id],
+    scriptWithId: (id) => current?.feed.scripts?.[id],
     onRequest: (exchange) => current?.received(exchange),
   });
   current = new Run(cell, stage, streams, options);
@@ -103,7 +103,7 @@ class Run implements Host<Job> {
     const envelopes = new Map(cell.classes.map(({ name }) => [name, this.envelopeFor(name)]));
     this.attemptLog = recorder && new AttemptLog(stage.clock, recorder.attempt);
     this.workLog = recorder?.work && cell.tracksWork ? new WorkLog(stage.clock, envelopes) : undefined;
-    this.feed = new Feed(cell.classes, streams, this.attemptLog);
+    this.feed = new Feed(cell.classes, streams, this.attemptLog, stage.carriesScripts ? undefined : []);
   }
 
   async play(signal: AbortSignal | undefined): Promise<RunResult> {
@@ -200,7 +200,7 @@ class Run implements Host<Job> {
       exchange.script as StepScript | undefined,
       exchange.arrivedAt,
       requests,
-      this.feed.scripts.length,
+      this.feed.scriptsMade,
     );
     if (runaway) this.failed(new InputError(runaway));
   }

@@ -22,6 +22,8 @@ export interface Stage {
   provider: Provider;
   /** The transport of one client, made afresh at each start of the worker. */
   transport(): Call;
+  /** True if each request brings its script along, so that none need be kept once its job is over. */
+  carriesScripts?: boolean;
   /** Keeps time going until `play` has finished, and then leaves nothing open. */
   drive(play: () => Promise<void>): Promise<void>;
   /** Whether requests are still on their way to the provider. */
@@ -44,7 +46,8 @@ export function virtualStage(loop: EventLoop): StageFactory {
   return (cell, streams, hooks) => {
     const clock = new VirtualClock(loop);
     const provider = new Provider(cell.provider, clock, streams, hooks);
-    return memoryStage(cell, clock, provider, new Network(cell.network, clock, streams));
+    const stage = memoryStage(cell, clock, provider, new Network(cell.network, clock, streams));
+    return { ...stage, carriesScripts: !needsBytes(cell) };
   };
 }
 
@@ -61,12 +64,16 @@ export function memoryStage(cell: Cell, clock: VirtualClock, provider: Provider,
 }
 
 /** Direct calls are several times faster than bytes, so bytes are for the settings that only they can show. */
+function needsBytes({ service, arm, provider }: Cell): boolean {
+  if (service === 'versioned-row') return false;
+  return arm.dialect !== 'openai' || provider.splitBytes !== undefined || provider.lineEnding !== 'lf';
+}
+
 function builtinInMemory(cell: Cell, provider: Provider, network: Network): Call {
-  if (cell.service === 'versioned-row') return versionedRowTransport(provider, network);
-  const { splitBytes, lineEnding } = cell.provider;
-  return cell.arm.dialect === 'openai' && splitBytes === undefined && lineEnding === 'lf'
-    ? directTransport(provider, network, cell.arm.acceptDone)
-    : overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network), provider.clock);
+  if (needsBytes(cell)) return overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network), provider.clock);
+  return cell.service === 'versioned-row'
+    ? versionedRowTransport(provider, network)
+    : directTransport(provider, network, cell.arm.acceptDone);
 }
 
 export function overBytes({ arm }: Cell, origin: string, fetch: typeof globalThis.fetch, clock: Clock): Call {

@@ -7,3 +7,11 @@ export class StepScript extends Script {
   lastRequestAt = -1;
   requestsAtThatTime = 0;
 }
+
+/** A step that takes effect each time the provider finishes it. */
+export class SideEffectScript extends StepScript {
+  override noteFinished(): void {
+    if (this.finished > 0) this.ledger.repeatedSideEffects++;
+    super.noteFinished();
+  }
+}

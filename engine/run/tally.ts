@@ -2,7 +2,7 @@
 // `lost` from the arrivals: neither takes the word of the code under test.
 
 import { quantileSorted } from 'simple-statistics';
-import type { Outcome } from '../../lib/client/outcome.ts';
+import { causeOf, type Outcome } from '../../lib/client/outcome.ts';
 import type { Metrics } from '../../lib/results/metrics.ts';
 import type { Ending, Item } from '../../lib/work/item.ts';
 import { Ledger } from '../../mock-provider/ledger.ts';
@@ -40,12 +40,11 @@ interface TalliedJob extends Item {
 export class Tally {
   readonly counts: Counts = { ...NO_COUNTS };
   readonly ledger = new Ledger();
-  /** Each job's steps in turn. */
-  readonly scripts: StepScript[] = [];
   readonly latencies: number[] = [];
   readonly firstVisible: number[] = [];
   readonly answers = new Set<string>();
   usefulTokens = 0;
+  repeatedSteps = 0;
   firstArrivalAt = Number.POSITIVE_INFINITY;
   lastEndAt = Number.NEGATIVE_INFINITY;
   /** When work first met trouble, and when anybody could first know. */
@@ -59,14 +58,13 @@ export class Tally {
   arrived(job: TalliedJob): void {
     this.counts.jobs++;
     this.firstArrivalAt = Math.min(this.firstArrivalAt, job.acceptedAt);
-    for (const script of job.scripts) this.scripts.push(script);
   }
 
   called(job: TalliedJob, script: StepScript, outcome: Outcome, now: number): void {
     job.lastKind = outcome.kind;
     if (outcome.kind === 'complete') this.noteAnswer(outcome.text);
-    if (outcome.kind === 'complete' || outcome.kind === 'truncated') script.successes++;
-    else this.troubleAt = Math.min(this.troubleAt, now);
+    if (causeOf(outcome)) this.troubleAt = Math.min(this.troubleAt, now);
+    else if (++script.successes > 1) this.repeatedSteps++;
   }
 
   ended(job: TalliedJob, ending: Ending, now: number): void {
@@ -162,20 +160,16 @@ export function metricsOf(
 }
 
 function repetitions(tallies: Tally[]): Metrics {
-  let [mostRequests, early, steps, effects] = [1, 0, 0, 0];
-  for (const { scripts, workClass } of tallies) {
-    for (let index = 0; index < scripts.length; index++) {
-      const script = scripts[index] as StepScript;
-      mostRequests = Math.max(mostRequests, script.requests);
-      early += script.earlyRetries;
-      steps += Math.max(0, script.successes - 1);
-      if (workClass.steps[index % workClass.steps.length]?.sideEffect)
-        effects += Math.max(0, script.finished - 1);
-    }
+  let [mostRetries, early, steps, effects] = [0, 0, 0, 0];
+  for (const { ledger, repeatedSteps } of tallies) {
+    mostRetries = Math.max(mostRetries, ledger.mostRetries);
+    early += ledger.earlyRetries;
+    steps += repeatedSteps;
+    effects += ledger.repeatedSideEffects;
   }
   const allSteps = tallies.map(({ workClass }) => workClass.steps);
   return {
-    max_retries: mostRequests - 1,
+    max_retries: mostRetries,
     early_retries: early,
     repeated_steps: allSteps.some(({ length }) => length > 1) ? steps : undefined,
     repeated_side_effects: allSteps.flat().some(({ sideEffect }) => sideEffect) ? effects : undefined,

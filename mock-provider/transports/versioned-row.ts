@@ -61,9 +61,8 @@ class Update {
   private write(): Outcome {
     const { row, script } = this;
     const now = this.network.clock.now();
-    const isRetry = script.requests++ > 0;
-    row.ledger.noteRequest(now, isRetry);
-    script.ledger.noteRequest(now, isRetry);
+    row.ledger.noteRequest(now, script.requests > 0);
+    script.noteRequest(now);
     if (this.versionRead !== row.version) return CONFLICT;
     row.version++;
     script.deliveredWhole = true;
