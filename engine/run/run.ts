@@ -229,13 +229,13 @@ class Run implements Host<Job> {
         observer: job,
         idempotencyKey,
         watchdog: undefined,
-      }).then(this.called.bind(this, job, script));
+      });
     };
   }
 
-  private called(job: Job, script: StepScript, outcome: Outcome): Outcome {
-    if (this.stoppedAt === undefined) job.tally.called(job, script, outcome, this.stage.clock.now());
-    return outcome;
+  called(job: Job, step: number, outcome: Outcome): void {
+    if (this.stoppedAt !== undefined) return;
+    job.tally.called(job, job.scripts[step] as StepScript, outcome, this.stage.clock.now());
   }
 
   ended(job: Job, ending: Ending, stepsDone: number): void {

@@ -1,23 +1,31 @@
 import type { Clock } from '../time/clock.ts';
 import type { CallContext } from './call.ts';
 
+export type Resolve<Value> = (value: Value | Promise<Value>) => void;
+
 /** Linked to its neighbours, so that leaving takes the same time wherever it stands in a line of millions. */
-interface Waiter<Ticket> {
+interface Waiter<Value> {
   context: CallContext;
   since: number;
-  resume(ticket: Ticket | undefined): void;
-  ahead: Waiter<Ticket> | undefined;
-  behind: Waiter<Ticket> | undefined;
+  resolve: Resolve<Value>;
+  ahead: Waiter<Value> | undefined;
+  behind: Waiter<Value> | undefined;
 }
 
 /** Calls waiting their turn, first come first served. A call that is stopped leaves the line. */
-export class WaitingLine<Ticket> {
-  private head: Waiter<Ticket> | undefined;
-  private tail: Waiter<Ticket> | undefined;
+export class WaitingLine<Ticket, Value> {
+  private head: Waiter<Value> | undefined;
+  private tail: Waiter<Value> | undefined;
 
   constructor(
     private readonly reason: 'gate' | 'limiter',
     private readonly clock: Clock,
+    /** Gets each call as it leaves the line, with no ticket if it was stopped, and settles its `join`. */
+    private readonly resume: (
+      resolve: Resolve<Value>,
+      ticket: Ticket | undefined,
+      context: CallContext,
+    ) => void,
     private readonly onLeave?: () => void,
   ) {}
 
@@ -25,10 +33,9 @@ export class WaitingLine<Ticket> {
     return this.head?.context;
   }
 
-  /** Resolves with what `admitFirst` hands over, or with undefined if the call was stopped. */
-  join(context: CallContext): Promise<Ticket | undefined> {
-    return new Promise((resume) => {
-      const waiter = { context, since: this.clock.now(), resume, ahead: this.tail, behind: undefined };
+  join(context: CallContext): Promise<Value> {
+    return new Promise((resolve) => {
+      const waiter = { context, since: this.clock.now(), resolve, ahead: this.tail, behind: undefined };
       if (this.tail) this.tail.behind = waiter;
       else this.head = waiter;
       this.tail = waiter;
@@ -37,16 +44,16 @@ export class WaitingLine<Ticket> {
   }
 
   admitFirst(ticket: Ticket): void {
-    this.release(this.head as Waiter<Ticket>, ticket);
+    this.release(this.head as Waiter<Value>, ticket);
   }
 
-  private leave(waiter: Waiter<Ticket>): void {
+  private leave(waiter: Waiter<Value>): void {
     this.release(waiter, undefined);
     this.onLeave?.();
   }
 
-  private release(waiter: Waiter<Ticket>, ticket: Ticket | undefined): void {
-    const { context, since, resume, ahead, behind } = waiter;
+  private release(waiter: Waiter<Value>, ticket: Ticket | undefined): void {
+    const { context, since, resolve, ahead, behind } = waiter;
     if (ahead) ahead.behind = behind;
     else this.head = behind;
     if (behind) behind.ahead = ahead;
@@ -55,6 +62,6 @@ export class WaitingLine<Ticket> {
     waiter.behind = undefined;
     context.stop.listener = undefined;
     context.observer.waited?.({ reason: this.reason, ms: this.clock.now() - since });
-    resume(ticket);
+    this.resume(resolve, ticket, context);
   }
 }

@@ -12,6 +12,8 @@ const COMPLETED: Ending = { state: 'completed' };
 
 /** What the world outside the worker hears of its items. */
 export interface ItemObserver<T extends Item> {
+  /** A call has come back, even one that was stopped. */
+  called?(item: T, step: number, outcome: Outcome): void;
   ended(item: T, ending: Ending, stepsDone: number): void;
   /** The owner of the item's pending location is told that it is overdue. */
   alerted(item: T): void;
@@ -122,14 +124,17 @@ export class Lane<T extends Item> implements LaneControls {
     this.context.callStarted();
     this.context
       .perform(item, stepsDone, stop, key)
-      .then(this.afterStep.bind(this, entry, stop), this.context.failed);
+      .then(this.afterStep.bind(this, entry, stop, stepsDone), this.context.failed);
   }
 
-  private afterStep(entry: Entry<T>, stop: Stop, outcome: Outcome): void {
+  private async afterStep(entry: Entry<T>, stop: Stop, step: number, outcome: Outcome): Promise<void> {
     const { steps } = entry.item;
     try {
+      this.context.observer.called?.(entry.item, step, outcome);
+      // Other calls that this one's end has woken go first. The rows of a seed depend on this order.
+      await undefined;
       // If it was stopped, a crash or the deadline has already dealt with the item.
-      if (!stop.cause && this.goesOnAfter(entry, steps[entry.stepsDone] as Step, outcome)) {
+      if (!stop.cause && this.goesOnAfter(entry, steps[step] as Step, outcome)) {
         if (++entry.stepsDone < steps.length) this.takeStep(entry, stop);
         else this.end(entry, entry.tag === undefined ? COMPLETED : { state: 'degraded', tag: entry.tag });
       }

@@ -24,7 +24,7 @@ export const gate = definePolicy({
     const limit = new AdaptiveLimit(
       typeof options === 'number' ? { start: options, min: options, max: options, decrease: 1 } : options,
     );
-    const line = new WaitingLine<true>('gate', clock);
+    const line = new WaitingLine<true, boolean>('gate', clock, (resolve, slot) => resolve(slot ?? false));
     let inFlight = 0;
 
     return async (context) => {

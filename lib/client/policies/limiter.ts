@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { type Charge, type RateWindow, rateWindow, windowKind } from '../../limits/rate-window.ts';
 import { chargedTokens, tokenCharge } from '../../limits/token-charge.ts';
 import type { Clock, Timer } from '../../time/clock.ts';
-import { type CallContext, type ChatRequest, definePolicy } from '../call.ts';
+import { type Call, type CallContext, type ChatRequest, definePolicy } from '../call.ts';
 import { failure, type Outcome } from '../outcome.ts';
 import { mayHaveRun } from '../triage.ts';
-import { WaitingLine } from '../waiting-line.ts';
+import { type Resolve, WaitingLine } from '../waiting-line.ts';
 
 const limiterOptions = z
   .strictObject({
@@ -21,19 +21,8 @@ const limiterOptions = z
 export const limiter = definePolicy({
   options: limiterOptions,
   wrap(next, options, clock) {
-    const pacer = new Pacer(options, clock);
-    return async (context) => {
-      if (context.stop.cause) return failure(context.stop.cause);
-      const wait = pacer.waitFor(context.request);
-      if (wait === Number.POSITIVE_INFINITY) return failure({ type: 'limiter' });
-      if (wait > 0 && options.whenFull === 'refuse') return failure({ type: 'limiter', retryAfterMs: wait });
-
-      const permit = wait === 0 && pacer.isClear ? pacer.take(context.request) : await pacer.queue(context);
-      if (!permit) return failure(context.stop.cause ?? { type: 'cancelled' });
-      const outcome = await next(context);
-      pacer.settle(permit, outcome);
-      return outcome;
-    };
+    const pacer = new Pacer(next, options, clock);
+    return (context) => pacer.call(context);
   },
 });
 
@@ -44,23 +33,53 @@ interface Permit {
 class Pacer {
   private readonly requests: RateWindow | undefined;
   private readonly tokens: RateWindow | undefined;
-  private readonly line: WaitingLine<Permit>;
+  private readonly line: WaitingLine<Permit, Outcome>;
   private timer: Timer | undefined;
 
   constructor(
+    private readonly next: Call,
     private readonly options: z.output<typeof limiterOptions>,
     private readonly clock: Clock,
   ) {
     if (options.rpm) this.requests = rateWindow(options.window, options.rpm);
     if (options.tpm) this.tokens = rateWindow(options.window, options.tpm);
-    this.line = new WaitingLine('limiter', clock, () => this.admit());
+    this.line = new WaitingLine('limiter', clock, this.resume.bind(this), () => this.admit());
   }
 
-  get isClear(): boolean {
-    return this.line.first === undefined;
+  /** Not async: a million calls may be waiting here, and each would hold a frame. */
+  call(context: CallContext): Promise<Outcome> {
+    if (context.stop.cause) return Promise.resolve(failure(context.stop.cause));
+    const wait = this.waitFor(context.request);
+    if (wait === Number.POSITIVE_INFINITY) return Promise.resolve(failure({ type: 'limiter' }));
+    if (wait > 0 && this.options.whenFull === 'refuse')
+      return Promise.resolve(failure({ type: 'limiter', retryAfterMs: wait }));
+
+    const isFirst = this.line.first === undefined;
+    if (isFirst && wait === 0) {
+      const permit = this.take(context.request);
+      return this.next(context).then((outcome) => this.settle(permit, outcome));
+    }
+    const outcome = this.line.join(context);
+    if (isFirst) this.admit();
+    return outcome;
   }
 
-  waitFor(request: ChatRequest): number {
+  private async resume(
+    resolve: Resolve<Outcome>,
+    permit: Permit | undefined,
+    context: CallContext,
+  ): Promise<void> {
+    // Whatever let the call out of the line finishes first.
+    await undefined;
+    try {
+      if (permit) resolve(this.settle(permit, await this.next(context)));
+      else resolve(failure(context.stop.cause ?? { type: 'cancelled' }));
+    } catch (error) {
+      resolve(Promise.reject(error));
+    }
+  }
+
+  private waitFor(request: ChatRequest): number {
     const now = this.clock.now();
     return Math.max(
       this.requests?.waitFor(1, now) ?? 0,
@@ -68,25 +87,20 @@ class Pacer {
     );
   }
 
-  take(request: ChatRequest): Permit {
+  private take(request: ChatRequest): Permit {
     const now = this.clock.now();
     this.requests?.take(1, now);
     return { tokens: this.tokens?.take(this.estimate(request), now) };
   }
 
-  queue(context: CallContext): Promise<Permit | undefined> {
-    const wasClear = this.isClear;
-    const turn = this.line.join(context);
-    if (wasClear) this.admit();
-    return turn;
-  }
-
   /** Replaces the estimate with what the attempt is known to have used. */
-  settle({ tokens }: Permit, outcome: Outcome): void {
+  private settle({ tokens }: Permit, outcome: Outcome): Outcome {
     const used = this.usedBy(outcome);
-    if (!tokens || used === undefined) return;
-    this.tokens?.amend(tokens, used, this.clock.now());
-    this.admit();
+    if (tokens && used !== undefined) {
+      this.tokens?.amend(tokens, used, this.clock.now());
+      this.admit();
+    }
+    return outcome;
   }
 
   private usedBy(outcome: Outcome): number | undefined {
