@@ -19,6 +19,7 @@ export interface Evaluation extends RunTables {
   warnings: Warning[];
 }
 
+/** The executor decides where the runs are made. They are the plan's virtual runs, unless others are named. */
 export async function evaluate(
   plan: Plan,
   execute: Executor,

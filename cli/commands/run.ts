@@ -1,16 +1,14 @@
 import { parseSetting } from '../../engine/scenario/paths.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { readManifest } from '../../runner/folder/manifest.ts';
 import { type ClockChoice, USUAL_CLOCKS } from '../../runner/folder/new-manifest.ts';
 import { newFolder } from '../../runner/folder/open.ts';
-import { readResults } from '../../runner/folder/read.ts';
 import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { refuseClashes, runSuite } from '../../runner/suite/suite.ts';
-import { EXIT, interruption, type JsonFlag, note, printJson } from '../output.ts';
+import { EXIT, interruption, type JsonFlag, note } from '../output.ts';
 import { TerminalProgress } from '../run/progress.ts';
-import { printResults, resultsAsJson } from '../run/results.ts';
+import { jsonPrintout, textPrintout } from '../run/results.ts';
 
 interface Flags extends JsonFlag, Pick<ClockChoice, 'clock' | 'realRuns'> {
   out?: string;
@@ -39,16 +37,15 @@ export async function run(names: string[], flags: Flags): Promise<void> {
   );
   const progress = new TerminalProgress();
   const earlier = flags.resume ? 'resume' : flags.force ? 'replace' : 'refuse';
-  await runSuite(dir, plans, { ...choice, earlier, signal, progress }).finally(() => progress.stop());
+  // The results are worded at once, so that their rows are freed before the figures need the memory.
+  const printout = await runSuite(dir, plans, { ...choice, earlier, signal, progress })
+    .finally(() => progress.stop())
+    .then(flags.json ? jsonPrintout : textPrintout);
 
   const page = flags.figures ? await drawFigures(dir) : undefined;
   signal.throwIfAborted();
-  const results = await readResults(dir, plans);
-  const outcome = { dir, page, overhead: (await readManifest(dir)).overhead, results };
-  if (flags.json) printJson(resultsAsJson(outcome));
-  else printResults(outcome);
-  if (results.some(({ expectations }) => expectations.some(({ passed }) => !passed)))
-    process.exitCode = EXIT.failed;
+  printout.print(dir, page);
+  if (!printout.passed) process.exitCode = EXIT.failed;
 }
 
 async function plansOf(names: string[], { runs, seed, set = [], clock }: Flags): Promise<Plan[]> {

@@ -2,33 +2,64 @@ import type { ExperimentResult } from '../../engine/judge/finding.ts';
 import { findingOf } from '../../engine/judge/finding.ts';
 import { VERDICTS } from '../../lib/results/claim.ts';
 import { formatValue } from '../../lib/results/format.ts';
-import type { Manifest } from '../../lib/results/manifest.ts';
+import { withSweptColumns } from '../../lib/results/point.ts';
 import type { ClaimRow } from '../../lib/results/tables.ts';
-import { paint, plain, print } from '../output.ts';
+import type { SuiteResult } from '../../runner/suite/suite.ts';
+import { paint, plain, print, printJson } from '../output.ts';
 import { claimsTable, differencesTable, mediansTable } from './tables.ts';
 
-export interface RunOutput {
-  dir: string;
-  page: string | undefined;
-  overhead: Manifest['overhead'];
-  results: ExperimentResult[];
+/** What the command prints, with no row kept that it does not show. */
+export interface Printout {
+  passed: boolean;
+  /** The page is drawn after the results are worded. */
+  print(dir: string, page: string | undefined): void;
 }
 
-export function printResults({ dir, page, overhead, results }: RunOutput): void {
-  for (const result of results) print(`${describe(result)}\n`);
+export function textPrintout(suite: SuiteResult): Printout {
+  const text = [...suite.results.map((result) => `${describe(result)}\n`), ...closingLines(suite)];
+  return {
+    passed: allPassed(suite),
+    print: (dir, page) =>
+      print([...text, plain(`Results: ${dir}${page ? `\nPage: ${page}` : ''}`)].join('\n')),
+  };
+}
+
+export function jsonPrintout(suite: SuiteResult): Printout {
+  const { overhead } = suite;
+  const passed = allPassed(suite);
+  const experiments = suite.results.map((result) => ({
+    name: result.record.name,
+    finding: findingOf(result),
+    warnings: result.record.warnings,
+    summary: result.summary.map(withSweptColumns),
+    comparison: result.comparison.map(withSweptColumns),
+    claims: result.claims,
+    expectations: result.expectations,
+  }));
+  return { passed, print: (out, page) => printJson({ out, page, overhead, passed, experiments }) };
+}
+
+function allPassed({ results }: SuiteResult): boolean {
+  return results.every(({ expectations }) => expectations.every(({ passed }) => passed));
+}
+
+function closingLines({ overhead, results }: SuiteResult): string[] {
+  const lines: string[] = [];
   if (overhead) {
     const [median, p99] = [overhead.medianMs, overhead.p99Ms].map((ms) => formatValue(ms, 'ms'));
-    print(`Measured times include the harness and loopback: ${median} a call at the median, ${p99} at p99.`);
+    lines.push(
+      `Measured times include the harness and loopback: ${median} a call at the median, ${p99} at p99.`,
+    );
   }
   const claims = results.flatMap((result) => result.claims);
-  if (claims.length > 0) print(`${countVerdicts(claims)} The reasons are in claims.csv.`);
+  if (claims.length > 0) lines.push(`${countVerdicts(claims)} The reasons are in claims.csv.`);
   const checks = results.flatMap(({ expectations }) => expectations);
   const failed = checks.filter(({ passed }) => !passed).length;
   if (checks.length > 0)
-    print(
+    lines.push(
       paint(failed > 0 ? 'red' : 'green', `Expectations: ${checks.length - failed} met, ${failed} failed.`),
     );
-  print(plain(`Results: ${dir}${page ? `\nPage: ${page}` : ''}`));
+  return lines;
 }
 
 function countVerdicts(claims: ClaimRow[]): string {
@@ -59,22 +90,4 @@ function describe(result: ExperimentResult): string {
   ]
     .filter(Boolean)
     .join('\n\n');
-}
-
-export function resultsAsJson({ dir, page, overhead, results }: RunOutput): object {
-  return {
-    out: dir,
-    page,
-    overhead,
-    passed: results.every(({ expectations }) => expectations.every(({ passed }) => passed)),
-    experiments: results.map((result) => ({
-      name: result.record.name,
-      finding: findingOf(result),
-      warnings: result.record.warnings,
-      summary: result.summary,
-      comparison: result.comparison,
-      claims: result.claims,
-      expectations: result.expectations,
-    })),
-  };
 }

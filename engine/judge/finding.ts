@@ -1,10 +1,10 @@
 // The sentences that head an experiment's results in the terminal.
 import { verdictOf } from '../../lib/results/derived.ts';
 import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
-import { incompleteShare, keyOf, mainClockOf } from '../../lib/results/groups.ts';
+import { hasKey, incompleteShare, keyOf, mainClockOf } from '../../lib/results/groups.ts';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';
 import { METRICS, type Metric } from '../../lib/results/metrics.ts';
-import { describePoint, isAt } from '../../lib/results/point.ts';
+import { describePoint, isSamePoint } from '../../lib/results/point.ts';
 import type { Row, RowKey } from '../../lib/results/tables.ts';
 import { watchedMetrics } from '../../lib/results/watched.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
@@ -14,10 +14,10 @@ export interface ExperimentResult extends Evaluation {
   record: ExperimentRecord;
 }
 
-type Difference = Row<'comparison'>;
+type ComparisonRow = Row<'comparison'>;
 
 /** An arm that is worse on one of these finishes less work. */
-const FATES = ['completed', 'failed', 'lost', 'false_completions'];
+const COMPLETION_METRICS = ['completed', 'failed', 'lost', 'false_completions'];
 
 export function findingOf(result: ExperimentResult): string {
   const lead = leadingDifference(result);
@@ -28,19 +28,21 @@ export function findingOf(result: ExperimentResult): string {
  * The largest detected difference, on the first metric and at the first sweep point that have one. An
  * improvement comes before a change for the worse, and the other watched metrics break a tie.
  */
-function leadingDifference(result: ExperimentResult): Difference | undefined {
+function leadingDifference(result: ExperimentResult): ComparisonRow | undefined {
   const watched = watchedMetrics(result.record.scenario);
   const detected = detectedDifferences(result);
   const metric = watched.find((name) => detected.some((row) => row.metric === name)) ?? detected[0]?.metric;
   const candidates = detected.filter((row) => row.metric === metric);
   const [first] = candidates;
   if (!first) return undefined;
+  const atPoint = result.comparison.filter((row) => isSamePoint(row.point, first.point));
+  // How much worse than the baseline an arm is on a metric; negative where it is better.
   const harm = (key: RowKey, name: Metric): number => {
-    const difference = rowAt(result.comparison, key, name)?.difference ?? 0;
+    const difference = rowAt(atPoint, key, name)?.difference ?? 0;
     return verdictOf(name, difference, true) === 'worse' ? Math.abs(difference) : -Math.abs(difference);
   };
   return candidates
-    .filter((row) => isAt(row.point, first.point))
+    .filter((row) => isSamePoint(row.point, first.point))
     .sort(
       (a, b) =>
         Number(a.verdict === 'worse') - Number(b.verdict === 'worse') ||
@@ -50,29 +52,31 @@ function leadingDifference(result: ExperimentResult): Difference | undefined {
 }
 
 /** On the clock that made every run. What an arm gains by finishing less work is no improvement. */
-function detectedDifferences({ runs, comparison }: ExperimentResult): Difference[] {
+function detectedDifferences({ runs, comparison }: ExperimentResult): ComparisonRow[] {
   const mainClock = mainClockOf(runs);
   const judged = comparison.filter(({ clock }) => clock === mainClock);
   const givingUp = new Set(
-    judged.filter(({ verdict, metric }) => verdict === 'worse' && FATES.includes(metric)).map(keyOf),
+    judged
+      .filter(({ verdict, metric }) => verdict === 'worse' && COMPLETION_METRICS.includes(metric))
+      .map(keyOf),
   );
   return judged.filter(
     (row) => row.verdict === 'worse' || (row.verdict === 'better' && !givingUp.has(keyOf(row))),
   );
 }
 
-function describeDifference(result: ExperimentResult, lead: Difference): string {
+function describeDifference(result: ExperimentResult, lead: ComparisonRow): string {
   const baseline = { ...lead, arm: lead.baseline };
   const against = (metric: Metric): string =>
     `${meanOf(result, lead, metric)} against ${meanOf(result, baseline, metric)}`;
   const ratio = lead.ratio ? ` (${formatNumber(lead.ratio)}×)` : '';
-  const prices = watchedMetrics(result.record.scenario).filter(
+  const drawbacks = watchedMetrics(result.record.scenario).filter(
     (metric) => metric !== lead.metric && rowAt(result.comparison, lead, metric)?.verdict === 'worse',
   );
   return [
     `${where(result, lead)}"${lead.arm}" is ${lead.verdict} than "${lead.baseline}" on ${lead.metric}:`,
     `a mean of ${against(lead.metric as Metric)}${ratio}.`,
-    ...prices.map((metric) => `It is worse on ${metric}: ${against(metric)}.`),
+    ...drawbacks.map((metric) => `It is worse on ${metric}: ${against(metric)}.`),
     `Jobs not completed: ${notCompleted(result, lead)} against ${notCompleted(result, baseline)}.`,
   ].join(' ');
 }
@@ -89,7 +93,7 @@ function describeBaseline(result: ExperimentResult): string {
 }
 
 function rowAt<R extends RowKey & { metric: string }>(rows: R[], key: RowKey, metric: Metric): R | undefined {
-  return rows.find((row) => row.metric === metric && keyOf(row) === keyOf(key));
+  return rows.find((row) => row.metric === metric && hasKey(row, key));
 }
 
 function meanOf({ summary }: ExperimentResult, key: RowKey, metric: Metric): string {
@@ -98,7 +102,7 @@ function meanOf({ summary }: ExperimentResult, key: RowKey, metric: Metric): str
 }
 
 function notCompleted({ runs }: ExperimentResult, key: RowKey): string {
-  return formatShare(incompleteShare(runs.filter((row) => keyOf(row) === keyOf(key))));
+  return formatShare(incompleteShare(runs.filter((row) => hasKey(row, key))));
 }
 
 function where({ record }: ExperimentResult, { point }: RowKey): string {

@@ -11,8 +11,17 @@ const MOST_WARNINGS = 5;
 /** Enough to know a drawn token count's mean within a percent or two. */
 const SAMPLED_JOBS = 10_000;
 
+/** They are wanted before the runs and again with each evaluation, and drawing the sampled jobs is slow. */
+const warningsByPlan = new WeakMap<Plan, Warning[]>();
+
 /** Where first attempts alone, averaged over the time in which they arrive, are more than the provider takes. */
-export function overloadWarnings({ cells, scenario }: Plan): Warning[] {
+export function overloadWarnings(plan: Plan): Warning[] {
+  const warnings = warningsByPlan.get(plan) ?? findOverloads(plan);
+  warningsByPlan.set(plan, warnings);
+  return warnings;
+}
+
+function findOverloads({ cells, scenario }: Plan): Warning[] {
   const known = new Map<string, string>();
   const armsByFinding = new Map<string, Cell[]>();
   for (const cell of cells) {

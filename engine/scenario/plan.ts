@@ -28,7 +28,7 @@ export interface Cell extends Pick<Scenario, 'seed' | 'horizon' | 'service' | 'n
   provider: ProviderSettings;
   classes: WorkClass[];
   clients: number;
-  /** Whether the experiment has the tables of where its work is. */
+  /** Whether the experiment writes `pending.csv` and `items.csv`, which say where each job is. */
   tracksWork: boolean;
   directory: string;
 }
@@ -63,8 +63,12 @@ export async function planOf(
   const scenario = scenarioOf({ ...raw, ...counts }, points, locate, settings.length > 0);
 
   const name = scenario.name ?? source.defaultName;
+  const tracksWork = hasEnvelope(scenario) || scenario.figures.some(({ form }) => form === 'backlog');
   const cells: Cell[] = [];
   for (const spelled of points) {
+    const point = Object.fromEntries(
+      Object.entries(spelled).map(([path, value]) => [path, tableValue(value)]),
+    );
     const locateHere = locateSweep(locate, spelled);
     const rawHere = atPoint({ ...raw, ...counts, sweep: {}, claims: [], expect: [] }, spelled, locate);
     const here = check(scenarioSchema, rawHere, locateHere);
@@ -78,14 +82,14 @@ export async function planOf(
       await loader.checkClient(arm, locateArm);
       cells.push({
         experiment: name,
-        point: Object.fromEntries(Object.entries(spelled).map(([path, value]) => [path, tableValue(value)])),
+        point,
         armName,
         arm,
         // A run's clients always hold the right key; the setting is for `serve`.
         provider: { ...provider, apiKey: undefined },
         classes,
         clients: here.workload.clients,
-        tracksWork: hasEnvelope(scenario) || scenario.figures.some(({ form }) => form === 'backlog'),
+        tracksWork,
         directory: source.directory,
         seed: scenario.seed,
         horizon: here.horizon,
@@ -108,7 +112,8 @@ export async function planOf(
 
 function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet: boolean): Scenario {
   const [first = {}] = points;
-  // A required key may be left to the sweep. The file is still blamed for a fault in a key that it does give.
+  // A required key may appear only in the sweep, so the first sweep point fills in what the file lacks. It
+  // overwrites nothing, so that a wrong value in the file is reported even where the sweep would replace it.
   const missing = Object.fromEntries(
     Object.entries(first).filter(([path]) => valueAt(raw, path) === undefined),
   );
@@ -138,7 +143,7 @@ function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet:
   return scenario;
 }
 
-/** No key appears in any output, and neither does the path at which one machine keeps the schema. */
+/** The scenario as it would be written, without API keys or `$schema`, which is a path on one machine. */
 export function resolve(scenario: Scenario): Record<string, unknown> {
   const text = JSON.stringify(z.encode(scenarioSchema, { ...scenario, $schema: undefined }), (key, value) =>
     key === 'apiKey' && typeof value === 'string' ? undefined : value,

@@ -1,10 +1,10 @@
 // The tables that are worked out from runs.csv alone.
 
-import { judgeFamily, pairedDifference } from '../stats/difference.ts';
+import { type Difference, judgeFamily, pairedDifference } from '../stats/difference.ts';
 import { summarize } from '../stats/summary.ts';
 import { groupRows, keyOf, valuesOf } from './groups.ts';
 import { METRIC_NAMES, METRICS, type Metric, type MetricInfo } from './metrics.ts';
-import type { Row } from './tables.ts';
+import type { Row, RowKey } from './tables.ts';
 
 export const JUDGED_METRICS: Metric[] = METRIC_NAMES.filter((metric) => 'better' in METRICS[metric]);
 
@@ -22,15 +22,18 @@ export function verdictOf(
   return difference > 0 === ((METRICS[metric] as MetricInfo).better === 'higher') ? 'better' : 'worse';
 }
 
+// A wide sweep has a million of these rows. Their keys are written out, as a spread makes a larger object.
+
 export function summaryRows(runs: readonly Row<'runs'>[]): Row<'summary'>[] {
-  return groupRows(runs).flatMap(({ rows, ...key }) =>
+  return groupRows(runs).flatMap(({ arm, clock, point, rows }) =>
     METRIC_NAMES.map((metric) => {
       const values = valuesOf(rows, metric);
-      if (values.length === 0) return { ...key, metric, n: 0 };
+      if (values.length === 0) return { arm, clock, point, metric, n: 0 };
       const { n, mean, sd, median, min, max, low, high } = summarize(values);
-      const interval = { ci_low: tidy(low), ci_high: tidy(high) };
       return {
-        ...key,
+        arm,
+        clock,
+        point,
         metric,
         n,
         mean: tidy(mean),
@@ -38,7 +41,8 @@ export function summaryRows(runs: readonly Row<'runs'>[]): Row<'summary'>[] {
         median: tidy(median),
         min,
         max,
-        ...interval,
+        ci_low: tidy(low),
+        ci_high: tidy(high),
       };
     }),
   );
@@ -46,9 +50,40 @@ export function summaryRows(runs: readonly Row<'runs'>[]): Row<'summary'>[] {
 
 /** Each arm against the baseline, run by run. All the comparisons on one clock are one corrected family. */
 export function comparisonRows(runs: readonly Row<'runs'>[], baseline: string): Row<'comparison'>[] {
+  return (['virtual', 'real'] as const).flatMap((clock) => {
+    const family = pairedTests(
+      runs.filter((row) => row.clock === clock),
+      baseline,
+    );
+    const judgements = judgeFamily(family.map(({ test }) => test));
+    return family.map(({ key, metric, test }, index) => {
+      const { low, high, pAdjusted, detected } = judgements[index] as (typeof judgements)[number];
+      return {
+        arm: key.arm,
+        clock,
+        point: key.point,
+        baseline,
+        metric,
+        n: test.n,
+        difference: tidy(test.difference),
+        ci_low: tidy(low),
+        ci_high: tidy(high),
+        ratio: tidy(test.ratio),
+        p_adjusted: pAdjusted === undefined ? undefined : Number(pAdjusted.toPrecision(4)),
+        verdict: verdictOf(metric, test.difference, detected),
+      };
+    });
+  });
+}
+
+/** A test for each arm, sweep point and judged metric, on the runs in which both arms have that metric. */
+function pairedTests(
+  runs: readonly Row<'runs'>[],
+  baseline: string,
+): { key: RowKey; metric: Metric; test: Difference }[] {
   const groups = groupRows(runs);
   const byKey = new Map(groups.map((group) => [keyOf(group), group]));
-  const comparisons = groups
+  return groups
     .filter(({ arm }) => arm !== baseline)
     .flatMap(({ rows, ...key }) => {
       const baseRuns = new Map(
@@ -60,27 +95,7 @@ export function comparisonRows(runs: readonly Row<'runs'>[], baseline: string): 
         );
         if (paired.length === 0) return [];
         const before = paired.map((row) => baseRuns.get(row.run)?.[metric] as number);
-        return { key, metric, result: pairedDifference(before, valuesOf(paired, metric)) };
+        return { key, metric, test: pairedDifference(before, valuesOf(paired, metric)) };
       });
     });
-
-  return (['virtual', 'real'] as const).flatMap((clock) => {
-    const family = comparisons.filter(({ key }) => key.clock === clock);
-    const judgements = judgeFamily(family.map(({ result }) => result));
-    return family.map(({ key, metric, result }, index) => {
-      const { low, high, pAdjusted, detected } = judgements[index] as (typeof judgements)[number];
-      return {
-        ...key,
-        baseline,
-        metric,
-        n: result.n,
-        difference: tidy(result.difference),
-        ci_low: tidy(low),
-        ci_high: tidy(high),
-        ratio: tidy(result.ratio),
-        p_adjusted: pAdjusted === undefined ? undefined : Number(pAdjusted.toPrecision(4)),
-        verdict: verdictOf(metric, result.difference, detected),
-      };
-    });
-  });
 }

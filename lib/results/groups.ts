@@ -1,4 +1,5 @@
 import type { Metric, Metrics } from './metrics.ts';
+import { isSamePoint } from './point.ts';
 import type { ClockName, RowKey } from './tables.ts';
 
 export interface Group<R> extends RowKey {
@@ -7,6 +8,10 @@ export interface Group<R> extends RowKey {
 
 export function keyOf({ point, arm, clock }: RowKey): string {
   return JSON.stringify([Object.entries(point), arm, clock]);
+}
+
+export function hasKey(row: RowKey, { point, arm, clock }: RowKey): boolean {
+  return row.arm === arm && row.clock === clock && isSamePoint(row.point, point);
 }
 
 /** The rows of each sweep point, arm and clock, in the order in which they first appear. */

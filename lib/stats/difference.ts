@@ -71,7 +71,7 @@ export function differenceFromMoments(baseline: Moments, candidate: Moments): Di
  * correlation. A difference is detected exactly when its interval excludes 0.
  */
 export function judgeFamily(differences: readonly Difference[]): Judgement[] {
-  requireFinite([0, ...differences.flatMap((each) => [each.difference, each.standardError, each.p])]);
+  for (const { difference, standardError, p } of differences) requireFinite([difference, standardError, p]);
   const judged = differences.filter(({ n }) => n >= MIN_RUNS);
   // Leaving out what is identical throughout is safe: no relabelling of the runs would change that set.
   const size = Math.max(1, judged.filter((each) => each.difference !== 0 || each.standardError > 0).length);
@@ -118,10 +118,12 @@ function tTest(
   const difference = Math.abs(candidate - baseline) > dust ? candidate - baseline : 0;
   const standardError = noise.standardError > dust ? noise.standardError : 0;
   const isTestable = difference !== 0 && noise.df > 0;
+  const ratio = difference === 0 ? 1 : candidate / baseline;
   return {
-    ...noise,
+    n: noise.n,
+    df: noise.df,
     difference,
-    ...(baseline !== 0 && { ratio: difference === 0 ? 1 : candidate / baseline }),
+    ratio: baseline === 0 ? undefined : ratio,
     standardError,
     p: isTestable ? 2 * studentCdf(-Math.abs(difference) / standardError, noise.df) : 1,
   };

@@ -1,7 +1,7 @@
 import { ckmeans, mean, sampleStandardDeviation } from 'simple-statistics';
 import { requireFinite } from './finite.ts';
 
-interface Group {
+interface Cluster {
   n: number;
   mean: number;
 }
@@ -18,7 +18,7 @@ const MIN_RELATIVE_GAP = 0.2;
 const MIN_GAP_IN_STEPS = 3.5;
 
 /** The two groups that runs fall into, if they lie so far apart that no average describes them. */
-export function twoGroups(values: readonly number[]): { lower: Group; upper: Group } | undefined {
+export function twoGroups(values: readonly number[]): { lower: Cluster; upper: Cluster } | undefined {
   requireFinite(values);
   const smallest = Math.max(MIN_GROUP, MIN_GROUP_SHARE * values.length);
   if (values.length < 2 * smallest) return undefined;

@@ -7,11 +7,21 @@ export function studentCdf(t: number, df: number): number {
   return t < 0 ? tail : 1 - tail;
 }
 
+/** A table asks for the same few quantiles in every row, and each takes some fifty evaluations to find. */
+const knownQuantiles = new Map<string, number>();
+
 /** The inverse of `studentCdf`, by bisection, so that intervals and p-values agree to the last digits. */
 export function studentQuantile(probability: number, df: number): number {
   if (!(probability > 0 && probability < 1)) throw new RangeError(`No quantile at ${probability}.`);
   if (probability === 0.5) return 0;
   if (probability > 0.5) return -studentQuantile(1 - probability, df);
+  const key = `${probability} ${df}`;
+  const quantile = knownQuantiles.get(key) ?? lowerQuantile(probability, df);
+  knownQuantiles.set(key, quantile);
+  return quantile;
+}
+
+function lowerQuantile(probability: number, df: number): number {
   let [low, high] = [-1, 0];
   while (studentCdf(low, df) > probability) [low, high] = [2 * low, low];
   for (let step = 0; step < 52; step++) {

@@ -1,7 +1,7 @@
 // The tables that follow one run of each arm. A run writes its rows to files of its own as it goes,
 // and those of the chosen runs are joined later, so that no long run is held in memory.
 
-import { appendFileSync, createReadStream, writeFileSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import type { RunId } from '../../engine/executor.ts';
 import type { AttemptFields } from '../../engine/run/attempt-log.ts';
 import type { RunResult } from '../../engine/run/run.ts';
@@ -13,8 +13,9 @@ import { writeWhole } from './files.ts';
 import { tableFile } from './tables.ts';
 
 export type DetailTable = 'attempts' | 'pending' | 'items';
-/** Few enough that the rows and their pieces of text are collected young, which costs next to nothing. */
+/** Few enough that the garbage collector frees the rows and their text in its quick, minor collections. */
 const ROWS_A_WRITE = 200;
+const BYTES_A_COPY = 256 * 1024;
 
 export function detailTables({ tracksWork }: Pick<Cell, 'tracksWork'>): DetailTable[] {
   return tracksWork ? ['attempts', 'pending', 'items'] : ['attempts'];
@@ -55,9 +56,33 @@ export function joinDetail(
   table: DetailTable,
   stems: string[],
 ): Promise<void> {
-  async function* pieces(): AsyncGenerator<string | Buffer> {
+  function* pieces(): Generator<string | Buffer> {
     yield tableHeader(table, owner.scenario.sweep);
-    for (const stem of stems) yield* createReadStream(`${stem}.${table}`);
+    yield* contentsOf(stems.map((stem) => `${stem}.${table}`));
   }
   return writeWhole(tableFile(dir, owner.name, table), pieces());
+}
+
+/**
+ * The files' bytes, end to end. A wide sweep has thousands of tiny files, for which a stream each would cost
+ * far more than the reading, so they are gathered in one buffer. Each piece is valid until the next is taken.
+ */
+function* contentsOf(files: string[]): Generator<Buffer> {
+  const buffer = Buffer.allocUnsafe(BYTES_A_COPY);
+  let filled = 0;
+  for (const file of files) {
+    const descriptor = openSync(file, 'r');
+    try {
+      for (let read = -1; read !== 0; ) {
+        read = readSync(descriptor, buffer, filled, buffer.length - filled, null);
+        filled += read;
+        if (filled < buffer.length) continue;
+        yield buffer;
+        filled = 0;
+      }
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+  yield buffer.subarray(0, filled);
 }

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, closeSync, openSync, readFileSync } from 'node:fs';
+import { appendFileSync, closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunId } from '../../engine/executor.ts';
 import type { RunResult } from '../../engine/run/run.ts';
+import { medianByWall } from '../../lib/results/groups.ts';
 
 /** With `recorded`, the run's detail files are whole. */
 export type SavedRun = RunResult & { recorded: boolean };
@@ -13,6 +14,7 @@ export class Journal {
   private readonly file: number;
 
   constructor(private readonly dir: string) {
+    mkdirSync(dir, { recursive: true });
     this.file = openSync(join(dir, 'journal.jsonl'), 'a+');
     for (const line of readFileSync(this.file, 'utf8').split('\n')) {
       try {
@@ -27,9 +29,14 @@ export class Journal {
     return this.entries.get(keyOf(id));
   }
 
-  /** As an executor of runs that have all been made. */
-  async results(ids: RunId[]): Promise<RunResult[]> {
-    return ids.map((id) => this.get(id) as SavedRun);
+  /** For a run that is known to have finished. */
+  saved(id: RunId): SavedRun {
+    return this.get(id) as SavedRun;
+  }
+
+  /** Of the finished runs of one cell: the one whose detail goes into the tables. */
+  medianRun(ids: RunId[]): RunId {
+    return medianByWall(ids, (id) => this.saved(id).metrics);
   }
 
   add(id: RunId, entry: SavedRun): void {

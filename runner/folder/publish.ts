@@ -1,26 +1,21 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Evaluation } from '../../engine/evaluate.ts';
-import type { RunId } from '../../engine/executor.ts';
+import { byCell, type RunId } from '../../engine/executor.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
-import { medianByWall } from '../../lib/results/groups.ts';
 import { detailTables, joinDetail } from './detail.ts';
 import type { Journal } from './journal.ts';
 import { writeTable } from './tables.ts';
 
-export function medianRun(journal: Journal, ids: RunId[]): RunId {
-  return medianByWall(ids, (id) => journal.get(id)?.metrics);
-}
-
-/** Writes an experiment's tables. Each of `groups` is the finished runs of one cell on one clock. */
+/** Writes an experiment's tables. `ids` are the runs that were evaluated. */
 export async function publishTables(
   dir: string,
   plan: Plan,
   tables: Evaluation,
   journal: Journal,
-  groups: RunId[][],
+  ids: RunId[],
 ): Promise<void> {
-  const stems = groups.map((ids) => journal.detailStem(medianRun(journal, ids)));
+  const stems = byCell(ids).map((ofCell) => journal.detailStem(journal.medianRun(ofCell)));
 
   await mkdir(join(dir, plan.name), { recursive: true });
   await writeTable(dir, plan, 'runs', tables.runs);

@@ -11,6 +11,8 @@ export async function readCsv<C extends Columns>(
   onRow: (row: RowOf<C>) => void,
 ): Promise<void> {
   const wanted = Object.entries(columns);
+  // V8 turns an object that gains many keys one by one into a hash table, several times the size of a copy.
+  const blank = Object.fromEntries(wanted.map(([name]) => [name, undefined]));
   let places: { name: string; type: ColumnType; index: number }[] | undefined;
   let rowNumber = 0;
   const parser = parse({ bom: true, skip_empty_lines: true });
@@ -21,7 +23,7 @@ export async function readCsv<C extends Columns>(
         places = wanted.map(([name, type]) => ({ name, type, index: indexOfColumn(cells, name) }));
         return;
       }
-      const row: Record<string, unknown> = {};
+      const row: Record<string, unknown> = { ...blank };
       for (const { name, type, index } of places)
         row[name] = readCell(cells[index] as string, type, name, rowNumber);
       onRow(row as RowOf<C>);

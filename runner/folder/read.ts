@@ -6,7 +6,7 @@ import { readManifest } from './manifest.ts';
 import { readRuns } from './runs.ts';
 import { readClaims, readTable } from './tables.ts';
 
-/** What a finished run of `plans` left in the folder, so that what is shown is what was saved. */
+/** What a finished run of `plans` left in the folder. */
 export async function readResults(dir: string, plans: Plan[]): Promise<ExperimentResult[]> {
   const { experiments } = await readManifest(dir);
   const claims = await readClaims(dir);

@@ -17,6 +17,9 @@ import {
 import { writeWhole } from './files.ts';
 import { readCsv } from './read-csv.ts';
 
+/** A wide sweep's summary has hundreds of thousands of rows, whose text is never held all at once. */
+const ROWS_A_WRITE = 500;
+
 export function tableFile(dir: string, experiment: string, table: TableName): string {
   return join(dir, experiment, `${table}.csv`);
 }
@@ -27,10 +30,13 @@ export function writeTable<Name extends TableName>(
   table: Name,
   rows: Row<Name>[],
 ): Promise<void> {
-  return writeWhole(
-    tableFile(dir, name, table),
-    tableHeader(table, scenario.sweep) + tableLines(table, name, rows),
-  );
+  function* pieces(): Generator<string> {
+    yield tableHeader(table, scenario.sweep);
+    for (let from = 0; from < rows.length; from += ROWS_A_WRITE) {
+      yield tableLines(table, name, rows.slice(from, from + ROWS_A_WRITE));
+    }
+  }
+  return writeWhole(tableFile(dir, name, table), pieces());
 }
 
 /** Row by row, for tables too long to hold. */
@@ -47,16 +53,23 @@ export function scanTable<Name extends TableName>(
   const keys = Object.fromEntries(
     ['arm', 'clock', ...Object.keys(sweep)].map((key) => [key, 'text' as const]),
   );
-  return readCsv(tableFile(dir, name, table), { ...keys, ...TABLES[table] } as Columns, (cells) => {
-    const row = cells as Record<string, unknown>;
-    if (row.clock !== 'virtual' && row.clock !== 'real') throw new Error(`"${row.clock}" is not a clock`);
-    const point: Point = {};
-    for (const { path, values } of swept) {
+  function pointOf(row: Record<string, unknown>): Point {
+    const entries = swept.map(({ path, values }) => {
       const value = values.get(row[path] as string);
       if (value === undefined)
         throw new Error(`${path} is "${row[path]}", which the scenario does not sweep`);
-      point[path] = value;
-    }
+      return [path, value];
+    });
+    return Object.fromEntries(entries);
+  }
+  let previous: Record<string, unknown> | undefined;
+  let point: Point = {};
+  return readCsv(tableFile(dir, name, table), { ...keys, ...TABLES[table] } as Columns, (cells) => {
+    const row = cells as Record<string, unknown>;
+    if (row.clock !== 'virtual' && row.clock !== 'real') throw new Error(`"${row.clock}" is not a clock`);
+    // Neighbouring rows are mostly at one sweep point, and share its object.
+    if (swept.some(({ path }) => row[path] !== previous?.[path])) point = pointOf(row);
+    previous = row;
     row.point = point;
     onRow(row as unknown as Row<Name>);
   });

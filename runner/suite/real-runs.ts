@@ -1,5 +1,4 @@
-import type { RunId } from '../../engine/executor.ts';
-import { runsOf } from '../../engine/executor.ts';
+import { byCell, type RunId, runsOf } from '../../engine/executor.ts';
 import type { Cell, Plan } from '../../engine/scenario/plan.ts';
 import { messageOf } from '../../lib/input/errors.ts';
 import { formatValue } from '../../lib/results/format.ts';
@@ -7,15 +6,15 @@ import type { Warning } from '../../lib/results/manifest.ts';
 import type { Metrics } from '../../lib/results/metrics.ts';
 import { nameArm } from '../../lib/results/point.ts';
 import { runRecorded } from '../folder/detail.ts';
-import type { Journal, SavedRun } from '../folder/journal.ts';
+import type { Journal } from '../folder/journal.ts';
 import type { ClockChoice } from '../folder/new-manifest.ts';
-import { medianRun } from '../folder/publish.ts';
 import { isSpoiled } from '../stages/lag.ts';
 import type { Pool } from './pool.ts';
 import { follow, type Timetable } from './timetable.ts';
 
+/** Which of an experiment's runs are made on the real clock, and why the others are not. */
 export interface RealChoice {
-  groups: RunId[][];
+  due: RunId[];
   /** What the virtual clock gave, where it could run the cell. */
   expected: Map<Cell, Metrics>;
   leftOut: Warning[];
@@ -27,7 +26,7 @@ export async function chooseRealRuns(
   pool: Pool,
   journal: Journal,
 ): Promise<RealChoice> {
-  const choice: RealChoice = { groups: [], expected: new Map(), leftOut: [] };
+  const choice: RealChoice = { due: [], expected: new Map(), leftOut: [] };
   const leaveOut = (text: string): number => choice.leftOut.push({ kind: 'left-out', text });
   if (clock === 'virtual') return choice;
   if (scenario.virtualOnly) {
@@ -40,11 +39,11 @@ export async function chooseRealRuns(
     const metrics =
       clock === 'real'
         ? await rehearse(cell, pool)
-        : journal.get(medianRun(journal, runsOf(cell, 'virtual', scenario.runs)))?.metrics;
+        : journal.saved(journal.medianRun(runsOf(cell, 'virtual', scenario.runs))).metrics;
     const wallMs = metrics?.wall_ms ?? 0;
     if (metrics) choice.expected.set(cell, metrics);
     if (clock === 'real' || wallMs < realUnderMs) {
-      choice.groups.push(runsOf(cell, 'real', clock === 'real' ? scenario.runs : realRuns));
+      for (const id of runsOf(cell, 'real', clock === 'real' ? scenario.runs : realRuns)) choice.due.push(id);
     } else {
       tooLong.push(`${nameArm(cell.armName, cell.point, scenario.sweep)} takes ${formatValue(wallMs, 'ms')}`);
     }
@@ -75,16 +74,16 @@ export function makeRealRuns(
   onRun: () => void,
 ): Map<RunId, Promise<void>> {
   return follow(starts, signal, async (id) => {
-    // Which run is the median is not known yet, and a real one cannot be replayed.
+    // Every run's detail is recorded: which is the median is not known yet, and a real run cannot be replayed.
     journal.add(id, { ...(await runRecorded(id, journal.detailStem(id), signal)), recorded: true });
     onRun();
   });
 }
 
-export function lagWarnings({ scenario }: Plan, groups: RunId[][], journal: Journal): Warning[] {
-  return groups.flatMap((ids): Warning[] => {
+export function lagWarnings({ scenario }: Plan, made: RunId[], journal: Journal): Warning[] {
+  return byCell(made).flatMap((ids): Warning[] => {
     const spoiled = ids.flatMap((id) => {
-      const { lag, metrics } = journal.get(id) as SavedRun;
+      const { lag, metrics } = journal.saved(id);
       return lag && isSpoiled(lag, metrics.wall_ms ?? 0) ? { ...id, lagMs: lag.worstMs } : [];
     });
     const [first] = spoiled;

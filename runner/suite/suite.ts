@@ -1,22 +1,25 @@
 // From plans to a result folder: every virtual run, then the real ones, with tables written as soon as
 // an experiment has them.
 
-import { mkdir, rm } from 'node:fs/promises';
-import { evaluate } from '../../engine/evaluate.ts';
-import { type RunId, runsOf } from '../../engine/executor.ts';
+import { rm } from 'node:fs/promises';
+import { type Evaluation, evaluate } from '../../engine/evaluate.ts';
+import { type RunId, virtualRunsOf } from '../../engine/executor.ts';
+import type { ExperimentResult } from '../../engine/judge/finding.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import type { ExperimentRecord, Warning } from '../../lib/results/manifest.ts';
-import type { ClaimRow, ClockName } from '../../lib/results/tables.ts';
+import type { ExperimentRecord, Manifest, Warning } from '../../lib/results/manifest.ts';
+import type { ClockName } from '../../lib/results/tables.ts';
 import { Journal } from '../folder/journal.ts';
 import { writeManifest } from '../folder/manifest.ts';
 import { type ClockChoice, manifestOf } from '../folder/new-manifest.ts';
 import { type Earlier, type Folder, openFolder } from '../folder/open.ts';
 import { publishTables } from '../folder/publish.ts';
+import { readResults } from '../folder/read.ts';
 import { writeClaims } from '../folder/tables.ts';
 import { measureOverhead } from './overhead.ts';
 import { Pool } from './pool.ts';
 import { chooseRealRuns, lagWarnings, makeRealRuns, type RealChoice } from './real-runs.ts';
+import { savingExecutor } from './saving-executor.ts';
 import { timetable } from './timetable.ts';
 import { makeVirtualRuns } from './virtual-runs.ts';
 
@@ -35,15 +38,23 @@ export interface Progress {
   warned(experiment: string, warning: Warning): void;
 }
 
-export async function runSuite(dir: string, plans: Plan[], options: SuiteOptions): Promise<void> {
+/** What the folder holds once every run has been made. */
+export interface SuiteResult {
+  /** In the order of the plans. */
+  results: ExperimentResult[];
+  overhead: Manifest['overhead'];
+}
+
+export async function runSuite(dir: string, plans: Plan[], options: SuiteOptions): Promise<SuiteResult> {
   refuseClashes(plans, options);
   const folder = await openFolder(dir, manifestOf(dir, plans, options), options.earlier ?? 'refuse');
   try {
-    if (!folder.manifest.finished) {
-      await mkdir(folder.runsDir, { recursive: true });
-      await new Suite(folder, plans, options).run();
-    }
+    // A finished folder has no journal any more, so resuming it can only read its tables.
+    const results = folder.manifest.finished
+      ? await readResults(dir, plans)
+      : await new Suite(folder, plans, options).run();
     await rm(folder.runsDir, { recursive: true, force: true });
+    return { results, overhead: folder.manifest.overhead };
   } finally {
     await folder.release();
   }
@@ -68,7 +79,7 @@ class Suite {
   private readonly pool: Pool;
   private readonly failure = new AbortController();
   private readonly signal: AbortSignal;
-  private readonly claims = new Map<Plan, ClaimRow[]>();
+  private readonly results = new Map<Plan, ExperimentResult>();
   private readonly real = new Map<Plan, RealChoice>();
   private saving: Promise<void> = Promise.resolve();
 
@@ -83,7 +94,7 @@ class Suite {
     this.signal.addEventListener('abort', () => this.pool.close());
   }
 
-  async run(): Promise<void> {
+  async run(): Promise<ExperimentResult[]> {
     const { dir, manifest } = this.folder;
     try {
       for (const { name, warnings } of manifest.experiments) {
@@ -94,6 +105,7 @@ class Suite {
       await this.realPhase();
       manifest.finished = true;
       await writeManifest(dir, manifest);
+      return this.plans.map((plan) => this.results.get(plan) as ExperimentResult);
     } finally {
       await this.pool.close();
       this.journal.close();
@@ -101,44 +113,65 @@ class Suite {
   }
 
   private async virtualPhase(): Promise<void> {
-    const { plans, journal, pool, options } = this;
-    const missing = plans.flatMap((plan) => this.virtualGroups(plan).flat()).filter((id) => !journal.get(id));
+    const { plans, journal, options } = this;
+    const missing = plans.flatMap((plan) => this.virtualRuns(plan)).filter((id) => !journal.get(id));
     if (options.clock !== 'real') options.progress?.began('virtual', missing.length);
-    const waiting = [...plans];
+    const waiting = plans.values();
     const lane = async (): Promise<void> => {
-      for (let plan = waiting.shift(); plan; plan = waiting.shift()) {
+      for (const plan of waiting) {
         this.signal.throwIfAborted();
-        await makeVirtualRuns(this.virtualGroups(plan), pool, journal, () => options.progress?.ran());
-        const choice = await chooseRealRuns(plan, options, pool, journal);
-        this.real.set(plan, choice);
-        if (options.clock !== 'real') await this.publish(plan, 'virtual');
+        if (options.clock === 'real') await this.chooseRealRuns(plan);
+        else await this.simulate(plan);
       }
     };
     // With two experiments under way, the workers need not wait for one's last run and its tables.
     await this.together([lane(), lane()]);
   }
 
+  private async simulate(plan: Plan): Promise<void> {
+    const { journal, pool, options } = this;
+    const onRun = (): void => options.progress?.ran();
+    const execute = savingExecutor(journal, (ids) => makeVirtualRuns(ids, pool, journal, onRun));
+    const ids = this.virtualRuns(plan);
+    const evaluation = await evaluate(plan, execute, ids);
+    const { due } = await this.chooseRealRuns(plan);
+    // On a resume, tables that already hold the real runs must not lose them.
+    if (due.length > 0 && due.every((id) => journal.get(id))) await this.measure(plan, new Map());
+    else await this.publish(plan, evaluation, ids);
+  }
+
+  private async chooseRealRuns(plan: Plan): Promise<RealChoice> {
+    const choice = await chooseRealRuns(plan, this.options, this.pool, this.journal);
+    this.real.set(plan, choice);
+    return choice;
+  }
+
   private async realPhase(): Promise<void> {
     const { journal, options, signal } = this;
-    const choices = [...this.real].filter(([, { groups }]) => groups.length > 0);
+    const choices = [...this.real].filter(([, { due }]) => due.length > 0);
     if (choices.length === 0) return;
     const expected = new Map(choices.flatMap(([, choice]) => [...choice.expected]));
-    const missing = choices.flatMap(([, { groups }]) => groups.flat()).filter((id) => !journal.get(id));
+    const missing = choices.flatMap(([, { due }]) => due).filter((id) => !journal.get(id));
     const { starts, lengthMs } = timetable(missing, ({ cell }) => expected.get(cell));
     const isKnown = missing.every(({ cell }) => expected.has(cell));
     options.progress?.began('real', missing.length, isKnown ? lengthMs : undefined);
     this.folder.manifest.overhead ??= await measureOverhead();
 
-    const runs = makeRealRuns(starts, journal, signal, () => options.progress?.ran());
-    const publishing = choices.map(async ([plan, { groups }]) => {
-      await Promise.all(groups.flat().map((id) => runs.get(id)));
-      await this.publish(plan, 'real');
-    });
-    await this.together([...runs.values(), ...publishing]);
+    // One timetable serves all the experiments, so that the runs of one fill the sleeps of another.
+    const underWay = makeRealRuns(starts, journal, signal, () => options.progress?.ran());
+    const unfinished = choices.filter(([plan]) => this.results.get(plan)?.record.status !== 'finished');
+    await this.together([...underWay.values(), ...unfinished.map(([plan]) => this.measure(plan, underWay))]);
   }
 
-  private virtualGroups({ cells, scenario }: Plan): RunId[][] {
-    return this.options.clock === 'real' ? [] : cells.map((cell) => runsOf(cell, 'virtual', scenario.runs));
+  /** Publishes the runs of both clocks. Any that the journal lacks are among those `underWay`. */
+  private async measure(plan: Plan, underWay: Map<RunId, Promise<void>>): Promise<void> {
+    const execute = savingExecutor(this.journal, (ids) => Promise.all(ids.map((id) => underWay.get(id))));
+    const ids = [...this.virtualRuns(plan), ...(this.real.get(plan) as RealChoice).due];
+    await this.publish(plan, await evaluate(plan, execute, ids), ids);
+  }
+
+  private virtualRuns(plan: Plan): RunId[] {
+    return this.options.clock === 'real' ? [] : virtualRunsOf(plan);
   }
 
   /** The first failure stops the rest, and is thrown once they have stopped. */
@@ -147,33 +180,28 @@ class Suite {
     this.signal.throwIfAborted();
   }
 
-  /** Writes what the experiment has after its runs on one clock. */
-  private async publish(plan: Plan, after: ClockName): Promise<void> {
+  /** Saves the evaluation of the runs `ids`: the experiment's tables, its claims and its manifest record. */
+  private async publish(plan: Plan, evaluation: Evaluation, ids: RunId[]): Promise<void> {
     const { dir, manifest } = this.folder;
+    const { progress } = this.options;
     const record = manifest.experiments[this.plans.indexOf(plan)] as ExperimentRecord;
-    const { groups: due, leftOut } = this.real.get(plan) as RealChoice;
-    const isFinished = due.flat().every((id) => this.journal.get(id));
-    // On a resume, tables that already hold the real runs must not lose them.
-    const realGroups = isFinished ? due : [];
-    const groups = [...this.virtualGroups(plan), ...realGroups];
-    const evaluation = await evaluate(plan, (ids) => this.journal.results(ids), groups.flat());
-    await publishTables(dir, plan, evaluation, this.journal, groups);
-    this.claims.set(plan, evaluation.claims);
-    record.status = isFinished ? 'finished' : 'partial';
-    record.warnings = [...evaluation.warnings, ...leftOut, ...lagWarnings(plan, realGroups, this.journal)];
-    // An overload was known, and said, before anything ran.
-    const found = record.warnings.filter(({ kind }) => kind !== 'overload');
+    const { due, leftOut } = this.real.get(plan) as RealChoice;
+    const measured = ids.filter(({ clock }) => clock === 'real');
+    await publishTables(dir, plan, evaluation, this.journal, ids);
+    record.status = measured.length === due.length ? 'finished' : 'partial';
+    record.warnings = [...evaluation.warnings, ...leftOut, ...lagWarnings(plan, measured, this.journal)];
+    this.results.set(plan, { ...evaluation, record, warnings: record.warnings });
 
+    // All the experiments share these two files, so they write them in turn.
     this.saving = this.saving.then(async () => {
-      await writeClaims(
-        dir,
-        this.plans.flatMap((each) => this.claims.get(each) ?? []),
-      );
+      const claims = this.plans.flatMap((each) => this.results.get(each)?.claims ?? []);
+      await writeClaims(dir, claims);
       await writeManifest(dir, manifest);
     });
     await this.saving;
-    this.options.progress?.published(plan.name);
-    const isLastTime = after === 'real' || due.length === 0;
-    if (isLastTime) for (const warning of found) this.options.progress?.warned(plan.name, warning);
+    progress?.published(plan.name);
+    if (record.status !== 'finished') return;
+    // An overload was known, and said, before anything ran.
+    for (const each of record.warnings) if (each.kind !== 'overload') progress?.warned(plan.name, each);
   }
 }

@@ -3,12 +3,14 @@ import { nameRun } from '../../engine/run/run.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { changesBetween, describeChange } from '../../lib/results/differences.ts';
 import type { Journal } from '../folder/journal.ts';
-import { medianRun } from '../folder/publish.ts';
 import type { Pool } from './pool.ts';
 
-/** Makes the runs that the journal lacks, then each group's median run once more, for its detail. */
+/**
+ * Makes those of one cell's runs that the journal lacks. Then it replays the median run to record its detail,
+ * which also shows whether the client behaves the same way twice.
+ */
 export async function makeVirtualRuns(
-  groups: RunId[][],
+  ids: RunId[],
   pool: Pool,
   journal: Journal,
   onRun: () => void,
@@ -27,10 +29,7 @@ export async function makeVirtualRuns(
     if (!earlier) onRun();
   }
 
-  await Promise.all(
-    groups.map(async (ids) => {
-      await Promise.all(ids.map((id) => make(id, ids.length === 1)));
-      await make(medianRun(journal, ids), true);
-    }),
-  );
+  // A lone run is its own median, so it is recorded the first time.
+  await Promise.all(ids.map((id) => make(id, ids.length === 1)));
+  await make(journal.medianRun(ids), true);
 }
