@@ -1,3 +1,5 @@
+import type { Command } from 'commander';
+import { LIMITS } from '../../engine/scenario/limits.ts';
 import { parseSetting } from '../../engine/scenario/paths.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
@@ -6,6 +8,7 @@ import { newFolder } from '../../runner/folder/open.ts';
 import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { refuseClashes, runSuite } from '../../runner/suite/suite.ts';
+import { collect, durationMs, oneOf, wholeNumber } from '../arguments.ts';
 import { EXIT, interruption, type JsonFlag, note } from '../output.ts';
 import { TerminalProgress } from '../run/progress.ts';
 import { jsonPrintout, textPrintout } from '../run/results.ts';
@@ -22,7 +25,26 @@ interface Flags extends JsonFlag, Pick<ClockChoice, 'clock' | 'realRuns'> {
   force?: boolean;
 }
 
-export async function run(names: string[], flags: Flags): Promise<void> {
+export function declareFlags(command: Command): void {
+  command
+    .option('--out <dir>', 'the result folder (default: a new one under results/)')
+    .option('--runs <n>', "runs of each arm (default: the scenario's, or 30)", wholeNumber(1, LIMITS.runs))
+    .option('--seed <n>', "(default: the scenario's, or 1)", wholeNumber(0))
+    .option('--clock <clock>', 'virtual, real or both', oneOf('virtual', 'real', 'both'), 'virtual')
+    .option('--real-runs <n>', 'with --clock both: real runs of each arm', wholeNumber(1, LIMITS.runs), 3)
+    .option(
+      '--real-under <duration>',
+      'with --clock both: only arms that take less (default: 15s)',
+      durationMs,
+    )
+    .option('--set <path=value>', 'change a scenario key, or replace its sweep; repeatable', collect)
+    .option('--workers <n>', 'threads for virtual runs (default: one a core, at most 8)', wholeNumber(1, 64))
+    .option('--no-figures', 'write the CSV files only')
+    .option('--resume', 'do only the runs that --out lacks')
+    .option('--force', 'replace the files that an earlier run wrote in --out');
+}
+
+export default async function run(names: string[], flags: Flags): Promise<number> {
   if (flags.resume && flags.force)
     throw new InputError('--resume keeps earlier runs and --force replaces them. Choose one.');
   if (flags.out === '') throw new InputError('--out is empty. Name a folder, or leave the flag out.');
@@ -45,7 +67,7 @@ export async function run(names: string[], flags: Flags): Promise<void> {
   const page = flags.figures ? await drawFigures(dir) : undefined;
   signal.throwIfAborted();
   printout.print(dir, page);
-  if (!printout.passed) process.exitCode = EXIT.failed;
+  return printout.passed ? EXIT.fine : EXIT.failed;
 }
 
 async function plansOf(names: string[], { runs, seed, set = [], clock }: Flags): Promise<Plan[]> {
@@ -65,3 +87,5 @@ async function drawFigures(dir: string): Promise<string> {
   const { writeReport } = await import('../../report/report.ts');
   return (await writeReport(dir, 'en')).page;
 }
+
+export { run };

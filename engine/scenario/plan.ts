@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { check, type Locate } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import type { ExperimentRecord } from '../../lib/results/manifest.ts';
 import { type Point, tableValue } from '../../lib/results/point.ts';
 import { type ProviderSettings, providerSettings } from '../../mock-provider/settings.ts';
 import { classesOf, type WorkClass } from './classes.ts';
@@ -108,6 +109,17 @@ export async function planOf(
     cells,
     inputs: loader.hashes(),
   };
+}
+
+/** The provider's limits in each cell, as the manifest keeps them. */
+export function limitsOf({ cells }: Plan): ExperimentRecord['limits'] {
+  return cells.map(({ point, armName, provider: { concurrency, limits } }) => ({
+    point,
+    arm: armName,
+    concurrency: concurrency === 'unlimited' ? undefined : concurrency,
+    rpm: limits?.rpm,
+    tpm: limits?.tpm,
+  }));
 }
 
 function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet: boolean): Scenario {

@@ -118,13 +118,12 @@ function tTest(
   const difference = Math.abs(candidate - baseline) > dust ? candidate - baseline : 0;
   const standardError = noise.standardError > dust ? noise.standardError : 0;
   const isTestable = difference !== 0 && noise.df > 0;
-  const ratio = difference === 0 ? 1 : candidate / baseline;
   return {
     n: noise.n,
     df: noise.df,
     difference,
-    ratio: baseline === 0 ? undefined : ratio,
     standardError,
     p: isTestable ? 2 * studentCdf(-Math.abs(difference) / standardError, noise.df) : 1,
+    ...(baseline !== 0 && { ratio: difference === 0 ? 1 : candidate / baseline }),
   };
 }

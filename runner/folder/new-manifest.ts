@@ -1,7 +1,7 @@
 import { arch, availableParallelism, cpus, platform } from 'node:os';
 import { relative, sep } from 'node:path';
 import { overloadWarnings } from '../../engine/judge/overload.ts';
-import type { Plan } from '../../engine/scenario/plan.ts';
+import { limitsOf, type Plan } from '../../engine/scenario/plan.ts';
 import { changesBetween, describeChange } from '../../lib/results/differences.ts';
 import { type ExperimentRecord, FORMAT_VERSION, type Manifest } from '../../lib/results/manifest.ts';
 import { PACKAGE } from '../package.ts';
@@ -38,13 +38,7 @@ function recordOf(dir: string, plan: Plan, choice: ClockChoice): ExperimentRecor
     source: file ? { file, directory: relative(dir, directory).replaceAll(sep, '/') } : undefined,
     arguments: argumentsOf(plan, choice),
     inputs: plan.inputs,
-    limits: plan.cells.map(({ point, armName, provider: { concurrency, limits } }) => ({
-      point,
-      arm: armName,
-      concurrency: concurrency === 'unlimited' ? undefined : concurrency,
-      rpm: limits?.rpm,
-      tpm: limits?.tpm,
-    })),
+    limits: limitsOf(plan),
     warnings: overloadWarnings(plan),
     scenario: plan.resolved as ExperimentRecord['scenario'],
   };

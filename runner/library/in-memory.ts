@@ -2,14 +2,13 @@
 
 import { type Evaluation, evaluate } from '../../engine/evaluate.ts';
 import type { Executor, RunId } from '../../engine/executor.ts';
-import { nameRun, type RunResult } from '../../engine/run/run.ts';
+import type { RunResult } from '../../engine/run/run.ts';
 import type { Cell, Plan } from '../../engine/scenario/plan.ts';
-import { InputError } from '../../lib/input/errors.ts';
 import type { Columns } from '../../lib/results/csv.ts';
-import { changesBetween, describeChange } from '../../lib/results/differences.ts';
 import { medianByWall } from '../../lib/results/groups.ts';
 import { CLAIM_COLUMNS, type RowKey, TABLES } from '../../lib/results/tables.ts';
 import { Pool } from '../suite/pool.ts';
+import { checkReplay } from '../suite/virtual-runs.ts';
 
 let warm: { pool: Pool; environment: string } | undefined;
 
@@ -45,14 +44,6 @@ function replaying(execute: Executor): Executor {
     }
     return results;
   };
-}
-
-function checkReplay({ cell, run }: RunId, earlier: RunResult, replay: RunResult): void {
-  const [change] = changesBetween(earlier.metrics, replay.metrics);
-  if (!change) return;
-  throw new InputError(
-    `${nameRun(cell, run)}: a replay came out differently (${describeChange(change)}), so the client has time, randomness or state that the bench cannot replace. Use --clock real.`,
-  );
 }
 
 /** Rows as they are read from a folder: with every column, and with each swept path as a column of text. */

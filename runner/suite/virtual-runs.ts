@@ -1,5 +1,5 @@
 import type { RunId } from '../../engine/executor.ts';
-import { nameRun } from '../../engine/run/run.ts';
+import { nameRun, type RunResult } from '../../engine/run/run.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { changesBetween, describeChange } from '../../lib/results/differences.ts';
 import type { Journal } from '../folder/journal.ts';
@@ -19,12 +19,7 @@ export async function makeVirtualRuns(
     const earlier = journal.get(id);
     if (earlier && (earlier.recorded || !recorded)) return;
     const result = await pool.run({ ...id, stem: recorded ? journal.detailStem(id) : undefined });
-    const [change] = earlier ? changesBetween(earlier.metrics, result.metrics) : [];
-    if (change) {
-      throw new InputError(
-        `${nameRun(id.cell, id.run)}: a replay came out differently (${describeChange(change)}), so the client has time, randomness or state that the bench cannot replace. Use --clock real.`,
-      );
-    }
+    if (earlier) checkReplay(id, earlier, result);
     journal.add(id, { ...result, recorded });
     if (!earlier) onRun();
   }
@@ -32,4 +27,12 @@ export async function makeVirtualRuns(
   // A lone run is its own median, so it is recorded the first time.
   await Promise.all(ids.map((id) => make(id, ids.length === 1)));
   await make(journal.medianRun(ids), true);
+}
+
+export function checkReplay({ cell, run }: RunId, earlier: RunResult, replay: RunResult): void {
+  const [change] = changesBetween(earlier.metrics, replay.metrics);
+  if (!change) return;
+  throw new InputError(
+    `${nameRun(cell, run)}: a replay came out differently (${describeChange(change)}), so the client has time, randomness or state that the bench cannot replace. Use --clock real.`,
+  );
 }
