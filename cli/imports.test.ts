@@ -37,8 +37,10 @@ const importsOf = (file) =>
 const layerOf = (file) => LAYERS.indexOf(file.split('/')[0]);
 
 test('every folder of code has its place in the order', () => {
-  const folders = JSON.parse(readFileSync(join(ROOT, 'tsconfig.json'), 'utf8')).include;
-  expect(LAYERS).toEqual(expect.arrayContaining(folders.filter((name) => !name.includes('.'))));
+  const folders = readdirSync(ROOT, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$|results$|fixtures$|docs$)/.test(entry.name))
+    .map(({ name }) => name);
+  expect(folders.toSorted()).toEqual(LAYERS.toSorted());
 });
 
 test('a folder imports only from those below it', () => {
