@@ -1,7 +1,7 @@
 // The way into this folder: an experiment's tables become Vega-Lite specifications. Nothing here needs Node.
 
 import type { Evaluation } from '../../engine/evaluate.ts';
-import type { Plan } from '../../engine/scenario/plan.ts';
+import { limitsOf, type Plan } from '../../engine/scenario/plan.ts';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';
 import { type Composed, compose } from './chart/chart.ts';
 import { type StyledArm, styleArms } from './data/arms.ts';
@@ -28,12 +28,7 @@ export function experimentOf(plan: Plan, evaluation: Evaluation, recorded: Recor
     status: 'finished',
     arguments: [],
     inputs: plan.inputs,
-    limits: plan.cells.map(({ point, armName, provider: { concurrency, limits } }) => ({
-      ...limits,
-      point,
-      arm: armName,
-      concurrency: concurrency === 'unlimited' ? undefined : concurrency,
-    })),
+    limits: limitsOf(plan),
     warnings: evaluation.warnings,
     scenario: plan.resolved as ExperimentRecord['scenario'],
   };
