@@ -4,21 +4,13 @@ import { planWith, runsOf } from '../engine/scenario/testing/scenarios.ts';
 import { JUDGED_METRICS } from '../lib/results/derived.ts';
 import { rate, seeded } from '../lib/stats/testing/samples.ts';
 import { compareRuns } from './judge.ts';
-
-const SCENARIO = {
-  provider: { concurrency: 4, price: { input: 1, output: 2 }, faults: [{ status: 503, rate: 0.2 }] },
-  workload: {
-    poisson: { perSecond: 3, for: '10s' },
-    outputTokens: { distribution: 'lognormal', mean: 15, sd: 15 },
-  },
-  arms: { bare: {}, retrying: { retry: { attempts: 4 } }, gated: { retry: { attempts: 3 }, gate: 4 } },
-};
+import { THREE_ARMS } from './testing/scenario.ts';
 
 // Runs are alike and independent whatever their seed, so two draws from one pool stand for two seeds.
 describe('with nothing changed but the seed', () => {
   let pool = [];
   beforeAll(async () => {
-    pool = await runsOf(await planWith({ ...SCENARIO, runs: 150 }));
+    pool = await runsOf(await planWith({ ...THREE_ARMS, runs: 150 }));
   });
 
   function failureRate(runs, trials, change = (metrics) => metrics) {

@@ -1,17 +1,9 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { THREE_ARMS } from '../../guard/testing/scenario.ts';
 import { scratch, tidegauge } from '../testing/command.ts';
 
-const SCENARIO = {
-  provider: { concurrency: 4, price: { input: 1, output: 2 }, faults: [{ status: 503, rate: 0.2 }] },
-  workload: {
-    poisson: { perSecond: 3, for: '10s' },
-    outputTokens: { distribution: 'lognormal', mean: 15, sd: 15 },
-  },
-  arms: { bare: {}, retrying: { retry: { attempts: 4 } }, gated: { retry: { attempts: 3 }, gate: 4 } },
-};
-
 describe('the command', () => {
-  const cwd = scratch({ 's.json': JSON.stringify(SCENARIO) });
+  const cwd = scratch({ 's.json': JSON.stringify(THREE_ARMS) });
   const compare = (...args) => tidegauge(['compare', ...args], { cwd });
   beforeAll(async () => {
     const run = (...args) =>

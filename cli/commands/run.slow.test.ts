@@ -1,20 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratch, spawned, tidegauge } from '../testing/command.ts';
+import { scratch, spawned } from '../testing/command.ts';
 import { csv, csvFiles, manifestIn } from '../testing/folders.ts';
-
-const FLAKY = `
-runs: 8
-provider: { tokenDelay: 1ms, faults: [{ status: 503, rate: 0.3 }] }
-workload: { poisson: { perSecond: 100, for: 300ms } }
-arms:
-  once: {}
-  again: { retry: { attempts: 10, base: 5ms } }
-`;
-
-function run(cwd, ...args) {
-  return tidegauge(['run', ...args, '--no-figures'], { cwd });
-}
+import { FLAKY, run } from '../testing/runs.ts';
 
 test('writes the same bytes on any number of workers, and others for another seed', async () => {
   const cwd = scratch({ 'flaky.yaml': FLAKY });

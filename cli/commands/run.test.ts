@@ -3,19 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratch, tidegauge } from '../testing/command.ts';
 import { csv, csvFiles } from '../testing/folders.ts';
-
-const FLAKY = `
-runs: 8
-provider: { tokenDelay: 1ms, faults: [{ status: 503, rate: 0.3 }] }
-workload: { poisson: { perSecond: 100, for: 300ms } }
-arms:
-  once: {}
-  again: { retry: { attempts: 10, base: 5ms } }
-`;
-
-function run(cwd, ...args) {
-  return tidegauge(['run', ...args, '--no-figures'], { cwd });
-}
+import { FLAKY, run } from '../testing/runs.ts';
 
 describe('run', () => {
   test('leads with the finding, and keeps the attempts of the median run', async () => {
