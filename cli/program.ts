@@ -1,10 +1,8 @@
 // From arguments to an exit status. Only the file of the command that is named is loaded.
 
 import { Command, CommanderError } from 'commander';
-import { LIMITS } from '../engine/scenario/limits.ts';
 import { suggest } from '../lib/input/errors.ts';
 import { PACKAGE } from '../runner/package.ts';
-import { collect, durationMs, oneOf, wholeNumber } from './arguments.ts';
 import { describeFailure, EXIT, Interrupted, note } from './output.ts';
 import { type Terminal, terminal, withTerminal } from './terminal.ts';
 
@@ -20,7 +18,7 @@ const COMMANDS: [usage: string, description: string, load: () => Promise<Command
   [
     'run [experiments...]',
     'run built-in experiments or scenario files; with none named, all built-in ones',
-    loadRun,
+    () => import('./commands/run.ts'),
   ],
   [
     'init [file]',
@@ -105,42 +103,4 @@ function reportFailure(error: unknown): number {
   const wasInterrupted = error instanceof Interrupted;
   note(wasInterrupted ? error.message : describeFailure(error));
   return wasInterrupted ? EXIT.interrupted : EXIT.badInput;
-}
-
-async function loadRun(): Promise<CommandFile> {
-  const file = await import('./commands/run.ts');
-  return {
-    declareFlags: (command) =>
-      command
-        .option('--out <dir>', 'the result folder (default: a new one under results/)')
-        .option(
-          '--runs <n>',
-          "runs of each arm (default: the scenario's, or 30)",
-          wholeNumber(1, LIMITS.runs),
-        )
-        .option('--seed <n>', "(default: the scenario's, or 1)", wholeNumber(0))
-        .option('--clock <clock>', 'virtual, real or both', oneOf('virtual', 'real', 'both'), 'virtual')
-        .option('--real-runs <n>', 'with --clock both: real runs of each arm', wholeNumber(1, LIMITS.runs), 3)
-        .option(
-          '--real-under <duration>',
-          'with --clock both: only arms that take less (default: 15s)',
-          durationMs,
-        )
-        .option('--set <path=value>', 'change a scenario key, or replace its sweep; repeatable', collect)
-        .option(
-          '--workers <n>',
-          'threads for virtual runs (default: one a core, at most 8)',
-          wholeNumber(1, 64),
-        )
-        .option('--no-figures', 'write the CSV files only')
-        .option('--resume', 'do only the runs that --out lacks')
-        .option('--force', 'replace the files that an earlier run wrote in --out'),
-    async default(...inputs: Parameters<typeof file.run>) {
-      await file.run(...inputs);
-      const status = Number(process.exitCode ?? EXIT.fine);
-      process.exitCode = undefined;
-      return status;
-    },
-    ...file,
-  };
 }
