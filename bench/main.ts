@@ -6,6 +6,7 @@ import { basename, join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { oneOf, wholeNumber } from '../cli/arguments.ts';
 import { EXIT, type JsonFlag, note, paint, print, printJson, table, warn } from '../cli/output.ts';
+import { withTerminal } from '../cli/terminal.ts';
 import { messageOf } from '../lib/input/errors.ts';
 import { judge, type Result, type Setup, spell, type Verdict } from './tools/benchmark.ts';
 import { callOf, finish } from './tools/processes.ts';
@@ -34,28 +35,40 @@ const root = mkdtempSync(join(tmpdir(), 'tidegauge-bench-'));
 process.on('exit', () => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(EXIT.interrupted));
 
-const [load = 0] = loadavg();
-const machine = `${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, Node ${process.version}`;
-if (load > cpus().length / 2)
-  warn(`the load average is ${load.toFixed(1)}, so these times will be too long.`);
-if (!json) print(`${machine}\n`);
+await withTerminal(
+  {
+    out: (text) => process.stdout.write(text),
+    err: (text) => process.stderr.write(text),
+    hasColour: process.stdout.isTTY && !process.env.NO_COLOR,
+    onSignal: (name, handle) => process.on(name, handle),
+  },
+  runChosen,
+);
 
-const benchmarks = [];
-for (const name of chosen.length > 0 ? chosen : NAMES) {
-  try {
-    const setup: Setup = { ...flags, scratch: mkdtempSync(join(root, name)) };
-    const { stdout } = await finish(callOf(new URL(`${name}.ts`, FOLDER), setup));
-    const { work, readings }: Result = JSON.parse(stdout);
-    const verdicts = readings.map(judge);
-    benchmarks.push({ name, work, readings: verdicts });
-    if (verdicts.some(({ met }) => met === false)) process.exitCode ||= EXIT.failed;
-    if (!json) print(`${paint('bold', name)}: ${work}\n${tableOf(verdicts)}\n`);
-  } catch (error) {
-    note(`error: ${name}: ${messageOf(error)}`);
-    process.exitCode = EXIT.badInput;
+async function runChosen(): Promise<void> {
+  const [load = 0] = loadavg();
+  const machine = `${cpus().length} × ${cpus()[0]?.model}, ${process.platform}, Node ${process.version}`;
+  if (load > cpus().length / 2)
+    warn(`the load average is ${load.toFixed(1)}, so these times will be too long.`);
+  if (!json) print(`${machine}\n`);
+
+  const benchmarks = [];
+  for (const name of chosen.length > 0 ? chosen : NAMES) {
+    try {
+      const setup: Setup = { ...flags, scratch: mkdtempSync(join(root, name)) };
+      const { stdout } = await finish(callOf(new URL(`${name}.ts`, FOLDER), setup));
+      const { work, readings }: Result = JSON.parse(stdout);
+      const verdicts = readings.map(judge);
+      benchmarks.push({ name, work, readings: verdicts });
+      if (verdicts.some(({ met }) => met === false)) process.exitCode ||= EXIT.failed;
+      if (!json) print(`${paint('bold', name)}: ${work}\n${tableOf(verdicts)}\n`);
+    } catch (error) {
+      note(`error: ${name}: ${messageOf(error)}`);
+      process.exitCode = EXIT.badInput;
+    }
   }
+  if (json) printJson({ machine, load, benchmarks });
 }
-if (json) printJson({ machine, load, benchmarks });
 
 function tableOf(verdicts: Verdict[]): string {
   return table(
