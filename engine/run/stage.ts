@@ -9,7 +9,7 @@ import type { Streams } from '../../lib/time/random.ts';
 import { VirtualClock } from '../../lib/time/virtual-clock.ts';
 import { Provider, type ProviderHooks } from '../../mock-provider/provider.ts';
 import { directTransport } from '../../mock-provider/transports/direct.ts';
-import { MEMORY_ORIGIN, memoryFetch } from '../../mock-provider/transports/memory-fetch.ts';
+import { MEMORY_ORIGIN, memoryFetch, ReadyResponse } from '../../mock-provider/transports/memory-fetch.ts';
 import { Network } from '../../mock-provider/transports/network.ts';
 import { versionedRowTransport } from '../../mock-provider/transports/versioned-row.ts';
 import type { Cell } from '../scenario/plan.ts';
@@ -70,7 +70,8 @@ function needsBytes({ service, arm, provider }: Cell): boolean {
 }
 
 function builtinInMemory(cell: Cell, provider: Provider, network: Network): Call {
-  if (needsBytes(cell)) return overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network), provider.clock);
+  if (needsBytes(cell))
+    return overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network, ReadyResponse), provider.clock);
   return cell.service === 'versioned-row'
     ? versionedRowTransport(provider, network)
     : directTransport(provider, network, cell.arm.acceptDone);

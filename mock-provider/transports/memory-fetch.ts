@@ -11,7 +11,27 @@ import { LARGEST_BODY_BYTES, route, type WireRequest } from './routes.ts';
 export const MEMORY_ORIGIN = 'http://127.0.0.1:0';
 const encoder = new TextEncoder();
 
-export function memoryFetch(provider: Provider, network: Network): typeof fetch {
+/** A browser reads even a whole body in a task of its own, which virtual time would not wait for. */
+export class ReadyResponse extends Response {
+  constructor(
+    private readonly whole: string,
+    init: ResponseInit,
+  ) {
+    super(whole, init);
+  }
+
+  override async text(): Promise<string> {
+    return this.whole;
+  }
+}
+
+type WholeResponse = new (body: string, init: ResponseInit) => Response;
+
+export function memoryFetch(
+  provider: Provider,
+  network: Network,
+  Whole: WholeResponse = Response,
+): typeof fetch {
   return async (input, init = {}) => {
     // Building a Request costs more than the rest of a call, so the usual shape goes without one.
     const request =
@@ -30,7 +50,9 @@ export function memoryFetch(provider: Provider, network: Network): typeof fetch 
       header: (name) => headers.get(name) ?? undefined,
       body: isTooLarge(body) ? undefined : body,
     };
-    return new Promise((resolve, reject) => new MemoryCall(provider, network, wire, signal, resolve, reject));
+    return new Promise(
+      (resolve, reject) => new MemoryCall(provider, network, wire, signal, Whole, resolve, reject),
+    );
   };
 }
 
@@ -52,6 +74,7 @@ class MemoryCall implements Peer, Sink {
     network: Network,
     private readonly wire: WireRequest,
     private readonly signal: AbortSignal | undefined,
+    private readonly Whole: WholeResponse,
     private readonly resolve: (response: Response) => void,
     private readonly reject: (error: unknown) => void,
   ) {
@@ -77,7 +100,7 @@ class MemoryCall implements Peer, Sink {
     this.link.toClient(() => {
       this.link.finish();
       this.release();
-      this.resolve(new Response(body, { status, headers }));
+      this.resolve(new this.Whole(body, { status, headers }));
     });
   }
 
