@@ -4,7 +4,8 @@ import { METRICS, type Metric } from '../../lib/results/metrics.ts';
 import { describePoint, isAt, nameArm, type Point, tableValue } from '../../lib/results/point.ts';
 import type { ClockName, Row, RunTables } from '../../lib/results/tables.ts';
 import { summarize } from '../../lib/stats/summary.ts';
-import type { Expectation, Scenario } from '../scenario/schema.ts';
+import type { Expectation } from '../scenario/expectation.ts';
+import type { Scenario } from '../scenario/schema.ts';
 
 export interface Check {
   passed: boolean;

@@ -4,7 +4,8 @@ import type { Locate, Path } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
 import { METRICS } from '../../lib/results/metrics.ts';
 import { type Point, tableValue } from '../../lib/results/point.ts';
-import type { Expectation, Scenario } from './schema.ts';
+import type { Expectation } from './expectation.ts';
+import type { Scenario } from './schema.ts';
 
 interface Referrer {
   arm?: string;

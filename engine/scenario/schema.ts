@@ -3,28 +3,22 @@
 import { z } from 'zod';
 import { wireShape } from '../../lib/client/fetch-transport.ts';
 import { policyShape } from '../../lib/client/stack.ts';
-import { claim, metricName } from '../../lib/results/claim.ts';
+import { claim } from '../../lib/results/claim.ts';
 import { figure } from '../../lib/results/figure.ts';
 import { experimentName } from '../../lib/results/manifest.ts';
-import { sweepPoint, sweptValue } from '../../lib/results/point.ts';
+import { sweptValue } from '../../lib/results/point.ts';
 import { duration, positiveDuration } from '../../lib/time/duration.ts';
 import { envelopeOptions } from '../../lib/work/envelope.ts';
 import { providerSettings } from '../../mock-provider/settings.ts';
 import { networkSettings } from '../../mock-provider/transports/network.ts';
+import { clientShape } from './client-shape.ts';
+import { expectation } from './expectation.ts';
 import { LIMITS } from './limits.ts';
 import { label } from './names.ts';
 import { workload } from './workload.ts';
 
 const arm = z.strictObject({
-  client: z
-    .string()
-    .min(1)
-    .default('builtin')
-    .describe('builtin, openai, anthropic, ai, or the path of a module, relative to this file'),
-  clientOptions: z
-    .record(z.string(), z.unknown())
-    .optional()
-    .describe("The SDK's own options, such as maxRetries and timeout; a module gets them as options"),
+  ...clientShape,
   stream: z.boolean().default(true),
   maxTokens: z.int().min(1).optional(),
   ...policyShape,
@@ -38,20 +32,6 @@ const arm = z.strictObject({
     .describe('Overrides keys of the provider for this arm'),
 });
 export type Arm = z.output<typeof arm>;
-
-const bound = z.union([z.number(), z.string()]).optional();
-
-const expectation = z
-  .strictObject({
-    arm: z.string().optional().describe('Default: every arm'),
-    metric: metricName,
-    class: z.string().optional().describe('Default: all work together'),
-    min: bound.describe('A number; for a time, milliseconds or a duration'),
-    max: bound.describe('A number; for a time, milliseconds or a duration'),
-    at: sweepPoint.optional().describe('Only at these sweep values'),
-  })
-  .refine(({ min, max }) => min !== undefined || max !== undefined, 'needs min, max or both');
-export type Expectation = z.output<typeof expectation>;
 
 export const scenarioSchema = z.strictObject({
   $schema: z.string().optional().describe('For editors'),
