@@ -9,6 +9,9 @@ import { ROOT } from './testing/command.ts';
 const LAYERS = [
   'bench',
   'cli',
+  'playground',
+  'tune',
+  'fit',
   'report',
   'guard',
   'probe',
@@ -38,7 +41,11 @@ const layerOf = (file) => LAYERS.indexOf(file.split('/')[0]);
 
 test('every folder of code has its place in the order', () => {
   const folders = readdirSync(ROOT, { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$|results$|fixtures$|docs$|types$)/.test(entry.name))
+    .filter(
+      (entry) =>
+        entry.isDirectory() &&
+        !/^(\.|node_modules$|results$|fixtures$|docs$|examples$|types$)/.test(entry.name),
+    )
     .map(({ name }) => name);
   expect(folders.toSorted()).toEqual(LAYERS.toSorted());
 });
