@@ -1,11 +1,12 @@
 import { formatValue } from '../../lib/results/format.ts';
-import { groupRows, valuesOf } from '../../lib/results/groups.ts';
+import { groupRows } from '../../lib/results/groups.ts';
 import { METRICS, type Metric } from '../../lib/results/metrics.ts';
-import { describePoint, isAt, nameArm, type Point, tableValue } from '../../lib/results/point.ts';
+import { describePoint, isAt, nameArm, type Point } from '../../lib/results/point.ts';
 import type { ClockName, Row, RunTables } from '../../lib/results/tables.ts';
 import { summarize } from '../../lib/stats/summary.ts';
-import type { Expectation } from '../scenario/expectation.ts';
+import type { Expectation, Statistic } from '../scenario/expectation.ts';
 import type { Scenario } from '../scenario/schema.ts';
+import { measureExpectation } from './measure.ts';
 
 export interface Check {
   passed: boolean;
@@ -16,12 +17,21 @@ export interface Check {
   clock?: ClockName;
   point?: Point;
   median?: number;
+  over?: Statistic;
+  /** The statistic that was judged. */
+  value?: number;
+  runs?: number;
+  /** How many of the runs are out of bounds, or lack the metric. */
+  breaking?: number;
   min?: number;
   max?: number;
 }
 
 /** A check for each arm, sweep point and clock that an expectation covers. Nothing passes for want of a figure. */
-export function checkExpectations({ expect, sweep }: Scenario, tables: RunTables): Check[] {
+export function checkExpectations(
+  { expect, sweep }: Pick<Scenario, 'expect' | 'sweep'>,
+  tables: RunTables,
+): Check[] {
   return expect.flatMap((expectation): Check[] => {
     const { metric, at = {} } = expectation;
     const groups = groupRows(rowsOfClass(tables, expectation.class)).filter(
@@ -54,21 +64,21 @@ export function rowsOfClass({ runs, classes }: RunTables, name: string | undefin
 }
 
 function compare(expectation: Expectation, rows: Row<'runs'>[]): Omit<Check, 'metric'> {
-  const [min, max] = [expectation.min, expectation.max].map((bound) =>
-    bound === undefined ? undefined : Number(tableValue(bound)),
-  );
-  const values = valuesOf(rows, expectation.metric);
-  if (values.length * 2 <= rows.length) {
-    const text = `has no value in ${rows.length - values.length} of ${rows.length} runs, so it has no median`;
-    return { passed: false, text, min, max };
+  const { values, ...measured } = measureExpectation(expectation, rows);
+  const { passed, over, value, min, max, runs, breaking } = measured;
+  if (value === undefined) {
+    return {
+      ...measured,
+      text: `has no value in ${runs - values.length} of ${runs} runs, so it has no ${over}`,
+    };
   }
-  const { median } = summarize(values);
-  const show = (value: number): string => formatValue(value, METRICS[expectation.metric].unit);
+  const show = (each: number): string => formatValue(each, METRICS[expectation.metric].unit);
   const miss =
-    (max !== undefined && median > max && `${show(median - max)} over the maximum of ${show(max)}`) ||
-    (min !== undefined && median < min && `${show(min - median)} under the minimum of ${show(min)}`);
-  const text = `has a median of ${show(median)}, ${miss || `as expected (${describeBounds(min, max, show)})`}`;
-  return { passed: !miss, text, median, min, max };
+    (max !== undefined && value > max && `${show(value - max)} over the maximum of ${show(max)}`) ||
+    (min !== undefined && value < min && `${show(min - value)} under the minimum of ${show(min)}`);
+  const but = passed && breaking > 0 ? `, but ${breaking} of ${runs} runs break it` : '';
+  const text = `has a ${over} of ${show(value)}, ${miss || `as expected (${describeBounds(min, max, show)})`}${but}`;
+  return { ...measured, text, median: summarize(values).median };
 }
 
 export function describeBounds(

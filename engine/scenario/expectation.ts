@@ -1,17 +1,35 @@
 import { z } from 'zod';
 import { metricName } from '../../lib/results/claim.ts';
-import { sweepPoint } from '../../lib/results/point.ts';
+import type { Unit } from '../../lib/results/metrics.ts';
+import { sweepPoint, tableValue } from '../../lib/results/point.ts';
 
-const bound = z.union([z.number(), z.string()]).optional();
+const bound = z
+  .union([z.number(), z.string()])
+  .optional()
+  .describe('A number; for a time, milliseconds or a duration; for a share, 0 to 1 or a percentage');
 
 export const expectation = z
   .strictObject({
     arm: z.string().optional().describe('Default: every arm'),
     metric: metricName,
     class: z.string().optional().describe('Default: all work together'),
-    min: bound.describe('A number; for a time, milliseconds or a duration'),
-    max: bound.describe('A number; for a time, milliseconds or a duration'),
+    min: bound,
+    max: bound,
+    over: z
+      .enum(['median', 'mean', 'worst'])
+      .optional()
+      .describe('The statistic of the runs that must keep the bounds; default: median'),
     at: sweepPoint.optional().describe('Only at these sweep values'),
   })
   .refine(({ min, max }) => min !== undefined || max !== undefined, 'needs min, max or both');
 export type Expectation = z.output<typeof expectation>;
+export type Statistic = NonNullable<Expectation['over']>;
+
+/** A bound as the tables hold its unit, or NaN if it is not of that unit. */
+export function boundValue(bound: number | string, unit: Unit | 'share'): number {
+  if (typeof bound === 'number') return bound;
+  // Moving the point in the text keeps 0.7% equal to 7 / 1000, which a division would not.
+  if (unit === 'share') return Number(`${/^(\d*\.?\d+) ?%$/.exec(bound)?.[1]}e-2`);
+  const ms = unit === 'ms' && tableValue(bound);
+  return typeof ms === 'number' ? ms : Number.NaN;
+}

@@ -2,10 +2,12 @@
 
 import type { Locate, Path } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
-import { METRICS } from '../../lib/results/metrics.ts';
+import { METRICS, type MetricInfo } from '../../lib/results/metrics.ts';
 import { type Point, tableValue } from '../../lib/results/point.ts';
-import type { Expectation } from './expectation.ts';
+import { boundValue, type Expectation } from './expectation.ts';
 import type { Scenario } from './schema.ts';
+
+const OTHER_SPELLINGS: Record<string, string> = { ms: ' or a duration', share: ' or a percentage' };
 
 interface Referrer {
   arm?: string;
@@ -96,19 +98,24 @@ function unsweptValues({ at = {} }: Referrer, { sweep }: Scenario): Problem[] {
   });
 }
 
-function badBounds({
-  metric,
-  min = Number.NEGATIVE_INFINITY,
-  max = Number.POSITIVE_INFINITY,
-}: Expectation): Problem[] {
-  const isTime = METRICS[metric].unit === 'ms';
-  const problems = Object.entries({ min, max })
-    .filter(([, bound]) => typeof (isTime ? tableValue(bound) : bound) === 'string')
-    .map(([side, bound]) => ({
-      path: [side],
-      message: `must be a number${isTime ? ' or a duration' : ''}, not "${bound}"`,
-    }));
-  const isEmpty = tableValue(min) > tableValue(max);
+function badBounds({ metric, min, max }: Expectation): Problem[] {
+  const { unit, better } = METRICS[metric] as MetricInfo;
+  const problems = Object.entries({ min, max }).flatMap(([side, bound]) => {
+    if (bound === undefined) return [];
+    const value = boundValue(bound, unit);
+    if (Number.isNaN(value)) {
+      return { path: [side], message: `must be a number${OTHER_SPELLINGS[unit] ?? ''}, not "${bound}"` };
+    }
+    // Whoever writes `max: 1` for an error rate means 1%, and would get a check that cannot fail.
+    const isPercentage = value > 1 || (bound === 1 && side === 'max' && better === 'lower');
+    if ((unit as string) !== 'share' || !isPercentage) return [];
+    const message =
+      typeof bound === 'number'
+        ? `is a share, where 1 is all the jobs. For a percentage, write ${bound}%`
+        : 'cannot be over 100%';
+    return { path: [side], message };
+  });
+  const isEmpty = min !== undefined && max !== undefined && boundValue(min, unit) > boundValue(max, unit);
   return problems.length === 0 && isEmpty
     ? [{ path: ['min'], message: `is above max, which is ${max}` }]
     : problems;

@@ -7,8 +7,9 @@ export function formatNumber(value: number): string {
   return (Math.abs(value) >= 100 ? whole : threeDigits).format(value);
 }
 
-/** For people to read: `780 ms`, `5.46 s`, `13×`. */
-export function formatValue(value: number, unit: Unit | 'ratio'): string {
+/** For people to read: `780 ms`, `5.46 s`, `13×`, `0.05%`. */
+export function formatValue(value: number, unit: Unit | 'ratio' | 'share'): string {
+  if (unit === 'share') return formatPercentage(value);
   if (unit === 'ratio') return `${formatNumber(value)}×`;
   if (unit !== 'ms') return formatNumber(value);
   return Math.abs(value) < 1000 ? `${formatNumber(value)} ms` : `${formatNumber(value / 1000)} s`;
@@ -19,4 +20,11 @@ export function formatShare(share: number): string {
   if (share > 0 && share < 0.001) return '<0.1%';
   if (share < 1 && share > 0.999) return '>99.9%';
   return `${Number((share * 100).toFixed(1))}%`;
+}
+
+/** With the digits that a bound such as 99.95% needs. A share short of whole never reads 100%. */
+function formatPercentage(share: number): string {
+  if (share < 1 && share > 0.99)
+    return `${Number((100 - Number(((1 - share) * 100).toPrecision(2))).toFixed(10))}%`;
+  return `${formatNumber(share * 100)}%`;
 }

@@ -1,0 +1,42 @@
+import { tidy } from '../../lib/results/derived.ts';
+import { valuesOf } from '../../lib/results/groups.ts';
+import { METRICS, type Metrics } from '../../lib/results/metrics.ts';
+import { summarize } from '../../lib/stats/summary.ts';
+import { boundValue, type Expectation, type Statistic } from '../scenario/expectation.ts';
+
+export interface Measurement {
+  passed: boolean;
+  over: Statistic;
+  /** The statistic. There is none if too many runs lack the metric: half for a median, and else any. */
+  value?: number;
+  min?: number;
+  max?: number;
+  /** Of each run that has the metric, in order. */
+  values: number[];
+  runs: number;
+  /** How many runs are out of bounds, or lack the metric. */
+  breaking: number;
+}
+
+/** An expectation against the runs of one arm, sweep point, clock and class. */
+export function measureExpectation(expectation: Expectation, rows: readonly Metrics[]): Measurement {
+  const { metric, over = 'median' } = expectation;
+  const [min, max] = [expectation.min, expectation.max].map((bound) =>
+    bound === undefined ? undefined : boundValue(bound, METRICS[metric].unit),
+  );
+  /** How far outside the bounds a value is; negative inside them. */
+  const excess = (value: number): number =>
+    Math.max(value - (max ?? Number.POSITIVE_INFINITY), (min ?? Number.NEGATIVE_INFINITY) - value);
+  const values = valuesOf(rows, metric);
+  // A run in which no job arrived lacks a latency through no fault of the arm's.
+  const lacking = rows.filter((row) => row[metric] === undefined && (row.jobs !== 0 || values.length === 0));
+  const runs = values.length + lacking.length;
+  const breaking = lacking.length + values.filter((value) => excess(value) > 0).length;
+  const known = { over, min, max, values, runs, breaking };
+  if (values.length * 2 <= runs || (over !== 'median' && lacking.length > 0))
+    return { passed: false, ...known };
+  const { median, mean } = summarize(values);
+  const worst = values.reduce((one, other) => (excess(other) > excess(one) ? other : one));
+  const value = { median, mean: tidy(mean), worst }[over];
+  return { passed: excess(value) <= 0, value, ...known };
+}
