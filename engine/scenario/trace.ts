@@ -1,21 +1,23 @@
 import { z } from 'zod';
+import { formatNumber, formatValue } from '../../lib/results/format.ts';
 
 const column = z.string().trim().min(1);
 
-/** How to read a trace file. The Azure, Mooncake and BurstGPT traces need none of these. */
+/** How to read a trace file. The formats of `docs/traces.md` need none of these. */
 export const traceOptions = {
   columns: z
     .strictObject({
       time: column.describe('The column or JSON key with the arrival time: a date or a number.'),
       inputTokens: column.optional().describe('The column or JSON key with the input tokens.'),
       outputTokens: column.optional().describe('The column or JSON key with the output tokens.'),
+      status: column.optional().describe('The column or JSON key that tells which requests failed.'),
     })
     .optional()
-    .describe('The columns to read, in any letter case. Not needed for Azure, Mooncake or BurstGPT.'),
+    .describe('The columns to read, in any letter case. Not needed for a known format or for obvious names.'),
   timeUnit: z
     .enum(['s', 'ms', 'us', 'ns'])
     .optional()
-    .describe('The unit of times that are numbers. Not needed for dates, Mooncake or BurstGPT.'),
+    .describe('The unit of times that are numbers. Not needed for times since 1970 or a known format.'),
   dateOrder: z
     .enum(['dmy', 'mdy'])
     .optional()
@@ -39,4 +41,19 @@ export interface Trace {
   outputTokens?: Uint32Array;
   /** Of the values above, so it is the same however the file spells them. */
   sha256: string;
+  /** What the reader did that the file does not say, such as the counts given to rows without any. */
+  notes?: string[];
+}
+
+/** For every run to say, since a wrong unit shows at once in how long the trace lasts. */
+export function describeTrace(file: string, { timesMs, notes = [] }: Trace): string {
+  const requests = `${formatNumber(timesMs.length)} request${timesMs.length === 1 ? '' : 's'}`;
+  return [`Read ${requests} over ${formatSpan(timesMs.at(-1) ?? 0)} from ${file}.`, ...notes].join(' ');
+}
+
+const LONG_UNITS = Object.entries({ days: 86_400_000, h: 3_600_000, min: 60_000 });
+
+export function formatSpan(ms: number): string {
+  const unit = LONG_UNITS.find(([, length]) => ms >= 2 * length);
+  return unit ? `${formatNumber(ms / unit[1])} ${unit[0]}` : formatValue(ms, 'ms');
 }
