@@ -1,88 +1,106 @@
-import type { TraceOptions } from '../../engine/scenario/trace.ts';
+// Finds a file's header, its format, and where each wanted column stands.
+
 import { InputError, suggest } from '../../lib/input/errors.ts';
+import { FORMATS, type Format, PLAIN, type Role } from './formats.ts';
+import { isNumberOrDate } from './table.ts';
 
-type Names = NonNullable<TraceOptions['columns']>;
-export type Role = keyof Names;
-
-/** Where the wanted columns stand in a header. */
-export interface Layout {
-  columns: { role: Role; name: string; index: number }[];
-  /** The unit of a known format's times. */
-  timeUnit?: TraceOptions['timeUnit'];
+/** What the caller wants of a file. */
+export interface Wanted {
+  roles: readonly Role[];
+  /** The file must have a column for one of these. */
+  oneOf: Role[];
+  /** Columns that the user has named. */
+  named: Partial<Record<Role, string>>;
+  /** Ends the message for a file that lacks `oneOf`. */
+  lack: string;
+  /** How the user spells a setting, such as `timeUnit` or `columns.time`, for a message to name. */
+  setting(key: string): string;
 }
 
-/** Letter case may change, so only the token columns tell Mooncake's milliseconds from BurstGPT's seconds. */
-const FORMATS: { names: Names; timeUnit?: TraceOptions['timeUnit'] }[] = [
-  { names: { time: 'TIMESTAMP', inputTokens: 'ContextTokens', outputTokens: 'GeneratedTokens' } },
-  {
-    names: { time: 'timestamp', inputTokens: 'input_length', outputTokens: 'output_length' },
-    timeUnit: 'ms',
-  },
-  {
-    names: { time: 'Timestamp', inputTokens: 'Request tokens', outputTokens: 'Response tokens' },
-    timeUnit: 's',
-  },
-];
+export interface Layout {
+  format: Format;
+  /** A role can have several, in order of preference. */
+  columns: { role: Role; name: string; index: number }[];
+}
 
-/** A name without its letter case, padding and word separators. */
+interface Row {
+  line: number;
+  cells: string[];
+}
+
+/** A name without its letter case, padding, brackets and word separators. */
 export function keyOf(name: string): string {
-  return name.toLowerCase().replace(/[\s_]/g, '');
+  return name.toLowerCase().replace(/[\s_()-]/g, '');
+}
+
+/** Whether a column could be read, whatever the file's format turns out to be. */
+export function mayBeWanted({ named }: Wanted): (name: string) => boolean {
+  const known = [...FORMATS, PLAIN].flatMap(({ columns }) => Object.values(columns).flat());
+  const keys = new Set([...known, ...Object.values(named)].map(keyOf));
+  return (name) => keys.has(keyOf(name)) || keys.has(keyOf(name.replace(/^attributes\./, '')));
 }
 
 /** Which of several rows is the header, and its layout. If none is, the error is about the nearest miss. */
-export function findHeader<Row extends { line: number; cells: string[] }>(
+export function findHeader<Candidate extends Row>(
   file: string,
-  rows: Row[],
-  named: Names | undefined,
-): { header: Row; layout: Layout } {
-  const matches = rows.flatMap((header) =>
-    (named ? [named] : FORMATS.map(({ names }) => names)).map((names) => {
-      const columns = locate(names, header.cells);
-      return { header, columns, found: columns.filter(({ index }) => index >= 0).length };
-    }),
+  rows: Candidate[],
+  wanted: Wanted,
+): { header: Candidate; layout: Layout } {
+  const matches = rows.map((header) => ({ header, layout: layoutOf(header.cells, wanted) }));
+  const [best] = matches.sort(
+    (a, b) =>
+      b.layout.columns.length - a.layout.columns.length || b.header.cells.length - a.header.cells.length,
   );
-  const [best] = matches.sort((a, b) => b.found - a.found || b.header.cells.length - a.header.cells.length);
-  if (!best) throw new InputError(`${file}: the trace has no header row that names its columns.`);
+  if (!best) throw new InputError(`${file}: the file has no header row that names its columns.`);
 
-  const { header, columns, found } = best;
+  const { header, layout } = best;
   const place = `${file}, line ${header.line}`;
-  const missing = columns.find(({ index }) => index < 0);
-  const shown = header.cells
-    .filter(Boolean)
-    .slice(0, 30)
-    .map((cell) => cell.slice(0, 40));
-  if (missing && named) {
+  const has = (role: string): boolean => layout.columns.some((column) => column.role === role);
+  // In a file with no header, this row would be somebody's request.
+  const mayBeData = rows.some(({ line, cells }) => line <= header.line && cells.some(isNumberOrDate));
+  const shown = mayBeData ? [] : header.cells.filter((cell) => /^.{1,40}$/.test(cell)).slice(0, 30);
+  for (const [role, name] of Object.entries(wanted.named)) {
+    if (has(role)) continue;
     throw new InputError(
-      `${place}: no column "${missing.name}" for workload.trace.columns.${missing.role}.${suggest(missing.name, shown)}`,
+      `${place}: no column "${name}" for ${wanted.setting(`columns.${role}`)}.${suggest(name, shown)}`,
     );
   }
-  if (missing) {
+  if (!wanted.oneOf.some(has)) {
+    const subject =
+      shown.length > 0 ? `the columns (${shown.join(', ')}) hold` : 'no header row was found, so there are';
+    throw new InputError(`${place}: ${subject} ${wanted.lack}`);
+  }
+  const uncounted = ['inputTokens', 'outputTokens'].find((role) => !has(role));
+  const isUnreadCount = (cell: string): boolean =>
+    /tokens/i.test(cell) && !layout.columns.some(({ name }) => name === cell);
+  const unread =
+    layout.format === PLAIN && Object.keys(wanted.named).length === 0 && shown.find(isUnreadCount);
+  if (uncounted && unread) {
     throw new InputError(
-      `${place}: the columns (${shown.join(', ')}) are not those of an Azure, Mooncake or BurstGPT trace` +
-        `${found > 1 ? `: "${missing.name}" is missing` : ''}. ` +
-        'Name them in workload.trace.columns: time, and optionally inputTokens and outputTokens.',
+      `${place}: it is not clear what "${unread}" counts. Name the columns to read, as with ${wanted.setting(`columns.${uncounted}`)}.`,
     );
   }
-  const repeated = columns.find(
+  const repeated = layout.columns.find(
     ({ name }) => header.cells.filter((cell) => keyOf(cell) === keyOf(name)).length > 1,
   );
   if (repeated) throw new InputError(`${place}: two columns are named "${repeated.name}". Rename one.`);
-  return { header, layout: { columns, timeUnit: knownUnit(header.cells, columns) } };
+  return best;
 }
 
-function locate(names: Names, header: string[]): Layout['columns'] {
+function layoutOf(header: string[], { roles, named }: Wanted): Layout {
   const keys = header.map(keyOf);
-  return (['time', 'inputTokens', 'outputTokens'] as const).flatMap((role) => {
-    const name = names[role];
-    if (name === undefined) return [];
-    const index = keys.indexOf(keyOf(name));
-    return [{ role, name: header[index] ?? name, index }];
+  const indicesOf = (names: string[] = []): number[] =>
+    names.map((name) => keys.indexOf(keyOf(name))).filter((index) => index >= 0);
+  const format =
+    FORMATS.find(({ marks, columns }) => marks.every((role) => indicesOf(columns[role]).length > 0)) ?? PLAIN;
+  const columns = roles.flatMap((role) => {
+    const name = named[role];
+    const found = indicesOf(name === undefined ? format.columns[role] : [name, `attributes.${name}`]);
+    // Obvious names need not mean the same thing, or have the same unit.
+    const isOne = name !== undefined || (format === PLAIN && role !== 'error');
+    return found
+      .slice(0, isOne ? 1 : undefined)
+      .map((index) => ({ role, name: header[index] as string, index }));
   });
-}
-
-function knownUnit(header: string[], [time]: Layout['columns']): Layout['timeUnit'] {
-  return FORMATS.find(({ names }) => {
-    const columns = locate(names, header);
-    return columns[0]?.index === time?.index && columns.every(({ index }) => index >= 0);
-  })?.timeUnit;
+  return { format, columns };
 }

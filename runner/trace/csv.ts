@@ -1,16 +1,15 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import type { TraceOptions } from '../../engine/scenario/trace.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { findHeader } from './columns.ts';
+import { findHeader, type Wanted } from './columns.ts';
 import { MAX_HEADER_LINE } from './limits.ts';
-import { Table } from './table.ts';
+import { isNumberOrDate, Table } from './table.ts';
 
 /** The comma is last, so that in a file of one column it is a decimal mark. */
 const DELIMITERS = ['\t', ';', '|', ','];
 const MAX_HEADER_LENGTH = 20_000;
-const DATE_OR_NUMBER = /^\d[\d\s.,:/TZ+-]*$/;
+const ALWAYS_NUMERIC = ['time', 'inputTokens', 'outputTokens', 'latency'];
 
-export function readCsv(file: string, text: string, named: TraceOptions['columns']): Table {
+export function readCsv(file: string, text: string, wanted: Wanted): Table {
   const top = text.split('\n', MAX_HEADER_LINE);
   const candidates = top.flatMap((line, index) =>
     DELIMITERS.map((delimiter) => ({ line: index + 1, delimiter, cells: splitLine(line, delimiter) })),
@@ -18,15 +17,17 @@ export function readCsv(file: string, text: string, named: TraceOptions['columns
   const { header, layout } = findHeader(
     file,
     candidates.filter(({ cells }) => cells.some(Boolean)),
-    named,
+    wanted,
   );
   const { delimiter } = header;
 
+  const numeric = layout.columns.filter(({ role }) => ALWAYS_NUMERIC.includes(role));
   const stray = candidates.find(
     (row) =>
       row.line < header.line &&
       row.delimiter === delimiter &&
-      layout.columns.every(({ index }) => DATE_OR_NUMBER.test(row.cells[index] ?? '')),
+      numeric.length > 0 &&
+      numeric.every(({ index }) => isNumberOrDate(row.cells[index] ?? '')),
   );
   if (stray) {
     throw new InputError(
@@ -34,7 +35,7 @@ export function readCsv(file: string, text: string, named: TraceOptions['columns
     );
   }
 
-  const table = new Table(file, layout, delimiter === ',' || header.cells.length === 1);
+  const table = new Table(file, layout, wanted.setting, delimiter === ',' || header.cells.length === 1);
   const addRow = (cells: string[], line: number): void => {
     // An unquoted "1,234" moves every later cell to the wrong column.
     if (cells.slice(header.cells.length).some(Boolean)) {
@@ -43,7 +44,7 @@ export function readCsv(file: string, text: string, named: TraceOptions['columns
           `Put quotes around values that contain ${JSON.stringify(delimiter)}.`,
       );
     }
-    if (cells.some((cell) => cell.trim() !== '')) table.addRow(line, ({ index }) => cells[index]);
+    if (cells.some((cell) => cell.trim() !== '')) table.addRow(line, (index) => cells[index]);
   };
 
   // The title is cut off rather than parsed, since its quotes need not be balanced.

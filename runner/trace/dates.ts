@@ -21,20 +21,21 @@ const MONTHS = 'january february march april may june july august september octo
 
 /** Reads a row's date as nanoseconds since 1970. A date without a zone is in UTC. */
 export function dateReader(column: Column, givenOrder: Order): (row: number) => bigint {
-  const order = givenOrder ?? inferOrder(column.cells);
+  let order = givenOrder;
   return (row) => {
     const fields = fieldsOf(column.cells[row] as string);
     if (!fields)
       throw column.errorAt(row, 'is not a date such as 2024-02-01 18:15:46.68 or 2024-02-01T18:15:46Z.');
+    if (fields.left) order ??= inferOrder(column.cells);
     if (fields.left && !order) {
       throw column.errorAt(
         row,
-        'could start with the day or the month. Set workload.trace.dateOrder to dmy or mdy.',
+        `could start with the day or the month. Set ${column.setting('dateOrder')} to dmy or mdy.`,
       );
     }
     const ms = wholeSecondsInMs(fields, order);
     if (ms === undefined) {
-      const reading = fields.left ? ` when read as ${order} (workload.trace.dateOrder)` : '';
+      const reading = fields.left ? ` when read as ${order} (${column.setting('dateOrder')})` : '';
       throw column.errorAt(row, `is not a real date and time${reading}.`);
     }
     return BigInt(ms) * 1_000_000n + BigInt((fields.fraction ?? '').padEnd(9, '0').slice(0, 9));

@@ -27,17 +27,25 @@ export function isNumber(text: string): boolean {
   return Boolean(parseDecimal(text, '.') ?? parseDecimal(text, ','));
 }
 
+/** An empty cell gives 0. */
 export function readTokens(column: Column, style: NumberStyle): Uint32Array {
-  const decimalAt = decimalReader(column, style, true);
-  return Uint32Array.from(column.cells, (_, row) => {
-    const { digits, exponent } = decimalAt(row);
-    const tokens = Number(`${digits}e${exponent}`);
+  const numberAt = numberReader(column, style, true);
+  return new Uint32Array(column.cells.length).map((_, row) => {
+    const tokens = column.cells[row] === '' ? 0 : numberAt(row);
     if (!Number.isInteger(tokens)) throw column.errorAt(row, 'is not a whole number of tokens.');
     if (tokens > MAX_TOKENS) {
       throw column.errorAt(row, `is more than ${MAX_TOKENS.toLocaleString('en')} tokens, the limit.`);
     }
     return tokens;
   });
+}
+
+export function numberReader(column: Column, style: NumberStyle, isCount = false): (row: number) => number {
+  const decimalAt = decimalReader(column, style, isCount);
+  return (row) => {
+    const { digits, exponent } = decimalAt(row);
+    return Number(exponent === 0 ? digits : `${digits}e${exponent}`);
+  };
 }
 
 /** Reads a row's time as nanoseconds. */
@@ -66,7 +74,7 @@ function decimalReader(column: Column, style: NumberStyle, isCount: boolean): (r
     if (!mark && AMBIGUOUS.test(text)) {
       throw column.errorAt(
         row,
-        'could have decimals or thousands. Set workload.trace.decimalMark to "." or ",".',
+        `could have decimals or thousands. Set ${column.setting('decimalMark')} to "." or ",".`,
       );
     }
     const decimal = parseDecimal(text, mark ?? '.');
@@ -77,9 +85,9 @@ function decimalReader(column: Column, style: NumberStyle, isCount: boolean): (r
 }
 
 function inferMark(cells: string[], pointIsDecimal: boolean, isCount: boolean): Mark | undefined {
-  const marked = cells.filter((text) => /[.,]/.test(text) && isNumber(text));
-  const telling = marked.find((text) => !AMBIGUOUS.test(text));
+  const telling = cells.find((text) => /[.,]/.test(text) && !AMBIGUOUS.test(text) && isNumber(text));
   if (telling) return parseDecimal(telling, '.') ? '.' : ',';
+  const marked = cells.filter((text) => AMBIGUOUS.test(text));
   if (pointIsDecimal && marked.some((text) => text.includes('.'))) return '.';
   // A count has no fraction, so its 1,234 is in thousands. Its 1,000 could still be 1.
   const grouped = isCount ? marked.find((text) => !text.endsWith('000')) : undefined;

@@ -14,6 +14,8 @@ test('any input gives a trace or an InputError', async () => {
     `${semicolons}1,5;2;3\n1e3;1.234;0\n`,
     `${burst}9,"1,234",3\n0.5,4,5\n`,
     mooncake.repeat(2),
+    `[\n${mooncake},${mooncake}]`,
+    `{"data":[${mooncake},${mooncake}]}`,
   );
   const piece = fc.oneof(
     fc.constantFrom(...'"\n\r\t,;.-e09{}[]', 'e99', 'null', ''),
@@ -40,7 +42,7 @@ test('any input gives a trace or an InputError', async () => {
     traces++;
     const { timesMs, inputTokens } = result;
     const isOrdered = timesMs.every((time, row) => Number.isFinite(time) && time >= (timesMs[row - 1] ?? 0));
-    return isOrdered && timesMs[0] === 0 && inputTokens.length === timesMs.length;
+    return isOrdered && timesMs[0] === 0 && (inputTokens ?? timesMs).length === timesMs.length;
   });
   await fc.assert(property, { seed: 1, numRuns: 1000 });
   expect(traces).toBeGreaterThan(100);

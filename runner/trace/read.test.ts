@@ -40,6 +40,8 @@ describe('gives the same trace as the clean file', () => {
   test.each([
     ['Mooncake', mooncake],
     ['Mooncake in capitals under a comment', `# March\n\n${mooncake.toUpperCase()}`],
+    ['an indented array', JSON.stringify(JSON.parse(`[${mooncake.replaceAll('\n', ',')}]`), null, 2)],
+    ['obvious names', csv([['Timestamp', 'Input tokens', 'completion_tokens'], ...rows])],
     ['BurstGPT', burst],
     ['BurstGPT in lower case', burst.toLowerCase()],
     ['a byte order mark and CRLF', `\uFEFF${clean.replaceAll('\n', '\r\n')}`],
@@ -79,7 +81,7 @@ describe('gives the same trace as the clean file', () => {
       { columns: { time: 'at', inputTokens: 'usage.sent', outputTokens: 'usage.got' } },
     ],
   ])('%s', async (_, content, options) => {
-    expect(await read(content, options)).toEqual(await read(clean));
+    expect({ ...(await read(content, options)), notes: [] }).toEqual(await read(clean));
   });
 });
 
@@ -102,5 +104,6 @@ test.each([
   expect(await read(`at\n${times}`, { columns: { time: 'at' }, ...options })).toStrictEqual({
     timesMs: Float64Array.of(0, apart),
     sha256: expect.any(String),
+    notes: [],
   });
 });

@@ -1,59 +1,36 @@
 import { createHash } from 'node:crypto';
 import type { Trace, TraceOptions } from '../../engine/scenario/trace.ts';
-import { InputError } from '../../lib/input/errors.ts';
-import { readCsv } from './csv.ts';
-import { dateReader } from './dates.ts';
-import { isJson, readJsonLines } from './json-lines.ts';
-import { isNumber, type NumberStyle, numericTimeReader, readTokens } from './numbers.ts';
-import type { Column } from './table.ts';
-import { readText } from './text.ts';
+import type { Wanted } from './columns.ts';
+import { type Role, TRACE_ROLES } from './formats.ts';
+import { readRequests } from './requests.ts';
+import { sinceEarliest } from './times.ts';
 
-type Requests = Omit<Trace, 'sha256'>;
+type Arrivals = Pick<Trace, 'timesMs' | 'inputTokens' | 'outputTokens'>;
 
-/** Reads every row of a CSV or JSON Lines trace, or throws an InputError that says where it could not. */
+/** Reads every row of a CSV or JSON trace, or throws an InputError that says where it could not. */
 export async function readTrace(file: string, options: TraceOptions): Promise<Trace> {
-  const text = await readText(file);
-  const table = (isJson(text) ? readJsonLines : readCsv)(file, text, options.columns);
-  const [time, input, output] = [
-    table.column('time'),
-    table.column('inputTokens'),
-    table.column('outputTokens'),
-  ];
-  if (!time?.cells.length) throw new InputError(`${file}: the trace has a header but no rows.`);
-
-  const style = { decimalMark: options.decimalMark, pointIsDecimal: table.pointIsDecimal };
-  const requests = inArrivalOrder({
-    timesMs: readTimes(time, style, { ...options, timeUnit: options.timeUnit ?? table.layout.timeUnit }),
-    inputTokens: input && readTokens(input, style),
-    outputTokens: output && readTokens(output, style),
-  });
-  return { ...requests, sha256: fingerprint(requests) };
-}
-
-/** Milliseconds after the earliest row, subtracted in whole nanoseconds so that no spelling rounds otherwise. */
-function readTimes(column: Column, style: NumberStyle, { timeUnit, dateOrder }: TraceOptions): Float64Array {
-  const first = column.cells[0] as string;
-  const isNumeric = isNumber(first.replace(/^-/, ''));
-  if (isNumeric && !timeUnit) {
-    throw column.errorAt(
-      0,
-      'is a number of an unknown unit. Set workload.trace.timeUnit to s, ms, us or ns.',
-    );
+  const wanted: Wanted = {
+    // A scenario that names some columns has chosen to do without the others.
+    roles: options.columns ? (Object.keys(options.columns) as Role[]) : TRACE_ROLES,
+    oneOf: ['time'],
+    named: options.columns ?? {},
+    lack: 'no arrival times under a known name. Name the columns in workload.trace.columns: time, and optionally inputTokens and outputTokens.',
+    setting: (key) => `workload.trace.${key}`,
+  };
+  const { starts = [], inputTokens, outputTokens, notes } = await readRequests(file, wanted, options);
+  const arrivals = inArrivalOrder({ timesMs: sinceEarliest(starts), inputTokens, outputTokens });
+  for (const role of ['inputTokens', 'outputTokens'] as const) {
+    if (!arrivals[role] && !options.columns)
+      notes.push(`It has no known column for ${role}, so the workload's value is used.`);
   }
-  if (!/\d/.test(first)) throw column.errorAt(0, 'is neither a number nor a date.');
-  const timeAt =
-    isNumeric && timeUnit ? numericTimeReader(column, style, timeUnit) : dateReader(column, dateOrder);
-  const times = column.cells.map((_, row) => timeAt(row));
-  // biome-ignore lint/complexity/useMathMinMax: Math.min does not take bigints.
-  const earliest = times.reduce((least, time) => (time < least ? time : least));
-  return new Float64Array(times.length).map((_, row) => Number((times[row] as bigint) - earliest) / 1e6);
+  return { ...arrivals, sha256: fingerprint(arrivals), notes };
 }
 
 /**
  * Requests at one instant are ordered by their content, since tools that sort a file disagree on ties.
  * A hash of it comes first, or the short requests of every burst would always be ahead of the long ones.
  */
-function inArrivalOrder({ timesMs, inputTokens, outputTokens }: Requests): Requests {
+function inArrivalOrder({ timesMs, inputTokens, outputTokens }: Arrivals): Arrivals {
   const at = (values: Float64Array | Uint32Array | undefined, row: number): number => values?.[row] ?? 0;
   const hash = (row: number): number =>
     Math.imul(at(inputTokens, row) + 31 * at(outputTokens, row), 0x9e3779b1);
@@ -67,7 +44,7 @@ function inArrivalOrder({ timesMs, inputTokens, outputTokens }: Requests): Reque
   };
 }
 
-function fingerprint(requests: Requests): string {
+function fingerprint(requests: Arrivals): string {
   const hash = createHash('sha256');
   for (const [name, values] of Object.entries(requests)) hash.update(name).update(values);
   return hash.digest('hex');

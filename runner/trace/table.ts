@@ -1,45 +1,75 @@
 import { InputError } from '../../lib/input/errors.ts';
-import type { Layout, Role } from './columns.ts';
+import type { Layout, Wanted } from './columns.ts';
+import type { Role } from './formats.ts';
 import { MAX_ROWS, TOO_MANY_ROWS } from './limits.ts';
 
 export interface Column {
+  name: string;
+  /** Empty where the row has no value. */
   cells: string[];
   /** The error for a cell. `problem` continues a sentence that starts with the cell's text. */
   errorAt(row: number, problem: string): InputError;
+  setting: Wanted['setting'];
+}
+
+const NO_VALUE = /^(?:null|none|nan|n\/?a|\\N)$/i;
+
+export function isNumberOrDate(text: string): boolean {
+  return /^-?\d[\d\s.,:/TZE+-]{0,40}(?:[AP]M|[mun]?s)?$/i.test(text);
 }
 
 /** The wanted cells as text. They are kept whole because a late cell can settle how to read an early one. */
 export class Table {
   readonly lines: number[] = [];
-  private readonly cells: string[][];
+  /** Rows that are no call to a model, such as a database's spans. */
+  skipped = 0;
+  private readonly columns: { role: Role; name: string; indices: number[]; cells: string[] }[];
 
   constructor(
     private readonly file: string,
     readonly layout: Layout,
+    private readonly setting: Wanted['setting'],
     /** True for JSON and comma-separated files, which do not group thousands with a point. */
     readonly pointIsDecimal: boolean,
   ) {
-    this.cells = layout.columns.map(() => []);
+    this.columns = layout.columns
+      .filter(({ role }, position) => role !== layout.columns[position - 1]?.role)
+      .map(({ role, name }) => {
+        const indices = layout.columns.filter((column) => column.role === role).map(({ index }) => index);
+        return { role, name, indices, cells: [] };
+      });
   }
 
-  addRow(line: number, cellOf: (column: Layout['columns'][number]) => string | undefined): void {
-    if (this.lines.push(line) > MAX_ROWS) throw new InputError(`${this.file}: the trace ${TOO_MANY_ROWS}`);
-    for (const [position, column] of this.layout.columns.entries()) {
-      this.cells[position]?.push(cellOf(column)?.trim() ?? '');
+  addRow(line: number, cellAt: (index: number) => string | undefined): void {
+    const kind = this.columns.find(({ role }) => role === 'kind');
+    if (kind && this.layout.format.calls?.test(firstValue(kind.indices, cellAt)) === false) {
+      this.skipped++;
+      return;
     }
+    if (this.lines.push(line) > MAX_ROWS) throw new InputError(`${this.file}: the file ${TOO_MANY_ROWS}`);
+    for (const { indices, cells } of this.columns) cells.push(firstValue(indices, cellAt));
   }
 
   column(role: Role): Column | undefined {
-    const position = this.layout.columns.findIndex((column) => column.role === role);
-    const [column, cells] = [this.layout.columns[position], this.cells[position]];
-    if (!column || !cells) return undefined;
+    const column = this.columns.find((each) => each.role === role);
+    if (!column) return undefined;
+    const { name, cells } = column;
     const errorAt = (row: number, problem: string): InputError => {
       const text = cells[row] ?? '';
-      const shown = JSON.stringify(text.length > 50 ? `${text.slice(0, 50)}…` : text);
+      // Any other text could be a prompt, a key or a name that has slipped into this column.
+      const shown = isNumberOrDate(text) ? JSON.stringify(text) : 'the value';
       const sentence =
         text === '' ? 'the value is missing. Fill it in or remove the row.' : `${shown} ${problem}`;
-      return new InputError(`${this.file}, line ${this.lines[row]}, column "${column.name}": ${sentence}`);
+      return new InputError(`${this.file}, line ${this.lines[row]}, column "${name}": ${sentence}`);
     };
-    return { cells, errorAt };
+    return { name, cells, errorAt, setting: this.setting };
   }
+}
+
+function firstValue(indices: number[], cellAt: (index: number) => string | undefined): string {
+  for (const index of indices) {
+    const text = cellAt(index)?.trim();
+    if (text && !NO_VALUE.test(text)) return text;
+  }
+  return '';
 }

@@ -1,18 +1,19 @@
 import { readFile, stat } from 'node:fs/promises';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
+import { isJson } from './json-records.ts';
 import { MAX_HEADER_LINE, MAX_LINE_LENGTH, MAX_MEGABYTES, MAX_ROWS, TOO_MANY_ROWS } from './limits.ts';
 
 /** The text of a trace, with "\n" for line ends. What is past a limit is refused here, before any parsing. */
 export async function readText(file: string): Promise<string> {
   const refuse = (problem: string): never => {
-    throw new InputError(`${file}: the trace ${problem}`);
+    throw new InputError(`${file}: the file ${problem}`);
   };
   const unreadable = (error: NodeJS.ErrnoException): never =>
-    refuse(error.code === 'ENOENT' ? 'file does not exist.' : `cannot be read (${messageOf(error)}).`);
+    refuse(error.code === 'ENOENT' ? 'does not exist.' : `cannot be read (${messageOf(error)}).`);
 
   const entry = await stat(file).catch(unreadable);
   if (!entry.isFile())
-    refuse(`must be a file, not a ${entry.isDirectory() ? 'directory' : 'pipe or device'}.`);
+    refuse(`must be a plain file, not a ${entry.isDirectory() ? 'directory' : 'pipe or device'}.`);
   if (entry.size > MAX_MEGABYTES * 2 ** 20) {
     refuse(`is larger than ${MAX_MEGABYTES} MB, the limit. Use a shorter stretch or fewer columns.`);
   }
@@ -22,6 +23,12 @@ export async function readText(file: string): Promise<string> {
   }
   if (text.trim() === '') refuse('is empty.');
 
+  // A JSON array may be one long line, or give each key its own, so its limits apply to its rows.
+  if (!isJson(text)) checkLines(text, refuse);
+  return text.replace(/\r\n?/g, '\n');
+}
+
+function checkLines(text: string, refuse: (problem: string) => never): void {
   let [line, lineStart] = [0, 0];
   for (const { index } of text.matchAll(/\r\n?|\n|$/g)) {
     if (++line > MAX_ROWS + MAX_HEADER_LINE + 1) refuse(TOO_MANY_ROWS);
@@ -30,5 +37,4 @@ export async function readText(file: string): Promise<string> {
     }
     lineStart = index;
   }
-  return text.replace(/\r\n?/g, '\n');
 }

@@ -22,7 +22,7 @@ export class Traces {
   }
 }
 
-function shared({ timesMs, inputTokens, outputTokens, sha256 }: Trace): Trace {
+function shared({ timesMs, inputTokens, outputTokens, ...rest }: Trace): Trace {
   function share<T extends Float64Array | Uint32Array>(
     values: T,
     Type: new (buffer: SharedArrayBuffer) => T,
@@ -35,6 +35,6 @@ function shared({ timesMs, inputTokens, outputTokens, sha256 }: Trace): Trace {
     timesMs: share<Float64Array>(timesMs, Float64Array),
     inputTokens: inputTokens && share<Uint32Array>(inputTokens, Uint32Array),
     outputTokens: outputTokens && share<Uint32Array>(outputTokens, Uint32Array),
-    sha256,
+    ...rest,
   };
 }

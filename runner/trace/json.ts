@@ -1,0 +1,76 @@
+import { InputError } from '../../lib/input/errors.ts';
+import { findHeader, keyOf, mayBeWanted, type Wanted } from './columns.ts';
+import { recordsOf } from './json-records.ts';
+import { MAX_ROWS, TOO_MANY_ROWS } from './limits.ts';
+import { Table } from './table.ts';
+
+/** How deep a dotted name such as `response.usage.prompt_tokens` can reach. */
+const MAX_DEPTH = 4;
+
+/** A key, wherever it has been seen. */
+interface Field {
+  name: string;
+  children: Map<string, Field>;
+  /** By row, if it may be wanted. */
+  cells?: string[];
+}
+
+/** The columns are the keys of all rows together, since a failed request lacks most of them. */
+export function readJson(file: string, text: string, wanted: Wanted): Table {
+  const isKept = mayBeWanted(wanted);
+  const root: Field = { name: '', children: new Map() };
+  const kept = new Map<string, string[]>();
+  const lines: number[] = [];
+
+  function collect(record: object, parent: Field, depth: number): void {
+    for (const key in record) {
+      let field = parent.children.get(key);
+      if (!field) {
+        const name = parent === root ? key : `${parent.name}.${key}`;
+        // Rows may spell one key in several ways.
+        if (isKept(name) && !kept.has(keyOf(name))) kept.set(keyOf(name), []);
+        field = { name, children: new Map(), cells: kept.get(keyOf(name)) };
+        parent.children.set(key, field);
+      }
+      const given = record[key as keyof object] as unknown;
+      const value = key === 'attributes' && Array.isArray(given) ? attributesOf(given) : given;
+      if (isObject(value) && depth < MAX_DEPTH) collect(value, field, depth + 1);
+      else if (field.cells)
+        field.cells[lines.length] = typeof value === 'object' && value ? '[…]' : String(value ?? '');
+    }
+  }
+  for (const { line, record } of recordsOf(file, text)) {
+    collect(record, root, 1);
+    if (lines.push(line) > MAX_ROWS) throw new InputError(`${file}: the file ${TOO_MANY_ROWS}`);
+  }
+  if (lines.length === 0) throw new InputError(`${file}: the file has no rows.`);
+
+  const names = [...new Map(namesUnder(root).map((name) => [keyOf(name), name])).values()];
+  const { layout } = findHeader(file, [{ line: lines[0] as number, cells: names }], wanted);
+  const table = new Table(file, layout, wanted.setting, true);
+  const columns = names.map((name) => kept.get(keyOf(name)));
+  for (const [row, line] of lines.entries()) table.addRow(line, (index) => columns[index]?.[row]);
+  return table;
+}
+
+/** An inner key that is not wanted is left out, since it can be the user's own text. */
+function namesUnder({ children }: Field, isTop = true): string[] {
+  return [...children.values()].flatMap((field) => [
+    ...(isTop || field.cells ? [field.name] : []),
+    ...namesUnder(field, false),
+  ]);
+}
+
+/** OpenTelemetry lists them as `{ key, value: { intValue: 5 } }`. */
+function attributesOf(list: unknown[]): object {
+  return Object.fromEntries(
+    list.map((entry) => {
+      const { key, value } = Object(entry);
+      return [typeof key === 'string' ? key : '', isObject(value) ? Object.values(value)[0] : value];
+    }),
+  );
+}
+
+function isObject(value: unknown): value is object {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,49 @@
+// What a trace and a log have in common: each row's start, ending and tokens, in the file's order.
+
+import type { TraceOptions } from '../../engine/scenario/trace.ts';
+import { InputError } from '../../lib/input/errors.ts';
+import { formatNumber } from '../../lib/results/format.ts';
+import type { Wanted } from './columns.ts';
+import { type Counts, readCounts } from './counts.ts';
+import { readCsv } from './csv.ts';
+import { readJson } from './json.ts';
+import { isJson } from './json-records.ts';
+import type { NumberStyle } from './numbers.ts';
+import { readStatuses } from './statuses.ts';
+import type { Table } from './table.ts';
+import { readText } from './text.ts';
+import { momentsOf } from './times.ts';
+
+export interface Requests extends Counts {
+  table: Table;
+  style: NumberStyle;
+  /** In nanoseconds. */
+  starts?: bigint[];
+  statuses: Uint16Array;
+}
+
+export async function readRequests(file: string, wanted: Wanted, options: TraceOptions): Promise<Requests> {
+  const text = await readText(file);
+  const table = (isJson(text) ? readJson : readCsv)(file, text, wanted);
+  const { format } = table.layout;
+  if (table.lines.length === 0) {
+    throw new InputError(
+      `${file}: the file has ${table.skipped > 0 ? 'no call to a model' : 'a header but no rows'}.`,
+    );
+  }
+
+  const style = { decimalMark: options.decimalMark, pointIsDecimal: table.pointIsDecimal };
+  const time = table.column('time');
+  const moments = time && momentsOf(time, style, options, format);
+  const starts = moments && table.lines.map((_, row) => moments.at(row));
+  const statuses = readStatuses(table);
+  const { notes, ...counts } = readCounts(table, style, statuses);
+  if (moments?.assumedUnit) {
+    notes.push(
+      `Its times were read in ${moments.assumedUnit}, as ${format.name}'s are; ${wanted.setting('timeUnit')} changes that.`,
+    );
+  }
+  if (table.skipped > 0)
+    notes.push(`Rows that are no call to a model were left out: ${formatNumber(table.skipped)}.`);
+  return { table, style, starts, statuses, ...counts, notes };
+}
