@@ -9,6 +9,7 @@ import { type Check, checkExpectations } from './judge/expectations.ts';
 import { overloadWarnings } from './judge/overload.ts';
 import { sampleWarnings } from './judge/samples.ts';
 import type { RunResult } from './run/run.ts';
+import { baselineOf } from './scenario/baseline.ts';
 import type { Plan } from './scenario/plan.ts';
 
 export interface Evaluation extends RunTables {
@@ -26,11 +27,10 @@ export async function evaluate(
   runs: RunId[] = virtualRunsOf(plan),
 ): Promise<Evaluation> {
   const tables = tabulate(runs, await execute(runs));
-  const [baseline = ''] = Object.keys(plan.scenario.arms);
   return {
     ...tables,
     summary: summaryRows(tables.runs),
-    comparison: comparisonRows(tables.runs, baseline),
+    comparison: comparisonRows(tables.runs, baselineOf(plan.scenario)),
     claims: judgeClaims(plan, tables),
     expectations: checkExpectations(plan.scenario, tables),
     warnings: [...overloadWarnings(plan), ...sampleWarnings(plan, tables.runs)],

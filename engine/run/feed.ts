@@ -1,6 +1,7 @@
 import type { Clock, Timer } from '../../lib/time/clock.ts';
 import type { Streams } from '../../lib/time/random.ts';
 import type { WorkClass } from '../scenario/classes.ts';
+import type { Cell } from '../scenario/plan.ts';
 import { type Arrivals, arrivalsOf } from './arrivals.ts';
 import type { AttemptLog } from './attempt-log.ts';
 import { Job } from './job.ts';
@@ -11,23 +12,27 @@ import { Tally } from './tally.ts';
 interface Source {
   arrivals: Arrivals;
   tally: Tally;
+  warmupTally: Tally;
   next: number;
 }
 
 /** Makes each job at its arrival time, whatever has become of the earlier ones. */
 export class Feed {
   readonly tallies: Tally[];
+  /** Of the jobs that arrive during the warm-up. */
+  readonly warmupTallies: Tally[];
   scriptsMade = 0;
   readonly lastArrivalAt: number;
   private readonly sources: Source[];
   private readonly backoffs: Streams;
-  private readonly meanOutputs: Map<Tally, number>;
+  private readonly meanOutputs: Map<WorkClass, number>;
+  private readonly warmup: number;
   private jobs = 0;
   private isStopped = false;
   private cancel: (() => void) | undefined;
 
   constructor(
-    classes: WorkClass[],
+    { classes, slo, warmup = 0 }: Cell,
     runStreams: Streams,
     private readonly log: AttemptLog | undefined,
     /** Where to keep every script under its id, for a provider that must look them up. */
@@ -35,15 +40,18 @@ export class Feed {
   ) {
     this.sources = classes.map((each) => ({
       arrivals: arrivalsOf(each, runStreams),
-      tally: new Tally(each),
+      tally: new Tally(each, slo),
+      warmupTally: new Tally(each, slo),
       next: 0,
     }));
     this.tallies = this.sources.map(({ tally }) => tally);
+    this.warmupTallies = this.sources.map(({ warmupTally }) => warmupTally);
+    this.warmup = warmup;
     this.lastArrivalAt = Math.max(...this.sources.map(({ arrivals }) => arrivals.times.at(-1) ?? 0));
     this.backoffs = runStreams.for('backoff');
     this.meanOutputs = new Map(
       this.sources.map(({ tally, arrivals: { outputTokens } }) => [
-        tally,
+        tally.workClass,
         Math.ceil(outputTokens.reduce((a, b) => a + b, 0) / outputTokens.length),
       ]),
     );
@@ -55,7 +63,7 @@ export class Feed {
 
   /** A client cannot know one answer's length in advance, but its owner knows the average. */
   meanOutputTokens(job: Job): number {
-    return this.meanOutputs.get(job.tally) as number;
+    return this.meanOutputs.get(job.tally.workClass) as number;
   }
 
   start(clock: Clock, accept: (job: Job) => void, done: () => void): void {
@@ -98,7 +106,7 @@ export class Feed {
   }
 
   private makeJob(source: Source, time: number): Job {
-    const { tally } = source;
+    const tally = time < this.warmup ? source.warmupTally : source.tally;
     const index = source.next++;
     const inputTokens = source.arrivals.inputTokens[index] as number;
     const outputTokens = source.arrivals.outputTokens[index] as number;

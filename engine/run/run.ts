@@ -20,7 +20,7 @@ import type { Job } from './job.ts';
 import { memoryShortageAt, runawayIn, standstillOf } from './runaway.ts';
 import type { Lag, Stage, StageFactory } from './stage.ts';
 import type { StepScript } from './step-script.ts';
-import { metricsOf } from './tally.ts';
+import { afterWarmup, metricsOf } from './tally.ts';
 import { type ItemFields, type PendingFields, WorkLog } from './work-log.ts';
 
 const DEFAULT_HORIZON_MS = 24 * 3_600_000;
@@ -91,6 +91,7 @@ class Run implements Host<Job> {
   private stop: (() => void) | undefined;
   private abort: ((error: unknown) => void) | undefined;
   private stoppedAt: number | undefined;
+  private cutAt: number | undefined;
 
   constructor(
     private readonly cell: Cell,
@@ -103,7 +104,7 @@ class Run implements Host<Job> {
     const envelopes = new Map(cell.classes.map(({ name }) => [name, this.envelopeFor(name)]));
     this.attemptLog = recorder && new AttemptLog(stage.clock, recorder.attempt);
     this.workLog = recorder?.work && cell.tracksWork ? new WorkLog(stage.clock, envelopes) : undefined;
-    this.feed = new Feed(cell.classes, streams, this.attemptLog, stage.carriesScripts ? undefined : []);
+    this.feed = new Feed(cell, streams, this.attemptLog, stage.carriesScripts ? undefined : []);
   }
 
   async play(signal: AbortSignal | undefined): Promise<RunResult> {
@@ -125,6 +126,7 @@ class Run implements Host<Job> {
       price: cell.provider.price,
       hasEnvelope: !!(cell.arm.envelope ?? cell.arm.envelopes),
       stoppedAt: this.stoppedAt as number,
+      cutAt: this.cutAt,
     };
     const named = feed.tallies.filter(({ workClass }) => workClass.name !== '');
     const classes = named.map((tally) => [
@@ -132,7 +134,11 @@ class Run implements Host<Job> {
       metricsOf([tally], tally.ledger, circumstances),
     ]);
     return {
-      metrics: metricsOf(feed.tallies, stage.provider.ledger, circumstances),
+      metrics: metricsOf(
+        feed.tallies,
+        cell.warmup ? afterWarmup(stage.provider.ledger, feed) : stage.provider.ledger,
+        circumstances,
+      ),
       classes: classes.length > 0 ? Object.fromEntries(classes) : undefined,
       lag: stage.lag(),
     };
@@ -148,9 +154,10 @@ class Run implements Host<Job> {
       this.abort = reject;
       clock.at(horizon, () => {
         // The run may have got here only because nothing else was due.
-        if (this.stoppedAt === undefined && this.stage.isStill())
-          reject(new InputError(standstillOf(worker)));
-        else resolve();
+        if (this.stoppedAt !== undefined) return;
+        if (this.stage.isStill()) return reject(new InputError(standstillOf(worker)));
+        if (!this.feed.isDone || !worker.open().next().done) this.cutAt = horizon;
+        resolve();
       });
       for (const crash of this.cell.crashes) worker.crashAt(crash.at, crash.for);
       this.feed.start(

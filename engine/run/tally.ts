@@ -3,11 +3,12 @@
 
 import { quantileSorted } from 'simple-statistics';
 import { causeOf, type Outcome } from '../../lib/client/outcome.ts';
-import type { Metrics } from '../../lib/results/metrics.ts';
+import { errorRateOf, type Metrics } from '../../lib/results/metrics.ts';
 import type { Ending, Item } from '../../lib/work/item.ts';
 import { Ledger } from '../../mock-provider/ledger.ts';
 import type { ProviderSettings } from '../../mock-provider/settings.ts';
 import type { WorkClass } from '../scenario/classes.ts';
+import type { Scenario } from '../scenario/schema.ts';
 import type { StepScript } from './step-script.ts';
 
 const NO_COUNTS = {
@@ -45,6 +46,8 @@ export class Tally {
   readonly answers = new Set<string>();
   usefulTokens = 0;
   repeatedSteps = 0;
+  /** The jobs that truly completed within the objective. */
+  good = 0;
   firstArrivalAt = Number.POSITIVE_INFINITY;
   lastEndAt = Number.NEGATIVE_INFINITY;
   /** When work first met trouble, and when anybody could first know. */
@@ -53,7 +56,10 @@ export class Tally {
   private latestCompleted = 0;
   private readonly answerOfLength = new Map<number, string>();
 
-  constructor(readonly workClass: WorkClass) {}
+  constructor(
+    readonly workClass: WorkClass,
+    readonly slo: Scenario['slo'],
+  ) {}
 
   arrived(job: TalliedJob): void {
     this.counts.jobs++;
@@ -85,6 +91,7 @@ export class Tally {
     }
     this.latencies.push(now - job.acceptedAt);
     if (job.scripts.some((script) => !script.deliveredWhole)) counts.false_completions++;
+    else if (this.slo && meets(this.slo, job, now)) this.good++;
     if (job.id < this.latestCompleted) counts.out_of_order++;
     this.latestCompleted = Math.max(this.latestCompleted, job.id);
   }
@@ -108,17 +115,34 @@ export class Tally {
   }
 }
 
+function meets({ latency, firstText }: NonNullable<Scenario['slo']>, job: TalliedJob, now: number): boolean {
+  const within = (bound: number | undefined, at: number): boolean =>
+    bound === undefined || (roundMs(at - job.acceptedAt) as number) <= bound;
+  return within(latency, now) && within(firstText, job.firstTextAt ?? now);
+}
+
+/** The provider's ledger, less what the jobs of the warm-up asked and were billed. */
+export function afterWarmup(whole: Ledger, feed: Record<'tallies' | 'warmupTallies', Tally[]>): Ledger {
+  const rest = new Ledger();
+  for (const key of ['requests', 'rejected', 'billed', 'inputTokens', 'outputTokens'] as const)
+    rest[key] = feed.warmupTallies.reduce((left, { ledger }) => left - ledger[key], whole[key]);
+  rest.peakRetries = Math.max(...feed.tallies.map(({ ledger }) => ledger.peakRetries));
+  return rest;
+}
+
 export interface Circumstances {
   price: ProviderSettings['price'];
   hasEnvelope: boolean;
   stoppedAt: number;
+  /** The horizon, if it came with jobs open or still to arrive. */
+  cutAt: number | undefined;
 }
 
 /** The metrics of some classes together, given the ledger that covers them. */
 export function metricsOf(
   tallies: Tally[],
   ledger: Ledger,
-  { price, hasEnvelope, stoppedAt }: Circumstances,
+  { price, hasEnvelope, stoppedAt, cutAt }: Circumstances,
 ): Metrics {
   const sum = (of: (tally: Tally) => number): number =>
     tallies.reduce((total, tally) => total + of(tally), 0);
@@ -132,11 +156,13 @@ export function metricsOf(
     stoppedAt,
     earliest((tally) => tally.noticedAt),
   );
+  const firstVisible = percentiles(tallies.map((tally) => tally.firstVisible));
+  const lost = counts.jobs - counts.completed - counts.degraded - counts.failed - counts.pending;
 
   return {
     ...counts,
     ...repetitions(tallies),
-    lost: counts.jobs - counts.completed - counts.degraded - counts.failed - counts.pending,
+    lost,
     requests: ledger.requests,
     rejected: ledger.rejected,
     billed: ledger.billed,
@@ -148,7 +174,7 @@ export function metricsOf(
     wall_ms: roundMs(
       (Number.isFinite(lastEndAt) ? lastEndAt : stoppedAt) - earliest((tally) => tally.firstArrivalAt),
     ),
-    first_visible_ms: percentiles(tallies.map((tally) => tally.firstVisible))(0.5),
+    first_visible_ms: firstVisible(0.5),
     latency_p50_ms: latency(0.5),
     latency_p95_ms: latency(0.95),
     latency_p99_ms: latency(0.99),
@@ -156,6 +182,11 @@ export function metricsOf(
     distinct_answers: new Set(tallies.flatMap((tally) => [...tally.answers])).size,
     alerts: hasEnvelope ? counts.alerts : undefined,
     unnoticed_ms: hasEnvelope ? roundMs(noticedAt - earliest((tally) => tally.troubleAt)) : undefined,
+    error_rate: errorRateOf({ ...counts, lost }),
+    first_visible_p95_ms: firstVisible(0.95),
+    first_visible_p99_ms: firstVisible(0.99),
+    goodput: tallies[0]?.slo && counts.jobs > 0 ? sum((tally) => tally.good) / counts.jobs : undefined,
+    cut_at_ms: roundMs(cutAt),
   };
 }
 

@@ -1,9 +1,11 @@
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import { formatValue } from '../../lib/results/format.ts';
 import type { Distribution } from '../../lib/time/distribution.ts';
 import type { Step } from '../../lib/work/item.ts';
 import { count, LIMITS } from './limits.ts';
 import type { Loader } from './loader.ts';
+import type { Scenario } from './schema.ts';
 import type { Trace } from './trace.ts';
 import type { Flow, Workload } from './workload.ts';
 
@@ -15,6 +17,8 @@ export interface WorkClass extends Flow {
   inputTokens: Distribution;
   outputTokens: Distribution;
   steps: Step[];
+  /** Of a rate or a trace. A herd has been multiplied already. */
+  scale: number;
   recorded?: Trace;
 }
 
@@ -24,8 +28,10 @@ export async function classesOf(workload: Workload, loader: Loader, locate: Loca
   for (const [name, flow] of Object.entries<Flow>(flows)) {
     const { inputTokens = defaults.inputTokens, outputTokens = defaults.outputTokens } = flow;
     const { steps = ONE_CALL, ...rest } = { ...defaults, ...flow };
+    const scale = (defaults.scale ?? 1) * (flow.scale ?? 1);
     classes.push({
       ...rest,
+      ...(rest.herd ? { herd: Math.max(1, Math.round(rest.herd * scale)), scale: 1 } : { scale }),
       name,
       inputTokens,
       outputTokens,
@@ -35,7 +41,11 @@ export async function classesOf(workload: Workload, loader: Loader, locate: Loca
         (await loader.trace(rest.trace, locate(['workload', ...(name ? ['classes', name] : []), 'trace']))),
     });
   }
-  const calls = classes.reduce((total, each) => total + expectedJobs(each) * each.steps.length, 0);
+  // Traffic that is scaled down is made in full and then thinned.
+  const calls = classes.reduce(
+    (total, each) => total + (expectedJobs(each) / Math.min(1, each.scale)) * each.steps.length,
+    0,
+  );
   const where = locate(['workload']);
   if (calls > LIMITS.jobs) {
     throw new InputError(
@@ -46,10 +56,27 @@ export async function classesOf(workload: Workload, loader: Loader, locate: Loca
   return classes;
 }
 
-export function expectedJobs({ herd, poisson = [], recorded }: WorkClass): number {
+export function expectedJobs({ herd, poisson = [], recorded, scale }: WorkClass): number {
   return (
-    herd ??
-    recorded?.timesMs.length ??
-    [poisson].flat().reduce((total, rate) => total + (rate.perSecond * rate.for) / 1000, 0)
+    scale *
+    (herd ??
+      recorded?.timesMs.length ??
+      [poisson].flat().reduce((total, rate) => total + (rate.perSecond * rate.for) / 1000, 0))
   );
+}
+
+/** Refuses a warm-up that would leave nothing to measure, which would read as a run without a failure. */
+export function checkWarmup({ warmup, horizon }: Scenario, classes: WorkClass[], locate: Locate): void {
+  if (!warmup) return;
+  const last = Math.min(horizon ?? Number.POSITIVE_INFINITY, Math.max(...classes.map(arrivalsEndOf)));
+  if (warmup < last || classes.some(({ herd, from }) => herd && from === warmup && warmup !== horizon))
+    return;
+  throw new InputError(
+    `${locate(['warmup'])}: leaves no job to measure, since none arrives after ${formatValue(last, 'ms')}. Shorten it, or let the workload go on for longer`,
+  );
+}
+
+function arrivalsEndOf({ from = 0, poisson = [], trace, recorded }: WorkClass): number {
+  if (trace && recorded) return from + (recorded.timesMs.at(-1) ?? 0) / trace.speed;
+  return [poisson].flat().reduce((end, rate) => end + rate.for, from);
 }

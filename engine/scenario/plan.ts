@@ -2,11 +2,12 @@
 
 import { z } from 'zod';
 import { check, type Locate } from '../../lib/input/check.ts';
-import { InputError } from '../../lib/input/errors.ts';
+import { InputError, suggest } from '../../lib/input/errors.ts';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';
 import { type Point, tableValue } from '../../lib/results/point.ts';
 import { type ProviderSettings, providerSettings } from '../../mock-provider/settings.ts';
-import { classesOf, type WorkClass } from './classes.ts';
+import { baselineOf } from './baseline.ts';
+import { checkWarmup, classesOf, type WorkClass } from './classes.ts';
 import { checkClientKeys } from './client-keys.ts';
 import { count, LIMITS } from './limits.ts';
 import { type Loader, NO_FILES } from './loader.ts';
@@ -21,7 +22,8 @@ import { hasEnvelope, usualFigures } from './usual-figures.ts';
 const sweepOnly = z.object({ sweep: scenarioSchema.shape.sweep });
 
 /** All that a run needs. It is plain data, so it can be sent to a worker thread. */
-export interface Cell extends Pick<Scenario, 'seed' | 'horizon' | 'service' | 'network' | 'crashes'> {
+export interface Cell
+  extends Pick<Scenario, 'seed' | 'horizon' | 'warmup' | 'slo' | 'service' | 'network' | 'crashes'> {
   experiment: string;
   point: Point;
   armName: string;
@@ -74,6 +76,7 @@ export async function planOf(
     const rawHere = atPoint({ ...raw, ...counts, sweep: {}, claims: [], expect: [] }, spelled, locate);
     const here = check(scenarioSchema, rawHere, locateHere);
     const classes = await classesOf(here.workload, loader, locateHere);
+    checkWarmup(here, classes, locateHere);
     for (const [armName, arm] of Object.entries(here.arms)) {
       const provider = check(providerSettings, merged(rawHere.provider ?? {}, arm.provider ?? {}), (path) =>
         locateHere(['arms', armName, 'provider', ...path]),
@@ -94,6 +97,8 @@ export async function planOf(
         directory: source.directory,
         seed: scenario.seed,
         horizon: here.horizon,
+        warmup: here.warmup,
+        slo: here.slo,
         service: here.service,
         network: here.network,
         crashes: here.crashes,
@@ -134,8 +139,14 @@ function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet:
     check(scenarioSchema, atPoint(raw, missing, locate), locateSweep(locate, missing));
   const scenario = wasSet ? withoutOrphans(written) : written;
   checkReferences(scenario, locate, wasSet);
+  const armNames = Object.keys(scenario.arms);
+  const baseline = baselineOf(scenario);
+  if (!armNames.includes(baseline))
+    throw new InputError(
+      `${locate(['baseline'])}: there is no arm "${baseline}".${suggest(baseline, armNames)}`,
+    );
 
-  const total = points.length * Object.keys(scenario.arms).length * scenario.runs;
+  const total = points.length * armNames.length * scenario.runs;
   if (total > LIMITS.totalRuns) {
     throw new InputError(
       `${locate([])}: sweep points × arms × runs is ${count(total)}; the limit is ${count(LIMITS.totalRuns)}`,
@@ -155,10 +166,11 @@ function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet:
   return scenario;
 }
 
-/** The scenario as it would be written, without API keys or `$schema`, which is a path on one machine. */
+/** The scenario as it would be written, without API keys, `tune` or `$schema`, which is a path on one machine. */
 export function resolve(scenario: Scenario): Record<string, unknown> {
-  const text = JSON.stringify(z.encode(scenarioSchema, { ...scenario, $schema: undefined }), (key, value) =>
-    key === 'apiKey' && typeof value === 'string' ? undefined : value,
+  const text = JSON.stringify(
+    z.encode(scenarioSchema, { ...scenario, $schema: undefined, tune: undefined }),
+    (key, value) => (key === 'apiKey' && typeof value === 'string' ? undefined : value),
   );
   return JSON.parse(text);
 }

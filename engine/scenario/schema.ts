@@ -15,9 +15,16 @@ import { clientShape } from './client-shape.ts';
 import { expectation } from './expectation.ts';
 import { LIMITS } from './limits.ts';
 import { label } from './names.ts';
+import { tuneBlock } from './tune.ts';
 import { workload } from './workload.ts';
 
+const caption = z.string().min(1).max(100);
+
 const arm = z.strictObject({
+  label: z
+    .union([caption, z.strictObject({ en: caption, ar: caption.optional() })])
+    .optional()
+    .describe('What figures and the page call the arm; default: its name'),
   ...clientShape,
   stream: z.boolean().default(true),
   maxTokens: z.int().min(1).optional(),
@@ -42,6 +49,12 @@ export const scenarioSchema = z.strictObject({
   horizon: positiveDuration
     .optional()
     .describe('A run stops here and open jobs count as pending; default: 24h after the last arrival'),
+  warmup: duration.optional().describe('Jobs that arrive before this are run, but left out of the metrics'),
+  slo: z
+    .strictObject({ latency: positiveDuration.optional(), firstText: positiveDuration.optional() })
+    .refine(({ latency, firstText }) => latency ?? firstText, 'needs latency, firstText or both')
+    .optional()
+    .describe('How soon a job must complete, and show its first text, to count as goodput'),
   service: z.enum(['chat', 'versioned-row']).default('chat').describe('What the jobs call'),
   provider: providerSettings.prefault({}),
   network: networkSettings.prefault({}).describe('Virtual clock only'),
@@ -55,12 +68,14 @@ export const scenarioSchema = z.strictObject({
     .record(label, arm)
     .refine((arms) => Object.keys(arms).length > 0, 'needs at least one arm')
     .refine((arms) => Object.keys(arms).length <= LIMITS.arms, `takes at most ${LIMITS.arms} arms`)
-    .describe('The first is the baseline. An omitted part is off, so {} is one bare attempt'),
+    .describe('An omitted part is off, so {} is one bare attempt'),
+  baseline: label.optional().describe('The arm that the others are compared with; default: the first'),
   sweep: z
     .record(z.string(), z.array(sweptValue).min(1))
     .default({})
     .describe('A list of values for each dotted path. Every combination is run'),
   expect: z.array(expectation).max(1000).default([]).describe('Judged on the median over runs'),
+  tune: tuneBlock.optional(),
   virtualOnly: z.string().optional().describe('Why this scenario has no meaning on the real clock'),
   claims: z.array(claim).max(1000).default([]),
   caveat: z.string().optional().describe("Added to the reason of every claim's verdict"),

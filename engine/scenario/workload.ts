@@ -32,6 +32,8 @@ const flowShape = {
   from: duration.optional().describe('When the arrivals start'),
   inputTokens: tokens.optional(),
   outputTokens: tokens.optional(),
+  reasoningTokens: tokens.optional().describe('Billed as output, and silent before the first text'),
+  scale: z.number().min(0.001).max(10_000).optional().describe('Multiplies the traffic, over the same time'),
   steps: z.array(step).min(1).max(20).optional().describe('One call each, in order; default: a single call'),
   deadline: positiveDuration.optional().describe('A job still open this long after it arrived is cancelled'),
 };

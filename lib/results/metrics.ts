@@ -1,4 +1,4 @@
-export type Unit = 'count' | 'ms' | 'tokens' | 'money';
+export type Unit = 'count' | 'ms' | 'tokens' | 'money' | 'share';
 
 export interface MetricInfo {
   unit: Unit;
@@ -41,6 +41,11 @@ export const METRICS = {
   out_of_order: { unit: 'count' },
   alerts: { unit: 'count' },
   unnoticed_ms: { unit: 'ms', better: 'lower' },
+  error_rate: { unit: 'share', better: 'lower' },
+  first_visible_p95_ms: { unit: 'ms', better: 'lower' },
+  first_visible_p99_ms: { unit: 'ms', better: 'lower' },
+  goodput: { unit: 'share', better: 'higher' },
+  cut_at_ms: { unit: 'ms' },
 } as const satisfies Record<string, MetricInfo>;
 
 export type Metric = keyof typeof METRICS;
@@ -48,3 +53,9 @@ export const METRIC_NAMES = Object.keys(METRICS) as [Metric, ...Metric[]];
 
 /** One run's figures. A missing one does not apply to that run. */
 export type Metrics = Partial<Record<Metric, number>>;
+
+/** The share of all jobs that failed, are pending, were lost or were falsely completed. */
+export function errorRateOf(counts: Metrics): number | undefined {
+  const { jobs, failed = 0, pending = 0, lost = 0, false_completions = 0 } = counts;
+  return jobs ? (failed + pending + lost + false_completions) / jobs : undefined;
+}

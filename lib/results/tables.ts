@@ -99,7 +99,24 @@ export const CLAIM_COLUMNS = {
   id: 'text',
   unit: 'text',
   measured_as_stated: 'number?',
+  source: 'text?',
 } as const satisfies Columns;
+
+/** The last column that the first release wrote. A folder may lack any that come after it. */
+const LAST_OF_FIRST_RELEASE: Record<string, string> = {
+  runs: 'unnoticed_ms',
+  classes: 'unnoticed_ms',
+  summary: 'ci_high',
+  comparison: 'verdict',
+  attempts: 'job_state',
+  claims: 'measured_as_stated',
+};
+
+export function laterColumnsOf(table: TableName | 'claims'): string[] {
+  const names = Object.keys(table === 'claims' ? CLAIM_COLUMNS : TABLES[table]);
+  const last = LAST_OF_FIRST_RELEASE[table];
+  return last ? names.slice(names.indexOf(last) + 1) : [];
+}
 
 export type ClockName = 'virtual' | 'real';
 export type TableName = keyof typeof TABLES;

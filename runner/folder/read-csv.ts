@@ -4,11 +4,12 @@ import { parse } from 'csv-parse';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
 import type { Columns, ColumnType, RowOf } from '../../lib/results/csv.ts';
 
-/** Streams a file that `csvText` wrote. Columns that are not asked for are ignored. */
+/** Streams a file that `csvText` wrote. Columns that are not asked for are ignored, and `later` ones may be absent. */
 export async function readCsv<C extends Columns>(
   file: string,
   columns: C,
   onRow: (row: RowOf<C>) => void,
+  later: string[] = [],
 ): Promise<void> {
   const wanted = Object.entries(columns);
   // V8 turns an object that gains many keys one by one into a hash table, several times the size of a copy.
@@ -20,7 +21,9 @@ export async function readCsv<C extends Columns>(
     try {
       rowNumber++;
       if (!places) {
-        places = wanted.map(([name, type]) => ({ name, type, index: indexOfColumn(cells, name) }));
+        places = wanted
+          .filter(([name]) => cells.includes(name) || !later.includes(name))
+          .map(([name, type]) => ({ name, type, index: indexOfColumn(cells, name) }));
         return;
       }
       const row: Record<string, unknown> = { ...blank };

@@ -1,6 +1,7 @@
 // Finds the stored run that `explain` is asked about, and the cell that replays it.
 
 import { resolve } from 'node:path';
+import { baselineOf } from '../../engine/scenario/baseline.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import { sourceOf } from '../../engine/scenario/source.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
@@ -40,7 +41,7 @@ export async function findRun(dir: string, experiment: string, query: RunQuery):
     throw new InputError(`${experiment} has no runs yet. Finish ${dir} with --resume.`);
 
   const arms = Object.keys(record.scenario.arms);
-  const arm = query.arm ?? (arms[0] as string);
+  const arm = query.arm ?? baselineOf(record.scenario);
   if (!arms.includes(arm)) throw unknown(`${experiment} has no arm`, arm, arms);
   const point = pointOf(record, query.at ?? []);
   const rows = (await readTable(dir, record, 'runs')).filter(

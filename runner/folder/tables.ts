@@ -4,11 +4,13 @@ import { join } from 'node:path';
 import { VERDICTS } from '../../lib/results/claim.ts';
 import { type Columns, csvText } from '../../lib/results/csv.ts';
 import { CLAIMS_FILE } from '../../lib/results/manifest.ts';
+import { errorRateOf } from '../../lib/results/metrics.ts';
 import { type Point, tableValue } from '../../lib/results/point.ts';
 import { tableHeader, tableLines } from '../../lib/results/table-text.ts';
 import {
   CLAIM_COLUMNS,
   type ClaimRow,
+  laterColumnsOf,
   type Row,
   TABLES,
   type TableName,
@@ -64,15 +66,22 @@ export function scanTable<Name extends TableName>(
   }
   let previous: Record<string, unknown> | undefined;
   let point: Point = {};
-  return readCsv(tableFile(dir, name, table), { ...keys, ...TABLES[table] } as Columns, (cells) => {
-    const row = cells as Record<string, unknown>;
-    if (row.clock !== 'virtual' && row.clock !== 'real') throw new Error(`"${row.clock}" is not a clock`);
-    // Neighbouring rows are mostly at one sweep point, and share its object.
-    if (swept.some(({ path }) => row[path] !== previous?.[path])) point = pointOf(row);
-    previous = row;
-    row.point = point;
-    onRow(row as unknown as Row<Name>);
-  });
+  return readCsv(
+    tableFile(dir, name, table),
+    { ...keys, ...TABLES[table] } as Columns,
+    (cells) => {
+      const row = cells as Record<string, unknown>;
+      if (row.clock !== 'virtual' && row.clock !== 'real') throw new Error(`"${row.clock}" is not a clock`);
+      // Neighbouring rows are mostly at one sweep point, and share its object.
+      if (swept.some(({ path }) => row[path] !== previous?.[path])) point = pointOf(row);
+      previous = row;
+      row.point = point;
+      // The first release wrote the counts alone.
+      if ('error_rate' in row) row.error_rate ??= errorRateOf(row);
+      onRow(row as unknown as Row<Name>);
+    },
+    laterColumnsOf(table),
+  );
 }
 
 export async function readTable<Name extends TableName>(
@@ -95,10 +104,15 @@ export function writeClaims(dir: string, rows: ClaimRow[]): Promise<void> {
 
 export async function readClaims(dir: string): Promise<ClaimRow[]> {
   const rows: ClaimRow[] = [];
-  await readCsv(join(dir, CLAIMS_FILE), CLAIM_COLUMNS, (row) => {
-    if (!VERDICTS.some((verdict) => verdict === row.verdict))
-      throw new Error(`"${row.verdict}" is not a verdict`);
-    rows.push(row as ClaimRow);
-  });
+  await readCsv(
+    join(dir, CLAIMS_FILE),
+    CLAIM_COLUMNS,
+    (row) => {
+      if (!VERDICTS.some((verdict) => verdict === row.verdict))
+        throw new Error(`"${row.verdict}" is not a verdict`);
+      rows.push(row as ClaimRow);
+    },
+    laterColumnsOf('claims'),
+  );
   return rows;
 }
