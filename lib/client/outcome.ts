@@ -2,16 +2,18 @@ export type TimerName = 'total' | 'first-event' | 'idle' | 'deadline' | 'runtime
 
 /** Why a call did not complete. */
 export type Cause =
-  /** An error status, or an error event that stands for one. */
-  | { type: 'status'; status: number; message: string; retryAfterMs?: number }
+  /** An error status, or an error event that stands for one. `shouldRetry` overrules what the status suggests. */
+  | { type: 'status'; status: number; message: string; retryAfterMs?: number; shouldRetry?: boolean }
   | { type: 'no-credit'; status: number; message: string }
   /** `runtime` is the timer that Node's `fetch` applies by itself. */
   | { type: 'timeout'; timer: TimerName }
   | { type: 'cancelled' }
   /** `sent` is false when no connection was made, so the request cannot have run. */
   | { type: 'network'; message: string; sent: boolean }
-  /** The stream ended without a finish reason. */
+  /** The stream ended without a finish reason, or with one that says it broke off. */
   | { type: 'unfinished' }
+  /** A clean ending with no text, under `acceptEmpty: false`. */
+  | { type: 'empty' }
   | { type: 'malformed'; message: string }
   | { type: 'filtered' }
   | { type: 'breaker'; retryAfterMs: number }
@@ -21,7 +23,10 @@ export type Cause =
 
 export interface Usage {
   inputTokens: number;
+  /** Reasoning included. */
   outputTokens: number;
+  /** The part of `inputTokens` that was read from the provider's cache, if any was. */
+  cachedTokens?: number;
 }
 
 /** `truncated` was cut by `max_tokens`. A `partial` text may be shown, never saved as complete. */

@@ -1,7 +1,11 @@
 import type { CallContext } from './call.ts';
 import { type Cause, failure, type Outcome, type Usage } from './outcome.ts';
 
-export type Finish = 'complete' | 'truncated' | 'filtered';
+/** What a finish reason means. `failed` says that the generation broke off. */
+export type Finish = 'complete' | 'truncated' | 'filtered' | 'failed';
+
+/** How long a stream may stay open after its finish reason, for the usage and the end marker to come. */
+export const LINGER_MS = 1000;
 
 /** What one attempt has received so far, and the one rule that turns it into an outcome. */
 export class Reply {
@@ -22,12 +26,14 @@ export class Reply {
     this.context.observer.text?.(text, chunks, at);
   }
 
-  /** Only a finish reason makes an answer whole, and a connection lost after one takes nothing away. */
-  outcome(acceptDone: boolean, interruption?: Cause): Outcome {
+  /** Only a good finish reason makes an answer whole, and a connection lost after one takes nothing away. */
+  outcome(acceptDone: boolean, interruption?: Cause, acceptEmpty = true): Outcome {
     const finish = this.finish ?? (acceptDone && this.terminated ? 'complete' : undefined);
     if (this.error || !finish)
       return failure(this.error ?? interruption ?? { type: 'unfinished' }, this.text);
     if (finish === 'filtered') return failure({ type: 'filtered' }, this.text);
+    if (finish === 'failed') return failure({ type: 'unfinished' }, this.text);
+    if (!acceptEmpty && finish === 'complete' && this.text.trim() === '') return failure({ type: 'empty' });
     // Usage that came before a missing finish reason is only the opening count.
     return { kind: finish, text: this.text, usage: this.finish && this.usage };
   }

@@ -8,6 +8,8 @@ const DATE_FORMS = [
   String.raw`^[a-z]{3} (?<month>[a-z]{3})  ?(?<day>\d\d?) ${TIME} (?<year>\d{4})$`,
 ].map((form) => new RegExp(form, 'i'));
 
+const SPAN = /^(?:([\d.]+)h)?(?:([\d.]+)m)?(?:([\d.]+)s)?(?:([\d.]+)ms)?$/;
+
 type HeaderValue = string | null | undefined;
 
 /** How long the provider asks us to wait, or undefined if it says nothing that can be read. */
@@ -21,6 +23,15 @@ export function parseRetryAfter(
   if (AMOUNT.test(retryAfter)) return Number(retryAfter) * 1000;
   const until = parseHttpDate(retryAfter, date);
   return until === undefined ? undefined : Math.max(0, until - date);
+}
+
+/** A time as Go and Google write it: `12ms`, `1.5s`, `6m0s`. */
+export function parseSpan(text: HeaderValue): number | undefined {
+  const match = text ? SPAN.exec(text) : null;
+  if (!match) return undefined;
+  const [, hours = 0, minutes = 0, seconds = 0, ms = 0] = match;
+  const total = ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000 + Number(ms);
+  return Number.isFinite(total) ? total : undefined;
 }
 
 function parseHttpDate(text: string, date: number): number | undefined {

@@ -4,11 +4,12 @@ import type { Cause } from './outcome.ts';
 export function isTransient(cause: Cause): boolean {
   switch (cause.type) {
     case 'status':
-      return cause.status === 408 || cause.status === 429 || cause.status >= 500;
+      return cause.shouldRetry ?? (cause.status === 408 || cause.status === 429 || cause.status >= 500);
     case 'timeout':
       return cause.timer !== 'deadline';
     case 'network':
     case 'unfinished':
+    case 'empty':
     case 'malformed':
     case 'thrown':
       return true;
@@ -31,12 +32,13 @@ export function mayHaveRun(cause: Cause): boolean {
   return isTransient(cause);
 }
 
+/** A refusal that waiting can mend. */
 export function isRateLimit(cause: Cause): boolean {
-  return cause.type === 'status' && cause.status === 429;
+  return cause.type === 'status' && cause.status === 429 && isTransient(cause);
 }
 
 export function isOverload(cause: Cause): boolean {
-  return cause.type === 'status' && (cause.status === 503 || cause.status === 529);
+  return cause.type === 'status' && (cause.status === 503 || cause.status === 529) && isTransient(cause);
 }
 
 export function retryAfterOf(cause: Cause): number | undefined {
@@ -44,8 +46,23 @@ export function retryAfterOf(cause: Cause): number | undefined {
 }
 
 /** The cause for an error status. `quota` marks a 429 that means no credit, which waiting cannot mend. */
-export function causeOfStatus(status: number, message: string, quota: boolean, retryAfterMs?: number): Cause {
-  return status === 402 || quota
-    ? { type: 'no-credit', status, message: `The account has no credit or quota left. ${message}`.trim() }
-    : { type: 'status', status, message, retryAfterMs };
+export function causeOfStatus(
+  status: number,
+  message: string,
+  quota: boolean,
+  retryAfterMs?: number,
+  shouldRetry?: boolean,
+): Cause {
+  if (status === 402 || quota)
+    return {
+      type: 'no-credit',
+      status,
+      message: `The account has no credit or quota left. ${message}`.trim(),
+    };
+  // Only its message tells a request that exceeds a whole limit from one that has to wait its turn.
+  if (status === 429 && message.includes('Request too large'))
+    return { type: 'status', status, message, shouldRetry: false };
+  const cause: Cause = { type: 'status', status, message, retryAfterMs };
+  if (shouldRetry !== undefined) cause.shouldRetry = shouldRetry;
+  return cause;
 }

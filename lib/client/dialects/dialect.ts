@@ -1,29 +1,56 @@
+import { z } from 'zod';
 import type { ChatRequest } from '../call.ts';
 import type { Usage } from '../outcome.ts';
 import type { Finish } from '../reply.ts';
+import type { ParsedError } from './error.ts';
 
 /** What one event, or one blocking body, says. */
 export interface ParsedPart {
   text?: string;
-  finish?: Finish;
+  /** Why the answer ended, in the provider's own word. */
+  reason?: string;
+  /** The model has declined, whatever reason it then ends with. */
+  declined?: boolean;
   usage?: Partial<Usage>;
   terminated?: boolean;
   keepAlive?: boolean;
   error?: ParsedError;
 }
 
-export interface ParsedError {
-  /** The status that the error's type stands for, when it comes after a 200. */
-  status: number;
-  message: string;
-  quota: boolean;
+export interface BodyOptions {
+  model: string;
+  maxTokensAs?: 'max_tokens' | 'max_completion_tokens';
 }
 
 /** One provider's wire format, from the client's side. The readers throw on what they cannot read. */
 export interface ClientDialect {
   url(baseURL: string): string;
   headers(apiKey: string): Record<string, string>;
-  body(request: ChatRequest, model: string): object;
+  body(request: ChatRequest, options: BodyOptions): object;
   readEvent(data: string): ParsedPart;
   readBody(body: string): ParsedPart;
+  /** Every reason that it knows, in lower case. No other makes an answer whole. */
+  finishes: ReadonlyMap<string, Finish>;
+}
+
+/** A count of tokens, which a provider may leave out or send as null. */
+export const count = z
+  .number()
+  .nullish()
+  .transform((tokens) => tokens ?? undefined);
+
+export const parts = z.array(z.object({ type: z.string().optional(), text: z.unknown().optional() }));
+type Parts = z.output<typeof parts>;
+
+/** The answer's text, without reasoning or any other kind of part. */
+export function textOf(content: Parts): string {
+  return content
+    .map(({ type = 'text', text }) =>
+      (type === 'text' || type === 'output_text') && typeof text === 'string' ? text : '',
+    )
+    .join('');
+}
+
+export function hasRefusal(content: Parts): boolean {
+  return content.some(({ type }) => type === 'refusal');
 }

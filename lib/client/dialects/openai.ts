@@ -1,46 +1,48 @@
 import { z } from 'zod';
-import type { Finish } from '../reply.ts';
-import type { ClientDialect, ParsedPart } from './dialect.ts';
+import { type ClientDialect, count, hasRefusal, type ParsedPart, parts, textOf } from './dialect.ts';
+import { readError } from './error.ts';
 
-const content = z.object({ content: z.string().nullish() }).nullish();
+const message = z
+  .object({ content: z.union([z.string(), parts]).nullish(), refusal: z.string().nullish() })
+  .nullish();
 const payload = z.object({
   choices: z
-    .array(z.object({ delta: content, message: content, finish_reason: z.string().nullish() }))
+    .array(
+      z.object({
+        delta: message,
+        message,
+        finish_reason: z.string().nullish(),
+        error: z.unknown().optional(),
+      }),
+    )
     .nullish(),
-  usage: z.object({ prompt_tokens: z.number().nullish(), completion_tokens: z.number().nullish() }).nullish(),
-  error: z
-    .union([
-      z.object({ message: z.string().nullish(), type: z.string().nullish(), code: z.unknown().optional() }),
-      z.string().transform((message) => ({ message, type: undefined, code: undefined })),
-    ])
+  usage: z
+    .object({
+      prompt_tokens: count,
+      completion_tokens: count,
+      prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
+    })
     .nullish(),
+  error: z.unknown().optional(),
 });
-
-const FINISHES = new Map<string, Finish>([
-  ['length', 'truncated'],
-  ['content_filter', 'filtered'],
-]);
-const STATUS_OF_ERROR = new Map<unknown, number>([
-  ['invalid_request_error', 400],
-  ['rate_limit_error', 429],
-  ['rate_limit_exceeded', 429],
-  ['insufficient_quota', 429],
-  ['service_unavailable_error', 503],
-]);
 
 function read(json: string): ParsedPart {
   const { choices, usage, error } = payload.parse(JSON.parse(json));
-  if (error) {
-    const status = STATUS_OF_ERROR.get(error.type) ?? STATUS_OF_ERROR.get(error.code) ?? 500;
-    const quota = error.type === 'insufficient_quota' || error.code === 'insufficient_quota';
-    return { error: { status, message: error.message ?? '', quota } };
-  }
   const choice = choices?.[0];
+  const { content, refusal } = choice?.delta ?? choice?.message ?? {};
+  const isListed = Array.isArray(content);
+  const problem = error || choice?.error;
   return {
-    text: (choice?.delta ?? choice?.message)?.content ?? undefined,
-    finish: choice?.finish_reason ? (FINISHES.get(choice.finish_reason) ?? 'complete') : undefined,
+    text: isListed ? textOf(content) : (content ?? undefined),
+    reason: choice?.finish_reason ?? undefined,
+    declined: Boolean(refusal) || (isListed && hasRefusal(content)),
+    error: problem ? readError(problem) : undefined,
     usage: usage
-      ? { inputTokens: usage.prompt_tokens ?? undefined, outputTokens: usage.completion_tokens ?? undefined }
+      ? {
+          inputTokens: usage.prompt_tokens,
+          outputTokens: usage.completion_tokens,
+          cachedTokens: usage.prompt_tokens_details?.cached_tokens,
+        }
       : undefined,
   };
 }
@@ -48,14 +50,35 @@ function read(json: string): ParsedPart {
 export const openai: ClientDialect = {
   url: (baseURL) => `${baseURL}/chat/completions`,
   headers: (apiKey) => ({ authorization: `Bearer ${apiKey}` }),
-  body: ({ messages, stream, maxTokens }, model) => ({
+  // OpenAI has deprecated `max_tokens`, but it is the name that compatible servers know.
+  body: ({ messages, stream, maxTokens }, { model, maxTokensAs = 'max_tokens' }) => ({
     model,
     messages,
     stream,
     stream_options: stream ? { include_usage: true } : undefined,
-    // OpenAI has deprecated this name, but it is the one that compatible servers know.
-    max_tokens: maxTokens,
+    [maxTokensAs]: maxTokens,
   }),
   readEvent: (data) => (data.trim() === '[DONE]' ? { terminated: true } : read(data)),
   readBody: read,
+  // OpenAI's own, and those of servers that speak its format.
+  finishes: new Map([
+    ['stop', 'complete'],
+    ['tool_calls', 'complete'],
+    ['function_call', 'complete'],
+    ['eos', 'complete'],
+    ['eos_token', 'complete'],
+    ['end_turn', 'complete'],
+    ['stop_sequence', 'complete'],
+    ['length', 'truncated'],
+    ['max_tokens', 'truncated'],
+    ['model_length', 'truncated'],
+    ['content_filter', 'filtered'],
+    ['refusal', 'filtered'],
+    ['safety', 'filtered'],
+    ['recitation', 'filtered'],
+    ['error', 'failed'],
+    ['abort', 'failed'],
+    ['insufficient_system_resource', 'failed'],
+    ['malformed_function_call', 'failed'],
+  ]),
 };

@@ -1,0 +1,139 @@
+import { createParser } from 'eventsource-parser';
+import type { Clock, Timer } from '../time/clock.ts';
+import type { CallContext } from './call.ts';
+import type { ClientDialect, ParsedPart } from './dialects/dialect.ts';
+import { errorInBody } from './dialects/error.ts';
+import type { Usage } from './outcome.ts';
+import { LINGER_MS, Reply } from './reply.ts';
+import { parseRetryAfter } from './retry-after.ts';
+import { causeOfStatus } from './triage.ts';
+
+const LONGEST_EVENT = 16 * 2 ** 20;
+const SHOULD_RETRY = new Map<unknown, boolean>([
+  ['true', true],
+  ['false', false],
+]);
+
+/** Reads one response into a reply. */
+export class ResponseReader {
+  readonly reply: Reply;
+  private declined = false;
+
+  constructor(
+    private readonly dialect: ClientDialect,
+    private readonly context: CallContext,
+    private readonly clock: Clock,
+  ) {
+    this.reply = new Reply(context);
+  }
+
+  async read(response: Response): Promise<void> {
+    const type = response.headers.get('content-type') ?? '';
+    if (!response.ok) await this.readRefusal(response);
+    else if (this.context.request.stream && response.body && !type.includes('json'))
+      await this.readStream(response.body.getReader());
+    else this.take(this.dialect.readBody, await response.text());
+  }
+
+  private async readRefusal(response: Response): Promise<void> {
+    const { headers, status } = response;
+    const wait = parseRetryAfter(
+      headers.get('retry-after'),
+      headers.get('retry-after-ms'),
+      this.clock.date(),
+    );
+    let body = '';
+    try {
+      body = await response.text();
+    } catch {
+      // The body is lost, so the status alone decides.
+    }
+    const error = errorInBody(body);
+    this.reply.error = causeOfStatus(
+      status,
+      error?.message ?? `HTTP ${status}`,
+      error?.quota ?? false,
+      wait ?? error?.retryAfterMs,
+      SHOULD_RETRY.get(headers.get('x-should-retry')),
+    );
+  }
+
+  private async readStream(body: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
+    const parser = createParser({
+      maxBufferSize: LONGEST_EVENT,
+      onEvent: ({ data }) => data !== '' && this.take(this.dialect.readEvent, data),
+      onComment: () => this.context.watchdog?.heard('keep-alive'),
+      onError: ({ type }) => {
+        if (type === 'max-buffer-size-exceeded') this.malformed();
+      },
+    });
+    // Cancelled, so that a server that keeps the response open holds no socket of ours.
+    const leave = (): Promise<void> => body.cancel().catch(() => undefined);
+    const decoder = new TextDecoder();
+    let endedInCr = false;
+    let linger: Timer | undefined;
+    try {
+      while (!this.isOver) {
+        if (this.reply.finish) linger ??= this.clock.after(LINGER_MS, leave);
+        const { done, value } = await body.read();
+        if (done) return;
+        const text = decoder.decode(value, { stream: true });
+        if (text === '') continue;
+        // The parser would hold an event back after a final CR, in case an LF follows. It gets that LF early.
+        parser.feed(endedInCr && text.startsWith('\n') ? text.slice(1) : text);
+        endedInCr = text.endsWith('\r');
+        if (endedInCr) parser.feed('\n');
+      }
+    } finally {
+      this.clock.cancel(linger);
+      await leave();
+    }
+  }
+
+  private get isOver(): boolean {
+    return this.reply.terminated || this.reply.error !== undefined;
+  }
+
+  private take(read: (text: string) => ParsedPart, text: string): void {
+    if (this.isOver) return;
+    let part: ParsedPart;
+    try {
+      part = read(text);
+    } catch {
+      this.malformed();
+      return;
+    }
+    const { reply } = this;
+    const { error, reason, usage } = part;
+    this.context.watchdog?.heard(part.keepAlive ? 'keep-alive' : 'event');
+    reply.addText(part.text ?? '', 1, this.clock.now());
+    reply.terminated = part.terminated ?? false;
+    this.declined ||= part.declined ?? false;
+    if (reason) this.finish(reason);
+    if (this.declined && (reply.finish || reply.terminated)) reply.finish = 'filtered';
+    if (error) reply.error = causeOfStatus(error.status, error.message, error.quota, error.retryAfterMs);
+    if (usage) reply.usage = merged(reply.usage, usage);
+  }
+
+  private finish(reason: string): void {
+    const finish = this.dialect.finishes.get(reason.toLowerCase());
+    if (!finish) this.malformed(`The finish reason "${reason}" is not known to mean a whole answer.`);
+    // A later reason can spoil a good one, but never mend a bad one.
+    else if ((this.reply.finish ?? 'complete') === 'complete') this.reply.finish = finish;
+  }
+
+  private malformed(message = 'The response is not in the format that was asked for.'): void {
+    this.reply.error = { type: 'malformed', message };
+  }
+}
+
+/** A stream gives its counts in several events. */
+function merged(earlier: Usage | undefined, latest: Partial<Usage>): Usage {
+  const usage: Usage = {
+    // A late count of Anthropic's may leave out the cached tokens that the first one had.
+    inputTokens: Math.max(latest.inputTokens ?? 0, earlier?.inputTokens ?? 0),
+    outputTokens: latest.outputTokens ?? earlier?.outputTokens ?? 0,
+  };
+  const cachedTokens = latest.cachedTokens ?? earlier?.cachedTokens;
+  return cachedTokens ? { ...usage, cachedTokens } : usage;
+}
