@@ -2,17 +2,11 @@ import { createParser } from 'eventsource-parser';
 import type { Clock, Timer } from '../time/clock.ts';
 import type { CallContext } from './call.ts';
 import type { ClientDialect, ParsedPart } from './dialects/dialect.ts';
-import { errorInBody } from './dialects/error.ts';
+import { causeOfRefusal } from './dialects/error.ts';
 import type { Usage } from './outcome.ts';
 import { LINGER_MS, Reply } from './reply.ts';
-import { parseRetryAfter } from './retry-after.ts';
-import { causeOfStatus } from './triage.ts';
 
 const LONGEST_EVENT = 16 * 2 ** 20;
-const SHOULD_RETRY = new Map<unknown, boolean>([
-  ['true', true],
-  ['false', false],
-]);
 
 /** Reads one response into a reply. */
 export class ResponseReader {
@@ -37,25 +31,13 @@ export class ResponseReader {
 
   private async readRefusal(response: Response): Promise<void> {
     const { headers, status } = response;
-    const wait = parseRetryAfter(
-      headers.get('retry-after'),
-      headers.get('retry-after-ms'),
-      this.clock.date(),
-    );
-    let body = '';
+    let body: unknown;
     try {
-      body = await response.text();
+      body = JSON.parse(await response.text());
     } catch {
-      // The body is lost, so the status alone decides.
+      // A proxy's error page or a lost body: the status and the headers decide.
     }
-    const error = errorInBody(body);
-    this.reply.error = causeOfStatus(
-      status,
-      error?.message ?? `HTTP ${status}`,
-      error?.quota ?? false,
-      wait ?? error?.retryAfterMs,
-      SHOULD_RETRY.get(headers.get('x-should-retry')),
-    );
+    this.reply.error = causeOfRefusal(status, (name) => headers.get(name), body, this.clock.date());
   }
 
   private async readStream(body: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
@@ -111,7 +93,7 @@ export class ResponseReader {
     this.declined ||= part.declined ?? false;
     if (reason) this.finish(reason);
     if (this.declined && (reply.finish || reply.terminated)) reply.finish = 'filtered';
-    if (error) reply.error = causeOfStatus(error.status, error.message, error.quota, error.retryAfterMs);
+    if (error) reply.error = error;
     if (usage) reply.usage = merged(reply.usage, usage);
   }
 

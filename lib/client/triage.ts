@@ -24,6 +24,11 @@ export function isOwnDecision(cause: Cause): boolean {
   return cause.type === 'cancelled' || cause.type === 'breaker' || cause.type === 'limiter';
 }
 
+/** Whether the provider has said that the same request will never do, which no retry setting overrides. */
+export function isRefusedForGood(cause: Cause): boolean {
+  return cause.type === 'status' && cause.shouldRetry === false;
+}
+
 /** Whether the provider may have run and billed the request although no whole answer came back. */
 export function mayHaveRun(cause: Cause): boolean {
   if (cause.type === 'network') return cause.sent;
@@ -34,11 +39,13 @@ export function mayHaveRun(cause: Cause): boolean {
 
 /** A refusal that waiting can mend. */
 export function isRateLimit(cause: Cause): boolean {
-  return cause.type === 'status' && cause.status === 429 && isTransient(cause);
+  return cause.type === 'status' && cause.status === 429 && !isRefusedForGood(cause);
 }
 
 export function isOverload(cause: Cause): boolean {
-  return cause.type === 'status' && (cause.status === 503 || cause.status === 529) && isTransient(cause);
+  return (
+    cause.type === 'status' && (cause.status === 503 || cause.status === 529) && !isRefusedForGood(cause)
+  );
 }
 
 export function retryAfterOf(cause: Cause): number | undefined {

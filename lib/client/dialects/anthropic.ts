@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Usage } from '../outcome.ts';
 import { type ClientDialect, count, type ParsedPart, parts, textOf } from './dialect.ts';
-import { readError } from './error.ts';
+import { causeOfError } from './error.ts';
 
 /** The API requires `max_tokens`. */
 export const DEFAULT_MAX_TOKENS = 8192;
@@ -34,7 +34,7 @@ function usageOf(used: z.output<typeof usage>): Partial<Usage> {
 
 function read(json: string): ParsedPart {
   const event = payload.parse(JSON.parse(json));
-  if (event.error) return { error: readError(event.error) };
+  if (event.error) return { error: causeOfError(event.error) };
   const used = event.usage ?? event.message?.usage;
   return {
     text: event.delta?.text ?? (event.content && textOf(event.content)),

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { ChatRequest } from '../call.ts';
-import type { Usage } from '../outcome.ts';
+import type { Cause, Usage } from '../outcome.ts';
 import type { Finish } from '../reply.ts';
-import type { ParsedError } from './error.ts';
 
 /** What one event, or one blocking body, says. */
 export interface ParsedPart {
@@ -14,7 +13,7 @@ export interface ParsedPart {
   usage?: Partial<Usage>;
   terminated?: boolean;
   keepAlive?: boolean;
-  error?: ParsedError;
+  error?: Cause;
 }
 
 export interface BodyOptions {

@@ -1,8 +1,10 @@
 // One reader for every dialect's errors, since gateways pass one provider's errors on in another's format.
 
-import { parseSpan } from '../retry-after.ts';
+import type { Cause } from '../outcome.ts';
+import { parseRetryAfter, parseSpan } from '../retry-after.ts';
+import { causeOfStatus } from '../triage.ts';
 
-export interface ParsedError {
+interface ParsedError {
   /** The status that the error names or stands for, for when it comes after a 200. */
   status: number;
   message: string;
@@ -32,8 +34,12 @@ const NO_CREDIT_MESSAGE = /credit balance is too low|reached your specified (wor
 const WAIT_IN_MESSAGE =
   /(?:try again|retry) (?:in|after) ((?:[\d.]{1,20}(?:ms|[hms])){1,3}\b|[\d.]{1,20} s)/i;
 
-/** Reads what stands under a body's or an event's `error` key. */
-export function readError(error: unknown): ParsedError {
+const SHOULD_RETRY = new Map<unknown, boolean>([
+  ['true', true],
+  ['false', false],
+]);
+
+function readError(error: unknown): ParsedError {
   const { message, type, code, status, details } =
     typeof error === 'string' ? Object({ message: error }) : Object(error);
   const text = typeof message === 'string' ? message : '';
@@ -54,13 +60,27 @@ export function readError(error: unknown): ParsedError {
   };
 }
 
-/** The error in a refusal's body. A proxy's error page has none. */
-export function errorInBody(body: string): ParsedError | undefined {
-  try {
-    // Google wraps the body in a list, and some compatible servers leave out the `error` key.
-    const [first] = [JSON.parse(body)].flat();
-    return first.error || first.message ? readError(first.error || first) : undefined;
-  } catch {
-    return undefined;
-  }
+/** The cause for an error that comes after a 200: what stands under a body's or an event's `error` key. */
+export function causeOfError(error: unknown): Cause {
+  const { status, message, quota, retryAfterMs } = readError(error);
+  return causeOfStatus(status, message, quota, retryAfterMs);
+}
+
+/** The cause for an error status. `body` is its parsed JSON, if it has any. */
+export function causeOfRefusal(
+  status: number,
+  header: (name: string) => string | null | undefined,
+  body: unknown,
+  date: number,
+): Cause {
+  // Google wraps the body in a list, and some compatible servers leave out the `error` key.
+  const [first] = [body].flat();
+  const { message, quota, retryAfterMs } = readError(Object(first).error || first);
+  return causeOfStatus(
+    status,
+    message || `HTTP ${status}`,
+    quota,
+    parseRetryAfter(header('retry-after'), header('retry-after-ms'), date) ?? retryAfterMs,
+    SHOULD_RETRY.get(header('x-should-retry')),
+  );
 }

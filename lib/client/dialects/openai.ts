@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type ClientDialect, count, hasRefusal, type ParsedPart, parts, textOf } from './dialect.ts';
-import { readError } from './error.ts';
+import { causeOfError } from './error.ts';
 
 const message = z
   .object({ content: z.union([z.string(), parts]).nullish(), refusal: z.string().nullish() })
@@ -36,7 +36,7 @@ function read(json: string): ParsedPart {
     text: isListed ? textOf(content) : (content ?? undefined),
     reason: choice?.finish_reason ?? undefined,
     declined: Boolean(refusal) || (isListed && hasRefusal(content)),
-    error: problem ? readError(problem) : undefined,
+    error: problem ? causeOfError(problem) : undefined,
     usage: usage
       ? {
           inputTokens: usage.prompt_tokens,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type ClientDialect, count, hasRefusal, type ParsedPart, parts, textOf } from './dialect.ts';
-import { readError } from './error.ts';
+import { causeOfError } from './error.ts';
 import { openai } from './openai.ts';
 
 const response = z.object({
@@ -31,7 +31,7 @@ function readResponse(value: unknown, statusOfEvent?: string): ParsedPart {
     text: textOf(content),
     reason: incomplete_details?.reason ?? status ?? statusOfEvent,
     declined: hasRefusal(content),
-    error: error ? readError(error) : undefined,
+    error: error ? causeOfError(error) : undefined,
     usage: usage
       ? {
           inputTokens: usage.input_tokens,
@@ -48,7 +48,7 @@ function readEvent(data: string): ParsedPart {
   const { type, error } = fields;
   if (type === 'response.output_text.delta') return { text: z.string().parse(fields.delta) };
   // The specification's error event is flat, but the service also nests it.
-  if (error || type === 'error') return { error: readError(error || fields) };
+  if (error || type === 'error') return { error: causeOfError(error || fields) };
   const ending = ENDINGS.get(type);
   // The last event repeats the text that has been streamed.
   if (ending) return { ...readResponse(fields.response, ending), text: '', terminated: true };
