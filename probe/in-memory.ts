@@ -12,7 +12,7 @@ import { memoryFetch } from '../mock-provider/transports/memory-fetch.ts';
 import { Network } from '../mock-provider/transports/network.ts';
 import type { Ask, ForeignClient } from '../runner/clients/client.ts';
 import { ContractError } from '../runner/clients/module.ts';
-import { simulate } from '../runner/clients/simulation.ts';
+import { MEMORY_ADDRESS, simulate } from '../runner/clients/simulation.ts';
 import { messageOfThrown } from '../runner/clients/thrown.ts';
 import { NODE_LOOP } from '../runner/stages/node-loop.ts';
 import type { Case, Evidence, Result } from './case.ts';
@@ -26,7 +26,7 @@ const MESSAGES = [{ role: 'user', content: 'What is a tide gauge?' }] as const;
 export const BUILTIN: ForeignClient = {
   inputs: {},
   isVetted: true,
-  load: async () => (connection) => {
+  load: async () => ({ providers: _, ...connection }) => {
     const timeout = { firstEvent: '10s', idle: '10s', keepAlives: true };
     const chat = createClient({ ...connection, retry: {}, timeout, idempotencyKey: true });
     return async ({ messages, signal }) => {
@@ -50,7 +50,9 @@ export async function stageInMemory(
   const crashed = (error: unknown): void => void crashes.push(error);
 
   const evidence = await inTimeZone(staged.timeZone, async () => {
-    const { connect, connection, drive } = await simulate(client, clock, streams, fetch);
+    const { load, drive, ...simulation } = await simulate(client, clock, streams, fetch);
+    const connect = await load();
+    const connection = { ...MEMORY_ADDRESS, fetch: simulation.fetch, providers: {} };
     process.on('unhandledRejection', crashed);
     try {
       return await drive(() => call(connect(connection), staged, recorder)).catch(crashed);

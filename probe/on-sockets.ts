@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { RealClock } from '../lib/time/real-clock.ts';
 import { listen } from '../mock-provider/http/listen.ts';
 import type { Case, Evidence, Result } from './case.ts';
-import { type Exit, runChild } from './child.ts';
-import { commandEnvironment } from './environment.ts';
+import { Child, tailOf } from '../runner/clients/command/child.ts';
+import { commandEnvironment } from '../runner/clients/command/environment.ts';
 import { RecordingProvider } from './recording-provider.ts';
 
 export const REAL_DEADLINE_MS = 30_000;
@@ -54,18 +54,22 @@ async function stage(
       ...commandEnvironment(process.env, server.url),
       ...(staged.timeZone && { TZ: staged.timeZone }),
     };
-    const exit = await runChild(words, env, Promise.race([recorder.overdue, stopped])).finally(server.close);
-    return recorder.evidence(resultOf(exit, clock.now()));
+    const stop = Promise.race([recorder.overdue, stopped]);
+    return recorder.evidence(await resultOf(new Child(words, { env }), stop, clock).finally(server.close));
   } finally {
     clock.close();
   }
 }
 
-function resultOf({ status, stdout, stderr }: Exit, at: number): Result {
+/** Lets the command run until it exits or `stop` settles. */
+async function resultOf(child: Child, stop: Promise<unknown>, clock: RealClock): Promise<Result> {
+  child.stdin.end();
+  const stdout = tailOf(child.stdout);
+  const status = await Promise.race([child.ended, stop.then(() => undefined)]);
+  const at = clock.now();
+  child.kill();
+  await child.ended;
   if (status === undefined) return { ended: 'never', at };
-  if (status === 0) return { ended: 'answer', text: stdout, at };
-  // Node ends the report of an uncaught error with its own version, and Python with the error.
-  const lines = stderr.trim().split('\n');
-  const said = lines.findLast((line) => /^\S*(Error|Exception)\b/.test(line)) ?? lines.at(-1);
-  return { ended: 'error', message: [`exit ${status}`, said].filter(Boolean).join(', '), at };
+  if (status === 0) return { ended: 'answer', text: stdout(), at };
+  return { ended: 'error', message: [`exit ${status}`, child.lastWords()].filter(Boolean).join(', '), at };
 }

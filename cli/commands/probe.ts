@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../lib/input/errors.ts';
-import { dummyKeys } from '../../probe/environment.ts';
+import { dummyKeys } from '../../runner/clients/command/environment.ts';
 import { clientNamed, type ProbeOptions, probeClient, probeCommand } from '../../probe/probe.ts';
 import type { Verdict } from '../../probe/verdict.ts';
 import { CLIENT_NAMES } from '../../runner/clients/choice.ts';

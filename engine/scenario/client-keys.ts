@@ -1,5 +1,6 @@
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import { isModule } from './client-shape.ts';
 import type { Arm, Scenario } from './schema.ts';
 
 /** Refuses the keys of an arm that its kind of client would ignore. */
@@ -7,6 +8,8 @@ export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: 
   const refuse = (key: keyof Arm, reason: string): never => {
     throw new InputError(`${locate([key])}: ${reason}`);
   };
+  if (arm.isolate !== undefined && !isModule(arm.client))
+    refuse('isolate', 'is for a module; clients of any other kind never share their state');
   if (arm.client === 'builtin') {
     if (arm.clientOptions)
       refuse(
@@ -19,4 +22,10 @@ export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: 
   if (arm.acceptDone) refuse('acceptDone', 'is for the built-in client alone');
   if (arm.dialect !== 'openai' && arm.dialect !== arm.client)
     refuse('dialect', 'is for the built-in client; any other speaks its own');
+  if (typeof arm.client === 'string') return;
+
+  if (arm.clientOptions) refuse('clientOptions', 'is for an SDK or a module; give a command arguments');
+  if (arm.idempotencyKey) refuse('idempotencyKey', "cannot reach a command's requests; send the key from its code");
+  if (arm.timeout?.firstEvent || arm.timeout?.idle)
+    refuse('timeout', "firstEvent and idle cannot hear a command's streams; use total, or set them in its code");
 }

@@ -1,14 +1,45 @@
 import { z } from 'zod';
+import type { ClockName } from '../../lib/results/tables.ts';
+import { duration, positiveDuration } from '../../lib/time/duration.ts';
+
+const command = z.strictObject({
+  command: z
+    .array(z.union([z.string(), z.number()]))
+    .min(1)
+    .refine(([program]) => program !== '', 'must start with a program')
+    .describe("A program and its arguments, run with no shell in this file's folder"),
+  startup: duration.default(1000).describe('How long its processes get to start before a run begins'),
+  silence: positiveDuration
+    .default(30_000)
+    .describe('A process that holds a job and does nothing for this long has hung, which ends the run'),
+});
+export type Command = z.output<typeof command>;
 
 /** The keys of an arm that say whose code makes its calls. */
 export const clientShape = {
   client: z
-    .string()
-    .min(1)
+    .union([z.string().min(1), command])
     .default('builtin')
-    .describe('builtin, openai, anthropic, ai, or the path of a module, relative to this file'),
+    .describe('builtin, openai, anthropic, ai, the path of a module relative to this file, or a command'),
   clientOptions: z
     .record(z.string(), z.unknown())
     .optional()
     .describe("The SDK's own options, such as maxRetries and timeout; a module gets them as options"),
+  isolate: z
+    .boolean()
+    .optional()
+    .describe('Whether each client has its own copy of the module, as separate processes would'),
 };
+
+type Client = string | Command;
+
+const LOOKS_LIKE_A_PATH = /[/\\]|\.[cm]?[jt]sx?$/i;
+
+export function isModule(client: Client): boolean {
+  return typeof client === 'string' && LOOKS_LIKE_A_PATH.test(client);
+}
+
+/** Another process has a clock of its own, which the bench cannot replace. */
+export function clocksOf(client: Client): ClockName[] {
+  return typeof client === 'string' ? ['virtual', 'real'] : ['real'];
+}

@@ -2,18 +2,20 @@
 
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { isModule } from '../../engine/scenario/client-shape.ts';
 import type { Arm } from '../../engine/scenario/schema.ts';
 import { check, type Locate } from '../../lib/input/check.ts';
 import { InputError, located, suggest } from '../../lib/input/errors.ts';
 import type { ForeignClient } from './client.ts';
+import { checkCommand } from './command/check.ts';
 import { clientModule } from './module.ts';
 import { installedSdk, SDKS } from './sdks/installed.ts';
 import { rehearse } from './simulation.ts';
 
 export const CLIENT_NAMES = ['builtin', ...SDKS.keys()];
-const LOOKS_LIKE_A_PATH = /[/\\]|\.[cm]?[jt]sx?$/i;
 
-export type Choice = Pick<Arm, 'client' | 'clientOptions'>;
+/** A client that runs in our own process. */
+export type Choice = Pick<Arm, 'clientOptions'> & { client: string };
 
 /** `directory` is the scenario's. An SDK is looked for there, in the working directory, and beside the bench. */
 export async function foreignClient(
@@ -26,7 +28,7 @@ export async function foreignClient(
   return located(locate(['client']), async () => {
     if (sdk)
       return installedSdk(sdk, options, [directory, process.cwd(), dirname(fileURLToPath(import.meta.url))]);
-    if (LOOKS_LIKE_A_PATH.test(client)) return clientModule(client, clientOptions, directory);
+    if (isModule(client)) return clientModule(client, clientOptions, directory);
     throw new InputError(
       `unknown client "${client}".${suggest(client, CLIENT_NAMES)} A module is named by its path, such as ./client.ts.`,
     );
@@ -49,13 +51,18 @@ export class ClientChecks {
     private readonly rehearse = rehearseHere,
   ) {}
 
-  async check(arm: Arm, locate: Locate): Promise<void> {
-    if (arm.client === 'builtin') return;
-    const key = JSON.stringify([arm.client, arm.clientOptions]);
-    if (this.rehearsed.has(key)) return;
+  async check({ client, clientOptions }: Arm, locate: Locate): Promise<void> {
+    const key = JSON.stringify([client, clientOptions]);
+    if (client === 'builtin' || this.rehearsed.has(key)) return;
     this.rehearsed.add(key);
-    const client = await foreignClient(arm, this.directory, locate);
-    await located(locate(['client']), () => this.rehearse(arm, this.directory));
-    Object.assign(this.hashes, client.inputs);
+    const { directory } = this;
+    if (typeof client !== 'string') {
+      const place = locate(['client', 'command']);
+      Object.assign(this.hashes, await located(place, () => checkCommand(client, directory)));
+      return;
+    }
+    const { inputs } = await foreignClient({ client, clientOptions }, directory, locate);
+    await located(locate(['client']), () => this.rehearse({ client, clientOptions }, directory));
+    Object.assign(this.hashes, inputs);
   }
 }

@@ -2,11 +2,19 @@
 
 import type { Message } from '../../lib/client/call.ts';
 
-export interface Connection {
-  fetch: typeof fetch;
+export const DROPS_MESSAGES =
+  'does not send the messages that it is given, so its requests cannot be matched to jobs. It may add to them, but must pass their text on.';
+
+export interface Address {
   /** Ends in `/v1`. */
   baseURL: string;
   apiKey: string;
+}
+
+export interface Connection extends Address {
+  fetch: typeof fetch;
+  /** A scenario's `providers`, by name. */
+  providers: Record<string, Address>;
 }
 
 export interface Prompt {

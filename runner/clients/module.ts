@@ -43,8 +43,10 @@ function adapt(name: string, create: unknown, options: object): Connect {
     }
     if (call instanceof Promise) call.catch(() => {});
     if (typeof call !== 'function') throw broken(`exports a function that returns ${kindOf(call)}`);
-    return async (question) => {
-      const text = await call(question);
+    return async (question, show) => {
+      // An SDK's delta is often null or missing, and a caller should not have to check.
+      const onText = (text: unknown): void => void (typeof text === 'string' && show(text));
+      const text = await call({ ...question, onText });
       if (typeof text !== 'string') throw broken(`answered with ${kindOf(text)}, not text`);
       return { text, truncated: false };
     };

@@ -6,18 +6,21 @@ import { RealClock } from '../../lib/time/real-clock.ts';
 import type { VirtualClock } from '../../lib/time/virtual-clock.ts';
 import { MEMORY_ORIGIN } from '../../mock-provider/transports/memory-fetch.ts';
 import { Ambient } from '../ambient/ambient.ts';
-import type { Connect, Connection, ForeignClient } from './client.ts';
+import type { Connect, ForeignClient } from './client.ts';
 import { stopWaitingForImports } from './fresh-import.ts';
 import { confined, tripwires, watching } from './real-world.ts';
 
 /** For a second load, which has only the user's own files to read. */
 const LOAD_PATIENCE_MS = 10_000;
-const ADDRESS = { baseURL: `${MEMORY_ORIGIN}/v1`, apiKey: DUMMY_KEY };
+export const MEMORY_ADDRESS = { baseURL: `${MEMORY_ORIGIN}/v1`, apiKey: DUMMY_KEY };
+/** A rehearsal serves every scenario, whatever it names its providers. */
+const ANY_PROVIDER = new Proxy({}, { get: () => MEMORY_ADDRESS });
 const warmed = new Set<string>();
 
 export interface Simulation {
-  connect: Connect;
-  connection: Connection;
+  load(): Promise<Connect>;
+  /** Reaches the mock alone. */
+  fetch: typeof fetch;
   /** Keeps virtual time going until the work has finished. */
   drive<T>(start: () => Promise<T>): Promise<T>;
 }
@@ -26,7 +29,7 @@ export interface Simulation {
 export async function rehearse(client: ForeignClient): Promise<void> {
   const unreachable = (): Promise<never> => new Promise(() => {});
   await Ambient.loadInRealTime(
-    async () => (await client.load())({ ...ADDRESS, fetch: unreachable }),
+    async () => (await client.load())({ ...MEMORY_ADDRESS, fetch: unreachable, providers: ANY_PROVIDER }),
     tripwires(fetch, () => new Error()),
   );
   warmed.add(JSON.stringify(client.inputs));
@@ -44,12 +47,10 @@ export async function simulate(
   const refuse = (deed: string): Error => (ambient.isRunning ? ambient.refuse(deed) : new Error(deed));
   const fetch = confined(memoryFetch, refuse);
   const ambient: Ambient = new Ambient(clock, streams, tripwires(fetch, refuse));
-  const connection = { ...ADDRESS, fetch };
-  if (client.isVetted)
-    return { connect: await client.load(), connection, drive: (start) => ambient.run(start) };
+  if (client.isVetted) return { load: client.load, fetch, drive: (start) => ambient.run(start) };
   return {
-    connect: await loadUnder(ambient, client),
-    connection,
+    load: () => loadUnder(ambient, client),
+    fetch,
     drive: (start) => watching(ambient, (beforeStep) => ambient.run(start, beforeStep)),
   };
 }

@@ -3,11 +3,15 @@
 import { createParser } from 'eventsource-parser';
 import type { Call, CallContext, Watchdog } from '../../lib/client/call.ts';
 import { failure, type Outcome } from '../../lib/client/outcome.ts';
-import type { Provider } from '../../mock-provider/provider.ts';
+import type { Clock } from '../../lib/time/clock.ts';
 import { type ScriptedRequest, scriptIdIn } from '../../mock-provider/script.ts';
-import type { Ask, Completion, Connect, Connection } from './client.ts';
+import { type Ask, type Connect, type Connection, DROPS_MESSAGES } from './client.ts';
+import type { Deliveries } from './deliveries.ts';
 import { ContractError } from './module.ts';
 import { causeOfThrown } from './thrown.ts';
+
+/** Tells apart the attempts of one job that are open at once, as in a hedge. It is taken out before sending. */
+const COPY = /\[copy \d+\]/;
 
 interface OpenCall {
   context: CallContext;
@@ -15,21 +19,24 @@ interface OpenCall {
 }
 
 /** Each call's request must be a `ScriptedRequest`, whose marker tells us which call a body belongs to. */
-export function foreignTransport(connect: Connect, connection: Connection, provider: Provider): Call {
-  const client = new ForeignTransport(connect, connection, provider);
+export function foreignTransport(connect: Connect, connection: Connection, clock: Clock, deliveries: Deliveries): Call {
+  const client = new ForeignTransport(connect, connection, clock, deliveries);
   return (context) => client.call(context);
 }
 
 class ForeignTransport {
   private readonly ask: Ask;
-  private readonly open = new Map<number | undefined, OpenCall>();
+  /** By the script's id, or by the tag of a copy. */
+  private readonly open = new Map<number | string | undefined, OpenCall>();
+  private copies = 0;
   private hasFetched = false;
   private hasSentUnmarked = false;
 
   constructor(
     connect: Connect,
     private readonly connection: Connection,
-    private readonly provider: Provider,
+    private readonly clock: Clock,
+    private readonly deliveries: Deliveries,
   ) {
     this.ask = connect({ ...connection, fetch: (input, init) => this.fetch(input, init) });
   }
@@ -38,15 +45,13 @@ class ForeignTransport {
     const { script } = context.request as ScriptedRequest;
     const { id, requests } = script;
     const call = { context, hasSent: false };
-    this.open.set(id, call);
-    const outcome = await this.attempt(context);
+    const tag = this.open.has(id) ? `[copy ${++this.copies}]` : undefined;
+    this.open.set(tag ?? id, call);
+    const outcome = await this.attempt(context, tag);
     context.stop.listener = undefined;
-    if (this.open.get(id) === call) this.open.delete(id);
-    if (this.hasSentUnmarked && !call.hasSent && !context.stop.cause) {
-      throw new ContractError(
-        'the client does not send the messages that it is given, so its requests cannot be matched to jobs. It may add to them, but must pass their text on.',
-      );
-    }
+    this.open.delete(tag ?? id);
+    if (this.hasSentUnmarked && !call.hasSent && !context.stop.cause)
+      throw new ContractError(`the client ${DROPS_MESSAGES}`);
     if (!this.hasFetched && script.requests > requests && (context.idempotencyKey || context.watchdog)) {
       throw new ContractError(
         'the client does not use the fetch that it is given, so timeout and idempotencyKey cannot reach its requests.',
@@ -55,11 +60,15 @@ class ForeignTransport {
     return outcome;
   }
 
-  private attempt({ request, stop, observer }: CallContext): Promise<Outcome> {
-    const { messages, stream, maxTokens } = request;
-    const { clock } = this.provider;
+  private attempt({ request, stop, observer }: CallContext, tag: string | undefined): Promise<Outcome> {
+    const { stream, maxTokens, script } = request as ScriptedRequest;
+    const messages = tag
+      ? request.messages.map((message) => ({ ...message, content: message.content + tag }))
+      : request.messages;
+    const { clock } = this;
     const controller = new AbortController();
     let shown = '';
+    let isOver = false;
     return new Promise((resolve, reject) => {
       // A policy that gives up does not wait for the client to agree: some return half an answer then.
       stop.listener = (cause) => {
@@ -67,28 +76,24 @@ class ForeignTransport {
         controller.abort();
       };
       this.ask({ messages, stream, maxTokens, signal: controller.signal }, (text) => {
-        if (text === '' || stop.cause) return;
+        if (text === '' || stop.cause || isOver) return;
         shown += text;
         observer.text?.(text, 1, clock.now());
       }).then(
-        (completion) => {
+        ({ text, truncated }) => {
+          isOver = true;
           if (stop.cause) return;
-          if (shown === '' && completion.text !== '') observer.text?.(completion.text, 1, clock.now());
-          resolve(this.outcomeOf(completion, request as ScriptedRequest));
+          if (shown === '' && text !== '') observer.text?.(text, 1, clock.now());
+          this.deliveries.check(script, text);
+          resolve({ kind: truncated ? 'truncated' : 'complete', text });
         },
         (error) => {
+          isOver = true;
           if (error instanceof ContractError) reject(error);
           else resolve(failure(causeOfThrown(error, clock.date()), shown));
         },
       );
     });
-  }
-
-  private outcomeOf({ text, truncated }: Completion, { script }: ScriptedRequest): Outcome {
-    // The provider may have sent it all, and the client still have stopped short of the end.
-    const whole = this.provider.answer.text(0, script.outputTokens);
-    if (text.trim().length < whole.length && whole.startsWith(text.trim())) script.deliveredWhole = false;
-    return { kind: truncated ? 'truncated' : 'complete', text };
   }
 
   /** Gives a request our policies' idempotency key, and its response to their timers. */
@@ -101,16 +106,18 @@ class ForeignTransport {
       return this.fetch(url, { method, headers, signal, body: await request.text() });
     }
     this.hasFetched = true;
-    const id = scriptIdIn(String(init.body));
+    const tag = this.copies > 0 ? COPY.exec(String(init.body))?.[0] : undefined;
+    const id = tag ?? scriptIdIn(String(init.body));
+    const sent = tag ? { ...init, body: String(init.body).replaceAll(tag, '') } : init;
     const call = this.open.get(id);
     if (id === undefined && init.body) this.hasSentUnmarked = true;
-    if (!call) return this.connection.fetch(input, init);
+    if (!call) return this.connection.fetch(input, sent);
 
     call.hasSent = true;
     const { idempotencyKey, watchdog } = call.context;
     const response = await this.connection.fetch(
       input,
-      idempotencyKey ? withKey(init, idempotencyKey) : init,
+      idempotencyKey ? withKey(sent, idempotencyKey) : sent,
     );
     return watchdog ? overheard(response, watchdog, () => this.open.get(id) === call) : response;
   }

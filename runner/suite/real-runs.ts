@@ -1,6 +1,7 @@
 import { byCell, type RunId, runsOf } from '../../engine/executor.ts';
+import { clocksOf, isModule } from '../../engine/scenario/client-shape.ts';
 import type { Cell, Plan } from '../../engine/scenario/plan.ts';
-import { messageOf } from '../../lib/input/errors.ts';
+import { InputError } from '../../lib/input/errors.ts';
 import { formatValue } from '../../lib/results/format.ts';
 import type { Warning } from '../../lib/results/manifest.ts';
 import type { Metrics } from '../../lib/results/metrics.ts';
@@ -57,13 +58,15 @@ export async function chooseRealRuns(
 }
 
 /**
- * A client that needs the real clock cannot be rehearsed, which is no reason not to run it. Its error has
- * crossed a thread and lost its class, so it is known by its advice.
+ * Only the timetable needs a rehearsal. A module may do what virtual time cannot cover, which is no reason
+ * not to run it; any other complaint about it comes again in its real run.
  */
-function rehearse(cell: Cell, pool: Pool): Promise<Metrics | undefined> {
+async function rehearse(cell: Cell, pool: Pool): Promise<Metrics | undefined> {
+  const { client } = cell.arm;
+  if (!clocksOf(client).includes('virtual')) return undefined;
   return pool.run({ cell, clock: 'virtual', run: 1 }).then(
     ({ metrics }) => metrics,
-    (error) => (messageOf(error).includes('--clock real') ? undefined : Promise.reject(error)),
+    (error) => (isModule(client) && error instanceof InputError ? undefined : Promise.reject(error)),
   );
 }
 
