@@ -3,9 +3,9 @@
 import { once } from 'node:events';
 import { RealClock } from '../lib/time/real-clock.ts';
 import { listen } from '../mock-provider/http/listen.ts';
-import type { Case, Evidence, Result } from './case.ts';
 import { Child, tailOf } from '../runner/clients/command/child.ts';
 import { commandEnvironment } from '../runner/clients/command/environment.ts';
+import type { Case, Evidence, Result } from './case.ts';
 import { RecordingProvider } from './recording-provider.ts';
 
 export const REAL_DEADLINE_MS = 30_000;

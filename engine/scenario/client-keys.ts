@@ -25,7 +25,11 @@ export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: 
   if (typeof arm.client === 'string') return;
 
   if (arm.clientOptions) refuse('clientOptions', 'is for an SDK or a module; give a command arguments');
-  if (arm.idempotencyKey) refuse('idempotencyKey', "cannot reach a command's requests; send the key from its code");
+  if (arm.idempotencyKey)
+    refuse('idempotencyKey', "cannot reach a command's requests; send the key from its code");
   if (arm.timeout?.firstEvent || arm.timeout?.idle)
-    refuse('timeout', "firstEvent and idle cannot hear a command's streams; use total, or set them in its code");
+    refuse(
+      'timeout',
+      "firstEvent and idle cannot hear a command's streams; use total, or set them in its code",
+    );
 }

@@ -14,7 +14,7 @@ export interface Address {
 export interface Connection extends Address {
   fetch: typeof fetch;
   /** A scenario's `providers`, by name. */
-  providers: Record<string, Address>;
+  providers?: Record<string, Address>;
 }
 
 export interface Prompt {

@@ -5,7 +5,10 @@ import type { Connect } from './client.ts';
 export type Copies = (client: number, start: number) => Connect;
 
 /** Loading takes real time, so every copy that a run can need is loaded before it begins. */
-export async function loadCopies({ arm, clients, crashes }: Cell, load: () => Promise<Connect>): Promise<Copies> {
+export async function loadCopies(
+  { arm, clients, crashes }: Cell,
+  load: () => Promise<Connect>,
+): Promise<Copies> {
   const copies: Connect[] = [];
   const count = arm.isolate ? clients * (crashes.length + 1) : 1;
   while (copies.length < count) copies.push(await load());

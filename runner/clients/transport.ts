@@ -19,7 +19,12 @@ interface OpenCall {
 }
 
 /** Each call's request must be a `ScriptedRequest`, whose marker tells us which call a body belongs to. */
-export function foreignTransport(connect: Connect, connection: Connection, clock: Clock, deliveries: Deliveries): Call {
+export function foreignTransport(
+  connect: Connect,
+  connection: Connection,
+  clock: Clock,
+  deliveries: Deliveries,
+): Call {
   const client = new ForeignTransport(connect, connection, clock, deliveries);
   return (context) => client.call(context);
 }

@@ -25,7 +25,7 @@ export async function foreignStage(cell: Cell, streams: Streams, hooks: Provider
   const client = await foreignClient(cell.arm as Choice, cell.directory);
   const { load, fetch, drive } = await simulate(client, clock, streams, memoryFetch(provider, network));
   const copies = await loadCopies(cell, load);
-  const connection = { ...MEMORY_ADDRESS, fetch, providers: {} };
+  const connection = { ...MEMORY_ADDRESS, fetch };
   let made = 0;
   return {
     ...memoryStage(cell, clock, provider, network),

@@ -16,10 +16,17 @@ export function realStage(signal?: AbortSignal): StageFactory {
   return async (cell, streams, hooks) => {
     const { client } = cell.arm;
     const copies =
-      client === 'builtin' || typeof client !== 'string' ? undefined : await loadCopies(cell, (await foreignClient(cell.arm as Choice, cell.directory)).load);
+      client === 'builtin' || typeof client !== 'string'
+        ? undefined
+        : await loadCopies(cell, (await foreignClient(cell.arm as Choice, cell.directory)).load);
     const clock = new RealClock();
     const deliveries = new Deliveries();
-    const provider = new Provider(cell.provider, clock, streams, client === 'builtin' ? hooks : deliveries.hear(hooks));
+    const provider = new Provider(
+      cell.provider,
+      clock,
+      streams,
+      client === 'builtin' ? hooks : deliveries.hear(hooks),
+    );
     deliveries.answers.push(provider.answer);
     const server = await listen(provider);
     let isOver = false;
@@ -30,16 +37,29 @@ export function realStage(signal?: AbortSignal): StageFactory {
       await setImmediate();
       throw new DOMException('The run is over.', 'AbortError');
     };
-    const connection = { baseURL: `${server.url}/v1`, apiKey: DUMMY_KEY, fetch: whileOpen, providers: {} };
-    const processes = typeof client === 'string' ? undefined : new Processes({ command: client, directory: cell.directory, clock, deliveries },
-      new Map(Array.from({ length: cell.clients }, (_, index) => [String(index), commandEnvironment(process.env, server.url)])));
+    const connection = { baseURL: `${server.url}/v1`, apiKey: DUMMY_KEY, fetch: whileOpen };
+    const processes =
+      typeof client === 'string'
+        ? undefined
+        : new Processes(
+            { command: client, directory: cell.directory, clock, deliveries },
+            new Map(
+              Array.from({ length: cell.clients }, (_, index) => [
+                String(index),
+                commandEnvironment(process.env, server.url),
+              ]),
+            ),
+          );
     let made = 0;
     return {
       clock,
       provider,
       transport: () =>
-        processes ? processes.transport(String(made % cell.clients), made++ >= cell.clients) :
-        copies ? foreignTransport(copies(made++, 0), connection, clock, deliveries) : overBytes(cell, server.url, fetch, clock),
+        processes
+          ? processes.transport(String(made % cell.clients), made++ >= cell.clients)
+          : copies
+            ? foreignTransport(copies(made++, 0), connection, clock, deliveries)
+            : overBytes(cell, server.url, fetch, clock),
       async drive(play) {
         const timed = (): Promise<void> => {
           clock.restart();

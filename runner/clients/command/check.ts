@@ -18,7 +18,9 @@ export async function checkCommand({ command }: Command, directory: string): Pro
     const file = resolve(directory, word);
     const found = await stat(file).catch(() => undefined);
     if (!found?.isFile() || relative(directory, file).startsWith('..')) continue;
-    hashes[word] = createHash('sha256').update(await readFile(file)).digest('hex');
+    hashes[word] = createHash('sha256')
+      .update(await readFile(file))
+      .digest('hex');
   }
   return hashes;
 }

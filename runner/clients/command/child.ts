@@ -1,6 +1,10 @@
 // A command in a process group of its own, so that whatever it starts can be ended with it.
 
-import { type ChildProcessWithoutNullStreams, type SpawnOptionsWithoutStdio, spawn } from 'node:child_process';
+import {
+  type ChildProcessWithoutNullStreams,
+  type SpawnOptionsWithoutStdio,
+  spawn,
+} from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -84,7 +88,9 @@ export class Child {
 }
 
 function cannotStart(program: string, error: NodeJS.ErrnoException): InputError {
-  const hint = /\s/.test(program) ? ' There is no shell: give the program and its arguments as separate words.' : '';
+  const hint = /\s/.test(program)
+    ? ' There is no shell: give the program and its arguments as separate words.'
+    : '';
   const reason = error.code === 'ENOENT' ? `no such command.${hint}` : messageOf(error);
   return new InputError(`"${program}" cannot be started: ${reason}`);
 }

@@ -24,7 +24,11 @@ export function dummyKeys(environment: NodeJS.ProcessEnv): Record<string, string
 }
 
 /** `providers` has the address of each of a scenario's named providers. */
-export function commandEnvironment(environment: NodeJS.ProcessEnv, origin: string, providers: Connection['providers'] = {}): NodeJS.ProcessEnv {
+export function commandEnvironment(
+  environment: NodeJS.ProcessEnv,
+  origin: string,
+  providers: Connection['providers'] = {},
+): NodeJS.ProcessEnv {
   const noProxy = [environment.no_proxy ?? environment.NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
   return {
     ...environment,

@@ -146,7 +146,8 @@ export class CommandProcess {
   }
 
   private exited(): void {
-    const how = typeof this.status === 'number' ? `exited with status ${this.status}` : `was ended by ${this.status}`;
+    const how =
+      typeof this.status === 'number' ? `exited with status ${this.status}` : `was ended by ${this.status}`;
     this.broke(`${how} before the run was over. It must go on reading jobs until its input ends.`);
   }
 
