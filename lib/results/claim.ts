@@ -1,14 +1,20 @@
 import { z } from 'zod';
+import { localText } from './figure-text.ts';
 import { METRIC_NAMES } from './metrics.ts';
 import { sweepPoint } from './point.ts';
 
 export const metricName = z.enum(METRIC_NAMES);
+
+/** Whose claim it is. One that needs parameters which the chapter does not give is `ours`. */
+export const SOURCES = ['chapter', 'essay', 'simulator', 'ours'] as const;
+export type ClaimSource = (typeof SOURCES)[number];
 
 /** A statement about one figure, or one ratio, of the runs. */
 export const claim = z
   .strictObject({
     id: z.string().regex(/^[\w.-]+$/, 'takes letters, digits, dots and hyphens'),
     text: z.string().min(1),
+    source: z.enum(SOURCES).optional().describe('Whose claim it is; default: ours'),
     arm: z.string(),
     metric: metricName,
     class: z.string().optional(),
@@ -16,6 +22,7 @@ export const claim = z
       .strictObject({ arm: z.string().optional(), metric: metricName.optional() })
       .optional()
       .describe("Makes it a ratio within each run. What is left out is the same as the claim's own"),
+    spread: z.boolean().optional().describe("Judges the runs' standard deviation, or the ratio of two"),
     published: z.number().optional().describe('The figure of a single run, or the mean of a table'),
     table: z
       .strictObject({ sd: z.number().min(0), n: z.int().min(2), rounding: z.number().min(0) })
@@ -28,6 +35,12 @@ export const claim = z
       .string()
       .optional()
       .describe('Claims that share this name were measured together, so a sweep point must fit them all'),
+    repeatOf: z
+      .string()
+      .optional()
+      .describe('The claim of which this is another run; a tally counts them once'),
+    cause: localText.optional().describe('Why it does not reproduce as stated; said only if it does not'),
+    figure: z.string().optional().describe('The figure that shows it; default: the first'),
     assumes: z
       .string()
       .optional()

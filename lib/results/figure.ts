@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { metricName } from './claim.ts';
+import { localText } from './figure-text.ts';
 import { sweepPoint } from './point.ts';
+
+export { type LocalText, localText } from './figure-text.ts';
 
 /** A figure that the report draws, as one of its forms. `docs/figures.md` shows each. */
 export const figure = z.strictObject({
@@ -19,8 +22,33 @@ export const figure = z.strictObject({
     'load',
     'backlog',
   ]),
-  metrics: z.array(metricName).min(1).max(4).optional().describe('For runs and sweep: a panel for each'),
-  byClass: z.boolean().optional().describe('For runs and backlog: each class of work apart'),
+  title: localText.optional().describe('The lesson; default, and after a --set: computed from the runs'),
+  caption: localText.optional().describe('The set-up, which opens the caption; left out after a --set'),
+  arms: z.array(z.string()).min(1).optional().describe('Those to draw; default: all'),
+  metrics: z
+    .array(metricName)
+    .min(1)
+    .max(4)
+    .optional()
+    .describe('For runs, sweep and outcomes: a panel for each'),
+  byClass: z.boolean().optional().describe('For runs, outcomes and backlog: each class of work apart'),
   at: sweepPoint.optional().describe('The sweep point of a one-run figure; default: the first'),
 });
 export type Figure = z.output<typeof figure>;
+
+export const THEMES = ['light', 'dark', 'print'] as const;
+export const SIZES = ['page', 'slide'] as const;
+export type Theme = (typeof THEMES)[number];
+export type Size = (typeof SIZES)[number];
+
+/** What follows a figure's name in a file's, before the format: nothing for the defaults, or `.ar.dark.slide`. */
+export function variantSuffix(language: string, theme: Theme, size: Size): string {
+  return [language !== 'en' && language, theme !== 'light' && theme, size !== 'page' && size]
+    .map((part) => (part ? `.${part}` : ''))
+    .join('');
+}
+
+/** Every ending that `report` can give a figure's name. */
+export const FIGURE_ENDINGS = ['en', 'ar']
+  .flatMap((language) => THEMES.flatMap((theme) => SIZES.map((size) => variantSuffix(language, theme, size))))
+  .flatMap((suffix) => ['svg', 'png', 'vl.json', 'pdf'].map((format) => `${suffix}.${format}`));
