@@ -26,7 +26,7 @@ export function experimentOf(plan: Plan, evaluation: Evaluation, recorded: Recor
   const record: ExperimentRecord = {
     name: plan.name,
     status: 'finished',
-    arguments: [],
+    arguments: (plan.overrides.settings ?? []).flatMap(({ text }) => ['--set', text]),
     inputs: plan.inputs,
     limits: limitsOf(plan),
     warnings: evaluation.warnings,

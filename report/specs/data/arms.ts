@@ -1,8 +1,9 @@
 import type { ExperimentRecord } from '../../../lib/results/manifest.ts';
 import { SERIES_COLOURS, SERIES_DASHES, SERIES_SHAPES } from '../chart/palette.ts';
+import type { Named } from '../wording/wording.ts';
+import { namedIn } from './settings.ts';
 
-export interface StyledArm {
-  name: string;
+export interface StyledArm extends Named {
   colour: string;
   shape: string;
   dash: number[];
@@ -22,15 +23,19 @@ export function styleArms(experiments: ExperimentRecord[]): StyledArm[][] {
     while (taken.has(look)) look++;
     looks.set(name, look);
   }
-  return casts.map((cast) => cast.map((name) => styled(name, looks.get(name) as number)));
+  return experiments.map((record) =>
+    Object.keys(record.scenario.arms).map((name) => ({
+      ...namedIn(record, 'arms', name),
+      ...styleOf(looks.get(name) as number),
+    })),
+  );
 }
 
-function styled(name: string, look: number): StyledArm {
+function styleOf(look: number): Omit<StyledArm, 'name'> {
   const { length } = SERIES_COLOURS;
   // When the colours come round again, they meet other shapes and dashes.
   const shifted = (look + Math.floor(look / length)) % length;
   return {
-    name,
     colour: SERIES_COLOURS[look % length] as string,
     shape: SERIES_SHAPES[shifted] as string,
     dash: SERIES_DASHES[shifted] as number[],

@@ -4,14 +4,18 @@ import { type Group, groupRows, keyOf, mainClockOf } from '../../../lib/results/
 import type { ExperimentRecord } from '../../../lib/results/manifest.ts';
 import { isAt, type Point, pointsOf } from '../../../lib/results/point.ts';
 import type { ClaimRow, ClockName, Row, RunTables } from '../../../lib/results/tables.ts';
+import type { Named } from '../wording/wording.ts';
 import type { StyledArm } from './arms.ts';
 import type { RowSource } from './recorded-rows.ts';
+import { namedIn, settingsOf } from './settings.ts';
 
 export const CLOCKS: ClockName[] = ['virtual', 'real'];
 
 type Runs = Group<Row<'runs'>>;
 
 export class Experiment {
+  /** Each `--set` that changed what was run. */
+  readonly settings: string[];
   readonly points: Point[];
   readonly mainClock: ClockName;
   readonly claims: ClaimRow[];
@@ -25,6 +29,7 @@ export class Experiment {
     { runs, classes, claims }: RunTables & { claims: ClaimRow[] },
     readonly recorded: RowSource,
   ) {
+    this.settings = settingsOf(record);
     this.claims = claims;
     this.groups = groupRows(runs);
     this.classRows = classes;
@@ -40,6 +45,10 @@ export class Experiment {
   /** The first point with these values, or else the first of all, since `--set` can replace a sweep. */
   pointAt(wanted: Point = {}): Point {
     return this.points.find((point) => isAt(point, wanted)) ?? (this.points[0] as Point);
+  }
+
+  classNamed(name: string): Named {
+    return namedIn(this.record, 'workload.classes', name);
   }
 
   limitsOf(point: Point, arm: StyledArm): { concurrency?: number; rpm?: number; tpm?: number } {

@@ -12,8 +12,8 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
 
   // streaming
   'How much sooner does a streamed answer show its first word?': 'كم يُعجّل البث ظهور أول كلمة من الإجابة؟',
-  'A blocking call shows its first word after 791 ms': 'يُظهر النداء الحاجب أول كلمة بعد 791 ms',
-  'A blocking call is complete after 791 ms': 'يكتمل النداء الحاجب بعد 791 ms',
+  'A blocking call shows its first word after 791 ms': 'يُظهر الاستدعاء الحاجب أول كلمة بعد 791 ms',
+  'A blocking call is complete after 791 ms': 'يكتمل الاستدعاء الحاجب بعد 791 ms',
   'A stream shows its first word after 65 ms': 'يُظهر البث أول كلمة بعد 65 ms',
   'A stream is complete after 793 ms': 'يكتمل البث بعد 793 ms',
   'Streaming reaches the first word 12× sooner': 'يصل البث إلى أول كلمة أسرع 12 مرة',
@@ -21,7 +21,7 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
   // herd-20
   'What happens when 20 clients meet 3 slots and all retry?':
     'ماذا يحدث حين يتزاحم 20 عميلًا على 3 خانات ويعيدون المحاولة جميعًا؟',
-  '20 clients with jitter send 74 requests': 'مع التشتيت العشوائي يرسل 20 عميلًا 74 طلبًا',
+  '20 clients with jitter send 74 requests': 'مع الـ jitter يرسل 20 عميلًا 74 طلبًا',
   '54 of the requests are rejected': 'يُرفض 54 من الطلبات',
   'All 20 clients get an answer': 'يحصل العملاء العشرون كلهم على إجابة',
   'The answers are identical': 'الإجابات متطابقة',
@@ -31,17 +31,17 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
 
   // herd-100
   'How much does jitter matter when 100 clients are refused at once?':
-    'ما أثر التشتيت العشوائي حين يُرفض 100 عميل دفعة واحدة؟',
+    'ما أثر الـ jitter حين يُرفض 100 عميل دفعة واحدة؟',
   "Both arms ignore Retry-After, unlike the chapter's client: obeying it, no herd of 100 ends in 2 s.":
     'يتجاهل البديلان Retry-After خلافًا لعميل الفصل: فمع الالتزام به لا ينتهي قطيع من 100 خلال ثانيتين.',
-  'Without jitter, run {run} of 3 takes {time} s': 'بلا تشتيت، يستغرق التشغيل {run} من 3 مدة {time} s',
-  'With jitter, run {run} of 3 takes {time} s': 'مع التشتيت، يستغرق التشغيل {run} من 3 مدة {time} s',
+  'Without jitter, run {run} of 3 takes {time} s': 'بلا jitter، يستغرق التشغيل {run} من 3 مدة {time} s',
+  'With jitter, run {run} of 3 takes {time} s': 'مع الـ jitter، يستغرق التشغيل {run} من 3 مدة {time} s',
   'Without jitter, up to 97 retries fall in one 50 ms window':
-    'بلا تشتيت، يقع ما يصل إلى 97 إعادة في نافذة واحدة طولها 50 ms',
+    'بلا jitter، يقع ما يصل إلى 97 إعادة في نافذة واحدة طولها 50 ms',
   'With jitter, about 30 retries fall in one 50 ms window':
-    'مع التشتيت، يقع نحو 30 إعادة في نافذة واحدة طولها 50 ms',
-  'Jitter ends the herd about 100× sooner': 'ينهي التشتيت القطيع أسرع بنحو 100 مرة',
-  'Jitter needs under half the requests': 'يحتاج التشتيت إلى أقل من نصف الطلبات',
+    'مع الـ jitter، يقع نحو 30 إعادة في نافذة واحدة طولها 50 ms',
+  'Jitter ends the herd about 100× sooner': 'ينهي الـ jitter القطيع أسرع بنحو 100 مرة',
+  'Jitter needs under half the requests': 'يحتاج الـ jitter إلى أقل من نصف الطلبات',
 
   // triage
   'What does it cost to retry a 401, which no retry can mend?':
@@ -53,17 +53,17 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
 
   // gate
   'Is it faster to wait behind a gate of 3 than to be refused and retry?':
-    'هل الانتظار خلف بوابة سعتها 3 أسرع من تلقي الرفض وإعادة المحاولة؟',
-  'Behind a gate of 3, 20 clients send 20 requests': 'خلف بوابة سعتها 3، يرسل 20 عميلًا 20 طلبًا',
+    'هل الانتظار خلف بوابة تزامن سعتها 3 أسرع من تلقي الرفض وإعادة المحاولة؟',
+  'Behind a gate of 3, 20 clients send 20 requests': 'خلف بوابة تزامن سعتها 3، يرسل 20 عميلًا 20 طلبًا',
   'Behind the gate, no request is rejected': 'خلف البوابة لا يُرفض أي طلب',
   'Behind the gate, all are done after 883 ms': 'خلف البوابة ينتهي الجميع بعد 883 ms',
   'The gate is done 8× sooner than retrying': 'تنتهي البوابة أسرع 8 مرات من إعادة المحاولة',
 
   // idempotency
   'When a timed-out call is retried, what is billed and what is received?':
-    'حين يُعاد نداء انتهت مهلته، ما الذي يُفوتر وما الذي يُستلم؟',
-  'Without a key, 2 generations are billed': 'بلا مفتاح يُفوتر توليدان',
-  'Without a key, no answer is received': 'بلا مفتاح لا تُستلم أي إجابة',
+    'حين يُعاد استدعاء انتهت مهلته، ما الذي يُفوتر وما الذي يُستلم؟',
+  'Without a key, 2 generations are billed': 'بلا مفتاح idempotency يُفوتر توليدان',
+  'Without a key, no answer is received': 'بلا مفتاح idempotency لا تُستلم أي إجابة',
   'With a key, 1 generation is billed': 'مع المفتاح يُفوتر توليد واحد',
   "With a key, the second attempt receives the first one's answer":
     'مع المفتاح تستلم المحاولة الثانية إجابة الأولى',
@@ -72,10 +72,10 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
   'Three streams stop after five words. How can a client tell them apart?':
     'يتوقف البث بعد خمس كلمات بثلاث طرق. كيف يميّز العميل بينها؟',
   'max_tokens of 5 delivers 5 chunks': 'ضبط max_tokens على 5 يوصل 5 أجزاء',
-  'max_tokens ends with the finish reason "length"': 'مع max_tokens يكون سبب الانتهاء «length»',
+  'max_tokens ends with the finish reason "length"': 'مع max_tokens يكون finish_reason «length»',
   'max_tokens raises no exception': 'لا يرمي max_tokens أي استثناء',
   'A clean close delivers the same 5 chunks': 'الإغلاق السليم يوصل الأجزاء الخمسة نفسها',
-  'A clean close has no finish reason, so its text is partial': 'الإغلاق السليم بلا سبب انتهاء، فنصّه جزئي',
+  'A clean close has no finish reason, so its text is partial': 'الإغلاق السليم بلا finish_reason، فنصّه جزئي',
   'A clean close raises no exception': 'الإغلاق السليم لا يرمي أي استثناء',
   'A reset raises an exception': 'قطع الاتصال يرمي استثناءً',
   'A reset after 5 chunks delivers 4': 'قطع الاتصال بعد 5 أجزاء يوصل 4',
@@ -117,13 +117,13 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
 
   // token-limit
   'With long prompts, which limit comes first: requests or tokens a minute?':
-    'مع الموجِّهات الطويلة، أي الحدّين يُبلغ أولًا: الطلبات في الدقيقة أم الرموز في الدقيقة؟',
+    'مع الموجِّهات الطويلة، أي الحدّين يُبلغ أولًا: الطلبات في الدقيقة أم الـ tokens في الدقيقة؟',
   'At a quarter of the request limit, over a third of the long prompts are refused':
     'عند ربع حدّ الطلبات يُرفض أكثر من ثلث الموجِّهات الطويلة',
   'At the same rate, no short prompt is refused': 'بالمعدل نفسه لا يُرفض أي موجِّه قصير',
   'A limiter on requests alone prevents none of the refusals': 'محدِّد الطلبات وحده لا يمنع أي رفض',
   'A limiter on tokens prevents them all, by making work wait':
-    'محدِّد الرموز يمنع الرفض كله، بأن يجعل العمل ينتظر',
+    'محدِّد الـ tokens يمنع الرفض كله، بأن يجعل العمل ينتظر',
 
   // broken-stream
   'What is paid for when a stream breaks, or when the client leaves?':
@@ -132,7 +132,7 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
   'Keeping a broken stream pays for one generation': 'الاحتفاظ بالبث المنقطع يدفع ثمن توليد واحد',
   'Keeping a broken stream gives partial text': 'الاحتفاظ بالبث المنقطع يعطي نصًّا جزئيًّا',
   'If the provider goes on after a cancel, all 20 input and 13 output tokens are billed':
-    'إذا واصل المزوّد بعد الإلغاء فُوترت الرموز كلها: 20 للمدخلات، 13 للمخرجات',
+    'إذا واصل المزوّد بعد الإلغاء فُوترت الـ tokens كلها: 20 للمدخلات، 13 للمخرجات',
 
   // retry-storm
   'Can retries turn a 5-second spike into a lasting outage, and which policies prevent it?':
@@ -163,28 +163,28 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
   // work-classes
   'Can one reaction to a refusal serve both a waiting customer and a nightly batch?':
     'هل يصلح ردّ فعل واحد على الرفض لزبون ينتظر ولدفعة ليلية معًا؟',
-  'Quick retries for both fail over half of the batch': 'الإعادات السريعة للفئتين تُفشل أكثر من نصف الدفعة',
+  'Quick retries for both fail over half of the batch': 'الإعادات السريعة للصنفين تُفشل أكثر من نصف الدفعة',
   'They do serve most customers': 'لكنها تخدم معظم الزبائن',
   'In one queue for both, most confirmations pass their deadline behind the batch':
-    'في طابور واحد للفئتين تتجاوز معظم التأكيدات مهلتها خلف الدفعة',
+    'في طابور واحد للصنفين تتجاوز معظم التأكيدات مهلتها خلف الدفعة',
   'It does complete the batch': 'لكنه يُكمل الدفعة',
-  'With an envelope for each, every confirmation is in time': 'مع غلاف لكل فئة يصل كل تأكيد في وقته',
-  'With an envelope for each, the whole batch is completed too': 'مع غلاف لكل فئة تكتمل الدفعة كلها أيضًا',
+  'With an envelope for each, every confirmation is in time': 'مع نطاق سعة لكل صنف يصل كل تأكيد في وقته',
+  'With an envelope for each, the whole batch is completed too': 'مع نطاق سعة لكل صنف تكتمل الدفعة كلها أيضًا',
 
   // envelope-gaps
   "What does it cost to leave out each of an envelope's four fields?":
-    'ما كلفة إغفال كل حقل من حقول الغلاف الأربعة؟',
-  'A full envelope completes every order': 'الغلاف الكامل يُكمل كل طلبية',
+    'ما كلفة إغفال كل حقل من حقول نطاق السعة الأربعة؟',
+  'A full envelope completes every order': 'نطاق السعة الكامل يُكمل كل طلبية',
   'It books no order twice': 'ولا يسجّل أي طلبية مرتين',
   'Its owner is told within 1.5 s of the first refusal': 'ويُبلَّغ مالكه خلال 1.5 s من أول رفض',
   'Without a signal, over a fifth of the orders fail that only had to wait':
-    'بلا إشارة يفشل أكثر من خُمس الطلبيات، وكان يكفيها الانتظار',
+    'بلا إشارة سعة يفشل أكثر من خُمس الطلبيات، وكان يكفيها الانتظار',
   'Without a disposition, over a fifth of the orders are lost': 'بلا تصرّف يُفقد أكثر من خُمس الطلبيات',
   'Without preserved state, the crash loses over a fifth of the orders':
     'بلا حالة محفوظة يُفقد الانهيار أكثر من خُمس الطلبيات',
   'Without preserved state, some orders are booked twice': 'بلا حالة محفوظة تُسجَّل بعض الطلبيات مرتين',
   'Without a pending location, nobody knows of the backlog for 4 s or more':
-    'بلا مكان للعمل المعلّق لا يعلم أحد بالتراكم مدة 4 s أو أكثر',
+    'بلا موضع للعمل المعلَّق لا يعلم أحد بالتراكم مدة 4 s أو أكثر',
 
   // aws-backoff
   'When many clients contend for one row, which backoff needs the fewest writes and the least time?':

@@ -47,6 +47,14 @@ export const ENGLISH = {
   'metric.out_of_order': 'Jobs out of order',
   'metric.alerts': 'Alerts',
   'metric.unnoticed_ms': 'Time unnoticed',
+  'metric.error_rate': 'Error rate',
+  'metric.first_visible_p95_ms': 'p95 time to first text',
+  'metric.first_visible_p99_ms': 'p99 time to first text',
+  'metric.goodput': 'Completed within the objective',
+  'metric.cut_at_ms': 'Cut by the horizon at',
+  'metric.hedges': 'Hedged copies sent',
+  'metric.failovers': 'Moves to another provider',
+  'metric.cached_tokens': 'Cached tokens',
 
   'path.provider.tokenDelay': 'Token delay',
   'path.provider.concurrency': 'The provider’s slots',
@@ -79,6 +87,7 @@ export const ENGLISH = {
   'ending.timeout:idle': 'idle timer fires',
   'ending.timeout:deadline': 'job’s deadline passes',
   'ending.timeout:runtime': 'Node’s own timer fires',
+  'ending.empty': 'empty answer',
 
   'state.completed': 'Completed',
   'state.degraded': 'Degraded',
@@ -144,6 +153,7 @@ export const ENGLISH = {
   'track.limiter': 'At the limiter',
   'track.client': 'Client’s attempts',
   'track.generation': 'Provider’s generation {n}',
+  'track.cooldown': 'All providers cooling',
 
   'axis.log': 'log scale',
   'axis.run-time': 'Time',

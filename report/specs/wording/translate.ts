@@ -2,7 +2,7 @@ import { isolate } from '../text/direction.ts';
 import { ARABIC_BUILT_INS } from './ar-built-ins.ts';
 
 /** A placeholder, or a stretch of Latin letters and digits such as `50 ms` or `Retry-After`. */
-const FOREIGN = /\{[^}]*\}|\w+(?:(?: × |[ .,-])\w+)*%?/g;
+const FOREIGN = /\{[^}]*\}|\w+(?:(?: × |[ .,-])\w+)*[%×]?/g;
 
 const patterns = Object.entries(ARABIC_BUILT_INS).map(([english, arabic]) => {
   const literal = english.replace(/[.?*+()[\]^$|\\]/g, '\\$&');

@@ -1,3 +1,4 @@
+import { type LocalText, textIn } from '../../../lib/results/figure-text.ts';
 import { formatNumber, formatShare, formatValue } from '../../../lib/results/format.ts';
 import type { Metric, Unit } from '../../../lib/results/metrics.ts';
 import { isolate, rightToLeft, withoutDirection } from '../text/direction.ts';
@@ -13,6 +14,11 @@ export type Language = keyof typeof CATALOGUES;
 /** `{key}`, or `{key noun}` for a count whose noun takes an s unless the count is 1. */
 export const PLACEHOLDER = /\{(\w+)( [^}]+)?\}/g;
 const RIGHT_TO_LEFT_LETTER = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
+
+export interface Named {
+  name: string;
+  label?: LocalText;
+}
 
 export function isPhrase(text: string): text is Phrase {
   return Object.hasOwn(ENGLISH, text);
@@ -61,6 +67,21 @@ export class Wording {
   /** A scenario's own sentence, which only a built-in one has in another language. */
   translated(text: string): string {
     return (this.language === 'ar' && builtInArabic(text)) || this.verbatim(text);
+  }
+
+  /** A scenario's text that may come in each language. */
+  local(text: LocalText): string {
+    const own = withoutDirection(textIn(this.language, text));
+    return this.isRtl && RIGHT_TO_LEFT_LETTER.test(own) ? isolateLatin(own) : this.verbatim(own);
+  }
+
+  /** An arm, or a class of work. */
+  arm({ name, label }: Named): string {
+    return label ? this.local(label) : this.verbatim(name);
+  }
+
+  quotedArm(arm: Named): string {
+    return this.say('quoted', { name: this.arm(arm) });
   }
 
   quoted(name: string): string {
