@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-const MINUTE_MS = 60_000;
+export const MINUTE_MS = 60_000;
 /** Times are floating point: without this share of slack, waiting exactly as long as told could fall short. */
 const ROUNDING = 1e-10;
 
@@ -9,11 +9,16 @@ export const windowKind = z.enum(['bucket', 'fixed', 'sliding']);
 export interface Charge {
   readonly at: number;
   amount: number;
+  /** A sliding window has let go of it, so it can no longer be corrected. */
+  dropped: boolean;
 }
 
-/** An allowance a minute. Times passed in never go backwards. */
+/** An allowance for each period. Times passed in never go backwards. */
 export abstract class RateWindow {
-  constructor(readonly limit: number) {}
+  constructor(
+    readonly limit: number,
+    protected readonly periodMs: number,
+  ) {}
 
   /** How long until `amount` fits: 0 if it fits now, infinite if it never can. */
   waitFor(amount: number, now: number): number {
@@ -24,7 +29,7 @@ export abstract class RateWindow {
 
   /** Charges `amount` whether or not it fits. */
   take(amount: number, now: number): Charge {
-    const charge = { at: now, amount };
+    const charge = { at: now, amount, dropped: false };
     this.used(now);
     this.add(charge);
     return charge;
@@ -33,7 +38,7 @@ export abstract class RateWindow {
   /** Corrects an estimate once the true amount is known. */
   amend(charge: Charge, amount: number, now: number): void {
     this.used(now);
-    this.correct(charge, amount - charge.amount, now);
+    this.correct(charge, amount - charge.amount);
   }
 
   /** Also brings the window up to `now`. */
@@ -42,16 +47,16 @@ export abstract class RateWindow {
   abstract resetIn(now: number): number;
   protected abstract timeToFree(excess: number, now: number): number;
   protected abstract add(charge: Charge): void;
-  protected abstract correct(charge: Charge, change: number, now: number): void;
+  protected abstract correct(charge: Charge, change: number): void;
 }
 
-/** Starts full, holds a minute's allowance and refills continuously. */
+/** Starts full, holds a period's allowance and refills continuously. */
 class Bucket extends RateWindow {
   private spent = 0;
   private updatedAt = 0;
 
   used(now: number): number {
-    this.spent = Math.max(0, this.spent - ((now - this.updatedAt) * this.limit) / MINUTE_MS);
+    this.spent = Math.max(0, this.spent - ((now - this.updatedAt) * this.limit) / this.periodMs);
     this.updatedAt = now;
     return this.spent;
   }
@@ -60,7 +65,7 @@ class Bucket extends RateWindow {
   }
   protected timeToFree(excess: number): number {
     // To the nanosecond, or a rounding error in 20 s would be announced as 21.
-    return Math.round((excess * MINUTE_MS * 1e6) / this.limit) / 1e6;
+    return Math.round((excess * this.periodMs * 1e6) / this.limit) / 1e6;
   }
   protected add(charge: Charge): void {
     this.spent = Math.min(this.limit, this.spent + charge.amount);
@@ -70,14 +75,14 @@ class Bucket extends RateWindow {
   }
 }
 
-/** The whole allowance comes back at each minute of the clock. */
+/** The whole allowance comes back as each period of the clock begins. */
 class Fixed extends RateWindow {
   private spent = 0;
   private start = 0;
 
   used(now: number): number {
-    if (now >= this.start + MINUTE_MS) {
-      this.start = now - (now % MINUTE_MS);
+    if (now >= this.start + this.periodMs) {
+      this.start = now - (now % this.periodMs);
       this.spent = 0;
     }
     return this.spent;
@@ -86,7 +91,7 @@ class Fixed extends RateWindow {
     return this.used(now) > 0 ? this.timeToFree(0, now) : 0;
   }
   protected timeToFree(_excess: number, now: number): number {
-    return this.start + MINUTE_MS - now;
+    return this.start + this.periodMs - now;
   }
   protected add(charge: Charge): void {
     this.spent += charge.amount;
@@ -96,7 +101,7 @@ class Fixed extends RateWindow {
   }
 }
 
-/** Each charge counts for exactly one minute. */
+/** Each charge counts for exactly one period. */
 class Sliding extends RateWindow {
   private charges: Charge[] = [];
   private oldest = 0;
@@ -121,8 +126,8 @@ class Sliding extends RateWindow {
     // While newer charges fill the window by themselves the oldest cannot matter, which bounds a flood.
     while (this.spent - this.amount(this.oldest) >= this.limit) this.dropOldest();
   }
-  protected correct(charge: Charge, change: number, now: number): void {
-    if (charge.at + MINUTE_MS <= now || charge.amount === 0) return;
+  protected correct(charge: Charge, change: number): void {
+    if (charge.dropped) return;
     charge.amount += change;
     this.spent += change;
   }
@@ -131,18 +136,22 @@ class Sliding extends RateWindow {
     return (this.charges[index] as Charge).amount;
   }
   private expiry(index: number): number {
-    return (this.charges[index] as Charge).at + MINUTE_MS;
+    return (this.charges[index] as Charge).at + this.periodMs;
   }
   private dropOldest(): void {
     const charge = this.charges[this.oldest++] as Charge;
     this.spent -= charge.amount;
-    charge.amount = 0;
+    charge.dropped = true;
     if (this.oldest * 2 < this.charges.length) return;
     this.charges = this.charges.slice(this.oldest);
     this.oldest = 0;
   }
 }
 
-export function rateWindow(kind: z.output<typeof windowKind>, limit: number): RateWindow {
-  return new { bucket: Bucket, fixed: Fixed, sliding: Sliding }[kind](limit);
+export function rateWindow(
+  kind: z.output<typeof windowKind>,
+  limit: number,
+  periodMs = MINUTE_MS,
+): RateWindow {
+  return new { bucket: Bucket, fixed: Fixed, sliding: Sliding }[kind](limit, periodMs);
 }
