@@ -1,6 +1,8 @@
 import type { z } from 'zod';
+import type { Rates } from '../limits/rate-limits.ts';
 import type { Clock } from '../time/clock.ts';
 import type { Random } from '../time/random.ts';
+import type { Fleet } from './fleet.ts';
 import type { Outcome } from './outcome.ts';
 import type { Stop } from './stop.ts';
 
@@ -21,15 +23,29 @@ export interface ChatRequest {
 /** A wait before an attempt, and what made it that long. */
 export type Wait =
   | { reason: 'retry'; ms: number; layer: number; backoffMs: number; retryAfterMs?: number }
-  | { reason: 'gate' | 'limiter'; ms: number };
+  | { reason: 'gate' | 'limiter' | 'cooldown'; ms: number };
 
-export interface Observer {
-  /** An attempt is leaving. Text shown from an earlier one no longer stands. */
-  sent?(): void;
+export interface Attempt {
+  readonly provider: string;
+  readonly reason: 'first' | 'retry' | 'failover' | 'hedge';
+  /** Whether it is a hedge, or follows from one that failed. */
+  readonly isCopy: boolean;
+}
+
+export interface AttemptObserver {
   /** `chunks` is above 1 where a transport hands over several at once, the last of which came at `at`. */
   text?(text: string, chunks: number, at: number): void;
   ended?(outcome: Outcome): void;
-  waited?(wait: Wait): void;
+}
+
+export interface Observer extends AttemptObserver {
+  /**
+   * An attempt is leaving. Text shown from an earlier one no longer stands. A hedged call has two attempts
+   * open at once: to tell them apart, return an observer, which then hears of this attempt instead.
+   */
+  // biome-ignore lint/suspicious/noConfusingVoidType: most observers return nothing
+  sent?(attempt: Attempt): AttemptObserver | void;
+  waited?(wait: Wait, isCopy?: boolean): void;
 }
 
 /** Told of every sign of life from the provider. */
@@ -46,15 +62,44 @@ export interface CallContext {
   readonly observer: Observer;
   readonly idempotencyKey: string | undefined;
   readonly watchdog: Watchdog | undefined;
+  /** Higher goes first at a gate or a limiter. The default is 0. */
+  readonly priority?: number;
+  /** Chooses among the policies set for each class. */
+  readonly className?: string;
+  /** Why the attempt is sent, unless it is the first. */
+  readonly reason?: Attempt['reason'];
+  /** The providers that either copy of a hedged call has gone to. */
+  readonly tried?: Set<string>;
+  /** Called as the attempt leaves, when it has passed every line. */
+  readonly onSend?: () => void;
+  /** A transport calls it with the headers of any response. */
+  readonly onHeaders?: (headers: Pick<Headers, 'get'>) => void;
 }
 
 /** A transport, or a transport inside policies. Every way that a call can end is an outcome, not a throw. */
 export type Call = (context: CallContext) => Promise<Outcome>;
 
+/** A provider, as a client knows it. */
+export interface Upstream {
+  readonly name: string;
+  readonly transport: Call;
+  /** The provider's own limits, of which a limiter's may be a share. */
+  readonly limits?: Rates;
+}
+
+/** Where a policy stands. */
+export interface Site {
+  /** The same for this policy in each client of the fleet, and for no other. */
+  readonly id: string;
+  readonly fleet: Fleet;
+  /** The limits of the provider beneath it. */
+  readonly limits?: Rates;
+}
+
 /** A policy wraps a call in another. State shared between calls lives in `wrap`'s closure. */
 export interface Policy<Schema extends z.ZodType> {
   options: Schema;
-  wrap(next: Call, options: z.output<Schema>, clock: Clock): Call;
+  wrap(next: Call, options: z.output<Schema>, clock: Clock, site: Site): Call;
 }
 
 export function definePolicy<Schema extends z.ZodType>(policy: Policy<Schema>): Policy<Schema> {

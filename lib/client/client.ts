@@ -1,17 +1,22 @@
 import { z } from 'zod';
-import { check } from '../input/check.ts';
+import { check, dotted } from '../input/check.ts';
+import { InputError } from '../input/errors.ts';
+import { isBranch } from '../input/values.ts';
+import { rateShape } from '../limits/rate-limits.ts';
 import { estimatedTokens } from '../limits/token-charge.ts';
 import type { Clock } from '../time/clock.ts';
 import type { Random } from '../time/random.ts';
 import { RealClock } from '../time/real-clock.ts';
 import { apiKey } from './api-key.ts';
 import type { Message } from './call.ts';
+import { problemIn } from './check-policies.ts';
 import { fetchTransport, wireShape } from './fetch-transport.ts';
+import { Fleet } from './fleet.ts';
 import type { Outcome } from './outcome.ts';
 import { policyShape, withPolicies } from './stack.ts';
 import { Stop } from './stop.ts';
 
-const clientOptions = z.strictObject({
+const endpoint = z.strictObject({
   baseURL: z
     .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
     // `fetch` refuses a URL with a password and quotes it, and a path cannot be added after a query.
@@ -19,21 +24,40 @@ const clientOptions = z.strictObject({
   apiKey,
   model: z.string().min(1).default('tidegauge'),
   fetch: z.custom<typeof fetch>((value) => typeof value === 'function', 'must be a function').optional(),
+  limits: z.strictObject(rateShape(z.number().min(1))).optional(),
+  ...wireShape,
+});
+
+const commonShape = {
   stream: z.boolean().default(true),
   maxTokens: z.int().min(1).optional(),
-  ...wireShape,
+  fleet: z.instanceof(Fleet, { error: 'must be a new Fleet()' }).optional(),
   ...policyShape,
+};
+const withOneProvider = endpoint.extend(commonShape);
+/** Nothing of an endpoint is inherited, so that one provider's key cannot be sent to another. */
+const withProviders = z.strictObject({
+  providers: z
+    .record(z.string().min(1), endpoint)
+    .refine((providers) => Object.keys(providers).length > 0, 'needs at least one provider'),
+  ...commonShape,
 });
-export type ClientOptions = z.input<typeof clientOptions>;
+export type ClientOptions = z.input<typeof withOneProvider> | z.input<typeof withProviders>;
 
 const chatInput = z.strictObject({
   messages: z.array(z.object({ role: z.enum(['system', 'user', 'assistant']), content: z.string() })).min(1),
+  priority: z.number().optional(),
+  class: z.string().optional(),
   signal: z.unknown().optional(),
   onText: z.unknown().optional(),
 });
 
 export interface Chat {
   messages: readonly Message[];
+  /** Higher goes first at a gate or a limiter. The default is 0. */
+  priority?: number;
+  /** Chooses among the policies under `classes`. */
+  class?: string;
   signal?: AbortSignal;
   /** Called with all of the current attempt's text so far. After a restart it begins again. */
   onText?(text: string): void;
@@ -45,16 +69,23 @@ export function createClient(
   clock: Clock = new RealClock(),
   random: Random = Math.random,
 ): (chat: Chat) => Promise<Outcome> {
-  const options = check(clientOptions, input);
-  const { stream, maxTokens } = options;
-  const call = withPolicies(
-    fetchTransport({ ...options, fetch: options.fetch ?? fetch }, clock),
-    options,
-    clock,
-  );
+  const options =
+    isBranch(input) && 'providers' in input ? check(withProviders, input) : check(withOneProvider, input);
+  const { stream, maxTokens, fleet = new Fleet() } = options;
+  // A shared limiter compares its clients' times, so they all go by the first one's clock.
+  const fleetClock = fleet.share('clock', () => clock);
+  const endpoints = 'providers' in options ? options.providers : { '': options };
+  const upstreams = Object.entries(endpoints).map(([name, settings]) => ({
+    name,
+    limits: settings.limits,
+    transport: fetchTransport({ ...settings, fetch: settings.fetch ?? fetch }, fleetClock),
+  }));
+  const problem = problemIn(options, upstreams);
+  if (problem) throw new InputError(`${dotted(problem.path)}: ${problem.message}`);
+  const call = withPolicies(upstreams, options, fleetClock, fleet);
 
   return async (chat) => {
-    const { messages } = check(chatInput, chat);
+    const { messages, priority, class: className } = check(chatInput, chat);
     const { signal, onText } = chat;
     const characters = messages.reduce((total, { content }) => total + content.length, 0);
     const inputTokens = estimatedTokens(characters);
@@ -68,6 +99,8 @@ export function createClient(
       request: { messages, stream, maxTokens, inputTokens, expectedOutputTokens: 0 },
       stop,
       random,
+      priority,
+      className,
       idempotencyKey: undefined,
       watchdog: undefined,
       observer: {

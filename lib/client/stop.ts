@@ -1,3 +1,4 @@
+import type { Clock } from '../time/clock.ts';
 import type { Cause } from './outcome.ts';
 
 /**
@@ -19,10 +20,35 @@ export class Stop {
 
   /** A stop that also fires when this one does, for a layer with a timer of its own. */
   child(): Stop {
-    const child = new Stop();
-    child.cause = this.cause;
-    child.deadlineAt = this.deadlineAt;
+    const child = this.copy();
     this.listener = child.fire.bind(child);
     return child;
   }
+
+  /** Two stops that fire when this one does, for a call that waits on two things at once. */
+  fork(): [Stop, Stop] {
+    const branches: [Stop, Stop] = [this.copy(), this.copy()];
+    this.listener = (cause) => {
+      for (const branch of branches) branch.fire(cause);
+    };
+    return branches;
+  }
+
+  private copy(): Stop {
+    const copy = new Stop();
+    copy.cause = this.cause;
+    copy.deadlineAt = this.deadlineAt;
+    return copy;
+  }
+}
+
+/** Ends early if the call is stopped. */
+export function sleep(clock: Clock, ms: number, stop: Stop): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = clock.after(ms, resolve);
+    stop.listener = () => {
+      clock.cancel(timer);
+      resolve();
+    };
+  });
 }

@@ -1,21 +1,30 @@
+import { Heap, type HeapEntry } from '../collections/heap.ts';
 import type { Clock } from '../time/clock.ts';
-import type { CallContext } from './call.ts';
+import type { Call, CallContext } from './call.ts';
 
 export type Resolve<Value> = (value: Value | Promise<Value>) => void;
 
 /** Linked to its neighbours, so that leaving takes the same time wherever it stands in a line of millions. */
 interface Waiter<Value> {
   context: CallContext;
+  /** Where it goes next, which differs in a line that several clients share. */
+  next: Call;
   since: number;
   resolve: Resolve<Value>;
   ahead: Waiter<Value> | undefined;
   behind: Waiter<Value> | undefined;
 }
 
-/** Calls waiting their turn, first come first served. A call that is stopped leaves the line. */
+/** The waiters of one priority. */
+interface Rank<Value> {
+  head: Waiter<Value> | undefined;
+  tail: Waiter<Value> | undefined;
+}
+
+/** Calls waiting their turn: by priority, then first come first served. A call that is stopped leaves. */
 export class WaitingLine<Ticket, Value> {
-  private head: Waiter<Value> | undefined;
-  private tail: Waiter<Value> | undefined;
+  private readonly ranks = new Heap<Rank<Value>>();
+  private readonly byPriority = new Map<number, HeapEntry<Rank<Value>>>();
 
   constructor(
     private readonly reason: 'gate' | 'limiter',
@@ -25,26 +34,37 @@ export class WaitingLine<Ticket, Value> {
       resolve: Resolve<Value>,
       ticket: Ticket | undefined,
       context: CallContext,
+      next: Call,
     ) => void,
     private readonly onLeave?: () => void,
   ) {}
 
   get first(): CallContext | undefined {
-    return this.head?.context;
+    return this.ranks.peek()?.value.head?.context;
   }
 
-  join(context: CallContext): Promise<Value> {
+  join(context: CallContext, next: Call, since = this.clock.now()): Promise<Value> {
     return new Promise((resolve) => {
-      const waiter = { context, since: this.clock.now(), resolve, ahead: this.tail, behind: undefined };
-      if (this.tail) this.tail.behind = waiter;
-      else this.head = waiter;
-      this.tail = waiter;
+      const rank = this.rankOf(context).value;
+      const waiter = { context, next, since, resolve, ahead: rank.tail, behind: undefined };
+      if (rank.tail) rank.tail.behind = waiter;
+      else rank.head = waiter;
+      rank.tail = waiter;
       context.stop.listener = this.leave.bind(this, waiter);
     });
   }
 
   admitFirst(ticket: Ticket): void {
-    this.release(this.head as Waiter<Value>, ticket);
+    this.release(this.ranks.peek()?.value.head as Waiter<Value>, ticket);
+  }
+
+  private rankOf({ priority = 0 }: CallContext): HeapEntry<Rank<Value>> {
+    let entry = this.byPriority.get(priority);
+    if (!entry) {
+      entry = this.ranks.push(-priority, { head: undefined, tail: undefined });
+      this.byPriority.set(priority, entry);
+    }
+    return entry;
   }
 
   private leave(waiter: Waiter<Value>): void {
@@ -53,15 +73,21 @@ export class WaitingLine<Ticket, Value> {
   }
 
   private release(waiter: Waiter<Value>, ticket: Ticket | undefined): void {
-    const { context, since, resolve, ahead, behind } = waiter;
+    const { context, next, since, resolve, ahead, behind } = waiter;
+    const entry = this.rankOf(context);
+    const rank = entry.value;
     if (ahead) ahead.behind = behind;
-    else this.head = behind;
+    else rank.head = behind;
     if (behind) behind.ahead = ahead;
-    else this.tail = ahead;
+    else rank.tail = ahead;
+    if (!rank.head) {
+      this.ranks.remove(entry);
+      this.byPriority.delete(context.priority ?? 0);
+    }
     // Left linked, one old waiter would keep all that came after it from being collected young.
     waiter.behind = undefined;
     context.stop.listener = undefined;
     context.observer.waited?.({ reason: this.reason, ms: this.clock.now() - since });
-    this.resume(resolve, ticket, context);
+    this.resume(resolve, ticket, context, next);
   }
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { positiveDuration } from '../../time/duration.ts';
 import { definePolicy } from '../call.ts';
 import { causeOf, failure } from '../outcome.ts';
+import type { Stop } from '../stop.ts';
 import { isOwnDecision, isTransient } from '../triage.ts';
 
 export const breaker = definePolicy({
@@ -18,13 +19,22 @@ export const breaker = definePolicy({
     let openUntil: number | undefined;
     let trialInFlight = false;
 
+    /** Calls that have passed the breaker and still wait for the limiter. */
+    const unsent = new Set<Stop>();
+
+    function open(): void {
+      openUntil = clock.now() + cooldown;
+      // From the back of the line, so that none moves up and is given a permit.
+      for (const stop of [...unsent].reverse()) stop.fire({ type: 'breaker', retryAfterMs: cooldown });
+    }
+
     function record(failed: boolean): void {
       recent.push(failed);
       if (failed) failures++;
       if (recent.length > window && recent.shift()) failures--;
       // Divided, because 0.28 × 25 is a little over 7 in floating point.
       if (recent.length < window || failures / window < failureRate) return;
-      openUntil = clock.now() + cooldown;
+      open();
       recent = [];
       failures = 0;
     }
@@ -35,7 +45,10 @@ export const breaker = definePolicy({
         return failure({ type: 'breaker', retryAfterMs: Math.max(0, openUntil - clock.now()) });
       }
       trialInFlight = isTrial;
-      const outcome = await next(context);
+      const stop = context.stop.child();
+      unsent.add(stop);
+      const outcome = await next({ ...context, stop, onSend: () => unsent.delete(stop) });
+      unsent.delete(stop);
       if (isTrial) trialInFlight = false;
 
       const cause = causeOf(outcome);

@@ -4,9 +4,10 @@ import { duration } from '../../time/duration.ts';
 import { backoffMs, backoffName } from '../backoff.ts';
 import { type Call, definePolicy } from '../call.ts';
 import { type Failure, failure } from '../outcome.ts';
+import { mayRepeat, repeatShape } from '../repeat.ts';
 import { budgetOptions, RetryBudget } from '../retry-budget.ts';
-import type { Stop } from '../stop.ts';
-import { isOwnDecision, isTransient, mayHaveRun, retryAfterOf } from '../triage.ts';
+import { sleep } from '../stop.ts';
+import { isOwnDecision, isRefusedForGood, isTransient, retryAfterOf } from '../triage.ts';
 
 const layerOptions = z.strictObject({
   attempts: z
@@ -24,14 +25,7 @@ const layerOptions = z.strictObject({
     .enum(['ignore', 'floor', 'add'])
     .default('add')
     .describe('Wait the backoff alone, the larger of it and Retry-After, or their sum'),
-  uncertain: z
-    .enum(['retry', 'stop'])
-    .default('retry')
-    .describe('What to do when the request may have run. Use stop if the provider ignores idempotency keys'),
-  partial: z
-    .enum(['restart', 'keep'])
-    .default('restart')
-    .describe('What to do when a stream breaks after some text'),
+  ...repeatShape,
   ...budgetOptions,
 });
 type LayerOptions = z.output<typeof layerOptions>;
@@ -51,7 +45,7 @@ function retryLayer(next: Call, options: LayerOptions, layer: number, clock: Clo
     budget.noteFirstAttempt();
     let backoff = options.base;
     for (let retries = 0; ; retries++) {
-      const outcome = await next(context);
+      const outcome = await next(retries === 0 ? context : { ...context, reason: 'retry' });
       if (outcome.kind !== 'failed' && outcome.kind !== 'partial') return outcome;
       budget.noteFailure();
       if (retries + 1 >= attempts || !isWorthRetrying(outcome, options) || !budget.spend()) return outcome;
@@ -59,6 +53,8 @@ function retryLayer(next: Call, options: LayerOptions, layer: number, clock: Clo
       backoff = backoffMs(options, retries, backoff, context.random);
       const retryAfterMs = retryAfterOf(outcome.cause);
       const ms = combine(options.retryAfter, backoff, retryAfterMs ?? 0);
+      // Nothing could be sent after such a wait, and the failure says more than a timeout would.
+      if (!context.stop.cause && clock.now() + ms >= context.stop.deadlineAt) return outcome;
       context.observer.waited?.({ reason: 'retry', ms, layer, backoffMs: backoff, retryAfterMs });
       if (!context.stop.cause) await sleep(clock, ms, context.stop);
       if (context.stop.cause)
@@ -67,24 +63,13 @@ function retryLayer(next: Call, options: LayerOptions, layer: number, clock: Clo
   };
 }
 
-function isWorthRetrying({ kind, cause }: Failure, options: LayerOptions): boolean {
-  if (isOwnDecision(cause)) return false;
-  if (kind === 'partial' && options.partial === 'keep') return false;
-  if (options.uncertain === 'stop' && (kind === 'partial' || mayHaveRun(cause))) return false;
+function isWorthRetrying(outcome: Failure, options: LayerOptions): boolean {
+  const { cause } = outcome;
+  if (isOwnDecision(cause) || isRefusedForGood(cause) || !mayRepeat(outcome, options)) return false;
   return options.on === 'all' || isTransient(cause);
 }
 
 function combine(rule: LayerOptions['retryAfter'], backoff: number, retryAfter: number): number {
   if (rule === 'ignore') return backoff;
   return rule === 'floor' ? Math.max(backoff, retryAfter) : backoff + retryAfter;
-}
-
-function sleep(clock: Clock, ms: number, stop: Stop): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = clock.after(ms, resolve);
-    stop.listener = () => {
-      clock.cancel(timer);
-      resolve();
-    };
-  });
 }

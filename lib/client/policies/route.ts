@@ -1,0 +1,140 @@
+import { z } from 'zod';
+import type { Clock } from '../../time/clock.ts';
+import { positiveDuration } from '../../time/duration.ts';
+import type { Call, CallContext } from '../call.ts';
+import { type Cause, type Failure, failure, type Outcome } from '../outcome.ts';
+import { mayRepeat, repeatShape } from '../repeat.ts';
+import { sleep } from '../stop.ts';
+import { isTransient, retryAfterOf } from '../triage.ts';
+
+export const routeOptions = z.strictObject({
+  to: z
+    .array(z.string())
+    .min(1, 'leads nowhere: name at least one provider')
+    .refine(
+      (names) => new Set(names).size === names.length,
+      'names a provider twice: use retry to try one again',
+    )
+    .describe('The providers, each tried at most once'),
+  by: z
+    .enum(['order', 'weight', 'fewest-in-flight'])
+    .optional()
+    .describe('How the next is chosen; default: weight if there are weights, or else order'),
+  weights: z.record(z.string(), z.number().min(0)).optional().describe('By provider; default: 1'),
+  cooldown: positiveDuration
+    .optional()
+    .describe('A provider that fails is left alone this long, or for its Retry-After if that is longer'),
+  whenAllCooling: z.enum(['wait', 'fail']).default('wait'),
+  ...repeatShape,
+});
+export type RouteOptions = z.output<typeof routeOptions>;
+
+interface Target {
+  name: string;
+  call: Call;
+  weight: number;
+  inFlight: number;
+  coolsUntil: number;
+}
+
+/** Unlike other policies it wraps several calls, one for each provider. */
+export function route(callTo: (provider: string) => Call, options: RouteOptions, clock: Clock): Call {
+  const { cooldown, by = options.weights ? 'weight' : 'order' } = options;
+  const weights = new Map(Object.entries(options.weights ?? {}));
+  const targets = options.to.map(
+    (name): Target => ({
+      name,
+      call: callTo(name),
+      weight: weights.get(name) ?? 1,
+      inFlight: 0,
+      coolsUntil: 0,
+    }),
+  );
+  const isReady = ({ coolsUntil }: Target): boolean => coolsUntil <= clock.now();
+
+  function choose(context: CallContext, tried: Set<string>): Target | undefined {
+    const open = targets.filter((target) => isReady(target) && !tried.has(target.name));
+    if (by === 'order' || open.length < 2) return open[0];
+    if (by === 'weight') return drawn(open, context.random());
+    return open.reduce((best, target) => (target.inFlight < best.inFlight ? target : best));
+  }
+
+  /** A hedge with no other provider left goes where its original is. */
+  function chooseFirst(context: CallContext, tried: Set<string>): Target | undefined {
+    return (
+      choose(context, tried) ??
+      targets.find((target) => isReady(target) && target.name === [...tried].at(-1)) ??
+      targets.find(isReady)
+    );
+  }
+
+  async function tryInTurn(first: Target, context: CallContext, tried: Set<string>): Promise<Outcome> {
+    const failures: Failure[] = [];
+    for (let target: Target | undefined = first; target; target = choose(context, tried)) {
+      tried.add(target.name);
+      target.inFlight++;
+      const outcome = await target.call(failures.length === 0 ? context : { ...context, reason: 'failover' });
+      target.inFlight--;
+      if (outcome.kind !== 'failed' && outcome.kind !== 'partial') return outcome;
+      const { cause } = outcome;
+      if (cooldown && isProvidersFault(cause))
+        target.coolsUntil = Math.max(
+          target.coolsUntil,
+          clock.now() + Math.max(cooldown, retryAfterOf(cause) ?? 0),
+        );
+      if (!anotherCouldMend(cause) || !mayRepeat(outcome, options)) return outcome;
+      failures.push(outcome);
+    }
+    return failureToRetryBy(failures, cooldown !== undefined);
+  }
+
+  return async (context) => {
+    const { stop, tried = new Set() } = context;
+    const since = clock.now();
+    for (let hasWaited = false; !stop.cause; hasWaited = true) {
+      const first = chooseFirst(context, tried);
+      if (first) {
+        if (hasWaited) context.observer.waited?.({ reason: 'cooldown', ms: clock.now() - since });
+        return tryInTurn(first, context, tried);
+      }
+      const readyAt = Math.min(...targets.map(({ coolsUntil }) => coolsUntil));
+      const retryAfterMs = readyAt - clock.now();
+      if (options.whenAllCooling === 'fail' || readyAt >= stop.deadlineAt)
+        return failure({ type: 'breaker', retryAfterMs });
+      await sleep(clock, retryAfterMs, stop);
+    }
+    return failure(stop.cause);
+  };
+}
+
+/** If none has any weight, the first. */
+function drawn(targets: Target[], luck: number): Target | undefined {
+  let left = luck * targets.reduce((total, { weight }) => total + weight, 0);
+  for (const target of targets) {
+    left -= target.weight;
+    if (left < 0) return target;
+  }
+  return targets[0];
+}
+
+/** Whether other requests to the same provider are likely to fail too. A key, credit and models are its own. */
+function isProvidersFault(cause: Cause): boolean {
+  if (cause.type === 'status' && [401, 403, 404].includes(cause.status)) return true;
+  return cause.type === 'no-credit' || isTransient(cause);
+}
+
+function anotherCouldMend(cause: Cause): boolean {
+  // Even if refused for good: what is too large for one provider's limit may fit another's.
+  if (cause.type === 'status' && (cause.status === 429 || cause.status >= 500)) return true;
+  return isProvidersFault(cause) || cause.type === 'breaker' || cause.type === 'limiter';
+}
+
+/**
+ * When all have failed, a retry goes by one failure, which should be one that waiting can mend. Cooldowns
+ * keep each provider's Retry-After, so the shortest will do. Without them it takes the longest to keep all.
+ */
+function failureToRetryBy(failures: Failure[], hasCooldowns: boolean): Failure {
+  const wait = ({ cause }: Failure): number => (retryAfterOf(cause) ?? 0) * (hasCooldowns ? -1 : 1);
+  const transient = failures.filter(({ cause }) => isTransient(cause)).sort((a, b) => wait(a) - wait(b));
+  return (transient.at(-1) ?? failures.at(-1)) as Failure;
+}
