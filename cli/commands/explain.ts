@@ -13,8 +13,8 @@ interface Flags extends RunQuery, JsonFlag {
 
 export function declareFlags(command: Command): void {
   command
-    .option('--arm <name>', '(default: the first)')
-    .option('--run <n>', '(default: the median run)', wholeNumber(1))
+    .option('--arm <name>', '(default: the baseline)')
+    .option('--run <n>', "(default: the baseline's median run)", wholeNumber(1))
     .option('--job <n|worst>', 'a job, counted from 1, or the slowest', worstOr(wholeNumber(1)), 'worst')
     .option('--at <path=value>', 'the sweep point (default: the first); repeatable', collect);
 }

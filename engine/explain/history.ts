@@ -1,7 +1,7 @@
 import { InputError } from '../../lib/input/errors.ts';
 import { changesBetween, describeChange } from '../../lib/results/differences.ts';
 import { METRIC_NAMES, type Metrics } from '../../lib/results/metrics.ts';
-import type { Row } from '../../lib/results/tables.ts';
+import { laterColumnsOf, type Row } from '../../lib/results/tables.ts';
 import type { AttemptFields } from '../run/attempt-log.ts';
 import { type Recorder, runOnce } from '../run/run.ts';
 import type { StageFactory } from '../run/stage.ts';
@@ -61,8 +61,9 @@ export async function historyOf(
     const jobs = metrics.jobs ? `its jobs are 1 to ${metrics.jobs}` : 'none arrived';
     throw new InputError(`Run ${row.run} has no job ${history.job}: ${jobs}.`);
   }
-  const figuresOf = (run: Metrics): Metrics =>
-    Object.fromEntries(METRIC_NAMES.map((name) => [name, run[name]]));
+  // An earlier release did not write every metric.
+  const stored = METRIC_NAMES.filter((name) => row[name] !== undefined || !laterColumnsOf('runs').includes(name));
+  const figuresOf = (run: Metrics): Metrics => Object.fromEntries(stored.map((name) => [name, run[name]]));
   history.differences = changesBetween(figuresOf(row), figuresOf(metrics)).map(describeChange);
   return history;
 }

@@ -12,6 +12,7 @@ import type { Ending, Place } from '../../lib/work/item.ts';
 import type { WorkerContext } from '../../lib/work/lane.ts';
 import { type Host, Worker } from '../../lib/work/worker.ts';
 import type { Exchange } from '../../mock-provider/exchange.ts';
+import type { Provider, ProviderHooks } from '../../mock-provider/provider.ts';
 import { ScriptedRequest } from '../../mock-provider/script.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { type AttemptFields, AttemptLog } from './attempt-log.ts';
@@ -57,10 +58,12 @@ export async function runOnce(
 ): Promise<RunResult> {
   const streams = Streams.fromSeed(cell.seed).for(run);
   let current: Run | undefined;
-  const stage = await makeStage(cell, streams, {
+  const forProvider = (): ProviderHooks => ({
     scriptWithId: (id) => current?.feed.scripts?.[id],
     onRequest: (exchange) => current?.received(exchange),
   });
+  const made = await makeStage(cell, streams, { ...forProvider(), forProvider, fail: (error) => current?.failed(error) });
+  const stage = { ...made, provider: (made.providers?.[0] ?? made.provider) as Provider };
   current = new Run(cell, stage, streams, options);
   try {
     return await current.play(options.signal);
@@ -95,7 +98,7 @@ class Run implements Host<Job> {
 
   constructor(
     private readonly cell: Cell,
-    private readonly stage: Stage,
+    private readonly stage: Stage & { provider: Provider },
     private readonly streams: Streams,
     { recorder, isShortOfMemory }: RunOptions,
   ) {
@@ -220,7 +223,7 @@ class Run implements Host<Job> {
   connect(): WorkerContext<Job>['perform'] {
     const { arm, clients: clientCount } = this.cell;
     const { clock, transport } = this.stage;
-    const clients = Array.from({ length: clientCount }, () => withPolicies(transport(), arm, clock));
+    const clients = Array.from({ length: clientCount }, (_, index) => withPolicies(transport(0, index), arm, clock));
     const dealing = this.streams.for('clients');
     return (job, step, stop, idempotencyKey) => {
       const client = clients[

@@ -1,4 +1,4 @@
-// A stage stands a provider and its clients up on one clock. The engine's own is in memory; the runner
+// A stage stands the providers and their clients up on one clock. The engine's own is in memory; the runner
 // adds those that need Node: other people's clients, and real sockets.
 
 import type { Call } from '../../lib/client/call.ts';
@@ -13,15 +13,18 @@ import { MEMORY_ORIGIN, memoryFetch, ReadyResponse } from '../../mock-provider/t
 import { Network } from '../../mock-provider/transports/network.ts';
 import { versionedRowTransport } from '../../mock-provider/transports/versioned-row.ts';
 import type { Cell } from '../scenario/plan.ts';
+import type { NamedProvider } from '../scenario/providers.ts';
 
 export const MODEL = 'tidegauge';
 export const DUMMY_KEY = 'tidegauge-dummy-key';
 
 export interface Stage {
   clock: Clock;
-  provider: Provider;
-  /** The transport of one client, made afresh at each start of the worker. */
-  transport(): Call;
+  /** In the cell's order. */
+  providers?: Provider[];
+  provider?: Provider;
+  /** From one client to one provider, both counted from 0. It is made afresh at each start of the worker. */
+  transport(provider: number, client: number): Call;
   /** True if each request brings its script along, so that none need be kept once its job is over. */
   carriesScripts?: boolean;
   /** Keeps time going until `play` has finished, and then leaves nothing open. */
@@ -33,7 +36,14 @@ export interface Stage {
   lag(): Lag | undefined;
 }
 
-export type StageFactory = (cell: Cell, streams: Streams, hooks: ProviderHooks) => Stage | Promise<Stage>;
+/** How a stage tells the run what happens. */
+export interface StageHooks extends ProviderHooks {
+  forProvider(index: number): ProviderHooks;
+  /** Ends the run with this error. */
+  fail(error: unknown): void;
+}
+
+export type StageFactory = (cell: Cell, streams: Streams, hooks: StageHooks) => Stage | Promise<Stage>;
 
 /** How the event loop held a real run up: at worst, and in all. */
 export interface Lag {
@@ -41,21 +51,36 @@ export interface Lag {
   totalMs: number;
 }
 
+/** The cell's providers, in order. Each draws its own faults and times. */
+export function providersOn(cell: Cell, clock: Clock, streams: Streams, hooks: StageHooks): Provider[] {
+  return cell.providers.map(({ name, settings }, index) => {
+    const own = index === 0 ? streams : streams.for('providers').for(name);
+    return new Provider(settings, clock, own, hooks.forProvider(index));
+  });
+}
+
 /** The built-in client on the virtual clock. */
 export function virtualStage(loop: EventLoop): StageFactory {
   return (cell, streams, hooks) => {
     const clock = new VirtualClock(loop);
-    const provider = new Provider(cell.provider, clock, streams, hooks);
-    const stage = memoryStage(cell, clock, provider, new Network(cell.network, clock, streams));
-    return { ...stage, carriesScripts: !needsBytes(cell) };
+    const providers = providersOn(cell, clock, streams, hooks);
+    const stage = memoryStage(cell, clock, providers, new Network(cell.network, clock, streams));
+    return { ...stage, carriesScripts: !providers.some((_, index) => needsBytes(cell, index)) };
   };
 }
 
-export function memoryStage(cell: Cell, clock: VirtualClock, provider: Provider, network: Network): Stage {
+export function memoryStage(cell: Cell, clock: VirtualClock, some: Provider | Provider[], network: Network): Stage {
+  const providers = [some].flat();
   return {
     clock,
-    provider,
-    transport: () => builtinInMemory(cell, provider, network),
+    providers,
+    transport(index) {
+      const provider = providers[index] as Provider;
+      if (cell.service === 'versioned-row') return versionedRowTransport(provider, network);
+      return needsBytes(cell, index)
+        ? overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network, ReadyResponse), provider.clock, index)
+        : directTransport(provider, network, cell.arm.acceptDone);
+    },
     drive: (play) => clock.run(play()),
     isCarrying: () => network.inTransit > 0,
     isStill: () => clock.pendingTimers === 0,
@@ -64,19 +89,19 @@ export function memoryStage(cell: Cell, clock: VirtualClock, provider: Provider,
 }
 
 /** Direct calls are several times faster than bytes, so bytes are for the settings that only they can show. */
-function needsBytes({ service, arm, provider }: Cell): boolean {
+function needsBytes({ service, arm, providers }: Cell, index: number): boolean {
   if (service === 'versioned-row') return false;
-  return arm.dialect !== 'openai' || provider.splitBytes !== undefined || provider.lineEnding !== 'lf';
+  const { dialect = arm.dialect, settings } = providers[index] as NamedProvider;
+  return dialect !== 'openai' || arm.acceptEmpty === false || settings.splitBytes !== undefined || settings.lineEnding !== 'lf';
 }
 
-function builtinInMemory(cell: Cell, provider: Provider, network: Network): Call {
-  if (needsBytes(cell))
-    return overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network, ReadyResponse), provider.clock);
-  return cell.service === 'versioned-row'
-    ? versionedRowTransport(provider, network)
-    : directTransport(provider, network, cell.arm.acceptDone);
-}
-
-export function overBytes({ arm }: Cell, origin: string, fetch: typeof globalThis.fetch, clock: Clock): Call {
-  return fetchTransport({ ...arm, baseURL: `${origin}/v1`, apiKey: DUMMY_KEY, model: MODEL, fetch }, clock);
+export function overBytes(
+  { arm, providers }: Cell,
+  origin: string,
+  fetch: typeof globalThis.fetch,
+  clock: Clock,
+  index = 0,
+): Call {
+  const { dialect = arm.dialect } = providers[index] as NamedProvider;
+  return fetchTransport({ ...arm, dialect, baseURL: `${origin}/v1`, apiKey: DUMMY_KEY, model: MODEL, fetch }, clock);
 }

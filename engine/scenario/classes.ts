@@ -56,6 +56,12 @@ export async function classesOf(workload: Workload, loader: Loader, locate: Loca
   return classes;
 }
 
+/** The sooner of two deadlines holds. */
+export function withDeadline(workClass: WorkClass, deadline: number | undefined): WorkClass {
+  if (deadline === undefined) return workClass;
+  return { ...workClass, deadline: Math.min(deadline, workClass.deadline ?? deadline) };
+}
+
 export function expectedJobs({ herd, poisson = [], recorded, scale }: WorkClass): number {
   return (
     scale *

@@ -8,6 +8,11 @@ export const LIMITS = {
   tokens: 10_000_000,
   runs: 10_000,
   arms: 100,
+  providers: 20,
+  clients: 10_000,
+  users: 100_000,
+  /** In one conversation. */
+  turns: 1000,
   sweepPoints: 1000,
   /** Sweep points × arms × runs. */
   totalRuns: 200_000,

@@ -57,8 +57,8 @@ export function withValueAt(root: Branch, path: string, value: unknown, where: s
     if (key === '' || key === '__proto__' || parts.length > LIMITS.nesting)
       throw new InputError(`${where}: "${path}" is not a path`);
     const isKnown = isBranch(branch) && Object.hasOwn(branch, key);
-    // A slip would otherwise add a new arm or class, or take nothing away.
-    const isNamed = isBranch(branch) && rest.length > 0 && (parent === 'arms' || parent === 'classes');
+    // A slip would otherwise add a new arm, class or provider, or take nothing away.
+    const isNamed = isBranch(branch) && rest.length > 0 && ['arms', 'classes', 'providers'].includes(parent);
     if (!isKnown && (isNamed || value === null)) {
       throw new InputError(`${where}: ${parent} has no "${key}".${suggest(key, Object.keys(branch ?? {}))}`);
     }
@@ -81,9 +81,10 @@ export function withValueAt(root: Branch, path: string, value: unknown, where: s
   return set(root, path.split('.'), 'the scenario') as Branch;
 }
 
-/** Keys of `over` replace those of `base`, at any depth. Lists are replaced whole. */
+/** Keys of `over` replace those of `base`, at any depth. Lists, and distributions of another kind, are replaced whole. */
 export function merged(base: unknown, over: unknown): unknown {
   if (!isBranch(base) || !isBranch(over) || Array.isArray(over)) return over;
+  if (over.distribution !== undefined && over.distribution !== base.distribution) return over;
   return {
     ...base,
     ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merged(base[key], value)])),

@@ -5,13 +5,14 @@ import { check, type Locate } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';
 import { type Point, tableValue } from '../../lib/results/point.ts';
-import { type ProviderSettings, providerSettings } from '../../mock-provider/settings.ts';
+import type { ProviderSettings } from '../../mock-provider/settings.ts';
 import { baselineOf } from './baseline.ts';
-import { checkWarmup, classesOf, type WorkClass } from './classes.ts';
+import { checkWarmup, classesOf, type WorkClass, withDeadline } from './classes.ts';
 import { checkClientKeys } from './client-keys.ts';
 import { count, LIMITS } from './limits.ts';
 import { type Loader, NO_FILES } from './loader.ts';
-import { merged, type Setting, valueAt } from './paths.ts';
+import { type Setting, valueAt } from './paths.ts';
+import { type NamedProvider, providersOf } from './providers.ts';
 import { checkReferences, withoutOrphans } from './references.ts';
 import { type Arm, type Scenario, scenarioSchema } from './schema.ts';
 import { applySetting, locateSettings } from './settings.ts';
@@ -27,7 +28,11 @@ export interface Cell
   experiment: string;
   point: Point;
   armName: string;
+  /** The name of the arm that this one is compared with. */
+  baseline: string;
   arm: Arm;
+  providers: NamedProvider[];
+  /** The first provider's, which takes every call that has no route. */
   provider: ProviderSettings;
   classes: WorkClass[];
   clients: number;
@@ -78,9 +83,11 @@ export async function planOf(
     const classes = await classesOf(here.workload, loader, locateHere);
     checkWarmup(here, classes, locateHere);
     for (const [armName, arm] of Object.entries(here.arms)) {
-      const provider = check(providerSettings, merged(rawHere.provider ?? {}, arm.provider ?? {}), (path) =>
-        locateHere(['arms', armName, 'provider', ...path]),
-      );
+      // A run's clients always hold the right key; the setting is for `serve`.
+      const providers = providersOf(rawHere, locateHere, armName).map((each) => ({
+        ...each,
+        settings: { ...each.settings, apiKey: undefined },
+      }));
       const locateArm: Locate = (path) => locateHere(['arms', armName, ...path]);
       checkClientKeys(arm, here.service, locateArm);
       await loader.checkClient(arm, locateArm);
@@ -88,11 +95,12 @@ export async function planOf(
         experiment: name,
         point,
         armName,
+        baseline: baselineOf(scenario),
         arm,
-        // A run's clients always hold the right key; the setting is for `serve`.
-        provider: { ...provider, apiKey: undefined },
-        classes,
-        clients: here.workload.clients,
+        providers,
+        provider: (providers[0] as NamedProvider).settings,
+        classes: classes.map((each) => withDeadline(each, arm.cancelAfter)),
+        clients: arm.clients ?? here.workload.clients,
         tracksWork,
         directory: source.directory,
         seed: scenario.seed,
@@ -157,7 +165,7 @@ function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet:
     const hasChatKeys = Object.values(scenario.arms).some(
       ({ client, provider }) => client !== 'builtin' || provider,
     );
-    if (hasChatKeys || atPoint(raw, first, locate).provider)
+    if (hasChatKeys || scenario.providers || atPoint(raw, first, locate).provider)
       throw new InputError(
         `${locate(['service'])}: the versioned row takes no provider keys and no other client`,
       );

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { wireShape } from '../../lib/client/fetch-transport.ts';
 import { policyShape } from '../../lib/client/stack.ts';
 import { claim } from '../../lib/results/claim.ts';
-import { figure } from '../../lib/results/figure.ts';
+import { figure, localText } from '../../lib/results/figure.ts';
 import { experimentName } from '../../lib/results/manifest.ts';
 import { sweptValue } from '../../lib/results/point.ts';
 import { duration, positiveDuration } from '../../lib/time/duration.ts';
@@ -15,28 +15,22 @@ import { clientShape } from './client-shape.ts';
 import { expectation } from './expectation.ts';
 import { LIMITS } from './limits.ts';
 import { label } from './names.ts';
+import { providerOverrides, providers } from './providers.ts';
 import { tuneBlock } from './tune.ts';
 import { workload } from './workload.ts';
 
-const caption = z.string().min(1).max(100);
-
 const arm = z.strictObject({
-  label: z
-    .union([caption, z.strictObject({ en: caption, ar: caption.optional() })])
-    .optional()
-    .describe('What figures and the page call the arm; default: its name'),
+  label: localText.optional().describe('Its name in figures and on the page'),
   ...clientShape,
   stream: z.boolean().default(true),
   maxTokens: z.int().min(1).optional(),
+  cancelAfter: positiveDuration.optional().describe('The user cancels each job this long after it arrived'),
   ...policyShape,
   ...wireShape,
   envelope: envelopeOptions.optional().describe('What becomes of refused work, for every class'),
   envelopes: z.record(label, envelopeOptions).optional().describe('An envelope for each named class'),
-  // Checked once it is merged into the scenario's provider, so that defaults do not override that.
-  provider: z
-    .record(z.string(), z.unknown())
-    .optional()
-    .describe('Overrides keys of the provider for this arm'),
+  provider: providerOverrides.optional().describe('Overrides keys of every provider for this arm'),
+  clients: z.int().min(1).max(LIMITS.clients).optional().describe("Takes the place of the workload's"),
 });
 export type Arm = z.output<typeof arm>;
 
@@ -57,6 +51,7 @@ export const scenarioSchema = z.strictObject({
     .describe('How soon a job must complete, and show its first text, to count as goodput'),
   service: z.enum(['chat', 'versioned-row']).default('chat').describe('What the jobs call'),
   provider: providerSettings.prefault({}),
+  providers: providers.optional(),
   network: networkSettings.prefault({}).describe('Virtual clock only'),
   workload,
   crashes: z

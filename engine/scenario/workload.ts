@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { localText } from '../../lib/results/figure.ts';
 import { distributionOf } from '../../lib/time/distribution.ts';
 import { duration, positiveDuration } from '../../lib/time/duration.ts';
 import { LIMITS } from './limits.ts';
@@ -54,13 +55,13 @@ export const workload = z
     clients: z
       .int()
       .min(1)
-      .max(10_000)
+      .max(LIMITS.clients)
       .default(1)
       .describe('Independent clients, each with its own policies'),
     classes: z
       .record(
         label,
-        flow.refine(
+        flow.extend({ label: localText.optional().describe('Its name in figures and on the page') }).refine(
           (each) => arrivalKeysOf(each).length === 1,
           'needs exactly one of herd, poisson and trace',
         ),

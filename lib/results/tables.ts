@@ -100,6 +100,10 @@ export const CLAIM_COLUMNS = {
   unit: 'text',
   measured_as_stated: 'number?',
   source: 'text?',
+  repeat_of: 'text?',
+  assumed: 'boolean?',
+  runs: 'number?',
+  runs_held: 'number?',
 } as const satisfies Columns;
 
 /** The last column that the first release wrote. A folder may lack any that come after it. */

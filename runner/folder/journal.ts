@@ -34,7 +34,17 @@ export class Journal {
     return this.get(id) as SavedRun;
   }
 
-  /** Of the finished runs of one cell: the one whose detail goes into the tables. */
+  /**
+   * Of the finished runs of one cell: the one whose detail goes into the tables. It is the baseline's median
+   * run, so that every arm of a sweep point is shown meeting the same arrivals and faults.
+   */
+  recordedRun(ids: RunId[]): RunId {
+    const ofBaseline = (id: RunId): SavedRun | undefined =>
+      this.get({ ...id, cell: { ...id.cell, armName: id.cell.baseline } });
+    // A slow baseline may have been left out of the real runs.
+    return ids.every(ofBaseline) ? medianByWall(ids, (id) => ofBaseline(id)?.metrics) : this.medianRun(ids);
+  }
+
   medianRun(ids: RunId[]): RunId {
     return medianByWall(ids, (id) => this.saved(id).metrics);
   }

@@ -15,7 +15,7 @@ export async function publishTables(
   journal: Journal,
   ids: RunId[],
 ): Promise<void> {
-  const stems = byCell(ids).map((ofCell) => journal.detailStem(journal.medianRun(ofCell)));
+  const stems = byCell(ids).map((ofCell) => journal.detailStem(journal.saved(journal.recordedRun(ofCell)).recorded ? journal.recordedRun(ofCell) : journal.medianRun(ofCell)));
 
   await mkdir(join(dir, plan.name), { recursive: true });
   await writeTable(dir, plan, 'runs', tables.runs);

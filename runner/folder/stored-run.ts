@@ -41,15 +41,19 @@ export async function findRun(dir: string, experiment: string, query: RunQuery):
     throw new InputError(`${experiment} has no runs yet. Finish ${dir} with --resume.`);
 
   const arms = Object.keys(record.scenario.arms);
-  const arm = query.arm ?? baselineOf(record.scenario);
+  const baseline = baselineOf(record.scenario);
+  const arm = query.arm ?? baseline;
   if (!arms.includes(arm)) throw unknown(`${experiment} has no arm`, arm, arms);
   const point = pointOf(record, query.at ?? []);
-  const rows = (await readTable(dir, record, 'runs')).filter(
-    (row) => row.arm === arm && row.clock === 'virtual' && isAt(row.point, point),
+  const atPoint = (await readTable(dir, record, 'runs')).filter(
+    (row) => row.clock === 'virtual' && isAt(row.point, point),
   );
+  const rows = atPoint.filter((row) => row.arm === arm);
   if (rows.length === 0)
     throw new InputError(`${experiment} has no virtual runs, and only those can be replayed.`);
-  const row = query.run ? rows.find(({ run }) => run === query.run) : medianByWall(rows, (each) => each);
+  const ofBaseline = atPoint.filter((row) => row.arm === baseline);
+  const wanted = query.run ?? medianByWall(ofBaseline, (each) => each).run;
+  const row = rows.find(({ run }) => run === wanted);
   if (!row) throw new InputError(`${experiment} has no run ${query.run}: its runs are 1 to ${rows.length}.`);
 
   const plan = await loadPlan(
