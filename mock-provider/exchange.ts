@@ -1,7 +1,11 @@
 import type { Clock, Timer } from '../lib/time/clock.ts';
+import { ANNOUNCED_BREAKS } from './faults/fault.ts';
+import { Gateway } from './gateway.ts';
 import type { Generation } from './generation.ts';
-import type { Refusal } from './refusal.ts';
+import { errorRefusal, type Refusal } from './refusal.ts';
+import type { ProviderRequest } from './request.ts';
 import type { Script } from './script.ts';
+import type { ProviderSettings } from './settings.ts';
 
 /** A transport's ear: the typed events of one response. */
 export interface Reader {
@@ -24,19 +28,35 @@ export class Exchange {
   status: number | undefined;
   generation: Generation | undefined;
   replayed = false;
+  isRetry = false;
   closedAt: number | undefined;
   readonly arrivedAt: number;
+  readonly script: Script | undefined;
+  private readonly stream: boolean;
+  private readonly turn: number;
+  private readonly reader: Reader;
+  private readonly gateway: Gateway | undefined;
   private sent = 0;
   private timer: Timer | undefined;
   private stopsWhenLeft = false;
 
   constructor(
-    readonly script: Script | undefined,
-    private readonly stream: boolean,
-    private readonly reader: Reader,
+    request: ProviderRequest,
+    reader: Reader,
     private readonly clock: Clock,
+    gateway: ProviderSettings['gateway'],
   ) {
+    this.script = request.script;
+    this.stream = request.stream;
+    this.turn = request.turn ?? 0;
     this.arrivedAt = clock.now();
+    this.gateway =
+      gateway &&
+      new Gateway(gateway, reader, clock, (status) => {
+        this.status = status ?? this.status;
+        this.leave();
+      });
+    this.reader = this.gateway ?? reader;
   }
 
   refuse(refusal: Refusal): void {
@@ -69,6 +89,7 @@ export class Exchange {
   private close(): void {
     this.closedAt = this.clock.now();
     this.clock.cancel(this.timer);
+    this.gateway?.close();
     if (this.generation) this.generation.readers--;
   }
 
@@ -96,10 +117,8 @@ export class Exchange {
   }
 
   private send({ schedule }: Generation, from: number, upTo: number): void {
-    if (this.script && upTo === schedule.tokens) {
-      this.script.deliveredTokens = schedule.inputTokens + schedule.tokens;
-      this.script.deliveredWhole ||= schedule.whole;
-    }
+    const { inputTokens, reasoningTokens, tokens, whole } = schedule;
+    if (upTo === tokens) this.script?.noteDelivered(this.turn, inputTokens + reasoningTokens + tokens, whole);
     this.reader.tokens(from, upTo);
   }
 
@@ -130,10 +149,11 @@ export class Exchange {
   private finish(generation: Generation): void {
     // The slot is free before the reader hears of it, or a gate's next request could be refused.
     generation.end(this.clock.now());
-    const { tokens, ending } = generation.schedule;
+    const { tokens, ending, errorStatus } = generation.schedule;
+    const hasFinishReason = generation.isSound || ANNOUNCED_BREAKS.some((each) => each === ending);
     // A blocking answer cannot break halfway: the fault takes all of it.
-    if (!this.stream && ending === 'error') this.refuse({ status: 503, message: 'Overloaded.' });
-    else if (!this.stream && !generation.isSound) this.disconnect();
+    if (!this.stream && ending === 'error') this.refuse(errorRefusal(errorStatus));
+    else if (!this.stream && !hasFinishReason) this.disconnect();
     else if (ending === 'reset') {
       this.close();
       this.reader.reset(this.sent, tokens);

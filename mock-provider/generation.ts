@@ -1,20 +1,4 @@
-import type { Pause, StreamBreak } from './faults/fault.ts';
-
-export type StopReason = 'stop' | 'length' | StreamBreak;
-
-export interface Schedule {
-  startedAt: number;
-  /** Before the first token's own delay. */
-  leadMs: number;
-  tokenDelay: number;
-  inputTokens: number;
-  /** How many tokens will be made. */
-  tokens: number;
-  /** Whether those are all of the answer. */
-  whole: boolean;
-  ending: StopReason;
-  pause: Pause | undefined;
-}
+import type { Schedule } from './schedule.ts';
 
 /**
  * One billed run of the model. Its whole timetable is fixed when it starts, so late timers do not add up
@@ -23,7 +7,7 @@ export interface Schedule {
 export class Generation {
   readonly endsAt: number;
   readers = 0;
-  /** Set when the generation is over and billed. */
+  /** Set when the generation is over and billed. `tokens` includes reasoning. */
   outcome: { at: number; tokens: number } | undefined;
 
   constructor(
@@ -31,21 +15,24 @@ export class Generation {
     /** Frees the slot and bills the tokens made. */
     private readonly onOver: (tokens: number, finished: boolean) => void,
   ) {
-    const { startedAt, leadMs, tokens, tokenDelay, pause, ending } = schedule;
+    const { startedAt, leadMs, reasoningTokens, tokens, tokenDelay, pause, ending } = schedule;
     this.endsAt =
       ending === 'stall'
         ? Number.POSITIVE_INFINITY
-        : startedAt + leadMs + tokens * tokenDelay + (pause?.ms ?? 0);
+        : startedAt + leadMs + (reasoningTokens + tokens) * tokenDelay + (pause?.ms ?? 0);
   }
 
   get isSound(): boolean {
-    return this.schedule.ending === 'stop' || this.schedule.ending === 'length';
+    const { ending } = this.schedule;
+    return ending === 'stop' || ending === 'length' || ending === 'linger';
   }
 
-  /** When the `n`th token, counted from 1, is made. */
+  /** When the `n`th token after the reasoning, counted from 1, is made. */
   timeOf(n: number): number {
-    const { startedAt, leadMs, tokenDelay, pause } = this.schedule;
-    return startedAt + leadMs + n * tokenDelay + (pause && n > pause.after ? pause.ms : 0);
+    const { startedAt, leadMs, reasoningTokens, tokenDelay, pause } = this.schedule;
+    return (
+      startedAt + leadMs + (reasoningTokens + n) * tokenDelay + (pause && n > pause.after ? pause.ms : 0)
+    );
   }
 
   tokensBy(time: number): number {
@@ -60,10 +47,16 @@ export class Generation {
     return made;
   }
 
+  private reasoningBy(time: number): number {
+    const { startedAt, leadMs, reasoningTokens, tokenDelay } = this.schedule;
+    if (time >= this.timeOf(0)) return reasoningTokens;
+    return Math.max(0, Math.floor((time - startedAt - leadMs) / tokenDelay));
+  }
+
   /** Ends the generation with what it has made by `now`. Only the first call counts. */
   end(now: number): void {
     if (this.outcome) return;
-    this.outcome = { at: now, tokens: this.tokensBy(now) };
+    this.outcome = { at: now, tokens: this.reasoningBy(now) + this.tokensBy(now) };
     this.onOver(this.outcome.tokens, this.isSound && now >= this.endsAt);
   }
 }

@@ -7,6 +7,10 @@ export class Ledger {
   billed = 0;
   inputTokens = 0;
   outputTokens = 0;
+  /** The part of `inputTokens` that was read from the cache. */
+  cachedTokens = 0;
+  /** Prices are per million tokens, and dividing only at the end keeps the sum exact. */
+  private millionths = 0;
   /** The most retries in any of the clock's consecutive 50 ms windows. */
   peakRetries = 0;
   /** These three are counted by scripts, and so only in the ledger of their class of work. */
@@ -16,9 +20,21 @@ export class Ledger {
   private window = -1;
   private retriesInWindow = 0;
 
-  noteGeneration(inputTokens: number): void {
+  /** Each token at the price of the provider that billed it. */
+  get cost(): number {
+    return this.millionths / 1e6;
+  }
+
+  noteGeneration(inputTokens: number, cachedTokens: number, millionths: number): void {
     this.billed++;
     this.inputTokens += inputTokens;
+    this.cachedTokens += cachedTokens;
+    this.millionths += millionths;
+  }
+
+  noteOutput(tokens: number, millionths: number): void {
+    this.outputTokens += tokens;
+    this.millionths += millionths;
   }
 
   noteRequest(now: number, isRetry: boolean): void {

@@ -1,44 +1,40 @@
 // The provider's core, which knows no wire format. A request meets, in order: the fault rules, its
 // idempotency key, the limits. Only then does a generation start and get billed.
 
-import statuses from 'statuses';
+import type { Reservation } from '../lib/limits/rate-limits.ts';
 import type { Clock, Timer } from '../lib/time/clock.ts';
 import type { Streams } from '../lib/time/random.ts';
 import { Admission } from './admission.ts';
 import { Answer } from './answer.ts';
+import { PromptCache } from './cache.ts';
 import { Exchange, type Reader } from './exchange.ts';
 import type { FaultEffect } from './faults/fault.ts';
 import { FaultRules } from './faults/rules.ts';
-import { Generation, type Schedule } from './generation.ts';
+import { Generation } from './generation.ts';
 import { type Idempotency, KeyStore } from './idempotency.ts';
 import { Ledger } from './ledger.ts';
-import { type Refusal, retryHeaders, type Shortage } from './refusal.ts';
+import { drawPace } from './pace.ts';
+import { faultRefusal, limitRefusal, type Refusal } from './refusal.ts';
+import type { ProviderRequest } from './request.ts';
+import { type AnswerSize, applyFault, type Schedule, segmentsOf } from './schedule.ts';
 import type { Script } from './script.ts';
 import type { ProviderSettings } from './settings.ts';
 
-const MOST_STORED_KEYS = 100_000;
-const SHORTAGE_MESSAGES: Record<Shortage, string> = {
-  concurrency: 'Too many requests at once.',
-  requests: 'Too many requests a minute.',
-  tokens: 'Too many tokens a minute.',
-  quota: 'The quota is used up.',
-};
+export type { ProviderRequest };
 
-export interface ProviderRequest {
-  script: Script | undefined;
-  inputTokens: number;
-  maxTokens: number | undefined;
-  stream: boolean;
-  idempotency: Idempotency | undefined;
-  /** Set by a route to take the place of the fault rules or of the settings. */
-  effect?: FaultEffect;
-  tokenDelay?: number;
-}
+const MOST_STORED_KEYS = 100_000;
+/** Requests with no script count as the attempts of this one job. */
+const UNSCRIPTED_JOB = -1;
 
 export interface ProviderHooks {
   scriptWithId?(id: number): Script | undefined;
+  /** Sizes the answer to the `nth` request, counted from 0, if it has no script. */
+  answerSize?(nth: number): AnswerSize;
   /** Called before the request is answered. */
   onRequest?(exchange: Exchange): void;
+  onUnknownRoute?(message: string): void;
+  /** A ledger that several providers write to, beside their own. */
+  total?: Ledger;
 }
 
 export class Provider {
@@ -46,6 +42,8 @@ export class Provider {
   readonly answer: Answer;
   readonly admission: Admission;
   private readonly faults: FaultRules;
+  private readonly paces: Streams;
+  private readonly cache: PromptCache | undefined;
   private readonly keys = new KeyStore(MOST_STORED_KEYS);
 
   constructor(
@@ -57,6 +55,8 @@ export class Provider {
     this.answer = new Answer(settings.answer);
     this.admission = new Admission(settings);
     this.faults = new FaultRules(settings.faults, streams.for('faults'));
+    this.paces = streams.for('pace');
+    this.cache = settings.cache && new PromptCache(settings.cache);
   }
 
   get inflight(): number {
@@ -70,19 +70,20 @@ export class Provider {
   }
 
   handle(request: ProviderRequest, reader: Reader): Exchange {
-    const { script } = request;
-    const exchange = new Exchange(script, request.stream, reader, this.clock);
+    const { settings, clock } = this;
+    const { script, model } = request;
+    const exchange = new Exchange(request, reader, clock, settings.gateway);
     const now = exchange.arrivedAt;
-    // Requests with no script count as the attempts of one job.
-    const nth = script ? script.requests : this.ledger.requests;
-    this.ledger.noteRequest(now, script !== undefined && nth > 0);
-    script?.noteRequest(now);
+    const nth = script ? script.requestsTo(this) : this.ledger.requests;
+    exchange.isRetry = script?.noteRequest(script.visitsTo(this, model), now, request.turn) ?? false;
+    this.ledger.noteRequest(now, exchange.isRetry);
+    this.hooks.total?.noteRequest(now, exchange.isRetry);
     this.hooks.onRequest?.(exchange);
 
-    const effect = request.effect ?? this.faults.effectOn(script?.id ?? -1, nth, now);
-    if (effect?.do === 'refuse') this.refuse(exchange, this.refusalFor(effect));
+    const effect = request.effect ?? this.faults.effectOn(script?.id ?? UNSCRIPTED_JOB, nth, now, model);
+    if (effect?.do === 'refuse') this.refuse(exchange, request, faultRefusal(effect, settings, clock.date()));
     else if (effect?.do === 'disconnect') exchange.disconnect();
-    else if (effect?.do !== 'hang') this.serve(exchange, request, effect);
+    else if (effect?.do !== 'hang') this.serve(exchange, request, nth, effect);
     return exchange;
   }
 
@@ -92,59 +93,86 @@ export class Provider {
     for (let next = running.peek(); next; next = running.peek()) next.value.end(this.clock.now());
   }
 
-  private serve(exchange: Exchange, request: ProviderRequest, effect: FaultEffect | undefined): void {
+  private serve(
+    exchange: Exchange,
+    request: ProviderRequest,
+    nth: number,
+    effect: FaultEffect | undefined,
+  ): void {
     const idempotency = this.settings.idempotencyKeys ? request.idempotency : undefined;
     const earlier = idempotency && this.keys.find(idempotency);
     if (earlier === 'conflict') {
       exchange.refuse({ status: 422, message: 'This idempotency key was used with another body.' });
       return;
     }
-    const admitted = earlier ?? this.admit(request, effect, idempotency, exchange.arrivedAt);
+    const admitted = earlier ?? this.admit(request, nth, effect, idempotency, exchange.arrivedAt);
     if (admitted instanceof Generation) {
       exchange.deliver(admitted, admitted === earlier, this.settings.afterDisconnect === 'stop');
-    } else this.refuse(exchange, admitted);
+    } else this.refuse(exchange, request, admitted);
   }
 
   private admit(
     request: ProviderRequest,
+    nth: number,
     effect: FaultEffect | undefined,
     idempotency: Idempotency | undefined,
     now: number,
   ): Generation | Refusal {
-    const { settings } = this;
-    const { inputTokens, maxTokens } = request;
-    const wanted = request.script?.outputTokens ?? this.answer.length;
-    const allowed = Math.min(wanted, maxTokens ?? wanted);
-    const noRoom = this.admission.admit(inputTokens, allowed, maxTokens, now);
-    if (noRoom) return this.tooMany(noRoom.shortage, noRoom.waitMs);
+    const { settings, cache } = this;
+    const { script, inputTokens } = request;
+    const size = script ?? this.hooks.answerSize?.(nth) ?? { outputTokens: this.answer.length };
+    const { reasoningTokens, tokens, toolCall, whole, ending } = segmentsOf(
+      request,
+      size,
+      settings.toolCalls ?? 0,
+    );
+    const prefixes = cache?.prefixesOf(request);
+    const cachedTokens = (prefixes && cache?.find(prefixes, now)) ?? 0;
+    const counted = this.countedInput(inputTokens, cachedTokens);
+    const room = this.admission.admit(counted, reasoningTokens + tokens, request.maxTokens, now);
+    if ('shortage' in room) return limitRefusal(room, settings, this.clock.date());
 
-    const tokens = effect?.do === 'break' ? Math.min(effect.after, allowed) : allowed;
+    const pace = drawPace(settings, this.paces, script?.id ?? UNSCRIPTED_JOB, nth);
+    const promptMs = pace.firstTokenDelay + inputTokens * (settings.inputTokenDelay ?? 0);
+    const saved = cachedTokens && ((settings.cache?.saves ?? 0) * cachedTokens) / inputTokens;
     const schedule: Schedule = {
       startedAt: now,
-      leadMs: settings.firstTokenDelay + settings.slowdown * this.inflight,
-      tokenDelay: request.tokenDelay ?? settings.tokenDelay,
+      leadMs: promptMs * (1 - saved) + settings.slowdown * this.inflight,
+      tokenDelay: request.tokenDelay ?? pace.tokenDelay,
       inputTokens,
+      cachedTokens,
+      cacheWriteTokens: (prefixes?.at(-1)?.tokens ?? 0) - cachedTokens,
+      reasoningTokens,
       tokens,
-      whole: tokens === wanted,
-      ending: effect?.do === 'break' ? effect.how : allowed < wanted ? 'length' : 'stop',
-      pause:
-        effect?.do === 'pause' ? { ...effect.pause, after: Math.min(effect.pause.after, tokens) } : undefined,
+      toolCall,
+      whole,
+      ending,
     };
-    return this.generate(schedule, request.script, idempotency);
+    if (effect) applyFault(schedule, effect);
+    if (prefixes) cache?.keep(prefixes, now, now + schedule.leadMs);
+    return this.generate(schedule, room, script, idempotency);
+  }
+
+  /** The input tokens that count against the limits. */
+  private countedInput(inputTokens: number, cachedTokens: number): number {
+    return this.settings.cache?.countsAgainstLimits ? inputTokens : inputTokens - cachedTokens;
   }
 
   private generate(
     schedule: Schedule,
+    reservation: Reservation,
     script: Script | undefined,
     idempotency: Idempotency | undefined,
   ): Generation {
-    const { clock, admission } = this;
+    const { clock, admission, settings } = this;
+    const { inputTokens, cachedTokens } = schedule;
+    const ledgers = this.ledgersOf(script);
     let timer: Timer | undefined;
     const generation = new Generation(schedule, (tokens, finished) => {
       clock.cancel(timer);
       admission.running.remove(slot);
-      this.ledger.outputTokens += tokens;
-      if (script) script.ledger.outputTokens += tokens;
+      admission.settle(reservation, this.countedInput(inputTokens, cachedTokens), tokens, clock.now());
+      for (const ledger of ledgers) ledger.noteOutput(tokens, tokens * (settings.price?.output ?? 0));
       if (finished) script?.noteFinished();
       if (idempotency && !finished) this.keys.forget(idempotency.key, generation);
     });
@@ -155,41 +183,31 @@ export class Provider {
         clock.noteQuiet();
       });
     }
-    this.ledger.noteGeneration(schedule.inputTokens);
-    script?.ledger.noteGeneration(schedule.inputTokens);
+    for (const ledger of ledgers)
+      ledger.noteGeneration(inputTokens, cachedTokens, inputPrice(schedule, settings));
     // A generation that will break is not kept, or every retry would replay the break.
     if (idempotency && generation.isSound) this.keys.remember(idempotency, generation);
     return generation;
   }
 
-  private refuse(exchange: Exchange, refusal: Refusal): void {
-    if (refusal.status === 429) {
-      this.ledger.rejected++;
-      if (exchange.script) exchange.script.ledger.rejected++;
-    }
-    if (exchange.script) exchange.script.askedToWaitUntil = exchange.arrivedAt + (refusal.waitMs ?? 0);
+  private refuse(exchange: Exchange, { script, model }: ProviderRequest, refusal: Refusal): void {
+    if (refusal.status === 429) for (const ledger of this.ledgersOf(script)) ledger.rejected++;
+    if (script) script.visitsTo(this, model).askedToWaitUntil = exchange.arrivedAt + (refusal.waitMs ?? 0);
     exchange.refuse(refusal);
   }
 
-  private refusalFor({ status, quota, message, retryAfterMs }: FaultEffect & { do: 'refuse' }): Refusal {
-    const refusal: Refusal = quota
-      ? { status, shortage: 'quota', message: SHORTAGE_MESSAGES.quota }
-      : { status, message: message ?? statuses.message[status] ?? 'Overloaded' };
-    const { retryAfter } = this.settings;
-    const usual = status === 429 && !quota && typeof retryAfter === 'number' ? retryAfter : undefined;
-    return this.withWait(refusal, retryAfterMs ?? usual);
+  private ledgersOf(script: Script | undefined): Ledger[] {
+    const ledgers = script ? [this.ledger, script.ledger] : [this.ledger];
+    if (this.hooks.total) ledgers.push(this.hooks.total);
+    return ledgers;
   }
+}
 
-  private tooMany(shortage: Shortage, exactMs: number): Refusal {
-    const { retryAfter } = this.settings;
-    const refusal = { status: 429, shortage, message: SHORTAGE_MESSAGES[shortage] };
-    if (retryAfter === 'none') return refusal;
-    return this.withWait(refusal, retryAfter === 'exact' ? exactMs : retryAfter);
-  }
-
-  private withWait(refusal: Refusal, ms: number | undefined): Refusal {
-    if (ms === undefined || !Number.isFinite(ms)) return refusal;
-    if (this.settings.retryAfterFormat !== 'junk') refusal.waitMs = ms;
-    return Object.assign(refusal, retryHeaders(ms, this.settings.retryAfterFormat, this.clock.date()));
-  }
+/** In millionths. */
+function inputPrice(
+  { inputTokens, cachedTokens, cacheWriteTokens }: Schedule,
+  { price, cache }: ProviderSettings,
+): number {
+  const adjustment = cache ? cachedTokens * (cache.read - 1) + cacheWriteTokens * (cache.write - 1) : 0;
+  return (inputTokens + adjustment) * (price?.input ?? 0);
 }

@@ -1,7 +1,17 @@
+import statuses from 'statuses';
+import type { Counted } from '../lib/limits/rate-limits.ts';
+import type { FaultEffect } from './faults/fault.ts';
 import type { ProviderSettings } from './settings.ts';
 
 /** What a 429 is short of. */
-export type Shortage = 'concurrency' | 'requests' | 'tokens' | 'quota';
+export type Shortage = 'concurrency' | Counted | 'quota';
+
+export interface NoRoom {
+  shortage: Shortage;
+  /** Until there is room; infinite if there never will be. */
+  waitMs: number;
+  tooLarge: boolean;
+}
 
 export interface Refusal extends RetryHeaders {
   status: number;
@@ -9,27 +19,88 @@ export interface Refusal extends RetryHeaders {
   message: string;
   /** What the retry headers ask for, before any rounding. */
   waitMs?: number;
+  /** The request is larger than a whole limit, so waiting cannot help. */
+  tooLarge?: true;
+  /** Each dialect has its own status for an overload. */
+  overloaded?: true;
+  shouldRetry?: boolean;
+  /** Names a spend limit, in place of the dialect's usual code. */
+  code?: string;
 }
 
 interface RetryHeaders {
   retryAfter?: string;
   retryAfterMs?: string;
+  /** Goes in the body. */
+  retryDelay?: string;
 }
 
+const SHORTAGE_MESSAGES: Record<Shortage, string> = {
+  concurrency: 'Too many requests at once.',
+  requests: 'Too many requests a minute.',
+  tokens: 'Too many tokens a minute.',
+  inputTokens: 'Too many input tokens a minute.',
+  outputTokens: 'Too many output tokens a minute.',
+  quota: 'The quota is used up.',
+};
+/** Real providers open with these words, and clients have nothing else to go by. */
+const TOO_LARGE = 'Request too large: it needs more tokens than the limit allows in a whole minute.';
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
-/** Every format rounds up, so a client that obeys is never early. */
-export function retryHeaders(
-  ms: number,
-  format: ProviderSettings['retryAfterFormat'],
+export function faultRefusal(
+  { status, quota, message, retryAfterMs, shouldRetry }: FaultEffect & { do: 'refuse' },
+  settings: ProviderSettings,
   date: number,
-): RetryHeaders {
+): Refusal {
+  const refusal: Refusal = quota
+    ? { status, shortage: 'quota', message: SHORTAGE_MESSAGES.quota, shouldRetry }
+    : { status, message: message ?? statuses.message[status] ?? 'Overloaded', shouldRetry };
+  if (typeof quota === 'string') refusal.code = quota;
+  const { retryAfter } = settings;
+  const usual = status === 429 && !quota && typeof retryAfter === 'number' ? retryAfter : undefined;
+  return withWait(refusal, retryAfterMs ?? usual, settings, date);
+}
+
+export function limitRefusal(
+  { shortage, waitMs, tooLarge }: NoRoom,
+  settings: ProviderSettings,
+  date: number,
+): Refusal {
+  if (tooLarge) return { status: 429, shortage, message: TOO_LARGE, tooLarge };
+  const { retryAfter } = settings;
+  const refusal = { status: 429, shortage, message: SHORTAGE_MESSAGES[shortage] };
+  if (retryAfter === 'none') return refusal;
+  return withWait(refusal, retryAfter === 'exact' ? waitMs : retryAfter, settings, date);
+}
+
+/** What the `error` ending of a generation says. */
+export function errorRefusal(status: number | undefined): Refusal {
+  return status === undefined
+    ? { status: 503, message: 'Overloaded.', overloaded: true }
+    : { status, message: statuses.message[status] ?? 'Overloaded' };
+}
+
+function withWait(
+  refusal: Refusal,
+  ms: number | undefined,
+  { retryAfterFormat }: ProviderSettings,
+  date: number,
+): Refusal {
+  if (ms === undefined || !Number.isFinite(ms)) return refusal;
+  if (retryAfterFormat !== 'junk') refusal.waitMs = ms;
+  return Object.assign(refusal, retryHeaders(ms, retryAfterFormat, date));
+}
+
+/** Every format rounds up, so a client that obeys is never early. */
+function retryHeaders(ms: number, format: ProviderSettings['retryAfterFormat'], date: number): RetryHeaders {
   const seconds = String(Math.ceil(ms / 1000));
   const milliseconds = String(Math.ceil(ms));
   if (format === 'auto')
     return { retryAfter: seconds, retryAfterMs: ms % 1000 === 0 ? undefined : milliseconds };
   if (format === 'seconds') return { retryAfter: seconds };
   if (format === 'ms') return { retryAfterMs: milliseconds };
+  if (format === 'both') return { retryAfter: seconds, retryAfterMs: milliseconds };
+  if (format === 'body') return { retryDelay: `${seconds}s` };
   if (format === 'junk') return { retryAfter: 'soon' };
 
   const until = new Date(Math.ceil((date + ms) / 1000) * 1000);

@@ -1,28 +1,48 @@
 import type { ChatRequest, Message } from '../lib/client/call.ts';
 import type { Ledger } from './ledger.ts';
 
-const MARKER = /\[script (\d+)\]/;
+const MARKER = /\[script (\d+)\]/g;
 /** One token whether a client counts words or four characters to the token. */
 const FILLER = ' sea';
 /** Node's timers count whole milliseconds, so an obedient client can be this early. */
 const ROUNDING_MS = 1;
+
+/** A script's requests for one model of one provider. */
+export interface Visits {
+  /** Stands for the provider. */
+  readonly provider: object;
+  readonly model: string | undefined;
+  requests: number;
+  /** The turn of the latest. */
+  turn: number;
+  /** The end of the last Retry-After. */
+  askedToWaitUntil: number;
+  readonly next: Visits | undefined;
+}
 
 /**
  * A prompt whose size and answer the bench has chosen, with the provider's account of it. Over bytes it
  * is recognised by a marker in its text, so any client that passes its messages on is accounted for.
  */
 export class Script {
+  reasoningTokens = 0;
+  /** Shared by scripts whose prompts continue one another, so that a cache knows them. */
+  prefix: string | number | undefined;
   requests = 0;
-  /** How many generations ran to their end: how often a side effect would have happened. */
+  /** How many generations of the latest turn ran to their end: how often a side effect would have happened. */
   finished = 0;
-  /** The billed tokens of the last generation whose text was all sent to a reader. */
+  /** The billed tokens of the last generation whose text was all sent to a reader, summed over the turns. */
   deliveredTokens = 0;
-  /** Whether any reader was sent the whole answer, uncut by a fault or `max_tokens`. */
+  /** Whether any reader was sent the whole answer to the latest turn, uncut by a fault or `max_tokens`. */
   deliveredWhole = false;
   /** Counts trips over the simulated network, to key their delays. */
   trips = 0;
-  /** The end of the last Retry-After. */
-  askedToWaitUntil = 0;
+  private retries = 0;
+  private copiesOnTheirWay = 0;
+  private turn = 0;
+  /** Made only for a client that takes more than one turn. */
+  private deliveredByTurn: Map<number, number> | undefined;
+  private visits: Visits | undefined;
 
   constructor(
     readonly id: number,
@@ -32,13 +52,58 @@ export class Script {
     readonly ledger: Ledger,
   ) {}
 
-  noteRequest(now: number): void {
+  get prefixKey(): string {
+    return this.prefix === undefined ? `script ${this.id}` : `prefix ${this.prefix}`;
+  }
+
+  /** The client is sending a hedge or a failover, which nothing in the request tells from a retry. */
+  expectCopy(): void {
+    this.copiesOnTheirWay++;
+  }
+
+  requestsTo(provider: object): number {
+    let requests = 0;
+    for (let each = this.visits; each; each = each.next)
+      if (each.provider === provider) requests += each.requests;
+    return requests;
+  }
+
+  visitsTo(provider: object, model?: string): Visits {
+    for (let each = this.visits; each; each = each.next)
+      if (each.provider === provider && each.model === model) return each;
+    this.visits = { provider, model, requests: 0, turn: 0, askedToWaitUntil: 0, next: this.visits };
+    return this.visits;
+  }
+
+  /** Says whether it is a retry: a request that this model of this provider has had before. */
+  noteRequest(visits: Visits, now: number, turn = 0): boolean {
     const { ledger } = this;
-    const retries = this.requests++;
-    ledger.noteRequest(now, retries > 0);
-    ledger.mostRetries = Math.max(ledger.mostRetries, retries);
-    if (now < this.askedToWaitUntil - ROUNDING_MS) ledger.earlyRetries++;
-    this.askedToWaitUntil = 0;
+    // Going on from a broken answer is another try at the same turn.
+    if (turn > this.turn && this.finished > 0) {
+      this.turn = turn;
+      this.finished = 0;
+      this.deliveredWhole = false;
+    }
+    const isCopy = this.copiesOnTheirWay > 0;
+    const isRetry = !isCopy && visits.requests > 0 && visits.turn === this.turn;
+    if (isCopy) this.copiesOnTheirWay--;
+    if (isRetry) ledger.mostRetries = Math.max(ledger.mostRetries, ++this.retries);
+    ledger.noteRequest(now, isRetry);
+    if (now < visits.askedToWaitUntil - ROUNDING_MS) ledger.earlyRetries++;
+    this.requests++;
+    visits.requests++;
+    visits.turn = this.turn;
+    visits.askedToWaitUntil = 0;
+    return isRetry;
+  }
+
+  /** It takes the place of any earlier answer to the same turn, which was then waste. */
+  noteDelivered(turn: number, tokens: number, whole: boolean): void {
+    if (turn > 0) this.deliveredByTurn ??= new Map([[0, this.deliveredTokens]]);
+    const replaced = this.deliveredByTurn ? (this.deliveredByTurn.get(turn) ?? 0) : this.deliveredTokens;
+    this.deliveredByTurn?.set(turn, tokens);
+    this.deliveredTokens += tokens - replaced;
+    this.deliveredWhole ||= whole;
   }
 
   noteFinished(): void {
@@ -66,7 +131,8 @@ export class ScriptedRequest implements ChatRequest {
   }
 }
 
+/** The last marker counts, since a client may resend the earlier steps as its history. */
 export function scriptIdIn(text: string): number | undefined {
-  const id = MARKER.exec(text)?.[1];
+  const id = [...text.matchAll(MARKER)].at(-1)?.[1];
   return id === undefined ? undefined : Number(id);
 }

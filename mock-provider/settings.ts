@@ -1,52 +1,105 @@
 import { z } from 'zod';
 import { apiKey } from '../lib/client/api-key.ts';
+import { limitShape } from '../lib/limits/rate-limits.ts';
 import { windowKind } from '../lib/limits/rate-window.ts';
 import { tokenCharge } from '../lib/limits/token-charge.ts';
+import { distributionOf } from '../lib/time/distribution.ts';
 import { duration } from '../lib/time/duration.ts';
 import { CHAPTER_ANSWER } from './answer.ts';
+import { cacheKeys } from './cache.ts';
 import { faultRule } from './faults/rules.ts';
+import { gatewaySettings } from './gateway.ts';
+import { LIKE, PLAIN } from './like.ts';
 
-export const providerSettings = z.strictObject({
+/**
+ * A `provider` block as it is written. The keys that `like` sets have no default here: once written out,
+ * a default could not be told from an override when blocks are merged.
+ */
+export const providerKeys = z.strictObject({
+  like: z
+    .enum(['openai', 'anthropic', 'azure'])
+    .optional()
+    .describe(
+      'Counts limits, refuses and ignores idempotency keys as this provider does. Any key overrides it',
+    ),
   concurrency: z
     .union([z.int().min(1), z.literal('unlimited')])
     .default('unlimited')
     .describe('Generations at once; any other request gets 429'),
-  firstTokenDelay: duration.default(0).describe("Added before the first token's own delay"),
-  tokenDelay: duration.default(60).describe('The wait before each token'),
+  firstTokenDelay: distributionOf(duration).default(0).describe("Added before the first token's own delay"),
+  inputTokenDelay: duration.optional().describe('Added to firstTokenDelay for each input token'),
+  tokenDelay: distributionOf(duration)
+    .default(60)
+    .describe('The wait before each token, drawn once a request'),
   slowdown: duration
     .default(0)
     .describe('Added to firstTokenDelay for each generation in flight at the start'),
   retryAfter: z
     .union([duration, z.enum(['exact', 'none'])])
-    .default(1000)
-    .describe('What a 429 tells the client; exact is the time until there is room'),
+    .optional()
+    .describe('What a 429 tells the client; exact is the time until there is room. Default: 1s'),
   retryAfterFormat: z
-    .enum(['auto', 'seconds', 'ms', 'date', 'rfc850', 'asctime', 'junk'])
-    .default('auto')
-    .describe('auto sends whole seconds, and retry-after-ms too where they would round'),
+    .enum(['auto', 'seconds', 'ms', 'both', 'body', 'date', 'rfc850', 'asctime', 'junk'])
+    .optional()
+    .describe('auto, the default, sends whole seconds, and retry-after-ms too where they would round'),
   limits: z
     .strictObject({
-      rpm: z.number().min(1).optional().describe('Requests a minute'),
-      tpm: z.number().min(1).optional().describe('Tokens a minute'),
-      window: windowKind.default('bucket'),
-      charge: tokenCharge.default('used'),
-      countRejected: z.boolean().default(false).describe('Whether a rejected request counts against rpm'),
+      ...limitShape,
+      window: windowKind.optional().describe('Default: bucket'),
+      charge: tokenCharge.optional(),
+      countRejected: z.boolean().optional().describe('Whether a rejected request counts against rpm'),
     })
     .optional(),
   price: z
     .strictObject({ input: z.number().min(0).default(0), output: z.number().min(0).default(0) })
     .optional()
     .describe('Per million tokens'),
+  cache: cacheKeys.optional().describe('Makes a recently seen prefix cheaper and quicker'),
+  gateway: gatewaySettings.optional().describe('A proxy in front of the provider'),
   faults: z.array(faultRule).max(100).default([]).describe('The first rule that matches applies'),
   afterDisconnect: z
     .enum(['continue', 'stop'])
     .default('continue')
     .describe('Whether a generation goes on, billed and in its slot, after the client has left'),
-  idempotencyKeys: z.boolean().default(true).describe('Whether Idempotency-Key is honoured'),
+  idempotencyKeys: z.boolean().optional().describe('Whether Idempotency-Key is honoured. Default: true'),
+  toolCalls: z
+    .int()
+    .min(0)
+    .max(1000)
+    .optional()
+    .describe('How many turns call a tool before the answer, if a request offers tools'),
+  contentParts: z.boolean().optional().describe("Sends a chat completion's content as a list of typed parts"),
   answer: z.string().max(10_000).regex(/\S/, 'must have a word').default(CHAPTER_ANSWER),
   lineEnding: z.enum(['lf', 'crlf', 'cr']).default('lf').describe('Of a stream'),
   splitBytes: z.int().min(1).optional().describe('Writes a stream in pieces of this many bytes'),
   apiKey: apiKey.optional().describe('The one key that serve accepts'),
 });
 
-export type ProviderSettings = z.output<typeof providerSettings>;
+type Keys = z.output<typeof providerKeys>;
+type Filled<Block, Key extends keyof NonNullable<Block>> = NonNullable<Block> &
+  Required<Pick<NonNullable<Block>, Key>>;
+
+/** The settings in force. */
+export interface ProviderSettings
+  extends Filled<Keys, 'retryAfter' | 'retryAfterFormat' | 'idempotencyKeys'> {
+  limits?: Filled<Keys['limits'], 'window' | 'charge' | 'countRejected'>;
+  cache?: Filled<Keys['cache'], 'write' | 'countsAgainstLimits'>;
+}
+
+/** A whole block, after any merging, with what it leaves out taken from `like`. */
+export const providerSettings = z.codec(providerKeys, z.custom<ProviderSettings>(), {
+  decode(keys) {
+    const { limits, cache, ...usual } = keys.like ? LIKE[keys.like] : PLAIN;
+    return {
+      ...withDefaults(keys, usual),
+      limits: keys.limits && withDefaults(keys.limits, limits),
+      cache: keys.cache && withDefaults(keys.cache, cache),
+    };
+  },
+  encode: (settings) => settings,
+});
+
+function withDefaults<Given extends object, Defaults>(given: Given, defaults: Defaults): Given & Defaults {
+  const stated = Object.entries(given).filter(([, value]) => value !== undefined);
+  return { ...defaults, ...(Object.fromEntries(stated) as Given) };
+}

@@ -1,7 +1,20 @@
 import { z } from 'zod';
 import { duration } from '../../lib/time/duration.ts';
 
-export const streamBreak = z.enum(['close', 'reset', 'stall', 'error', 'done', 'garble']);
+export const errorStatus = z.int().min(400).max(599);
+
+/** The endings that a provider announces with a finish reason, in a blocking answer too. */
+export const ANNOUNCED_BREAKS = ['finish-error', 'abort', 'filter', 'refusal', 'empty'] as const;
+export const streamBreak = z.enum([
+  'close',
+  'reset',
+  'stall',
+  'error',
+  'done',
+  'garble',
+  ...ANNOUNCED_BREAKS,
+  'linger',
+]);
 export type StreamBreak = z.output<typeof streamBreak>;
 
 export interface Pause {
@@ -12,9 +25,17 @@ export interface Pause {
 
 /** What a fault does to one request. */
 export type FaultEffect =
-  | { do: 'refuse'; status: number; quota?: boolean; message?: string; retryAfterMs?: number }
-  | { do: 'hang' | 'disconnect' }
-  | { do: 'break'; how: StreamBreak; after: number }
+  | {
+      do: 'refuse';
+      status: number;
+      quota?: boolean | string;
+      message?: string;
+      retryAfterMs?: number;
+      shouldRetry?: boolean;
+    }
+  | { do: 'hang' | 'disconnect' | 'linger' }
+  | { do: 'slow'; factor: number }
+  | { do: 'break'; how: StreamBreak; after: number; status?: number }
   | { do: 'pause'; pause: Pause };
 
 /** The keys of every rule, which say when it applies. */
@@ -23,6 +44,7 @@ export const when = {
   from: duration.optional().describe('From this time in the run'),
   until: duration.optional().describe('Up to this time in the run'),
   first: z.int().min(1).optional().describe("Only this many of each job's first requests"),
+  model: z.string().min(1).max(256).optional().describe('Only requests for this model'),
 };
 
 /** A kind of fault. A rule is of this kind if it has the key under which the kind is registered. */

@@ -3,11 +3,12 @@ import type { Streams } from '../../lib/time/random.ts';
 import { connection } from './connection.ts';
 import type { Fault, FaultEffect } from './fault.ts';
 import { pause } from './pause.ts';
+import { slow } from './slow.ts';
 import { status } from './status.ts';
 import { stream } from './stream.ts';
 
 /** Every kind of fault, under the key that names it in a rule. */
-const FAULTS = { status, connection, stream, pause };
+const FAULTS = { status, connection, stream, pause, slow };
 const KINDS = Object.keys(FAULTS);
 
 export const faultRule = z
@@ -35,10 +36,10 @@ export class FaultRules {
   }
 
   /** The effect of the first rule that hits a job's `nth` request, counted from 0. */
-  effectOn(job: number, nth: number, now: number): FaultEffect | undefined {
+  effectOn(job: number, nth: number, now: number, model: string | undefined): FaultEffect | undefined {
     for (let index = 0; index < this.rules.length; index++) {
       const rule = this.rules[index] as FaultRule;
-      if (!covers(rule, nth, now)) continue;
+      if (!covers(rule, nth, now) || (rule.model !== undefined && rule.model !== model)) continue;
       if (rule.rate === 1 || this.draw(job, nth, index) < rule.rate) return this.effects[index];
     }
     return undefined;

@@ -3,23 +3,48 @@
 
 import type { Call, CallContext } from '../../lib/client/call.ts';
 import type { Cause, Outcome } from '../../lib/client/outcome.ts';
-import { Reply } from '../../lib/client/reply.ts';
+import { type Finish, LINGER_MS, Reply } from '../../lib/client/reply.ts';
 import { parseRetryAfter } from '../../lib/client/retry-after.ts';
 import { causeOfStatus } from '../../lib/client/triage.ts';
+import type { Timer } from '../../lib/time/clock.ts';
+import { parseDuration } from '../../lib/time/duration.ts';
 import type { Exchange, Reader } from '../exchange.ts';
 import type { Generation } from '../generation.ts';
 import type { Provider } from '../provider.ts';
-import type { Refusal } from '../refusal.ts';
+import { errorRefusal, type Refusal } from '../refusal.ts';
+import type { StopReason } from '../schedule.ts';
 import type { ScriptedRequest } from '../script.ts';
 import { type Link, type Network, type Peer, RUNTIME_TIMEOUT_MS } from './network.ts';
 
 /** A token that is due at the very moment of a timeout comes too late, as it does token by token. */
 const JUST_BEFORE_MS = 1e-6;
 
+const FINISHES: { [Ending in StopReason]?: Finish } = {
+  stop: 'complete',
+  linger: 'complete',
+  empty: 'complete',
+  length: 'truncated',
+  filter: 'filtered',
+  refusal: 'filtered',
+  'finish-error': 'failed',
+  abort: 'failed',
+};
+
+/** The settings of the byte transports that have a meaning without bytes. */
+export interface DirectOptions {
+  acceptEmpty?: boolean;
+  model?: string;
+}
+
 /** The call's request must be a `ScriptedRequest`. */
-export function directTransport(provider: Provider, network: Network, acceptDone: boolean): Call {
+export function directTransport(
+  provider: Provider,
+  network: Network,
+  acceptDone: boolean,
+  options: DirectOptions = {},
+): Call {
   return (context) =>
-    new Promise((resolve) => new DirectCall(provider, network, acceptDone, context, resolve));
+    new Promise((resolve) => new DirectCall(provider, network, acceptDone, options, context, resolve));
 }
 
 class DirectCall implements Peer, Reader {
@@ -30,11 +55,13 @@ class DirectCall implements Peer, Reader {
   private readonly link: Link;
   private generation: Generation | undefined;
   private received = 0;
+  private lingering: Timer | undefined;
 
   constructor(
     private readonly provider: Provider,
     network: Network,
     private readonly acceptDone: boolean,
+    private readonly options: DirectOptions,
     private readonly context: CallContext,
     private readonly resolve: (outcome: Outcome) => void,
   ) {
@@ -51,7 +78,7 @@ class DirectCall implements Peer, Reader {
     const idempotency = key === undefined ? undefined : { key, fingerprint: `${script.id} ${maxTokens}` };
     this.provider.clock.noteQuiet();
     return this.provider.handle(
-      { script, inputTokens: script.inputTokens, maxTokens, stream, idempotency },
+      { script, inputTokens: script.inputTokens, maxTokens, stream, idempotency, model: this.options.model },
       this,
     );
   }
@@ -60,10 +87,12 @@ class DirectCall implements Peer, Reader {
     this.settle({ type: 'timeout', timer: 'runtime' });
   }
 
-  refuse({ status, shortage, message, retryAfter, retryAfterMs }: Refusal): void {
+  refuse({ status, shortage, message, retryAfter, retryAfterMs, retryDelay, shouldRetry }: Refusal): void {
     this.link.toClient(() => {
-      const wait = parseRetryAfter(retryAfter, retryAfterMs, this.provider.clock.date());
-      this.settle(causeOfStatus(status, message, shortage === 'quota', wait));
+      const wait = retryDelay
+        ? parseDuration(retryDelay)
+        : parseRetryAfter(retryAfter, retryAfterMs, this.provider.clock.date());
+      this.settle(causeOfStatus(status, message, shortage === 'quota', wait, shouldRetry));
     });
   }
 
@@ -88,15 +117,21 @@ class DirectCall implements Peer, Reader {
   end(): void {
     this.link.toClient(() => {
       const { reply } = this;
-      const { ending, inputTokens, tokens } = (this.generation as Generation).schedule;
-      if (ending === 'stop' || ending === 'length') {
-        reply.finish = ending === 'stop' ? 'complete' : 'truncated';
-        reply.usage = { inputTokens, outputTokens: tokens };
+      const { schedule } = this.generation as Generation;
+      const { ending, inputTokens, cachedTokens } = schedule;
+      reply.finish = FINISHES[ending];
+      reply.usage = { inputTokens, outputTokens: schedule.reasoningTokens + schedule.tokens };
+      if (cachedTokens > 0) reply.usage.cachedTokens = cachedTokens;
+      if (ending === 'error') {
+        const { status, message } = errorRefusal(schedule.errorStatus);
+        reply.error = causeOfStatus(status, message, false);
       }
-      if (ending === 'error') reply.error = causeOfStatus(503, 'Overloaded.', false);
       if (ending === 'garble') reply.error = { type: 'malformed', message: 'An event could not be read.' };
       reply.terminated = ending === 'done';
-      this.settle(undefined);
+      if (ending === 'linger' && this.request.stream) {
+        this.context.watchdog?.heard('event');
+        this.lingering = this.provider.clock.after(LINGER_MS, () => this.settle(undefined));
+      } else this.settle(undefined);
     });
   }
 
@@ -118,7 +153,7 @@ class DirectCall implements Peer, Reader {
   private abandon(cause: Cause): void {
     const { generation, link } = this;
     link.hangUp();
-    if (generation && this.request.stream) {
+    if (generation && this.request.stream && !this.provider.settings.gateway?.buffer) {
       // Tokens come in batches, so take the part of the next batch that would have arrived by now.
       const made = generation.tokensBy(this.provider.clock.now() - link.backMs - JUST_BEFORE_MS);
       this.receive(made, generation.timeOf(made) + link.backMs);
@@ -128,8 +163,9 @@ class DirectCall implements Peer, Reader {
 
   private settle(interruption: Cause | undefined): void {
     this.provider.clock.noteWake();
+    this.provider.clock.cancel(this.lingering);
     this.link.finish();
     this.context.stop.listener = undefined;
-    this.resolve(this.reply.outcome(this.acceptDone, interruption));
+    this.resolve(this.reply.outcome(this.acceptDone, interruption, this.options.acceptEmpty));
   }
 }

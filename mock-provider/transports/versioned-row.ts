@@ -61,8 +61,7 @@ class Update {
   private write(): Outcome {
     const { row, script } = this;
     const now = this.network.clock.now();
-    row.ledger.noteRequest(now, script.requests > 0);
-    script.noteRequest(now);
+    row.ledger.noteRequest(now, script.noteRequest(script.visitsTo(row.ledger), now));
     if (this.versionRead !== row.version) return CONFLICT;
     row.version++;
     script.deliveredWhole = true;

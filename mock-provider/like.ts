@@ -1,0 +1,61 @@
+// What `provider.like` stands for. Each value is from the vendor's own pages as of December 2026, unless
+// it says that it is assumed.
+
+import type { ProviderSettings } from './settings.ts';
+
+type Conventions = Pick<ProviderSettings, 'retryAfter' | 'retryAfterFormat' | 'idempotencyKeys'> & {
+  limits: Pick<NonNullable<ProviderSettings['limits']>, 'window' | 'charge' | 'countRejected' | 'per'>;
+  cache: Pick<NonNullable<ProviderSettings['cache']>, 'write' | 'countsAgainstLimits'>;
+};
+
+/** With no `like`. */
+export const PLAIN: Conventions = {
+  retryAfter: 1000,
+  retryAfterFormat: 'auto',
+  idempotencyKeys: true,
+  limits: { window: 'bucket', charge: 'used', countRejected: false },
+  cache: { write: 1, countsAgainstLimits: true },
+};
+
+export const LIKE: Record<NonNullable<ProviderSettings['like']>, Conventions> = {
+  openai: {
+    // Assumed: the SDK reads both retry headers, but no page says when they are sent.
+    retryAfter: 'exact',
+    retryAfterFormat: 'auto',
+    // openai/openai-openapi has the header on no model route.
+    idempotencyKeys: false,
+    limits: {
+      // Assumed from the rate limits guide, whose reset headers give the time until all is restored.
+      window: 'bucket',
+      // The rate limits guide.
+      charge: 'larger',
+      // Help article 5955604.
+      countRejected: true,
+    },
+    // The prompt caching guide, for models before GPT-5.6.
+    cache: { write: 1, countsAgainstLimits: true },
+  },
+  anthropic: {
+    // The rate limits page.
+    retryAfter: 'exact',
+    retryAfterFormat: 'seconds',
+    // The Messages API specifies no such header, and the SDK sends none.
+    idempotencyKeys: false,
+    // The rate limits page: a token bucket, with no reservation of max_tokens. countRejected is assumed.
+    limits: { window: 'bucket', charge: 'used', countRejected: false },
+    // The prompt caching and rate limits pages, for the 5 minute cache.
+    cache: { write: 1.25, countsAgainstLimits: false },
+  },
+  azure: {
+    // Microsoft Learn's quota page: a 429 has retry-after-ms.
+    retryAfter: 'exact',
+    retryAfterFormat: 'both',
+    // Assumed to be as OpenAI's API, which it serves.
+    idempotencyKeys: false,
+    // The quota page: charged on arrival from the prompt and max_tokens, and checked every 1 or 10 s.
+    // That the periods are fixed, and countRejected, are assumed.
+    limits: { window: 'fixed', charge: 'reserved', per: 10_000, countRejected: false },
+    // Assumed to be as OpenAI's. Provisioned deployments exempt cached tokens.
+    cache: { write: 1, countsAgainstLimits: true },
+  },
+};

@@ -1,0 +1,21 @@
+import type { FaultEffect } from './faults/fault.ts';
+import type { Idempotency } from './idempotency.ts';
+import type { Script } from './script.ts';
+
+/** A request as the core sees it, whatever its dialect and transport. */
+export interface ProviderRequest {
+  script: Script | undefined;
+  inputTokens: number;
+  maxTokens: number | undefined;
+  stream: boolean;
+  idempotency: Idempotency | undefined;
+  model?: string;
+  /** How many of the model's answers follow the script's prompt in the messages. */
+  turn?: number;
+  tools?: 'offered' | 'required';
+  /** The text, in which the cache finds the prefixes of a request with no script. */
+  prompt?: string;
+  /** Set by a route to take the place of the fault rules or of the settings. */
+  effect?: FaultEffect;
+  tokenDelay?: number;
+}

@@ -1,0 +1,70 @@
+// What one generation will make, and when.
+
+import type { FaultEffect, Pause, StreamBreak } from './faults/fault.ts';
+import type { ProviderRequest } from './request.ts';
+
+export type StopReason = 'stop' | 'length' | StreamBreak;
+
+/** What the model has to say to a request, before any limit or fault. */
+export interface AnswerSize {
+  outputTokens: number;
+  reasoningTokens?: number;
+}
+
+/** A generation is two segments: reasoning, which is silent, and then text or a tool call. */
+export interface Segments {
+  reasoningTokens: number;
+  /** How many tokens of text, or of the tool call's arguments, will be made. */
+  tokens: number;
+  toolCall: boolean;
+  /** Whether those are all of the answer that was asked for. */
+  whole: boolean;
+  ending: StopReason;
+}
+
+export interface Schedule extends Segments {
+  startedAt: number;
+  /** Before the first token's own delay. */
+  leadMs: number;
+  tokenDelay: number;
+  inputTokens: number;
+  /** The parts of `inputTokens` that are read from the cache, and put in it. */
+  cachedTokens: number;
+  cacheWriteTokens: number;
+  /** What an `error` ending stands for, if not an overload. */
+  errorStatus?: number;
+  pause?: Pause;
+}
+
+/** `max_tokens` covers both segments, so reasoning can leave no room for text. */
+export function segmentsOf(
+  { maxTokens = Number.POSITIVE_INFINITY, tools, turn = 0 }: ProviderRequest,
+  { outputTokens, reasoningTokens = 0 }: AnswerSize,
+  toolTurns: number,
+): Segments {
+  const thought = Math.min(reasoningTokens, maxTokens);
+  const isCut = reasoningTokens + outputTokens > maxTokens;
+  const precedesAnswer = tools === 'offered' && turn < toolTurns;
+  return {
+    reasoningTokens: thought,
+    tokens: Math.min(outputTokens, maxTokens - thought),
+    toolCall: tools === 'required' || precedesAnswer,
+    whole: !isCut && !precedesAnswer,
+    ending: isCut ? 'length' : 'stop',
+  };
+}
+
+export function applyFault(schedule: Schedule, effect: FaultEffect): void {
+  if (effect.do === 'slow') {
+    schedule.leadMs *= effect.factor;
+    schedule.tokenDelay *= effect.factor;
+  } else if (effect.do === 'pause') {
+    schedule.pause = { ...effect.pause, after: Math.min(effect.pause.after, schedule.tokens) };
+  } else if (effect.do === 'break') {
+    schedule.whole &&= effect.after >= schedule.tokens;
+    schedule.tokens = Math.min(effect.after, schedule.tokens);
+    schedule.toolCall &&= effect.how !== 'empty' && effect.how !== 'refusal';
+    schedule.ending = effect.how;
+    schedule.errorStatus = effect.status;
+  } else if (effect.do === 'linger' && schedule.ending === 'stop') schedule.ending = 'linger';
+}
