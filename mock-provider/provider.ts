@@ -33,8 +33,8 @@ export interface ProviderHooks {
   /** Called before the request is answered. */
   onRequest?(exchange: Exchange): void;
   onUnknownRoute?(message: string): void;
-  /** A ledger that several providers write to, beside their own. */
-  total?: Ledger;
+  /** Further ledgers in which to enter a request, such as one that several providers share. */
+  ledgersFor?(script: Script | undefined): readonly Ledger[];
 }
 
 export class Provider {
@@ -77,7 +77,7 @@ export class Provider {
     const nth = script ? script.requestsTo(this) : this.ledger.requests;
     exchange.isRetry = script?.noteRequest(script.visitsTo(this, model), now, request.turn) ?? false;
     this.ledger.noteRequest(now, exchange.isRetry);
-    this.hooks.total?.noteRequest(now, exchange.isRetry);
+    for (const ledger of this.hooks.ledgersFor?.(script) ?? []) ledger.noteRequest(now, exchange.isRetry);
     this.hooks.onRequest?.(exchange);
 
     const effect = request.effect ?? this.faults.effectOn(script?.id ?? UNSCRIPTED_JOB, nth, now, model);
@@ -198,7 +198,7 @@ export class Provider {
 
   private ledgersOf(script: Script | undefined): Ledger[] {
     const ledgers = script ? [this.ledger, script.ledger] : [this.ledger];
-    if (this.hooks.total) ledgers.push(this.hooks.total);
+    if (this.hooks.ledgersFor) ledgers.push(...this.hooks.ledgersFor(script));
     return ledgers;
   }
 }

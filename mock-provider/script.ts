@@ -56,6 +56,13 @@ export class Script {
     return this.prefix === undefined ? `script ${this.id}` : `prefix ${this.prefix}`;
   }
 
+  /** The end of the latest Retry-After that any provider has given. */
+  get askedToWaitUntil(): number {
+    let until = 0;
+    for (let each = this.visits; each; each = each.next) until = Math.max(until, each.askedToWaitUntil);
+    return until;
+  }
+
   /** The client is sending a hedge or a failover, which nothing in the request tells from a retry. */
   expectCopy(): void {
     this.copiesOnTheirWay++;

@@ -18,7 +18,7 @@ test.each([
   [{ faults: [{ straem: 'close' }] }, 'Did you mean "stream"?'],
   [{ faults: [{ connection: 'hung' }] }, 'Did you mean "hang"?'],
   [{ faults: [{ pause: 5 }] }, 'faults.0.pause: 5 has no unit'],
-  [{ faults: [{ rate: 0.5 }] }, 'faults.0: needs exactly one of status, connection, stream, pause'],
+  [{ faults: [{ rate: 0.5 }] }, 'faults.0: needs exactly one of status, connection, stream, pause, slow'],
   [{ faults: [{ status: 500, stream: 'close' }] }, 'faults.0: needs exactly one of'],
   [{ apiKey: 12345 }, /^apiKey: must be text with no spaces$/],
   [{ apiKey: 'two words' }, /^apiKey: must be text with no spaces$/],
