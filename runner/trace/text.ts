@@ -6,7 +6,7 @@ import { MAX_HEADER_LINE, MAX_LINE_LENGTH, MAX_MEGABYTES, MAX_ROWS, TOO_MANY_ROW
 /** The text of a trace, with "\n" for line ends. What is past a limit is refused here, before any parsing. */
 export async function readText(file: string): Promise<string> {
   const refuse = (problem: string): never => {
-    throw new InputError(`${file}: the file ${problem}`);
+    throw new InputError(`${file}: the trace file ${problem}`);
   };
   const unreadable = (error: NodeJS.ErrnoException): never =>
     refuse(error.code === 'ENOENT' ? 'does not exist.' : `cannot be read (${messageOf(error)}).`);

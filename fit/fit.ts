@@ -1,0 +1,194 @@
+// From a log to a scenario and its check. Nothing is written until all of it has been worked out.
+
+import { mkdir, stat } from 'node:fs/promises';
+import { basename, dirname, extname, relative, sep } from 'node:path';
+import { formatSpan } from '../engine/scenario/trace.ts';
+import { check } from '../lib/input/check.ts';
+import { InputError } from '../lib/input/errors.ts';
+import { formatNumber } from '../lib/results/format.ts';
+import { experimentName } from '../lib/results/manifest.ts';
+import { drawPng } from '../report/render/png.ts';
+import { writeWhole } from '../runner/folder/files.ts';
+import { isMeasured, type Log, type LoggedRequest, type LogOptions, readLog } from '../runner/trace/log.ts';
+import { type Check, checkFit } from './check.ts';
+import { groupsOf } from './groups.ts';
+import { drawChecks } from './plot.ts';
+import { type FittedProvider, fitProvider } from './provider.ts';
+import { type Draft, jsonOf, yamlOf } from './scenario.ts';
+import { warningsAbout } from './warnings.ts';
+
+export interface FitOptions extends LogOptions {
+  out: string;
+  force?: boolean;
+  by?: string;
+  seed: number;
+}
+
+export interface ProviderFit {
+  /** Only with `by`. */
+  name?: string;
+  requests: number;
+  settings: FittedProvider;
+  check?: Omit<Check, 'samples'>;
+}
+
+export interface Fit {
+  log: { file: string; format: string; requests: number; spanMs?: number };
+  /** What was read. */
+  summary: string;
+  providers: ProviderFit[];
+  /** Whether no p50 or p95 is a miss or too uncertain to tell. */
+  metTarget: boolean;
+  verdict: string;
+  warnings: string[];
+  scenario: string;
+  plots: string[];
+}
+
+const WRITERS: Record<string, (draft: Draft) => string> = {
+  '.yaml': yamlOf,
+  '.yml': yamlOf,
+  '.json': jsonOf,
+};
+
+export async function fit(file: string, options: FitOptions): Promise<Fit> {
+  const { by, seed } = options;
+  const out = extname(options.out) === '' ? `${options.out}.yaml` : options.out;
+  const write = WRITERS[extname(out).toLowerCase()];
+  if (!write) throw new InputError(`--out ${out}: the name must end in .yaml or .json.`);
+  check(experimentName, basename(out, extname(out)), () => `--out ${out}: the file's name`);
+  const [svg, png] = ['svg', 'png'].map(
+    (ending) => `${out.slice(0, -extname(out).length)}.fit.${ending}`,
+  ) as [string, string];
+  for (const target of [out, svg, png]) await checkFree(target, file, options.force);
+
+  const log = await readLog(
+    file,
+    { ...options, named: { ...options.named, ...(by && { group: by }) } },
+    flagFor,
+  );
+  const { requests } = log;
+  const { providers, warnings } = await fitEach(by ? groupsOf(requests, by) : [[undefined, requests]], seed);
+  const checks = providers.flatMap(({ name, check }) => (check?.samples.length ? { name, ...check } : []));
+  const { metTarget, verdict } = judge(providers);
+  const drawing = checks.length > 0 ? await drawChecks(checks, verdict, seed) : undefined;
+
+  const spanMs = requests.at(-1)?.timeMs;
+  const span = spanMs === undefined ? 'with no timestamps' : `over ${formatSpan(spanMs)}`;
+  const summary = [
+    `Read ${formatNumber(requests.length)} requests ${span} from ${basename(file)} (${log.format} format).`,
+    ...log.notes,
+  ].join(' ');
+  await mkdir(dirname(out), { recursive: true });
+  const trace = spanMs === undefined ? undefined : traceOf(file, out, log, options);
+  await writeWhole(out, write({ requests, providers, trace, summary: `${summary} ${verdict}.`, warnings }));
+  if (drawing)
+    await Promise.all([
+      writeWhole(svg, drawing.standalone),
+      writeWhole(png, await drawPng(drawing.standalone)),
+    ]);
+  return {
+    log: { file, format: log.format, requests: requests.length, spanMs },
+    summary,
+    providers: providers.map(({ check, ...provider }) => ({
+      ...provider,
+      check: check && { fittedOn: check.fittedOn, heldOut: check.heldOut, comparisons: check.comparisons },
+    })),
+    metTarget,
+    verdict,
+    warnings,
+    scenario: out,
+    plots: drawing ? [svg, png] : [],
+  };
+}
+
+async function fitEach(
+  groups: Iterable<[string | undefined, LoggedRequest[]]>,
+  seed: number,
+): Promise<{ providers: (ProviderFit & { check?: Check })[]; warnings: string[] }> {
+  const providers: (ProviderFit & { check?: Check })[] = [];
+  const warnings: string[] = [];
+  for (const [name, requests] of groups) {
+    if (!requests.some(isMeasured)) {
+      warnings.push(
+        `${name} is left out: none of its ${formatNumber(requests.length)} requests succeeded with a measured time.`,
+      );
+      continue;
+    }
+    providers.push({
+      name,
+      requests: requests.length,
+      settings: fitProvider(requests),
+      check: await checkFit(requests, seed),
+    });
+    warnings.push(...warningsAbout(requests).map((text) => (name ? `${name}: ${text}` : text)));
+  }
+  return { providers, warnings };
+}
+
+/** The target is for the p50 and the p95, but a miss of any figure is named. */
+function judge(providers: ProviderFit[]): Pick<Fit, 'metTarget' | 'verdict'> {
+  const all = providers.flatMap(({ check }) => check?.comparisons ?? []);
+  const targets = all.filter(({ metric }) => /_p(50|95)_/.test(metric));
+  if (targets.length === 0) return { metTarget: false, verdict: 'The log is too short to check' };
+  const count = (among: typeof all, wanted: string): number =>
+    among.filter(({ verdict }) => verdict === wanted).length;
+  const [close, chance, untold, missed] = [
+    'within 9%',
+    'within sampling error',
+    'too few to tell',
+    'miss',
+  ].map((each) => count(targets, each)) as [number, number, number, number];
+  const otherMisses = count(all, 'miss') - missed;
+  const unchecked = providers.filter(({ check }) => !check).length;
+  const clauses = [
+    `Of ${targets.length} p50 and p95 figures, ${close} within 9%`,
+    chance > 0 && `${chance} within sampling error`,
+    untold > 0 && `${untold} with too few requests to tell`,
+    missed > 0 && `${missed} missed`,
+  ];
+  const more = [
+    otherMisses > 0 && `p99 figures or error rates missed: ${otherMisses}`,
+    unchecked > 0 && `providers too small to check: ${unchecked}`,
+  ];
+  return {
+    metTarget: untold + missed + unchecked === 0,
+    verdict: [clauses.filter(Boolean).join(', '), ...more.filter(Boolean)].join('; '),
+  };
+}
+
+async function checkFree(target: string, log: string, force: boolean | undefined): Promise<void> {
+  const [existing, source] = await Promise.all(
+    [target, log].map((path) => stat(path).catch(() => undefined)),
+  );
+  if (!existing) return;
+  if (existing.ino === source?.ino && existing.dev === source.dev)
+    throw new InputError(`${target} is the log itself. Name another file with --out.`);
+  if (!force || !existing.isFile())
+    throw new InputError(
+      `${target} already exists. Name another file with --out${existing.isFile() ? ', or replace it with --force' : ''}.`,
+    );
+}
+
+/** How the scenario at `out` reads the same requests. */
+function traceOf(file: string, out: string, log: Log, options: LogOptions): Draft['trace'] {
+  const { named = {}, timeUnit, dateOrder, decimalMark } = options;
+  const { time = '', inputTokens, outputTokens, status } = log.columns;
+  const isRenamed = Object.keys(named).some(
+    (role) => log.format === 'plain' || ['time', 'inputTokens', 'outputTokens', 'status'].includes(role),
+  );
+  const path = relative(dirname(out), file).replaceAll(sep, '/');
+  return {
+    file: path,
+    columns: isRenamed ? { time, inputTokens, outputTokens, status } : undefined,
+    timeUnit,
+    dateOrder,
+    decimalMark,
+  };
+}
+
+function flagFor(key: string): string {
+  const role = /^columns\.(.*)/.exec(key)?.[1];
+  if (role) return role === 'group' ? '--by' : `--column ${role}=NAME`;
+  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
