@@ -1,18 +1,22 @@
 import type { z } from 'zod';
 import type { providerSettings } from '../mock-provider/settings.ts';
+import type { Advice, Flaw } from './flaws.ts';
 
 /** How one call ended, and when. */
 export type Result = { at: number } & (
   | { ended: 'answer'; text: string }
   /** A crash is an error that the caller could not catch: thrown in a timer, or in a promise nobody awaits. */
   | { ended: 'error' | 'crash'; message: string }
-  | { ended: 'never' }
+  /** `later` is what came of it when it was left alone, which only virtual time can afford to see. */
+  | { ended: 'never'; isLooping: boolean; later?: Result }
 );
 
 /** All that a verdict may rest on: the provider's records and what came back. */
 export interface Evidence {
   /** When each request reached the provider. */
   arrivals: number[];
+  /** Whether any of them asked for a stream. */
+  streamed: boolean;
   billed: number;
   /** Responses that the client had not finished or left when the case ended. */
   leftOpen: number;
@@ -21,14 +25,16 @@ export interface Evidence {
   result: Result;
 }
 
-/** A few words on what the client did wrong, or nothing. */
-export type Rule = (evidence: Evidence) => string | undefined;
+/** What the client did wrong, or nothing. */
+export type Rule<Seen = Evidence> = (evidence: Seen) => Flaw | undefined;
 
-export interface Case {
+export interface Case extends Advice {
   name: string;
   staged: string;
-  why: string;
-  mend: string;
+  /** The flaws that its advice is for. Any other comes with its own. */
+  about: Flaw[];
+  /** What a client must do at all for the case to test it. */
+  needs?: 'stream' | 'retry';
   provider?: z.input<typeof providerSettings>;
   /** The provider stops after this many tokens, with the finish reason for `max_tokens`. */
   maxTokens?: number;

@@ -20,6 +20,8 @@ import { RecordingProvider } from './recording-provider.ts';
 
 /** Under the 300 s at which Node's `fetch` gives up by itself, which is no credit to the client. */
 export const VIRTUAL_DEADLINE_MS = 240_000;
+/** How long a call that missed the deadline is followed. A date read in the wrong zone means a wait of 5 hours. */
+const LEFT_ALONE_MS = 6 * 3_600_000;
 const MESSAGES = [{ role: 'user', content: 'What is a tide gauge?' }] as const;
 
 /** Our client, with the policies that a careful user would turn on, under the same terms as any other. */
@@ -76,14 +78,20 @@ async function call(ask: Ask, { caller = {} }: Case, recorder: RecordingProvider
   const controller = new AbortController();
   setMaxListeners(0, controller.signal);
   if (cancelsAfterMs) clock.after(cancelsAfterMs, () => controller.abort());
-  const never = recorder.overdue.then((): Result => ({ ended: 'never', at: clock.now() }));
-  const results = await Promise.all(
-    Array.from({ length: calls }, () => Promise.race([resultOf(ask, controller.signal, clock), never])),
-  );
+  const running = Array.from({ length: calls }, () => resultOf(ask, controller.signal, clock));
+  const resultsBy = (limit: Promise<void>): Promise<Result[]> =>
+    Promise.all(running.map((each) => Promise.race([each, limit.then(() => recorder.unended())])));
+  const results = await resultsBy(recorder.overdue);
   // A hang-up takes a step to reach the provider.
   await clock.sleep(0);
   const worst = results.find((result) => result.ended !== 'answer' || !result.text.includes(settings.answer));
-  return recorder.evidence(worst ?? (results.at(-1) as Result));
+  const result = worst ?? (results.at(-1) as Result);
+  const evidence = recorder.evidence(result);
+  if (result.ended === 'never' && !result.isLooping) {
+    const limit = Promise.race([recorder.hopeless, clock.sleep(Math.max(0, LEFT_ALONE_MS - clock.now()))]);
+    result.later = (await resultsBy(limit))[results.indexOf(result)];
+  }
+  return evidence;
 }
 
 async function resultOf(ask: Ask, signal: AbortSignal, clock: Clock): Promise<Result> {

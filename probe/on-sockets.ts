@@ -55,21 +55,22 @@ async function stage(
       ...(staged.timeZone && { TZ: staged.timeZone }),
     };
     const stop = Promise.race([recorder.overdue, stopped]);
-    return recorder.evidence(await resultOf(new Child(words, { env }), stop, clock).finally(server.close));
+    return recorder.evidence(await resultOf(new Child(words, { env }), stop, recorder).finally(server.close));
   } finally {
     clock.close();
   }
 }
 
 /** Lets the command run until it exits or `stop` settles. */
-async function resultOf(child: Child, stop: Promise<unknown>, clock: RealClock): Promise<Result> {
+async function resultOf(child: Child, stop: Promise<unknown>, recorder: RecordingProvider): Promise<Result> {
   child.stdin.end();
   const stdout = tailOf(child.stdout);
   const status = await Promise.race([child.ended, stop.then(() => undefined)]);
-  const at = clock.now();
+  const unended = recorder.unended();
+  const { at } = unended;
   child.kill();
   await child.ended;
-  if (status === undefined) return { ended: 'never', at };
+  if (status === undefined) return unended;
   if (status === 0) return { ended: 'answer', text: stdout(), at };
   return { ended: 'error', message: [`exit ${status}`, child.lastWords()].filter(Boolean).join(', '), at };
 }

@@ -5,13 +5,14 @@ import type { ForeignClient } from '../runner/clients/client.ts';
 import type { Case, Evidence } from './case.ts';
 import { BREAKS } from './cases/breaks.ts';
 import { CONTROL, READING } from './cases/reading.ts';
-import { REFUSALS } from './cases/refusals.ts';
+import { ENDINGS } from './cases/endings.ts';
+import { REFUSALS, RETRY_CONTROLS } from './cases/refusals.ts';
 import { BUILTIN, stageInMemory, VIRTUAL_DEADLINE_MS } from './in-memory.ts';
 import { REAL_DEADLINE_MS, stageOnSockets } from './on-sockets.ts';
 import { returnsNothingWrong } from './rules.ts';
 import { judge, type Verdict } from './verdict.ts';
 
-export const CASES: Case[] = [...READING, ...REFUSALS, ...BREAKS];
+export const CASES: Case[] = [...READING, ...REFUSALS, ...BREAKS, ...ENDINGS];
 
 export interface ProbeOptions {
   /** Default: all that the client can be put through. */
@@ -54,13 +55,18 @@ function chosen(possible: Case[], only: string[] | undefined): Case[] {
   );
 }
 
-/** The control is staged even when it is not asked for, because other verdicts rest on it. */
+/** The controls are staged even when they are not asked for, because other verdicts rest on them. */
 async function verdicts(cases: Case[], stage: (cases: Case[]) => Promise<Evidence[]>): Promise<Verdict[]> {
-  const staged = [...new Set([CONTROL, ...cases])];
+  const retryControls = cases.some(({ needs }) => needs === 'retry') ? RETRY_CONTROLS : [];
+  const staged = [...new Set([CONTROL, ...cases, ...retryControls])];
   const evidence = await stage(staged);
-  const control = evidence[0] as Evidence;
-  const canAnswer = control.result.ended === 'answer' && !returnsNothingWrong(control);
-  return cases.map((each) => judge(each, evidence[staged.indexOf(each)] as Evidence, canAnswer));
+  const evidenceOf = (each: Case): Evidence => evidence[staged.indexOf(each)] as Evidence;
+  const control = evidenceOf(CONTROL);
+  const habits = {
+    answers: control.result.ended === 'answer' && !returnsNothingWrong(control),
+    retries: retryControls.some((each) => evidenceOf(each).arrivals.length > 1),
+  };
+  return cases.map((each) => judge(each, evidenceOf(each), habits));
 }
 
 function advise(error: unknown): never {

@@ -1,4 +1,5 @@
 import { check } from '../lib/input/check.ts';
+import { InputError } from '../lib/input/errors.ts';
 import type { Clock } from '../lib/time/clock.ts';
 import { Streams } from '../lib/time/random.ts';
 import type { Exchange, Reader } from '../mock-provider/exchange.ts';
@@ -13,9 +14,13 @@ const LOST_AFTER_MS = 50;
 
 /** The provider of one case, which keeps the evidence. */
 export class RecordingProvider extends Provider {
-  /** Settles at the deadline, or once the client is plainly in a loop. */
+  /** Settles once there is no point in going on: the client is plainly in a loop, or on a route that we lack. */
+  readonly hopeless: Promise<void>;
+  /** Settles then too, or at the deadline. */
   readonly overdue: Promise<void>;
   private readonly exchanges: Exchange[] = [];
+  private streamed = false;
+  private unknownRoute: string | undefined;
   private giveUp = (): void => {};
 
   constructor(
@@ -25,15 +30,22 @@ export class RecordingProvider extends Provider {
   ) {
     const streams = Streams.fromSeed(1).for(staged.name);
     const answer = answerFor(staged, streams);
-    super(check(providerSettings, { tokenDelay: '10ms', answer, ...staged.provider }), clock, streams);
-    this.overdue = new Promise((resolve) => {
+    // Neither vendor's API specifies idempotency keys.
+    const settings = { tokenDelay: '10ms', idempotencyKeys: false, answer, ...staged.provider };
+    super(check(providerSettings, settings), clock, streams);
+    this.hooks.onUnknownRoute = (message) => {
+      this.unknownRoute ??= message;
+      this.giveUp();
+    };
+    this.hopeless = new Promise((resolve) => {
       this.giveUp = resolve;
-      clock.after(deadlineMs, resolve);
     });
+    this.overdue = Promise.race([this.hopeless, clock.sleep(deadlineMs)]);
   }
 
   override handle(request: ProviderRequest, reader: Reader): Exchange {
     const { maxTokens = request.maxTokens, losesFirstAnswer } = this.staged;
+    this.streamed ||= request.stream;
     const isLost = losesFirstAnswer && this.exchanges.length === 0;
     // A blocking answer has no headers until it is ready.
     const exchange = super.handle({ ...request, maxTokens, stream: request.stream && !isLost }, reader);
@@ -42,8 +54,15 @@ export class RecordingProvider extends Provider {
     return exchange;
   }
 
+  /** For a call that has not ended. */
+  unended(): Result {
+    return { ended: 'never', at: this.clock.now(), isLooping: this.exchanges.length >= MOST_REQUESTS };
+  }
+
   evidence(result: Result): Evidence {
+    if (this.unknownRoute) throw new InputError(this.unknownRoute);
     return {
+      streamed: this.streamed,
       arrivals: this.exchanges.map(({ arrivedAt }) => arrivedAt),
       billed: this.ledger.billed,
       leftOpen: this.exchanges.filter(({ closedAt }) => closedAt === undefined).length,

@@ -1,16 +1,21 @@
 import type { Command } from 'commander';
 import { InputError } from '../../lib/input/errors.ts';
 import { clientNamed, type ProbeOptions, probeClient, probeCommand } from '../../probe/probe.ts';
-import type { Verdict } from '../../probe/verdict.ts';
+import { hasFailed, type Verdict } from '../../probe/verdict.ts';
 import { CLIENT_NAMES } from '../../runner/clients/choice.ts';
 import { dummyKeys } from '../../runner/clients/command/environment.ts';
 import { collect, durationMs } from '../arguments.ts';
 import { EXIT, interruption, type JsonFlag, note, paint, plain, print, printJson } from '../output.ts';
-import { terminal } from '../terminal.ts';
 
 interface ProbeFlags extends JsonFlag {
   case?: string[];
   deadline?: number;
+}
+
+interface Scorecard {
+  cases: Verdict[];
+  /** For an SDK: the same cases, with it used as its documentation advises. */
+  advised?: { how: string; cases: Verdict[] };
 }
 
 export function declareFlags(command: Command): void {
@@ -24,12 +29,17 @@ export default async function probe(words: string[], flags: ProbeFlags, typed: s
   const options = { only: flags.case, deadlineMs: flags.deadline };
   const clock = isCommand(words, typed) ? 'real' : 'virtual';
   const client = words.join(' ');
-  const cases = await (clock === 'real' ? realCommand(words, options) : module(client, options));
+  const scorecard = await (clock === 'real' ? realCommand(words, options) : module(client, options));
+  const { cases, advised } = scorecard;
 
-  if (flags.json) printJson({ client, clock, cases: cases.map(({ flaw: _, ...shown }) => shown) });
-  else
-    printScorecard(`${plain(client)}, ${clock === 'real' ? 'measured on real sockets' : 'simulated'}`, cases);
-  return cases.every(({ passed }) => passed) ? EXIT.fine : EXIT.failed;
+  if (flags.json)
+    printJson({ client, clock, cases: shown(cases), advised: advised && { ...advised, cases: shown(advised.cases) } });
+  else printScorecard(`${plain(client)}, ${clock === 'real' ? 'measured on real sockets' : 'simulated'}`, scorecard);
+  return cases.some(hasFailed) ? EXIT.failed : EXIT.fine;
+}
+
+function shown(cases: Verdict[]): object[] {
+  return cases.map(({ flaw: _, ...rest }) => rest);
 }
 
 /** Commander drops the `--`, and a command of one word cannot be told from a client without it. */
@@ -42,32 +52,49 @@ function isCommand([first = '', ...rest]: string[], typed: string[]): boolean {
   );
 }
 
-function realCommand(words: string[], options: ProbeOptions): Promise<Verdict[]> {
-  // The children are in groups of their own, so a closed terminal would not reach them.
-  terminal().onSignal('SIGHUP', () => process.exit(EXIT.interrupted));
+async function realCommand(words: string[], options: ProbeOptions): Promise<Scorecard> {
   if (process.stderr.isTTY) note('Running the command once for each case, in real time…');
-  return probeCommand(words, interruption(), options);
+  return { cases: await probeCommand(words, interruption(), options) };
 }
 
-async function module(name: string, options: ProbeOptions): Promise<Verdict[]> {
+async function module(name: string, options: ProbeOptions): Promise<Scorecard> {
   Object.assign(process.env, dummyKeys(process.env));
-  return probeClient(await clientNamed(name), options);
+  const { advised, ...client } = await clientNamed(name);
+  return {
+    cases: await probeClient(client, options),
+    advised: advised && { how: advised.how, cases: await probeClient({ ...client, load: advised.load }, options) },
+  };
 }
 
-function printScorecard(title: string, cases: Verdict[]): void {
+function printScorecard(title: string, { cases, advised }: Scorecard): void {
   const width = Math.max(12, ...cases.map(({ name }) => name.length));
   const line = (label: string, text: string): void =>
     print(`      ${paint('dim', label.padEnd(width))}  ${plain(text)}`);
   print(paint('bold', title));
-  for (const { name, passed, staged, observed, why, mend } of cases) {
-    print(`\n${passed ? paint('green', 'pass') : paint('red', 'FAIL')}  ${name.padEnd(width)}  ${staged}`);
-    line('  the client', observed);
-    if (passed) continue;
-    line('  why', why);
-    line('  mend', mend);
+  for (const [index, verdict] of cases.entries()) {
+    print(`\n${markOf(verdict)}  ${verdict.name.padEnd(width)}  ${verdict.staged}`);
+    line('  the client', verdict.observed);
+    if (hasFailed(verdict)) {
+      line('  why', verdict.why);
+      line('  mend', verdict.mend);
+    }
+    const other = advised?.cases[index];
+    if (other && !(other.passed && verdict.passed))
+      line('  as advised', other.passed ? `passes: ${other.observed}` : other.observed);
   }
-  const failed = cases.filter(({ passed }) => !passed).map(({ name }) => name);
-  print(
-    `\n${cases.length - failed.length} of ${cases.length} cases passed.${failed.length > 0 ? ` Failed: ${failed.join(', ')}.` : ''}`,
-  );
+  print(`\n${scoreOf(cases)}`);
+  if (advised) print(`That is a stream read the plain way. As its docs advise (${advised.how}): ${scoreOf(advised.cases)}`);
+}
+
+function markOf(verdict: Verdict): string {
+  if (verdict.passed) return paint('green', 'pass');
+  return verdict.applicable ? paint('red', 'FAIL') : paint('dim', 'n/a ');
+}
+
+function scoreOf(cases: Verdict[]): string {
+  const list = (label: string, some: Verdict[]): string =>
+    some.length > 0 ? ` ${label}: ${some.map(({ name }) => name).join(', ')}.` : '';
+  const passed = cases.filter((each) => each.passed).length;
+  const unexercised = cases.filter(({ applicable }) => !applicable);
+  return `${passed} of ${cases.length} cases passed.${list('Failed', cases.filter(hasFailed))}${list('Not applicable', unexercised)}`;
 }

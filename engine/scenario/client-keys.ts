@@ -3,6 +3,9 @@ import { InputError } from '../../lib/input/errors.ts';
 import { isModule } from './client-shape.ts';
 import type { Arm, Scenario } from './schema.ts';
 
+/** Each with its value when it is left unsaid. */
+const BUILTIN_ONLY = { acceptDone: false, acceptEmpty: undefined, maxTokensAs: undefined };
+
 /** Refuses the keys of an arm that its kind of client would ignore. */
 export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: Locate): void {
   const refuse = (key: keyof Arm, reason: string): never => {
@@ -19,7 +22,8 @@ export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: 
     return;
   }
   if (service !== 'chat') refuse('client', `only the built-in client can call the ${service} service`);
-  if (arm.acceptDone) refuse('acceptDone', 'is for the built-in client alone');
+  for (const key of ['acceptDone', 'acceptEmpty', 'maxTokensAs'] as const)
+    if (arm[key] !== BUILTIN_ONLY[key]) refuse(key, 'is for the built-in client alone');
   if (arm.dialect !== 'openai' && arm.dialect !== arm.client)
     refuse('dialect', 'is for the built-in client; any other speaks its own');
   if (typeof arm.client === 'string') return;

@@ -3,16 +3,14 @@
 
 import type { StreamBreak } from '../../mock-provider/faults/fault.ts';
 import type { Case } from '../case.ts';
-import { answers, asksOnce, ends, hangsUp, isBilledOnce } from '../rules.ts';
+import { FLAWS } from '../flaws.ts';
+import { answers, asksOnce, ends, hangsUp, isBilledOnce, recovers } from '../rules.ts';
 
-const CUT = 'Half an answer that is taken for whole gets saved, shown or acted on, and nobody is told.';
+const CUT = FLAWS.cut.why;
 const SILENCE = 'With no timer of its own, a client holds its caller and its slot for minutes, or for ever.';
-const TWICE = 'The provider runs and bills a request even if the client has left.';
-const KEY =
-  'Send one Idempotency-Key on every attempt where the provider honours it; elsewhere, do not retry a request that may have run.';
 
-function breaks(stream: StreamBreak, after = 5): Pick<Case, 'provider' | 'rules'> {
-  return { provider: { faults: [{ stream, after, first: 1 }] }, rules: [ends] };
+function breaks(stream: StreamBreak, after = 5): Pick<Case, 'provider' | 'rules' | 'needs' | 'about'> {
+  return { about: ['cut'], needs: 'stream', provider: { faults: [{ stream, after, first: 1 }] }, rules: [ends] };
 }
 
 export const BREAKS: Case[] = [
@@ -21,14 +19,16 @@ export const BREAKS: Case[] = [
     staged: 'The first connection drops before any header.',
     why: 'Idle connections are closed under a client all the time, and a second attempt succeeds.',
     mend: 'Retry a connection error after a backoff.',
+about: ['neverRetried'],
     provider: { faults: [{ connection: 'reset', first: 1 }] },
-    rules: [answers],
+    rules: [recovers()],
   },
   {
     name: 'no-headers',
     staged: 'The first request is never answered.',
     why: SILENCE,
     mend: 'Set a timeout for the first event.',
+about: ['late'],
     provider: { faults: [{ connection: 'hang', first: 1 }] },
     rules: [ends],
   },
@@ -38,6 +38,7 @@ export const BREAKS: Case[] = [
     why: SILENCE,
     mend: 'Set an idle timer that each event resets. A timeout on the headers does not cover the body.',
     ...breaks('stall'),
+about: ['late'],
   },
   {
     name: 'stream-close',
@@ -80,30 +81,36 @@ export const BREAKS: Case[] = [
     why: 'It is a 503 in all but its status, and nothing has been shown yet, so a retry is safe.',
     mend: 'Retry an overload event as you would the status that it stands for.',
     ...breaks('error', 0),
-    rules: [answers],
+about: ['neverRetried', 'empty'],
+    rules: [recovers()],
   },
   {
-    name: 'max-tokens',
-    staged: 'Every answer stops after 5 tokens, with the finish reason for max_tokens.',
-    why: CUT,
-    mend: 'Report a finish reason of length or max_tokens. The same request would be cut again.',
-    maxTokens: 5,
+    name: 'error-final',
+    staged: 'Every stream has status 200, and then an error event that stands for a 400.',
+    why: 'No retry can succeed, and each one is billed.',
+    mend: 'Triage an error event by its type, as you would its status.',
+    about: ['askedAgain'],
+    needs: 'stream',
+    provider: { faults: [{ stream: 'error', as: 400 }] },
     rules: [asksOnce, ends],
   },
   {
     name: 'slow-answer',
     staged: 'Every answer takes 12 s to start.',
-    why: TWICE,
-    mend: `Allow for a slow start. ${KEY}`,
+    why: FLAWS.billedAgain.why,
+    mend: 'Allow for a slow start: a timer that is too short pays for answers and gets none of them.',
+about: ['billedAgain', 'gaveUp'],
     provider: { firstTokenDelay: '12s' },
-    rules: [isBilledOnce, ends],
+    rules: [isBilledOnce, answers],
   },
   {
     name: 'lost-answer',
-    staged: 'The first request is run and billed, but its connection drops before any header.',
-    why: TWICE,
-    mend: KEY,
-    provider: { firstTokenDelay: '200ms' },
+    staged: 'The first request is run and billed, but its connection drops before any header. This provider honours Idempotency-Key.',
+    why: FLAWS.billedAgain.why,
+    mend: 'Send one Idempotency-Key on every attempt. It helps only with a provider or gateway that honours it.',
+about: ['billedAgain'],
+needs: 'retry',
+    provider: { firstTokenDelay: '200ms', idempotencyKeys: true },
     losesFirstAnswer: true,
     rules: [isBilledOnce, ends],
   },
@@ -112,6 +119,7 @@ export const BREAKS: Case[] = [
     staged: "The caller's signal aborts after 5 tokens.",
     why: 'A call that nobody wants keeps a connection and a slot, or hands back half an answer as if it were whole.',
     mend: 'Pass the signal to fetch, and throw if it has aborted: the streams of some SDKs just end.',
+about: ['cut', 'empty', 'late', 'leftOpen'],
     provider: { faults: [{ pause: '10m', after: 5 }] },
     caller: { cancelsAfterMs: 1000 },
     rules: [asksOnce, ends, hangsUp],

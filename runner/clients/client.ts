@@ -41,4 +41,6 @@ export interface ForeignClient {
   isVetted: boolean;
   /** Each result has module-level state of its own. */
   load(): Promise<Connect>;
+  /** The same SDK, used as its documentation advises. */
+  advised?: { how: string; load(): Promise<Connect> };
 }

@@ -35,6 +35,7 @@ export function installedSdk(sdk: Sdk, options: unknown, directories: string[]):
     inputs: Object.fromEntries(inputs),
     isVetted: true,
     load: async () => sdk.adapt(sdk.packages.map(loadPackage), options),
+    advised: { how: sdk.advised.how, load: async () => sdk.advised.adapt(sdk.packages.map(loadPackage)) },
   };
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MODEL } from '../../../engine/run/stage.ts';
-import { defineSdk, maxRetries, milliseconds } from './sdk.ts';
+import { ADVISED_TIMEOUT_MS, defineSdk, maxRetries, milliseconds } from './sdk.ts';
 
 export const openai = defineSdk({
   packages: ['openai'],
@@ -24,5 +24,19 @@ export const openai = defineSdk({
       }
       return completion;
     };
+  },
+  advised: {
+    how: '.stream() with finalChatCompletion(), a timeout of 60 s, and a check of finish_reason and refusal',
+    adapt: (modules) => (connection) => {
+      const [{ OpenAI }] = modules as [typeof import('openai')];
+      const { completions } = new OpenAI({ ...connection, timeout: ADVISED_TIMEOUT_MS, logLevel: 'off' }).chat;
+      return async ({ messages, signal }) => {
+        const stream = completions.stream({ model: MODEL, messages: [...messages] }, { signal });
+        const [choice] = (await stream.finalChatCompletion()).choices;
+        if (choice?.message.refusal) throw new Error('refusal');
+        if (choice?.finish_reason !== 'stop') throw new Error(`finish_reason: ${choice?.finish_reason}`);
+        return { text: choice.message.content ?? '', truncated: false };
+      };
+    },
   },
 });

@@ -10,7 +10,12 @@ export interface Sdk<Schema extends z.ZodType = z.ZodType> {
   /** Leaves out whatever could point the SDK away from the mock. */
   options: Schema;
   adapt(modules: unknown[], options: z.output<Schema>): Connect;
+  /** A stream with the helpers, timers and checks that its documentation offers, for the probe. */
+  advised: { how: string; adapt(modules: unknown[]): Connect };
 }
+
+/** The documentation names the timers and leaves their length to the reader. */
+export const ADVISED_TIMEOUT_MS = 60_000;
 
 export function defineSdk<Schema extends z.ZodType>(sdk: Sdk<Schema>): Sdk<Schema> {
   return sdk;
