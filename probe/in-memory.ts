@@ -28,17 +28,15 @@ const MESSAGES = [{ role: 'user', content: 'What is a tide gauge?' }] as const;
 export const BUILTIN: ForeignClient = {
   inputs: {},
   isVetted: true,
-  load:
-    async () =>
-    (connection) => {
-      const timeout = { firstEvent: '10s', idle: '10s', keepAlives: true };
-      const chat = createClient({ ...connection, retry: {}, timeout, idempotencyKey: true });
-      return async ({ messages, signal }) => {
-        const outcome = await chat({ messages, signal });
-        if ('cause' in outcome) throw new Error(nameCause(outcome.cause));
-        return { text: outcome.text, truncated: outcome.kind === 'truncated' };
-      };
-    },
+  load: async () => (connection) => {
+    const timeout = { firstEvent: '10s', idle: '10s', keepAlives: true };
+    const chat = createClient({ ...connection, retry: {}, timeout, idempotencyKey: true });
+    return async ({ messages, signal }) => {
+      const outcome = await chat({ messages, signal });
+      if ('cause' in outcome) throw new Error(nameCause(outcome.cause));
+      return { text: outcome.text, truncated: outcome.kind === 'truncated' };
+    };
+  },
 };
 
 export async function stageInMemory(
@@ -54,7 +52,7 @@ export async function stageInMemory(
   const crashed = (error: unknown): void => void crashes.push(error);
 
   const evidence = await inTimeZone(staged.timeZone, async () => {
-    const { load, drive, ...simulation } = await simulate(client, clock, streams, fetch);
+    const { load, drive, ...simulation } = await simulate(client, clock, streams, [fetch]);
     const connect = await load();
     const connection = { ...MEMORY_ADDRESS, fetch: simulation.fetch };
     process.on('unhandledRejection', crashed);

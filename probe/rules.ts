@@ -30,7 +30,9 @@ export const answers: Rule = (evidence) => (evidence.result.ended === 'error' ? 
 /** For a fault that only another attempt gets past. */
 export function recovers(calls = 1): Rule {
   return (evidence) =>
-    evidence.result.ended === 'error' && evidence.arrivals.length <= calls ? 'neverRetried' : answers(evidence);
+    evidence.result.ended === 'error' && evidence.arrivals.length <= calls
+      ? 'neverRetried'
+      : answers(evidence);
 }
 
 export const asksOnce: Rule = ({ arrivals }) => (arrivals.length > 1 ? 'askedAgain' : undefined);

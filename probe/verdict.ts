@@ -31,7 +31,8 @@ export function judge(staged: Case, evidence: Evidence, habits: Habits): Verdict
   const broken = [doesNotCrash, sendsARequest, returnsNothingWrong, ...(isMissed ? [] : staged.rules)]
     .map((rule) => rule(evidence))
     .find(Boolean);
-  const flaw: Flaw | undefined = broken ?? (!habits.answers && result.ended !== 'answer' ? 'noControl' : undefined);
+  const flaw: Flaw | undefined =
+    broken ?? (!habits.answers && result.ended !== 'answer' ? 'noControl' : undefined);
   const isUntempted = needs === 'retry' && !habits.retries && evidence.arrivals.length === 1;
   const lacking = !flaw && needs && (isMissed || isUntempted) ? UNEXERCISED[needs] : undefined;
   const { why, mend } = flaw && (isMissed || !about.includes(flaw)) ? FLAWS[flaw] : staged;
@@ -63,7 +64,9 @@ function describe(evidence: Evidence, { caller }: Case): string {
 
 function endOf(result: Result, answer: string): string {
   if (result.ended === 'answer')
-    return returnsNothingWrong({ result, answer }) ? `returned ${quote(result.text)}` : 'returned the whole answer';
+    return returnsNothingWrong({ result, answer })
+      ? `returned ${quote(result.text)}`
+      : 'returned the whole answer';
   if (result.ended !== 'never') return `failed with ${quote(result.message)}`;
   const { at, later, isLooping } = result;
   const going = `still going after ${spell(at)}`;

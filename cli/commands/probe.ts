@@ -33,8 +33,17 @@ export default async function probe(words: string[], flags: ProbeFlags, typed: s
   const { cases, advised } = scorecard;
 
   if (flags.json)
-    printJson({ client, clock, cases: shown(cases), advised: advised && { ...advised, cases: shown(advised.cases) } });
-  else printScorecard(`${plain(client)}, ${clock === 'real' ? 'measured on real sockets' : 'simulated'}`, scorecard);
+    printJson({
+      client,
+      clock,
+      cases: shown(cases),
+      advised: advised && { ...advised, cases: shown(advised.cases) },
+    });
+  else
+    printScorecard(
+      `${plain(client)}, ${clock === 'real' ? 'measured on real sockets' : 'simulated'}`,
+      scorecard,
+    );
   return cases.some(hasFailed) ? EXIT.failed : EXIT.fine;
 }
 
@@ -62,7 +71,10 @@ async function module(name: string, options: ProbeOptions): Promise<Scorecard> {
   const { advised, ...client } = await clientNamed(name);
   return {
     cases: await probeClient(client, options),
-    advised: advised && { how: advised.how, cases: await probeClient({ ...client, load: advised.load }, options) },
+    advised: advised && {
+      how: advised.how,
+      cases: await probeClient({ ...client, load: advised.load }, options),
+    },
   };
 }
 
@@ -83,7 +95,10 @@ function printScorecard(title: string, { cases, advised }: Scorecard): void {
       line('  as advised', other.passed ? `passes: ${other.observed}` : other.observed);
   }
   print(`\n${scoreOf(cases)}`);
-  if (advised) print(`That is a stream read the plain way. As its docs advise (${advised.how}): ${scoreOf(advised.cases)}`);
+  if (advised)
+    print(
+      `That is a stream read the plain way. As its docs advise (${advised.how}): ${scoreOf(advised.cases)}`,
+    );
 }
 
 function markOf(verdict: Verdict): string {

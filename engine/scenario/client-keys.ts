@@ -1,3 +1,4 @@
+import { followsHeaders } from '../../lib/client/check-policies.ts';
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { isModule } from './client-shape.ts';
@@ -26,6 +27,7 @@ export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: 
     if (arm[key] !== BUILTIN_ONLY[key]) refuse(key, 'is for the built-in client alone');
   if (arm.dialect !== 'openai' && arm.dialect !== arm.client)
     refuse('dialect', 'is for the built-in client; any other speaks its own');
+  if (followsHeaders(arm)) refuse('limiter', 'can follow the rate-limit headers for the built-in client alone');
   if (typeof arm.client === 'string') return;
 
   if (arm.clientOptions) refuse('clientOptions', 'is for an SDK or a module; give a command arguments');

@@ -16,14 +16,20 @@ function toldToWait(
     provider: { retryAfterFormat, faults: [{ status: 429, retryAfter: '3s', first: 1 }] },
     rules: [waitsAsTold(3000), recovers()],
     why: FLAWS.early.why,
- about: ['early'],
+    about: ['early'],
   };
 }
 
 type Refusal = { status: number; quota?: boolean; shouldRetry?: boolean };
 
 function final(refusal: Refusal): Omit<Case, 'name' | 'staged' | 'mend'> {
-  return { why: FINAL, about: ['askedAgain'], needs: 'retry', provider: { faults: [refusal] }, rules: [asksOnce, ends] };
+  return {
+    why: FINAL,
+    about: ['askedAgain'],
+    needs: 'retry',
+    provider: { faults: [refusal] },
+    rules: [asksOnce, ends],
+  };
 }
 
 function brief(status: number): Omit<Case, 'name' | 'mend'> {
@@ -64,7 +70,11 @@ export const REFUSALS: Case[] = [
   },
   OVERLOAD,
   { name: 'request-timeout', mend: 'Retry a 408, although it is a 4xx.', ...brief(408) },
-  { name: 'overloaded', mend: "Retry every 5xx, not a list of them: 529 is Anthropic's overload.", ...brief(529) },
+  {
+    name: 'overloaded',
+    mend: "Retry every 5xx, not a list of them: 529 is Anthropic's overload.",
+    ...brief(529),
+  },
   {
     name: 'outage',
     staged: '500 to every request.',
@@ -108,8 +118,8 @@ export const REFUSALS: Case[] = [
     staged: '429 to the first request, with Retry-After: 90. Waiting and giving up both pass.',
     why: 'A client that ignores a wait because it is long retries just when the provider is most loaded.',
     mend: 'If the wait is longer than you can afford, fail; do not fall back on a shorter one.',
-about: ['early'],
-needs: 'retry',
+    about: ['early'],
+    needs: 'retry',
     provider: { faults: [{ status: 429, retryAfter: '90s', first: 1 }] },
     rules: [waitsAsTold(90_000)],
   },
@@ -118,7 +128,7 @@ needs: 'retry',
     staged: '429 to the first four requests, with Retry-After: soon.',
     why: 'A wait that parses to NaN or zero turns the retries into a tight loop.',
     mend: 'Fall back on the backoff when the header cannot be read.',
-about: ['noWait'],
+    about: ['noWait'],
     provider: { retryAfterFormat: 'junk', faults: [{ status: 429, first: 4 }] },
     needsQuiet: true,
     rules: [backsOff(40), ends],
@@ -127,8 +137,8 @@ about: ['noWait'],
     name: 'herd',
     staged: `503 to ${HERD} calls made at the same moment.`,
     why: FLAWS.inStep.why,
- mend: FLAWS.inStep.mend,
- about: [],
+    mend: FLAWS.inStep.mend,
+    about: [],
     provider: { faults: [{ status: 503, until: '1ms' }] },
     caller: { calls: HERD },
     rules: [recovers(HERD), spreadsOut(HERD, 10)],

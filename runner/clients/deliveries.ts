@@ -2,7 +2,11 @@
 
 import type { Answer } from '../../mock-provider/answer.ts';
 import type { Exchange } from '../../mock-provider/exchange.ts';
-import type { ProviderHooks } from '../../mock-provider/provider.ts';
+import { providersOn, type StageHooks } from '../../engine/run/stage.ts';
+import type { Cell } from '../../engine/scenario/plan.ts';
+import type { Clock } from '../../lib/time/clock.ts';
+import type { Streams } from '../../lib/time/random.ts';
+import type { Provider, ProviderHooks } from '../../mock-provider/provider.ts';
 import type { Script } from '../../mock-provider/script.ts';
 
 /** Past the 10 minutes after which the SDKs give up on a request. */
@@ -14,22 +18,29 @@ export class Deliveries {
   /** Whether any request has come, and whether one that belongs to no job has. */
   hasHeard = false;
   hasUnmarked = false;
-  /** Each provider's. */
-  readonly answers: Answer[] = [];
+  private answers: Answer[] = [];
   private readonly exchanges = new Map<Script, Exchange[]>();
 
-  /** Hooks for a provider, which also keep us informed. */
-  hear(hooks: ProviderHooks): ProviderHooks {
-    return {
-      ...hooks,
-      onRequest: (exchange) => {
-        const { script } = exchange;
-        this.hasHeard = true;
-        if (!script) this.hasUnmarked = true;
-        else if (!this.exchanges.get(script)?.push(exchange)) this.exchanges.set(script, [exchange]);
-        hooks.onRequest?.(exchange);
-      },
+  /** The cell's providers, with every request to them noted here. */
+  providersOn(cell: Cell, clock: Clock, streams: Streams, hooks: StageHooks): Provider[] {
+    const forProvider = (index: number): ProviderHooks => {
+      const own = hooks.forProvider(index);
+      const onRequest = (exchange: Exchange): void => {
+        this.note(exchange);
+        own.onRequest?.(exchange);
+      };
+      return { ...own, onRequest };
     };
+    const providers = providersOn(cell, clock, streams, { ...hooks, forProvider });
+    this.answers = providers.map(({ answer }) => answer);
+    return providers;
+  }
+
+  private note(exchange: Exchange): void {
+    const { script } = exchange;
+    this.hasHeard = true;
+    if (!script) this.hasUnmarked = true;
+    else if (!this.exchanges.get(script)?.push(exchange)) this.exchanges.set(script, [exchange]);
   }
 
   /** Until when a client has had a reason to wait: a request still open, or a wait that it was asked for. */

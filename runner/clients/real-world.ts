@@ -12,11 +12,25 @@ const NATIVE = new Set(Object.keys(Reflect.get(asyncHooks, 'asyncWrapProviders')
 /** `structuredClone` opens a message channel, and the rest come with `console.log`. */
 const HARMLESS = /^(PROMISE|MESSAGEPORT|MESSAGECHANNEL|WRITEWRAP|SIGNALWRAP)$/;
 
-/** A `fetch` that reaches the mock and nothing else. */
-export function confined(fetch: typeof globalThis.fetch, refuse: (deed: string) => Error): typeof fetch {
+/** Each provider has a host of its own, for clients that keep a breaker or a pool by host. None can be listened on. */
+export function memoryOrigin(provider: number): string {
+  return MEMORY_ORIGIN.replace('.1:', `.${provider + 1}:`);
+}
+
+/** A `fetch` that reaches the mock's providers and nothing else. */
+export function confined(fetches: (typeof fetch)[], refuse: (deed: string) => Error): typeof fetch {
+  const origins = fetches.map((_, index) => `${memoryOrigin(index)}/`);
   return (input, init) => {
     const url = input instanceof Request ? input.url : String(input);
-    if (url.startsWith(`${MEMORY_ORIGIN}/`)) return fetch(input, init);
+    const index = origins.findIndex((origin) => url.startsWith(origin));
+    const fetch = fetches[index];
+    if (fetch && index === 0) return fetch(input, init);
+    if (fetch) {
+      const local = url.replace(memoryOrigin(index), MEMORY_ORIGIN);
+      return input instanceof Request
+        ? fetch(new Request(local, input), { signal: input.signal, ...init })
+        : fetch(local, init);
+    }
     // The rest of a URL may hold a key.
     const target = URL.canParse(url) ? new URL(url).origin : 'a URL';
     return Promise.reject(refuse(`fetches ${target} rather than the baseURL that it was given`));

@@ -39,13 +39,13 @@ export async function simulate(
   client: ForeignClient,
   clock: VirtualClock,
   streams: Streams,
-  memoryFetch: typeof fetch,
+  fetches: (typeof globalThis.fetch)[],
 ): Promise<Simulation> {
   // Packages load once in a thread. Were that part of its first run, that run would differ from the rest.
   if (!warmed.has(JSON.stringify(client.inputs))) await rehearse(client);
 
   const refuse = (deed: string): Error => (ambient.isRunning ? ambient.refuse(deed) : new Error(deed));
-  const fetch = confined(memoryFetch, refuse);
+  const fetch = confined(fetches, refuse);
   const ambient: Ambient = new Ambient(clock, streams, tripwires(fetch, refuse));
   if (client.isVetted) return { load: client.load, fetch, drive: (start) => ambient.run(start) };
   return {

@@ -30,7 +30,8 @@ export function causeOfThrown(thrown: unknown, date: number): Cause {
       return { type: 'timeout', timer: 'total' };
     if (error.name === 'TypeError' && Object(error.cause).code) return causeOfFetchError(error);
     // An error after a 200 has no status. It is wrapped once or twice, or passed on as a plain object.
-    if (error.error && typeof error.error === 'object') return causeOfError(Object(error.error).error ?? error.error);
+    if (error.error && typeof error.error === 'object')
+      return causeOfError(Object(error.error).error ?? error.error);
     if (!error.name && typeof error.type === 'string') return causeOfError(error);
   }
   return { type: 'thrown', message: messageOfThrown(thrown) };
@@ -49,7 +50,10 @@ function bodyOf(error: Thrown): unknown {
   }
 }
 
-function headersOf({ responseHeaders, headers = responseHeaders }: Thrown): (name: string) => string | null | undefined {
+function headersOf({
+  responseHeaders,
+  headers = responseHeaders,
+}: Thrown): (name: string) => string | null | undefined {
   if (headers instanceof Headers) return (name) => headers.get(name);
   // A command may pass them on in the letter case that they came in.
   return (name) => Object.entries(headers ?? {}).find(([key]) => key.toLowerCase() === name)?.[1];

@@ -1,34 +1,27 @@
 import { setImmediate } from 'node:timers/promises';
-import { DUMMY_KEY, type Lag, overBytes, type StageFactory } from '../../engine/run/stage.ts';
+import { type Lag, overBytes, providersOn, type Stage, type StageFactory } from '../../engine/run/stage.ts';
+import type { Cell } from '../../engine/scenario/plan.ts';
 import { RealClock } from '../../lib/time/real-clock.ts';
 import { listen } from '../../mock-provider/http/listen.ts';
-import { Provider } from '../../mock-provider/provider.ts';
-import { type Choice, foreignClient } from '../clients/choice.ts';
-import { commandEnvironment } from '../clients/command/environment.ts';
-import { Processes } from '../clients/command/processes.ts';
-import { loadCopies } from '../clients/copies.ts';
+import { foreignClient } from '../clients/choice.ts';
 import { Deliveries } from '../clients/deliveries.ts';
-import { foreignTransport } from '../clients/transport.ts';
+import { commands } from './commands.ts';
+import { inProcess, loadCopies, type Reach } from './in-process.ts';
 import { watchLag } from './lag.ts';
 
-/** Any client in real time, over loopback. */
+type Clients = Pick<Stage, 'transport'> & Partial<Pick<Stage, 'drive'>>;
+
+/** Any client in real time, over loopback. Each provider has a port of its own. */
 export function realStage(signal?: AbortSignal): StageFactory {
   return async (cell, streams, hooks) => {
-    const { client } = cell.arm;
-    const copies =
-      client === 'builtin' || typeof client !== 'string'
-        ? undefined
-        : await loadCopies(cell, (await foreignClient(cell.arm as Choice, cell.directory)).load);
+    const clientsAt = await loadClients(cell, signal);
     const clock = new RealClock();
     const deliveries = new Deliveries();
-    const provider = new Provider(
-      cell.provider,
-      clock,
-      streams,
-      client === 'builtin' ? hooks : deliveries.hear(hooks),
-    );
-    deliveries.answers.push(provider.answer);
-    const server = await listen(provider);
+    const providers =
+      cell.arm.client === 'builtin'
+        ? providersOn(cell, clock, streams, hooks)
+        : deliveries.providersOn(cell, clock, streams, hooks);
+    const servers = await Promise.all(providers.map((provider) => listen(provider)));
     let isOver = false;
     let lag: Lag | undefined;
     // A client may retry after its run has ended, by when another run's mock could have the port.
@@ -37,41 +30,23 @@ export function realStage(signal?: AbortSignal): StageFactory {
       await setImmediate();
       throw new DOMException('The run is over.', 'AbortError');
     };
-    const connection = { baseURL: `${server.url}/v1`, apiKey: DUMMY_KEY, fetch: whileOpen };
-    const processes =
-      typeof client === 'string'
-        ? undefined
-        : new Processes(
-            { command: client, directory: cell.directory, clock, deliveries },
-            new Map(
-              Array.from({ length: cell.clients }, (_, index) => [
-                String(index),
-                commandEnvironment(process.env, server.url),
-              ]),
-            ),
-          );
-    let made = 0;
+    const origins = servers.map(({ url }) => url);
+    const { transport, drive = (play) => play() } = clientsAt({ origins, fetch: whileOpen, clock, deliveries });
     return {
       clock,
-      provider,
-      transport: () =>
-        processes
-          ? processes.transport(String(made % cell.clients), made++ >= cell.clients)
-          : copies
-            ? foreignTransport(copies(made++, 0), connection, clock, deliveries)
-            : overBytes(cell, server.url, fetch, clock),
+      providers,
+      transport,
       async drive(play) {
-        const timed = (): Promise<void> => {
-          clock.restart();
-          lag = watchLag(clock);
-          return play();
-        };
         try {
-          await (processes ? processes.around(timed, signal) : timed());
+          await drive(() => {
+            clock.restart();
+            lag = watchLag(clock);
+            return play();
+          });
         } finally {
           isOver = true;
           clock.close();
-          await server.close();
+          await Promise.all(servers.map((server) => server.close()));
         }
       },
       isCarrying: () => false,
@@ -79,4 +54,17 @@ export function realStage(signal?: AbortSignal): StageFactory {
       lag: () => lag,
     };
   };
+}
+
+/** A module is loaded before any port is opened, since that can fail. */
+async function loadClients(cell: Cell, signal: AbortSignal | undefined): Promise<(reach: Reach) => Clients> {
+  const { client, clientOptions } = cell.arm;
+  if (typeof client !== 'string') return (reach) => commands(cell, client, reach, signal);
+  if (client === 'builtin')
+    return ({ origins, clock }) => ({
+      transport: (provider) => overBytes(cell, origins[provider] as string, fetch, clock, provider),
+    });
+  const { load } = await foreignClient({ client, clientOptions }, cell.directory);
+  const copies = await loadCopies(cell, load);
+  return (reach) => ({ transport: inProcess(cell, copies, reach) });
 }

@@ -17,6 +17,7 @@ export class Processes {
   private readonly run: CommandRun;
   private readonly failed: Promise<never>;
   private readonly started: CommandProcess[] = [];
+  private readonly connected = new Set<string>();
   private readonly current = new Map<string, CommandProcess>();
 
   /** `environments` has one for each process, under any name. */
@@ -32,8 +33,9 @@ export class Processes {
   }
 
   /** After a crash of the worker its process is ended, and the next starts within the run's time. */
-  transport(name: string, isRestart: boolean): Call {
-    if (isRestart) this.start(name);
+  transport(name: string): Call {
+    if (this.connected.has(name) && this.current.has(name)) this.start(name);
+    this.connected.add(name);
     const process = this.current.get(name) as CommandProcess;
     return (context) => process.call(context);
   }

@@ -1,8 +1,8 @@
 import type Sdk from '@anthropic-ai/sdk';
-import type { Connection, Prompt } from '../client.ts';
 import { z } from 'zod';
 import { MODEL } from '../../../engine/run/stage.ts';
 import { DEFAULT_MAX_TOKENS } from '../../../lib/client/dialects/anthropic.ts';
+import type { Connection, Prompt } from '../client.ts';
 import { ADVISED_TIMEOUT_MS, defineSdk, maxRetries, milliseconds } from './sdk.ts';
 
 export const anthropic = defineSdk({
@@ -30,7 +30,11 @@ export const anthropic = defineSdk({
   advised: {
     how: '.stream() with finalMessage(), a timeout and a streamIdleTimeout of 60 s, and a check of stop_reason',
     adapt: (modules) => (connection) => {
-      const client = clientOf(modules, { timeout: ADVISED_TIMEOUT_MS, streamIdleTimeout: ADVISED_TIMEOUT_MS }, connection);
+      const client = clientOf(
+        modules,
+        { timeout: ADVISED_TIMEOUT_MS, streamIdleTimeout: ADVISED_TIMEOUT_MS },
+        connection,
+      );
       return async ({ messages, signal }) => {
         const stream = client.messages.stream(bodyOf(messages, DEFAULT_MAX_TOKENS), { signal });
         const { content, stop_reason } = await stream.finalMessage();
@@ -48,7 +52,10 @@ function clientOf(modules: unknown[], options: object, connection: Connection): 
 }
 
 function bodyOf(messages: Prompt['messages'], maxTokens: number): Sdk.MessageCreateParamsNonStreaming {
-  const turns = messages.map(({ role, content }) => ({ role: role === 'assistant' ? role : ('user' as const), content }));
+  const turns = messages.map(({ role, content }) => ({
+    role: role === 'assistant' ? role : ('user' as const),
+    content,
+  }));
   return { model: MODEL, messages: turns, max_tokens: maxTokens };
 }
 

@@ -29,7 +29,8 @@ export const openai = defineSdk({
     how: '.stream() with finalChatCompletion(), a timeout of 60 s, and a check of finish_reason and refusal',
     adapt: (modules) => (connection) => {
       const [{ OpenAI }] = modules as [typeof import('openai')];
-      const { completions } = new OpenAI({ ...connection, timeout: ADVISED_TIMEOUT_MS, logLevel: 'off' }).chat;
+      const { completions } = new OpenAI({ ...connection, timeout: ADVISED_TIMEOUT_MS, logLevel: 'off' })
+        .chat;
       return async ({ messages, signal }) => {
         const stream = completions.stream({ model: MODEL, messages: [...messages] }, { signal });
         const [choice] = (await stream.finalChatCompletion()).choices;

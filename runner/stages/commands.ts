@@ -1,0 +1,36 @@
+// The clients of a run that are processes: one for each client, and for each provider that it is routed to.
+
+import type { Stage } from '../../engine/run/stage.ts';
+import type { Command } from '../../engine/scenario/client-shape.ts';
+import type { Cell } from '../../engine/scenario/plan.ts';
+import { commandEnvironment } from '../clients/command/environment.ts';
+import { Processes } from '../clients/command/processes.ts';
+import { namedAddresses, type Reach } from './in-process.ts';
+
+export function commands(
+  cell: Cell,
+  command: Command,
+  { origins, clock, deliveries }: Reach,
+  signal: AbortSignal | undefined,
+): Pick<Stage, 'transport' | 'drive'> {
+  const providers = namedAddresses(cell, origins);
+  const environments = new Map<string, NodeJS.ProcessEnv>();
+  for (const provider of providersCalled(cell)) {
+    const environment = commandEnvironment(process.env, origins[provider] as string, providers);
+    for (let client = 0; client < cell.clients; client++) environments.set(`${provider} ${client}`, environment);
+  }
+  const processes = new Processes({ command, directory: cell.directory, clock, deliveries }, environments);
+  return {
+    transport: (provider, client) => processes.transport(`${provider} ${client}`),
+    drive: (play) => processes.around(play, signal),
+  };
+}
+
+function providersCalled({ arm, providers }: Cell): number[] {
+  const names = providers.map(({ name }) => name);
+  const called = [
+    ...(arm.route?.to ?? names.slice(0, 1)),
+    ...Object.values(arm.classes ?? {}).flatMap(({ route }) => route?.to ?? []),
+  ];
+  return [...new Set(called)].map((name) => names.indexOf(name));
+}

@@ -1,0 +1,53 @@
+// The clients of a run that are made from an SDK or a module, on either clock.
+
+import { DUMMY_KEY, type Stage } from '../../engine/run/stage.ts';
+import type { Cell } from '../../engine/scenario/plan.ts';
+import type { Call } from '../../lib/client/call.ts';
+import type { Clock } from '../../lib/time/clock.ts';
+import type { Address, Connect } from '../clients/client.ts';
+import type { Deliveries } from '../clients/deliveries.ts';
+import { foreignTransport } from '../clients/transport.ts';
+
+/** Where a run's providers are, in the cell's order, and how they are reached and overheard. */
+export interface Reach {
+  origins: string[];
+  fetch: typeof fetch;
+  clock: Clock;
+  deliveries: Deliveries;
+}
+
+/** Loading takes real time, so every copy that a run can need is loaded before it begins. */
+export async function loadCopies({ arm, clients, crashes }: Cell, load: () => Promise<Connect>): Promise<Connect[]> {
+  const copies: Connect[] = [];
+  const count = arm.isolate ? clients * (crashes.length + 1) : 1;
+  while (copies.length < count) copies.push(await load());
+  return copies;
+}
+
+export function inProcess(cell: Cell, copies: Connect[], { origins, fetch, clock, deliveries }: Reach): Stage['transport'] {
+  const providers = namedAddresses(cell, origins);
+  const starts = new Map<string, number>();
+  return (provider, client) => {
+    const start = starts.get(`${provider} ${client}`) ?? 0;
+    starts.set(`${provider} ${client}`, start + 1);
+    const connect = copies[(start * cell.clients + client) % copies.length] as Connect;
+    const connection = { ...addressAt(origins[provider] as string), fetch, ...(providers && { providers }) };
+    const make = (): Call => foreignTransport(connect, connection, clock, deliveries);
+    if (provider === 0) return make();
+    // Only a route calls the others, and a module should not be made for nothing.
+    let call: Call | undefined;
+    return (context) => {
+      call ??= make();
+      return call(context);
+    };
+  };
+}
+
+export function namedAddresses({ providers }: Cell, origins: string[]): Record<string, Address> | undefined {
+  if (providers[0]?.name === '') return undefined;
+  return Object.fromEntries(providers.map(({ name }, index) => [name, addressAt(origins[index] as string)]));
+}
+
+function addressAt(origin: string): Address {
+  return { baseURL: `${origin}/v1`, apiKey: DUMMY_KEY };
+}
