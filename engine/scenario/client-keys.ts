@@ -27,13 +27,15 @@ export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: 
     if (arm[key] !== BUILTIN_ONLY[key]) refuse(key, 'is for the built-in client alone');
   if (arm.dialect !== 'openai' && arm.dialect !== arm.client)
     refuse('dialect', 'is for the built-in client; any other speaks its own');
-  if (followsHeaders(arm)) refuse('limiter', 'can follow the rate-limit headers for the built-in client alone');
+  if (followsHeaders(arm))
+    refuse('limiter', 'can follow the rate-limit headers for the built-in client alone');
   if (typeof arm.client === 'string') return;
 
   if (arm.clientOptions) refuse('clientOptions', 'is for an SDK or a module; give a command arguments');
   if (arm.idempotencyKey)
     refuse('idempotencyKey', "cannot reach a command's requests; send the key from its code");
-  if (arm.timeout?.firstEvent || arm.timeout?.idle)
+  const blocks = [arm, ...Object.values(arm.classes ?? {}), ...Object.values(arm.route?.policies ?? {})];
+  if (blocks.some(({ timeout }) => timeout?.firstEvent || timeout?.idle))
     refuse(
       'timeout',
       "firstEvent and idle cannot hear a command's streams; use total, or set them in its code",

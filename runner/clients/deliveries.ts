@@ -1,11 +1,11 @@
 // What the providers sent for each job, to hold against the text that another client says it got.
 
-import type { Answer } from '../../mock-provider/answer.ts';
-import type { Exchange } from '../../mock-provider/exchange.ts';
 import { providersOn, type StageHooks } from '../../engine/run/stage.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import type { Clock } from '../../lib/time/clock.ts';
 import type { Streams } from '../../lib/time/random.ts';
+import type { Answer } from '../../mock-provider/answer.ts';
+import type { Exchange } from '../../mock-provider/exchange.ts';
 import type { Provider, ProviderHooks } from '../../mock-provider/provider.ts';
 import type { Script } from '../../mock-provider/script.ts';
 

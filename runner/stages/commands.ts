@@ -3,26 +3,37 @@
 import type { Stage } from '../../engine/run/stage.ts';
 import type { Command } from '../../engine/scenario/client-shape.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
+import { InputError } from '../../lib/input/errors.ts';
 import { commandEnvironment } from '../clients/command/environment.ts';
 import { Processes } from '../clients/command/processes.ts';
 import { namedAddresses, type Reach } from './in-process.ts';
 
+const MOST_PROCESSES = 200;
+
 export function commands(
   cell: Cell,
   command: Command,
-  { origins, clock, deliveries }: Reach,
   signal: AbortSignal | undefined,
-): Pick<Stage, 'transport' | 'drive'> {
-  const providers = namedAddresses(cell, origins);
-  const environments = new Map<string, NodeJS.ProcessEnv>();
-  for (const provider of providersCalled(cell)) {
-    const environment = commandEnvironment(process.env, origins[provider] as string, providers);
-    for (let client = 0; client < cell.clients; client++) environments.set(`${provider} ${client}`, environment);
+): (reach: Reach) => Pick<Stage, 'transport' | 'drive'> {
+  const called = providersCalled(cell);
+  if (called.length * cell.clients > MOST_PROCESSES) {
+    throw new InputError(
+      `${cell.experiment}: arm "${cell.armName}" needs ${called.length * cell.clients} processes, one for each client and provider; the limit is ${MOST_PROCESSES}. Give it fewer clients.`,
+    );
   }
-  const processes = new Processes({ command, directory: cell.directory, clock, deliveries }, environments);
-  return {
-    transport: (provider, client) => processes.transport(`${provider} ${client}`),
-    drive: (play) => processes.around(play, signal),
+  return ({ origins, clock, deliveries }) => {
+    const providers = namedAddresses(cell, origins);
+    const environments = new Map<string, NodeJS.ProcessEnv>();
+    for (const provider of called) {
+      const environment = commandEnvironment(process.env, origins[provider] as string, providers);
+      for (let client = 0; client < cell.clients; client++)
+        environments.set(`${provider} ${client}`, environment);
+    }
+    const processes = new Processes({ command, directory: cell.directory, clock, deliveries }, environments);
+    return {
+      transport: (provider, client) => processes.transport(`${provider} ${client}`),
+      drive: (play) => processes.around(play, signal),
+    };
   };
 }
 

@@ -17,14 +17,21 @@ export interface Reach {
 }
 
 /** Loading takes real time, so every copy that a run can need is loaded before it begins. */
-export async function loadCopies({ arm, clients, crashes }: Cell, load: () => Promise<Connect>): Promise<Connect[]> {
+export async function loadCopies(
+  { arm, clients, crashes }: Cell,
+  load: () => Promise<Connect>,
+): Promise<Connect[]> {
   const copies: Connect[] = [];
   const count = arm.isolate ? clients * (crashes.length + 1) : 1;
   while (copies.length < count) copies.push(await load());
   return copies;
 }
 
-export function inProcess(cell: Cell, copies: Connect[], { origins, fetch, clock, deliveries }: Reach): Stage['transport'] {
+export function inProcess(
+  cell: Cell,
+  copies: Connect[],
+  { origins, fetch, clock, deliveries }: Reach,
+): Stage['transport'] {
   const providers = namedAddresses(cell, origins);
   const starts = new Map<string, number>();
   return (provider, client) => {

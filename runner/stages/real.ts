@@ -31,7 +31,12 @@ export function realStage(signal?: AbortSignal): StageFactory {
       throw new DOMException('The run is over.', 'AbortError');
     };
     const origins = servers.map(({ url }) => url);
-    const { transport, drive = (play) => play() } = clientsAt({ origins, fetch: whileOpen, clock, deliveries });
+    const { transport, drive = (play) => play() } = clientsAt({
+      origins,
+      fetch: whileOpen,
+      clock,
+      deliveries,
+    });
     return {
       clock,
       providers,
@@ -56,10 +61,10 @@ export function realStage(signal?: AbortSignal): StageFactory {
   };
 }
 
-/** A module is loaded before any port is opened, since that can fail. */
+/** Whatever can fail is done before any port is opened. */
 async function loadClients(cell: Cell, signal: AbortSignal | undefined): Promise<(reach: Reach) => Clients> {
   const { client, clientOptions } = cell.arm;
-  if (typeof client !== 'string') return (reach) => commands(cell, client, reach, signal);
+  if (typeof client !== 'string') return commands(cell, client, signal);
   if (client === 'builtin')
     return ({ origins, clock }) => ({
       transport: (provider) => overBytes(cell, origins[provider] as string, fetch, clock, provider),
