@@ -1,6 +1,8 @@
 // A verdict for each claim: the evidence at the stated parameters first, then at any others that were run.
 
 import type { Claim } from '../../lib/results/claim.ts';
+import { unitOf } from '../../lib/results/claim-value.ts';
+import { textIn } from '../../lib/results/figure-text.ts';
 import { tidy } from '../../lib/results/derived.ts';
 import { groupRows, keyOf, mainClockOf } from '../../lib/results/groups.ts';
 import { type Point, pointsOf } from '../../lib/results/point.ts';
@@ -8,7 +10,7 @@ import type { ClaimRow, ClockName, Row, RunTables } from '../../lib/results/tabl
 import { valueAt } from '../scenario/paths.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { concerns, departuresIn, spell } from './departures.ts';
-import { type Evidence, unitOf, weigh, weighTable } from './evidence.ts';
+import { type Evidence, weigh, weighSpread, weighTable } from './evidence.ts';
 import { rowsOfClass } from './expectations.ts';
 import { reasonFor, type Trial } from './reason.ts';
 
@@ -27,8 +29,15 @@ export function judgeClaims(plan: Plan, tables: RunTables): ClaimRow[] {
   });
   const tableEvidence = weighTable(tabled);
 
+  function evidenceAt(claim: Claim, point: Point, clock: ClockName): Evidence {
+    if (!claim.spread) return weigh(claim, valuesOf(claim, point, clock), clock);
+    const { dividedBy, ...own } = claim;
+    const divisors = dividedBy && valuesOf({ ...own, ...dividedBy }, point, clock);
+    return weighSpread(claim, valuesOf(own, point, clock), divisors);
+  }
+
   function trialAt(claim: Claim, point: Point): Trial {
-    const on = (clock: ClockName): Evidence => weigh(claim, valuesOf(claim, point, clock), clock);
+    const on = (clock: ClockName): Evidence => evidenceAt(claim, point, clock);
     const real = on('real');
     const clock = claim.assumes && real.runs > 0 ? 'real' : mainClock;
     const onSockets = clock === 'virtual' ? real.measured : undefined;
@@ -69,18 +78,21 @@ function figuresIn(tables: RunTables): (claim: Claim, point: Point, clock: Clock
 }
 
 /** `trials` start with the one nearest to the stated parameters. */
-function rowOf({ name, scenario, resolved }: Plan, claim: Claim, trials: Trial[]): ClaimRow {
+function rowOf({ name, scenario, resolved, overrides }: Plan, claim: Claim, trials: Trial[]): ClaimRow {
   const nearest = trials[0] as Trial;
   const stated = nearest.departures.length === 0 ? nearest : undefined;
   const holding = trials.filter(({ evidence }) => evidence.holds);
   // A figure that fits nowhere must not take its companions down with it.
   const chosen = holding.find(({ misfits }) => !misfits?.length) ?? holding[0] ?? nearest;
-  const { holds, measured, low, high } = chosen.evidence;
+  const { holds, measured, low, high, runs, held } = chosen.evidence;
   const fitted = (scenario.fitted ?? [])
     .filter((path) => concerns(claim, path, scenario))
     .filter((path) => !chosen.departures.some((departure) => departure.startsWith(`${path}=`)))
     .map((path) => `${spell(path, valueAt(resolved, path))} (fitted)`);
   const verdictIfItHolds = chosen.departures.length === 0 ? 'reproduced' : 'needs-other-parameters';
+  const verdict = holds ? verdictIfItHolds : 'not-reproduced';
+  // The cause was written for the scenario's own parameters.
+  const cause = verdict !== 'reproduced' && !overrides.settings?.length && claim.cause;
   return {
     experiment: name,
     claim: claim.text,
@@ -90,10 +102,15 @@ function rowOf({ name, scenario, resolved }: Plan, claim: Claim, trials: Trial[]
     high: tidy(high),
     clock: chosen.clock,
     parameters: [...chosen.departures, ...fitted].join(', ') || undefined,
-    verdict: holds ? verdictIfItHolds : 'not-reproduced',
-    reason: [reasonFor(claim, chosen, trials), scenario.caveat].filter(Boolean).join(' '),
+    verdict,
+    reason: [cause && textIn('en', cause), reasonFor(claim, chosen, trials), scenario.caveat].filter(Boolean).join(' '),
     id: claim.id,
     unit: unitOf(claim),
     measured_as_stated: tidy(stated?.evidence.measured),
+    source: claim.source ?? 'ours',
+    repeat_of: claim.repeatOf,
+    assumed: claim.assumes !== undefined && chosen.clock === 'virtual',
+    runs,
+    runs_held: held,
   };
 }

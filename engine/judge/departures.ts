@@ -13,7 +13,7 @@ export function departuresIn({ source, scenario, resolved }: Plan): (claim: Clai
   const stated = scenarioSchema.safeParse(source.raw).data ?? scenario;
   const statedValues = resolve(stated);
   const changes = changesBetween(statedValues, resolved).filter(({ path }) =>
-    PARAMETERS.some((key) => overlaps(key, path)),
+    PARAMETERS.some((key) => overlaps(key, path)) && !/\.label(\.|$)/.test(path),
   );
 
   return (claim, point) => {

@@ -1,7 +1,7 @@
 // Whether one set of runs bears a claim out. `docs/claims.md` states the rule.
 
 import type { Claim } from '../../lib/results/claim.ts';
-import { METRICS, type Unit } from '../../lib/results/metrics.ts';
+import { METRICS } from '../../lib/results/metrics.ts';
 import type { ClockName } from '../../lib/results/tables.ts';
 import { type Difference, differenceFromMoments, judgeFamily, MIN_RUNS } from '../../lib/stats/difference.ts';
 import { summarize, usualRange } from '../../lib/stats/summary.ts';
@@ -12,6 +12,8 @@ const SLACK = { share: 0.1, ms: 5 };
 export interface Evidence {
   holds: boolean;
   runs: number;
+  /** For bounds: how many single runs keep them. */
+  held?: number;
   /** The median, or the mean where the claim is one. Absent if no run has the figure. */
   measured?: number;
   low?: number;
@@ -20,23 +22,37 @@ export interface Evidence {
   range?: [number, number];
 }
 
-export function unitOf({ metric, dividedBy }: Claim): Unit | 'ratio' {
-  return dividedBy ? 'ratio' : METRICS[metric].unit;
-}
-
 /** For a claim about a single run, or about bounds. */
 export function weigh(claim: Claim, values: number[], clock: ClockName): Evidence {
   if (values.length === 0) return { holds: false, runs: 0 };
   const { median, low, high } = summarize(values);
   const range = usualRange(values);
-  const { published, min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY } = claim;
-  const [least, most] = widened(range, claim, clock);
+  const found = { runs: values.length, measured: median, low, high, range };
+  const { published } = claim;
+  if (published !== undefined) {
+    const [least, most] = widened(range, claim, clock);
+    // Between something and nothing, a rare run does not speak for the rest.
+    const isLuck = METRICS[claim.metric].unit !== 'ms' && (published === 0) !== (median === 0);
+    return { ...found, holds: published >= least && published <= most && !isLuck };
+  }
+  const held = values.filter((value) => isWithin(claim, value)).length;
   // The interval of a few runs can reach far past all of them.
-  const holds =
-    published === undefined
-      ? Math.max(low ?? median, range[0]) >= min && Math.min(high ?? median, range[1]) <= max
-      : published >= least && published <= most;
-  return { holds, runs: values.length, measured: median, low, high, range };
+  const ends = [Math.max(low ?? median, range[0]), Math.min(high ?? median, range[1])];
+  // One run is enough to refute "never".
+  const holds = claim.max === 0 ? held === values.length : ends.every((end) => isWithin(claim, end));
+  return { ...found, held, holds };
+}
+
+/** For a claim about how much the runs vary. `divisors` are the runs of what it is divided by. */
+export function weighSpread(claim: Claim, values: number[], divisors?: number[]): Evidence {
+  const sdOf = (of: number[]): number => (of.length < MIN_RUNS ? Number.NaN : (summarize(of).sd as number));
+  const measured = sdOf(values) / (divisors ? sdOf(divisors) : 1);
+  if (!Number.isFinite(measured)) return { holds: false, runs: values.length };
+  return { holds: isWithin(claim, measured), runs: values.length, measured };
+}
+
+function isWithin({ min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY }: Claim, value: number): boolean {
+  return value >= min && value <= max;
 }
 
 /** Sockets only ever add time, so a simulated time gets no slack downwards. Counts get none at all. */

@@ -1,10 +1,10 @@
 // A verdict's reason, in words.
 
 import type { Claim } from '../../lib/results/claim.ts';
-import { formatValue } from '../../lib/results/format.ts';
+import { formatClaimed, isYesOrNo } from '../../lib/results/claim-value.ts';
 import type { ClockName } from '../../lib/results/tables.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
-import { type Evidence, unitOf } from './evidence.ts';
+import type { Evidence } from './evidence.ts';
 import { describeBounds } from './expectations.ts';
 
 /** A claim against the runs of one sweep point. */
@@ -21,14 +21,14 @@ export interface Trial {
 const MOST_TRIALS_NAMED = 3;
 
 export function reasonFor(claim: Claim, chosen: Trial, trials: Trial[]): string {
-  const show = (value: number): string => formatValue(value, unitOf(claim));
+  const show = (value: number): string => formatClaimed(claim, value);
   const named = chosen.evidence.holds
     ? [...new Set([trials[0] as Trial, chosen])]
     : trials.slice(0, MOST_TRIALS_NAMED);
   const said =
     claim.published === undefined ? describeBounds(claim.min, claim.max, show) : show(claim.published);
   return [
-    `${claim.published === undefined ? 'Claimed' : 'Published'}: ${said}.`,
+    !isYesOrNo(claim) && `${claim.published === undefined ? 'Claimed' : 'Published'}: ${said}.`,
     ...named.map((trial) => describeTrial(claim, trial, show)),
     chosen !== trials[0] &&
       trials[0]?.evidence.holds &&
@@ -44,10 +44,14 @@ export function reasonFor(claim: Claim, chosen: Trial, trials: Trial[]): string 
 
 function describeTrial(claim: Claim, trial: Trial, show: (value: number) => string): string {
   const { evidence, clock, departures, onSockets } = trial;
-  const { holds, runs, measured, range } = evidence;
+  const { holds, runs, held, measured, range } = evidence;
   const where = departures.length === 0 ? 'At the stated parameters' : `With ${departures.join(', ')}`;
+  if (claim.spread && runs < MIN_RUNS) return `${where}, a spread takes ${MIN_RUNS} runs.`;
   if (measured === undefined) return `${where}, no run has this figure.`;
-  const subject = `${where}, ${runs} ${clock === 'virtual' ? 'simulated' : 'measured'} ${runs === 1 ? 'run' : 'runs'}`;
+  const sample = `${runs} ${clock === 'virtual' ? 'simulated' : 'measured'} ${runs === 1 ? 'run' : 'runs'}`;
+  if (isYesOrNo(claim)) return `${where}, it is so in ${held} of ${sample}.`;
+  const subject = `${where}, ${sample}`;
+  if (claim.spread) return `${subject} gave a standard deviation of ${show(measured)}${claim.dividedBy ? " the other's" : ''}.`;
   if (claim.table) {
     const agreement = holds ? 'within sampling error of it' : 'beyond sampling error from it';
     return `${subject} gave a mean of ${show(measured)}, ${runs < MIN_RUNS ? `but a test takes ${MIN_RUNS} runs` : agreement}.`;

@@ -67,7 +67,7 @@ export const ARABIC: Record<Phrase, string> = {
   'setting.provider.tokenDelay': '{value} لكل token',
   'setting.provider.concurrency': 'خانات عددها {value}',
   'setting.provider.faults.0.rate': 'معدل أعطال {value}',
-  'setting.workload.herd': 'قطيع من {value}',
+  'setting.workload.herd': 'عدد عملاء قدره {value}',
   'setting.workload.inputTokens': '{value} token في المدخلات',
   'setting.workload.outputTokens': '{value} token في المخرجات',
 
@@ -300,10 +300,16 @@ export const ARABIC: Record<Phrase, string> = {
   'reason.needs-other-parameters': 'توافق التشغيلات الادعاء بمعاملات أخرى، وتعطي عندها {value}.',
   'reason.not-reproduced': 'تعطي التشغيلات {value}، وهذا لا يؤيد الادعاء.',
   'reason.no-value': 'لا قيمة له في أي تشغيل.',
-  'reason.as-stated': 'وبالمعاملات المذكورة تعطي {value}.',
+  'reason.as-stated': 'بالمعاملات المذكورة تعطي التشغيلات {value}.',
   'reason.parameters': 'المعاملات: {parameters}.',
   'reason.fitted': 'قيمة مُلاءَمة',
-  'reason.assumes': 'يقوم هذا على افتراض في الساعة الافتراضية: {assumption}.',
+  'reason.assumes': 'هذا مفترض لا مقيس: {assumption}.',
+  'reason.sooner': 'أسرع {ratio}',
+  'reason.with': 'عند {departures}',
+  'reason.stated': 'بالمعاملات المذكورة',
+  'reason.held': '{where} يصحّ هذا في {held} من التشغيلات من أصل {runs}.',
+  'reason.agrees': '{where} تعطي التشغيلات {value}، وهذا يوافق الادعاء.',
+  'reason.disagrees': '{where} تعطي التشغيلات {value}، وهذا لا يؤيد الادعاء.',
 
   'warning.overload': 'الحمل يتجاوز حدود المزوّد',
   'warning.few-runs': 'التشغيلات أقل مما يكفي',
@@ -317,4 +323,9 @@ export const ARABIC: Record<Phrase, string> = {
   'envelope.preserve': 'الحالة المحفوظة',
   'envelope.pending': 'موضع العمل المعلَّق',
   'envelope.gap': 'متروك عمدًا',
+
+  'fitted.dispatch': 'زمن إرسال الطلب',
+  'fitted.retryAfter': 'الالتزام بـ Retry-After أو تجاهله',
+  'fitted.backoff': 'نوع التراجع',
+  'fitted.tokenDelay': 'تأخير الـ token',
 };

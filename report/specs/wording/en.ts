@@ -65,7 +65,7 @@ export const ENGLISH = {
   'setting.provider.tokenDelay': '{value} a token',
   'setting.provider.concurrency': 'a concurrency of {value}',
   'setting.provider.faults.0.rate': 'a fault rate of {value}',
-  'setting.workload.herd': 'a herd of {value}',
+  'setting.workload.herd': '{value client}',
   'setting.workload.inputTokens': '{value input token}',
   'setting.workload.outputTokens': '{value output token}',
 
@@ -303,10 +303,16 @@ export const ENGLISH = {
     'The runs agree with the claim at other parameters, where they give {value}.',
   'reason.not-reproduced': 'The runs give {value}, which does not bear the claim out.',
   'reason.no-value': 'No run has this figure.',
-  'reason.as-stated': 'At the stated parameters they give {value}.',
+  'reason.as-stated': 'At the stated parameters, the runs give {value}.',
   'reason.parameters': 'Parameters: {parameters}.',
   'reason.fitted': 'fitted',
-  'reason.assumes': 'This rests on an assumption of the virtual clock: {assumption}.',
+  'reason.assumes': 'This is assumed, not measured: {assumption}.',
+  'reason.sooner': '{ratio} sooner',
+  'reason.with': 'With {departures}',
+  'reason.stated': 'At the stated parameters',
+  'reason.held': '{where}, it is so in {held} of {runs run}.',
+  'reason.agrees': '{where}, the runs give {value}, which agrees with the claim.',
+  'reason.disagrees': '{where}, the runs give {value}, which does not bear the claim out.',
 
   'warning.overload': 'The load exceeds the provider’s limits',
   'warning.few-runs': 'Too few runs',
@@ -320,6 +326,11 @@ export const ENGLISH = {
   'envelope.preserve': 'Preserved state',
   'envelope.pending': 'Pending-work location',
   'envelope.gap': 'left out on purpose',
+
+  'fitted.dispatch': 'the time to send a request',
+  'fitted.retryAfter': 'whether Retry-After is obeyed',
+  'fitted.backoff': 'the kind of backoff',
+  'fitted.tokenDelay': 'the token delay',
 };
 
 export type Phrase = keyof typeof ENGLISH;
