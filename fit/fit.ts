@@ -2,7 +2,6 @@
 
 import { mkdir, stat } from 'node:fs/promises';
 import { basename, dirname, extname, relative, sep } from 'node:path';
-import { formatSpan } from '../engine/scenario/trace.ts';
 import { check } from '../lib/input/check.ts';
 import { InputError } from '../lib/input/errors.ts';
 import { formatNumber } from '../lib/results/format.ts';
@@ -15,6 +14,7 @@ import { groupsOf } from './groups.ts';
 import { drawChecks } from './plot.ts';
 import { type FittedProvider, fitProvider } from './provider.ts';
 import { type Draft, jsonOf, yamlOf } from './scenario.ts';
+import { judge, summaryOf } from './summary.ts';
 import { warningsAbout } from './warnings.ts';
 
 export interface FitOptions extends LogOptions {
@@ -33,7 +33,7 @@ export interface ProviderFit {
 }
 
 export interface Fit {
-  log: { file: string; format: string; requests: number; spanMs?: number };
+  log: { file: string; format: string; requests: number; spanMs?: number } & Log['notes'];
   /** What was read. */
   summary: string;
   providers: ProviderFit[];
@@ -70,15 +70,11 @@ export async function fit(file: string, options: FitOptions): Promise<Fit> {
   const { requests } = log;
   const { providers, warnings } = await fitEach(by ? groupsOf(requests, by) : [[undefined, requests]], seed);
   const checks = providers.flatMap(({ name, check }) => (check?.samples.length ? { name, ...check } : []));
-  const { metTarget, verdict } = judge(providers);
+  const { metTarget, verdict } = judge(providers.map(({ check }) => check));
   const drawing = checks.length > 0 ? await drawChecks(checks, verdict, seed) : undefined;
 
   const spanMs = requests.at(-1)?.timeMs;
-  const span = spanMs === undefined ? 'with no timestamps' : `over ${formatSpan(spanMs)}`;
-  const summary = [
-    `Read ${formatNumber(requests.length)} requests ${span} from ${basename(file)} (${log.format} format).`,
-    ...log.notes,
-  ].join(' ');
+  const summary = summaryOf(basename(file), log);
   await mkdir(dirname(out), { recursive: true });
   const trace = spanMs === undefined ? undefined : traceOf(file, out, log, options);
   await writeWhole(out, write({ requests, providers, trace, summary: `${summary} ${verdict}.`, warnings }));
@@ -88,7 +84,7 @@ export async function fit(file: string, options: FitOptions): Promise<Fit> {
       writeWhole(png, await drawPng(drawing.standalone)),
     ]);
   return {
-    log: { file, format: log.format, requests: requests.length, spanMs },
+    log: { file, format: log.format, requests: requests.length, spanMs, ...log.notes },
     summary,
     providers: providers.map(({ check, ...provider }) => ({
       ...provider,
@@ -124,37 +120,6 @@ async function fitEach(
     warnings.push(...warningsAbout(requests).map((text) => (name ? `${name}: ${text}` : text)));
   }
   return { providers, warnings };
-}
-
-/** The target is for the p50 and the p95, but a miss of any figure is named. */
-function judge(providers: ProviderFit[]): Pick<Fit, 'metTarget' | 'verdict'> {
-  const all = providers.flatMap(({ check }) => check?.comparisons ?? []);
-  const targets = all.filter(({ metric }) => /_p(50|95)_/.test(metric));
-  if (targets.length === 0) return { metTarget: false, verdict: 'The log is too short to check' };
-  const count = (among: typeof all, wanted: string): number =>
-    among.filter(({ verdict }) => verdict === wanted).length;
-  const [close, chance, untold, missed] = [
-    'within 9%',
-    'within sampling error',
-    'too few to tell',
-    'miss',
-  ].map((each) => count(targets, each)) as [number, number, number, number];
-  const otherMisses = count(all, 'miss') - missed;
-  const unchecked = providers.filter(({ check }) => !check).length;
-  const clauses = [
-    `Of ${targets.length} p50 and p95 figures, ${close} within 9%`,
-    chance > 0 && `${chance} within sampling error`,
-    untold > 0 && `${untold} with too few requests to tell`,
-    missed > 0 && `${missed} missed`,
-  ];
-  const more = [
-    otherMisses > 0 && `p99 figures or error rates missed: ${otherMisses}`,
-    unchecked > 0 && `providers too small to check: ${unchecked}`,
-  ];
-  return {
-    metTarget: untold + missed + unchecked === 0,
-    verdict: [clauses.filter(Boolean).join(', '), ...more.filter(Boolean)].join('; '),
-  };
 }
 
 async function checkFree(target: string, log: string, force: boolean | undefined): Promise<void> {

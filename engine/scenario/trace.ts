@@ -34,21 +34,23 @@ export const traceOptions = {
 
 export type TraceOptions = z.infer<z.ZodObject<typeof traceOptions>>;
 
-export interface Trace {
+/** What a reader did that the file does not say, for every run to say. */
+export interface TraceNotes {
+  /** How many rows had no token count, and the median that they were given. */
+  filled?: { rows: number; inputTokens?: number; outputTokens?: number };
+  /** The unit of times that count from the trace's own start, where only its format tells it. */
+  assumedUnit?: TraceOptions['timeUnit'];
+  /** How many rows were left out as no call to a model. */
+  skipped?: number;
+}
+
+export interface Trace extends TraceNotes {
   /** Arrivals in order; the first is 0. */
   timesMs: Float64Array;
   inputTokens?: Uint32Array;
   outputTokens?: Uint32Array;
   /** Of the values above, so it is the same however the file spells them. */
   sha256: string;
-  /** What the reader did that the file does not say, such as the counts given to rows without any. */
-  notes?: string[];
-}
-
-/** For every run to say, since a wrong unit shows at once in how long the trace lasts. */
-export function describeTrace(file: string, { timesMs, notes = [] }: Trace): string {
-  const requests = `${formatNumber(timesMs.length)} request${timesMs.length === 1 ? '' : 's'}`;
-  return [`Read ${requests} over ${formatSpan(timesMs.at(-1) ?? 0)} from ${file}.`, ...notes].join(' ');
 }
 
 const LONG_UNITS = Object.entries({ days: 86_400_000, h: 3_600_000, min: 60_000 });

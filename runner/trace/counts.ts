@@ -1,29 +1,21 @@
 // Token counts, and the rule for rows that have none.
 
 import { median } from 'simple-statistics';
-import { formatNumber } from '../../lib/results/format.ts';
+import type { Trace } from '../../engine/scenario/trace.ts';
 import { type NumberStyle, readTokens } from './numbers.ts';
 import { SUCCEEDED, UNREADABLE } from './statuses.ts';
 import type { Table } from './table.ts';
 
-export interface Counts {
-  inputTokens?: Uint32Array;
-  outputTokens?: Uint32Array;
-  notes: string[];
-}
+export type Counts = Pick<Trace, 'inputTokens' | 'outputTokens' | 'filled'>;
 
 /**
  * A row without a count is given the median of the rows that have one. So is a failed request that counts 0,
  * since a replay may serve it, and it would then be as long as any other.
  */
 export function readCounts(table: Table, style: NumberStyle, statuses: Uint16Array): Counts {
-  const counts: Counts = { notes: [] };
+  const counts: Counts = {};
   const filled = new Set<number>();
-  const given: string[] = [];
-  for (const [role, word] of [
-    ['inputTokens', 'input'],
-    ['outputTokens', 'output'],
-  ] as const) {
+  for (const role of ['inputTokens', 'outputTokens'] as const) {
     const column = table.column(role);
     if (!column) continue;
     const tokens = readTokens(column, style);
@@ -39,14 +31,7 @@ export function readCounts(table: Table, style: NumberStyle, statuses: Uint16Arr
       tokens[row] = usual;
       filled.add(row);
     }
-    given.push(`${formatNumber(usual)} ${word}`);
-  }
-  if (filled.size > 0) {
-    const rows =
-      filled.size === 1
-        ? '1 row without a token count was'
-        : `${formatNumber(filled.size)} rows without a token count were`;
-    counts.notes.push(`${rows} given the median of the others: ${given.join(' and ')} tokens.`);
+    counts.filled = { ...counts.filled, rows: filled.size, [role]: usual };
   }
   return counts;
 }

@@ -108,7 +108,7 @@ test('a row without counts, or a failed one that counts 0, is given the median, 
     [20, 10, 20, 90, 20],
     [1, 1, 0, 8, 1],
   ]);
-  expect(trace.notes).toEqual([expect.stringMatching(/^2 rows .* 20 input and 1 output tokens/)]);
+  expect(trace.filled).toEqual({ rows: 2, inputTokens: 20, outputTokens: 1 });
 });
 
 test.each([1, 1e3, 1e6])(

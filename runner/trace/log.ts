@@ -1,7 +1,7 @@
 // A log is a trace that also says how long each request took, and how it ended.
 
 import { median } from 'simple-statistics';
-import type { TraceOptions } from '../../engine/scenario/trace.ts';
+import type { TraceNotes, TraceOptions } from '../../engine/scenario/trace.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { formatValue } from '../../lib/results/format.ts';
 import type { Wanted } from './columns.ts';
@@ -35,7 +35,7 @@ export interface Log {
   columns: Wanted['named'];
   /** In order of arrival, or in the file's order if it has no timestamps. */
   requests: LoggedRequest[];
-  notes: string[];
+  notes: TraceNotes;
 }
 
 /** The median request of any model takes longer than the first, and less than the second. */

@@ -81,7 +81,7 @@ describe('gives the same trace as the clean file', () => {
       { columns: { time: 'at', inputTokens: 'usage.sent', outputTokens: 'usage.got' } },
     ],
   ])('%s', async (_, content, options) => {
-    expect({ ...(await read(content, options)), notes: [] }).toEqual(await read(clean));
+    expect({ ...(await read(content, options)), assumedUnit: undefined }).toEqual(await read(clean));
   });
 });
 
@@ -104,6 +104,5 @@ test.each([
   expect(await read(`at\n${times}`, { columns: { time: 'at' }, ...options })).toStrictEqual({
     timesMs: Float64Array.of(0, apart),
     sha256: expect.any(String),
-    notes: [],
   });
 });

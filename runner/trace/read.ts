@@ -19,11 +19,7 @@ export async function readTrace(file: string, options: TraceOptions): Promise<Tr
   };
   const { starts = [], inputTokens, outputTokens, notes } = await readRequests(file, wanted, options);
   const arrivals = inArrivalOrder({ timesMs: sinceEarliest(starts), inputTokens, outputTokens });
-  for (const role of ['inputTokens', 'outputTokens'] as const) {
-    if (!arrivals[role] && !options.columns)
-      notes.push(`It has no known column for ${role}, so the workload's value is used.`);
-  }
-  return { ...arrivals, sha256: fingerprint(arrivals), notes };
+  return { ...arrivals, sha256: fingerprint(arrivals), ...notes };
 }
 
 /**

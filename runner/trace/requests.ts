@@ -1,8 +1,7 @@
 // What a trace and a log have in common: each row's start, ending and tokens, in the file's order.
 
-import type { TraceOptions } from '../../engine/scenario/trace.ts';
+import type { TraceNotes, TraceOptions } from '../../engine/scenario/trace.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { formatNumber } from '../../lib/results/format.ts';
 import type { Wanted } from './columns.ts';
 import { type Counts, readCounts } from './counts.ts';
 import { readCsv } from './csv.ts';
@@ -14,7 +13,8 @@ import type { Table } from './table.ts';
 import { readText } from './text.ts';
 import { momentsOf } from './times.ts';
 
-export interface Requests extends Counts {
+export interface Requests extends Omit<Counts, 'filled'> {
+  notes: TraceNotes;
   table: Table;
   style: NumberStyle;
   /** In nanoseconds. */
@@ -37,13 +37,11 @@ export async function readRequests(file: string, wanted: Wanted, options: TraceO
   const moments = time && momentsOf(time, style, options, format);
   const starts = moments && table.lines.map((_, row) => moments.at(row));
   const statuses = readStatuses(table);
-  const { notes, ...counts } = readCounts(table, style, statuses);
-  if (moments?.assumedUnit) {
-    notes.push(
-      `Its times were read in ${moments.assumedUnit}, as ${format.name}'s are; ${wanted.setting('timeUnit')} changes that.`,
-    );
-  }
-  if (table.skipped > 0)
-    notes.push(`Rows that are no call to a model were left out: ${formatNumber(table.skipped)}.`);
+  const { filled, ...counts } = readCounts(table, style, statuses);
+  const notes = {
+    ...(filled && { filled }),
+    ...(moments?.assumedUnit && { assumedUnit: moments.assumedUnit }),
+    ...(table.skipped > 0 && { skipped: table.skipped }),
+  };
   return { table, style, starts, statuses, ...counts, notes };
 }
