@@ -1,77 +1,74 @@
-import { z } from 'zod';
 import type { RateWindow } from '../../lib/limits/rate-window.ts';
 import type { Refusal } from '../refusal.ts';
-
-export interface ParsedRequest {
-  model: string;
-  /** All the text of the messages. */
-  prompt: string;
-  stream: boolean;
-  maxTokens: number | undefined;
-  includeUsage: boolean;
-}
+import type { ParsedRequest, Rules } from './request.ts';
 
 /** What every part of one response has in common. */
 export interface Head {
   id: string;
   date: number;
   request: ParsedRequest;
+  /** The step that the request belongs to, and how many answers that step's history holds. */
+  scriptId: number | undefined;
+  turn: number;
+  /** Whether a chat completion's content is a list of parts. */
+  contentParts: boolean;
 }
 
-export interface AnswerSummary {
+/** The endings that have a finish reason. */
+export type Finish = 'stop' | 'length' | 'filter' | 'refusal' | 'finish-error' | 'abort';
+
+/** What a generation makes: reasoning, which is counted but not shown, and then text or a tool call. */
+export interface Output {
+  /** Cached tokens included. */
   inputTokens: number;
+  cachedTokens: number;
+  cacheWriteTokens: number;
+  /** Reasoning included. */
   outputTokens: number;
-  cut: boolean;
+  reasoningTokens: number;
+  /** The name of the tool that is called, if one is. */
+  tool: string | undefined;
+  /** The text, or the tool's arguments. */
+  content: string;
 }
 
-/** What stands around a token's text, as JSON, in its event. Tokens are most of what is sent. */
-export interface TokenFrame {
-  before: string;
-  after: string;
+/** Writes one response. Stream parts are whole events with LF line ends. */
+export interface Encoder {
+  /** The body of a blocking answer. */
+  whole(finish: Finish): object;
+  /** Sent with the first token. */
+  opening(): string;
+  /** An event for each piece of the content, which is given as JSON. */
+  pieces(quoted: string[]): string;
+  closing(finish: Finish): string;
+  error(refusal: Refusal): string;
 }
 
-/** One provider's wire format, from the server's side. Stream parts are whole events with LF line ends. */
+export type ErrorBody = { error: Record<string, unknown> };
+
+/** One provider's wire format, from the server's side. */
 export interface ServerDialect {
   /** Throws an `InputError` on a body that the real API would refuse. */
-  parse(body: unknown): ParsedRequest;
+  parse(body: unknown, rules: Rules): ParsedRequest;
   requestIdHeader: string;
-  limitHeaders(
-    name: 'requests' | 'tokens',
-    window: RateWindow,
-    now: number,
-    date: number,
-  ): Record<string, string>;
-  error(refusal: Refusal, id: string): object;
-  answer(head: Head, text: string, summary: AnswerSummary): object;
-  /** Sent with the first token. */
-  opening(head: Head, inputTokens: number): string;
-  tokenFrame(head: Head): TokenFrame;
-  closing(head: Head, summary: AnswerSummary): string;
+  /** The status with which it says that it is overloaded. */
+  overloadStatus: number;
+  limitHeaders(name: string, window: RateWindow, now: number, date: number): Record<string, string>;
+  error(refusal: Refusal, id: string): ErrorBody;
+  encoder(head: Head, output: Output): Encoder;
+  /** Follows the closing. Empty if the closing's last event is the end. */
   terminator: string;
   keepAlive: string;
-  overloadEvent(id: string): string;
   garbledEvent: string;
 }
 
-const MOST_MESSAGES = 10_000;
+export const DECLINED = 'I cannot go on with this.';
 
-/** Only text is counted, so a part of any other kind passes unread. */
-export const messageContent = z
-  .union([z.string(), z.array(z.unknown())])
-  .nullish()
-  .transform((content) => (Array.isArray(content) ? content.map(textOfPart).join(' ') : (content ?? '')));
+export type NamedEvent = { type: string } & Record<string, unknown>;
 
-function textOfPart(part: unknown): string {
-  const { text } = Object(part);
-  return typeof text === 'string' ? text : '';
+export function namedEvent(data: NamedEvent): string {
+  return `event: ${data.type}\ndata: ${JSON.stringify(data)}\n\n`;
 }
-
-/** The length is checked first, because listing the problems of millions of entries takes seconds. */
-export const messages = z
-  .array(z.unknown())
-  .min(1)
-  .max(MOST_MESSAGES)
-  .pipe(z.array(z.object({ role: z.string(), content: messageContent })));
 
 export function remaining(window: RateWindow, now: number): string {
   return String(Math.max(0, Math.floor(window.limit - window.used(now))));

@@ -1,8 +1,11 @@
-import type { AnswerSummary, Head, ServerDialect, TokenFrame } from '../dialects/dialect.ts';
+import type { Encoder, Finish, Head, ServerDialect } from '../dialects/dialect.ts';
+import { DONE } from '../dialects/openai-common.ts';
+import { toolArguments } from '../dialects/tool-arguments.ts';
 import type { Reader } from '../exchange.ts';
 import type { Generation } from '../generation.ts';
 import type { Provider } from '../provider.ts';
-import type { Refusal } from '../refusal.ts';
+import { errorRefusal, type Refusal } from '../refusal.ts';
+import type { Schedule } from '../schedule.ts';
 
 export type Headers = Record<string, string>;
 
@@ -19,14 +22,23 @@ export interface Sink {
 
 const EVENT_STREAM = 'text/event-stream; charset=utf-8';
 const LINE_ENDS = { lf: '\n', crlf: '\r\n', cr: '\r' };
+const LIMIT_NAMES = [
+  ['requests', 'requests'],
+  ['tokens', 'tokens'],
+  ['inputTokens', 'input-tokens'],
+  ['outputTokens', 'output-tokens'],
+] as const;
+const RETRY_INFO = 'type.googleapis.com/google.rpc.RetryInfo';
 
 /** Turns the provider's typed events into a dialect's bytes. */
 export class ResponseWriter implements Reader {
   readonly patienceMs = 0;
-  private generation: Generation | undefined;
+  private schedule!: Schedule;
+  private encoder!: Encoder;
+  /** The arguments of a tool call, as they would be if it were finished. */
+  private toolJson: string | undefined;
   private replayed = false;
   private hasOpened = false;
-  private frame: TokenFrame | undefined;
   /** Set for a stream that is ready in full when it opens. One write costs a fraction of several. */
   private gathered: string | undefined;
 
@@ -41,15 +53,21 @@ export class ResponseWriter implements Reader {
     const headers = this.headers('application/json');
     if (refusal.retryAfter) headers['retry-after'] = refusal.retryAfter;
     if (refusal.retryAfterMs) headers['retry-after-ms'] = refusal.retryAfterMs;
-    this.sink.whole(refusal.status, headers, JSON.stringify(this.dialect.error(refusal, this.head.id)));
+    if (refusal.shouldRetry !== undefined) headers['x-should-retry'] = String(refusal.shouldRetry);
+    const worded = this.inDialect(refusal);
+    const body = this.dialect.error(worded, this.head.id);
+    // As a server that passes Google's errors on names the wait.
+    if (refusal.retryDelay) body.error.details = [{ '@type': RETRY_INFO, retryDelay: refusal.retryDelay }];
+    this.sink.whole(worded.status, headers, JSON.stringify(body));
   }
 
   open(generation: Generation, replayed: boolean): void {
-    this.generation = generation;
+    this.prepare(generation.schedule);
     this.replayed = replayed;
     if (!this.head.request.stream) return;
     const { clock, settings } = this.provider;
-    if (generation.isSound && generation.endsAt <= clock.now() && !settings.splitBytes) this.gathered = '';
+    const isReady = generation.isSound && generation.endsAt <= clock.now();
+    if (isReady && !settings.splitBytes && this.schedule.ending !== 'linger') this.gathered = '';
     else this.sink.open(this.headers(EVENT_STREAM));
   }
 
@@ -62,32 +80,63 @@ export class ResponseWriter implements Reader {
   }
 
   end(): void {
-    const { dialect, head } = this;
-    const { ending, inputTokens, tokens } = (this.generation as Generation).schedule;
-    const result: AnswerSummary = { inputTokens, outputTokens: tokens, cut: ending === 'length' };
-    if (!head.request.stream) {
-      const answer = dialect.answer(head, this.provider.answer.text(0, tokens), result);
+    const { ending } = this.schedule;
+    if (!this.head.request.stream) {
+      const answer = this.encoder.whole(finishOf(ending));
       this.sink.whole(200, this.headers('application/json'), JSON.stringify(answer));
       return;
     }
-    if (ending === 'error') this.write(dialect.overloadEvent(head.id));
-    else if (ending === 'garble') this.write(dialect.garbledEvent);
-    else if (ending === 'done') this.write(dialect.terminator);
-    else if (ending !== 'close')
-      this.write(this.opening() + dialect.closing(head, result) + dialect.terminator);
-    if (this.gathered === undefined) this.sink.end();
-    else this.sink.whole(200, this.headers(EVENT_STREAM), this.gathered);
+    this.write(this.lastEvents());
+    if (this.gathered !== undefined) this.sink.whole(200, this.headers(EVENT_STREAM), this.gathered);
+    else if (ending !== 'linger') this.sink.end();
   }
 
   reset(from: number, to: number): void {
     this.sink.reset(this.framed(this.events(from, to)));
   }
 
+  private prepare(schedule: Schedule): void {
+    const { inputTokens, cachedTokens, cacheWriteTokens, reasoningTokens, tokens } = schedule;
+    const tool = schedule.toolCall && tokens > 0 ? this.head.request.tools : undefined;
+    const text = this.provider.answer.text(0, tokens);
+    this.schedule = schedule;
+    this.toolJson = tool && toolArguments(tool.parameters, text);
+    this.encoder = this.dialect.encoder(this.head, {
+      inputTokens,
+      cachedTokens,
+      cacheWriteTokens,
+      reasoningTokens,
+      outputTokens: reasoningTokens + tokens,
+      tool: tool?.name,
+      content: this.toolJson?.slice(0, this.toolOffset(this.toolJson, tokens)) ?? text,
+    });
+  }
+
+  /** The arguments are spread evenly over the tokens. A call that is cut short lacks their end. */
+  private toolOffset({ length }: string, token: number): number {
+    const { tokens, whole } = this.schedule;
+    return Math.floor((length * token) / (whole ? tokens : tokens + 1));
+  }
+
+  private lastEvents(): string {
+    const { dialect, encoder } = this;
+    const { ending, errorStatus } = this.schedule;
+    if (ending === 'close') return '';
+    if (ending === 'error') return encoder.error(this.inDialect(errorRefusal(errorStatus)));
+    if (ending === 'garble') return dialect.garbledEvent;
+    if (ending === 'done') return dialect.terminator || DONE;
+    return this.opening() + encoder.closing(finishOf(ending)) + (ending === 'linger' ? '' : dialect.terminator);
+  }
+
+  private inDialect(refusal: Refusal): Refusal {
+    return refusal.overloaded ? { ...refusal, status: this.dialect.overloadStatus } : refusal;
+  }
+
   private headers(type: string): Headers {
     const { provider, dialect } = this;
     const headers: Headers = { 'content-type': type, [dialect.requestIdHeader]: `req_${this.head.id}` };
-    for (const name of ['requests', 'tokens'] as const) {
-      const window = provider.admission[name];
+    for (const [key, name] of LIMIT_NAMES) {
+      const window = provider.admission[key];
       if (window)
         Object.assign(
           headers,
@@ -101,14 +150,19 @@ export class ResponseWriter implements Reader {
   private opening(): string {
     if (this.hasOpened) return '';
     this.hasOpened = true;
-    return this.dialect.opening(this.head, (this.generation as Generation).schedule.inputTokens);
+    return this.encoder.opening();
   }
 
   private events(from: number, to: number): string {
     if (from >= to) return '';
-    this.frame ??= this.dialect.tokenFrame(this.head);
-    const { before, after } = this.frame;
-    return this.opening() + before + this.provider.answer.quoted(from, to).join(after + before) + after;
+    const json = this.toolJson;
+    const quoted =
+      json === undefined
+        ? this.provider.answer.quoted(from, to)
+        : Array.from({ length: to - from }, (_, index) =>
+            JSON.stringify(json.slice(this.toolOffset(json, from + index), this.toolOffset(json, from + index + 1))),
+          );
+    return this.opening() + this.encoder.pieces(quoted);
   }
 
   private framed(events: string): string {
@@ -129,4 +183,9 @@ export class ResponseWriter implements Reader {
       }
     }
   }
+}
+
+/** Of an ending that has a finish reason. */
+function finishOf(ending: Schedule['ending']): Finish {
+  return ending === 'empty' || ending === 'linger' ? 'stop' : (ending as Finish);
 }

@@ -1,27 +1,24 @@
 // One request as bytes, whether it came over a socket or through the in-memory fetch.
 
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { InputError } from '../../lib/input/errors.ts';
-import { estimatedTokens } from '../../lib/limits/token-charge.ts';
 import { anthropic } from '../dialects/anthropic.ts';
-import type { ParsedRequest, ServerDialect } from '../dialects/dialect.ts';
 import { openai } from '../dialects/openai.ts';
+import { DEFAULT_MODEL, type ParsedRequest } from '../dialects/request.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Provider, ProviderRequest } from '../provider.ts';
-import { scriptIdIn } from '../script.ts';
+import { fingerprint } from '../wire/fingerprint.ts';
+import { MODEL_PATHS, type ModelRoute, modelRoute, modelsAt } from '../wire/paths.ts';
+import { readPrompt } from '../wire/prompt.ts';
 import { CHAPTER_ROUTES, chapterDialect, type Overrides } from './chapter-routes.ts';
 import { ResponseWriter, type Sink } from './response-writer.ts';
 
 export const LARGEST_BODY_BYTES = 8 * 2 ** 20;
 const LONGEST_KEY = 255;
-const MODEL_ROUTES = new Map([
-  ['/v1/chat/completions', openai],
-  ['/v1/messages', anthropic],
-]);
+const LONGEST_QUOTED_PATH = 200;
+const BAD_KEY = 'The API key is missing or not valid.';
 const NO_BODY: ParsedRequest = {
-  model: 'tidegauge',
-  prompt: '',
+  model: DEFAULT_MODEL,
+  entries: [],
   stream: true,
   maxTokens: undefined,
   includeUsage: false,
@@ -50,8 +47,9 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
   const queryAt = target.indexOf('?');
   const path = queryAt < 0 ? target : target.slice(0, queryAt);
   const chapterRoute = CHAPTER_ROUTES.get(path);
-  const dialect = chapterRoute ? chapterDialect : MODEL_ROUTES.get(path);
-  if (!dialect) {
+  const { settings, hooks } = provider;
+  const found = chapterRoute ? { dialect: chapterDialect } : modelRoute(path, settings.like);
+  if (!found) {
     answerOwnRoute(provider, wire, path, sink);
     return undefined;
   }
@@ -61,47 +59,66 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
   let overrides: Overrides | undefined;
   try {
     if (body === undefined) throw new RefusedRequest(413, `The body is over ${LARGEST_BODY_BYTES} bytes.`);
-    if (!chapterRoute) parsed = parseModelRequest(provider, dialect, wire, body);
+    if (!chapterRoute) parsed = parseModelRequest(provider, found, wire, body);
     idempotency = idempotencyOf(wire);
     overrides = chapterRoute?.(new URLSearchParams(target.slice(path.length)), provider.answer.length);
   } catch (error) {
     if (!(error instanceof RefusedRequest || error instanceof InputError)) throw error;
     const status = error instanceof RefusedRequest ? error.status : 400;
     overrides = { effect: { do: 'refuse', status, message: error.message } };
+    // A step's account includes the requests that could not be taken.
+    if (parsed === NO_BODY) parsed = { ...NO_BODY, entries: [{ isAnswer: false, text: body ?? '' }] };
   }
 
-  const scriptId = scriptIdIn(parsed.prompt);
-  const script = scriptId === undefined ? undefined : provider.hooks.scriptWithId?.(scriptId);
+  const { text, script, turn, inputTokens } = readPrompt(parsed, (id) => hooks.scriptWithId?.(id));
   const request: ProviderRequest = {
     script,
-    inputTokens: script?.inputTokens ?? estimatedTokens(parsed.prompt.length),
+    turn,
+    inputTokens,
+    prompt: text,
+    model: parsed.model,
+    tools: parsed.tools && (parsed.tools.required ? 'required' : 'offered'),
     maxTokens: overrides?.maxTokens ?? parsed.maxTokens,
     stream: parsed.stream,
     idempotency,
     effect: overrides?.effect,
     tokenDelay: overrides?.tokenDelay,
   };
-  const head = { id: String(provider.ledger.requests + 1), date: provider.clock.date(), request: parsed };
-  return provider.handle(request, new ResponseWriter(provider, dialect, head, sink));
+  const head = {
+    id: String(provider.ledger.requests + 1),
+    date: provider.clock.date(),
+    request: parsed,
+    scriptId: script?.id,
+    turn,
+    contentParts: settings.contentParts ?? false,
+  };
+  return provider.handle(request, new ResponseWriter(provider, found.dialect, head, sink));
+}
+
+function hasKey({ settings }: Provider, wire: WireRequest): boolean {
+  const key =
+    wire.header('x-api-key') ||
+    wire.header('api-key') ||
+    /^Bearer +(\S+)/i.exec(wire.header('authorization') ?? '')?.[1];
+  return Boolean(key) && key === (settings.apiKey ?? key);
 }
 
 function parseModelRequest(
   provider: Provider,
-  dialect: ServerDialect,
+  { dialect, deployment }: ModelRoute,
   wire: WireRequest,
   body: string,
 ): ParsedRequest {
   if (wire.method !== 'POST') throw new RefusedRequest(405, 'This route takes POST.');
-  const key = wire.header('x-api-key') || /^Bearer +(\S+)/i.exec(wire.header('authorization') ?? '')?.[1];
-  if (!key || key !== (provider.settings.apiKey ?? key))
-    throw new RefusedRequest(401, 'The API key is missing or not valid.');
+  if (!hasKey(provider, wire)) throw new RefusedRequest(401, BAD_KEY);
   let json: unknown;
   try {
     json = JSON.parse(body);
   } catch {
     throw new RefusedRequest(400, 'The body is not JSON.');
   }
-  return dialect.parse(json);
+  return dialect.parse(json, {
+ strict: provider.settings.like !== undefined, deployment, header: (name) => wire.header(name) });
 }
 
 function idempotencyOf(wire: WireRequest): ProviderRequest['idempotency'] {
@@ -110,17 +127,23 @@ function idempotencyOf(wire: WireRequest): ProviderRequest['idempotency'] {
   if (!key) return undefined;
   if (key.length > LONGEST_KEY)
     throw new RefusedRequest(400, `An idempotency key has at most ${LONGEST_KEY} characters.`);
-  return { key, fingerprint: bytesToHex(sha256(utf8ToBytes(`${target}\n${body}`))) };
+  return { key, fingerprint: `${fingerprint(target)} ${fingerprint(body)}` };
 }
 
 function answerOwnRoute(provider: Provider, wire: WireRequest, path: string, sink: Sink): void {
-  const headers = { 'content-type': 'application/json' };
-  if (path === '/ledger' && wire.method === 'GET') {
-    sink.whole(200, headers, JSON.stringify(provider.report()));
-    return;
-  }
   const dialect = wire.header('anthropic-version') ? anthropic : openai;
-  const known = [...MODEL_ROUTES.keys(), ...CHAPTER_ROUTES.keys(), '/ledger'];
-  const refusal = { status: 404, message: `No such route. There are: ${known.join(', ')}.` };
-  sink.whole(404, headers, JSON.stringify(dialect.error(refusal, '0')));
+  const send = (status: number, body: object): void =>
+    sink.whole(status, { 'content-type': 'application/json' }, JSON.stringify(body));
+  const refuse = (status: number, message: string): void => send(status, dialect.error({ status, message }, '0'));
+  const isGet = wire.method === 'GET';
+  const models = isGet && modelsAt(path, dialect === anthropic, provider.settings.faults);
+  if (isGet && path === '/ledger') send(200, provider.report());
+  else if (models && hasKey(provider, wire)) send(200, models);
+  else if (models) refuse(401, BAD_KEY);
+  else {
+    const known = [...MODEL_PATHS, ...CHAPTER_ROUTES.keys(), '/ledger'].join(', ');
+    const message = `No such route in the mock: ${wire.method} ${path.slice(0, LONGEST_QUOTED_PATH)}. There are: ${known}.`;
+    provider.hooks.onUnknownRoute?.(message);
+    refuse(404, message);
+  }
 }

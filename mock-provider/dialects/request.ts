@@ -1,0 +1,108 @@
+// What the dialects' requests have in common, once they are read.
+
+import { z } from 'zod';
+import { InputError } from '../../lib/input/errors.ts';
+
+export interface Entry {
+  isAnswer: boolean;
+  /** All that is billed of it: text, tool calls and tool results. */
+  text: string;
+  /** The size of an entry that is only referred to. */
+  tokens?: number;
+}
+
+export interface Tools {
+  /** The tool that a call would name. */
+  name: string;
+  parameters: unknown;
+  required: boolean;
+}
+
+export interface ParsedRequest {
+  model: string;
+  /** The tools' definitions, the instructions and the messages, in the order in which a model reads them. */
+  entries: Entry[];
+  /** The conversation that it goes on with, if it names one instead of sending it again. */
+  earlier?: { scriptId: number | undefined; turns: number; tokens: number };
+  /** Undefined if no tool may be called. */
+  tools?: Tools;
+  stream: boolean;
+  maxTokens: number | undefined;
+  includeUsage: boolean;
+}
+
+export interface Rules {
+  /** Whether to refuse all that the real API refuses, and not only what cannot be answered. */
+  strict: boolean;
+  /** The model that the URL names. */
+  deployment?: string;
+  header(name: string): string | undefined;
+}
+
+export const DEFAULT_MODEL = 'tidegauge';
+const MOST_ENTRIES = 10_000;
+
+export const modelName = z.string().max(256).optional();
+
+/** The length is checked first, because listing the problems of millions of entries takes seconds. */
+export function listOf<Item extends z.ZodType>(item: Item, least = 0) {
+  return z.array(z.unknown()).min(least).max(MOST_ENTRIES).pipe(z.array(item));
+}
+
+export const content = z
+  .union([z.string(), z.array(z.unknown())])
+  .nullish()
+  .transform((given) => textOf(given));
+
+/** Text, tool calls and tool results count. An image or a file passes unread. */
+export function textOf(given: unknown, isNested = false): string {
+  if (!Array.isArray(given)) return typeof given === 'string' ? given : '';
+  return given
+    .map((part) => {
+      const { type, text, name, input, content: result } = Object(part);
+      if (type === 'tool_use') return textOf(name) + asJson(input);
+      if (type === 'tool_result' && !isNested) return textOf(result, true);
+      return typeof text === 'string' ? text : '';
+    })
+    .join(' ');
+}
+
+export function asJson(value: unknown): string {
+  try {
+    return JSON.stringify(value) ?? '';
+  } catch {
+    throw new InputError('A tool or its input is nested too deeply.');
+  }
+}
+
+/** The entries that stand before the messages. */
+export function preamble(tools: unknown[] | null | undefined, instructions = ''): Entry[] {
+  return [tools?.length ? asJson(tools) : '', instructions]
+    .filter(Boolean)
+    .map((text) => ({ isAnswer: false, text }));
+}
+
+export function modelOf(model: string | undefined, { strict, deployment }: Rules): string {
+  const named = deployment ?? model;
+  if (strict && !named) throw new InputError('model: is missing');
+  return named ?? DEFAULT_MODEL;
+}
+
+export function checkRoles(key: string, messages: { role?: string }[], known: string[]): void {
+  const index = messages.findIndex(({ role }) => role !== undefined && !known.includes(role));
+  if (index >= 0) throw new InputError(`${key}[${index}].role: must be one of ${known.join(', ')}`);
+}
+
+/** `mode` is the request's choice in OpenAI's words, and `name` the tool that it insists on. */
+export function chooseTool(
+  offered: { name?: string; parameters?: unknown }[],
+  mode: string | undefined,
+  name: string | undefined,
+): Tools | undefined {
+  const required = mode === 'required' || name !== undefined;
+  const tool = offered.find((each) => each.name !== undefined && each.name === (name ?? each.name));
+  if (required && (name ? !tool : offered.length === 0))
+    throw new InputError('tool_choice: asks for a tool that is not among tools');
+  if (mode === 'none' || tool?.name === undefined) return undefined;
+  return { name: tool.name, parameters: tool.parameters, required };
+}

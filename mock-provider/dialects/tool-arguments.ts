@@ -1,0 +1,70 @@
+// Arguments that fit a tool's JSON Schema, since SDKs check them before they run the tool.
+
+/** Ends a schema that refers to itself, or that asks for a huge list. */
+const MOST_VALUES = 500;
+const LONGEST_FILLER = 1000;
+const FORMATS = new Map<unknown, string>([
+  ['date', '2026-01-01'],
+  ['date-time', '2026-01-01T00:00:00Z'],
+  ['email', 'tide@example.com'],
+  ['uri', 'https://example.com/'],
+  ['uuid', '00000000-0000-4000-8000-000000000000'],
+]);
+
+/** Has only what is required. The first free string holds `text`, so that the answer is still in the call. */
+export function toolArguments(parameters: unknown, text: string): string {
+  let values = 0;
+  let unused = text;
+
+  function sample(given: unknown): unknown {
+    if (++values > MOST_VALUES) return null;
+    const schema = Object(given);
+    if (typeof schema.$ref === 'string')
+      return sample(schema.$ref.split('/').slice(1).reduce((at: unknown, key: string) => Object(at)[key], parameters));
+    if ('const' in schema) return plain(schema.const);
+    if (Array.isArray(schema.enum)) return plain(schema.enum[0]);
+    const choices = schema.anyOf ?? schema.oneOf ?? schema.allOf;
+    if (Array.isArray(choices)) return sample(choices[0]);
+    switch ([schema.type].flat()[0]) {
+      case 'string':
+        return FORMATS.get(schema.format) ?? words(schema.minLength, schema.maxLength);
+      case 'integer':
+      case 'number': {
+        const least = numberOr(schema.minimum, numberOr(schema.exclusiveMinimum, -1) + 1);
+        return Math.min(Math.max(least, 1), numberOr(schema.maximum, numberOr(schema.exclusiveMaximum, least + 2) - 1));
+      }
+      case 'boolean':
+        return true;
+      case 'null':
+        return null;
+      case 'array':
+        return Array.from({ length: Math.min(numberOr(schema.minItems, 0), MOST_VALUES - values) }, () =>
+          sample(schema.items),
+        );
+      default: {
+        const keys: unknown[] = Array.isArray(schema.required) ? schema.required : [];
+        const names = keys.filter((key) => typeof key === 'string');
+        return Object.fromEntries(names.map((key) => [key, sample(Object(schema.properties)[key])]));
+      }
+    }
+  }
+
+  function words(minLength: unknown, maxLength: unknown): string {
+    const chosen = unused || 'tide';
+    unused = '';
+    return chosen
+      .padEnd(Math.min(numberOr(minLength, 0), LONGEST_FILLER), ' tide')
+      .slice(0, numberOr(maxLength, Number.POSITIVE_INFINITY));
+  }
+
+  return JSON.stringify(sample(parameters));
+}
+
+function numberOr(value: unknown, otherwise: number): number {
+  return typeof value === 'number' ? value : otherwise;
+}
+
+/** A constant may be used hundreds of times, so a large one is not. */
+function plain(value: unknown): unknown {
+  return JSON.stringify(value ?? null).length > LONGEST_FILLER ? null : (value ?? null);
+}

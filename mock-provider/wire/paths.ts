@@ -1,0 +1,53 @@
+// The model routes and the list of models, under the paths that the SDKs use for them.
+
+import { anthropic } from '../dialects/anthropic.ts';
+import type { ServerDialect } from '../dialects/dialect.ts';
+import { openai } from '../dialects/openai.ts';
+import { onAzure } from '../dialects/openai-common.ts';
+import { DEFAULT_MODEL } from '../dialects/request.ts';
+import { responses } from '../dialects/responses.ts';
+import type { ProviderSettings } from '../settings.ts';
+
+export const MODEL_PATHS = [
+  '/v1/chat/completions',
+  '/v1/responses',
+  '/v1/messages',
+  '/openai/deployments/NAME/chat/completions',
+  '/openai/v1/chat/completions',
+  '/openai/v1/responses',
+  '/v1/models',
+];
+
+/** Azure's SDK adds its paths to whatever it is given: our origin, or our base URL with its /v1. */
+const OPENAI_PATH =
+  /^(?=\/v1|\/openai)(?:\/v1)?(?<azure>\/openai(?:\/v1)?)?(?:\/deployments\/(?<deployment>[^/]{1,256}))?\/(?<api>chat\/completions|responses|models)(?:(?<=models)\/(?<model>[^/]{1,256}))?$/;
+const DIALECTS = new Map([
+  ['chat/completions', { plain: openai, azure: onAzure(openai) }],
+  ['responses', { plain: responses, azure: onAzure(responses) }],
+]);
+
+export interface ModelRoute {
+  dialect: ServerDialect;
+  deployment?: string;
+}
+
+export function modelRoute(path: string, like: ProviderSettings['like']): ModelRoute | undefined {
+  if (path === '/v1/messages') return { dialect: anthropic };
+  const { azure, deployment, api = '' } = OPENAI_PATH.exec(path)?.groups ?? {};
+  const dialects = DIALECTS.get(api);
+  return dialects && { dialect: azure || deployment || like === 'azure' ? dialects.azure : dialects.plain, deployment };
+}
+
+/** The body for the list of models or for one of them, if that is what `path` asks for. Any name is a model. */
+export function modelsAt(path: string, isAnthropic: boolean, faults: ProviderSettings['faults']): object | undefined {
+  const { api, model } = OPENAI_PATH.exec(path)?.groups ?? {};
+  if (api !== 'models') return undefined;
+  const describe = (id: string): object =>
+    isAnthropic
+      ? { id, type: 'model', display_name: id, created_at: '1970-01-01T00:00:00Z' }
+      : { id, object: 'model', created: 0, owned_by: DEFAULT_MODEL };
+  if (model) return describe(model);
+  const ids = [...new Set([DEFAULT_MODEL, ...faults.flatMap((rule) => rule.model ?? [])])];
+  const data = ids.map(describe);
+  return isAnthropic ? { data, has_more: false, first_id: ids[0], last_id: ids.at(-1) } : { object: 'list', data };
+}
