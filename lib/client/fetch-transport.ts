@@ -56,6 +56,7 @@ export function fetchTransport(endpoint: Endpoint, clock: Clock): Call {
         signal: connection.signal,
         redirect: 'manual',
       });
+      context.onHeaders?.(response.headers);
       await reader.read(response);
     } catch (error) {
       interruption = stop.cause ?? causeOfFetchError(error);

@@ -77,7 +77,11 @@ class MessageEncoder implements Encoder {
 
   opening(): string {
     const thinking = [
-      { type: 'content_block_start', index: 0, content_block: { type: 'thinking', thinking: '', signature: '' } },
+      {
+        type: 'content_block_start',
+        index: 0,
+        content_block: { type: 'thinking', thinking: '', signature: '' },
+      },
       { type: 'content_block_delta', index: 0, delta: { type: 'signature_delta', signature: SIGNATURE } },
       { type: 'content_block_stop', index: 0 },
     ];
@@ -114,7 +118,9 @@ class MessageEncoder implements Encoder {
 
   private block(text: string, input: unknown): object {
     const { tool } = this.output;
-    return tool ? { type: 'tool_use', id: `toolu_${this.head.id}`, name: tool, input } : { type: 'text', text };
+    return tool
+      ? { type: 'tool_use', id: `toolu_${this.head.id}`, name: tool, input }
+      : { type: 'text', text };
   }
 
   private reason(finish: Finish): string {

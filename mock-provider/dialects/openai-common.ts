@@ -22,7 +22,7 @@ type ErrorFields = {
   type: string;
   param: null;
   code: string | null;
-}
+};
 
 function errorFields({ status, shortage = 'concurrency', message, code: named }: Refusal): ErrorFields {
   const [type, code] = ERRORS[shortage] ??

@@ -2,7 +2,14 @@ import { z } from 'zod';
 import { check } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Refusal } from '../refusal.ts';
-import { DECLINED, type Encoder, type Finish, type Head, type Output, type ServerDialect } from './dialect.ts';
+import {
+  DECLINED,
+  type Encoder,
+  type Finish,
+  type Head,
+  type Output,
+  type ServerDialect,
+} from './dialect.ts';
 import { DONE, errorAfter200, openaiCommon } from './openai-common.ts';
 import { checkRoles, chooseTool, content, listOf, modelName, modelOf, preamble } from './request.ts';
 
@@ -96,7 +103,11 @@ class ChatEncoder implements Encoder {
   }
 
   private toolCall(json: string): object {
-    return { id: `call_${this.head.id}`, type: 'function', function: { name: this.output.tool, arguments: json } };
+    return {
+      id: `call_${this.head.id}`,
+      type: 'function',
+      function: { name: this.output.tool, arguments: json },
+    };
   }
 
   private usage(): object {
@@ -118,7 +129,8 @@ export const openai: ServerDialect = {
     const { messages, tools, tool_choice: choice } = request;
     if (rules.strict) {
       checkRoles('messages', messages, ROLES);
-      if (request.stream_options && !request.stream) throw new InputError('stream_options: needs stream: true');
+      if (request.stream_options && !request.stream)
+        throw new InputError('stream_options: needs stream: true');
     }
     const history = messages.map(({ role, content: text, tool_calls: calls }) => ({
       isAnswer: role === 'assistant',

@@ -50,7 +50,8 @@ export class ResponseEncoder implements Encoder {
     private readonly head: Head,
     private readonly output: Output,
   ) {
-    this.reasoning = output.reasoningTokens > 0 ? [{ id: `rs_${head.id}`, type: 'reasoning', summary: [] }] : [];
+    this.reasoning =
+      output.reasoningTokens > 0 ? [{ id: `rs_${head.id}`, type: 'reasoning', summary: [] }] : [];
     this.shownTokens = output.outputTokens - output.reasoningTokens;
     this.place = {
       item_id: `${output.tool ? 'fc' : 'msg'}_${head.id}_${this.shownTokens}`,
@@ -82,7 +83,9 @@ export class ResponseEncoder implements Encoder {
       events += this.event('output_item.done', { output_index: 0, item });
     }
     events += this.event('output_item.added', { output_index: this.place.output_index, item: this.item() });
-    return this.output.tool ? events : events + this.partEvent('content_part.added', 0, { part: textPart('') });
+    return this.output.tool
+      ? events
+      : events + this.partEvent('content_part.added', 0, { part: textPart('') });
   }
 
   pieces(quoted: string[]): string {
@@ -107,7 +110,10 @@ export class ResponseEncoder implements Encoder {
       events += this.partEvent('refusal.done', 1, { refusal: DECLINED });
       events += this.partEvent('content_part.done', 1, { part: REFUSAL_PART });
     }
-    events += this.event('output_item.done', { output_index: this.place.output_index, item: this.item(finish) });
+    events += this.event('output_item.done', {
+      output_index: this.place.output_index,
+      item: this.item(finish),
+    });
     return events + this.event(ENDINGS[finish].event, { response: this.whole(finish) });
   }
 

@@ -2,7 +2,7 @@
 
 /** Ends a schema that refers to itself, or that asks for a huge list. */
 const MOST_VALUES = 500;
-const LONGEST_FILLER = 1000;
+const LONGEST_TEXT = 256;
 const FORMATS = new Map<unknown, string>([
   ['date', '2026-01-01'],
   ['date-time', '2026-01-01T00:00:00Z'],
@@ -19,8 +19,13 @@ export function toolArguments(parameters: unknown, text: string): string {
   function sample(given: unknown): unknown {
     if (++values > MOST_VALUES) return null;
     const schema = Object(given);
-    if (typeof schema.$ref === 'string')
-      return sample(schema.$ref.split('/').slice(1).reduce((at: unknown, key: string) => Object(at)[key], parameters));
+    if (isShort(schema.$ref))
+      return sample(
+        schema.$ref
+          .split('/')
+          .slice(1)
+          .reduce((at: unknown, key: string) => Object(at)[key], parameters),
+      );
     if ('const' in schema) return plain(schema.const);
     if (Array.isArray(schema.enum)) return plain(schema.enum[0]);
     const choices = schema.anyOf ?? schema.oneOf ?? schema.allOf;
@@ -31,7 +36,10 @@ export function toolArguments(parameters: unknown, text: string): string {
       case 'integer':
       case 'number': {
         const least = numberOr(schema.minimum, numberOr(schema.exclusiveMinimum, -1) + 1);
-        return Math.min(Math.max(least, 1), numberOr(schema.maximum, numberOr(schema.exclusiveMaximum, least + 2) - 1));
+        return Math.min(
+          Math.max(least, 1),
+          numberOr(schema.maximum, numberOr(schema.exclusiveMaximum, least + 2) - 1),
+        );
       }
       case 'boolean':
         return true;
@@ -43,7 +51,7 @@ export function toolArguments(parameters: unknown, text: string): string {
         );
       default: {
         const keys: unknown[] = Array.isArray(schema.required) ? schema.required : [];
-        const names = keys.filter((key) => typeof key === 'string');
+        const names = keys.slice(0, MOST_VALUES - values).filter(isShort);
         return Object.fromEntries(names.map((key) => [key, sample(Object(schema.properties)[key])]));
       }
     }
@@ -53,11 +61,15 @@ export function toolArguments(parameters: unknown, text: string): string {
     const chosen = unused || 'tide';
     unused = '';
     return chosen
-      .padEnd(Math.min(numberOr(minLength, 0), LONGEST_FILLER), ' tide')
+      .padEnd(Math.min(numberOr(minLength, 0), LONGEST_TEXT), ' tide')
       .slice(0, numberOr(maxLength, Number.POSITIVE_INFINITY));
   }
 
   return JSON.stringify(sample(parameters));
+}
+
+function isShort(value: unknown): value is string {
+  return typeof value === 'string' && value.length <= LONGEST_TEXT;
 }
 
 function numberOr(value: unknown, otherwise: number): number {
@@ -66,5 +78,5 @@ function numberOr(value: unknown, otherwise: number): number {
 
 /** A constant may be used hundreds of times, so a large one is not. */
 function plain(value: unknown): unknown {
-  return JSON.stringify(value ?? null).length > LONGEST_FILLER ? null : (value ?? null);
+  return JSON.stringify(value ?? null).length > LONGEST_TEXT ? null : (value ?? null);
 }

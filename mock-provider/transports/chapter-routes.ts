@@ -21,7 +21,9 @@ export type Overrides = Partial<Pick<ProviderRequest, 'maxTokens' | 'tokenDelay'
 
 /** The chapter's stream has no role chunk, so its chunks can be counted as words. */
 export const chapterDialect: ServerDialect = {
- ...openai, encoder: (head, output) => Object.assign(openai.encoder(head, output), { opening: () => '' }) };
+  ...openai,
+  encoder: (head, output) => Object.assign(openai.encoder(head, output), { opening: () => '' }),
+};
 
 export const CHAPTER_ROUTES = new Map<string, (query: URLSearchParams, answerLength: number) => Overrides>([
   ['/hang', () => ({ effect: { do: 'hang' } })],

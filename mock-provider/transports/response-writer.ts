@@ -6,6 +6,7 @@ import type { Generation } from '../generation.ts';
 import type { Provider } from '../provider.ts';
 import { errorRefusal, type Refusal } from '../refusal.ts';
 import type { Schedule } from '../schedule.ts';
+import { limitHeaders } from '../wire/limit-headers.ts';
 
 export type Headers = Record<string, string>;
 
@@ -22,12 +23,6 @@ export interface Sink {
 
 const EVENT_STREAM = 'text/event-stream; charset=utf-8';
 const LINE_ENDS = { lf: '\n', crlf: '\r\n', cr: '\r' };
-const LIMIT_NAMES = [
-  ['requests', 'requests'],
-  ['tokens', 'tokens'],
-  ['inputTokens', 'input-tokens'],
-  ['outputTokens', 'output-tokens'],
-] as const;
 const RETRY_INFO = 'type.googleapis.com/google.rpc.RetryInfo';
 
 /** Turns the provider's typed events into a dialect's bytes. */
@@ -114,8 +109,8 @@ export class ResponseWriter implements Reader {
 
   /** The arguments are spread evenly over the tokens. A call that is cut short lacks their end. */
   private toolOffset({ length }: string, token: number): number {
-    const { tokens, whole } = this.schedule;
-    return Math.floor((length * token) / (whole ? tokens : tokens + 1));
+    const { tokens, ending } = this.schedule;
+    return Math.floor((length * token) / (finishOf(ending) === 'stop' ? tokens : tokens + 1));
   }
 
   private lastEvents(): string {
@@ -125,7 +120,9 @@ export class ResponseWriter implements Reader {
     if (ending === 'error') return encoder.error(this.inDialect(errorRefusal(errorStatus)));
     if (ending === 'garble') return dialect.garbledEvent;
     if (ending === 'done') return dialect.terminator || DONE;
-    return this.opening() + encoder.closing(finishOf(ending)) + (ending === 'linger' ? '' : dialect.terminator);
+    return (
+      this.opening() + encoder.closing(finishOf(ending)) + (ending === 'linger' ? '' : dialect.terminator)
+    );
   }
 
   private inDialect(refusal: Refusal): Refusal {
@@ -134,15 +131,9 @@ export class ResponseWriter implements Reader {
 
   private headers(type: string): Headers {
     const { provider, dialect } = this;
-    const headers: Headers = { 'content-type': type, [dialect.requestIdHeader]: `req_${this.head.id}` };
-    for (const [key, name] of LIMIT_NAMES) {
-      const window = provider.admission[key];
-      if (window)
-        Object.assign(
-          headers,
-          dialect.limitHeaders(name, window, provider.clock.now(), provider.clock.date()),
-        );
-    }
+    const headers = limitHeaders(provider, dialect);
+    headers['content-type'] = type;
+    headers[dialect.requestIdHeader] = `req_${this.head.id}`;
     if (this.replayed) headers['idempotent-replayed'] = 'true';
     return headers;
   }
@@ -160,7 +151,9 @@ export class ResponseWriter implements Reader {
       json === undefined
         ? this.provider.answer.quoted(from, to)
         : Array.from({ length: to - from }, (_, index) =>
-            JSON.stringify(json.slice(this.toolOffset(json, from + index), this.toolOffset(json, from + index + 1))),
+            JSON.stringify(
+              json.slice(this.toolOffset(json, from + index), this.toolOffset(json, from + index + 1)),
+            ),
           );
     return this.opening() + this.encoder.pieces(quoted);
   }

@@ -118,7 +118,10 @@ function parseModelRequest(
     throw new RefusedRequest(400, 'The body is not JSON.');
   }
   return dialect.parse(json, {
- strict: provider.settings.like !== undefined, deployment, header: (name) => wire.header(name) });
+    strict: provider.settings.like !== undefined,
+    deployment,
+    header: (name) => wire.header(name),
+  });
 }
 
 function idempotencyOf(wire: WireRequest): ProviderRequest['idempotency'] {
@@ -134,7 +137,8 @@ function answerOwnRoute(provider: Provider, wire: WireRequest, path: string, sin
   const dialect = wire.header('anthropic-version') ? anthropic : openai;
   const send = (status: number, body: object): void =>
     sink.whole(status, { 'content-type': 'application/json' }, JSON.stringify(body));
-  const refuse = (status: number, message: string): void => send(status, dialect.error({ status, message }, '0'));
+  const refuse = (status: number, message: string): void =>
+    send(status, dialect.error({ status, message }, '0'));
   const isGet = wire.method === 'GET';
   const models = isGet && modelsAt(path, dialect === anthropic, provider.settings.faults);
   if (isGet && path === '/ledger') send(200, provider.report());

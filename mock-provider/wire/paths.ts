@@ -35,11 +35,20 @@ export function modelRoute(path: string, like: ProviderSettings['like']): ModelR
   if (path === '/v1/messages') return { dialect: anthropic };
   const { azure, deployment, api = '' } = OPENAI_PATH.exec(path)?.groups ?? {};
   const dialects = DIALECTS.get(api);
-  return dialects && { dialect: azure || deployment || like === 'azure' ? dialects.azure : dialects.plain, deployment };
+  return (
+    dialects && {
+      dialect: azure || deployment || like === 'azure' ? dialects.azure : dialects.plain,
+      deployment,
+    }
+  );
 }
 
 /** The body for the list of models or for one of them, if that is what `path` asks for. Any name is a model. */
-export function modelsAt(path: string, isAnthropic: boolean, faults: ProviderSettings['faults']): object | undefined {
+export function modelsAt(
+  path: string,
+  isAnthropic: boolean,
+  faults: ProviderSettings['faults'],
+): object | undefined {
   const { api, model } = OPENAI_PATH.exec(path)?.groups ?? {};
   if (api !== 'models') return undefined;
   const describe = (id: string): object =>
@@ -49,5 +58,7 @@ export function modelsAt(path: string, isAnthropic: boolean, faults: ProviderSet
   if (model) return describe(model);
   const ids = [...new Set([DEFAULT_MODEL, ...faults.flatMap((rule) => rule.model ?? [])])];
   const data = ids.map(describe);
-  return isAnthropic ? { data, has_more: false, first_id: ids[0], last_id: ids.at(-1) } : { object: 'list', data };
+  return isAnthropic
+    ? { data, has_more: false, first_id: ids[0], last_id: ids.at(-1) }
+    : { object: 'list', data };
 }

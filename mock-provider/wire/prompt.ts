@@ -44,7 +44,10 @@ function ownLength(script: Script): number {
 /** With no marker, a step is taken to start at the first message. */
 function stepStart(entries: Entry[], id: number | undefined): number {
   if (id === undefined || entries.length === 1) return 0;
-  return Math.max(0, entries.findIndex(({ text }) => scriptIdIn(text) === id));
+  return Math.max(
+    0,
+    entries.findIndex(({ text }) => scriptIdIn(text) === id),
+  );
 }
 
 /** An answer may take several entries. One at the very end is only an opening for the model to go on from. */
