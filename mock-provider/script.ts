@@ -13,8 +13,8 @@ export interface Visits {
   readonly provider: object;
   readonly model: string | undefined;
   requests: number;
-  /** The turn of the latest. */
-  turn: number;
+  /** The script's `turnsAnswered` at the latest of them. */
+  turnsAnswered: number;
   /** The end of the last Retry-After. */
   askedToWaitUntil: number;
   readonly next: Visits | undefined;
@@ -39,7 +39,8 @@ export class Script {
   trips = 0;
   private retries = 0;
   private copiesOnTheirWay = 0;
-  private turn = 0;
+  private furthestTurn = 0;
+  private turnsAnswered = 0;
   /** Made only for a client that takes more than one turn. */
   private deliveredByTurn: Map<number, number> | undefined;
   private visits: Visits | undefined;
@@ -78,7 +79,7 @@ export class Script {
   visitsTo(provider: object, model?: string): Visits {
     for (let each = this.visits; each; each = each.next)
       if (each.provider === provider && each.model === model) return each;
-    this.visits = { provider, model, requests: 0, turn: 0, askedToWaitUntil: 0, next: this.visits };
+    this.visits = { provider, model, requests: 0, turnsAnswered: 0, askedToWaitUntil: 0, next: this.visits };
     return this.visits;
   }
 
@@ -86,20 +87,21 @@ export class Script {
   noteRequest(visits: Visits, now: number, turn = 0): boolean {
     const { ledger } = this;
     // Going on from a broken answer is another try at the same turn.
-    if (turn > this.turn && this.finished > 0) {
-      this.turn = turn;
+    if (turn > this.furthestTurn && this.finished > 0) {
+      this.turnsAnswered++;
       this.finished = 0;
       this.deliveredWhole = false;
     }
+    this.furthestTurn = Math.max(this.furthestTurn, turn);
     const isCopy = this.copiesOnTheirWay > 0;
-    const isRetry = !isCopy && visits.requests > 0 && visits.turn === this.turn;
+    const isRetry = !isCopy && visits.requests > 0 && visits.turnsAnswered === this.turnsAnswered;
     if (isCopy) this.copiesOnTheirWay--;
     if (isRetry) ledger.mostRetries = Math.max(ledger.mostRetries, ++this.retries);
     ledger.noteRequest(now, isRetry);
     if (now < visits.askedToWaitUntil - ROUNDING_MS) ledger.earlyRetries++;
     this.requests++;
     visits.requests++;
-    visits.turn = this.turn;
+    visits.turnsAnswered = this.turnsAnswered;
     visits.askedToWaitUntil = 0;
     return isRetry;
   }

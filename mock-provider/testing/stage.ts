@@ -59,7 +59,7 @@ export async function onStage({ transport, dialect, network = {} }, settings, pl
     const endpoint = { ...arm, baseURL: `${url}/v1`, apiKey: 'test-key', model: 'test', fetch: send };
     const bare =
       transport === 'direct'
-        ? directTransport(provider, links, arm.acceptDone)
+        ? directTransport(provider, links, arm.acceptDone, endpoint)
         : fetchTransport(endpoint, clock);
     const call = withPolicies(bare, arm, clock);
     return ({ job = script(), stop = new Stop(), key, ...observer } = {}) =>

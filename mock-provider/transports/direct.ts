@@ -8,12 +8,14 @@ import { parseRetryAfter } from '../../lib/client/retry-after.ts';
 import { causeOfStatus } from '../../lib/client/triage.ts';
 import type { Timer } from '../../lib/time/clock.ts';
 import { parseDuration } from '../../lib/time/duration.ts';
+import { openai } from '../dialects/openai.ts';
 import type { Exchange, Reader } from '../exchange.ts';
 import type { Generation } from '../generation.ts';
 import type { Provider } from '../provider.ts';
 import { errorRefusal, type Refusal } from '../refusal.ts';
 import type { StopReason } from '../schedule.ts';
 import type { ScriptedRequest } from '../script.ts';
+import { limitHeaders } from './limit-headers.ts';
 import { type Link, type Network, type Peer, RUNTIME_TIMEOUT_MS } from './network.ts';
 
 /** A token that is due at the very moment of a timeout comes too late, as it does token by token. */
@@ -88,6 +90,7 @@ class DirectCall implements Peer, Reader {
   }
 
   refuse({ status, shortage, message, retryAfter, retryAfterMs, retryDelay, shouldRetry }: Refusal): void {
+    this.reportLimits();
     this.link.toClient(() => {
       const wait = retryDelay
         ? parseDuration(retryDelay)
@@ -97,6 +100,7 @@ class DirectCall implements Peer, Reader {
   }
 
   open(generation: Generation): void {
+    this.reportLimits();
     this.link.toClient(() => {
       this.generation = generation;
     });
@@ -140,6 +144,17 @@ class DirectCall implements Peer, Reader {
     this.link.toClient(() =>
       this.settle({ type: 'network', message: 'The connection was reset.', sent: true }),
     );
+  }
+
+  /** Only a limiter that follows the headers asks for them. */
+  private reportLimits(): void {
+    const { onHeaders } = this.context;
+    if (!onHeaders) return;
+    const headers = limitHeaders(this.provider, openai);
+    this.link.toClient(() => {
+      this.provider.clock.noteWake();
+      onHeaders({ get: (name) => headers[name] ?? null });
+    });
   }
 
   private receive(upTo: number, at: number): void {
