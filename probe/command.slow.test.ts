@@ -5,6 +5,7 @@ import { expect, test, vi } from 'vitest';
 import { ROOT, scratch, spawned, start } from '../cli/testing/command.ts';
 import { followGuide } from '../cli/testing/guide.ts';
 import { moduleWith } from '../runner/clients/testing/arms.ts';
+import { expectAllGone } from '../runner/clients/testing/processes.ts';
 import { CASES, probeCommand } from './probe.ts';
 
 const never = new AbortController().signal;
@@ -12,24 +13,10 @@ const hasPython = spawnSync('python3', ['--version']).status === 0;
 /** Starts a grandchild that ignores SIGTERM, and notes both process ids. */
 const FAMILY = ['sh', '-c', '(trap "" TERM; exec sleep 600) & echo $$ $! >> "$0"; [ "$1" = leaves ] || wait'];
 
-/** A killed orphan stays a zombie where nothing reaps it, as in some containers. */
-function isAlive(pid) {
-  try {
-    return !/^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
-  } catch {
-    return process.platform !== 'linux' && spawnSync('kill', ['-0', pid]).status === 0;
-  }
-}
-
-async function expectAllGone(file) {
-  const pids = readFileSync(file, 'utf8').trim().split(/\s+/);
-  expect(pids.length).toBeGreaterThanOrEqual(2);
-  await vi.waitFor(() => expect(pids.filter(isAlive)).toEqual([]), 10_000);
-}
-
 test.skipIf(!hasPython)("the client in Python's standard library passes on real sockets", async () => {
-  // That one case would double the time that this takes.
-  const only = CASES.filter(({ caller, name }) => !caller && name !== 'slow-answer').map(({ name }) => name);
+  // These are spent waiting for a long timer.
+  const slow = ['slow-answer', 'no-headers', 'stream-stall'];
+  const only = CASES.filter(({ caller, name }) => !caller && !slow.includes(name)).map(({ name }) => name);
   const words = ['python3', join(ROOT, 'probe/examples/client.py')];
   const verdicts = await probeCommand(words, never, { only, deadlineMs: 90_000 });
   expect(verdicts).toHaveLength(only.length);

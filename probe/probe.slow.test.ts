@@ -1,19 +1,37 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT, scratch } from '../cli/testing/command.ts';
+import { ROOT, scratch, tidegauge } from '../cli/testing/command.ts';
 import { createClient } from '../lib/client/client.ts';
 import { moduleWith } from '../runner/clients/testing/arms.ts';
+import { FLAWS } from './flaws.ts';
 import { CASES, clientNamed, probeClient } from './probe.ts';
+import { hasFailed, spell } from './verdict.ts';
 
 const probeSource = async (source, options) =>
   probeClient(await clientNamed(join(scratch({ 'client.mjs': source }), 'client.mjs')), options);
-const failed = (verdicts) => verdicts.filter(({ passed }) => !passed).map(({ name }) => name);
+const failed = (verdicts) => verdicts.filter(hasFailed).map(({ name }) => name);
 
-test('the built-in client passes every case', async () => {
-  const verdicts = await probeClient(await clientNamed('builtin'));
-  expect(verdicts.length).toBeGreaterThanOrEqual(15);
-  expect(failed(verdicts)).toEqual([]);
+test('our client, with a timer of 10 s, pays for six slow answers and gets none', async () => {
+  const [verdict] = await probeClient(await clientNamed('builtin'), { only: ['slow-answer'] });
+  expect(verdict.observed).toMatch(/^was billed more than once: 6 requests.*6 billed; failed/);
+});
+
+test('a client with no retry, timeout or stream earns only what it was put through', async () => {
+  const verdicts = await probeSource(moduleWith('return whole();'));
+  const named = (name) => verdicts.find((each) => each.name === name);
+  expect(verdicts.filter(({ passed }) => passed).map(({ name }) => name)).toEqual(['healthy', 'slow-answer', 'cancelled']);
+  for (const name of ['crlf', 'stream-close', 'bad-key', 'outage', 'lost-answer'])
+    expect(named(name)).toMatchObject({ passed: false, applicable: false });
+  // It is told to retry, not how to read a date or draw a backoff.
+  for (const name of ['retry-after-asctime', 'herd']) expect(named(name).mend).toBe(FLAWS.neverRetried.mend);
+  expect(named('no-headers').observed).toMatch(/probe's deadline.*after 4 min. Left alone, it ended after 5 min/);
+});
+
+test('an SDK is shown both ways, and the exit status is that of the plain one', async () => {
+  const { status, stdout } = await tidegauge(['probe', 'openai', '--case', 'stream-close', '--json']);
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({ cases: [{ passed: false }], advised: { cases: [{ passed: true }] } });
 });
 
 test.each([
@@ -26,19 +44,20 @@ test.each([
   expect(failed(await probeSource(moduleWith(call)))).toHaveLength(CASES.length);
 });
 
-const CAREFUL = { retry: {}, timeout: { firstEvent: '10s', idle: '10s' }, idempotencyKey: true };
-const RETRY_AFTER = ['seconds', 'ms', 'date', 'asctime', 'long'].map((form) => `retry-after-${form}`);
+const CAREFUL = { retry: {}, timeout: { firstEvent: '30s', idle: '30s' }, idempotencyKey: true };
+const RETRY_AFTER = ['seconds', 'ms', 'date', 'asctime', 'body', 'long'].map((form) => `retry-after-${form}`);
 
 test.each([
-  [{ retry: { on: 'all' } }, ['bad-key', 'bad-request', 'no-credit']],
+  [{}, []],
+  [{ retry: { on: 'all' } }, ['bad-key', 'bad-request', 'payment-required', 'no-credit', 'error-final', 'filtered', 'refusal']],
   [{ retry: { retryAfter: 'ignore' } }, RETRY_AFTER],
   [{ retry: { backoff: 'none' } }, ['retry-after-junk', 'herd']],
   [{ retry: { backoff: 'exponential' } }, ['herd']],
   [{ retry: { attempts: 'unlimited' } }, ['outage']],
   [{ retry: [{ attempts: 3 }, { attempts: 3 }] }, ['outage']],
   [{ timeout: undefined }, ['no-headers', 'stream-stall']],
-  [{ timeout: { firstEvent: '10s', idle: '1s' } }, ['keep-alive']],
-  [{ idempotencyKey: false }, ['slow-answer', 'lost-answer']],
+  [{ timeout: { firstEvent: '30s', idle: '1s' } }, ['keep-alive']],
+  [{ idempotencyKey: false }, ['lost-answer']],
   [{ acceptDone: true }, ['stream-done']],
 ])('a careful client but for %j fails just %j', async (flaw, cases) => {
   const load = async () => (connection) => {
@@ -66,7 +85,9 @@ const SLOPPY_READER = `
 
 test('each way of misreading a stream gets its own words', async () => {
   const only = ['healthy', 'crlf', 'split-bytes', 'stream-close', 'stream-done'];
-  expect((await probeSource(moduleWith(SLOPPY_READER), { only })).map(({ flaw }) => flaw)).toEqual([
+  const verdicts = await probeSource(moduleWith(SLOPPY_READER), { only });
+  expect(verdicts[3].mend).toBe('Drop the earlier text before each retry.');
+  expect(verdicts.map(({ flaw }) => flaw)).toEqual([
     undefined,
     'took nothing for an answer',
     'returned a damaged answer',
@@ -76,7 +97,7 @@ test('each way of misreading a stream gets its own words', async () => {
 });
 
 test.each([
-  ['while (true) try { return await whole(); } catch {}', 'outage', 'made more than 8 requests'],
+  ['while (true) try { return await whole(); } catch {}', 'outage', 'made too many requests'],
   [
     'setTimeout(() => { throw new Error("late"); }, 5); return whole();',
     'healthy',
@@ -96,18 +117,21 @@ test('a module that does real I/O is sent to the real clock, with no scorecard',
   await expect(probeSource(source)).rejects.toThrow(/probe -- .*--clock real/);
 });
 
-// `npx vitest run probe/probe.test.ts --update` writes the tables.
+// `npx vitest run probe/probe.slow.test.ts --update` writes the tables.
 test('the tables of docs/probe.md are current', async () => {
   const names = ['builtin', 'openai', 'anthropic', 'ai'];
   const clients = await Promise.all(names.map(clientNamed));
-  const columns = [];
-  for (const client of clients) columns.push(await probeClient(client));
-  const heads = clients.map(
-    ({ inputs }) =>
-      Object.keys(inputs)
-        .map((name) => `\`${name}\``)
-        .join(' with ') || '`builtin`',
-  );
+  const [columns, heads] = [[], []];
+  for (const [index, client] of clients.entries()) {
+    const packages = Object.keys(client.inputs).map((name) => `\`${name}\``);
+    heads.push(packages.join(' with ') || '`builtin`');
+    columns.push(await probeClient(client));
+    if (!client.advised) continue;
+    heads.push(`\`${names[index]}\` as advised`);
+    columns.push(await probeClient({ ...client, load: client.advised.load }));
+  }
+  const cell = ({ passed, applicable, flaw, endsAtMs }) =>
+    passed ? 'pass' : applicable ? `**${endsAtMs ? `ends only after ${spell(endsAtMs)}` : flaw}**` : 'n/a';
   const markdown = (head, rows) =>
     [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
   const tables = {
@@ -124,9 +148,9 @@ test('the tables of docs/probe.md are current', async () => {
       [
         ...CASES.map(({ name }, index) => [
           `\`${name}\``,
-          ...columns.map((column) => (column[index].passed ? 'pass' : `**${column[index].flaw}**`)),
+          ...columns.map((column) => cell(column[index])),
         ]),
-        ['Passed', ...columns.map((column) => `${CASES.length - failed(column).length} of ${CASES.length}`)],
+        ['Passed', ...columns.map((column) => `${column.filter(({ passed }) => passed).length} of ${CASES.length}`)],
       ],
     ),
   };

@@ -7,6 +7,7 @@ import http.client
 import json
 import os
 import random
+import re
 import sys
 import time
 import urllib.error
@@ -17,7 +18,7 @@ from email.utils import parsedate_to_datetime
 
 ATTEMPTS = 5
 BASE_SECONDS = 0.25
-SILENCE_SECONDS = 5
+SILENCE_SECONDS = 20
 LONGEST_WAIT_SECONDS = 60
 
 
@@ -31,8 +32,8 @@ class Transient(Exception):
         self.wait = wait
 
 
-def told_to_wait(headers):
-    """Seconds, from retry-after-ms or Retry-After; 0 if neither can be read."""
+def told_to_wait(headers, body):
+    """Seconds, from retry-after-ms, Retry-After or a RetryInfo in the body; 0 if none can be read."""
     for name, scale in (("retry-after-ms", 0.001), ("retry-after", 1)):
         value = headers.get(name, "")
         if value.replace(".", "", 1).isdecimal():
@@ -40,7 +41,8 @@ def told_to_wait(headers):
     try:
         date = parsedate_to_datetime(headers.get("retry-after", ""))
     except (TypeError, ValueError):
-        return 0.0
+        delay = re.search(rb'"retryDelay":\s*"(\d+(?:\.\d+)?)s"', body)
+        return float(delay[1]) if delay else 0.0
     # Every HTTP date is UTC, also the form that names no zone.
     return max(0.0, date.replace(tzinfo=timezone.utc).timestamp() - time.time())
 
@@ -54,9 +56,13 @@ def read_stream(response):
             continue
         event = json.loads(data)
         if "error" in event:
-            raise Transient(event["error"]["message"])
+            kind = Final if event["error"].get("type") == "invalid_request_error" else Transient
+            raise kind(event["error"]["message"])
         for choice in event["choices"]:
-            text += choice["delta"].get("content") or ""
+            if choice["delta"].get("refusal"):
+                raise Final("the model refused")
+            content = choice["delta"].get("content") or ""
+            text += content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
             if choice["finish_reason"] == "stop":
                 return text
             if choice["finish_reason"]:
@@ -70,10 +76,11 @@ def attempt(request):
         with urllib.request.urlopen(request, timeout=SILENCE_SECONDS) as response:
             return read_stream(response)
     except urllib.error.HTTPError as error:
-        if b"insufficient_quota" in error.read():
+        body = error.read()
+        if b"insufficient_quota" in body:
             raise Final("the quota is used up") from error
-        if error.code in (408, 429) or error.code >= 500:
-            raise Transient(f"status {error.code}", told_to_wait(error.headers)) from error
+        if error.headers.get("x-should-retry") != "false" and (error.code in (408, 429) or error.code >= 500):
+            raise Transient(f"status {error.code}", told_to_wait(error.headers, body)) from error
         raise Final(f"status {error.code}") from error
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise Transient(str(error)) from error

@@ -59,3 +59,17 @@ test('an import() inside a call gets a message or the right figure', async () =>
   // Whether an import leaves the thread depends on the version of Node.
   expect(status === 0 || (status === 2 && stderr.includes('--clock real')), stderr).toBe(true);
 });
+
+test('isolate gives each client the top-level gate that is otherwise one for all', async () => {
+  const arm = (isolate) => `{ client: ./client.mjs, isolate: ${isolate} }`;
+  const cwd = scratch({
+    'client.mjs': moduleWith('return (line = line.catch(() => {}).then(() => whole()));', 'let line = Promise.resolve();'),
+    's.yaml': `runs: 1
+provider: { concurrency: 1 }
+workload: { herd: 40, clients: 4 }
+arms: { shared: ${arm(false)}, apart: ${arm(true)} }
+expect: [{ arm: shared, metric: completed, min: 40 }, { arm: apart, metric: rejected, min: 20 }]`,
+  });
+  const { status, stdout, stderr } = await spawned(['run', 's.yaml', '--no-figures'], { cwd });
+  expect(status, stdout + stderr).toBe(0);
+});

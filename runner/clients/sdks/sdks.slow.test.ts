@@ -61,6 +61,20 @@ describe.each(['openai', 'anthropic', 'ai'])('%s', (client) => {
     expect(waits(await runArm(arm, faults({ status: 429, retryAfter: '7s', first: 1 })))).toEqual([7000]);
   });
 
+  test.each([
+    [{ status: 429, quota: 'project_spend_limit_exceeded' }, 1],
+    [{ status: 500, shouldRetry: false }, 1],
+    [{ status: 400, shouldRetry: true }, 3],
+    [{ stream: 'error', as: 400 }, 1],
+    [{ stream: 'error' }, 3],
+  ])('has what it throws under %j triaged as our own client would', async (fault, requests) => {
+    const retry = { attempts: 3 };
+    const causes = async (arm) => (await runArm({ ...arm, retry }, faults(fault))).attempts.map(({ cause }) => cause);
+    const theirs = await causes({ client, clientOptions: { maxRetries: 0 } });
+    expect(theirs).toHaveLength(requests);
+    expect(theirs).toEqual(await causes({ dialect: client === 'anthropic' ? client : 'openai' }));
+  });
+
   test('gets our idle timer and our idempotency key', async () => {
     const idle = { client, timeout: { idle: '1s' } };
     expect(await runArm(idle, faults({ stream: 'stall', after: 5 }))).toMatchObject({

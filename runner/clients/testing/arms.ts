@@ -19,7 +19,7 @@ export async function runArm(arm, { clock = 'virtual', run = 1, directory, ...sc
 /** The source of a client module. Its `call` may use `post(body)` and `whole()`, which gives a blocking answer. */
 export function moduleWith(call, top = '') {
   return `${top}
-export default ({ fetch, baseURL, apiKey, options }) => async ({ messages, signal }) => {
+export default ({ fetch, baseURL, apiKey, options, providers }) => async ({ messages, signal, onText }) => {
   const url = baseURL + '/chat/completions';
   const headers = { authorization: 'Bearer ' + apiKey };
   const post = (body) => fetch(url, { method: 'POST', headers, signal, body: JSON.stringify({ messages, ...body }) });

@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { scratch, start, tidegauge } from '../../../cli/testing/command.ts';
+import { planArm, runArm } from '../testing/arms.ts';
+import { expectAllGone } from '../testing/processes.ts';
+
+/** A shell command that notes its id and that of a grandchild. */
+const shell = (script, keys = {}) => ({
+  command: ['sh', '-c', `sleep 600 & echo $$ $! >> pids; ${script}`],
+  startup: '50ms',
+  ...keys,
+});
+
+test.concurrent.each([
+  ['read job; echo "ValueError: no" >&2; exit 3', {}, /exited with status 3.*ValueError: no/],
+  ['exit 0', {}, /exited with status 0 before the run was over/],
+  ['read job; echo starting; wait', {}, /printed "starting", which is not an answer.*stderr/],
+  [`read job; echo '{"id":7,"text":""}'; wait`, {}, /whose id is of no job/],
+  [`read job; echo '{"id":1,"error":"no key"}'; wait`, {}, /sent no request.*no key/],
+  ['wait', { client: { silence: '200ms' } }, /has hung: for 200 ms/],
+  ['wait', { timeout: { total: '50ms' } }, /answered none of its jobs/],
+])('%s with %j ends the run, and leaves no process', async (script, { client, ...arm }, message) => {
+  const directory = scratch();
+  await expect(runArm({ client: shell(script, client), ...arm }, { clock: 'real', directory })).rejects.toThrow(message);
+  await expectAllGone(join(directory, 'pids'));
+});
+
+const APP = `
+import { appendFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+const { OPENAI_BASE_URL, OPENAI_API_KEY, TIDEGAUGE_PROVIDERS } = process.env;
+appendFileSync('pids', process.pid + '\\n');
+const baseURL = JSON.parse(TIDEGAUGE_PROVIDERS)[process.argv[2]]?.baseURL ?? OPENAI_BASE_URL;
+createInterface(process.stdin).on('line', async (line) => {
+  const { id, messages } = JSON.parse(line);
+  const headers = { authorization: 'Bearer ' + OPENAI_API_KEY };
+  const response = await fetch(baseURL + '/chat/completions', { method: 'POST', headers, body: JSON.stringify({ messages }) });
+  const body = await response.json();
+  console.log(JSON.stringify(response.ok ? { id, text: body.choices[0].message.content } : { id, error: { status: response.status } }));
+});`;
+
+test.concurrent.each([
+  ['our route', [], { route: { to: ['main', 'spare'] } }, 8],
+  ['its own choice', ['spare'], {}, 4],
+])('a command reaches the spare by %s', async (_, words, arm, requests) => {
+  const directory = scratch({ 'app.mjs': APP });
+  const client = { command: [process.execPath, 'app.mjs', ...words], startup: '0ms' };
+  const result = await runArm(
+    { client, ...arm },
+    {
+      clock: 'real',
+      directory,
+      provider: { tokenDelay: '1ms' },
+      providers: { main: { faults: [{ status: 503 }] }, spare: {} },
+      workload: { herd: 4, clients: 'route' in arm ? 1 : 2 },
+    },
+  );
+  expect(result).toMatchObject({ completed: 4, false_completions: 0, requests });
+  await expectAllGone(join(directory, 'pids'));
+  expect(Object.keys((await planArm({ client }, {}, directory)).inputs)).toEqual(['app.mjs']);
+});
+
+const scenarioWith = (client) => JSON.stringify({ workload: { herd: 1 }, arms: { ours: {}, theirs: { client } } });
+
+test('Ctrl-C ends every process, and the run with 130', async () => {
+  const cwd = scratch({ 's.json': scenarioWith(shell('read job; echo > busy; wait')) });
+  const { child, done } = start(['run', 's.json', '--clock', 'real', '--runs', '20', '--no-figures'], { cwd });
+  await vi.waitFor(() => expect(existsSync(join(cwd, 'busy'))).toBe(true), 60_000);
+  child.kill('SIGINT');
+  expect((await done).status).toBe(130);
+  await expectAllGone(join(cwd, 'pids'));
+});
+
+test.each(['virtual', 'both'])('--clock %s is refused before anything is written', async (clock) => {
+  const cwd = scratch({ 's.json': scenarioWith({ command: ['true'] }) });
+  const { status, stderr } = await tidegauge(['run', 's.json', '--clock', clock, '--out', 'out'], { cwd });
+  expect([status, existsSync(join(cwd, 'out'))]).toEqual([2, false]);
+  expect(stderr).toMatch(/"theirs" is a command.*--clock real/);
+});
+
+test.each([
+  [{ client: { command: ['no-such-program'] } }, /client\.command: .*no such command/],
+  [{ client: { command: ['true'] }, timeout: { idle: '1s' } }, 'cannot hear'],
+  [{ client: { command: ['true'] }, idempotencyKey: true }, 'cannot reach'],
+  [{ client: { command: ['true'] }, isolate: true }, 'is for a module'],
+])('%j is refused at planning', async (arm, message) => {
+  await expect(planArm(arm)).rejects.toThrow(message);
+});
