@@ -36,7 +36,11 @@ describe.each([
 });
 
 test.skipIf(!hasPython)('the Python client runs as an arm beside ours', async () => {
-  const settings = ['provider.retryAfter=none', 'arms.python.client.startup=100ms', 'provider.concurrency=10'];
+  const settings = [
+    'provider.retryAfter=none',
+    'arms.python.client.startup=100ms',
+    'provider.concurrency=10',
+  ];
   const { status, stdout, stderr } = await tidegauge([
     ...['run', join(directory, 'python.yaml'), '--clock', 'real', '--runs', '1', '--no-figures'],
     ...['--out', join(scratch(), 'out'), ...settings.flatMap((each) => ['--set', each])],

@@ -9,12 +9,18 @@ export default ({ fetch, baseURL, apiKey }) => {
   return async ({ messages, signal }) => {
     const history = [...messages];
     for (let turn = 0; turn < MOST_TURNS; turn++) {
-      const request = { model: 'any', messages: history, tools, tool_choice: turn === 0 ? 'required' : 'auto' };
+      const request = {
+        model: 'any',
+        messages: history,
+        tools,
+        tool_choice: turn === 0 ? 'required' : 'auto',
+      };
       const [{ message, finish_reason }] = (await completions.create(request, { signal })).choices;
       if (finish_reason === 'stop') return message.content;
       if (finish_reason !== 'tool_calls') throw new Error(`The finish reason is ${finish_reason}.`);
       history.push(message);
-      for (const { id } of message.tool_calls) history.push({ role: 'tool', tool_call_id: id, content: '1.2 m' });
+      for (const { id } of message.tool_calls)
+        history.push({ role: 'tool', tool_call_id: id, content: '1.2 m' });
     }
     throw new Error('The model did not stop calling tools.');
   };

@@ -20,18 +20,27 @@ test('our client, with a timer of 10 s, pays for six slow answers and gets none'
 test('a client with no retry, timeout or stream earns only what it was put through', async () => {
   const verdicts = await probeSource(moduleWith('return whole();'));
   const named = (name) => verdicts.find((each) => each.name === name);
-  expect(verdicts.filter(({ passed }) => passed).map(({ name }) => name)).toEqual(['healthy', 'slow-answer', 'cancelled']);
+  expect(verdicts.filter(({ passed }) => passed).map(({ name }) => name)).toEqual([
+    'healthy',
+    'slow-answer',
+    'cancelled',
+  ]);
   for (const name of ['crlf', 'stream-close', 'bad-key', 'outage', 'lost-answer'])
     expect(named(name)).toMatchObject({ passed: false, applicable: false });
   // It is told to retry, not how to read a date or draw a backoff.
   for (const name of ['retry-after-asctime', 'herd']) expect(named(name).mend).toBe(FLAWS.neverRetried.mend);
-  expect(named('no-headers').observed).toMatch(/probe's deadline.*after 4 min. Left alone, it ended after 5 min/);
+  expect(named('no-headers').observed).toMatch(
+    /probe's deadline.*after 4 min. Left alone, it ended after 5 min/,
+  );
 });
 
 test('an SDK is shown both ways, and the exit status is that of the plain one', async () => {
   const { status, stdout } = await tidegauge(['probe', 'openai', '--case', 'stream-close', '--json']);
   expect(status).toBe(1);
-  expect(JSON.parse(stdout)).toMatchObject({ cases: [{ passed: false }], advised: { cases: [{ passed: true }] } });
+  expect(JSON.parse(stdout)).toMatchObject({
+    cases: [{ passed: false }],
+    advised: { cases: [{ passed: true }] },
+  });
 });
 
 test.each([
@@ -49,7 +58,10 @@ const RETRY_AFTER = ['seconds', 'ms', 'date', 'asctime', 'body', 'long'].map((fo
 
 test.each([
   [{}, []],
-  [{ retry: { on: 'all' } }, ['bad-key', 'bad-request', 'payment-required', 'no-credit', 'error-final', 'filtered', 'refusal']],
+  [
+    { retry: { on: 'all' } },
+    ['bad-key', 'bad-request', 'payment-required', 'no-credit', 'error-final', 'filtered', 'refusal'],
+  ],
   [{ retry: { retryAfter: 'ignore' } }, RETRY_AFTER],
   [{ retry: { backoff: 'none' } }, ['retry-after-junk', 'herd']],
   [{ retry: { backoff: 'exponential' } }, ['herd']],
@@ -146,11 +158,11 @@ test('the tables of docs/probe.md are current', async () => {
     clients: markdown(
       ['Case', ...heads],
       [
-        ...CASES.map(({ name }, index) => [
-          `\`${name}\``,
-          ...columns.map((column) => cell(column[index])),
-        ]),
-        ['Passed', ...columns.map((column) => `${column.filter(({ passed }) => passed).length} of ${CASES.length}`)],
+        ...CASES.map(({ name }, index) => [`\`${name}\``, ...columns.map((column) => cell(column[index]))]),
+        [
+          'Passed',
+          ...columns.map((column) => `${column.filter(({ passed }) => passed).length} of ${CASES.length}`),
+        ],
       ],
     ),
   };

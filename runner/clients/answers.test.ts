@@ -3,7 +3,10 @@ import { scratch, tidegauge } from '../../cli/testing/command.ts';
 import { moduleWith, runArm } from './testing/arms.ts';
 
 const run = (call, scenario = {}, arm = {}) =>
-  runArm({ client: './client.mjs', ...arm }, { ...scenario, directory: scratch({ 'client.mjs': moduleWith(call) }) });
+  runArm(
+    { client: './client.mjs', ...arm },
+    { ...scenario, directory: scratch({ 'client.mjs': moduleWith(call) }) },
+  );
 
 /** Gives `pieces`, the text of each attempt up to the one with a finish reason, and `last`. */
 const STREAMS = `
@@ -27,7 +30,11 @@ const broken = (stream, after, outputTokens = 13) => ({
 });
 
 test('onText times the first text, and takes a missing delta for none', async () => {
-  expect(await run(`${STREAMS} return last;`)).toMatchObject({ first_visible_ms: 60, chunks: 13, wall_ms: 780 });
+  expect(await run(`${STREAMS} return last;`)).toMatchObject({
+    first_visible_ms: 60,
+    chunks: 13,
+    wall_ms: 780,
+  });
 });
 
 test.each([
@@ -43,7 +50,10 @@ test.each([
   ['last + await whole()', broken('close', 5), 0],
   ['last + last', { provider: { faults: [{ status: 503, first: 1 }] } }, 0],
 ])('returning %s under %j makes %i false completions', async (text, scenario, count) => {
-  expect(await run(`${STREAMS} return ${text};`, scenario)).toMatchObject({ completed: 1, false_completions: count });
+  expect(await run(`${STREAMS} return ${text};`, scenario)).toMatchObject({
+    completed: 1,
+    false_completions: count,
+  });
 });
 
 test('a conversation is billed for what it sends, and its turns are not retries', async () => {
@@ -59,11 +69,15 @@ test('a conversation is billed for what it sends, and its turns are not retries'
 });
 
 test.each(['virtual', 'real'])('a route that the mock lacks ends a %s run', async (clock) => {
-  const call = 'return read(await fetch(baseURL + "/sonnets", { method: "POST", headers, body: JSON.stringify({ messages }) }));';
+  const call =
+    'return read(await fetch(baseURL + "/sonnets", { method: "POST", headers, body: JSON.stringify({ messages }) }));';
   await expect(run(call, { clock })).rejects.toMatchObject({
     name: 'InputError',
     message: expect.stringMatching(/\/v1\/sonnets.*\/v1\/responses/s),
   });
   const cwd = scratch({ 'client.mjs': moduleWith(call) });
-  expect(await tidegauge(['probe', './client.mjs', '--case', 'healthy'], { cwd })).toMatchObject({ status: 2, stdout: '' });
+  expect(await tidegauge(['probe', './client.mjs', '--case', 'healthy'], { cwd })).toMatchObject({
+    status: 2,
+    stdout: '',
+  });
 });

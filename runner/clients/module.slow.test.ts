@@ -63,7 +63,10 @@ test('an import() inside a call gets a message or the right figure', async () =>
 test('isolate gives each client the top-level gate that is otherwise one for all', async () => {
   const arm = (isolate) => `{ client: ./client.mjs, isolate: ${isolate} }`;
   const cwd = scratch({
-    'client.mjs': moduleWith('return (line = line.catch(() => {}).then(() => whole()));', 'let line = Promise.resolve();'),
+    'client.mjs': moduleWith(
+      'return (line = line.catch(() => {}).then(() => whole()));',
+      'let line = Promise.resolve();',
+    ),
     's.yaml': `runs: 1
 provider: { concurrency: 1 }
 workload: { herd: 40, clients: 4 }

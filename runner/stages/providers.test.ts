@@ -36,7 +36,10 @@ test('each of two open attempts of one job feeds its own idle timer, and is bill
     workload: { herd: 1, inputTokens: 100 },
   };
   const policies = { hedge: { after: '100ms' }, timeout: { idle: '300ms' } };
-  const [ours, theirs] = [await runArm(policies, scenario), await runArm({ ...policies, client: './client.mjs' }, scenario)];
+  const [ours, theirs] = [
+    await runArm(policies, scenario),
+    await runArm({ ...policies, client: './client.mjs' }, scenario),
+  ];
   expect(ours).toMatchObject({ completed: 1, requests: 2, timeouts: 0, wall_ms: 880 });
   const { completed, requests, timeouts, wall_ms, billed_tokens, max_retries } = ours;
   expect(theirs).toMatchObject({ completed, requests, timeouts, wall_ms, billed_tokens, max_retries });

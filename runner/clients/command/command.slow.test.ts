@@ -22,7 +22,9 @@ test.concurrent.each([
   ['wait', { timeout: { total: '50ms' } }, /answered none of its jobs/],
 ])('%s with %j ends the run, and leaves no process', async (script, { client, ...arm }, message) => {
   const directory = scratch();
-  await expect(runArm({ client: shell(script, client), ...arm }, { clock: 'real', directory })).rejects.toThrow(message);
+  await expect(
+    runArm({ client: shell(script, client), ...arm }, { clock: 'real', directory }),
+  ).rejects.toThrow(message);
   await expectAllGone(join(directory, 'pids'));
 });
 
@@ -61,11 +63,14 @@ test.concurrent.each([
   expect(Object.keys((await planArm({ client }, {}, directory)).inputs)).toEqual(['app.mjs']);
 });
 
-const scenarioWith = (client) => JSON.stringify({ workload: { herd: 1 }, arms: { ours: {}, theirs: { client } } });
+const scenarioWith = (client) =>
+  JSON.stringify({ workload: { herd: 1 }, arms: { ours: {}, theirs: { client } } });
 
 test('Ctrl-C ends every process, and the run with 130', async () => {
   const cwd = scratch({ 's.json': scenarioWith(shell('read job; echo > busy; wait')) });
-  const { child, done } = start(['run', 's.json', '--clock', 'real', '--runs', '20', '--no-figures'], { cwd });
+  const { child, done } = start(['run', 's.json', '--clock', 'real', '--runs', '20', '--no-figures'], {
+    cwd,
+  });
   await vi.waitFor(() => expect(existsSync(join(cwd, 'busy'))).toBe(true), 60_000);
   child.kill('SIGINT');
   expect((await done).status).toBe(130);

@@ -69,7 +69,8 @@ describe.each(['openai', 'anthropic', 'ai'])('%s', (client) => {
     [{ stream: 'error' }, 3],
   ])('has what it throws under %j triaged as our own client would', async (fault, requests) => {
     const retry = { attempts: 3 };
-    const causes = async (arm) => (await runArm({ ...arm, retry }, faults(fault))).attempts.map(({ cause }) => cause);
+    const causes = async (arm) =>
+      (await runArm({ ...arm, retry }, faults(fault))).attempts.map(({ cause }) => cause);
     const theirs = await causes({ client, clientOptions: { maxRetries: 0 } });
     expect(theirs).toHaveLength(requests);
     expect(theirs).toEqual(await causes({ dialect: client === 'anthropic' ? client : 'openai' }));

@@ -17,4 +17,3 @@ export async function expectAllGone(file) {
   expect(pids.length).toBeGreaterThanOrEqual(2);
   await vi.waitFor(() => expect(pids.filter(isAlive)).toEqual([]), 10_000);
 }
-
