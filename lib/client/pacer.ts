@@ -13,7 +13,7 @@ import type { Clock, Timer } from '../time/clock.ts';
 import type { Call, CallContext } from './call.ts';
 import { type Cause, failure, type Outcome } from './outcome.ts';
 import { type Departure, ReportedLimits } from './reported-limits.ts';
-import { mayHaveRun, retryAfterOf } from './triage.ts';
+import { isRateLimit, mayHaveRun, retryAfterOf } from './triage.ts';
 import { type Resolve, WaitingLine } from './waiting-line.ts';
 
 const NO_TOKENS = amountsOf(0, 0);
@@ -143,8 +143,11 @@ export class Pacer {
   private correct(permit: Permit, outcome: Outcome, hasWaited: boolean): boolean {
     const now = this.clock.now();
     if (outcome.kind === 'failed') {
-      if (!usedNoTokens(outcome.cause)) return false;
-      if (hasWaited || this.line.first) this.returnSlowly(permit, retryAfterOf(outcome.cause) ?? 0);
+      const { cause } = outcome;
+      const isContended = hasWaited || this.line.first !== undefined;
+      // The provider has counted more tokens than we have, so those of the refused attempt are not spare.
+      if (!usedNoTokens(cause) || (isContended && isShortOfTokens(cause))) return false;
+      if (isContended) this.returnSlowly(permit, retryAfterOf(cause) ?? 0);
       else this.limits.amend(permit.reservation, NO_TOKENS, now);
       return true;
     }
@@ -191,4 +194,9 @@ export class Pacer {
 
 function usedNoTokens(cause: Cause): boolean {
   return cause.type === 'breaker' || (cause.type === 'status' && !mayHaveRun(cause));
+}
+
+/** Providers say in the message which limit a 429 is about. */
+function isShortOfTokens(cause: Cause): boolean {
+  return isRateLimit(cause) && 'message' in cause && /token/i.test(cause.message);
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Failure } from './outcome.ts';
-import { mayHaveRun } from './triage.ts';
+import { isTransient, mayHaveRun, retryAfterOf } from './triage.ts';
 
 /** For a policy that sends a request again, and so may pay for it twice. */
 export const repeatShape = {
@@ -20,4 +20,14 @@ export function mayRepeat(
 ): boolean {
   if (kind === 'partial' && options.partial === 'keep') return false;
   return options.uncertain === 'retry' || (kind === 'failed' && !mayHaveRun(cause));
+}
+
+/**
+ * When several requests have failed, a retry goes by one failure, which should be one that waiting can mend. Cooldowns
+ * keep each provider's Retry-After, so the shortest will do. Without them it takes the longest to keep all.
+ */
+export function failureToRetryBy(failures: Failure[], hasCooldowns: boolean): Failure {
+  const wait = ({ cause }: Failure): number => (retryAfterOf(cause) ?? 0) * (hasCooldowns ? -1 : 1);
+  const transient = failures.filter(({ cause }) => isTransient(cause)).sort((a, b) => wait(a) - wait(b));
+  return (transient.at(-1) ?? failures.at(-1)) as Failure;
 }

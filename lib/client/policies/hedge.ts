@@ -2,17 +2,19 @@ import { z } from 'zod';
 import type { Clock, Timer } from '../../time/clock.ts';
 import { duration } from '../../time/duration.ts';
 import { type Call, type CallContext, definePolicy, type Observer } from '../call.ts';
-import { causeOf, type Outcome } from '../outcome.ts';
+import { causeOf, type Failure, failure, type Outcome } from '../outcome.ts';
 import { RecentTimes } from '../recent-times.ts';
+import { failureToRetryBy } from '../repeat.ts';
 import { budgetOptions, RetryBudget } from '../retry-budget.ts';
 import type { Stop } from '../stop.ts';
 
-const percentile = z.string().regex(/^p[1-9]\d?(\.\d)?$/);
+const COMPLAINT = 'must be a duration such as 2s, or a percentile such as p95';
+const percentile = z.string().regex(/^p[1-9]\d?(\.\d)?$/, COMPLAINT);
 
 const hedgeOptions = z
   .strictObject({
     after: z
-      .union([duration, percentile], 'must be a duration such as 2s, or a percentile such as p95')
+      .union([duration, percentile], COMPLAINT)
       .describe("How long to wait for text: a duration, or a percentile of recent calls' first text"),
     budget: budgetOptions.budget.describe('Limits hedges to a share of all calls'),
   })
@@ -57,7 +59,10 @@ class Race {
   async run(): Promise<Outcome> {
     const outcome = await this.send(this.original, this.context.reason);
     const copyOutcome = await this.copyOutcome;
-    return this.winner === this.copy ? (copyOutcome as Outcome) : outcome;
+    if (!copyOutcome || this.winner === this.original) return outcome;
+    if (this.winner) return copyOutcome;
+    const { cause } = this.context.stop;
+    return cause ? failure(cause) : failureToRetryBy([copyOutcome, outcome] as Failure[], false);
   }
 
   private async send(stop: Stop, reason: CallContext['reason']): Promise<Outcome> {

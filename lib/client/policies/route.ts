@@ -3,7 +3,7 @@ import type { Clock } from '../../time/clock.ts';
 import { positiveDuration } from '../../time/duration.ts';
 import type { Call, CallContext } from '../call.ts';
 import { type Cause, type Failure, failure, type Outcome } from '../outcome.ts';
-import { mayRepeat, repeatShape } from '../repeat.ts';
+import { failureToRetryBy, mayRepeat, repeatShape } from '../repeat.ts';
 import { sleep } from '../stop.ts';
 import { isTransient, retryAfterOf } from '../triage.ts';
 
@@ -127,14 +127,4 @@ function anotherCouldMend(cause: Cause): boolean {
   // Even if refused for good: what is too large for one provider's limit may fit another's.
   if (cause.type === 'status' && (cause.status === 429 || cause.status >= 500)) return true;
   return isProvidersFault(cause) || cause.type === 'breaker' || cause.type === 'limiter';
-}
-
-/**
- * When all have failed, a retry goes by one failure, which should be one that waiting can mend. Cooldowns
- * keep each provider's Retry-After, so the shortest will do. Without them it takes the longest to keep all.
- */
-function failureToRetryBy(failures: Failure[], hasCooldowns: boolean): Failure {
-  const wait = ({ cause }: Failure): number => (retryAfterOf(cause) ?? 0) * (hasCooldowns ? -1 : 1);
-  const transient = failures.filter(({ cause }) => isTransient(cause)).sort((a, b) => wait(a) - wait(b));
-  return (transient.at(-1) ?? failures.at(-1)) as Failure;
 }

@@ -49,8 +49,7 @@ test('a timeout is retried, with fresh timers', async () => {
 describe('a deadline', () => {
   test.each([
     ['an attempt', { retry: { on: 'all' } }, endless, 2],
-    ['a wait for Retry-After', { retry: {} }, () => refusal(429, 60_000), 2],
-    ['a wait at the limiter', { retry: { backoff: 'none' }, limiter: { rpm: 3 } }, () => refusal(500), 3],
+    ['a wait for tokens that might have come back', { limiter: { tpm: 10 } }, endless, 1],
     ['a wait at the gate', { gate: 1 }, endless, 1],
   ])('ends %s', async (_, options, answer, attempts) => {
     const { result, endedAt, sentAt } = await withClient(
@@ -60,5 +59,25 @@ describe('a deadline', () => {
     );
     expect([result, endedAt]).toEqual([[timedOut('deadline'), timedOut('deadline')], 5000]);
     expect(sentAt).toHaveLength(attempts);
+  });
+
+  test.each([
+    ['Retry-After', { retry: {} }, refusal(429, 1_800_000), refusal(429, 1_800_000).cause],
+    ['a backoff', { retry: { backoff: 'constant', base: '5s' } }, refusal(503), refusal(503).cause],
+    [
+      'the limiter',
+      { retry: { backoff: 'none' }, limiter: { rpm: 1 } },
+      refusal(500),
+      { type: 'limiter', retryAfterMs: 60_000 },
+    ],
+  ])('is not slept out when %s is sure to outlast it', async (_, options, answer, cause) => {
+    const run = await withClient({ deadline: '5s', ...options }, () => answer);
+    expect(run).toMatchObject({ result: { kind: 'failed', cause }, sentAt: [0], endedAt: 0 });
+  });
+
+  test('leaves alone a wait that ends before it', async () => {
+    const options = { deadline: '5s', retry: { retryAfter: 'floor' } };
+    const run = await withClient(options, (n) => (n === 0 ? refusal(429, 4999) : OK));
+    expect(run).toMatchObject({ result: OK, sentAt: [0, 4999] });
   });
 });
