@@ -3,6 +3,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { causeOf, nameCause } from '../../lib/client/outcome.ts';
+import { streamBreak } from '../faults/fault.ts';
 import { DIALECTS, onStage } from '../testing/stage.ts';
 
 /** Multiples of 10 ms, so that timers often fall due together. */
@@ -11,29 +12,62 @@ const some = (keys, requiredKeys = []) => fc.record(keys, { requiredKeys, noNull
 const when = { rate: fc.constantFrom(0.3, 0.7), first: fc.integer({ min: 1, max: 2 }), from: ms(0, 20) };
 
 const fault = fc.oneof(
-  some({ status: fc.constantFrom(400, 402, 429, 500), ...when }, ['status']),
+  some(
+    {
+      status: fc.constantFrom(400, 402, 429, 500),
+      shouldRetry: fc.boolean(),
+      model: fc.constantFrom('test', 'other'),
+      ...when,
+    },
+    ['status'],
+  ),
   some({ connection: fc.constantFrom('hang', 'reset'), ...when }, ['connection']),
   some(
     {
-      stream: fc.constantFrom('close', 'reset', 'stall', 'error', 'done', 'garble'),
+      stream: fc.constantFrom(...streamBreak.options),
       after: fc.nat(15),
       ...when,
     },
     ['stream'],
   ),
   some({ pause: ms(1, 30), after: fc.nat(15), keepAlive: ms(1, 10), ...when }, ['pause']),
+  some({ stream: fc.constant('error'), as: fc.constantFrom(400, 429, 500), ...when }, ['stream', 'as']),
+  some({ status: fc.constantFrom(400, 429), quota: fc.constantFrom(true, 'project_spend_limit_exceeded') }, [
+    'status',
+    'quota',
+  ]),
+  some({ slow: fc.integer({ min: 2, max: 5 }), ...when }, ['slow']),
 );
 const settings = some(
   {
     concurrency: fc.integer({ min: 1, max: 3 }),
-    firstTokenDelay: ms(0, 10),
+    like: fc.constantFrom('openai', 'anthropic', 'azure'),
+    firstTokenDelay: fc.oneof(
+      ms(0, 10),
+      fc.constant({ distribution: 'quantiles', p50: '30ms', p95: '200ms' }),
+    ),
+    cache: some({ minTokens: fc.constant(10), countsAgainstLimits: fc.boolean() }, ['minTokens']),
+    gateway: some({ timeout: ms(1, 40), buffer: fc.constantFrom('500B', '2KB') }),
     tokenDelay: ms(0, 6),
     slowdown: ms(0, 3),
     retryAfter: fc.oneof(ms(0, 150), fc.constantFrom('exact', 'none')),
-    retryAfterFormat: fc.constantFrom('auto', 'seconds', 'ms', 'date', 'rfc850', 'asctime', 'junk'),
+    retryAfterFormat: fc.constantFrom(
+      'auto',
+      'seconds',
+      'ms',
+      'both',
+      'body',
+      'date',
+      'rfc850',
+      'asctime',
+      'junk',
+    ),
     limits: some({
       rpm: fc.integer({ min: 1, max: 9 }),
       tpm: fc.integer({ min: 50, max: 300 }),
+      outputTpm: fc.integer({ min: 20, max: 100 }),
+      per: fc.constantFrom('1s', '10s'),
+      refund: fc.boolean(),
       window: fc.constantFrom('bucket', 'fixed', 'sliding'),
     }),
     faults: fc.array(fault, { maxLength: 2 }),
@@ -47,6 +81,7 @@ const arm = some({
   stream: fc.boolean(),
   maxTokens: fc.integer({ min: 1, max: 20 }),
   acceptDone: fc.boolean(),
+  acceptEmpty: fc.boolean(),
   deadline: ms(1, 300),
   idempotencyKey: fc.boolean(),
   retry: some({
@@ -59,8 +94,9 @@ const arm = some({
 const world = fc.record({
   settings,
   arm,
-  dialect: fc.constantFrom(...DIALECTS),
+  dialect: fc.constantFrom(...DIALECTS, 'responses'),
   network: some({ latency: ms(0, 4), dispatch: ms(0, 1) }),
+  reasoningTokens: fc.constantFrom(0, 0, 4),
   answers: fc.array(fc.integer({ min: 0, max: 30 }), { minLength: 1, maxLength: 4 }),
 });
 
@@ -70,11 +106,12 @@ const examples = [
   [{ tokenDelay: '20ms' }, { timeout: { firstEvent: '30ms', idle: '20ms' } }],
 ].map(([settings, arm]) => [{ settings, arm, dialect: 'openai', network: {}, answers: [13] }]);
 
-function play(transport, { settings, arm, dialect, network, answers }) {
+function play(transport, { settings, arm, dialect, network, answers, reasoningTokens = 0 }) {
   return onStage({ transport, dialect, network }, settings, async ({ client, script, clock, provider }) => {
     const ask = client(arm);
     const jobs = answers.map(async (outputTokens, index) => {
       const job = script(20, outputTokens);
+      job.reasoningTokens = reasoningTokens;
       const seen = { chunks: 0, attempts: [] };
       // Which of two jobs goes first at one instant is not promised, so their times never coincide.
       await clock.sleep(index * (7 + 2 ** -(index + 1)));
@@ -105,6 +142,8 @@ function play(transport, { settings, arm, dialect, network, answers }) {
 test('direct calls and bytes give the same outcomes, at the same times, and the same ledger', async () => {
   await fc.assert(
     fc.asyncProperty(world, async (input) => {
+      // The Responses API refuses a lower limit.
+      fc.pre(!(input.dialect === 'responses' && input.settings.like && input.arm.maxTokens < 16));
       expect(await play('direct', input)).toEqual(await play('memory', input));
     }),
     { seed: 1, numRuns: 1000, examples },

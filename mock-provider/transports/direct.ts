@@ -15,7 +15,7 @@ import type { Provider } from '../provider.ts';
 import { errorRefusal, type Refusal } from '../refusal.ts';
 import type { StopReason } from '../schedule.ts';
 import type { ScriptedRequest } from '../script.ts';
-import { limitHeaders } from './limit-headers.ts';
+import { limitHeaders } from '../wire/limit-headers.ts';
 import { type Link, type Network, type Peer, RUNTIME_TIMEOUT_MS } from './network.ts';
 
 /** A token that is due at the very moment of a timeout comes too late, as it does token by token. */
