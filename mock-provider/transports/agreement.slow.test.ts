@@ -139,11 +139,16 @@ function play(transport, { settings, arm, dialect, network, answers, reasoningTo
   });
 }
 
+/** Anthropic's dialect always sends a token limit, which a vendor may charge; Responses has a least one. */
+function dependsOnDialect({ dialect, settings, arm }) {
+  if (!settings.like) return false;
+  return dialect === 'anthropic' ? !arm.maxTokens : dialect === 'responses' && arm.maxTokens < 16;
+}
+
 test('direct calls and bytes give the same outcomes, at the same times, and the same ledger', async () => {
   await fc.assert(
     fc.asyncProperty(world, async (input) => {
-      // The Responses API refuses a lower limit.
-      fc.pre(!(input.dialect === 'responses' && input.settings.like && input.arm.maxTokens < 16));
+      fc.pre(!dependsOnDialect(input));
       expect(await play('direct', input)).toEqual(await play('memory', input));
     }),
     { seed: 1, numRuns: 1000, examples },
