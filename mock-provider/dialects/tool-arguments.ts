@@ -34,13 +34,8 @@ export function toolArguments(parameters: unknown, text: string): string {
       case 'string':
         return FORMATS.get(schema.format) ?? words(schema.minLength, schema.maxLength);
       case 'integer':
-      case 'number': {
-        const least = numberOr(schema.minimum, numberOr(schema.exclusiveMinimum, -1) + 1);
-        return Math.min(
-          Math.max(least, 1),
-          numberOr(schema.maximum, numberOr(schema.exclusiveMaximum, least + 2) - 1),
-        );
-      }
+      case 'number':
+        return numberIn(schema);
       case 'boolean':
         return true;
       case 'null':
@@ -51,7 +46,7 @@ export function toolArguments(parameters: unknown, text: string): string {
         );
       default: {
         const keys: unknown[] = Array.isArray(schema.required) ? schema.required : [];
-        const names = keys.slice(0, MOST_VALUES - values).filter(isShort);
+        const names = keys.slice(0, MOST_VALUES).filter(isShort);
         return Object.fromEntries(names.map((key) => [key, sample(Object(schema.properties)[key])]));
       }
     }
@@ -66,6 +61,16 @@ export function toolArguments(parameters: unknown, text: string): string {
   }
 
   return JSON.stringify(sample(parameters));
+}
+
+/** 1 if that is in range, else the nearest whole number, else the middle. */
+function numberIn({ minimum, maximum, exclusiveMinimum, exclusiveMaximum }: Record<string, unknown>): number {
+  const above = numberOr(exclusiveMinimum, Number.NEGATIVE_INFINITY);
+  const below = numberOr(exclusiveMaximum, Number.POSITIVE_INFINITY);
+  const [least, most] = [numberOr(minimum, above), numberOr(maximum, below)];
+  const lowest = Math.max(Math.ceil(least), Math.floor(above) + 1);
+  const highest = Math.min(Math.floor(most), Math.ceil(below) - 1);
+  return lowest <= highest ? Math.min(Math.max(lowest, 1), highest) : (least + most) / 2;
 }
 
 function isShort(value: unknown): value is string {
