@@ -1,7 +1,7 @@
 // Arguments that fit a tool's JSON Schema, since SDKs check them before they run the tool.
 
 /** Ends a schema that refers to itself, or that asks for a huge list. */
-const MOST_VALUES = 500;
+const MOST_VALUES = 1000;
 const LONGEST_TEXT = 256;
 const FORMATS = new Map<unknown, string>([
   ['date', '2026-01-01'],
@@ -13,11 +13,18 @@ const FORMATS = new Map<unknown, string>([
 
 /** Has only what is required. The first free string holds `text`, so that the answer is still in the call. */
 export function toolArguments(parameters: unknown, text: string): string {
-  let values = 0;
+  let spare = MOST_VALUES;
   let unused = text;
 
+  /** How many of the values that are asked for may still be made. */
+  function grant(wanted: number): number {
+    const granted = Math.max(0, Math.min(wanted, spare));
+    spare -= granted;
+    return granted;
+  }
+
   function sample(given: unknown): unknown {
-    if (++values > MOST_VALUES) return null;
+    if (grant(1) < 1) return null;
     const schema = Object(given);
     if (isShort(schema.$ref))
       return sample(
@@ -41,12 +48,10 @@ export function toolArguments(parameters: unknown, text: string): string {
       case 'null':
         return null;
       case 'array':
-        return Array.from({ length: Math.min(numberOr(schema.minItems, 0), MOST_VALUES - values) }, () =>
-          sample(schema.items),
-        );
+        return Array.from({ length: grant(numberOr(schema.minItems, 0)) }, () => sample(schema.items));
       default: {
         const keys: unknown[] = Array.isArray(schema.required) ? schema.required : [];
-        const names = keys.slice(0, MOST_VALUES).filter(isShort);
+        const names = keys.slice(0, grant(keys.length)).filter(isShort);
         return Object.fromEntries(names.map((key) => [key, sample(Object(schema.properties)[key])]));
       }
     }

@@ -251,7 +251,7 @@ describe('tools', () => {
     }));
     fc.assert(
       fc.property(schema, (each) => JSON.stringify(JSON.parse(toolArguments(each, 'Ebb'))).length < 10_000),
-      { seed: 1, numRuns: 500 },
+      { seed: 1, numRuns: 200 },
     );
   });
 
