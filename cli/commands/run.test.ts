@@ -10,9 +10,10 @@ describe('run', () => {
     const cwd = scratch({ 'flaky.yaml': FLAKY });
     const { status, stdout } = await run(cwd, 'flaky.yaml', '--runs', '9');
     expect(status).toBe(0);
-    expect(stdout.split('\n')[1]).toMatch(
-      /^"again" is better than "once" on completed: .* Jobs not completed: 0% against/,
-    );
+    expect(stdout.split('\n').slice(1, 3)).toEqual([
+      expect.stringMatching(/^Jobs not completed: [\d.]+% with "once", 0% with "again"\.$/),
+      '"again" completes more work than "once".',
+    ]);
     expect(stdout).not.toContain('\x1b');
 
     const dir = join(cwd, 'results', readdirSync(join(cwd, 'results'))[0]);
@@ -77,7 +78,7 @@ describe('run', () => {
     });
     const { stdout } = await run(cwd, 's.yaml');
     expect(stdout).toContain(
-      '"lax" is worse than "strict" on false_completions: a mean of 2 against 0. Jobs not completed: 100% against 100%.',
+      'Jobs not completed: 100% in every arm.\nCut answers taken for whole: 100% with "lax".',
     );
   });
 

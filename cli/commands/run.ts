@@ -23,6 +23,7 @@ interface Flags extends JsonFlag, Pick<ClockChoice, 'clock' | 'realRuns'> {
   figures: boolean;
   resume?: boolean;
   force?: boolean;
+  verbose?: boolean;
 }
 
 export function declareFlags(command: Command): void {
@@ -39,6 +40,7 @@ export function declareFlags(command: Command): void {
     )
     .option('--set <path=value>', 'change a scenario key, or replace its sweep; repeatable', collect)
     .option('--workers <n>', 'threads for virtual runs (default: one a core, at most 8)', wholeNumber(1, 64))
+    .option('--verbose', 'with several experiments: print the tables of each')
     .option('--no-figures', 'write the CSV files only')
     .option('--resume', 'do only the runs that --out lacks')
     .option('--force', 'replace the files that an earlier run wrote in --out');
@@ -57,12 +59,13 @@ export default async function run(names: string[], flags: Flags): Promise<number
   const signal = interruption(
     `Interrupted. The runs that had finished are kept: repeat the command with ${flags.out ? '' : `--out ${dir} `}--resume.`,
   );
-  const progress = new TerminalProgress();
+  const isBrief = plans.length > 1 && !flags.verbose && !flags.json;
+  const progress = new TerminalProgress(isBrief);
   const earlier = flags.resume ? 'resume' : flags.force ? 'replace' : 'refuse';
   // The results are worded at once, so that their rows are freed before the figures need the memory.
   const printout = await runSuite(dir, plans, { ...choice, earlier, signal, progress })
     .finally(() => progress.stop())
-    .then(flags.json ? jsonPrintout : textPrintout);
+    .then((suite) => (flags.json ? jsonPrintout(suite) : textPrintout(suite, isBrief)));
 
   const page = flags.figures ? await drawFigures(dir) : undefined;
   signal.throwIfAborted();

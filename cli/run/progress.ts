@@ -1,6 +1,6 @@
 import { SingleBar } from 'cli-progress';
 import { formatValue } from '../../lib/results/format.ts';
-import type { Warning } from '../../lib/results/manifest.ts';
+import { isNote, type Warning } from '../../lib/results/manifest-warnings.ts';
 import type { ClockName } from '../../lib/results/tables.ts';
 import type { Progress } from '../../runner/suite/suite.ts';
 import { note, warn } from '../output.ts';
@@ -18,6 +18,9 @@ export class TerminalProgress implements Progress {
   private done = 0;
   private total = 0;
 
+  /** The one screen of several experiments has their warnings itself. */
+  constructor(private readonly isBrief: boolean) {}
+
   began(clock: ClockName, runs: number, expectedMs?: number): void {
     [this.done, this.total] = [0, runs];
     const length =
@@ -33,11 +36,13 @@ export class TerminalProgress implements Progress {
   }
 
   published(experiment: string): void {
-    if (!process.stderr.isTTY) note(`  ${experiment}: saved (${this.done}/${this.total} runs)`);
+    if (!process.stderr.isTTY && !this.isBrief)
+      note(`  ${experiment}: saved (${this.done}/${this.total} runs)`);
   }
 
-  warned(experiment: string, { kind, text }: Warning): void {
-    this.say(() => (kind === 'left-out' ? note : warn)(`${experiment}: ${text}`));
+  warned(experiment: string, warning: Warning): void {
+    if (this.isBrief) return;
+    this.say(() => (isNote(warning) ? note : warn)(`${experiment}: ${warning.text}`));
   }
 
   stop(): void {

@@ -1,11 +1,16 @@
-import type { ExperimentResult } from '../../engine/judge/finding.ts';
-import { findingOf } from '../../engine/judge/finding.ts';
-import { VERDICTS } from '../../lib/results/claim.ts';
-import { formatValue } from '../../lib/results/format.ts';
+import { type Check, isQualified } from '../../engine/judge/expectations.ts';
+import { type ExperimentResult, findingOf, shownMetrics } from '../../engine/judge/finding.ts';
+import { ONE_POINT } from '../../engine/judge/finding-work.ts';
+import { type Tally, tallyClaims } from '../../lib/results/claim-tally.ts';
+import { formatShare, formatValue } from '../../lib/results/format.ts';
+import { groupRows, incompleteShare } from '../../lib/results/groups.ts';
+import { isOfLoad } from '../../lib/results/manifest-warnings.ts';
 import { withSweptColumns } from '../../lib/results/point.ts';
 import type { ClaimRow } from '../../lib/results/tables.ts';
+import { plainVoice, wordFinding } from '../../report/specs/wording/finding.ts';
 import type { SuiteResult } from '../../runner/suite/suite.ts';
-import { paint, plain, print, printJson } from '../output.ts';
+import { paint, plain, print, printJson, table } from '../output.ts';
+import { oneScreen } from './screen.ts';
 import { claimsTable, differencesTable, mediansTable } from './tables.ts';
 
 /** What the command prints, with no row kept that it does not show. */
@@ -15,8 +20,9 @@ export interface Printout {
   print(dir: string, page: string | undefined): void;
 }
 
-export function textPrintout(suite: SuiteResult): Printout {
-  const text = [...suite.results.map((result) => `${describe(result)}\n`), ...closingLines(suite)];
+export function textPrintout(suite: SuiteResult, isBrief: boolean): Printout {
+  const blocks = isBrief ? oneScreen(suite.results) : suite.results.map(describe);
+  const text = [...blocks.map((block) => `${block}\n`), ...closingLines(suite)];
   return {
     passed: allPassed(suite),
     print: (dir, page) =>
@@ -27,15 +33,20 @@ export function textPrintout(suite: SuiteResult): Printout {
 export function jsonPrintout(suite: SuiteResult): Printout {
   const { overhead } = suite;
   const passed = allPassed(suite);
-  const experiments = suite.results.map((result) => ({
-    name: result.record.name,
-    finding: findingOf(result),
-    warnings: result.record.warnings,
-    summary: result.summary.map(withSweptColumns),
-    comparison: result.comparison.map(withSweptColumns),
-    claims: result.claims,
-    expectations: result.expectations,
-  }));
+  const experiments = suite.results.map((result) => {
+    const { name, scenario, warnings } = result.record;
+    const finding = findingOf(scenario, result);
+    return {
+      name,
+      finding: wordFinding(plainVoice(scenario.sweep), finding).join(' '),
+      ...finding,
+      warnings,
+      summary: result.summary.map(withSweptColumns),
+      comparison: result.comparison.map(withSweptColumns),
+      claims: result.claims,
+      expectations: result.expectations,
+    };
+  });
   return { passed, print: (out, page) => printJson({ out, page, overhead, passed, experiments }) };
 }
 
@@ -52,42 +63,61 @@ function closingLines({ overhead, results }: SuiteResult): string[] {
     );
   }
   const claims = results.flatMap((result) => result.claims);
-  if (claims.length > 0) lines.push(`${countVerdicts(claims)} The reasons are in claims.csv.`);
+  if (claims.length > 0) lines.push(tallyTable(claims));
   const checks = results.flatMap(({ expectations }) => expectations);
-  const failed = checks.filter(({ passed }) => !passed).length;
-  if (checks.length > 0)
-    lines.push(
-      paint(failed > 0 ? 'red' : 'green', `Expectations: ${checks.length - failed} met, ${failed} failed.`),
-    );
-  return lines;
+  return checks.length > 0 ? [...lines, countChecks(checks, results)] : lines;
 }
 
-function countVerdicts(claims: ClaimRow[]): string {
-  const counts = VERDICTS.flatMap((verdict) => {
-    const { length } = claims.filter((row) => row.verdict === verdict);
-    return length > 0 ? `${length} ${verdict}` : [];
-  });
-  return `Claims: ${counts.join(', ')}.`;
+/** The last thing read, so it does not leave failing work unsaid. */
+function countChecks(checks: Check[], results: ExperimentResult[]): string {
+  const failed = checks.filter(({ passed }) => !passed).length;
+  const broken = checks.filter(({ passed, breaking }) => passed && breaking).length;
+  const worst = results
+    .filter(({ expectations }) => expectations.length > 0)
+    .flatMap(({ runs }) => groupRows(runs))
+    .reduce((most, { rows }) => Math.max(most, incompleteShare(rows)), 0);
+  const met = `${checks.length - failed} met${broken > 0 ? ` (${broken} not in every run)` : ''}`;
+  const count = `Expectations: ${met}, ${failed} failed.`;
+  if (failed > 0) return paint('red', count);
+  if (worst < ONE_POINT) return paint(broken > 0 ? 'yellow' : 'green', count);
+  return paint('yellow', `${count} Yet an arm leaves ${formatShare(worst)} of its jobs not completed.`);
+}
+
+function tallyTable(claims: ClaimRow[]): string {
+  const row = ({ source, kind, verdicts, assumed }: Tally): string[] => [
+    source ? `${source} ${kind}` : kind,
+    ...[...Object.values(verdicts), assumed].map(String),
+  ];
+  const head = ['', 'reproduced', 'other parameters', 'not reproduced', 'assumed'];
+  return `Claims, whose reasons are in claims.csv\n${table(head, tallyClaims(claims).map(row))}`;
 }
 
 function describe(result: ExperimentResult): string {
   const { name, scenario, warnings } = result.record;
+  const finding = findingOf(scenario, result);
+  const sentences = wordFinding(plainVoice(scenario.sweep), finding);
   const lead = [
     paint('bold', plain([name, scenario.question].filter(Boolean).join(': '))),
-    ...warnings.filter(({ kind }) => kind === 'overload').map(({ text }) => paint('yellow', plain(text))),
-    plain(findingOf(result)),
-    ...(result.claims.length > 0 ? [countVerdicts(result.claims)] : []),
+    ...sentences.map((text, index) =>
+      index === 0 && finding.tone === 'failing' ? paint('red', plain(text)) : plain(text),
+    ),
+    ...warnings.filter(isOfLoad).map(({ text }) => paint('yellow', plain(text))),
   ];
-  const checks = result.expectations.map(
-    ({ passed, text }) => `  ${passed ? paint('green', 'met   ') : paint('red', 'FAILED')}  ${plain(text)}`,
-  );
+  const metrics = shownMetrics(scenario, finding, result.runs);
   return [
     lead.join('\n'),
-    mediansTable(result),
-    differencesTable(result),
-    claimsTable(result.claims),
-    checks.length > 0 && ['Expectations', ...checks].join('\n'),
+    mediansTable(result, metrics),
+    differencesTable(result, metrics),
+    claimsTable(result),
+    result.expectations.length > 0 && ['Expectations', ...result.expectations.map(checkLine)].join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+function checkLine(check: Check): string {
+  const verdict = check.passed
+    ? paint(isQualified(check) ? 'yellow' : 'green', 'met   ')
+    : paint('red', 'FAILED');
+  return `  ${verdict}  ${plain(check.text)}`;
 }

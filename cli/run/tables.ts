@@ -1,12 +1,16 @@
 // The tables of one experiment in the terminal. The CSV files have the rest.
 
 import type { ExperimentResult } from '../../engine/judge/finding.ts';
-import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
-import { groupRows, hasKey, incompleteShare, mainClockOf } from '../../lib/results/groups.ts';
-import { METRICS, type Metric, type Unit } from '../../lib/results/metrics.ts';
+import type { Claim } from '../../lib/results/claim.ts';
+import { formatClaimed, isYesOrNo } from '../../lib/results/claim-value.ts';
+import { verdictIn } from '../../lib/results/derived.ts';
+import { formatShare, formatValue } from '../../lib/results/format.ts';
+import { groupRows, hasKey, mainClockOf } from '../../lib/results/groups.ts';
+import { METRICS, type Metric } from '../../lib/results/metrics.ts';
 import { type Sweep, spellValue } from '../../lib/results/point.ts';
-import type { ClaimRow, RowKey } from '../../lib/results/tables.ts';
-import { watchedMetrics } from '../../lib/results/watched.ts';
+import type { RowKey } from '../../lib/results/tables.ts';
+import { comparedMetrics, sharesToShow } from '../../lib/results/watched.ts';
+import { plainVoice } from '../../report/specs/wording/finding.ts';
 import { paint, plain, table } from '../output.ts';
 
 const MOST_ROWS = 24;
@@ -17,10 +21,17 @@ const COLOURS = {
   worse: 'red',
   'not-reproduced': 'red',
   'no-difference-detected': 'dim',
+  'too-few-runs': 'dim',
 } as const;
+const SHARE_TITLES = { incomplete: 'not completed', degraded: 'degraded' };
 
-export function mediansTable({ record: { scenario }, runs, summary }: ExperimentResult): string {
-  const metrics = watchedMetrics(scenario);
+export function mediansTable(
+  { record: { scenario }, runs, summary }: ExperimentResult,
+  shown: Metric[],
+): string {
+  // The last columns give this one for all the runs together, as the finding does.
+  const metrics = shown.filter((metric) => metric !== 'error_rate');
+  const shares = sharesToShow(runs);
   const groups = groupRows(runs);
   const rows = groups.slice(0, MOST_ROWS).map((group) => {
     const summaries = summary.filter((row) => hasKey(row, group));
@@ -29,51 +40,60 @@ export function mediansTable({ record: { scenario }, runs, summary }: Experiment
       `${group.rows.length} ${group.clock === 'virtual' ? 'simulated' : 'measured'}`,
       ...metrics.map((metric) => {
         const { median, ci_low, ci_high } = summaries.find((row) => row.metric === metric) ?? {};
-        return withInterval(median, ci_low, ci_high, METRICS[metric].unit);
+        return withInterval([median, ci_low, ci_high], (value) => formatValue(value, METRICS[metric].unit));
       }),
-      formatShare(incompleteShare(group.rows)),
+      ...shares.map(([, shareOf]) => formatShare(shareOf(group.rows))),
     ];
   });
-  const head = [...keyTitles(scenario.sweep), 'runs', ...metrics, 'not completed'];
-  return titled('Medians, with 95% intervals', head, rows, groups.length, 'summary.csv');
+  const head = [
+    ...keyTitles(scenario.sweep),
+    'runs',
+    ...metrics,
+    ...shares.map(([name]) => SHARE_TITLES[name]),
+  ];
+  return titled(
+    "Medians, with 95% intervals, and shares of all runs' jobs",
+    head,
+    rows,
+    groups.length,
+    'summary.csv',
+  );
 }
 
-export function differencesTable({ record: { scenario }, runs, comparison }: ExperimentResult): string {
-  const metrics: string[] = watchedMetrics(scenario);
+export function differencesTable(
+  { record: { scenario }, runs, comparison }: ExperimentResult,
+  shown: Metric[],
+): string {
+  const metrics: string[] = comparedMetrics(shown, runs);
   const mainClock = mainClockOf(runs);
-  const notCompleted = (key: RowKey): string =>
-    formatShare(incompleteShare(runs.filter((row) => hasKey(row, key))));
+  const voice = plainVoice(scenario.sweep);
   const watched = comparison.filter(({ clock, metric }) => clock === mainClock && metrics.includes(metric));
   const rows = watched
     .slice(0, MOST_ROWS)
     .map((row) => [
       ...keyCells(row, scenario.sweep),
       row.metric,
-      withInterval(row.difference, row.ci_low, row.ci_high, METRICS[row.metric as Metric].unit, '+'),
-      row.ratio === undefined ? '' : `${formatNumber(row.ratio)}×`,
-      row.ci_low === undefined ? paint('dim', 'too-few-runs') : coloured(row.verdict),
-      `${notCompleted(row)} against ${notCompleted({ ...row, arm: row.baseline })}`,
+      withInterval([row.difference, row.ci_low, row.ci_high], (value) =>
+        voice.difference(value, METRICS[row.metric as Metric].unit),
+      ),
+      coloured(verdictIn(row)),
     ]);
-  const title = `Mean differences from "${plain(comparison[0]?.baseline ?? '')}", with 95% intervals corrected for all comparisons`;
-  return titled(
-    title,
-    [...keyTitles(scenario.sweep), 'metric', 'difference', 'ratio', 'verdict', 'not completed'],
-    rows,
-    watched.length,
-    'comparison.csv',
-  );
+  const title = `Mean differences from "${plain(comparison[0]?.baseline ?? '')}", with corrected 95% intervals`;
+  const head = [...keyTitles(scenario.sweep), 'metric', 'difference', 'verdict'];
+  return titled(title, head, rows, watched.length, 'comparison.csv');
 }
 
-export function claimsTable(claims: ClaimRow[]): string {
+export function claimsTable({ claims, record }: ExperimentResult): string {
   const isCut = claims.length > MOST_ROWS;
   const rows = claims
     .toSorted((a, b) => (isCut ? Number(a.verdict === 'reproduced') - Number(b.verdict === 'reproduced') : 0))
     .slice(0, MOST_ROWS)
     .map((row) => {
       const parameters = row.parameters?.split(', ').filter((each) => !each.endsWith('(fitted)')) ?? [];
+      const claim = record.scenario.claims.find(({ id }) => id === row.id) as Claim;
       return [
         coloured(row.verdict),
-        withInterval(row.measured, undefined, undefined, row.unit as Unit),
+        isYesOrNo(claim) ? '' : withInterval([row.measured], (value) => formatClaimed(claim, value)),
         plain(row.claim + (parameters.length > 0 ? ` (with ${parameters.join(', ')})` : '')),
       ];
     });
@@ -96,15 +116,8 @@ function keyCells({ point, arm }: RowKey, sweep: Sweep): string[] {
   return [...values, arm].map(plain);
 }
 
-function withInterval(
-  value: number | undefined,
-  low: number | undefined,
-  high: number | undefined,
-  unit: Unit | 'ratio',
-  plus = '',
-): string {
+function withInterval([value, low, high]: (number | undefined)[], show: (value: number) => string): string {
   if (value === undefined) return '–';
-  const show = (each: number): string => (each > 0 ? plus : '') + formatValue(each, unit);
   const hasWidth = low !== undefined && high !== undefined && show(low) !== show(high);
   return hasWidth ? `${show(value)} ${paint('dim', `[${show(low)}, ${show(high)}]`)}` : show(value);
 }

@@ -1,17 +1,20 @@
-import { formatValue } from '../../lib/results/format.ts';
-import { groupRows } from '../../lib/results/groups.ts';
+import { groupRows, incompleteShare } from '../../lib/results/groups.ts';
 import { METRICS, type Metric } from '../../lib/results/metrics.ts';
-import { describePoint, isAt, nameArm, type Point } from '../../lib/results/point.ts';
+import { isAt, type Point } from '../../lib/results/point.ts';
 import type { ClockName, Row, RunTables } from '../../lib/results/tables.ts';
 import { summarize } from '../../lib/stats/summary.ts';
-import type { Expectation, Statistic } from '../scenario/expectation.ts';
+import type { Statistic } from '../scenario/expectation.ts';
 import type { Scenario } from '../scenario/schema.ts';
+import { ONE_POINT } from './finding-work.ts';
 import { measureExpectation } from './measure.ts';
+import { JUDGE_PHRASES } from './phrases.ts';
+import { Voice } from './voice.ts';
 
 export interface Check {
   passed: boolean;
   text: string;
   metric: Metric;
+  /** There is none if the expectation's sweep point was not run. */
   arm?: string;
   class?: string;
   clock?: ClockName;
@@ -20,11 +23,14 @@ export interface Check {
   over?: Statistic;
   /** The statistic that was judged. */
   value?: number;
+  min?: number;
+  max?: number;
   runs?: number;
   /** How many of the runs are out of bounds, or lack the metric. */
   breaking?: number;
-  min?: number;
-  max?: number;
+  lacking?: number;
+  /** The share of these runs' jobs that did not complete. */
+  incomplete?: number;
 }
 
 /** A check for each arm, sweep point and clock that an expectation covers. Nothing passes for want of a figure. */
@@ -32,61 +38,77 @@ export function checkExpectations(
   { expect, sweep }: Pick<Scenario, 'expect' | 'sweep'>,
   tables: RunTables,
 ): Check[] {
-  return expect.flatMap((expectation): Check[] => {
+  const voice = new Voice(JUDGE_PHRASES, sweep);
+  const checks = expect.flatMap((expectation): Omit<Check, 'text'>[] => {
     const { metric, at = {} } = expectation;
     const groups = groupRows(rowsOfClass(tables, expectation.class)).filter(
       ({ arm, point }) => arm === (expectation.arm ?? arm) && isAt(point, at),
     );
-    if (groups.length === 0) {
-      return [
-        {
-          passed: false,
-          metric,
-          text: `${metric} is expected at ${describePoint(at, {})}, which was not run`,
-        },
-      ];
-    }
+    if (groups.length === 0) return [{ passed: false, metric, point: at }];
     return groups.map(({ rows, ...key }) => {
-      const { text, ...result } = compare(expectation, rows);
-      const of = [
-        nameArm(key.arm, key.point, sweep),
-        expectation.class && `class "${expectation.class}"`,
-        key.clock === 'real' && 'on the real clock',
-      ];
-      const subject = `${metric} of ${of.filter(Boolean).join(', ')}`;
-      return { ...result, text: `${subject} ${text}`, metric, class: expectation.class, ...key };
+      const { values, ...measured } = measureExpectation(expectation, rows);
+      return {
+        ...measured,
+        metric,
+        class: expectation.class,
+        ...key,
+        median: measured.value === undefined ? undefined : summarize(values).median,
+        lacking: measured.runs - values.length,
+        incomplete: incompleteShare(rows),
+      };
     });
   });
+  return checks.map((check) => ({ ...check, text: wordCheck(voice, check) }));
 }
 
 export function rowsOfClass({ runs, classes }: RunTables, name: string | undefined): Row<'runs'>[] {
   return name === undefined ? runs : classes.filter((row) => row.class === name);
 }
 
-function compare(expectation: Expectation, rows: Row<'runs'>[]): Omit<Check, 'metric'> {
-  const { values, ...measured } = measureExpectation(expectation, rows);
-  const { passed, over, value, min, max, runs, breaking } = measured;
-  if (value === undefined) {
-    return {
-      ...measured,
-      text: `has no value in ${runs - values.length} of ${runs} runs, so it has no ${over}`,
-    };
+/** Met, but some runs break the bound, or it is met by runs that leave work undone. */
+export function isQualified(check: Omit<Check, 'text'>): boolean {
+  return check.passed && (Boolean(check.breaking) || hidesUnfinished(check));
+}
+
+/** A bound on a share speaks of unfinished work itself. */
+function hidesUnfinished({ metric, incomplete = 0 }: Omit<Check, 'text'>): boolean {
+  return incomplete >= ONE_POINT && METRICS[metric].unit !== 'share';
+}
+
+export function wordCheck(voice: Voice, check: Omit<Check, 'text'>): string {
+  const { passed, arm, value, min, max, over = 'median', runs = 0, breaking = 0, lacking = 0 } = check;
+  const metric = voice.metric(check.metric);
+  if (arm === undefined) return voice.say('check.not-run', { metric, at: voice.at(check) });
+  const of = { metric, arm: voice.armAt({ ...check, arm }) };
+  const subject =
+    check.class === undefined
+      ? voice.say('check.subject', of)
+      : voice.say('check.subject-in-class', { ...of, name: voice.quoted(check.class) });
+  const statistic = voice.say(`statistic.${over}`);
+  if (value === undefined) return voice.say('check.no-value', { subject, lacking, runs, statistic });
+
+  const show = (each: number): string => voice.value(each, METRICS[check.metric].unit);
+  const found = { subject, statistic, value: show(value) };
+  if (!passed) {
+    const isOver = max !== undefined && value > max;
+    const bound = (isOver ? max : min) as number;
+    const miss = { by: show(Math.abs(value - bound)), bound: show(bound) };
+    return voice.say(isOver ? 'check.over' : 'check.under', { ...found, ...miss });
   }
-  const show = (each: number): string => formatValue(each, METRICS[expectation.metric].unit);
-  const miss =
-    (max !== undefined && value > max && `${show(value - max)} over the maximum of ${show(max)}`) ||
-    (min !== undefined && value < min && `${show(min - value)} under the minimum of ${show(min)}`);
-  const but = passed && breaking > 0 ? `, but ${breaking} of ${runs} runs break it` : '';
-  const text = `has a ${over} of ${show(value)}, ${miss || `as expected (${describeBounds(min, max, show)})`}${but}`;
-  return { ...measured, text, median: summarize(values).median };
+  const met = voice.say('check.met', { ...found, bounds: describeBounds(min, max, show, voice) });
+  const text = breaking > 0 ? voice.say('check.broken', { check: met, breaking, runs }) : met;
+  return hidesUnfinished(check)
+    ? voice.say('check.unfinished', { check: text, share: voice.share(check.incomplete ?? 0) })
+    : text;
 }
 
 export function describeBounds(
   min: number | undefined,
   max: number | undefined,
   show: (value: number) => string,
+  voice: Voice = new Voice(JUDGE_PHRASES, {}),
 ): string {
-  if (min === undefined) return `at most ${show(max as number)}`;
-  if (max === undefined) return `at least ${show(min)}`;
-  return min === max ? `exactly ${show(min)}` : `${show(min)} to ${show(max)}`;
+  if (min === undefined) return voice.say('bounds.max', { max: show(max as number) });
+  if (max === undefined) return voice.say('bounds.min', { min: show(min) });
+  return voice.say(min === max ? 'bounds.exactly' : 'bounds.both', { min: show(min), max: show(max) });
 }

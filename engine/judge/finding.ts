@@ -1,110 +1,104 @@
-// The sentences that head an experiment's results in the terminal.
-import { verdictOf } from '../../lib/results/derived.ts';
-import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
-import { hasKey, incompleteShare, keyOf, mainClockOf } from '../../lib/results/groups.ts';
+// An experiment's one answer, wherever it is read. Unfinished work comes before speed.
+
+import type { Finding, Statement } from '../../lib/results/finding.ts';
+import { type Group, groupRows, mainClockOf, valuesOf } from '../../lib/results/groups.ts';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';
-import { METRICS, type Metric } from '../../lib/results/metrics.ts';
-import { describePoint, isSamePoint } from '../../lib/results/point.ts';
-import type { Row, RowKey } from '../../lib/results/tables.ts';
+import { isOfLoad } from '../../lib/results/manifest-warnings.ts';
+import type { Metric } from '../../lib/results/metrics.ts';
+import { tableValue } from '../../lib/results/point.ts';
+import type { Row } from '../../lib/results/tables.ts';
 import { watchedMetrics } from '../../lib/results/watched.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
+import { summarize } from '../../lib/stats/summary.ts';
 import type { Evaluation } from '../evaluate.ts';
+import { isQualified } from './expectations.ts';
+import { contrastStatements, RESERVE_METRICS, WORK_METRICS } from './finding-contrast.ts';
+import { ONE_POINT, workStatements } from './finding-work.ts';
+import { horizonCut } from './horizon.ts';
 
 export interface ExperimentResult extends Evaluation {
   record: ExperimentRecord;
 }
 
-type ComparisonRow = Row<'comparison'>;
+/** A plan's scenario, or a manifest's. */
+type Subject = Pick<ExperimentRecord['scenario'], 'figures'> & {
+  warmup?: number | string;
+};
+type Evidence = Pick<Evaluation, 'runs' | 'classes' | 'comparison' | 'expectations' | 'warnings'>;
 
-/** An arm that is worse on one of these finishes less work. */
-const COMPLETION_METRICS = ['completed', 'failed', 'lost', 'false_completions'];
+export function findingOf(scenario: Subject, evidence: Evidence): Finding {
+  const { runs, expectations, warnings } = evidence;
+  const cut = horizonCut(runs);
+  const failed = expectations.filter(({ passed }) => !passed).length;
+  const hasJobs = runs.some(({ jobs }) => jobs);
+  const work = workStatements(evidence);
+  const warmupMs = Number(tableValue(scenario.warmup ?? 0));
+  const isWhole = hasJobs && !work.some((each) => each.kind === 'shares' && each.of !== 'late');
+  const statements = [
+    cut && { kind: 'horizon', values: cut },
+    failed > 0 && { kind: 'unmet', failed, checks: expectations.length },
+    ...work,
+    ...(hasJobs ? speedStatements(scenario, evidence) : [{ kind: 'no-jobs' } as const]),
+    isWhole && { kind: 'all-completed' },
+    warmupMs > 0 && { kind: 'warmup', ms: warmupMs },
+  ] satisfies (Statement | false | undefined)[];
 
-export function findingOf(result: ExperimentResult): string {
-  const lead = leadingDifference(result);
-  return lead ? describeDifference(result, lead) : describeBaseline(result);
-}
-
-/**
- * The largest detected difference, on the first metric and at the first sweep point that have one. An
- * improvement comes before a change for the worse, and the other watched metrics break a tie.
- */
-function leadingDifference(result: ExperimentResult): ComparisonRow | undefined {
-  const watched = watchedMetrics(result.record.scenario);
-  const detected = detectedDifferences(result);
-  const metric = watched.find((name) => detected.some((row) => row.metric === name)) ?? detected[0]?.metric;
-  const candidates = detected.filter((row) => row.metric === metric);
-  const [first] = candidates;
-  if (!first) return undefined;
-  const atPoint = result.comparison.filter((row) => isSamePoint(row.point, first.point));
-  // How much worse than the baseline an arm is on a metric; negative where it is better.
-  const harm = (key: RowKey, name: Metric): number => {
-    const difference = rowAt(atPoint, key, name)?.difference ?? 0;
-    return verdictOf(name, difference, true) === 'worse' ? Math.abs(difference) : -Math.abs(difference);
+  const isFailing = cut || failed > 0 || !hasJobs || work.some(isGrave);
+  const isDoubtful = work.length > 0 || expectations.some(isQualified) || warnings.some(isOfLoad);
+  return {
+    tone: isFailing ? 'failing' : isDoubtful ? 'caution' : 'fine',
+    statements: statements.filter((each) => typeof each === 'object'),
   };
-  return candidates
-    .filter((row) => isSamePoint(row.point, first.point))
-    .sort(
-      (a, b) =>
-        Number(a.verdict === 'worse') - Number(b.verdict === 'worse') ||
-        Math.abs(b.difference) - Math.abs(a.difference) ||
-        (watched.map((name) => harm(a, name) - harm(b, name)).find(Boolean) ?? 0),
-    )[0];
 }
 
-/** On the clock that made every run. What an arm gains by finishing less work is no improvement. */
-function detectedDifferences({ runs, comparison }: ExperimentResult): ComparisonRow[] {
+/** The metrics whose comparisons a finding reads. */
+export function weighedMetrics(scenario: Subject): Metric[] {
+  return [...new Set([...mainMetrics(scenario), ...WORK_METRICS, ...RESERVE_METRICS])];
+}
+
+/** The columns of the tables under a finding: what the experiment watches, cost if there is a price, and what it cites. */
+export function shownMetrics(scenario: Subject, { statements }: Finding, runs: Row<'runs'>[]): Metric[] {
+  const cited = statements.flatMap((each) => (each.kind === 'difference' ? each.metric : []));
+  const watched = watchedMetrics(scenario);
+  return [...new Set([...mainMetrics(scenario), ...cited])].filter(
+    (metric) => watched.includes(metric) || runs.some((row) => row[metric] !== undefined),
+  );
+}
+
+function mainMetrics(scenario: Subject): Metric[] {
+  return [...new Set<Metric>([...watchedMetrics(scenario), 'goodput', 'cost'])];
+}
+
+function isGrave(statement: Statement): boolean {
+  if (statement.kind !== 'shares') return statement.kind !== 'extent';
+  return statement.of === 'incomplete' && statement.arms.some(({ share }) => share > ONE_POINT);
+}
+
+/** On the clock that made every run. */
+function speedStatements(scenario: Subject, { runs, comparison }: Evidence): Statement[] {
   const mainClock = mainClockOf(runs);
-  const judged = comparison.filter(({ clock }) => clock === mainClock);
-  const givingUp = new Set(
-    judged
-      .filter(({ verdict, metric }) => verdict === 'worse' && COMPLETION_METRICS.includes(metric))
-      .map(keyOf),
+  const groups = groupRows(runs.filter(({ clock }) => clock === mainClock));
+  const [metrics, weighed] = [mainMetrics(scenario), weighedMetrics(scenario)];
+  const [first] = groups as [Group<Row<'runs'>>];
+  if (groups.every(({ arm }) => arm === first.arm)) return medians(groups, metrics);
+  if (first.rows.length < MIN_RUNS) return [{ kind: 'too-few-runs' }];
+  const compared = comparison.filter(
+    (row) => row.clock === mainClock && weighed.includes(row.metric as Metric),
   );
-  return judged.filter(
-    (row) => row.verdict === 'worse' || (row.verdict === 'better' && !givingUp.has(keyOf(row))),
-  );
+  const contrast = contrastStatements(groups, compared, metrics);
+  const isAlike = compared.every(({ verdict }) => verdict !== 'better' && verdict !== 'worse');
+  return isAlike ? [{ kind: 'no-difference', runs: first.rows.length }] : contrast;
 }
 
-function describeDifference(result: ExperimentResult, lead: ComparisonRow): string {
-  const baseline = { ...lead, arm: lead.baseline };
-  const against = (metric: Metric): string =>
-    `${meanOf(result, lead, metric)} against ${meanOf(result, baseline, metric)}`;
-  const ratio = lead.ratio ? ` (${formatNumber(lead.ratio)}×)` : '';
-  const drawbacks = watchedMetrics(result.record.scenario).filter(
-    (metric) => metric !== lead.metric && rowAt(result.comparison, lead, metric)?.verdict === 'worse',
-  );
-  return [
-    `${where(result, lead)}"${lead.arm}" is ${lead.verdict} than "${lead.baseline}" on ${lead.metric}:`,
-    `a mean of ${against(lead.metric as Metric)}${ratio}.`,
-    ...drawbacks.map((metric) => `It is worse on ${metric}: ${against(metric)}.`),
-    `Jobs not completed: ${notCompleted(result, lead)} against ${notCompleted(result, baseline)}.`,
-  ].join(' ');
-}
-
-function describeBaseline(result: ExperimentResult): string {
-  const { scenario } = result.record;
-  const first = result.runs[0] as RowKey;
-  const means = watchedMetrics(scenario).map((metric) => `${metric} ${meanOf(result, first, metric)}`);
-  const figures = `${where(result, first)}"${first.arm}" has, on average, ${means.join(', ')}. Jobs not completed: ${notCompleted(result, first)}.`;
-  if (Object.keys(scenario.arms).length === 1) return figures;
-  return scenario.runs < MIN_RUNS
-    ? `There are too few runs to compare the arms. ${figures}`
-    : `No difference between the arms was detected in ${scenario.runs} runs, which does not make them equal. ${figures}`;
-}
-
-function rowAt<R extends RowKey & { metric: string }>(rows: R[], key: RowKey, metric: Metric): R | undefined {
-  return rows.find((row) => row.metric === metric && hasKey(row, key));
-}
-
-function meanOf({ summary }: ExperimentResult, key: RowKey, metric: Metric): string {
-  const mean = rowAt(summary, key, metric)?.mean;
-  return mean === undefined ? 'none' : formatValue(mean, METRICS[metric].unit);
-}
-
-function notCompleted({ runs }: ExperimentResult, key: RowKey): string {
-  return formatShare(incompleteShare(runs.filter((row) => hasKey(row, key))));
-}
-
-function where({ record }: ExperimentResult, { point }: RowKey): string {
-  return Object.keys(point).length > 0 ? `At ${describePoint(point, record.scenario.sweep)}, ` : '';
+/** Of the only arm, from the lowest to the highest across the sweep. */
+function medians(groups: Group<Row<'runs'>>[], metrics: Metric[]): Statement[] {
+  const ranges = metrics
+    .filter((metric) => !WORK_METRICS.includes(metric))
+    .flatMap((metric) => {
+      const values = groups.map(({ rows }) => valuesOf(rows, metric)).filter(({ length }) => length > 0);
+      if (values.length === 0) return [];
+      const { min, max } = summarize(values.map((each) => summarize(each).median));
+      return { metric, low: min, high: max };
+    });
+  return ranges.length > 0 ? [{ kind: 'medians', arm: groups[0]?.arm as string, ranges }] : [];
 }

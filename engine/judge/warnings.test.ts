@@ -8,6 +8,8 @@ import { sampleWarnings } from './samples.ts';
 
 const plan = (keys) => planOf(sourceOf({ runs: 5, workload: { herd: 1 }, arms: { a: {} }, ...keys }, 's'));
 
+const overloads = (planned) => overloadWarnings(planned).filter(({ kind }) => kind === 'overload');
+
 describe('overload', () => {
   // 600 jobs a minute, of 33 tokens and 780 ms each.
   const workload = { poisson: { perSecond: 10, for: '2m' } };
@@ -16,7 +18,7 @@ describe('overload', () => {
     [{ limits: { tpm: 19_000 } }, '19,800 tokens a minute against 19,000'],
     [{ concurrency: 7 }, '7.8 generations at once against 7'],
   ])('is found with %j', async (provider, finding) => {
-    expect(overloadWarnings(await plan({ provider, workload }))).toMatchObject([
+    expect(overloads(await plan({ provider, workload }))).toMatchObject([
       { text: expect.stringContaining(finding) },
     ]);
   });
@@ -30,21 +32,21 @@ describe('overload', () => {
       ],
     };
     for (const each of [workload, spike, { herd: 1000 }]) {
-      expect(overloadWarnings(await plan({ provider, workload: each }))).toEqual([]);
+      expect(overloads(await plan({ provider, workload: each }))).toEqual([]);
     }
   });
 
   test('is not found in a fast workload that is too short to be refused', async () => {
     const provider = { concurrency: 50, tokenDelay: '1s', limits: { rpm: 50, tpm: 1650 } };
     const lasting = async (time) =>
-      overloadWarnings(await plan({ provider, workload: { poisson: { perSecond: 10, for: time } } }));
+      overloads(await plan({ provider, workload: { poisson: { perSecond: 10, for: time } } }));
     expect(await lasting('4s')).toEqual([]);
     expect(await lasting('6s')).toHaveLength(1);
   });
 
   test('names the arm whose reserved tokens cause it', async () => {
     const provider = { limits: { tpm: 30_000, charge: 'reserved' } };
-    const [{ text }] = overloadWarnings(
+    const [{ text }] = overloads(
       await plan({ provider, workload, arms: { a: { maxTokens: 20 }, b: { maxTokens: 80 } } }),
     );
     expect(text).toContain('for "b": 60,000 tokens a minute');

@@ -26,7 +26,7 @@ export type Expectation = z.output<typeof expectation>;
 export type Statistic = NonNullable<Expectation['over']>;
 
 /** A bound as the tables hold its unit, or NaN if it is not of that unit. */
-export function boundValue(bound: number | string, unit: Unit | 'share'): number {
+export function boundValue(bound: number | string, unit: Unit): number {
   if (typeof bound === 'number') return bound;
   // Moving the point in the text keeps 0.7% equal to 7 / 1000, which a division would not.
   if (unit === 'share') return Number(`${/^(\d*\.?\d+) ?%$/.exec(bound)?.[1]}e-2`);

@@ -2,10 +2,12 @@
 
 import type { Locate, Path } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
+import type { Claim } from '../../lib/results/claim.ts';
 import { METRICS, type MetricInfo } from '../../lib/results/metrics.ts';
 import { type Point, tableValue } from '../../lib/results/point.ts';
 import { boundValue, type Expectation } from './expectation.ts';
 import type { Scenario } from './schema.ts';
+import { usualFigures } from './usual-figures.ts';
 
 const OTHER_SPELLINGS: Record<string, string> = { ms: ' or a duration', share: ' or a percentage' };
 
@@ -39,7 +41,7 @@ export function checkReferences(scenario: Scenario, locate: Locate, wasSet: bool
     ...each('claims', claims, (entry) => [
       ...unknownNames(entry, scenario),
       // A claim stays where it was stated, even if `--set` runs other values.
-      ...(wasSet ? [] : unsweptValues(entry, scenario)),
+      ...(wasSet ? [] : [...unsweptValues(entry, scenario), ...unknownInClaim(entry, scenario)]),
       ...(claims.find(({ id }) => id === entry.id) === entry
         ? []
         : [{ path: ['id'], message: `an earlier claim also has the id "${entry.id}"` }]),
@@ -47,6 +49,9 @@ export function checkReferences(scenario: Scenario, locate: Locate, wasSet: bool
     ...each('figures', figures, (entry) => [
       ...unknownNames(entry, scenario),
       ...unsweptValues(entry, scenario),
+      ...(wasSet ? [] : (entry.arms ?? [])).flatMap((arm, index) =>
+        unknown('arm', arm, Object.keys(arms), ['arms', index]),
+      ),
       ...(figures.find(({ name }) => name === entry.name) === entry
         ? []
         : [{ path: ['name'], message: `an earlier figure is also named "${entry.name}"` }]),
@@ -90,6 +95,24 @@ function unknownNames(entry: Referrer, scenario: Scenario): Problem[] {
   ];
 }
 
+function unknownInClaim({ figure, repeatOf }: Claim, scenario: Scenario): Problem[] {
+  const figures = scenario.figures.length > 0 ? scenario.figures : usualFigures(scenario);
+  return [
+    ...unknown(
+      'figure',
+      figure,
+      figures.map(({ name }) => name),
+      ['figure'],
+    ),
+    ...unknown(
+      'claim',
+      repeatOf,
+      scenario.claims.map(({ id }) => id),
+      ['repeatOf'],
+    ),
+  ];
+}
+
 function unsweptValues({ at = {} }: Referrer, { sweep }: Scenario): Problem[] {
   return Object.entries(at).flatMap(([path, value]) => {
     const values = (Object.hasOwn(sweep, path) && sweep[path]) || [value];
@@ -108,7 +131,7 @@ function badBounds({ metric, min, max }: Expectation): Problem[] {
     }
     // Whoever writes `max: 1` for an error rate means 1%, and would get a check that cannot fail.
     const isPercentage = value > 1 || (bound === 1 && side === 'max' && better === 'lower');
-    if ((unit as string) !== 'share' || !isPercentage) return [];
+    if (unit !== 'share' || !isPercentage) return [];
     const message =
       typeof bound === 'number'
         ? `is a share, where 1 is all the jobs. For a percentage, write ${bound}%`

@@ -1,6 +1,6 @@
 // The tables that are worked out from runs.csv alone.
 
-import { type Difference, judgeFamily, pairedDifference } from '../stats/difference.ts';
+import { type Difference, judgeFamily, MIN_RUNS, pairedDifference } from '../stats/difference.ts';
 import { summarize } from '../stats/summary.ts';
 import { groupRows, keyOf, valuesOf } from './groups.ts';
 import { METRIC_NAMES, METRICS, type Metric, type MetricInfo } from './metrics.ts';
@@ -20,6 +20,11 @@ export function verdictOf(
 ): 'better' | 'worse' | 'no-difference-detected' {
   if (!detected) return 'no-difference-detected';
   return difference > 0 === ((METRICS[metric] as MetricInfo).better === 'higher') ? 'better' : 'worse';
+}
+
+/** Version 0.1.0 wrote `no-difference-detected` for too few runs as well. */
+export function verdictIn({ n, verdict }: Row<'comparison'>): string {
+  return n < MIN_RUNS ? 'too-few-runs' : verdict;
 }
 
 // A wide sweep has a million of these rows. Their keys are written out, as a spread makes a larger object.
@@ -70,7 +75,7 @@ export function comparisonRows(runs: readonly Row<'runs'>[], baseline: string): 
         ci_high: tidy(high),
         ratio: tidy(test.ratio),
         p_adjusted: pAdjusted === undefined ? undefined : Number(pAdjusted.toPrecision(4)),
-        verdict: verdictOf(metric, test.difference, detected),
+        verdict: test.n < MIN_RUNS ? 'too-few-runs' : verdictOf(metric, test.difference, detected),
       };
     });
   });

@@ -8,7 +8,7 @@ export function formatNumber(value: number): string {
 }
 
 /** For people to read: `780 ms`, `5.46 s`, `13×`, `0.05%`. */
-export function formatValue(value: number, unit: Unit | 'ratio' | 'share'): string {
+export function formatValue(value: number, unit: Unit | 'ratio'): string {
   if (unit === 'share') return formatPercentage(value);
   if (unit === 'ratio') return `${formatNumber(value)}×`;
   if (unit !== 'ms') return formatNumber(value);

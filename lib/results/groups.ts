@@ -36,10 +36,19 @@ export function valuesOf(rows: readonly Metrics[], metric: Metric): number[] {
   return rows.flatMap((row) => row[metric] ?? []);
 }
 
-/** The share of all jobs that did not complete, which goes beside every latency. A cut answer is not complete. */
-export function incompleteShare(rows: readonly Metrics[]): number {
+/** What some counts come to as a share of the jobs of all the runs together. */
+export function pooledShare(rows: readonly Metrics[], ...counts: Metric[]): number {
   const total = (metric: Metric): number => rows.reduce((sum, row) => sum + (row[metric] ?? 0), 0);
-  return total('jobs') === 0 ? 0 : 1 - (total('completed') - total('false_completions')) / total('jobs');
+  return counts.reduce((sum, metric) => sum + total(metric), 0) / (total('jobs') || 1);
+}
+
+/** The pooled `error_rate`, which goes beside every latency. A cut answer is not complete; a degraded one is valid. */
+export function incompleteShare(rows: readonly Metrics[]): number {
+  return pooledShare(rows, 'failed', 'pending', 'lost', 'false_completions');
+}
+
+export function degradedShare(rows: readonly Metrics[]): number {
+  return pooledShare(rows, 'degraded');
 }
 
 /** Of one arm's runs: the one in the middle by `wall_ms`, and the earliest of a tie. */

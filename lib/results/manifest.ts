@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { claim } from './claim.ts';
 import { figure } from './figure.ts';
+import { type Warning, warning } from './manifest-warnings.ts';
 import { sweepPoint, sweptValue } from './point.ts';
 
 export const FORMAT_VERSION = 1;
@@ -22,11 +23,7 @@ export const experimentName = z
     'is the name of a result file',
   );
 
-const warning = z.object({
-  kind: z.enum(['overload', 'few-runs', 'few-jobs', 'two-groups', 'lag', 'left-out']),
-  text: z.string(),
-});
-export type Warning = z.output<typeof warning>;
+export type { Warning };
 
 const experiment = z.object({
   name: experimentName,
@@ -55,6 +52,7 @@ const experiment = z.object({
     caveat: z.string().optional(),
     runs: z.int(),
     seed: z.int(),
+    warmup: z.union([z.number(), z.string()]).optional(),
     arms: z.record(z.string(), z.record(z.string(), z.unknown())),
     sweep: z.record(z.string(), z.array(sweptValue)),
     claims: z.array(claim),

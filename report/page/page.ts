@@ -116,6 +116,6 @@ function warnings(words: Wording, all: Warning[]): Html[] {
     const texts = all
       .filter((each) => each.kind === kind)
       .map(({ text }) => html`<p dir="ltr" lang="en">${text}</p>`);
-    return html`<div class="${kind === 'left-out' ? 'note' : 'warning'}"><b>${words.say(`warning.${kind}`)}</b>${texts}</div>`;
+    return html`<div class="${kind === 'left-out' ? 'note' : 'warning'}"><b>${words.sayIfKnown('warning', kind)}</b>${texts}</div>`;
   });
 }

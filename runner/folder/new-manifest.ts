@@ -1,6 +1,6 @@
 import { arch, availableParallelism, cpus, platform } from 'node:os';
 import { relative, sep } from 'node:path';
-import { overloadWarnings } from '../../engine/judge/overload.ts';
+import { planWarnings } from '../../engine/judge/plan-warnings.ts';
 import { limitsOf, type Plan } from '../../engine/scenario/plan.ts';
 import { changesBetween, describeChange } from '../../lib/results/differences.ts';
 import { type ExperimentRecord, FORMAT_VERSION, type Manifest } from '../../lib/results/manifest.ts';
@@ -39,7 +39,7 @@ function recordOf(dir: string, plan: Plan, choice: ClockChoice): ExperimentRecor
     arguments: argumentsOf(plan, choice),
     inputs: plan.inputs,
     limits: limitsOf(plan),
-    warnings: overloadWarnings(plan),
+    warnings: planWarnings(plan),
     scenario: plan.resolved as ExperimentRecord['scenario'],
   };
 }

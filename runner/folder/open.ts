@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../lib/input/errors.ts';
+import { FIGURE_ENDINGS } from '../../lib/results/figure.ts';
 import { CLAIMS_FILE, MANIFEST_FILE, type Manifest, PAGE_FILES } from '../../lib/results/manifest.ts';
 import { TABLE_NAMES } from '../../lib/results/tables.ts';
 import { UNFINISHED_SUFFIX } from './files.ts';
@@ -14,9 +15,6 @@ import { tableFile } from './tables.ts';
 
 /** Holds the lock, and the runs of an unfinished folder. */
 const WORK_FOLDER = '.tidegauge';
-const FIGURE_ENDINGS = ['', '.ar'].flatMap((language) =>
-  ['svg', 'png', 'vl.json'].map((format) => `${language}.${format}`),
-);
 const MOST_OBSTACLES_NAMED = 10;
 
 export type Earlier = 'refuse' | 'resume' | 'replace';

@@ -5,6 +5,7 @@ import { rm } from 'node:fs/promises';
 import { type Evaluation, evaluate } from '../../engine/evaluate.ts';
 import { type RunId, virtualRunsOf } from '../../engine/executor.ts';
 import type { ExperimentResult } from '../../engine/judge/finding.ts';
+import { planWarnings } from '../../engine/judge/plan-warnings.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { ExperimentRecord, Manifest, Warning } from '../../lib/results/manifest.ts';
@@ -16,12 +17,13 @@ import { type Earlier, type Folder, openFolder } from '../folder/open.ts';
 import { publishTables } from '../folder/publish.ts';
 import { readResults } from '../folder/read.ts';
 import { writeClaims } from '../folder/tables.ts';
+import { refuseWrongClock } from '../stages/choose.ts';
 import { measureOverhead } from './overhead.ts';
 import { Pool } from './pool.ts';
 import { chooseRealRuns, lagWarnings, makeRealRuns, type RealChoice } from './real-runs.ts';
 import { savingExecutor } from './saving-executor.ts';
 import { timetable } from './timetable.ts';
-import { makeVirtualRuns } from './virtual-runs.ts';
+import { makeVirtualRuns, recordVirtualRun } from './virtual-runs.ts';
 
 export interface SuiteOptions extends ClockChoice {
   earlier?: Earlier;
@@ -62,7 +64,7 @@ export async function runSuite(dir: string, plans: Plan[], options: SuiteOptions
 
 export function refuseClashes(plans: Plan[], { clock }: ClockChoice): void {
   const seen = new Set<string>();
-  for (const { name, scenario } of plans) {
+  for (const { name, scenario, cells } of plans) {
     // Some file systems ignore letter case.
     if (seen.has(name.toLowerCase())) {
       throw new InputError(`Two experiments are named "${name}", and would share a folder. Rename one.`);
@@ -71,6 +73,7 @@ export function refuseClashes(plans: Plan[], { clock }: ClockChoice): void {
     if (clock === 'real' && scenario.virtualOnly) {
       throw new InputError(`${name} runs on the virtual clock only: ${scenario.virtualOnly}.`);
     }
+    refuseWrongClock(cells, clock);
   }
 }
 
@@ -97,8 +100,8 @@ class Suite {
   async run(): Promise<ExperimentResult[]> {
     const { dir, manifest } = this.folder;
     try {
-      for (const { name, warnings } of manifest.experiments) {
-        for (const each of warnings) if (each.kind === 'overload') this.options.progress?.warned(name, each);
+      for (const plan of this.plans) {
+        for (const each of planWarnings(plan)) this.options.progress?.warned(plan.name, each);
       }
       await this.virtualPhase();
       await this.pool.close();
@@ -134,6 +137,7 @@ class Suite {
     const execute = savingExecutor(journal, (ids) => makeVirtualRuns(ids, pool, journal, onRun));
     const ids = this.virtualRuns(plan);
     const evaluation = await evaluate(plan, execute, ids);
+    await savingExecutor(journal, (ofCell) => recordVirtualRun(ofCell, pool, journal))(ids);
     const { due } = await this.chooseRealRuns(plan);
     // On a resume, tables that already hold the real runs must not lose them.
     if (due.length > 0 && due.every((id) => journal.get(id))) await this.measure(plan, new Map());
@@ -201,7 +205,7 @@ class Suite {
     await this.saving;
     progress?.published(plan.name);
     if (record.status !== 'finished') return;
-    // An overload was known, and said, before anything ran.
-    for (const each of record.warnings) if (each.kind !== 'overload') progress?.warned(plan.name, each);
+    const saidBefore = planWarnings(plan);
+    for (const each of record.warnings) if (!saidBefore.includes(each)) progress?.warned(plan.name, each);
   }
 }

@@ -1,0 +1,107 @@
+// Several experiments on one screen: a line for each, and what needs action.
+
+import { isQualified } from '../../engine/judge/expectations.ts';
+import { type ExperimentResult, findingOf } from '../../engine/judge/finding.ts';
+import type { Finding, Statement } from '../../lib/results/finding.ts';
+import { formatShare } from '../../lib/results/format.ts';
+import { isNote, type Warning } from '../../lib/results/manifest-warnings.ts';
+import { METRICS } from '../../lib/results/metrics.ts';
+import { wrap } from '../../report/specs/text/wrap.ts';
+import {
+  type FindingVoice,
+  plainVoice,
+  timesAsLong,
+  wordFinding,
+} from '../../report/specs/wording/finding.ts';
+import { paint, plain } from '../output.ts';
+
+const COLUMNS = 80;
+const LONGEST_NAME = 24;
+const MOST_CHECKS = 3;
+/** The built-in experiments overload their provider and split their runs on purpose. */
+const ALWAYS_SAID: Warning['kind'][] = ['few-runs', 'no-jobs', 'lag'];
+
+/** Blocks of lines. */
+export function oneScreen(results: ExperimentResult[]): string[] {
+  const width = Math.min(LONGEST_NAME, Math.max(...results.map(({ record }) => record.name.length)));
+  const lines = results.map((result) => {
+    const { name, scenario } = result.record;
+    const text = briefly(plainVoice(scenario.sweep), findingOf(scenario, result));
+    return hanging(`${name.padEnd(width)}  `, text);
+  });
+  const actions = [...results.flatMap(failedChecks), ...warningLines(results)];
+  return [[...lines, paint('dim', 'Add --verbose, or run one alone, for its finding and tables.')], actions]
+    .filter(({ length }) => length > 0)
+    .map((block) => block.join('\n'));
+}
+
+/** The weightiest statement, cut down. */
+function briefly(voice: FindingVoice, finding: Finding): string {
+  const { statements } = finding;
+  const [first] = statements as [Statement];
+  const has = (test: (each: Statement) => boolean): boolean => statements.some(test);
+  switch (first.kind) {
+    case 'horizon':
+      return `cut by the horizon, with ${formatShare(first.values.open)} of the jobs still open`;
+    case 'shares': {
+      const starved = statements.find((each) => each.kind === 'starved');
+      const [worst, best] = [first.arms[0], first.arms.at(-1)].map((each) => formatShare(each?.share ?? 0));
+      const what = { incomplete: 'not completed', late: 'too late' }[first.of as string] ?? first.of;
+      const arms = first.arms.filter(({ share }) => formatShare(share) === worst);
+      return [
+        `${has(({ kind }) => kind === 'extent') ? 'up to ' : ''}${worst} ${what}`,
+        arms.length === 1 ? ` with ${voice.arm(arms[0]?.arm ?? '')}` : ` in ${arms.length} arms`,
+        starved ? `; ${formatShare(starved.share)} of ${voice.quoted(starved.class)}` : '',
+        !starved && best !== worst ? `; at best ${best}` : '',
+      ].join('');
+    }
+    case 'difference': {
+      const ends =
+        METRICS[first.metric].unit === 'ms' ? first.gaps.map((gap) => timesAsLong(voice, gap)) : [];
+      const size = ends.at(-1) ? `${new Set(ends).size > 1 ? 'up to ' : ''}${ends.at(-1)}` : first.verdict;
+      const isMixed =
+        first.points < first.swept || has((each) => 'verdict' in each && each.verdict !== first.verdict);
+      return `${voice.arm(first.arm)} ${size} on ${first.metric}${isMixed ? '; mixed' : ''}`;
+    }
+    case 'no-difference':
+      return 'no difference detected';
+    default:
+      return wordFinding(voice, finding)[0] as string;
+  }
+}
+
+function failedChecks({ record, expectations }: ExperimentResult): string[] {
+  const notable = expectations
+    .filter((check) => !check.passed || isQualified(check))
+    .sort((a, b) => Number(a.passed) - Number(b.passed));
+  const lines = notable
+    .slice(0, MOST_CHECKS)
+    .map(({ passed, text }) =>
+      paint(passed ? 'yellow' : 'red', hanging(passed ? 'met     ' : 'FAILED  ', `${record.name}: ${text}`)),
+    );
+  return notable.length > MOST_CHECKS
+    ? [...lines, `        and ${notable.length - MOST_CHECKS} more`]
+    : lines;
+}
+
+/** Each once, with the experiments that have it. */
+function warningLines(results: ExperimentResult[]): string[] {
+  const said = new Map<string, { warning: Warning; names: string[] }>();
+  for (const { name, source, warnings, arguments: given } of results.map(({ record }) => record)) {
+    const isUsers = source !== undefined || given.includes('--set');
+    for (const warning of warnings.filter(({ kind }) =>
+      isUsers ? kind !== 'horizon' : ALWAYS_SAID.includes(kind),
+    )) {
+      said.set(warning.text, { warning, names: [...(said.get(warning.text)?.names ?? []), name] });
+    }
+  }
+  return [...said.values()].map(({ warning, names }) => {
+    const text = names.length === results.length ? warning.text : `${names.join(', ')}: ${warning.text}`;
+    return isNote(warning) ? hanging('note: ', text) : paint('yellow', hanging('warning: ', text));
+  });
+}
+
+function hanging(head: string, text: string): string {
+  const lines = wrap(plain(text), COLUMNS - Math.min(head.length, LONGEST_NAME + 2), (line) => line.length);
+  return plain(head) + lines.join(`\n${' '.repeat(head.length)}`);
+}

@@ -1,0 +1,155 @@
+// The part of a finding that sets an arm against the baseline, at every sweep point.
+
+import type { Difference, Statement } from '../../lib/results/finding.ts';
+import { type Group, incompleteShare, keyOf, valuesOf } from '../../lib/results/groups.ts';
+import { METRICS, type Metric, type MetricInfo } from '../../lib/results/metrics.ts';
+import type { Row, RowKey } from '../../lib/results/tables.ts';
+import { summarize } from '../../lib/stats/summary.ts';
+import { largest, ONE_POINT } from './finding-work.ts';
+
+type Compared = Row<'comparison'>;
+type Verdict = Difference['verdict'];
+
+/** An arm that is worse on one of these finishes less work. Version 0.1.0 compared no `error_rate`. */
+const UNFINISHED: Metric[] = ['error_rate', 'failed', 'pending', 'lost', 'false_completions'];
+/** The statements on work tell of these. */
+export const WORK_METRICS: Metric[] = [...UNFINISHED, 'completed', 'degraded'];
+/** Weighed where the watched metrics show nothing, or where an arm is twice as bad on one. */
+export const RESERVE_METRICS: Metric[] = [
+  'first_visible_ms',
+  'first_visible_p99_ms',
+  'latency_p99_ms',
+  'wall_ms',
+  'billed_tokens',
+];
+
+/** Of the arms that finish the most work, the one that differs most from the baseline: its gain, then its price. */
+export function contrastStatements(
+  groups: Group<Row<'runs'>>[],
+  comparison: Compared[],
+  watched: Metric[],
+): Statement[] {
+  const runs = new Map(groups.map((group) => [keyOf(group), group.rows]));
+  const rowsAt = (key: RowKey): Row<'runs'>[] => runs.get(keyOf(key)) ?? [];
+  const swept = groups.filter(({ arm }) => arm === groups[0]?.arm).length;
+  const detected = comparison.filter(({ verdict }) => verdict === 'better' || verdict === 'worse');
+  const hasErrorRate = comparison.some(({ metric }) => metric === 'error_rate');
+  const onWork = detected.filter(({ metric }) =>
+    hasErrorRate ? metric === 'error_rate' : UNFINISHED.includes(metric as Metric),
+  );
+  const moreUnfinished = (row: Compared): number =>
+    incompleteShare(rowsAt(row)) - incompleteShare(rowsAt({ ...row, arm: row.baseline }));
+  const givingUp = new Set(onWork.filter((row) => moreUnfinished(row) > 0).map(keyOf));
+  // What an arm gains by finishing less work is no improvement, whether or not the runs can prove the loss.
+  const fair = detected.filter(
+    (row) => row.verdict === 'worse' || (!givingUp.has(keyOf(row)) && moreUnfinished(row) <= ONE_POINT),
+  );
+
+  const completion = (arm: string, verdict: Verdict): Statement[] => {
+    const rows = onWork.filter(
+      (row) => row.arm === arm && Math.sign(moreUnfinished(row)) === (verdict === 'worse' ? 1 : -1),
+    );
+    const points = new Set(rows.map(keyOf)).size;
+    return rows
+      .slice(0, 1)
+      .map(({ baseline }) => ({ kind: 'completion', verdict, arm, baseline, points, swept }));
+  };
+  const differences = (arm: string, metrics: Metric[], verdict: Verdict): Difference[] =>
+    metrics.flatMap((metric) => {
+      const rows = fair.filter((row) => row.arm === arm && row.metric === metric && row.verdict === verdict);
+      return rows.length > 0 ? differenceOf(rows, rowsAt, swept) : [];
+    });
+  const speed = watched.filter((metric) => !WORK_METRICS.includes(metric));
+  const reserve = RESERVE_METRICS.filter((metric) => !speed.includes(metric));
+  const about = (arm: string): Statement[] => {
+    const [gains, losses] = [differences(arm, speed, 'better'), differences(arm, speed, 'worse')];
+    const work = [...completion(arm, 'worse'), ...completion(arm, 'better')];
+    const isQuiet = work.length + gains.length + losses.length === 0;
+    const hidden = largest(
+      differences(arm, reserve, 'worse'),
+      sizeOf,
+      isQuiet ? 0 : 2 * Math.max(1, ...losses.map(sizeOf)),
+    );
+    const gain = (isQuiet ? differences(arm, reserve, 'better') : gains).slice(0, 1);
+    return [...work, ...gain, ...losses, ...(hidden ? [hidden] : [])];
+  };
+
+  const unfinished = meanUnfinished(groups);
+  const told = [...new Set(detected.map(({ arm }) => arm))]
+    .map((arm) => ({ share: unfinished.get(arm) ?? 0, statements: about(arm) }))
+    .filter(({ statements }) => statements.length > 0);
+  const least = Math.min(...unfinished.values());
+  const leaders = told.filter(({ share }) => share <= least + ONE_POINT);
+  // Where no arm that differs is among those that finish the most, only what counts against one is told.
+  const candidates =
+    leaders.length > 0
+      ? leaders.map(({ statements }) => statements)
+      : told.map(({ statements }) =>
+          statements.filter((each) => 'verdict' in each && each.verdict === 'worse'),
+        );
+  const order = [...speed, ...reserve];
+  return candidates.filter(({ length }) => length > 0).sort((a, b) => precedence(a, b, order))[0] ?? [];
+}
+
+/** Over the sweep points. */
+function meanUnfinished(groups: Group<Row<'runs'>>[]): Map<string, number> {
+  const shares = new Map<string, number[]>();
+  for (const { arm, rows } of groups) {
+    shares
+      .set(arm, shares.get(arm) ?? [])
+      .get(arm)
+      ?.push(incompleteShare(rows));
+  }
+  return new Map([...shares].map(([arm, each]) => [arm, summarize(each).mean]));
+}
+
+/** A gain before a loss, an earlier metric before a later, a larger difference before a smaller, then fewer losses. */
+function precedence(one: Statement[], other: Statement[], order: Metric[]): number {
+  const [a, b] = [one, other].map((statements) => {
+    const differences = statements.filter((each) => each.kind === 'difference');
+    const losses = differences.filter(({ verdict }) => verdict === 'worse');
+    const [lead] = differences;
+    const price = losses.reduce((sum, loss) => sum + Math.log(sizeOf(loss)), 0);
+    return lead?.verdict === 'better'
+      ? [order.indexOf(lead.metric), -sizeOf(lead), price]
+      : [order.length, 0, price];
+  }) as [number[], number[]];
+  return a.map((value, index) => value - (b[index] as number)).find(Boolean) ?? 0;
+}
+
+/** How many times apart the two arms are, at the most. */
+function sizeOf({ gaps }: Difference): number {
+  return Math.max(...gaps.map(timesApart));
+}
+
+function timesApart({ value, baseline }: Difference['gaps'][number]): number {
+  return Math.min(Math.max(value, baseline) / Math.min(value, baseline), Number.MAX_VALUE);
+}
+
+/** `rows` have one arm, metric and verdict. */
+function differenceOf(rows: Compared[], rowsAt: (key: RowKey) => Row<'runs'>[], swept: number): Difference {
+  const { arm, baseline, metric, verdict } = rows[0] as Compared & { metric: Metric; verdict: Verdict };
+  const gapsBy = (statistic: Difference['statistic']): Difference['gaps'] =>
+    rows.map((row) => {
+      const of = (name: string): number =>
+        summarize(valuesOf(rowsAt({ ...row, arm: name }), metric))[statistic];
+      return { point: row.point, value: of(arm), baseline: of(baseline) };
+    });
+  const isHigher = (verdict === 'better') === ((METRICS[metric] as MetricInfo).better === 'higher');
+  const medians = gapsBy('median');
+  const showIt = medians.every((gap) => (isHigher ? gap.value > gap.baseline : gap.value < gap.baseline));
+  const statistic = showIt ? 'median' : 'mean';
+  const gaps = (showIt ? medians : gapsBy('mean')).sort((a, b) => timesApart(a) - timesApart(b));
+  const ends = gaps.filter((_, index) => index === 0 || index === gaps.length - 1);
+  return {
+    kind: 'difference',
+    verdict,
+    arm,
+    baseline,
+    metric,
+    statistic,
+    points: rows.length,
+    swept,
+    gaps: ends,
+  };
+}

@@ -1,0 +1,19 @@
+import { groupRows, pooledShare, valuesOf } from '../../lib/results/groups.ts';
+import type { WarningValues } from '../../lib/results/manifest-warnings.ts';
+import type { Row } from '../../lib/results/tables.ts';
+
+/** The arm and sweep point at which the horizon left the most work open, if it cut any run. */
+export function horizonCut(runs: readonly Row<'runs'>[]): WarningValues<'horizon'> | undefined {
+  const [worst, ...others] = groupRows(runs)
+    .map(({ arm, point, rows }) => ({
+      arm,
+      point,
+      cut: valuesOf(rows, 'cut_at_ms').length,
+      horizonMs: valuesOf(rows, 'cut_at_ms')[0] ?? 0,
+      runs: rows.length,
+      open: pooledShare(rows, 'pending'),
+    }))
+    .filter(({ cut }) => cut > 0)
+    .sort((a, b) => b.open - a.open);
+  return worst && { ...worst, more: others.length };
+}

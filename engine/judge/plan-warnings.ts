@@ -1,0 +1,49 @@
+// What can be said of a scenario before anything runs.
+
+import type { Warning } from '../../lib/results/manifest-warnings.ts';
+import { isModule } from '../scenario/client-shape.ts';
+import type { Plan } from '../scenario/plan.ts';
+import { overloadWarnings } from './overload.ts';
+import { warningOf } from './warning.ts';
+
+/** They are wanted before the runs and again with each evaluation, and sampling the load is slow. */
+const warningsByPlan = new WeakMap<Plan, Warning[]>();
+
+export function planWarnings(plan: Plan): Warning[] {
+  const warnings = warningsByPlan.get(plan) ?? [
+    ...tracesRead(plan),
+    ...overloadWarnings(plan),
+    ...sharedModules(plan),
+    ...closedLoop(plan),
+  ];
+  warningsByPlan.set(plan, warnings);
+  return warnings;
+}
+
+/** A wrong unit of time shows at once in how long a trace lasts. */
+function tracesRead({ cells }: Plan): Warning[] {
+  const traces = new Map(
+    cells.flatMap(({ classes }) =>
+      classes.flatMap(({ trace, recorded }) => (trace && recorded ? [[trace.file, recorded] as const] : [])),
+    ),
+  );
+  return [...traces].map(([file, trace]) => {
+    const { timesMs, filled, assumedUnit, skipped } = trace;
+    const lacks = (['inputTokens', 'outputTokens'] as const).filter((side) => !trace[side]);
+    const read = { file, requests: timesMs.length, spanMs: timesMs.at(-1) ?? 0 };
+    return warningOf('trace', { ...read, filled, assumedUnit, skipped, lacks }, {});
+  });
+}
+
+function sharedModules({ cells }: Plan): Warning[] {
+  const sharing = cells.filter(
+    ({ arm, clients }) => isModule(arm.client) && arm.isolate === undefined && clients > 1,
+  );
+  const byArm = new Map(sharing.map(({ armName, clients }) => [armName, clients]));
+  return [...byArm].map(([arm, clients]) => warningOf('shared-module', { arm, clients }, {}));
+}
+
+function closedLoop({ cells }: Plan): Warning[] {
+  const isCompared = cells.length > 1 && cells.some(({ classes }) => classes.some((each) => 'users' in each));
+  return isCompared ? [warningOf('closed-loop', {}, {})] : [];
+}

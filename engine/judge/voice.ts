@@ -1,0 +1,95 @@
+import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
+import type { Metric, Unit } from '../../lib/results/metrics.ts';
+import { describePoint, type Point, type Sweep } from '../../lib/results/point.ts';
+import type { ClockName } from '../../lib/results/tables.ts';
+import { formatSpan } from '../scenario/trace.ts';
+import type { JudgePhrase } from './phrases.ts';
+
+/** `{key}`, or `{key noun}` for a count whose noun takes an s unless the count is 1. */
+export const PLACEHOLDER = /\{(\w+)( [^}]+)?\}/g;
+
+/** Where a figure comes from. */
+export interface Place {
+  point?: Point;
+  clock?: ClockName;
+}
+
+/**
+ * Fills in phrases about one experiment. This voice names arms, metrics and paths as the scenario does, for
+ * the terminal. The page's has the same sentences, with labels and in either language.
+ */
+export class Voice<Phrase extends string = never> {
+  constructor(
+    private readonly phrases: Record<Phrase | JudgePhrase, string>,
+    protected readonly sweep: Sweep,
+  ) {}
+
+  say(phrase: Phrase | JudgePhrase, values: Record<string, string | number> = {}): string {
+    return this.phrases[phrase].replace(PLACEHOLDER, (_, key: string, noun?: string) => {
+      const value = values[key];
+      if (value === undefined) throw new Error(`The phrase "${phrase}" needs a value for {${key}}`);
+      const text = typeof value === 'number' ? this.verbatim(formatNumber(value)) : value;
+      return noun ? `${text}${noun}${value === 1 ? '' : 's'}` : text;
+    });
+  }
+
+  /** Text that is not ours to translate. */
+  verbatim(text: string): string {
+    return text;
+  }
+
+  /** A scenario's own sentence. */
+  translated(text: string): string {
+    return text;
+  }
+
+  quoted(name: string): string {
+    return `"${name}"`;
+  }
+
+  arm(name: string): string {
+    return this.quoted(name);
+  }
+
+  metric(metric: Metric): string {
+    return metric;
+  }
+
+  point(point: Point): string {
+    return this.verbatim(describePoint(point, this.sweep));
+  }
+
+  value(value: number, unit: Unit | 'ratio'): string {
+    return this.verbatim(formatValue(value, unit));
+  }
+
+  /** Signed. Two shares differ by points, which a percent sign would pass off as a share. */
+  difference(value: number, unit: Unit): string {
+    const text =
+      (value > 0 ? '+' : '') + (unit === 'share' ? formatNumber(value * 100) : formatValue(value, unit));
+    return unit === 'share' ? this.say('points', { value: this.verbatim(text) }) : this.verbatim(text);
+  }
+
+  /** A time that may be hours long. */
+  span(ms: number): string {
+    return this.verbatim(formatSpan(ms));
+  }
+
+  share(share: number): string {
+    return this.verbatim(formatShare(share));
+  }
+
+  list(items: string[], separator: 'comma' | 'semicolon' = 'comma'): string {
+    return items.join(this.say(separator));
+  }
+
+  /** ` at provider.tokenDelay=9ms on the real clock`, or as much of it as there is to say. */
+  at({ point = {}, clock }: Place): string {
+    const swept = Object.keys(point).length > 0 ? this.say('place.point', { point: this.point(point) }) : '';
+    return swept + (clock === 'real' ? this.say('place.real') : '');
+  }
+
+  armAt(place: Place & { arm: string }): string {
+    return this.arm(place.arm) + this.at(place);
+  }
+}
