@@ -11,11 +11,12 @@ import { VirtualClock } from '../lib/time/virtual-clock.ts';
 import { memoryFetch } from '../mock-provider/transports/memory-fetch.ts';
 import { Network } from '../mock-provider/transports/network.ts';
 import type { Ask, ForeignClient } from '../runner/clients/client.ts';
-import { ContractError } from '../runner/clients/module.ts';
+import { ContractError, NotTextError } from '../runner/clients/module.ts';
 import { MEMORY_ADDRESS, simulate } from '../runner/clients/simulation.ts';
 import { messageOfThrown } from '../runner/clients/thrown.ts';
 import { NODE_LOOP } from '../runner/stages/node-loop.ts';
 import type { Case, Evidence, Result } from './case.ts';
+import { CONTROL } from './cases/reading.ts';
 import { RecordingProvider } from './recording-provider.ts';
 
 /** Under the 300 s at which Node's `fetch` gives up by itself, which is no credit to the client. */
@@ -52,7 +53,7 @@ export async function stageInMemory(
   const crashed = (error: unknown): void => void crashes.push(error);
 
   const evidence = await inTimeZone(staged.timeZone, async () => {
-    const { load, drive, ...simulation } = await simulate(client, clock, streams, [fetch]);
+    const { load, drive, ...simulation } = await simulate(client, clock, streams, new Map([['', fetch]]));
     const connect = await load();
     const connection = { ...MEMORY_ADDRESS, fetch: simulation.fetch };
     process.on('unhandledRejection', crashed);
@@ -70,13 +71,13 @@ export async function stageInMemory(
   return recorder.evidence({ ended: 'crash', message: messageOfThrown(crashes[0]), at: clock.now() });
 }
 
-async function call(ask: Ask, { caller = {} }: Case, recorder: RecordingProvider): Promise<Evidence> {
+async function call(ask: Ask, staged: Case, recorder: RecordingProvider): Promise<Evidence> {
   const { clock, settings } = recorder;
-  const { calls = 1, cancelsAfterMs } = caller;
+  const { calls = 1, cancelsAfterMs } = staged.caller ?? {};
   const controller = new AbortController();
   setMaxListeners(0, controller.signal);
   if (cancelsAfterMs) clock.after(cancelsAfterMs, () => controller.abort());
-  const running = Array.from({ length: calls }, () => resultOf(ask, controller.signal, clock));
+  const running = Array.from({ length: calls }, () => resultOf(ask, staged, controller.signal, clock));
   const resultsBy = (limit: Promise<void>): Promise<Result[]> =>
     Promise.all(running.map((each) => Promise.race([each, limit.then(() => recorder.unended())])));
   const results = await resultsBy(recorder.overdue);
@@ -92,13 +93,16 @@ async function call(ask: Ask, { caller = {} }: Case, recorder: RecordingProvider
   return evidence;
 }
 
-async function resultOf(ask: Ask, signal: AbortSignal, clock: Clock): Promise<Result> {
+async function resultOf(ask: Ask, staged: Case, signal: AbortSignal, clock: Clock): Promise<Result> {
   try {
     const question = { messages: structuredClone(MESSAGES), signal, stream: true, maxTokens: undefined };
     const { text, truncated } = await ask(question, () => {});
     const at = clock.now();
     return truncated ? { ended: 'error', message: 'cut by max_tokens', at } : { ended: 'answer', text, at };
   } catch (error) {
+    // A module that keeps its contract until the provider sends no string has failed that case, no more.
+    if (error instanceof NotTextError && staged !== CONTROL)
+      return { ended: 'answer', text: String(error.answer ?? ''), at: clock.now() };
     if (error instanceof ContractError) throw error;
     return { ended: 'error', message: messageOfThrown(error), at: clock.now() };
   }

@@ -81,3 +81,12 @@ test.each(['virtual', 'real'])('a route that the mock lacks ends a %s run', asyn
     stdout: '',
   });
 });
+
+test('a follow-up by previous_response_id is still heard by our idle timer', async () => {
+  const call = `
+    const send = (body) => fetch(baseURL + '/responses', { method: 'POST', headers, signal, body: JSON.stringify(body) });
+    const { id } = await (await send({ input: messages })).json();
+    await (await send({ input: 'Go on.', previous_response_id: id, stream: true })).text();
+    return 'read';`;
+  expect(await run(call, {}, { timeout: { idle: '1s' } })).toMatchObject({ completed: 1, wall_ms: 1560 });
+});

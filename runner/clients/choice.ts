@@ -15,7 +15,10 @@ import { rehearse } from './simulation.ts';
 export const CLIENT_NAMES = ['builtin', ...SDKS.keys()];
 
 /** A client that runs in our own process. */
-export type Choice = Pick<Arm, 'clientOptions'> & { client: string };
+export type Choice = Pick<Arm, 'clientOptions'> & {
+ client: string;
+ /** The names of the scenario's. */
+ providers?: string[] };
 
 /** `directory` is the scenario's. An SDK is looked for there, in the working directory, and beside the bench. */
 export async function foreignClient(
@@ -39,7 +42,7 @@ export async function foreignClient(
 export type Rehearse = (choice: Choice, directory: string) => Promise<void>;
 
 export const rehearseHere: Rehearse = async (choice, directory) =>
-  rehearse(await foreignClient(choice, directory));
+  rehearse(await foreignClient(choice, directory), choice.providers ?? []);
 
 /** Refuses, before anything has run, a client that could not. Each is loaded once for a whole plan. */
 export class ClientChecks {
@@ -51,8 +54,8 @@ export class ClientChecks {
     private readonly rehearse = rehearseHere,
   ) {}
 
-  async check({ client, clientOptions }: Arm, locate: Locate): Promise<void> {
-    const key = JSON.stringify([client, clientOptions]);
+  async check({ client, clientOptions }: Arm, locate: Locate, providers: string[] = []): Promise<void> {
+    const key = JSON.stringify([client, clientOptions, providers]);
     if (client === 'builtin' || this.rehearsed.has(key)) return;
     this.rehearsed.add(key);
     const { directory } = this;
@@ -62,7 +65,7 @@ export class ClientChecks {
       return;
     }
     const { inputs } = await foreignClient({ client, clientOptions }, directory, locate);
-    await located(locate(['client']), () => this.rehearse({ client, clientOptions }, directory));
+    await located(locate(['client']), () => this.rehearse({ client, clientOptions, providers }, directory));
     Object.assign(this.hashes, inputs);
   }
 }

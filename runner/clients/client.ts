@@ -1,5 +1,6 @@
 // What the bench needs of a client that it did not write.
 
+import { DUMMY_KEY } from '../../engine/run/stage.ts';
 import type { Message } from '../../lib/client/call.ts';
 
 export const DROPS_MESSAGES =
@@ -15,6 +16,16 @@ export interface Connection extends Address {
   fetch: typeof fetch;
   /** A scenario's `providers`, by name. */
   providers?: Record<string, Address>;
+}
+
+export function addressAt(origin: string): Address {
+  return { baseURL: `${origin}/v1`, apiKey: DUMMY_KEY };
+}
+
+/** A lone `provider` has an empty name, and a client then gets no `providers`. */
+export function addressesOf(names: string[], origins: string[]): Pick<Connection, 'providers'> {
+  if (!names.some(Boolean)) return {};
+  return { providers: Object.fromEntries(names.map((name, index) => [name, addressAt(origins[index] as string)])) };
 }
 
 export interface Prompt {

@@ -90,7 +90,9 @@ function keepsBrokenText(text: string, whole: string, answer: Answer, exchanges:
 }
 
 function isWhole({ generation, closedAt = Number.POSITIVE_INFINITY }: Exchange): boolean {
-  return !!generation?.isSound && generation.schedule.whole && closedAt >= generation.endsAt;
+  if (!generation?.isSound || closedAt < generation.endsAt) return false;
+  // A tool call that precedes the answer is a turn of its own, not a broken attempt.
+  return generation.schedule.whole || generation.schedule.toolCall;
 }
 
 function tokensOfBroken(exchange: Exchange): number {

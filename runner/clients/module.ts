@@ -11,6 +11,15 @@ const SHAPE = '({ fetch, baseURL, apiKey }) => async ({ messages, signal }) => t
 /** The module does not keep to its contract, which no retry can mend and no figure should hide. */
 export class ContractError extends InputError {}
 
+export class NotTextError extends ContractError {
+  constructor(
+    message: string,
+    readonly answer: unknown,
+  ) {
+    super(message);
+  }
+}
+
 export async function clientModule(name: string, options: object, directory: string): Promise<ForeignClient> {
   const file = resolve(directory, name);
   const bytes = await readFile(file).catch(({ code, message }: NodeJS.ErrnoException) => {
@@ -29,8 +38,8 @@ export async function clientModule(name: string, options: object, directory: str
 }
 
 function adapt(name: string, create: unknown, options: object): Connect {
-  const broken = (how: string): Error =>
-    new ContractError(`${name} ${how}. It must export by default ${SHAPE}`);
+  const complaint = (how: string): string => `${name} ${how}. It must export by default ${SHAPE}`;
+  const broken = (how: string): Error => new ContractError(complaint(how));
   if (create === undefined) throw broken('has no default export');
   if (typeof create !== 'function') throw broken(`exports ${kindOf(create)}`);
 
@@ -47,7 +56,7 @@ function adapt(name: string, create: unknown, options: object): Connect {
       // An SDK's delta is often null or missing, and a caller should not have to check.
       const onText = (text: unknown): void => void (typeof text === 'string' && show(text));
       const text = await call({ ...question, onText });
-      if (typeof text !== 'string') throw broken(`answered with ${kindOf(text)}, not text`);
+      if (typeof text !== 'string') throw new NotTextError(complaint(`answered with ${kindOf(text)}, not text`), text);
       return { text, truncated: false };
     };
   };

@@ -1,20 +1,17 @@
 // A foreign client on the virtual clock: loaded, driven and fenced in.
 
-import { DUMMY_KEY } from '../../engine/run/stage.ts';
 import type { Streams } from '../../lib/time/random.ts';
 import { RealClock } from '../../lib/time/real-clock.ts';
 import type { VirtualClock } from '../../lib/time/virtual-clock.ts';
 import { MEMORY_ORIGIN } from '../../mock-provider/transports/memory-fetch.ts';
 import { Ambient } from '../ambient/ambient.ts';
-import type { Connect, ForeignClient } from './client.ts';
+import { addressAt, addressesOf, type Connect, type ForeignClient } from './client.ts';
 import { stopWaitingForImports } from './fresh-import.ts';
-import { confined, tripwires, watching } from './real-world.ts';
+import { confined, memoryOrigin, tripwires, watching } from './real-world.ts';
 
 /** For a second load, which has only the user's own files to read. */
 const LOAD_PATIENCE_MS = 10_000;
-export const MEMORY_ADDRESS = { baseURL: `${MEMORY_ORIGIN}/v1`, apiKey: DUMMY_KEY };
-/** A rehearsal serves every scenario, whatever it names its providers. */
-const ANY_PROVIDER = new Proxy({}, { get: () => MEMORY_ADDRESS });
+export const MEMORY_ADDRESS = addressAt(MEMORY_ORIGIN);
 const warmed = new Set<string>();
 
 export interface Simulation {
@@ -26,10 +23,10 @@ export interface Simulation {
 }
 
 /** Loads the client and makes one, without calling it. */
-export async function rehearse(client: ForeignClient): Promise<void> {
+export async function rehearse(client: ForeignClient, providers: string[]): Promise<void> {
   const unreachable = (): Promise<never> => new Promise(() => {});
   await Ambient.loadInRealTime(
-    async () => (await client.load())({ ...MEMORY_ADDRESS, fetch: unreachable, providers: ANY_PROVIDER }),
+    async () => (await client.load())({ ...MEMORY_ADDRESS, fetch: unreachable, ...addressesOf(providers, providers.map((_, index) => memoryOrigin(index))) }),
     tripwires(fetch, () => new Error()),
   );
   warmed.add(JSON.stringify(client.inputs));
@@ -39,13 +36,14 @@ export async function simulate(
   client: ForeignClient,
   clock: VirtualClock,
   streams: Streams,
-  fetches: (typeof globalThis.fetch)[],
+  /** Each provider's, by name. */
+  fetches: Map<string, typeof globalThis.fetch>,
 ): Promise<Simulation> {
   // Packages load once in a thread. Were that part of its first run, that run would differ from the rest.
-  if (!warmed.has(JSON.stringify(client.inputs))) await rehearse(client);
+  if (!warmed.has(JSON.stringify(client.inputs))) await rehearse(client, [...fetches.keys()]);
 
   const refuse = (deed: string): Error => (ambient.isRunning ? ambient.refuse(deed) : new Error(deed));
-  const fetch = confined(fetches, refuse);
+  const fetch = confined([...fetches.values()], refuse);
   const ambient: Ambient = new Ambient(clock, streams, tripwires(fetch, refuse));
   if (client.isVetted) return { load: client.load, fetch, drive: (start) => ambient.run(start) };
   return {

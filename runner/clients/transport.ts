@@ -5,6 +5,7 @@ import type { Call, CallContext, Watchdog } from '../../lib/client/call.ts';
 import { failure, type Outcome } from '../../lib/client/outcome.ts';
 import type { Clock } from '../../lib/time/clock.ts';
 import { type ScriptedRequest, scriptIdIn } from '../../mock-provider/script.ts';
+import { earlierIn } from '../../mock-provider/dialects/responses-encoder.ts';
 import { type Ask, type Connect, type Connection, DROPS_MESSAGES } from './client.ts';
 import type { Deliveries } from './deliveries.ts';
 import { ContractError } from './module.ts';
@@ -13,10 +14,7 @@ import { causeOfThrown } from './thrown.ts';
 /** Tells apart the attempts of one job that are open at once, as in a hedge. It is taken out before sending. */
 const COPY = /\[copy \d+\]/;
 
-interface OpenCall {
-  context: CallContext;
-  hasSent: boolean;
-}
+const PREVIOUS_RESPONSE = /"previous_response_id":\s*"(resp_\d+_\d+_\d+_\d+)"/;
 
 /** Each call's request must be a `ScriptedRequest`, whose marker tells us which call a body belongs to. */
 export function foreignTransport(
@@ -32,10 +30,9 @@ export function foreignTransport(
 class ForeignTransport {
   private readonly ask: Ask;
   /** By the script's id, or by the tag of a copy. */
-  private readonly open = new Map<number | string | undefined, OpenCall>();
+  private readonly open = new Map<number | string | undefined, CallContext>();
   private copies = 0;
   private hasFetched = false;
-  private hasSentUnmarked = false;
 
   constructor(
     connect: Connect,
@@ -49,13 +46,12 @@ class ForeignTransport {
   async call(context: CallContext): Promise<Outcome> {
     const { script } = context.request as ScriptedRequest;
     const { id, requests } = script;
-    const call = { context, hasSent: false };
     const tag = this.open.has(id) ? `[copy ${++this.copies}]` : undefined;
-    this.open.set(tag ?? id, call);
+    this.open.set(tag ?? id, context);
     const outcome = await this.attempt(context, tag);
     context.stop.listener = undefined;
     this.open.delete(tag ?? id);
-    if (this.hasSentUnmarked && !call.hasSent && !context.stop.cause)
+    if (this.deliveries.hasUnmarked && script.requests === 0 && !context.stop.cause)
       throw new ContractError(`the client ${DROPS_MESSAGES}`);
     if (!this.hasFetched && script.requests > requests && (context.idempotencyKey || context.watchdog)) {
       throw new ContractError(
@@ -112,20 +108,25 @@ class ForeignTransport {
     }
     this.hasFetched = true;
     const tag = this.copies > 0 ? COPY.exec(String(init.body))?.[0] : undefined;
-    const id = tag ?? scriptIdIn(String(init.body));
+    const id = tag ?? jobIn(String(init.body));
     const sent = tag ? { ...init, body: String(init.body).replaceAll(tag, '') } : init;
     const call = this.open.get(id);
-    if (id === undefined && init.body) this.hasSentUnmarked = true;
     if (!call) return this.connection.fetch(input, sent);
 
-    call.hasSent = true;
-    const { idempotencyKey, watchdog } = call.context;
+    const { idempotencyKey, watchdog } = call;
     const response = await this.connection.fetch(
       input,
       idempotencyKey ? withKey(sent, idempotencyKey) : sent,
     );
     return watchdog ? overheard(response, watchdog, () => this.open.get(id) === call) : response;
   }
+}
+
+/** A follow-up on the Responses API need not repeat the marker: the earlier response's id stands for it. */
+function jobIn(body: string): number | undefined {
+  const id = scriptIdIn(body);
+  const previous = id === undefined ? PREVIOUS_RESPONSE.exec(body)?.[1] : undefined;
+  return previous ? earlierIn(previous)?.scriptId : id;
 }
 
 function withKey(init: RequestInit, key: string): RequestInit {

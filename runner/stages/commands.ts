@@ -6,7 +6,8 @@ import type { Cell } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { commandEnvironment } from '../clients/command/environment.ts';
 import { Processes } from '../clients/command/processes.ts';
-import { namedAddresses, type Reach } from './in-process.ts';
+import { addressesOf } from '../clients/client.ts';
+import type { Reach } from './in-process.ts';
 
 const MOST_PROCESSES = 200;
 
@@ -22,7 +23,7 @@ export function commands(
     );
   }
   return ({ origins, clock, deliveries }) => {
-    const providers = namedAddresses(cell, origins);
+    const { providers } = addressesOf(cell.providers.map(({ name }) => name), origins);
     const environments = new Map<string, NodeJS.ProcessEnv>();
     for (const provider of called) {
       const environment = commandEnvironment(process.env, origins[provider] as string, providers);

@@ -2,6 +2,7 @@ import { memoryStage, type Stage, type StageHooks } from '../../engine/run/stage
 import type { Cell } from '../../engine/scenario/plan.ts';
 import type { Streams } from '../../lib/time/random.ts';
 import { VirtualClock } from '../../lib/time/virtual-clock.ts';
+import type { Provider } from '../../mock-provider/provider.ts';
 import { memoryFetch } from '../../mock-provider/transports/memory-fetch.ts';
 import { Network } from '../../mock-provider/transports/network.ts';
 import { BatchingClock } from '../clients/batching-clock.ts';
@@ -22,7 +23,7 @@ export async function foreignStage(cell: Cell, streams: Streams, hooks: StageHoo
   const providers = deliveries.providersOn(cell, providersClock, streams, hooks);
   const network = new Network(cell.network, providersClock, streams);
   const client = await foreignClient(cell.arm as Choice, cell.directory);
-  const fetches = providers.map((provider) => memoryFetch(provider, network));
+  const fetches = new Map(cell.providers.map(({ name }, index) => [name, memoryFetch(providers[index] as Provider, network)]));
   const { load, fetch, drive } = await simulate(client, clock, streams, fetches);
   const origins = providers.map((_, index) => memoryOrigin(index));
   return {

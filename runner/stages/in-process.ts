@@ -1,10 +1,10 @@
 // The clients of a run that are made from an SDK or a module, on either clock.
 
-import { DUMMY_KEY, type Stage } from '../../engine/run/stage.ts';
+import type { Stage } from '../../engine/run/stage.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import type { Call } from '../../lib/client/call.ts';
 import type { Clock } from '../../lib/time/clock.ts';
-import type { Address, Connect } from '../clients/client.ts';
+import { addressAt, addressesOf, type Connect } from '../clients/client.ts';
 import type { Deliveries } from '../clients/deliveries.ts';
 import { foreignTransport } from '../clients/transport.ts';
 
@@ -32,13 +32,13 @@ export function inProcess(
   copies: Connect[],
   { origins, fetch, clock, deliveries }: Reach,
 ): Stage['transport'] {
-  const providers = namedAddresses(cell, origins);
+  const named = addressesOf(cell.providers.map(({ name }) => name), origins);
   const starts = new Map<string, number>();
   return (provider, client) => {
     const start = starts.get(`${provider} ${client}`) ?? 0;
     starts.set(`${provider} ${client}`, start + 1);
     const connect = copies[(start * cell.clients + client) % copies.length] as Connect;
-    const connection = { ...addressAt(origins[provider] as string), fetch, ...(providers && { providers }) };
+    const connection = { ...addressAt(origins[provider] as string), fetch, ...named };
     const make = (): Call => foreignTransport(connect, connection, clock, deliveries);
     if (provider === 0) return make();
     // Only a route calls the others, and a module should not be made for nothing.
@@ -50,11 +50,3 @@ export function inProcess(
   };
 }
 
-export function namedAddresses({ providers }: Cell, origins: string[]): Record<string, Address> | undefined {
-  if (providers[0]?.name === '') return undefined;
-  return Object.fromEntries(providers.map(({ name }, index) => [name, addressAt(origins[index] as string)]));
-}
-
-function addressAt(origin: string): Address {
-  return { baseURL: `${origin}/v1`, apiKey: DUMMY_KEY };
-}

@@ -2,10 +2,10 @@ import { byCell, type RunId, runsOf } from '../../engine/executor.ts';
 import { clocksOf, isModule } from '../../engine/scenario/client-shape.ts';
 import type { Cell, Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { formatValue } from '../../lib/results/format.ts';
+import { warningOf } from '../../engine/judge/warning.ts';
 import type { Warning } from '../../lib/results/manifest.ts';
 import type { Metrics } from '../../lib/results/metrics.ts';
-import { nameArm } from '../../lib/results/point.ts';
+import type { Point } from '../../lib/results/point.ts';
 import { runRecorded } from '../folder/detail.ts';
 import type { Journal } from '../folder/journal.ts';
 import type { ClockChoice } from '../folder/new-manifest.ts';
@@ -28,14 +28,13 @@ export async function chooseRealRuns(
   journal: Journal,
 ): Promise<RealChoice> {
   const choice: RealChoice = { due: [], expected: new Map(), leftOut: [] };
-  const leaveOut = (text: string): number => choice.leftOut.push({ kind: 'left-out', text });
   if (clock === 'virtual') return choice;
   if (scenario.virtualOnly) {
-    leaveOut(`Left out of the real runs: ${scenario.virtualOnly}.`);
+    choice.leftOut.push(warningOf('left-out', { reason: scenario.virtualOnly }, scenario.sweep));
     return choice;
   }
 
-  const tooLong: string[] = [];
+  const tooLong: { arm: string; point: Point; wallMs: number }[] = [];
   for (const cell of cells) {
     const metrics =
       clock === 'real'
@@ -46,14 +45,10 @@ export async function chooseRealRuns(
     if (clock === 'real' || wallMs < realUnderMs) {
       for (const id of runsOf(cell, 'real', clock === 'real' ? scenario.runs : realRuns)) choice.due.push(id);
     } else {
-      tooLong.push(`${nameArm(cell.armName, cell.point, scenario.sweep)} takes ${formatValue(wallMs, 'ms')}`);
+      tooLong.push({ arm: cell.armName, point: cell.point, wallMs });
     }
   }
-  if (tooLong.length > 0) {
-    leaveOut(
-      `Left out of the real runs, being over ${formatValue(realUnderMs, 'ms')}: ${tooLong.join('; ')}.`,
-    );
-  }
+  if (tooLong.length > 0) choice.leftOut.push(warningOf('left-out', { underMs: realUnderMs, tooLong }, scenario.sweep));
   return choice;
 }
 
@@ -91,10 +86,8 @@ export function lagWarnings({ scenario }: Plan, made: RunId[], journal: Journal)
     });
     const [first] = spoiled;
     if (!first) return [];
-    const arm = nameArm(first.cell.armName, first.cell.point, scenario.sweep);
-    const worst = formatValue(Math.max(...spoiled.map(({ lagMs }) => lagMs)), 'ms');
-    const runs = `${spoiled.length === 1 ? 'run' : 'runs'} ${spoiled.map(({ run }) => run).join(', ')}`;
-    const text = `Event-loop lag of up to ${worst} spoiled real ${runs} of ${arm}, whose times may be too long. Repeat this experiment alone, on an idle machine.`;
-    return [{ kind: 'lag', text }];
+    const { armName: arm, point } = first.cell;
+    const worstMs = Math.max(...spoiled.map(({ lagMs }) => lagMs));
+    return [warningOf('lag', { arm, point, runs: spoiled.map(({ run }) => run), worstMs }, scenario.sweep)];
   });
 }
