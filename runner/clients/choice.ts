@@ -16,9 +16,10 @@ export const CLIENT_NAMES = ['builtin', ...SDKS.keys()];
 
 /** A client that runs in our own process. */
 export type Choice = Pick<Arm, 'clientOptions'> & {
- client: string;
- /** The names of the scenario's. */
- providers?: string[] };
+  client: string;
+  /** The names of the scenario's. */
+  providers?: string[];
+};
 
 /** `directory` is the scenario's. An SDK is looked for there, in the working directory, and beside the bench. */
 export async function foreignClient(

@@ -25,7 +25,9 @@ export function addressAt(origin: string): Address {
 /** A lone `provider` has an empty name, and a client then gets no `providers`. */
 export function addressesOf(names: string[], origins: string[]): Pick<Connection, 'providers'> {
   if (!names.some(Boolean)) return {};
-  return { providers: Object.fromEntries(names.map((name, index) => [name, addressAt(origins[index] as string)])) };
+  return {
+    providers: Object.fromEntries(names.map((name, index) => [name, addressAt(origins[index] as string)])),
+  };
 }
 
 export interface Prompt {

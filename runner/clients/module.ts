@@ -56,7 +56,8 @@ function adapt(name: string, create: unknown, options: object): Connect {
       // An SDK's delta is often null or missing, and a caller should not have to check.
       const onText = (text: unknown): void => void (typeof text === 'string' && show(text));
       const text = await call({ ...question, onText });
-      if (typeof text !== 'string') throw new NotTextError(complaint(`answered with ${kindOf(text)}, not text`), text);
+      if (typeof text !== 'string')
+        throw new NotTextError(complaint(`answered with ${kindOf(text)}, not text`), text);
       return { text, truncated: false };
     };
   };

@@ -26,7 +26,15 @@ export interface Simulation {
 export async function rehearse(client: ForeignClient, providers: string[]): Promise<void> {
   const unreachable = (): Promise<never> => new Promise(() => {});
   await Ambient.loadInRealTime(
-    async () => (await client.load())({ ...MEMORY_ADDRESS, fetch: unreachable, ...addressesOf(providers, providers.map((_, index) => memoryOrigin(index))) }),
+    async () =>
+      (await client.load())({
+        ...MEMORY_ADDRESS,
+        fetch: unreachable,
+        ...addressesOf(
+          providers,
+          providers.map((_, index) => memoryOrigin(index)),
+        ),
+      }),
     tripwires(fetch, () => new Error()),
   );
   warmed.add(JSON.stringify(client.inputs));

@@ -4,9 +4,9 @@ import type { Stage } from '../../engine/run/stage.ts';
 import type { Command } from '../../engine/scenario/client-shape.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import { addressesOf } from '../clients/client.ts';
 import { commandEnvironment } from '../clients/command/environment.ts';
 import { Processes } from '../clients/command/processes.ts';
-import { addressesOf } from '../clients/client.ts';
 import type { Reach } from './in-process.ts';
 
 const MOST_PROCESSES = 200;
@@ -23,7 +23,10 @@ export function commands(
     );
   }
   return ({ origins, clock, deliveries }) => {
-    const { providers } = addressesOf(cell.providers.map(({ name }) => name), origins);
+    const { providers } = addressesOf(
+      cell.providers.map(({ name }) => name),
+      origins,
+    );
     const environments = new Map<string, NodeJS.ProcessEnv>();
     for (const provider of called) {
       const environment = commandEnvironment(process.env, origins[provider] as string, providers);

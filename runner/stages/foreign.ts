@@ -23,7 +23,9 @@ export async function foreignStage(cell: Cell, streams: Streams, hooks: StageHoo
   const providers = deliveries.providersOn(cell, providersClock, streams, hooks);
   const network = new Network(cell.network, providersClock, streams);
   const client = await foreignClient(cell.arm as Choice, cell.directory);
-  const fetches = new Map(cell.providers.map(({ name }, index) => [name, memoryFetch(providers[index] as Provider, network)]));
+  const fetches = new Map(
+    cell.providers.map(({ name }, index) => [name, memoryFetch(providers[index] as Provider, network)]),
+  );
   const { load, fetch, drive } = await simulate(client, clock, streams, fetches);
   const origins = providers.map((_, index) => memoryOrigin(index));
   return {

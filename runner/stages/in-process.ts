@@ -32,7 +32,10 @@ export function inProcess(
   copies: Connect[],
   { origins, fetch, clock, deliveries }: Reach,
 ): Stage['transport'] {
-  const named = addressesOf(cell.providers.map(({ name }) => name), origins);
+  const named = addressesOf(
+    cell.providers.map(({ name }) => name),
+    origins,
+  );
   const starts = new Map<string, number>();
   return (provider, client) => {
     const start = starts.get(`${provider} ${client}`) ?? 0;
@@ -49,4 +52,3 @@ export function inProcess(
     };
   };
 }
-

@@ -1,8 +1,8 @@
 import { byCell, type RunId, runsOf } from '../../engine/executor.ts';
+import { warningOf } from '../../engine/judge/warning.ts';
 import { clocksOf, isModule } from '../../engine/scenario/client-shape.ts';
 import type { Cell, Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { warningOf } from '../../engine/judge/warning.ts';
 import type { Warning } from '../../lib/results/manifest.ts';
 import type { Metrics } from '../../lib/results/metrics.ts';
 import type { Point } from '../../lib/results/point.ts';
@@ -48,7 +48,8 @@ export async function chooseRealRuns(
       tooLong.push({ arm: cell.armName, point: cell.point, wallMs });
     }
   }
-  if (tooLong.length > 0) choice.leftOut.push(warningOf('left-out', { underMs: realUnderMs, tooLong }, scenario.sweep));
+  if (tooLong.length > 0)
+    choice.leftOut.push(warningOf('left-out', { underMs: realUnderMs, tooLong }, scenario.sweep));
   return choice;
 }
 
