@@ -70,8 +70,6 @@ export interface CallContext {
   readonly reason?: Attempt['reason'];
   /** The providers that either copy of a hedged call has gone to. */
   readonly tried?: Set<string>;
-  /** Called as the attempt leaves, when it has passed every line. */
-  readonly onSend?: () => void;
   /** A transport calls it with the headers of any response. */
   readonly onHeaders?: (headers: Pick<Headers, 'get'>) => void;
 }

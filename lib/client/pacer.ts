@@ -65,6 +65,7 @@ export class Pacer {
       const permit = this.take(demand);
       return next(this.listening(context, permit)).then((outcome) => this.settle(permit, outcome, false));
     }
+    context.stop.isQueued = true;
     const outcome = this.line.join(context, next, waitingSince);
     if (this.line.first === context) this.admit();
     return outcome;
@@ -78,6 +79,7 @@ export class Pacer {
   ): Promise<void> {
     // Whatever let the call out of the line finishes first.
     await undefined;
+    context.stop.isQueued = false;
     try {
       if (permit) resolve(this.settle(permit, await next(this.listening(context, permit)), true));
       else resolve(failure(context.stop.cause ?? { type: 'cancelled' }));

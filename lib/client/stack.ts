@@ -118,7 +118,6 @@ function observed({ name, transport }: Upstream, clock: Clock): Call {
     // Calls that share a deadline free each other's gate slots as they expire. None of them may be sent.
     if (clock.now() >= stop.deadlineAt) stop.fire({ type: 'timeout', timer: 'deadline' });
     if (stop.cause) return Promise.resolve(failure(stop.cause));
-    context.onSend?.();
     const answer = observer.sent?.({ provider: name, reason, isCopy: false });
     const own = typeof answer === 'object' ? answer : undefined;
     return transport(own ? { ...context, observer: own } : context).then((outcome) => {

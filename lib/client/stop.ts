@@ -11,6 +11,8 @@ export class Stop {
   listener: ((cause: Cause) => void) | undefined;
   /** When a deadline will fire this stop. */
   deadlineAt = Number.POSITIVE_INFINITY;
+  /** Whether the call is waiting for a limiter, and so has not been sent. */
+  isQueued = false;
 
   fire(cause: Cause): void {
     if (this.cause) return;

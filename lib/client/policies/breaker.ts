@@ -19,13 +19,14 @@ export const breaker = definePolicy({
     let openUntil: number | undefined;
     let trialInFlight = false;
 
-    /** Calls that have passed the breaker and still wait for the limiter. */
-    const unsent = new Set<Stop>();
+    /** Calls that have passed the breaker and had to wait for the limiter. */
+    const queued = new Set<Stop>();
 
     function open(): void {
       openUntil = clock.now() + cooldown;
       // From the back of the line, so that none moves up and is given a permit.
-      for (const stop of [...unsent].reverse()) stop.fire({ type: 'breaker', retryAfterMs: cooldown });
+      for (const stop of [...queued].reverse())
+        if (stop.isQueued) stop.fire({ type: 'breaker', retryAfterMs: cooldown });
     }
 
     function record(failed: boolean): void {
@@ -46,9 +47,10 @@ export const breaker = definePolicy({
       }
       trialInFlight = isTrial;
       const stop = context.stop.child();
-      unsent.add(stop);
-      const outcome = await next({ ...context, stop, onSend: () => unsent.delete(stop) });
-      unsent.delete(stop);
+      const pending = next({ ...context, stop });
+      if (stop.isQueued) queued.add(stop);
+      const outcome = await pending;
+      queued.delete(stop);
       if (isTrial) trialInFlight = false;
 
       const cause = causeOf(outcome);

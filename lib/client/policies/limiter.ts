@@ -46,7 +46,10 @@ export const limiter = definePolicy({
     if (!roundTrip) return (context) => pacer.call(context, next);
     return async (context) => {
       const since = clock.now();
-      if (!context.stop.cause) await sleep(clock, roundTrip, context.stop);
+      const { stop } = context;
+      stop.isQueued = true;
+      if (!stop.cause) await sleep(clock, roundTrip, stop);
+      stop.isQueued = false;
       return pacer.call(context, next, since);
     };
   },
