@@ -5,7 +5,7 @@ import type { Generation } from './generation.ts';
 import type { NoRoom } from './refusal.ts';
 import type { ProviderSettings } from './settings.ts';
 
-const NO_CHARGES: Reservation = [];
+const NOTHING_TO_REFUND: Reservation = [];
 
 /** The concurrency limit and the limits a minute. */
 export class Admission {
@@ -33,19 +33,26 @@ export class Admission {
     const { concurrency } = this.settings;
     const isFull = concurrency !== 'unlimited' && running.size >= concurrency;
     const forSlot = isFull ? Math.max(0, (running.peek()?.priority ?? now) - now) : 0;
-    if (!limits) return isFull ? { shortage: 'concurrency', waitMs: forSlot, tooLarge: false } : NO_CHARGES;
+    if (!limits)
+      return isFull ? { shortage: 'concurrency', waitMs: forSlot, tooLarge: false } : NOTHING_TO_REFUND;
 
     const demand = limits.demandOf(inputTokens, outputTokens, maxTokens);
-    if (!isFull && limits.waitFor(demand, now) === 0) return limits.take(demand, now);
+    let forLimits = limits.waitFor(demand, now);
+    if (!isFull && forLimits === 0) {
+      const reservation = limits.take(demand, now);
+      return this.settings.limits?.refund ? reservation : NOTHING_TO_REFUND;
+    }
     const shortage = limits.shortageOf(demand, now) ?? 'concurrency';
-    if (this.settings.limits?.countRejected) limits.takeRequest(now);
-    const forLimits = limits.waitFor(demand, now);
+    if (this.settings.limits?.countRejected) {
+      limits.takeRequest(now);
+      forLimits = limits.waitFor(demand, now);
+    }
     return { shortage, waitMs: Math.max(forSlot, forLimits), tooLarge: !Number.isFinite(forLimits) };
   }
 
   /** A generation is over, having used this much of its reservation. */
   settle(reservation: Reservation, inputTokens: number, outputTokens: number, now: number): void {
-    if (this.settings.limits?.refund)
+    if (reservation !== NOTHING_TO_REFUND)
       this.limits?.refund(reservation, amountsOf(inputTokens, outputTokens), now);
   }
 }
