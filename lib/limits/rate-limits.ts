@@ -99,8 +99,13 @@ export class RateLimits {
 
   /** The limit that it can never fit, or else the first that it does not fit now. */
   shortageOf(demand: Amounts, now: number): Counted | undefined {
-    const short = Object.values(COUNTED).filter((counted) => this.waitFor(demand, now, counted) > 0);
-    return short.find((counted) => demand[counted] > (this.windows[counted] as RateWindow).limit) ?? short[0];
+    let first: Counted | undefined;
+    for (const { counted, window, most } of this.meters) {
+      const wait = window.waitFor(Math.min(most, demand[counted]), now);
+      if (wait === Number.POSITIVE_INFINITY) return counted;
+      if (wait > 0) first ??= counted;
+    }
+    return first;
   }
 
   /** Charges it whether or not it fits. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Clock } from '../../time/clock.ts';
 import { duration } from '../../time/duration.ts';
 import { backoffMs, backoffName } from '../backoff.ts';
-import { type Call, definePolicy } from '../call.ts';
+import { type Call, type CallContext, definePolicy } from '../call.ts';
 import { type Failure, failure } from '../outcome.ts';
 import { mayRepeat, repeatShape } from '../repeat.ts';
 import { budgetOptions, RetryBudget } from '../retry-budget.ts';
@@ -44,8 +44,9 @@ function retryLayer(next: Call, options: LayerOptions, layer: number, clock: Clo
   return async (context) => {
     budget.noteFirstAttempt();
     let backoff = options.base;
+    let retried: CallContext | undefined;
     for (let retries = 0; ; retries++) {
-      const outcome = await next(retries === 0 ? context : { ...context, reason: 'retry' });
+      const outcome = await next(retried ?? context);
       if (outcome.kind !== 'failed' && outcome.kind !== 'partial') return outcome;
       budget.noteFailure();
       if (retries + 1 >= attempts || !isWorthRetrying(outcome, options) || !budget.spend()) return outcome;
@@ -59,6 +60,7 @@ function retryLayer(next: Call, options: LayerOptions, layer: number, clock: Clo
       if (!context.stop.cause) await sleep(clock, ms, context.stop);
       if (context.stop.cause)
         return failure(context.stop.cause, outcome.kind === 'partial' ? outcome.text : '');
+      retried ??= { ...context, reason: 'retry' };
     }
   };
 }
