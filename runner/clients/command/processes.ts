@@ -49,7 +49,7 @@ export class Processes {
     try {
       signal?.throwIfAborted();
       for (const name of this.environments.keys()) this.start(name);
-      await Promise.race([this.failed, sleep(this.run.command.startup, undefined, { ref: false })]);
+      await Promise.race([this.failed, sleep(this.run.command.startup, undefined, { ref: false, signal })]);
       await Promise.race([this.failed, play()]);
       await Promise.race([this.failed, this.refuseIdleRun()]);
     } finally {
