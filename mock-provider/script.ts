@@ -142,6 +142,7 @@ export class ScriptedRequest implements ChatRequest {
 
 /** The last marker counts, since a client may resend the earlier steps as its history. */
 export function scriptIdIn(text: string): number | undefined {
-  const id = [...text.matchAll(MARKER)].at(-1)?.[1];
-  return id === undefined ? undefined : Number(id);
+  let id: number | undefined;
+  for (let match = MARKER.exec(text); match; match = MARKER.exec(text)) id = Number(match[1]);
+  return id;
 }
