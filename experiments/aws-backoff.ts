@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { Claim } from '../lib/results/claim.ts';
+import { claimsOf } from './shared.ts';
 
 const TRIALS = 300;
 
@@ -28,6 +29,11 @@ const TABLE = [
 // Their first ceiling is 5 ms × 2¹, but their decorrelated wait starts from 5 ms itself.
 const retry = { attempts: 'unlimited', on: 'all', base: '10ms', cap: '2s' } as const;
 
+const caption = {
+  en: 'Clients contend for one row. The model and the published means are those of AWS’s backoff simulator.',
+  ar: 'عملاء يتنازعون على صف واحد. النموذج والمتوسطات المنشورة من محاكي التراجع لدى AWS.',
+};
+
 export default {
   name: 'aws-backoff',
   question:
@@ -37,25 +43,51 @@ export default {
   network: { latency: { distribution: 'normal', mean: '10ms', sd: '2ms' } },
   workload: { herd: 100 },
   arms: {
-    none: { retry: { ...retry, backoff: 'none' } },
-    exponential: { retry: { ...retry, backoff: 'exponential' } },
-    'equal-jitter': { retry: { ...retry, backoff: 'equal-jitter' } },
-    'full-jitter': { retry: { ...retry, backoff: 'full-jitter' } },
-    decorrelated: { retry: { ...retry, backoff: 'decorrelated', base: '5ms' } },
+    none: { label: { en: 'No backoff', ar: 'بلا تراجع' }, retry: { ...retry, backoff: 'none' } },
+    exponential: {
+      label: { en: 'Exponential, without jitter', ar: 'تراجع أُسّي بلا jitter' },
+      retry: { ...retry, backoff: 'exponential' },
+    },
+    'equal-jitter': {
+      label: { en: 'Equal jitter', ar: 'نصفه jitter' },
+      retry: { ...retry, backoff: 'equal-jitter' },
+    },
+    'full-jitter': {
+      label: { en: 'Full jitter', ar: 'كله jitter' },
+      retry: { ...retry, backoff: 'full-jitter' },
+    },
+    decorrelated: {
+      label: { en: 'Decorrelated jitter', ar: 'مع jitter غير مترابط' },
+      retry: { ...retry, backoff: 'decorrelated', base: '5ms' },
+    },
   },
   sweep: { 'workload.herd': [10, 50, 100] },
-  claims: TABLE.flatMap(([clients, arm, writes, writesSd, time, timeSd]) => {
-    const meanOf = (name: string, sd: number): Omit<Claim, 'metric'> => ({
-      id: `${arm}-${clients}-${name}`,
-      text: `AWS's backoff simulator: mean ${name} for ${clients} clients, ${arm}`,
-      arm,
-      table: { sd, n: TRIALS, rounding: 0.05 },
-      at: { 'workload.herd': clients },
-    });
-    return [
-      { ...meanOf('writes', writesSd), metric: 'requests', published: writes },
-      { ...meanOf('time', timeSd), metric: 'wall_ms', published: time },
-    ];
-  }),
-  figures: [{ name: 'sweep', form: 'sweep', metrics: ['requests', 'wall_ms'] }],
+  claims: claimsOf(
+    'simulator',
+    TABLE.flatMap(([clients, arm, writes, writesSd, time, timeSd]) => {
+      const meanOf = (name: string, sd: number): Omit<Claim, 'metric'> => ({
+        id: `${arm}-${clients}-${name}`,
+        text: `AWS's backoff simulator: mean ${name} for ${clients} clients, ${arm}`,
+        arm,
+        table: { sd, n: TRIALS, rounding: 0.05 },
+        at: { 'workload.herd': clients },
+      });
+      return [
+        { ...meanOf('writes', writesSd), metric: 'requests', published: writes },
+        { ...meanOf('time', timeSd), metric: 'wall_ms', published: time },
+      ];
+    }),
+  ),
+  figures: [
+    {
+      name: 'sweep',
+      form: 'sweep',
+      metrics: ['requests', 'wall_ms'],
+      title: {
+        en: 'Any jitter needs the fewest writes; backoff without it is by far the slowest',
+        ar: 'كل أنواع الـ jitter تحتاج إلى كتابات أقل، والتراجع بدونه هو الأبطأ بكثير',
+      },
+      caption,
+    },
+  ],
 } satisfies ScenarioInput;

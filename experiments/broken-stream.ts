@@ -1,10 +1,17 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { claimsOf, setUp } from './shared.ts';
 
 const breaksOnce = { faults: [{ stream: 'close', after: 8, first: 1 }] };
 const retry = { attempts: 2, backoff: 'exponential' } as const;
 /** The client hangs up between the fifth and the sixth of 13 tokens. */
 const deadline = '330ms';
+
+const caption = setUp(
+  'chapter-idea',
+  'A prompt of 20 tokens and an answer of 13.',
+  'موجِّه من 20 token وإجابة من 13.',
+);
 
 export default {
   name: 'broken-stream',
@@ -12,13 +19,34 @@ export default {
   provider: CHAPTER_PROVIDER,
   workload: { herd: 1 },
   arms: {
-    restart: { provider: breaksOnce, retry: { ...retry, partial: 'restart' } },
-    keep: { provider: breaksOnce, retry: { ...retry, partial: 'keep' } },
-    cancel: { provider: { afterDisconnect: 'continue' }, deadline },
-    'cancel-honoured': { provider: { afterDisconnect: 'stop' }, deadline },
+    restart: {
+      label: { en: 'Restart the stream', ar: 'إعادة البث' },
+      provider: breaksOnce,
+      retry: { ...retry, partial: 'restart' },
+    },
+    keep: {
+      label: { en: 'Keep what arrived', ar: 'الاحتفاظ بما وصل' },
+      provider: breaksOnce,
+      retry: { ...retry, partial: 'keep' },
+    },
+    cancel: {
+      label: { en: 'Timeout; provider goes on', ar: 'مهلة، والمزوّد يواصل' },
+      provider: { afterDisconnect: 'continue' },
+      deadline,
+    },
+    'cancel-honoured': {
+      label: { en: 'Timeout; provider stops', ar: 'مهلة، والمزوّد يتوقف' },
+      provider: { afterDisconnect: 'stop' },
+      deadline,
+    },
+    'user-cancel': {
+      label: { en: 'Cancel; provider goes on', ar: 'إلغاء، والمزوّد يواصل' },
+      provider: { afterDisconnect: 'continue' },
+      cancelAfter: deadline,
+    },
   },
   caveat: 'The chapter gives no figures for this, so the parameters are ours.',
-  claims: [
+  claims: claimsOf('ours', [
     {
       id: 'restart-pays-twice',
       text: 'Restarting a broken stream pays for two generations',
@@ -45,14 +73,44 @@ export default {
     {
       id: 'cancel-is-billed',
       text: 'If the provider goes on after a cancel, all 20 input and 13 output tokens are billed',
-      arm: 'cancel',
+      arm: 'user-cancel',
+      figure: 'cancel',
       metric: 'billed_tokens',
       min: 33,
       max: 33,
     },
-  ],
+  ]),
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['billed_tokens', 'completed'] },
-    { name: 'billing', form: 'billing' },
+    {
+      name: 'billing',
+      form: 'billing',
+      arms: ['restart', 'keep'],
+      title: {
+        en: 'When a stream breaks, restarting pays twice and keeping it gives partial text',
+        ar: 'حين ينقطع البث تدفع إعادته مرتين، ويعطي الاحتفاظ به نصًّا جزئيًّا',
+      },
+      caption,
+    },
+    {
+      name: 'cancel',
+      form: 'billing',
+      arms: ['user-cancel', 'cancel', 'cancel-honoured'],
+      title: {
+        en: 'Hanging up saves tokens only if the provider stops too',
+        ar: 'إنهاء الاتصال لا يوفّر tokens إلا إذا توقف المزوّد أيضًا',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      arms: ['restart', 'keep'],
+      metrics: ['billed_tokens', 'completed'],
+      title: {
+        en: 'After a break, a whole answer costs more tokens than a partial one',
+        ar: 'بعد الانقطاع تكلّف الإجابة الكاملة tokens أكثر من الجزئية',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { EnvelopeInput } from '../lib/work/envelope.ts';
+import { claimsOf, setUp } from './shared.ts';
 
 const FULL = {
   signal: [429],
@@ -15,6 +16,12 @@ function without(field: keyof typeof FULL): { envelope: EnvelopeInput } {
 
 const share = { dividedBy: { metric: 'jobs' } } as const;
 
+const caption = setUp(
+  'essay',
+  '10 orders a second; every call is refused for 1 s, and later the worker crashes.',
+  '10 طلبيات في الثانية، ويُرفض كل استدعاء مدة 1 s، ثم ينهار العامل.',
+);
+
 export default {
   name: 'envelope-gaps',
   question: "What does it cost to leave out each of an envelope's four fields?",
@@ -28,13 +35,16 @@ export default {
     steps: [{ name: 'book-order', sideEffect: true }, { name: 'write-receipt' }],
   },
   arms: {
-    full: { envelope: FULL },
-    'no-signal': without('signal'),
-    'no-disposition': without('disposition'),
-    'no-preserve': without('preserve'),
-    'no-pending': without('pending'),
+    full: { label: { en: 'All four fields', ar: 'الحقول الأربعة كلها' }, envelope: FULL },
+    'no-signal': { label: { en: 'No capacity signal', ar: 'بلا إشارة السعة' }, ...without('signal') },
+    'no-disposition': { label: { en: 'No disposition', ar: 'بلا تصرّف' }, ...without('disposition') },
+    'no-preserve': { label: { en: 'No preserved state', ar: 'بلا حالة محفوظة' }, ...without('preserve') },
+    'no-pending': {
+      label: { en: 'No pending-work location', ar: 'بلا موضع للعمل المعلَّق' },
+      ...without('pending'),
+    },
   },
-  claims: [
+  claims: claimsOf('essay', [
     {
       id: 'full-completes',
       text: 'A full envelope completes every order',
@@ -95,9 +105,26 @@ export default {
       metric: 'unnoticed_ms',
       min: 4000,
     },
-  ],
+  ]),
   figures: [
-    { name: 'costs', form: 'runs', metrics: ['failed', 'lost', 'repeated_side_effects', 'unnoticed_ms'] },
-    { name: 'backlog', form: 'backlog' },
+    {
+      name: 'costs',
+      form: 'outcomes',
+      metrics: ['failed', 'lost', 'repeated_side_effects', 'unnoticed_ms'],
+      title: {
+        en: 'Each missing field has its price: work fails, is lost, is done twice or waits unseen',
+        ar: 'لكل حقل ناقص ثمنه: عمل يفشل أو يُفقد أو يتكرر أو ينتظر ولا يراه أحد',
+      },
+      caption,
+    },
+    {
+      name: 'backlog',
+      form: 'backlog',
+      title: {
+        en: 'Only the full envelope keeps refused work both safe and in sight',
+        ar: 'نطاق السعة الكامل وحده يُبقي العمل المرفوض محفوظًا ومرئيًّا',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

@@ -1,8 +1,11 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
+import { claimsOf, setUp } from './shared.ts';
 
 /** The client of herd-20's jitter arm. */
 const retry = { attempts: 'unlimited', backoff: 'full-jitter', retryAfter: 'floor' } as const;
+
+const caption = setUp('chapter', '20 clients, 3 slots.', '20 عميلًا و3 خانات.');
 
 export default {
   name: 'gate',
@@ -10,10 +13,13 @@ export default {
   provider: CHAPTER_PROVIDER,
   ...SHARED_SENDER,
   workload: { herd: 20 },
-  arms: { retry: { retry }, gate: { retry, gate: 3 } },
+  arms: {
+    retry: { label: { en: 'Retry when refused', ar: 'الإعادة عند الرفض' }, retry },
+    gate: { label: { en: 'Gate of 3', ar: 'بوابة تزامن سعتها 3' }, retry, gate: 3 },
+  },
   // The speed that the chapter states, then the one that its figures fit.
   sweep: { 'provider.tokenDelay': ['60ms', '9ms'] },
-  claims: [
+  claims: claimsOf('chapter', [
     {
       id: 'requests',
       text: 'Behind a gate of 3, 20 clients send 20 requests',
@@ -34,6 +40,11 @@ export default {
       arm: 'gate',
       metric: 'wall_ms',
       published: 883,
+      figure: 'runs',
+      cause: {
+        en: '20 calls through 3 slots are 7 waves of 780 ms, so at the stated speed nothing can end before 5.46 s.',
+        ar: '20 استدعاءً عبر 3 خانات هي 7 موجات مدة كل منها 780 ms، فلا ينتهي شيء بالسرعة المذكورة قبل 5.46 s.',
+      },
     },
     {
       id: 'sooner',
@@ -42,10 +53,32 @@ export default {
       metric: 'wall_ms',
       dividedBy: { arm: 'gate' },
       published: 8,
+      figure: 'runs',
+      cause: {
+        en: 'The chapter’s two times fit different token speeds, and at the stated one the gate wins by much less.',
+        ar: 'زمنا الفصل يوافقان سرعتين مختلفتين، وبالسرعة المذكورة تفوز البوابة بفارق أقل بكثير.',
+      },
     },
-  ],
+  ]),
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['wall_ms', 'requests'] },
-    { name: 'slots', form: 'slots' },
+    {
+      name: 'slots',
+      form: 'slots',
+      title: {
+        en: 'A gate keeps the slots busy and is never refused; retries leave them idle',
+        ar: 'بوابة التزامن تُبقي الخانات مشغولة ولا تُرفض، والإعادات تتركها فارغة',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['wall_ms', 'requests'],
+      title: {
+        en: 'The gate wins at both speeds, but reaches the published time only with faster tokens',
+        ar: 'البوابة تفوز بالسرعتين، لكنها لا تبلغ الزمن المنشور إلا مع tokens أسرع',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

@@ -1,12 +1,24 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import type { LocalText } from '../lib/results/figure.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
+import { claimsOf, setUp, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
 
 const retry = { attempts: 'unlimited', retryAfter: 'ignore' } as const;
+
+const TOO_QUICK = {
+  en: 'At 60 ms a token, 100 answers through 3 slots take at least 26.5 s, so the chapter’s herd must have met a much faster server.',
+  ar: 'عند 60 ms لكل token تستغرق 100 إجابة عبر 3 خانات 26.5 s على الأقل، فلا بد أن قطيع الفصل لقي خادمًا أسرع بكثير.',
+};
+const SENDER_DECIDES = {
+  en: 'Without jitter the time turns on how fast the machine sends, which we only model, so this verdict says as much about our model as about the chapter.',
+  ar: 'بلا jitter يتوقف الزمن على سرعة إرسال الجهاز، ونحن نحاكيها فقط، فهذا الحكم يخصّ نموذجنا بقدر ما يخصّ الفصل.',
+};
 
 function publishedRuns(
   arm: string,
   wording: string,
   seconds: number[],
+  cause: LocalText,
 ): NonNullable<ScenarioInput['claims']> {
   return seconds.map((time, index) => ({
     id: `${arm}-run-${index + 1}`,
@@ -15,8 +27,17 @@ function publishedRuns(
     metric: 'wall_ms',
     published: Math.round(time * 1000),
     together: arm,
+    repeatOf: index > 0 ? `${arm}-run-1` : undefined,
+    cause,
+    figure: 'runs',
   }));
 }
+
+const caption = setUp(
+  'chapter',
+  '100 clients, 3 slots; all ignore Retry-After.',
+  '100 عميل و3 خانات، والجميع يتجاهل Retry-After.',
+);
 
 export default {
   name: 'herd-100',
@@ -26,15 +47,15 @@ export default {
   fitted: [...SHARED_SENDER.fitted, 'arms.no-jitter.retry.retryAfter', 'arms.jitter.retry.retryAfter'],
   workload: { herd: 100 },
   arms: {
-    'no-jitter': { retry: { ...retry, backoff: 'exponential' } },
-    jitter: { retry: { ...retry, backoff: 'full-jitter' } },
+    'no-jitter': { label: WITHOUT_JITTER, retry: { ...retry, backoff: 'exponential' } },
+    jitter: { label: WITH_JITTER, retry: { ...retry, backoff: 'full-jitter' } },
   },
   // The speed that the chapter states, then the one that its figures fit.
   sweep: { 'provider.tokenDelay': ['60ms', '1ms'] },
   caveat:
     "Both arms ignore Retry-After, unlike the chapter's client: obeying it, no herd of 100 ends in 2 s.",
-  claims: [
-    ...publishedRuns('no-jitter', 'Without jitter', [65.6, 245.7, 225.6]),
+  claims: claimsOf('chapter', [
+    ...publishedRuns('no-jitter', 'Without jitter', [65.6, 245.7, 225.6], SENDER_DECIDES),
     {
       id: 'no-jitter-peak',
       text: 'Without jitter, up to 97 retries fall in one 50 ms window',
@@ -43,7 +64,7 @@ export default {
       published: 97,
       together: 'no-jitter',
     },
-    ...publishedRuns('jitter', 'With jitter', [2.2, 2.3, 1.8]),
+    ...publishedRuns('jitter', 'With jitter', [2.2, 2.3, 1.8], TOO_QUICK),
     {
       id: 'jitter-peak',
       text: 'With jitter, about 30 retries fall in one 50 ms window',
@@ -51,6 +72,7 @@ export default {
       metric: 'peak_retries_50ms',
       published: 30,
       together: 'jitter',
+      cause: TOO_QUICK,
     },
     {
       id: 'sooner',
@@ -59,6 +81,8 @@ export default {
       metric: 'wall_ms',
       dividedBy: { arm: 'jitter' },
       published: 100,
+      cause: TOO_QUICK,
+      figure: 'runs',
     },
     {
       id: 'requests',
@@ -68,9 +92,50 @@ export default {
       dividedBy: { arm: 'no-jitter' },
       max: 0.5,
     },
-  ],
+    {
+      id: 'variance',
+      text: 'Without jitter, the time varies more from run to run',
+      arm: 'no-jitter',
+      metric: 'wall_ms',
+      spread: true,
+      dividedBy: { arm: 'jitter' },
+      min: 1,
+      figure: 'runs',
+      cause: {
+        en: 'At 60 ms a token it is the reverse: every wave without jitter fills exactly 3 slots, so that herd is slow but predictable.',
+        ar: 'عند 60 ms لكل token ينعكس التباين: كل موجة بلا jitter تملأ 3 خانات بالضبط، فيكون ذلك القطيع بطيئًا لكن زمنه متوقَّع.',
+      },
+    },
+  ]),
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['wall_ms', 'peak_retries_50ms', 'requests'] },
-    { name: 'herd', form: 'herd', at: { 'provider.tokenDelay': '1ms' } },
+    {
+      name: 'herd',
+      form: 'herd',
+      at: { 'provider.tokenDelay': '1ms' },
+      title: {
+        en: 'Without jitter the clients retry in lockstep; with it they are done far sooner',
+        ar: 'بلا jitter يعيد العملاء المحاولة معًا، ومعه ينتهون أسرع بكثير',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['wall_ms', 'peak_retries_50ms', 'requests'],
+      title: {
+        en: 'Jitter wins at both speeds, but by far less at the one that the chapter states',
+        ar: 'الـ jitter يفوز بالسرعتين، لكن بفارق أقل بكثير عند السرعة التي يذكرها الفصل',
+      },
+      caption,
+    },
+    {
+      name: 'backoff',
+      form: 'backoff',
+      title: {
+        en: 'Backoff doubles the wait up to 20 s; jitter draws any wait below that',
+        ar: 'التراجع يضاعف الانتظار حتى 20 s، والـ jitter يختار أي انتظار دونه',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

@@ -1,7 +1,19 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
+import { claimsOf, setUp, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
+
+const cause = {
+  en: 'The chapter’s requests, rejections and time come from one run, and together they fit faster tokens than the 60 ms that it states.',
+  ar: 'طلبات الفصل ومرفوضاته وزمنه من تشغيل واحد، وهي معًا توافق tokens أسرع من 60 ms التي يذكرها.',
+};
 
 const retry = { attempts: 'unlimited', retryAfter: 'floor' } as const;
+
+const caption = setUp(
+  'chapter',
+  '20 clients, 3 slots; all obey Retry-After.',
+  '20 عميلًا و3 خانات، والجميع يلتزم بـ Retry-After.',
+);
 
 export default {
   name: 'herd-20',
@@ -10,12 +22,12 @@ export default {
   ...SHARED_SENDER,
   workload: { herd: 20 },
   arms: {
-    'no-jitter': { retry: { ...retry, backoff: 'exponential' } },
-    jitter: { retry: { ...retry, backoff: 'full-jitter' } },
+    'no-jitter': { label: WITHOUT_JITTER, retry: { ...retry, backoff: 'exponential' } },
+    jitter: { label: WITH_JITTER, retry: { ...retry, backoff: 'full-jitter' } },
   },
   // The speed that the chapter states, then the one that its figures fit.
   sweep: { 'provider.tokenDelay': ['60ms', '20ms'] },
-  claims: [
+  claims: claimsOf('chapter', [
     {
       id: 'requests',
       text: '20 clients with jitter send 74 requests',
@@ -23,6 +35,7 @@ export default {
       metric: 'requests',
       published: 74,
       together: 'one-run',
+      cause,
     },
     {
       id: 'rejected',
@@ -31,6 +44,7 @@ export default {
       metric: 'rejected',
       published: 54,
       together: 'one-run',
+      cause,
     },
     {
       id: 'answers',
@@ -53,6 +67,7 @@ export default {
       metric: 'wall_ms',
       published: 7100,
       together: 'one-run',
+      cause,
     },
     {
       id: 'retries',
@@ -68,9 +83,26 @@ export default {
       metric: 'early_retries',
       max: 0,
     },
-  ],
+  ]),
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['wall_ms', 'requests'] },
-    { name: 'herd', form: 'herd' },
+    {
+      name: 'herd',
+      form: 'herd',
+      title: {
+        en: 'Obeying Retry-After keeps the first retries in step, even with jitter',
+        ar: 'الالتزام بـ Retry-After يُبقي الإعادات الأولى متزامنة، حتى مع jitter',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['wall_ms', 'requests'],
+      title: {
+        en: 'With 20 clients, jitter saves time but hardly any requests',
+        ar: 'مع 20 عميلًا يوفّر الـ jitter الوقت ولا يكاد يوفّر طلبات',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { claimsOf, setUp } from './shared.ts';
 
 // The answer takes 780 ms. The second attempt runs from 500 to 800 ms, so it is there when the first one's ends.
 const impatient = {
@@ -8,13 +9,29 @@ const impatient = {
   retry: { attempts: 2, backoff: 'exponential' },
 } as const;
 
+const caption = setUp(
+  'chapter',
+  'An answer of 780 ms, a timeout of 300 ms, 2 attempts.',
+  'إجابة تستغرق 780 ms، ومهلة 300 ms، ومحاولتان.',
+);
+
 export default {
   name: 'idempotency',
   question: 'When a timed-out call is retried, what is billed and what is received?',
   provider: CHAPTER_PROVIDER,
   workload: { herd: 1 },
-  arms: { 'no-key': impatient, key: { ...impatient, idempotencyKey: true } },
-  claims: [
+  arms: {
+    'no-key': { label: { en: 'Without a key', ar: 'بلا مفتاح idempotency' }, ...impatient },
+    key: { label: { en: 'With a key', ar: 'مع المفتاح' }, ...impatient, idempotencyKey: true },
+    'key-jitter': {
+      label: { en: 'With a key and jitter', ar: 'مع المفتاح ومع jitter' },
+      ...impatient,
+      idempotencyKey: true,
+      retry: { attempts: 2, backoff: 'full-jitter' },
+    },
+  },
+  fitted: ['arms.key.retry.backoff'],
+  claims: claimsOf('chapter', [
     {
       id: 'no-key-billed',
       text: 'Without a key, 2 generations are billed',
@@ -43,9 +60,39 @@ export default {
       metric: 'completed',
       published: 1,
     },
-  ],
+    {
+      id: 'key-jitter-received',
+      text: "With a key and the chapter's own full jitter, the second attempt receives the answer too",
+      arm: 'key-jitter',
+      metric: 'completed',
+      min: 1,
+      figure: 'runs',
+      cause: {
+        en: 'The retry must wait at least 180 ms, or it too times out before the answer is ready. A fixed 200 ms does; a wait drawn from 0 to 200 ms seldom does.',
+        ar: 'يجب أن تنتظر الإعادة 180 ms على الأقل، وإلا انتهت مهلتها هي أيضًا قبل أن تجهز الإجابة. الانتظار الثابت 200 ms يكفي، أما العشوائي بين 0 و200 ms فنادرًا ما يكفي.',
+      },
+    },
+  ]),
   figures: [
-    { name: 'billing', form: 'billing' },
-    { name: 'runs', form: 'runs', metrics: ['billed', 'completed'] },
+    {
+      name: 'billing',
+      form: 'billing',
+      arms: ['no-key', 'key'],
+      title: {
+        en: 'Without a key, a retry pays twice for nothing; with one, it collects the first answer',
+        ar: 'بلا مفتاح تدفع الإعادة مرتين بلا إجابة، ومعه تستلم الإجابة الأولى',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['billed', 'completed'],
+      title: {
+        en: 'A key always stops the second bill, but a jittered retry mostly misses the answer',
+        ar: 'المفتاح يمنع الفاتورة الثانية دائمًا، لكن الإعادة مع jitter تفوتها الإجابة غالبًا',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

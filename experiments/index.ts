@@ -1,4 +1,5 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import type { ClaimSource } from '../lib/results/claim.ts';
 import awsBackoff from './aws-backoff.ts';
 import brokenStream from './broken-stream.ts';
 import envelopeGaps from './envelope-gaps.ts';
@@ -19,29 +20,27 @@ import triage from './triage.ts';
 import truncation from './truncation.ts';
 import workClasses from './work-classes.ts';
 
+/** By whose question each one asks, and in that text's order. */
+export const BUILT_INS_BY_SOURCE: Record<ClaimSource, ScenarioInput[]> = {
+  chapter: [
+    streaming,
+    herd20,
+    herd100,
+    triage,
+    gate,
+    idempotency,
+    truncation,
+    timeouts,
+    stall,
+    retryAfter,
+    nestedRetries,
+    tokenLimit,
+    brokenStream,
+  ],
+  essay: [morningQueue, workClasses, envelopeGaps],
+  simulator: [retryStorm, awsBackoff, retryStrategies],
+  ours: [],
+};
+
 /** In the order in which they are listed, run and reported. */
-export const BUILT_INS: ScenarioInput[] = [
-  // The chapter
-  streaming,
-  herd20,
-  herd100,
-  triage,
-  gate,
-  idempotency,
-  truncation,
-  timeouts,
-  stall,
-  retryAfter,
-  nestedRetries,
-  tokenLimit,
-  brokenStream,
-  // Policies under load
-  retryStorm,
-  // The essay
-  morningQueue,
-  workClasses,
-  envelopeGaps,
-  // Other people's simulators
-  awsBackoff,
-  retryStrategies,
-];
+export const BUILT_INS: ScenarioInput[] = Object.values(BUILT_INS_BY_SOURCE).flat();

@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { EnvelopeInput } from '../lib/work/envelope.ts';
+import { claimsOf, setUp } from './shared.ts';
 
 /** The remedies differ in their disposition alone. */
 function remedy(disposition: EnvelopeInput['disposition']): { envelope: EnvelopeInput } {
@@ -10,6 +11,12 @@ function remedy(disposition: EnvelopeInput['disposition']): { envelope: Envelope
 const WAVE = { perSecond: 18, for: '1s' };
 const incident = { arm: 'log-and-drop', class: 'tickets' };
 const againstIncident = { class: 'tickets', dividedBy: { arm: 'log-and-drop' } };
+
+const caption = setUp(
+  'essay',
+  'Two waves of 18 tickets a second meet 3 slots.',
+  'موجتان في كل منهما 18 تذكرة في الثانية، أمام 3 خانات.',
+);
 
 export default {
   name: 'morning-queue',
@@ -31,25 +38,41 @@ export default {
   },
   arms: {
     'log-and-drop': {
+      label: { en: 'Log and move on', ar: 'التسجيل ثم المضيّ' },
       envelope: {
         signal: [429],
         pending: { location: 'logs' },
         gaps: ['disposition', 'preserve', 'pending'],
       },
     },
-    'immediate-retry': remedy({
-      kind: 'retry',
-      wait: '0ms',
-      retryAfter: 'ignore',
-      attempts: 4,
-      destination: 'needs-review',
-    }),
-    retry: remedy({ kind: 'retry', wait: '1s', attempts: 4, destination: 'needs-review' }),
-    queue: remedy({ kind: 'queue', capacity: 200, whenFull: 'fail-newest' }),
-    defer: remedy({ kind: 'defer', until: 'schedule', every: '4s' }),
-    degrade: remedy({ kind: 'degrade', tag: 'no-summary' }),
+    'immediate-retry': {
+      label: { en: 'Retry at once', ar: 'الإعادة فورًا' },
+      ...remedy({
+        kind: 'retry',
+        wait: '0ms',
+        retryAfter: 'ignore',
+        attempts: 4,
+        destination: 'needs-review',
+      }),
+    },
+    retry: {
+      label: { en: 'Retry with a wait', ar: 'إعادة المحاولة بانتظار' },
+      ...remedy({ kind: 'retry', wait: '1s', attempts: 4, destination: 'needs-review' }),
+    },
+    queue: {
+      label: { en: 'Queue', ar: 'الإدراج في الطابور' },
+      ...remedy({ kind: 'queue', capacity: 200, whenFull: 'fail-newest' }),
+    },
+    defer: {
+      label: { en: 'Defer', ar: 'التأجيل' },
+      ...remedy({ kind: 'defer', until: 'schedule', every: '4s' }),
+    },
+    degrade: {
+      label: { en: 'Degrade', ar: 'التنفيذ المخفَّف' },
+      ...remedy({ kind: 'degrade', tag: 'no-summary' }),
+    },
   },
-  claims: [
+  claims: claimsOf('essay', [
     {
       id: 'items-vanish',
       text: 'Logging a refusal and moving on loses over a third of the tickets',
@@ -116,10 +139,36 @@ export default {
       metric: 'lost' as const,
       max: 0,
     })),
-  ],
+  ]),
   figures: [
-    { name: 'backlog', form: 'backlog' },
-    { name: 'outcomes', form: 'runs', metrics: ['completed', 'degraded', 'failed', 'lost'] },
-    { name: 'effort', form: 'runs', metrics: ['requests', 'latency_p50_ms'] },
+    {
+      name: 'outcomes',
+      form: 'outcomes',
+      metrics: ['completed', 'degraded', 'failed', 'lost'],
+      title: {
+        en: 'Logging a refusal loses the work; a queue or a deferral completes it all',
+        ar: 'تسجيل الرفض يُضيع العمل، والطابور أو التأجيل يُكمله كله',
+      },
+      caption,
+    },
+    {
+      name: 'backlog',
+      form: 'backlog',
+      title: {
+        en: 'The same tickets arrive each time; the disposition decides where refused ones go',
+        ar: 'التذاكر نفسها تصل كل مرة، والتصرّف يقرر مصير المرفوض منها',
+      },
+      caption,
+    },
+    {
+      name: 'effort',
+      form: 'runs',
+      metrics: ['requests', 'latency_p50_ms'],
+      title: {
+        en: 'Retrying at once sends far more requests, and still fails much of the work',
+        ar: 'الإعادة الفورية ترسل طلبات أكثر بكثير، ويفشل معها كثير من العمل',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

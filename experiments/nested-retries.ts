@@ -1,8 +1,15 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { claimsOf, setUp } from './shared.ts';
 
 /** The retry-all client of the triage experiment, as an SDK, a wrapper and a job runner might each have it. */
 const layer = { attempts: 6, on: 'all', backoff: 'exponential' } as const;
+
+const caption = setUp(
+  'chapter-idea',
+  'One call that always fails; each layer makes 6 attempts.',
+  'استدعاء واحد يفشل دائمًا، وكل طبقة تحاول 6 مرات.',
+);
 
 export default {
   name: 'nested-retries',
@@ -10,12 +17,12 @@ export default {
   provider: { ...CHAPTER_PROVIDER, faults: [{ status: 401 }] },
   workload: { herd: 1 },
   arms: {
-    'one-layer': { retry: [layer] },
-    'two-layers': { retry: [layer, layer] },
-    'three-layers': { retry: [layer, layer, layer] },
+    'one-layer': { label: { en: 'One layer', ar: 'طبقة واحدة' }, retry: [layer] },
+    'two-layers': { label: { en: 'Two layers', ar: 'طبقتان' }, retry: [layer, layer] },
+    'three-layers': { label: { en: 'Three layers', ar: 'ثلاث طبقات' }, retry: [layer, layer, layer] },
   },
   caveat: 'The chapter gives no figures for this, so the parameters are ours.',
-  claims: [
+  claims: claimsOf('ours', [
     {
       id: 'six-seconds',
       text: 'One retrying layer spends about six seconds on a permanent failure',
@@ -39,9 +46,26 @@ export default {
       metric: 'wall_ms',
       min: 120_000,
     },
-  ],
+  ]),
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['wall_ms', 'requests'] },
-    { name: 'attempts', form: 'attempts' },
+    {
+      name: 'attempts',
+      form: 'attempts',
+      title: {
+        en: 'Retrying layers multiply: six seconds of failure become over four minutes',
+        ar: 'طبقات الإعادة تتضاعف: ست ثوانٍ من الفشل تصير أكثر من أربع دقائق',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['wall_ms', 'requests'],
+      title: {
+        en: 'Each layer sends six times the requests, and the call still fails',
+        ar: 'كل طبقة تضاعف الطلبات ست مرات، والاستدعاء يفشل مع ذلك',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

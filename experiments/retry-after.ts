@@ -1,30 +1,43 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
+import { claimsOf } from './shared.ts';
 
 const retry = { attempts: 'unlimited', backoff: 'full-jitter' } as const;
+const STATED = { 'workload.herd': 20, 'provider.tokenDelay': '60ms' };
+/** The speed that the chapter's herd of 100 fits. */
+const BIG_AND_QUICK = { 'workload.herd': 100, 'provider.tokenDelay': '1ms' };
+
+const caption = {
+  en: 'A herd meets 3 slots and a Retry-After of 1 s. The chapter states 20 clients and 60 ms a token; the other settings are ours.',
+  ar: 'قطيع أمام 3 خانات وRetry-After مدته 1 s. يذكر الفصل 20 عميلًا و60 ms لكل token، وبقية الإعدادات من اختيارنا.',
+};
 
 export default {
   name: 'retry-after',
   question: 'Should a client ignore Retry-After, take it as a floor, or add its backoff to it?',
-  // The speed that the chapter's herd of 100 fits.
-  provider: { ...CHAPTER_PROVIDER, tokenDelay: '1ms' },
+  provider: CHAPTER_PROVIDER,
   ...SHARED_SENDER,
-  fitted: [...SHARED_SENDER.fitted, 'provider.tokenDelay'],
-  workload: { herd: 100 },
+  workload: { herd: 20 },
   arms: {
-    ignore: { retry: { ...retry, retryAfter: 'ignore' } },
-    floor: { retry: { ...retry, retryAfter: 'floor' } },
-    add: { retry: { ...retry, retryAfter: 'add' } },
+    ignore: {
+      label: { en: 'Ignore the header', ar: 'تجاهل الترويسة' },
+      retry: { ...retry, retryAfter: 'ignore' },
+    },
+    floor: {
+      label: { en: 'The larger of the two', ar: 'الأكبر منهما' },
+      retry: { ...retry, retryAfter: 'floor' },
+    },
+    add: { label: { en: 'Their sum', ar: 'مجموعهما' }, retry: { ...retry, retryAfter: 'add' } },
   },
-  caveat:
-    'The chapter gives no figures for this, so the parameters are ours. The more slowly the herd is sent, the less "floor" loses.',
-  claims: [
+  sweep: { 'workload.herd': [20, 100], 'provider.tokenDelay': ['60ms', '1ms'] },
+  claims: claimsOf('chapter', [
     {
       id: 'floor-obeys',
       text: 'Waiting the larger of Retry-After and the backoff never retries too early',
       arm: 'floor',
       metric: 'early_retries',
       max: 0,
+      figure: 'early',
     },
     {
       id: 'floor-is-best',
@@ -34,9 +47,50 @@ export default {
       dividedBy: { arm: 'add' },
       max: 1,
     },
-  ],
+    {
+      id: 'sum-wins',
+      text: 'For 100 clients at 1 ms a token, their sum is the quicker wait',
+      source: 'ours',
+      arm: 'add',
+      metric: 'wall_ms',
+      dividedBy: { arm: 'floor' },
+      max: 1,
+      at: BIG_AND_QUICK,
+    },
+  ]),
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['wall_ms', 'peak_retries_50ms', 'early_retries'] },
-    { name: 'herd', form: 'herd' },
+    {
+      name: 'runs',
+      form: 'runs',
+      arms: ['floor', 'add'],
+      metrics: ['wall_ms'],
+      title: {
+        en: 'Retry-After and backoff: the larger wins at the chapter’s settings, their sum when answers are quick',
+        ar: 'الترويسة والتراجع: الأكبر منهما يفوز بإعدادات الفصل، ومجموعهما حين تكون الإجابات سريعة',
+      },
+      caption,
+    },
+    {
+      name: 'early',
+      form: 'runs',
+      metrics: ['early_retries', 'requests'],
+      at: STATED,
+      title: {
+        en: 'Ignoring the header means retrying when the provider has asked for quiet',
+        ar: 'تجاهل الترويسة يعني الإعادة حين طلب المزوّد الانتظار',
+      },
+      caption,
+    },
+    {
+      name: 'herd',
+      form: 'herd',
+      arms: ['floor', 'add'],
+      at: BIG_AND_QUICK,
+      title: {
+        en: 'Taking the larger wait puts clients back in step; the sum keeps them apart',
+        ar: 'أخذ الانتظار الأكبر يعيد العملاء إلى التزامن، والمجموع يُبقيهم متفرقين',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

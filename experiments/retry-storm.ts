@@ -1,10 +1,16 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { claimsOf } from './shared.ts';
 
 const timeout = { total: '3s' } as const;
 const atOnce = { attempts: 3, backoff: 'none' } as const;
 
 /** Jobs that arrive a minute in all fail or all complete, so their share says whether a run recovered. */
 const recovery = { class: 'a-minute-in', metric: 'completed', dividedBy: { metric: 'jobs' } } as const;
+
+const caption = {
+  en: '40 calls a second, doubled for 5 s, with a timeout of 3 s and 3 attempts. The model is Marc Brooker’s.',
+  ar: '40 استدعاءً في الثانية تتضاعف مدة 5 s، ومهلة 3 s، و3 محاولات. النموذج من Marc Brooker.',
+};
 
 // The model is the spike of Marc Brooker's collapse simulator: mbrooker/simulator_example at bbfe394.
 export default {
@@ -29,14 +35,26 @@ export default {
     },
   },
   arms: {
-    'no-backoff': { timeout, retry: atOnce },
-    'short-jitter': { timeout, retry: { attempts: 3, base: '200ms' } },
-    'long-jitter': { timeout, retry: { attempts: 3, base: '20s', cap: '40s' } },
-    budget: { timeout, retry: { ...atOnce, budget: { ratio: 0.1 } } },
-    breaker: { timeout, retry: atOnce, breaker: {} },
-    gate: { timeout, retry: atOnce, gate: 100 },
+    'no-backoff': { label: { en: 'No backoff', ar: 'بلا تراجع' }, timeout, retry: atOnce },
+    'short-jitter': {
+      label: { en: 'Short backoff', ar: 'تراجع قصير' },
+      timeout,
+      retry: { attempts: 3, base: '200ms' },
+    },
+    'long-jitter': {
+      label: { en: 'Long backoff', ar: 'تراجع طويل' },
+      timeout,
+      retry: { attempts: 3, base: '20s', cap: '40s' },
+    },
+    budget: {
+      label: { en: 'Retry budget', ar: 'ميزانية إعادة' },
+      timeout,
+      retry: { ...atOnce, budget: { ratio: 0.1 } },
+    },
+    breaker: { label: { en: 'Circuit breaker', ar: 'قاطع دائرة' }, timeout, retry: atOnce, breaker: {} },
+    gate: { label: { en: 'Gate of 100', ar: 'بوابة تزامن سعتها 100' }, timeout, retry: atOnce, gate: 100 },
   },
-  claims: [
+  claims: claimsOf('simulator', [
     {
       id: 'collapses',
       text: "Brooker's collapse simulator: without backoff, only 6 of 20 runs have recovered a minute in",
@@ -54,11 +72,44 @@ export default {
       published: 1,
       table: { sd: 0, n: 20, rounding: 0 },
     },
-  ],
+  ]),
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['completed', 'latency_p99_ms', 'requests'] },
-    { name: 'load', form: 'load' },
-    { name: 'latency', form: 'latency' },
-    { name: 'cost', form: 'cost' },
+    {
+      name: 'load',
+      form: 'load',
+      title: {
+        en: 'Quick retries can turn a 5-second spike into an outage that does not end',
+        ar: 'الإعادات السريعة قد تحوّل ذروة مدتها 5 ثوانٍ إلى انقطاع لا ينتهي',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['completed', 'latency_p99_ms', 'requests'],
+      title: {
+        en: 'Quick retries send the most requests and complete the fewest jobs',
+        ar: 'الإعادات السريعة ترسل أكثر الطلبات وتُكمل أقل المهام',
+      },
+      caption,
+    },
+    {
+      name: 'latency',
+      form: 'latency',
+      title: {
+        en: 'A gate completes every job; a long backoff leaves a long tail',
+        ar: 'بوابة التزامن تُكمل كل مهمة، والتراجع الطويل يترك ذيلًا طويلًا',
+      },
+      caption,
+    },
+    {
+      name: 'cost',
+      form: 'cost',
+      title: {
+        en: 'A retry storm bills the most tokens and completes the least work',
+        ar: 'عاصفة الإعادات تُفوتر أكثر الـ tokens وتُكمل أقل العمل',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

@@ -1,4 +1,5 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { claimsOf } from './shared.ts';
 
 const SEEDS = 5;
 const FAILURE_RATE = 'provider.faults.0.rate';
@@ -32,6 +33,11 @@ const TABLE = [
 
 const fromPercent = (percent: number): number => Number((percent / 100).toFixed(4));
 
+const caption = {
+  en: '100 clients send 1,000 calls a second. The model and the published means are those of Marc Brooker’s retry simulator.',
+  ar: '100 عميل يرسلون 1,000 استدعاء في الثانية. النموذج والمتوسطات المنشورة من محاكي الإعادة لدى Marc Brooker.',
+};
+
 export default {
   name: 'retry-strategies',
   question: 'As failures grow, what do retries, a retry budget and a retry breaker buy, and at what load?',
@@ -41,28 +47,48 @@ export default {
   network: { latency: { distribution: 'exponential', mean: '10ms' } },
   workload: { poisson: { perSecond: 1000, for: '10s' }, clients: 100, outputTokens: 1 },
   arms: {
-    none: {},
-    three: { retry: { attempts: 4, backoff: 'none' } },
-    bucket: { retry: { attempts: 'unlimited', backoff: 'none', budget: { ratio: 0.1, burst: 5 } } },
-    breaker: { retry: { attempts: 4, backoff: 'none', maxFailureRate: 0.1 } },
+    none: { label: { en: 'No retries', ar: 'بلا إعادة' } },
+    three: { label: { en: 'Three retries', ar: 'ثلاث إعادات' }, retry: { attempts: 4, backoff: 'none' } },
+    bucket: {
+      label: { en: 'Retry budget', ar: 'ميزانية إعادة' },
+      retry: { attempts: 'unlimited', backoff: 'none', budget: { ratio: 0.1, burst: 5 } },
+    },
+    breaker: {
+      label: { en: 'Retry breaker', ar: 'قاطع إعادة' },
+      retry: { attempts: 4, backoff: 'none', maxFailureRate: 0.1 },
+    },
   },
   sweep: { [FAILURE_RATE]: [0.02, 0.05, 0.1, 0.2, 0.5] },
-  claims: TABLE.flatMap(([rate, arm, success, successSd, load, loadSd]) =>
-    (
-      [
-        ['success', 'completed', success, successSd],
-        ['load', 'requests', load, loadSd],
-      ] as const
-    ).map(([name, metric, mean, sd]) => ({
-      id: `${arm}-${rate}-${name}`,
-      text: `Brooker's retry simulator: mean ${name} at a failure rate of ${rate}, ${arm}`,
-      arm,
-      metric,
-      dividedBy: { metric: 'jobs' as const },
-      published: fromPercent(mean),
-      table: { sd: fromPercent(sd), n: SEEDS, rounding: 0.00005 },
-      at: { [FAILURE_RATE]: rate },
-    })),
+  claims: claimsOf(
+    'simulator',
+    TABLE.flatMap(([rate, arm, success, successSd, load, loadSd]) =>
+      (
+        [
+          ['success', 'completed', success, successSd],
+          ['load', 'requests', load, loadSd],
+        ] as const
+      ).map(([name, metric, mean, sd]) => ({
+        id: `${arm}-${rate}-${name}`,
+        text: `Brooker's retry simulator: mean ${name} at a failure rate of ${rate}, ${arm}`,
+        arm,
+        metric,
+        dividedBy: { metric: 'jobs' as const },
+        published: fromPercent(mean),
+        table: { sd: fromPercent(sd), n: SEEDS, rounding: 0.00005 },
+        at: { [FAILURE_RATE]: rate },
+      })),
+    ),
   ),
-  figures: [{ name: 'sweep', form: 'sweep', metrics: ['completed', 'requests'] }],
+  figures: [
+    {
+      name: 'sweep',
+      form: 'sweep',
+      metrics: ['completed', 'requests'],
+      title: {
+        en: 'As failures grow, retries buy success with load; a budget or a breaker gives up both',
+        ar: 'مع ازدياد الفشل تشتري الإعادات النجاح بالحمل، والميزانية أو القاطع يتخليان عن الاثنين',
+      },
+      caption,
+    },
+  ],
 } satisfies ScenarioInput;

@@ -1,19 +1,32 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { claimsOf, setUp } from './shared.ts';
+
+const caption = setUp(
+  'chapter-idea',
+  'One answer takes 4.8 s; another stalls after 5 words.',
+  'إجابة تستغرق 4.8 s، وأخرى تتوقف بعد 5 كلمات.',
+);
 
 export default {
   name: 'stall',
   question: 'Which timer can tell a stalled stream from a long answer?',
   // Only the second job meets the fault. The first one's 80 tokens take 4.8 s.
   provider: { ...CHAPTER_PROVIDER, faults: [{ stream: 'stall', after: 5, from: '250ms' }] },
-  workload: { outputTokens: 80, classes: { long: { herd: 1 }, stalled: { herd: 1, from: '500ms' } } },
+  workload: {
+    outputTokens: 80,
+    classes: {
+      long: { label: { en: 'A long, healthy answer', ar: 'إجابة طويلة سليمة' }, herd: 1 },
+      stalled: { label: { en: 'A stalled stream', ar: 'بث متوقف' }, herd: 1, from: '500ms' },
+    },
+  },
   arms: {
-    'short-deadline': { timeout: { total: '2s' } },
-    'long-deadline': { timeout: { total: '6s' } },
-    idle: { timeout: { idle: '1s' } },
+    'short-deadline': { label: { en: 'Deadline of 2 s', ar: 'مهلة كلية 2 s' }, timeout: { total: '2s' } },
+    'long-deadline': { label: { en: 'Deadline of 6 s', ar: 'مهلة كلية 6 s' }, timeout: { total: '6s' } },
+    idle: { label: { en: 'Idle timer of 1 s', ar: 'مهلة خمول 1 s' }, timeout: { idle: '1s' } },
   },
   caveat: 'The chapter gives no figures for this, so the parameters are ours.',
-  claims: [
+  claims: claimsOf('ours', [
     {
       id: 'short-kills',
       text: 'A deadline short enough to catch a stall early also cuts a healthy long answer',
@@ -47,9 +60,27 @@ export default {
       dividedBy: { arm: 'short-deadline' },
       max: 1,
     },
-  ],
+  ]),
   figures: [
-    { name: 'endings', form: 'endings' },
-    { name: 'runs', form: 'runs', metrics: ['completed', 'wall_ms'], byClass: true },
+    {
+      name: 'endings',
+      form: 'endings',
+      title: {
+        en: 'Only an idle timer both spares the long answer and catches the stall early',
+        ar: 'مهلة الخمول وحدها تدع الإجابة الطويلة تكتمل وتكشف التوقف مبكرًا',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['completed', 'wall_ms'],
+      byClass: true,
+      title: {
+        en: 'A short deadline cuts the healthy answer, and a long one waits out the stall',
+        ar: 'المهلة القصيرة تقطع الإجابة السليمة، والطويلة تطيل انتظار البث المتوقف',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

@@ -1,13 +1,23 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { claimsOf, setUp } from './shared.ts';
+
+const caption = setUp(
+  'chapter',
+  'One call, 13 tokens, 60 ms a token.',
+  'استدعاء واحد، وإجابة من 13 token، و60 ms لكل token.',
+);
 
 export default {
   name: 'streaming',
   question: 'How much sooner does a streamed answer show its first word?',
   provider: CHAPTER_PROVIDER,
   workload: { herd: 1 },
-  arms: { blocking: { stream: false }, streaming: { stream: true } },
-  claims: [
+  arms: {
+    blocking: { label: { en: 'Blocking', ar: 'استدعاء حاجب' }, stream: false },
+    streaming: { label: { en: 'Streaming', ar: 'البث' }, stream: true },
+  },
+  claims: claimsOf('chapter', [
     {
       id: 'blocking-first',
       text: 'A blocking call shows its first word after 791 ms',
@@ -44,9 +54,26 @@ export default {
       dividedBy: { arm: 'streaming' },
       published: 12,
     },
-  ],
+  ]),
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['first_visible_ms', 'wall_ms'] },
-    { name: 'words', form: 'words' },
+    {
+      name: 'words',
+      form: 'words',
+      title: {
+        en: 'Streaming shows the first word 13× sooner, and ends at the same time',
+        ar: 'البث يُظهر أول كلمة أسرع 13 مرة، وينتهي في الوقت نفسه',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['first_visible_ms', 'wall_ms'],
+      title: {
+        en: 'Streaming shortens the wait for the first word, not for the last',
+        ar: 'البث يقصّر انتظار أول كلمة، لا آخرها',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

@@ -1,13 +1,32 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { claimsOf, setUp } from './shared.ts';
+
+const caption = setUp(
+  'chapter',
+  'A server that never answers. The virtual clock assumes Node’s 300 s; the first-event timer and the cancel are our additions.',
+  'خادم لا يجيب أبدًا. تفترض الساعة الافتراضية مهلة Node البالغة 300 s، ومهلة الحدث الأول والإلغاء من إضافتنا.',
+);
 
 export default {
   name: 'timeouts',
   question: 'How long does a client wait for a server that never answers?',
   provider: { ...CHAPTER_PROVIDER, faults: [{ connection: 'hang' }] },
   workload: { herd: 1 },
-  arms: { none: {}, deadline: { timeout: { total: '5s' } } },
-  claims: [
+  arms: {
+    none: { label: { en: 'No timeout', ar: 'بلا مهلة' } },
+    deadline: { label: { en: 'Deadline of 5 s', ar: 'مهلة كلية 5 s' }, timeout: { total: '5s' } },
+    'first-event': {
+      label: { en: 'First event within 2 s', ar: 'الحدث الأول خلال 2 s' },
+      timeout: { total: '5s', firstEvent: '2s' },
+    },
+    cancel: {
+      label: { en: 'The user cancels', ar: 'المستخدم يلغي' },
+      timeout: { total: '5s' },
+      cancelAfter: '3s',
+    },
+  },
+  claims: claimsOf('chapter', [
     {
       id: 'deadline',
       text: 'With a 5 s deadline, the client gives up after 5.0 s',
@@ -23,9 +42,56 @@ export default {
       published: 300_800,
       assumes: "Node's fetch gives up after 300 s without headers",
     },
-  ],
+    {
+      id: 'first-event',
+      text: 'A first-event timer gives up on a hung server before the deadline does',
+      source: 'ours',
+      arm: 'first-event',
+      metric: 'wall_ms',
+      dividedBy: { arm: 'deadline' },
+      max: 0.5,
+      figure: 'timers',
+    },
+    {
+      id: 'cancel',
+      text: "A user's cancel is not recorded as a timeout",
+      source: 'ours',
+      arm: 'cancel',
+      metric: 'timeouts',
+      max: 0,
+      figure: 'timers',
+    },
+  ]),
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['wall_ms'] },
-    { name: 'endings', form: 'endings' },
+    {
+      name: 'endings',
+      form: 'endings',
+      arms: ['none', 'deadline'],
+      title: {
+        en: 'With no timeout of its own, a client hangs for five minutes',
+        ar: 'بلا مهلة خاصة به يبقى العميل معلَّقًا خمس دقائق',
+      },
+      caption,
+    },
+    {
+      name: 'timers',
+      form: 'endings',
+      arms: ['deadline', 'first-event', 'cancel'],
+      title: {
+        en: 'Two timers and a cancel can each end the call, and the client records which did',
+        ar: 'مهلتان وإلغاء، كلٌّ منها ينهي الاستدعاء، والعميل يسجّل أيّها أنهاه',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['wall_ms'],
+      title: {
+        en: 'No call gets an answer, but a timer ends the wait in seconds, not minutes',
+        ar: 'لا استدعاء يحصل على إجابة، لكن المهلة تنهي الانتظار في ثوانٍ لا دقائق',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

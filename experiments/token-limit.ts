@@ -1,4 +1,11 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { claimsOf, setUp } from './shared.ts';
+
+const caption = setUp(
+  'chapter-idea',
+  '120 calls a minute, against limits of 500 requests and 200,000 tokens a minute.',
+  '120 استدعاءً في الدقيقة، وحدود المعدل 500 طلب و200,000 token في الدقيقة.',
+);
 
 export default {
   name: 'token-limit',
@@ -7,13 +14,16 @@ export default {
   // 120 requests a minute, a quarter of that limit. The long prompts make 480,000 tokens a minute.
   workload: { poisson: { perSecond: 2, for: '3m' } },
   arms: {
-    'no-limiter': {},
-    'rpm-limiter': { limiter: { rpm: 480 } },
-    'tpm-limiter': { limiter: { rpm: 480, tpm: 190_000 } },
+    'no-limiter': { label: { en: 'No limiter', ar: 'بلا محدِّد' } },
+    'rpm-limiter': { label: { en: 'Limit requests', ar: 'تحديد الطلبات' }, limiter: { rpm: 480 } },
+    'tpm-limiter': {
+      label: { en: 'Limit tokens too', ar: 'تحديد الـ tokens أيضًا' },
+      limiter: { rpm: 480, tpm: 190_000 },
+    },
   },
   sweep: { 'workload.inputTokens': [4000, 200] },
   caveat: 'The chapter gives no figures for this, so the parameters are ours.',
-  claims: [
+  claims: claimsOf('ours', [
     {
       id: 'long-refused',
       text: 'At a quarter of the request limit, over a third of the long prompts are refused',
@@ -45,9 +55,26 @@ export default {
       metric: 'rejected',
       max: 0,
     },
-  ],
+  ]),
   figures: [
-    { name: 'load', form: 'load' },
-    { name: 'runs', form: 'runs', metrics: ['rejected', 'latency_p95_ms'] },
+    {
+      name: 'load',
+      form: 'load',
+      title: {
+        en: 'Long prompts pass the token limit while far below the request limit',
+        ar: 'الموجِّهات الطويلة تتجاوز حدّ الـ tokens وهي دون حدّ الطلبات بكثير',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['rejected', 'latency_p95_ms'],
+      title: {
+        en: 'Only a limiter on tokens stops the refusals, and it does so by making work wait',
+        ar: 'محدِّد الـ tokens وحده يوقف الرفض، وثمن ذلك أن ينتظر العمل',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

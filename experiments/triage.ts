@@ -1,7 +1,14 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { claimsOf, setUp } from './shared.ts';
 
 const retry = { attempts: 6, backoff: 'exponential' } as const;
+
+const caption = setUp(
+  'chapter',
+  'One call with a wrong key, up to 6 attempts.',
+  'استدعاء واحد بمفتاح خاطئ، و6 محاولات على الأكثر.',
+);
 
 export default {
   name: 'triage',
@@ -9,10 +16,10 @@ export default {
   provider: { ...CHAPTER_PROVIDER, faults: [{ status: 401 }] },
   workload: { herd: 1 },
   arms: {
-    'retry-all': { retry: { ...retry, on: 'all' } },
-    triage: { retry: { ...retry, on: 'triage' } },
+    'retry-all': { label: { en: 'Retry everything', ar: 'إعادة كل شيء' }, retry: { ...retry, on: 'all' } },
+    triage: { label: { en: 'Triage first', ar: 'الفرز أولًا' }, retry: { ...retry, on: 'triage' } },
   },
-  claims: [
+  claims: claimsOf('chapter', [
     {
       id: 'retry-all-requests',
       text: 'Retrying everything sends 6 requests for a 401',
@@ -35,9 +42,26 @@ export default {
       published: 1,
     },
     { id: 'triage-time', text: 'Triage gives up after 4 ms', arm: 'triage', metric: 'wall_ms', published: 4 },
-  ],
+  ]),
   figures: [
-    { name: 'runs', form: 'runs', metrics: ['wall_ms', 'requests'] },
-    { name: 'attempts', form: 'attempts' },
+    {
+      name: 'attempts',
+      form: 'attempts',
+      title: {
+        en: 'A 401 fails either way; retrying it only adds six seconds',
+        ar: 'الخطأ 401 يفشل في الحالتين، وإعادته لا تزيد إلا ست ثوانٍ',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['wall_ms', 'requests'],
+      title: {
+        en: 'Both fail, but triage knows after one request, not six',
+        ar: 'كلاهما يفشل، لكن الفرز يعرف ذلك بعد طلب واحد لا ستة',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

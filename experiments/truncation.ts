@@ -1,5 +1,12 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { claimsOf, setUp } from './shared.ts';
+
+const caption = setUp(
+  'chapter',
+  'An answer of 13 words stops after 5. The naive client, which is ours, trusts the end marker.',
+  'إجابة من 13 كلمة تتوقف بعد 5. العميل الساذج من إضافتنا، وهو يثق بعلامة النهاية.',
+);
 
 export default {
   name: 'truncation',
@@ -7,11 +14,23 @@ export default {
   provider: CHAPTER_PROVIDER,
   workload: { herd: 1 },
   arms: {
-    'max-tokens': { maxTokens: 5 },
-    'clean-close': { provider: { faults: [{ stream: 'close', after: 5 }] } },
-    reset: { provider: { faults: [{ stream: 'reset', after: 5 }] } },
+    'max-tokens': { label: { en: 'Token limit reached', ar: 'بلوغ حدّ الـ tokens' }, maxTokens: 5 },
+    'clean-close': {
+      label: { en: 'Silent close', ar: 'إغلاق صامت' },
+      provider: { faults: [{ stream: 'close', after: 5 }] },
+    },
+    reset: {
+      label: { en: 'Connection reset', ar: 'قطع الاتصال' },
+      provider: { faults: [{ stream: 'reset', after: 5 }] },
+    },
+    naive: {
+      label: { en: 'Naive client', ar: 'عميل ساذج' },
+      acceptDone: true,
+      provider: { faults: [{ stream: 'done', after: 5 }] },
+    },
+    whole: { label: { en: 'A whole answer', ar: 'إجابة كاملة' } },
   },
-  claims: [
+  claims: claimsOf('chapter', [
     {
       id: 'max-tokens-chunks',
       text: 'max_tokens of 5 delivers 5 chunks',
@@ -69,9 +88,35 @@ export default {
       published: 4,
       assumes: 'a reset loses the chunk written just before it',
     },
-  ],
+    {
+      id: 'naive-saves',
+      text: 'A client that does not check the finish reason saves half an answer as complete',
+      source: 'ours',
+      arm: 'naive',
+      metric: 'false_completions',
+      min: 1,
+    },
+  ]),
   figures: [
-    { name: 'endings', form: 'endings' },
-    { name: 'runs', form: 'runs', metrics: ['chunks', 'network_errors'] },
+    {
+      name: 'endings',
+      form: 'answers',
+      arms: ['whole', 'max-tokens', 'clean-close', 'reset', 'naive'],
+      title: {
+        en: 'The words look alike; only the finish reason shows that an answer is whole',
+        ar: 'الكلمات متشابهة، وسبب الانتهاء وحده يبيّن هل اكتملت الإجابة',
+      },
+      caption,
+    },
+    {
+      name: 'runs',
+      form: 'runs',
+      metrics: ['chunks', 'network_errors', 'false_completions'],
+      title: {
+        en: 'Only a reset raises an exception, and the naive client saves half an answer',
+        ar: 'قطع الاتصال وحده يرمي استثناءً، والعميل الساذج يحفظ نصف إجابة',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

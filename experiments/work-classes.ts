@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { EnvelopeInput } from '../lib/work/envelope.ts';
+import { claimsOf, setUp } from './shared.ts';
 
 function envelope(
   disposition: EnvelopeInput['disposition'],
@@ -15,6 +16,12 @@ const QUEUE = { kind: 'queue', capacity: 200, whenFull: 'fail-newest' } as const
 const AFTER_HOURS = { kind: 'defer', until: 'trigger', at: '4s' } as const;
 const share = { dividedBy: { metric: 'jobs' } } as const;
 
+const caption = setUp(
+  'essay',
+  'A batch of 36 jobs and 3 confirmations a second share 3 slots.',
+  'دفعة من 36 مهمة و3 تأكيدات في الثانية تتقاسم 3 خانات.',
+);
+
 export default {
   name: 'work-classes',
   question: 'Can one reaction to a refusal serve both a waiting customer and a nightly batch?',
@@ -24,21 +31,33 @@ export default {
   workload: {
     outputTokens: 1,
     classes: {
-      confirmation: { poisson: { perSecond: 3, for: '2s' }, from: '1s', deadline: '2s' },
-      enrichment: { herd: 36, deadline: '8h' },
+      confirmation: {
+        label: { en: 'Confirmations that a customer awaits', ar: 'تأكيدات ينتظرها زبون' },
+        poisson: { perSecond: 3, for: '2s' },
+        from: '1s',
+        deadline: '2s',
+      },
+      enrichment: { label: { en: 'The nightly batch', ar: 'الدفعة الليلية' }, herd: 36, deadline: '8h' },
     },
   },
   arms: {
-    'retry-both': { envelope: envelope(RETRY_SOON, 'open-work', '1s') },
-    'queue-both': { envelope: envelope(QUEUE, 'open-work', '1s') },
+    'retry-both': {
+      label: { en: 'Retry both', ar: 'إعادة المحاولة للصنفين' },
+      envelope: envelope(RETRY_SOON, 'open-work', '1s'),
+    },
+    'queue-both': {
+      label: { en: 'Queue both', ar: 'طابور للصنفين' },
+      envelope: envelope(QUEUE, 'open-work', '1s'),
+    },
     'envelope-each': {
+      label: { en: 'An envelope for each', ar: 'نطاق سعة لكل صنف' },
       envelopes: {
         confirmation: envelope(RETRY_SOON, 'open-confirmations', '1s'),
         enrichment: envelope(AFTER_HOURS, 'night-batch', '1h'),
       },
     },
   },
-  claims: [
+  claims: claimsOf('essay', [
     {
       id: 'retry-fails-batch',
       text: 'Quick retries for both fail over half of the batch',
@@ -93,9 +112,28 @@ export default {
       ...share,
       min: 1,
     },
-  ],
+  ]),
   figures: [
-    { name: 'classes', form: 'runs', metrics: ['completed', 'failed'], byClass: true },
-    { name: 'backlog', form: 'backlog', byClass: true },
+    {
+      name: 'classes',
+      form: 'outcomes',
+      metrics: ['completed', 'failed'],
+      byClass: true,
+      title: {
+        en: 'Retries fail the batch, one queue fails the customers; an envelope for each serves both',
+        ar: 'الإعادات تُفشل الدفعة والطابور الواحد يخذل الزبائن، ونطاق سعة لكل صنف يخدمهما معًا',
+      },
+      caption,
+    },
+    {
+      name: 'backlog',
+      form: 'backlog',
+      byClass: true,
+      title: {
+        en: 'Deferring the batch leaves the slots to the customers, and it still completes',
+        ar: 'تأجيل الدفعة يترك الخانات للزبائن، وتكتمل الدفعة مع ذلك',
+      },
+      caption,
+    },
   ],
 } satisfies ScenarioInput;

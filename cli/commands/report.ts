@@ -1,22 +1,34 @@
+import { join } from 'node:path';
 import type { Command } from 'commander';
+import { SIZES, THEMES, variantSuffix } from '../../lib/results/figure.ts';
 import { unfinishedNotice } from '../../lib/results/manifest.ts';
-import { type Language, writeReport } from '../../report/report.ts';
+import { type Language, type Look, writeReport } from '../../report/report.ts';
 import { readManifest } from '../../runner/folder/manifest.ts';
 import { oneOf } from '../arguments.ts';
 import { type JsonFlag, plain, print, printJson, warn } from '../output.ts';
 
 export function declareFlags(command: Command): void {
-  command.option('--lang <language>', 'en or ar', oneOf('en', 'ar'), 'en');
+  command
+    .option('--lang <language>', 'en or ar', oneOf('en', 'ar'), 'en')
+    .option('--theme <theme>', 'light, dark, or print, which is grey', oneOf(...THEMES), 'light')
+    .option('--size <size>', 'page, or slide, which is 16:9', oneOf(...SIZES), 'page')
+    .option('--format <format>', 'pdf; default: SVG, PNG and Vega-Lite', oneOf('pdf'));
 }
 
 export default async function report(
   dir: string,
-  { lang, json }: JsonFlag & { lang: Language },
+  { lang, json, theme, size, format }: JsonFlag & Look & { lang: Language },
 ): Promise<void> {
   const manifest = await readManifest(dir);
   const notice = unfinishedNotice(dir, manifest);
   if (notice) warn(notice);
-  const { page, figures } = await writeReport(dir, lang);
-  if (json) printJson({ page, figures, finished: manifest.finished });
-  else print(plain(`Drew ${figures} ${figures === 1 ? 'figure' : 'figures'} and ${page}`));
+  const { page, isPageWritten, figures } = await writeReport(dir, lang, { theme, size, format });
+  const files = join(dir, '*', 'figures', `*${variantSuffix(lang, theme, size)}.${format ?? 'svg'}`);
+  if (json) printJson({ page: isPageWritten ? page : null, figures, files, finished: manifest.finished });
+  else
+    print(
+      plain(
+        `Drew ${figures} ${figures === 1 ? 'figure' : 'figures'}${isPageWritten ? ` and ${page}` : `: ${files}`}`,
+      ),
+    );
 }

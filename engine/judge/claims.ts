@@ -2,8 +2,8 @@
 
 import type { Claim } from '../../lib/results/claim.ts';
 import { unitOf } from '../../lib/results/claim-value.ts';
-import { textIn } from '../../lib/results/figure-text.ts';
 import { tidy } from '../../lib/results/derived.ts';
+import { textIn } from '../../lib/results/figure-text.ts';
 import { groupRows, keyOf, mainClockOf } from '../../lib/results/groups.ts';
 import { type Point, pointsOf } from '../../lib/results/point.ts';
 import type { ClaimRow, ClockName, Row, RunTables } from '../../lib/results/tables.ts';
@@ -103,7 +103,9 @@ function rowOf({ name, scenario, resolved, overrides }: Plan, claim: Claim, tria
     clock: chosen.clock,
     parameters: [...chosen.departures, ...fitted].join(', ') || undefined,
     verdict,
-    reason: [cause && textIn('en', cause), reasonFor(claim, chosen, trials), scenario.caveat].filter(Boolean).join(' '),
+    reason: [cause && textIn('en', cause), reasonFor(claim, chosen, trials), scenario.caveat]
+      .filter(Boolean)
+      .join(' '),
     id: claim.id,
     unit: unitOf(claim),
     measured_as_stated: tidy(stated?.evidence.measured),

@@ -12,8 +12,8 @@ import { PARAMETERS } from '../scenario/sweep.ts';
 export function departuresIn({ source, scenario, resolved }: Plan): (claim: Claim, point: Point) => string[] {
   const stated = scenarioSchema.safeParse(source.raw).data ?? scenario;
   const statedValues = resolve(stated);
-  const changes = changesBetween(statedValues, resolved).filter(({ path }) =>
-    PARAMETERS.some((key) => overlaps(key, path)) && !/\.label(\.|$)/.test(path),
+  const changes = changesBetween(statedValues, resolved).filter(
+    ({ path }) => PARAMETERS.some((key) => overlaps(key, path)) && !/\.label(\.|$)/.test(path),
   );
 
   return (claim, point) => {

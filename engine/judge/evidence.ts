@@ -51,7 +51,10 @@ export function weighSpread(claim: Claim, values: number[], divisors?: number[])
   return { holds: isWithin(claim, measured), runs: values.length, measured };
 }
 
-function isWithin({ min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY }: Claim, value: number): boolean {
+function isWithin(
+  { min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY }: Claim,
+  value: number,
+): boolean {
   return value >= min && value <= max;
 }
 

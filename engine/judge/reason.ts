@@ -51,7 +51,8 @@ function describeTrial(claim: Claim, trial: Trial, show: (value: number) => stri
   const sample = `${runs} ${clock === 'virtual' ? 'simulated' : 'measured'} ${runs === 1 ? 'run' : 'runs'}`;
   if (isYesOrNo(claim)) return `${where}, it is so in ${held} of ${sample}.`;
   const subject = `${where}, ${sample}`;
-  if (claim.spread) return `${subject} gave a standard deviation of ${show(measured)}${claim.dividedBy ? " the other's" : ''}.`;
+  if (claim.spread)
+    return `${subject} gave a standard deviation of ${show(measured)}${claim.dividedBy ? " the other's" : ''}.`;
   if (claim.table) {
     const agreement = holds ? 'within sampling error of it' : 'beyond sampling error from it';
     return `${subject} gave a mean of ${show(measured)}, ${runs < MIN_RUNS ? `but a test takes ${MIN_RUNS} runs` : agreement}.`;

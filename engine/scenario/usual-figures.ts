@@ -16,8 +16,7 @@ export function usualFigures(scenario: Scenario): Figure[] {
     { name: 'runs', form: 'runs', metrics },
     scenario.workload.classes !== undefined && {
       name: 'classes',
-      form: 'runs',
-      metrics: ['completed'],
+      form: 'outcomes',
       byClass: true,
     },
     { name: 'latency', form: 'latency' },
@@ -25,7 +24,8 @@ export function usualFigures(scenario: Scenario): Figure[] {
     Object.values(scenario.sweep).some((values) => values.length > 1) && {
       name: 'sweep',
       form: 'sweep',
-      metrics,
+      // Those that have a bound come first, since the sweep draws it.
+      metrics: [...new Set([...scenario.expect.map(({ metric }) => metric), ...metrics])].slice(0, 4),
     },
     hasEnvelope(scenario) && { name: 'backlog', form: 'backlog' },
   ];

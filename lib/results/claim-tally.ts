@@ -20,7 +20,10 @@ export function tallyClaims(rows: readonly ClaimRow[]): Tally[] {
         (row) => row.source === source && (row.published !== undefined) === (kind === 'numbers'),
       );
       if (own.length === 0) return [];
-      const counts = VERDICTS.map((verdict) => [verdict, own.filter((row) => row.verdict === verdict).length]);
+      const counts = VERDICTS.map((verdict) => [
+        verdict,
+        own.filter((row) => row.verdict === verdict).length,
+      ]);
       const assumed = own.filter((row) => row.assumed).length;
       return { source, kind, total: own.length, verdicts: Object.fromEntries(counts), assumed };
     }),

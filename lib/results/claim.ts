@@ -50,7 +50,10 @@ export const claim = z
     ({ published, min, max }) => (published === undefined) !== (min === undefined && max === undefined),
     'needs either published, or min or max',
   )
-  .refine(({ spread, published }) => !spread || published === undefined, 'judges a spread by min or max alone');
+  .refine(
+    ({ spread, published }) => !spread || published === undefined,
+    'judges a spread by min or max alone',
+  );
 export type Claim = z.output<typeof claim>;
 
 export const VERDICTS = ['reproduced', 'needs-other-parameters', 'not-reproduced'] as const;

@@ -6,11 +6,11 @@ import { SEARCHABLE_TEXT } from './outline.ts';
 const PIXELS_PER_POINT = 2;
 
 /** Rasterises a standalone SVG off the main thread: draw the next figure before awaiting this one. */
-export async function drawPng(standaloneSvg: string): Promise<Buffer> {
+export async function drawPng(standaloneSvg: string, width?: number): Promise<Buffer> {
   const svg = anchorClippedGroups(standaloneSvg.replace(SEARCHABLE_TEXT, ''));
   const image = await renderAsync(svg, {
     background: 'white',
-    fitTo: { mode: 'zoom', value: PIXELS_PER_POINT },
+    fitTo: width ? { mode: 'width', value: width } : { mode: 'zoom', value: PIXELS_PER_POINT },
     font: { loadSystemFonts: false, fontFiles: Object.values(FONT_FILES), defaultFontFamily: FONT_FAMILY },
     logLevel: 'off',
   });

@@ -8,6 +8,7 @@ import { textWidth } from './typeset.ts';
 /** The part of Vega's scenegraph that we touch; its own typings leave most of this out. */
 export interface SceneItem {
   items?: SceneMark[];
+  datum?: { isMedian?: boolean };
   tooltip?: unknown;
   description?: string;
   ariaRoleDescription?: string;

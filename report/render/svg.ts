@@ -3,7 +3,7 @@ import type { TopLevelSpec } from 'vega-lite';
 import { escapeXml, printable } from '../specs/text/markup.ts';
 import { outlineText } from './outline.ts';
 import { forEachItem, layOut, type SceneItem } from './scene.ts';
-import { TOOLTIP_ROLE, tidy } from './tidy.ts';
+import { MEDIAN_ROLE, TOOLTIP_ROLE, tidy } from './tidy.ts';
 
 export interface FigureLabel {
   /** Unique on the page. It starts every id inside the figure. */
@@ -15,7 +15,7 @@ export interface FigureLabel {
 export interface Drawing {
   /** A file that looks the same everywhere, with no font installed. */
   standalone: string;
-  /** For a page that includes `fontFaceCss()`. A mark's tooltip is its `data-tip`, one field a line. */
+  /** For a page that includes `fontFaceCss()`. A mark's tooltip is its `data-tip`, one field a line. Medians have `data-median`. */
   inline: string;
   width: number;
   height: number;
@@ -41,7 +41,9 @@ export async function drawSvg(spec: TopLevelSpec, { id, title, description }: Fi
     `<svg ${NAMESPACES} width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" ` +
     `role="img" direction="ltr"${content}</svg>`;
   const desc = `<desc>${escapeXml(description)}</desc>`;
-  const withoutTooltips = body.replace(/(<\w+) data-tip="[^"]*"|(<text y="[^"]*") data-tip="[^"]*"/g, '$1$2');
+  const withoutTooltips = body
+    .replace(/(<\w+) data-tip="[^"]*"|(<text y="[^"]*") data-tip="[^"]*"/g, '$1$2')
+    .replace(/(<\w+) data-median=""/g, '$1');
   return {
     standalone: element(`><title>${escapeXml(title)}</title>${desc}${outlineText(withoutTooltips)}`),
     // On a page, a <title> would pop up over the marks' own tooltips.
@@ -59,7 +61,7 @@ function asId(name: string): string {
 function exposeTooltip(item: SceneItem): void {
   const { tooltip } = item;
   if (tooltip === undefined || tooltip === null || tooltip === '') return;
-  item.ariaRoleDescription = TOOLTIP_ROLE;
+  item.ariaRoleDescription = item.datum?.isMedian ? MEDIAN_ROLE : TOOLTIP_ROLE;
   item.description =
     typeof tooltip === 'object'
       ? Object.entries(tooltip)

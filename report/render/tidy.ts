@@ -6,8 +6,11 @@ import { printable } from '../specs/text/markup.ts';
 
 /** The `aria-roledescription` of an item whose `aria-label` is its tooltip. */
 export const TOOLTIP_ROLE = 'tooltip';
+export const MEDIAN_ROLE = 'median';
 
-const TOOLTIP = new RegExp(` aria-label=("[^"]*") role="[^"]*" aria-roledescription="${TOOLTIP_ROLE}"`);
+const TOOLTIP = new RegExp(
+  ` aria-label=("[^"]*") role="[^"]*" aria-roledescription="(${TOOLTIP_ROLE}|${MEDIAN_ROLE})"`,
+);
 const ATTRIBUTE = / ([\w:-]+)="([^"]*)"/g;
 const UNUSED_ATTRIBUTE = /^(class|role|aria-.*|pointer-events|(fill-|stroke-)?opacity=1)$/;
 const GEOMETRY = ['d', 'transform', 'x2', 'y2'];
@@ -35,7 +38,13 @@ export function tidy(markup: string, idPrefix: string): string {
   return printable(markup)
     .replace(PAINTLESS_FRAME, '')
     .replace(/<\w[^>]*>/g, (tag) =>
-      tag.replace(TOOLTIP, ' data-tip=$1').replace(ATTRIBUTE, tidyAttribute).replace(UNSEEN_STROKE, ''),
+      tag
+        .replace(
+          TOOLTIP,
+          (_, tip, role) => ` data-tip=${tip}${role === MEDIAN_ROLE ? ' data-median=""' : ''}`,
+        )
+        .replace(ATTRIBUTE, tidyAttribute)
+        .replace(UNSEEN_STROKE, ''),
     )
     .replace(/<text([^>]*)>(<tspan.*?)<\/text>/g, (_, attributes, spans) => splitLines(attributes, spans));
 }

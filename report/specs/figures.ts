@@ -2,8 +2,10 @@
 
 import type { Evaluation } from '../../engine/evaluate.ts';
 import { limitsOf, type Plan } from '../../engine/scenario/plan.ts';
+import type { Theme } from '../../lib/results/figure.ts';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';
 import { type Composed, compose } from './chart/chart.ts';
+import { inTheme } from './chart/recolour.ts';
 import { type StyledArm, styleArms } from './data/arms.ts';
 import { Experiment } from './data/experiment.ts';
 import { type RecordedRows, rowsInMemory } from './data/recorded-rows.ts';
@@ -16,12 +18,19 @@ export interface FigureSpec extends Composed {
   name: string;
 }
 
-/** Each figure that the scenario lists, in turn. `words` brings the language and the text measurer. */
-export async function* figureSpecs(experiment: Experiment, words: Wording): AsyncGenerator<FigureSpec> {
-  for await (const [{ name }, chart] of chartsOf(experiment, words)) yield { name, ...compose(words, chart) };
+/** Each figure that the scenario lists, in turn. `words` brings the language, the text measurer and the size. */
+export async function* figureSpecs(
+  experiment: Experiment,
+  words: Wording,
+  theme: Theme = 'light',
+): AsyncGenerator<FigureSpec> {
+  for await (const [{ name }, chart] of chartsOf(experiment, words)) {
+    const composed = compose(words, chart);
+    yield { name, ...composed, spec: inTheme(composed.spec, theme) };
+  }
 }
 
-/** For results that have no folder. `recorded` holds each arm's median run by `wall_ms`, as captions say. */
+/** For results that have no folder. `recorded` holds one run of each arm, best the same one. */
 export function experimentOf(plan: Plan, evaluation: Evaluation, recorded: RecordedRows): Experiment {
   const record: ExperimentRecord = {
     name: plan.name,

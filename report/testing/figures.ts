@@ -1,6 +1,7 @@
 import { evaluate } from '../../engine/evaluate.ts';
 import { sourceOf } from '../../engine/scenario/source.ts';
 import { groupRows, medianByWall } from '../../lib/results/groups.ts';
+import { isSamePoint } from '../../lib/results/point.ts';
 import { findSource } from '../../runner/scenario/find.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { runOnClock } from '../../runner/stages/choose.ts';
@@ -17,7 +18,12 @@ export async function evaluated(scenario, overrides = {}) {
     for (const id of runs) made.push(await record(id));
     return made.map(({ result }) => result);
   });
-  const medians = groupRows(made).map(({ rows }) => medianByWall(rows, ({ result }) => result.metrics));
+  const groups = groupRows(made);
+  const medians = groups.map(({ point, rows }) => {
+    const baseline = groups.find((group) => isSamePoint(group.point, point));
+    const { run } = medianByWall(baseline.rows, ({ result }) => result.metrics);
+    return rows.find((row) => row.run === run);
+  });
   return experimentOf(plan, evaluation, {
     attempts: medians.flatMap(({ attempts }) => attempts),
     pending: medians.flatMap(({ pending }) => pending),
@@ -41,10 +47,10 @@ export async function evaluateAll(scenarios, overrides = {}) {
 }
 
 /** Every figure, by `experiment/figure`, composed but not drawn. */
-export async function figuresOf(experiments, language = 'en') {
+export async function figuresOf(experiments, language = 'en', size = 'page', theme = 'light') {
   const figures = {};
   for (const experiment of experiments) {
-    for await (const figure of figureSpecs(experiment, new Wording(language, textWidth))) {
+    for await (const figure of figureSpecs(experiment, new Wording(language, textWidth, size), theme)) {
       figures[`${experiment.record.name}/${figure.name}`] = figure;
     }
   }

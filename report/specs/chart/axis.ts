@@ -22,7 +22,7 @@ export interface AxisOptions {
   length: number;
   /** Everything that must fit. A linear axis also holds zero. */
   values: number[];
-  unit: Unit | 'share' | 'number';
+  unit: Unit | 'number';
   /** Left out where a neighbouring panel's title serves. */
   title?: string;
   /** Turns logarithmic if the values are positive and far apart. */
@@ -39,7 +39,8 @@ const SECONDS_FROM_MS = 1000;
 const TICK_GAP = { level: 22, upright: 36 };
 
 export function axis(words: Wording, options: AxisOptions): Axis {
-  const { length, values, unit, title, mayBeLog, mayOmitZero, tight, upright } = options;
+  const { values, unit, title, mayBeLog, mayOmitZero, tight, upright } = options;
+  const length = Math.round(options.length * (upright ? words.frame.heightScale : 1));
   const least = values.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
   const most = values.reduce((a, b) => Math.max(a, b), 0) || 1;
   const isLog = mayBeLog === true && least > 0 && most / least >= LOG_FROM_RATIO;

@@ -6,7 +6,6 @@ import { capitalised, type Wording } from '../wording/wording.ts';
 import { pixels } from './axis.ts';
 import { type KeyEntry, key } from './key.ts';
 import { fromReadingSide, panel, type View } from './panel.ts';
-import { WIDTH } from './size.ts';
 import { LINE_HEIGHT, MUTED_INK, PADDING, TEXT_STYLES, THEME, TITLE_LINE_HEIGHT } from './theme.ts';
 
 const ROW_GAP = 18;
@@ -16,6 +15,8 @@ export interface Chart {
   title: string;
   /** Sentences: which runs, on which clock, from which seed. */
   caption: string[];
+  /** Sentences on how to read the marks, for which a slide has no room. */
+  notes?: string[];
   /** Sentences that stand in for the picture. */
   description: string[];
   key: KeyEntry[];
@@ -35,12 +36,13 @@ export interface Composed {
 
 export function compose(words: Wording, chart: Chart): Composed {
   const { gutter } = chart;
+  const { width } = words.frame;
   const title = capitalised(chart.title).replaceAll('\n', ' ');
-  const caption = chart.caption.join(' ');
+  const caption = [...chart.caption, ...(words.size === 'slide' ? [] : (chart.notes ?? []))].join(' ');
   const description = chart.description.join(' ');
   const titleLines = breakTitle(words, capitalised(chart.title));
-  const captionLines = words.lines(caption, WIDTH, TEXT_STYLES.caption);
-  const [left, right] = [-gutter, WIDTH - gutter];
+  const captionLines = words.lines(caption, width, TEXT_STYLES.caption);
+  const [left, right] = [-gutter, width - gutter];
   const captionPanel = panel(words, {
     x: pixels(right, 'across'),
     y: pixels(captionLines.length * LINE_HEIGHT + 6, 'down'),
@@ -58,7 +60,7 @@ export function compose(words: Wording, chart: Chart): Composed {
       },
     ],
   });
-  const legend = chart.key.length > 0 ? [key(words, chart.key, WIDTH, gutter)] : [];
+  const legend = chart.key.length > 0 ? [key(words, chart.key, width, gutter)] : [];
   const spec = {
     $schema: 'https://vega.github.io/schema/vega-lite/v6.json',
     description: withoutDirection(`${title}. ${description} ${caption}`),
@@ -76,10 +78,11 @@ export function compose(words: Wording, chart: Chart): Composed {
 
 /** A line for each clause reads best, if that takes no more lines or each clause fits on one. */
 function breakTitle(words: Wording, title: string): string[] {
-  const linesOf = (text: string, width: number): string[] => words.lines(text, width, TEXT_STYLES.title);
+  const linesOf = (text: string, most: number): string[] => words.lines(text, most, TEXT_STYLES.title);
+  const { width } = words.frame;
   const flowing = title.replaceAll('\n', ' ');
-  const { length } = linesOf(flowing, WIDTH);
-  const byClause = linesOf(title, WIDTH);
+  const { length } = linesOf(flowing, width);
+  const byClause = linesOf(title, width);
   if (
     length > 1 &&
     (byClause.length === length || byClause.length === title.split('\n').length) &&
@@ -87,6 +90,6 @@ function breakTitle(words: Wording, title: string): string[] {
   )
     return byClause;
   // Lines of even length leave no single word on the last.
-  const widths = [0.6, 0.7, 0.8, 0.9, 1].map((share) => share * WIDTH);
-  return linesOf(flowing, widths.find((width) => linesOf(flowing, width).length === length) ?? WIDTH);
+  const widths = [0.6, 0.7, 0.8, 0.9, 1].map((share) => share * width);
+  return linesOf(flowing, widths.find((each) => linesOf(flowing, each).length === length) ?? width);
 }

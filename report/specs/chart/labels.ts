@@ -2,7 +2,7 @@ import type { TextStyle } from '../text/font.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { Axis } from './axis.ts';
 import { type Datum, fromReadingSide, type Layer } from './panel.ts';
-import { plotWidth, WIDTH } from './size.ts';
+import { plotWidth } from './size.ts';
 import { LINE_HEIGHT, TEXT_STYLES } from './theme.ts';
 
 const WIDEST_ROW_LABEL = 210;
@@ -47,7 +47,7 @@ export function stackRows<T>(
   const chartRows = items.map((item) => {
     const { label, height: least, before = 0, after = 0, heading } = request(item);
     if (heading) {
-      const text = words.lines(heading, plotWidth(0), TEXT_STYLES.heading);
+      const text = words.lines(heading, plotWidth(words.frame, 0), TEXT_STYLES.heading);
       if (height > 0) height += HEADING_GAP;
       headings.push({ y: height + LINE_HEIGHT / 2, text: text.join('\n') });
       height += text.length * LINE_HEIGHT + 4;
@@ -62,7 +62,7 @@ export function stackRows<T>(
     return { item, top, middle, bottom: height };
   });
   const gutter = Math.ceil(widest) + LABEL_GAP;
-  const side = fromReadingSide(words, -gutter, WIDTH - gutter);
+  const side = fromReadingSide(words, -gutter, words.frame.width - gutter);
   const labels: Layer[] = [
     { mark: { type: 'text', x: -LABEL_GAP, align: 'right' }, data },
     { mark: { type: 'text', ...side, ...TEXT_STYLES.heading }, data: headings },
@@ -76,7 +76,7 @@ export function widthOf(words: Wording, lines: string[], style: TextStyle = TEXT
 
 /** One line centred on `x`, or as near as the panel allows. */
 export function labelAt(words: Wording, along: Axis, x: number, y: number, text: string): Datum {
-  const [line = ''] = words.lines(text, Number.POSITIVE_INFINITY, TEXT_STYLES.label);
+  const line = words.line(text);
   const half = widthOf(words, [line], TEXT_STYLES.heading) / 2;
   const centre = Math.min(Math.max(along.at(x), half - 6), along.length - half + 6);
   return { x, y, text: line, dx: Math.round(centre - along.at(x)) };

@@ -24,6 +24,8 @@ export interface Datum {
   tooltip?: string;
   /** Pixels. */
   dx?: number;
+  /** It sums up other marks, so a keyboard reaches it before them. */
+  isMedian?: boolean;
 }
 
 export interface Layer {
@@ -40,7 +42,7 @@ export interface Panel {
 }
 
 const AS_IT_IS = { type: 'nominal', scale: null };
-const CHANNELS: Record<Exclude<keyof Datum, 'dx'>, object> = {
+const CHANNELS: Record<Exclude<keyof Datum, 'dx' | 'isMedian'>, object> = {
   x: { type: 'quantitative' },
   x2: {},
   y: { type: 'quantitative', stack: null },
@@ -83,7 +85,7 @@ export function fromReadingSide(words: Wording, left: number, right: number): { 
 }
 
 function unit({ mark, data }: Layer): View {
-  const { dx, ...fields } = data[0] ?? { x: 0, y: 0 };
+  const { dx, isMedian: _, ...fields } = data[0] ?? { x: 0, y: 0 };
   const channels = Object.keys(fields) as (keyof typeof CHANNELS)[];
   return {
     data: { values: data.map(rounded) },
@@ -111,6 +113,13 @@ export function above(panels: View[], gap: number): View {
 export function inRowsOf<T>(columns: number, items: T[]): T[][] {
   const rows = Math.ceil(items.length / columns);
   return Array.from({ length: rows }, (_, row) => items.slice(row * columns, (row + 1) * columns));
+}
+
+const GOLDEN_RATIO = 0.618034;
+
+/** From -0.5 to 0.5, evenly however many there are, so that neighbouring dots do not hide one another. */
+export function spread(index: number): number {
+  return ((index * GOLDEN_RATIO + 0.5) % 1) - 0.5;
 }
 
 export function tooltip(...lines: (string | false | undefined)[]): string {

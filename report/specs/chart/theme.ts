@@ -1,7 +1,7 @@
 import type { Config } from 'vega-lite';
 import { FONT_FAMILY, REGULAR, SEMIBOLD, type TextStyle } from '../text/font.ts';
 
-/** What to measure and wrap each kind of text with. Sized for a figure 960 px wide that fills a slide. */
+/** What to measure and wrap each kind of text with. */
 export const TEXT_STYLES = {
   title: { fontSize: 22, fontWeight: SEMIBOLD },
   caption: { fontSize: 13, fontWeight: REGULAR },
@@ -14,6 +14,13 @@ export const INK = '#1b1f24';
 export const MUTED_INK = '#4d5560';
 export const PALE = '#e9ecf0';
 export const GREY = '#8b939e';
+/** Behind a row or an inset. */
+export const BAND = '#f3f5f8';
+/** For the marks of a row or a panel that is named after its arm, so that one swatch serves them all. */
+export const ACCENT = '#0b56b0';
+/** For whatever went wrong, in every form. No arm has this colour. */
+export const TROUBLE = '#d1242f';
+export const LIMIT_DASH = [6, 4];
 const GRID_LINE = '#e6e9ed';
 const NO_LIMIT = 0;
 export const PADDING = 20;

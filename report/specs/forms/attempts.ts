@@ -4,11 +4,11 @@ import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { widthOf } from '../chart/labels.ts';
 import { type Datum, type Layer, tooltip } from '../chart/panel.ts';
-import { GREY, INK, TEXT_STYLES } from '../chart/theme.ts';
+import { ACCENT, INK, TEXT_STYLES, TROUBLE } from '../chart/theme.ts';
 import { type AttemptRow, isAnswered } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
-import { attemptTip, findingOf, type JobHistory, nameEnding, oneJob, TROUBLE } from './one-run.ts';
+import { attemptTip, findingOf, type JobHistory, nameEnding, oneJob } from './one-run.ts';
 import { type Track, timeline } from './timeline.ts';
 
 export async function attempts(input: FormInput): Promise<Chart> {
@@ -16,13 +16,13 @@ export async function attempts(input: FormInput): Promise<Chart> {
   const { point, histories, caption } = await oneJob(input);
   const clause = ({ arm, attempts: made, from, to }: JobHistory): string =>
     words.say('finding.attempts', {
-      arm: words.quoted(arm.name),
+      arm: words.quotedArm(arm),
       attempts: made.length,
       time: words.time(to - from),
     });
   const groups = histories.map((history) => ({
     heading: words.say('heading.ending', {
-      arm: words.verbatim(history.arm.name),
+      arm: words.arm(history.arm),
       ending: nameEnding(words, history.attempts.at(-1) as AttemptRow),
     }),
     end: history.to - history.from,
@@ -40,7 +40,7 @@ export async function attempts(input: FormInput): Promise<Chart> {
         : [{ label: words.say('key.unanswered'), shape: SHAPES.tick, colour: TROUBLE }]),
       ...(all.some(isAnswered) ? [{ label: words.say('key.answered'), shape: 'circle' }] : []),
       ...(groups.some(({ tracks }) => tracks.length > 1)
-        ? [{ label: words.say('key.waiting'), shape: SHAPES.bar, colour: GREY }]
+        ? [{ label: words.say('key.waiting'), shape: SHAPES.bar, colour: ACCENT }]
         : []),
     ],
     ...timeline(words, groups),
@@ -74,16 +74,18 @@ function sentTrack(words: Wording, { attempts: made, from, to }: JobHistory): Tr
   return { label: words.say('track.attempts'), draw };
 }
 
-/** Before an attempt leaves, it sleeps, then waits at the gate, then at the limiter. */
-function waitTracks(words: Wording, { arm, attempts: made, from }: JobHistory): Track[] {
+/** Before an attempt leaves, it sleeps, then waits for a provider, at the gate and at the limiter. */
+function waitTracks(words: Wording, { attempts: made, from }: JobHistory): Track[] {
   const layers = [...new Set(made.flatMap(({ layer }) => layer ?? []))].sort();
   const waits = made.flatMap((attempt) => {
     const { layer, wait_ms: sleep = 0, gate_wait_ms: gate = 0, limiter_wait_ms: limiter = 0 } = attempt;
+    const { cooldown_wait_ms: cooling = 0 } = attempt;
     const sent = attempt.sent_ms - from;
     const sleeper =
       layers.length > 1 ? words.say('track.layer', { layer: layer ?? 0 }) : words.say('track.sleep');
     return [
-      { label: sleeper, order: layer ?? 0, end: sent - limiter - gate, ms: sleep },
+      { label: sleeper, order: layer ?? 0, end: sent - limiter - gate - cooling, ms: sleep },
+      { label: words.say('track.cooldown'), order: 99, end: sent - limiter - gate, ms: cooling },
       { label: words.say('track.gate'), order: 100, end: sent - limiter, ms: gate },
       { label: words.say('track.limiter'), order: 101, end: sent, ms: limiter },
     ].filter(({ ms }) => ms > 0);
@@ -106,7 +108,7 @@ function waitTracks(words: Wording, { arm, attempts: made, from }: JobHistory): 
         .filter(({ ms }) => x.at(ms) > widthOf(words, [words.time(ms)], TEXT_STYLES.axis) + 6)
         .map(({ end, ms }) => ({ x: end - ms / 2, y, text: words.time(ms) }));
       return [
-        { mark: { type: 'rect', fill: arm.colour }, data: bars },
+        { mark: { type: 'rect', fill: ACCENT }, data: bars },
         { mark: { type: 'text', color: 'white', ...TEXT_STYLES.axis }, data: lengths },
       ];
     },

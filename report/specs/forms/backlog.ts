@@ -33,7 +33,7 @@ export async function backlog(input: FormInput): Promise<Chart> {
   const columns = columnsFor(backlogs.length);
   const x = timeAxis(
     words,
-    plotWidth(AXIS_GUTTER, columns, COLUMN_GAP),
+    plotWidth(words.frame, AXIS_GUTTER, columns, COLUMN_GAP),
     all.map(({ time }) => time),
     'run',
   );
@@ -54,7 +54,9 @@ export async function backlog(input: FormInput): Promise<Chart> {
       panel(words, {
         x: index === grid.length - 1 ? x : untitled(x),
         y: column === 0 ? y : unlabelled(y),
-        heading: words.list([arm.name, ...(name ? [name] : [])].map((each) => words.verbatim(each))),
+        heading: words.list(
+          [arm, ...(name ? [experiment.classNamed(name)] : [])].map((each) => words.arm(each)),
+        ),
         layers: bands(words, censuses.get(name) ?? [], states, x, y),
       }),
     );
@@ -69,7 +71,7 @@ export async function backlog(input: FormInput): Promise<Chart> {
       metrics[end] ? words.say(`finding.${end}`, { n: metrics[end] }) : [],
     );
     const values = {
-      arm: words.quoted(ofArm.arm.name),
+      arm: words.quotedArm(ofArm.arm),
       completed: metrics.completed ?? 0,
       jobs: metrics.jobs ?? 0,
     };
@@ -83,7 +85,8 @@ export async function backlog(input: FormInput): Promise<Chart> {
   const { title, facts } = findingOf(input, point, backlogs, clause, harm);
   return {
     title,
-    caption: [...nameRuns(input, backlogs), words.say('caption.backlog')],
+    caption: nameRuns(input, backlogs),
+    notes: [words.say('caption.backlog')],
     description: [words.say('describe.backlog'), facts],
     key: states.map((state) => ({
       label: words.say(`state.${state}`),

@@ -1,4 +1,4 @@
-// The stacked bands of the `backlog` form.
+// The stacked bands of the `backlog` form, and the colour of each state of a job.
 
 import type { Axis } from '../chart/axis.ts';
 import { widthOf } from '../chart/labels.ts';
@@ -8,15 +8,17 @@ import type { Wording } from '../wording/wording.ts';
 
 /** From the bottom up. Neighbours differ in lightness, and the worse an end, the darker it is. */
 export const STATE_COLOURS = {
-  completed: '#a9d6b9',
-  degraded: '#2f7d5a',
+  completed: '#bfe2cb',
+  degraded: '#3f9670',
   running: '#dbe8f8',
   inbox: '#c9b896',
   retrying: '#f2b134',
   queued: '#3a74c0',
   deferred: '#c3a9e0',
   unseen: '#6e7681',
+  pending: '#b9bfc8',
   failed: '#a4161f',
+  false_completions: '#e58a8f',
   lost: '#1b1f24',
 };
 type State = keyof typeof STATE_COLOURS;
@@ -25,6 +27,10 @@ const DARK: State[] = ['degraded', 'queued', 'unseen', 'failed', 'lost'];
 const LABEL_HEIGHT = 15;
 
 export type Census = { time: number; counts: Partial<Record<string, number>> };
+
+export function inkOn(state: State): string {
+  return DARK.includes(state) ? 'white' : INK;
+}
 
 export function sum(counts: Census['counts'], states: State[]): number {
   return states.reduce((total, state) => total + (counts[state] ?? 0), 0);
@@ -86,5 +92,5 @@ function bandLabel(
       best = { x, floor, ceiling };
   }
   if (!best || up.at(best.ceiling) - up.at(best.floor) < LABEL_HEIGHT) return undefined;
-  return { x: best.x, y: (best.floor + best.ceiling) / 2, text, color: DARK.includes(state) ? 'white' : INK };
+  return { x: best.x, y: (best.floor + best.ceiling) / 2, text, color: inkOn(state) };
 }

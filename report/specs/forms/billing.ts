@@ -5,7 +5,7 @@ import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { labelAt, withoutCollisions } from '../chart/labels.ts';
 import { type Layer, tooltip } from '../chart/panel.ts';
-import { GREY, INK } from '../chart/theme.ts';
+import { ACCENT, INK, TROUBLE } from '../chart/theme.ts';
 import { type AttemptRow, isAnswered } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
@@ -17,7 +17,6 @@ import {
   type JobHistory,
   nameEnding,
   oneJob,
-  TROUBLE,
 } from './one-run.ts';
 import { type Track, timeline } from './timeline.ts';
 
@@ -40,7 +39,7 @@ export async function billing(input: FormInput): Promise<Chart> {
     generationsOf(history).reduce((sum, { tokens }) => sum + tokens, 0);
   const clause = (history: JobHistory): string =>
     words.say('finding.billing', {
-      arm: words.quoted(history.arm.name),
+      arm: words.quotedArm(history.arm),
       tokens: billed(history),
       answers: history.attempts.filter((attempt) => attempt.outcome === 'complete').length,
     });
@@ -49,14 +48,14 @@ export async function billing(input: FormInput): Promise<Chart> {
     const shown = generations.slice(0, MOST_GENERATIONS);
     return {
       heading: words.say('heading.billing', {
-        arm: words.verbatim(history.arm.name),
+        arm: words.arm(history.arm),
         generations: generations.length,
         tokens: billed(history),
       }),
       end: Math.max(history.to - history.from, ...shown.map(({ end }) => end)),
       tracks: [
         clientTrack(words, history),
-        ...shown.map((each, index) => generationTrack(words, history, each, index + 1)),
+        ...shown.map((each, index) => generationTrack(words, each, index + 1)),
       ],
     };
   });
@@ -71,7 +70,7 @@ export async function billing(input: FormInput): Promise<Chart> {
     description: [words.say('describe.billing'), facts],
     key: [
       ...endMarksKey(words, histories),
-      { label: words.say('key.read'), shape: SHAPES.bar, colour: GREY },
+      { label: words.say('key.read'), shape: SHAPES.bar, colour: ACCENT },
       { label: words.say('key.unread'), shape: SHAPES.bar, colour: UNREAD, outline: TROUBLE },
     ],
     ...timeline(words, groups),
@@ -116,17 +115,12 @@ function clientTrack(words: Wording, history: JobHistory): Track {
   return { label: words.say('track.client'), before: 15, draw };
 }
 
-function generationTrack(
-  words: Wording,
-  { arm }: JobHistory,
-  generation: BilledGeneration,
-  number: number,
-): Track {
+function generationTrack(words: Wording, generation: BilledGeneration, number: number): Track {
   const { start, readUntil, end, tokens } = generation;
   const label = words.say('track.generation', { n: number });
   const draw = (y: number): Layer[] => {
     const parts = [
-      { x: start, x2: readUntil, fill: arm.colour, stroke: arm.colour, kind: 'key.read' },
+      { x: start, x2: readUntil, fill: ACCENT, stroke: ACCENT, kind: 'key.read' },
       { x: readUntil, x2: end, fill: UNREAD, stroke: TROUBLE, kind: 'key.unread' },
     ] as const;
     const data = parts

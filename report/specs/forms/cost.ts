@@ -1,31 +1,37 @@
 // The share of jobs completed against the bill, or against billed tokens where there is no price.
 
-import { incompleteShare } from '../../../lib/results/groups.ts';
+import { mean } from 'simple-statistics';
+import { degradedShare } from '../../../lib/results/groups.ts';
 import { METRICS } from '../../../lib/results/metrics.ts';
-import { summarize } from '../../../lib/stats/summary.ts';
 import { axis } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
-import { type Layer, panel, tooltip } from '../chart/panel.ts';
+import { labelAt, withoutCollisions } from '../chart/labels.ts';
+import { type Datum, type Layer, panel, tooltip } from '../chart/panel.ts';
 import { AXIS_GUTTER, plotWidth } from '../chart/size.ts';
-import { describeEstimate } from './estimate.ts';
-import { type FormInput, provenance } from './form-input.ts';
-import { findingOf } from './one-run.ts';
+import { GREY, LINE_HEIGHT, MUTED_INK } from '../chart/theme.ts';
+import { extremes, type FormInput, namePoint, pointsToDraw, provenance } from './form-input.ts';
+import { wholeShare } from './shortfall.ts';
+
+const MOST_LABELS = 40;
+const DEGRADED_DASH = [2, 3];
 
 export async function cost(input: FormInput): Promise<Chart> {
-  const { experiment, figure, arms, words } = input;
-  const point = experiment.pointAt(figure.at);
-  const isPriced = arms.every((arm) => experiment.runsOf(point, arm).every((row) => row.cost !== undefined));
+  const { experiment, arms, words } = input;
+  const points = pointsToDraw(input);
+  const isPriced = experiment.groups.every(({ rows }) => rows.every((row) => row.cost !== undefined));
   const metric = isPriced ? 'cost' : 'billed_tokens';
-  const clouds = arms.map((arm) => {
-    const dots = experiment
-      .runsOf(point, arm)
-      .map((row) => ({ x: row[metric] ?? 0, y: 1 - incompleteShare([row]) }));
-    return { arm, dots, bill: summarize(dots.map(({ x }) => x)), share: summarize(dots.map(({ y }) => y)) };
-  });
-  const values = clouds.map(({ bill }) => Math.max(bill.max, bill.high ?? 0));
+  const clouds = arms.flatMap((arm) =>
+    points.map((point) => {
+      const rows = experiment.runsOf(point, arm);
+      const dots = rows.map((row) => ({ x: row[metric] ?? 0, y: wholeShare([row]) }));
+      const bill = mean(dots.map(({ x }) => x));
+      return { arm, point, dots, x: bill, y: wholeShare(rows), degraded: degradedShare(rows) };
+    }),
+  );
+  type Cloud = (typeof clouds)[number];
   const x = axis(words, {
-    length: plotWidth(AXIS_GUTTER),
-    values,
+    length: plotWidth(words.frame, AXIS_GUTTER),
+    values: clouds.flatMap(({ dots }) => dots.map((dot) => dot.x)),
     unit: METRICS[metric].unit,
     title: words.metric(metric),
   });
@@ -36,68 +42,69 @@ export async function cost(input: FormInput): Promise<Chart> {
     title: words.say('metric.completed'),
     upright: true,
   });
+  const apart = <T extends { x: number; y: number }>(marks: T[]): T[] => [
+    ...new Map(
+      marks.map((mark) => [`${Math.round(x.at(mark.x) / 3)} ${Math.round(y.at(mark.y) / 3)}`, mark]),
+    ).values(),
+  ];
+  const clause = ({ arm, point, x: bill, y: share }: Cloud): string => {
+    const text = words.say(`finding.${metric}`, {
+      arm: words.quotedArm(arm),
+      share: words.share(share),
+      bill,
+    });
+    return experiment.points.length > 1
+      ? `${text} ${words.say('at', { point: namePoint(input, point) })}`
+      : text;
+  };
 
-  const runs = clouds.map(({ arm, dots }): Layer => {
-    const byPixel = new Map(
-      dots.map((dot) => [`${Math.round(x.at(dot.x) / 2)} ${Math.round(y.at(dot.y) / 2)}`, dot]),
-    );
-    return {
-      mark: { type: 'point', color: arm.colour, shape: arm.shape, size: 36, fillOpacity: 0.5 },
-      data: [...byPixel.values()],
-    };
-  });
-  const medians = clouds.flatMap(({ arm, bill, share }): Layer[] => {
-    const bar = { type: 'rule', color: arm.colour, strokeWidth: 1.25 } as const;
-    const hasInterval = bill.n > 1;
-    const tip = tooltip(
-      words.verbatim(arm.name),
-      words.labelled(`metric.${metric}`, describeEstimate(words, metric, bill)),
-      words.labelled('metric.completed', words.share(share.median)),
-    );
+  const layers = arms.flatMap((arm): Layer[] => {
+    const { colour, shape, dash } = arm;
+    const own = clouds.filter((cloud) => cloud.arm === arm);
+    const means = apart(own);
+    const place = ({ x: at, y: share }: Cloud): Datum => ({ x: at, y: share });
     return [
-      { mark: bar, data: hasInterval ? [{ x: bill.low, x2: bill.high, y: share.median }] : [] },
       {
-        mark: bar,
-        data: hasInterval ? [{ x: bill.median, y: share.low, y2: Math.min(1, share.high as number) }] : [],
+        mark: { type: 'point', color: colour, shape, size: 30, fillOpacity: 0.4 },
+        data: apart(own.flatMap(({ dots }) => dots)),
       },
       {
-        mark: {
-          type: 'point',
-          fill: arm.colour,
-          stroke: 'white',
-          strokeWidth: 1,
-          shape: arm.shape,
-          size: 190,
-        },
-        data: [{ x: bill.median, y: share.median, tooltip: tip }],
+        mark: { type: 'line', color: colour, strokeDash: dash, strokeWidth: 1.5, order: false },
+        data: means.length > 1 ? means.map(place) : [],
+      },
+      {
+        mark: { type: 'rule', color: GREY, strokeDash: DEGRADED_DASH, strokeWidth: 2.5 },
+        data: means.flatMap((each) =>
+          each.degraded > 0 ? { ...place(each), y2: each.y + each.degraded } : [],
+        ),
+      },
+      {
+        mark: { type: 'point', fill: colour, stroke: 'white', strokeWidth: 1, shape, size: 190 },
+        data: means.map((each) => ({ ...place(each), tooltip: tooltip(clause(each)), isMedian: true })),
       },
     ];
   });
-
-  const clause = ({ arm, bill, share }: (typeof clouds)[number]): string =>
-    words.say(`finding.${metric}`, {
-      arm: words.quoted(arm.name),
-      share: words.share(share.median),
-      bill: bill.median,
-    });
-  const differInShare = new Set(clouds.map(({ share }) => share.median)).size > 1;
-  const { title, facts } = findingOf(
-    input,
-    point,
-    clouds,
-    clause,
-    ({ share, bill }) => (differInShare ? share : bill).median,
+  // Labels lie on a few lines, each just under its mark, so that those which would touch can be found.
+  const lineUnder = (share: number): number =>
+    Math.max(0.5, Math.floor((y.at(share) - 8) / LINE_HEIGHT) - 0.5) * (LINE_HEIGHT / y.length);
+  const names = (points.length > 1 ? clouds.slice(0, MOST_LABELS) : []).map((cloud) =>
+    labelAt(words, x, cloud.x, lineUnder(cloud.y), namePoint(input, cloud.point)),
   );
-  const n = experiment.record.scenario.runs;
+  layers.push({ mark: { type: 'text', color: MUTED_INK }, data: withoutCollisions(words, x, names) });
+
+  const differInShare = new Set(clouds.map((cloud) => cloud.y)).size > 1;
   return {
-    title,
-    caption: [
-      ...provenance(input, [{ clock: experiment.mainClock, n }]),
-      words.say(n > 1 ? 'caption.cost' : 'caption.single-run'),
+    title: words.titleClauses(extremes(clouds, (cloud) => (differInShare ? cloud.y : cloud.x)).map(clause)),
+    caption: provenance(input, [{ clock: experiment.mainClock, n: experiment.record.scenario.runs }]),
+    notes: [words.say('caption.cost')],
+    description: [words.say('describe.cost'), `${words.clauses(clouds.slice(0, MOST_LABELS).map(clause))}.`],
+    key: [
+      ...arms.map((arm) => ({ label: words.arm(arm), colour: arm.colour, shape: arm.shape })),
+      ...(clouds.some(({ degraded }) => degraded > 0)
+        ? [{ label: words.say('state.degraded'), colour: GREY, dash: DEGRADED_DASH }]
+        : []),
     ],
-    description: [words.say('describe.cost'), facts],
-    key: arms.map(({ name, colour, shape }) => ({ label: words.verbatim(name), colour, shape })),
     gutter: AXIS_GUTTER,
-    rows: [panel(words, { x, y, layers: [...runs, ...medians] })],
+    rows: [panel(words, { x, y, layers })],
   };
 }

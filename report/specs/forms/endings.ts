@@ -5,18 +5,18 @@ import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { labelAt } from '../chart/labels.ts';
 import type { Layer } from '../chart/panel.ts';
-import { GREY, TEXT_STYLES } from '../chart/theme.ts';
+import { ACCENT, TEXT_STYLES } from '../chart/theme.ts';
 import { type AttemptRow, type DrawnRun, isAnswered } from '../data/drawn-run.ts';
 import { capitalised, type Wording } from '../wording/wording.ts';
-import type { FormInput } from './form-input.ts';
+import { type FormInput, nameClass } from './form-input.ts';
 import {
   endMarks,
   endMarksKey,
   findingOf,
   historyOf,
   type JobHistory,
-  nameEnding,
   oneRun,
+  tellEnding,
 } from './one-run.ts';
 import { type Track, timeline } from './timeline.ts';
 import { chunkTimes } from './words.ts';
@@ -29,7 +29,7 @@ export async function endings(input: FormInput): Promise<Chart> {
   const groups = [...new Set(histories.map(classOf))].map((name) => {
     const own = histories.filter((history) => classOf(history) === name);
     return {
-      heading: name && capitalised(words.say('in-class', { name: words.quoted(name) })),
+      heading: name && capitalised(nameClass(input, name)),
       end: Math.max(...own.map(({ from, to }) => to - from)),
       tracks: own.map((history) => track(words, history)),
     };
@@ -39,9 +39,9 @@ export async function endings(input: FormInput): Promise<Chart> {
     .filter(({ length }) => length > 0);
   const clause = (own: JobHistory[]): string => {
     const [first] = own as [JobHistory];
-    const label = words.quoted(first.arm.name);
+    const label = words.quotedArm(first.arm);
     if (own.length === 1) return words.say('labelled', { label, value: tellEnding(words, first) });
-    return `${label} ${words.list(own.map((history) => tellOutcome(words, history)))}`;
+    return `${label} ${words.list(own.map((history) => tellOutcome(input, history)))}`;
   };
   const { title, facts } = findingOf(input, point, byArm, clause, (own) =>
     own.reduce((sum, { from, to }) => sum + to - from, 0),
@@ -54,12 +54,12 @@ export async function endings(input: FormInput): Promise<Chart> {
       ...(drawn.some(({ metrics }) => metrics.jobs !== groups.length)
         ? [words.say('caption.first-job')]
         : []),
-      ...(hasChunks ? [words.say('caption.chunks')] : []),
     ],
+    notes: hasChunks ? [words.say('caption.chunks')] : [],
     description: [words.say('describe.endings'), facts],
     key: [
-      { label: words.say('key.open'), dash: [1, 0], colour: GREY },
-      ...(hasChunks ? [{ label: words.say('key.chunk'), shape: SHAPES.tick, colour: GREY }] : []),
+      { label: words.say('key.open'), dash: [1, 0], colour: ACCENT },
+      ...(hasChunks ? [{ label: words.say('key.chunk'), shape: SHAPES.tick, colour: ACCENT }] : []),
       ...endMarksKey(words, histories),
     ],
     ...timeline(words, groups),
@@ -72,17 +72,11 @@ function firstOfEachClass(run: DrawnRun): JobHistory[] {
   return [...firsts.values()].flatMap((job) => historyOf(run, job) ?? []);
 }
 
-function tellEnding(words: Wording, { attempts, from, to }: JobHistory): string {
-  const last = attempts.at(-1) as AttemptRow;
-  const values = { ending: nameEnding(words, last), time: words.time(to - from), chunks: last.chunks ?? 0 };
-  return words.say(last.chunks ? 'finding.ending-after-chunks' : 'finding.ending', values);
-}
-
-function tellOutcome(words: Wording, { attempts, from, to }: JobHistory): string {
+function tellOutcome({ experiment, words }: FormInput, { attempts, from, to }: JobHistory): string {
   const last = attempts.at(-1) as AttemptRow;
   const failure = last.outcome === undefined ? 'waits' : 'gives-up';
   return words.say(`finding.${isAnswered(last) ? 'finishes' : failure}`, {
-    name: words.quoted(last.class ?? ''),
+    name: words.quotedArm(experiment.classNamed(last.class ?? '')),
     time: words.time(to - from),
   });
 }
@@ -105,8 +99,8 @@ function track(words: Wording, history: JobHistory): Track {
       tooltip: words.labelled('key.chunk', words.time(at)),
     }));
     return [
-      { mark: { type: 'rule', color: arm.colour, strokeWidth: 2.5 }, data: open },
-      { mark: { type: 'rule', color: arm.colour, strokeWidth: 3 }, data: chunks },
+      { mark: { type: 'rule', color: ACCENT, strokeWidth: 2.5 }, data: open },
+      { mark: { type: 'rule', color: ACCENT, strokeWidth: 3 }, data: chunks },
       endMarks(words, history, y),
       {
         mark: { type: 'text', ...TEXT_STYLES.axis },
@@ -114,5 +108,5 @@ function track(words: Wording, history: JobHistory): Track {
       },
     ];
   };
-  return { label: words.verbatim(arm.name), before: 28, height: 40, draw };
+  return { label: words.arm(arm), before: 24, height: 40 * words.frame.heightScale, draw };
 }

@@ -1,6 +1,6 @@
 // One metric over one arm's runs, and the finding that a set of them supports.
 
-import { incompleteShare, valuesOf } from '../../../lib/results/groups.ts';
+import { valuesOf } from '../../../lib/results/groups.ts';
 import { METRICS, type Metric, type Metrics } from '../../../lib/results/metrics.ts';
 import { isAt, type Point } from '../../../lib/results/point.ts';
 import { type Summary, summarize } from '../../../lib/stats/summary.ts';
@@ -8,8 +8,20 @@ import type { StyledArm } from '../data/arms.ts';
 import type { Experiment } from '../data/experiment.ts';
 import type { Wording } from '../wording/wording.ts';
 import { extremes } from './form-input.ts';
+import { tellShortfall, wholeShare } from './shortfall.ts';
 
 const LEAST_TELLING_RATIO = 1.4;
+const COUNTS_JOBS: Metric[] = [
+  'completed',
+  'degraded',
+  'failed',
+  'pending',
+  'lost',
+  'false_completions',
+  'truncated',
+  'partial',
+  'cancelled',
+];
 
 export interface Sample {
   arm: StyledArm;
@@ -19,7 +31,16 @@ export interface Sample {
 /** Undefined if the metric applies to none of the runs. */
 export function estimate(rows: Metrics[], metric: Metric): Summary | undefined {
   const values = valuesOf(rows, metric);
-  return values.length > 0 ? summarize(values) : undefined;
+  if (values.length === 0) return undefined;
+  const summary = summarize(values);
+  // The interval of a few runs can reach past what is possible.
+  return { ...summary, high: summary.high && Math.min(summary.high, ceilingOf(rows, metric)) };
+}
+
+function ceilingOf(rows: Metrics[], metric: Metric): number {
+  if (METRICS[metric].unit === 'share') return 1;
+  if (!COUNTS_JOBS.includes(metric)) return Number.POSITIVE_INFINITY;
+  return valuesOf(rows, 'jobs').reduce((most, jobs) => Math.max(most, jobs), 0);
 }
 
 /** A time can be made to look good by giving up, so the share not completed goes wherever one does. */
@@ -44,16 +65,34 @@ export function tellingMetric(metrics: Metric[], samples: Sample[]): Metric {
     metrics[0]) as Metric;
 }
 
+/**
+ * Two sweep points stand for the rest in a title: the first, and one at which another arm has the lowest
+ * median, or else the last.
+ */
+export function tellingEnds<T>(all: T[], metric: Metric, samplesOf: (each: T) => Sample[]): T[] {
+  const lowestAt = (each: T): StyledArm | undefined =>
+    extremes(samplesOf(each), ({ rows }) => estimate(rows, metric)?.median ?? Number.MAX_VALUE)[0]?.arm;
+  const [first, ...rest] = all as [T, ...T[]];
+  const lowest = lowestAt(first);
+  const other = rest.findLast((each) => lowestAt(each) !== lowest) ?? rest.at(-1);
+  return other ? [first, other] : [first];
+}
+
 /** The lowest and the highest median. Their ratio is stated only if it is large and the intervals lie apart. */
 export function contrast(words: Wording, metric: Metric, samples: Sample[]): string {
   const { unit } = METRICS[metric];
   const estimated = samples.flatMap(({ arm, rows }) => {
     const summary = estimate(rows, metric);
     return summary
-      ? { ...summary, name: words.quoted(arm.name), missing: isTime(metric) ? incompleteShare(rows) : 0 }
+      ? {
+          ...summary,
+          name: words.quotedArm(arm),
+          missing: 1 - wholeShare(rows),
+          shortfall: tellShortfall(words, rows),
+        }
       : [];
   });
-  // Of arms that tie on a time, the one that completes more is the better.
+  // Of arms that tie, the one that completes more is the better.
   const [least, most] = extremes(
     estimated.toSorted((a, b) => a.missing - b.missing),
     ({ median }) => median,
@@ -61,20 +100,20 @@ export function contrast(words: Wording, metric: Metric, samples: Sample[]): str
   if (!least) return words.say('finding.no-value');
   const tiedWith = (end: typeof least): string[] =>
     estimated
-      .filter(({ median, missing }) => median === end.median && missing === end.missing)
+      .filter(({ median, shortfall }) => median === end.median && shortfall === end.shortfall)
       .map(({ name }) => name);
-  const isEven = estimated.every(({ missing }) => missing === least.missing);
+  const isEven = estimated.every(({ shortfall }) => shortfall === least.shortfall);
   const describe = (end: typeof least): string => {
     const text = words.say('finding.with', {
       value: words.value(end.median, unit),
       arm: nameArms(words, tiedWith(end)),
     });
     const goesUnsaid = isEven || (least.missing === 0 && most?.missing === 0);
-    return goesUnsaid ? text : words.say('finding.incomplete', { text, share: words.share(end.missing) });
+    return goesUnsaid ? text : words.say('finding.incomplete', { text, shortfall: end.shortfall });
   };
   const stated = (text: string): string =>
     isEven && least.missing > 0
-      ? words.say('finding.all-incomplete', { text, share: words.share(least.missing) })
+      ? words.say('finding.all-incomplete', { text, shortfall: least.shortfall })
       : text;
 
   if (most && tiedWith(least).length === samples.length)

@@ -2,12 +2,13 @@
 
 import type { Figure } from '../../../lib/results/figure.ts';
 import type { Warning } from '../../../lib/results/manifest.ts';
-import { describePoint, type Point, tableValue } from '../../../lib/results/point.ts';
+import { type Point, spellValue, tableValue } from '../../../lib/results/point.ts';
 import type { ClockName } from '../../../lib/results/tables.ts';
 import type { StyledArm } from '../data/arms.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
 import { CLOCKS, type Experiment } from '../data/experiment.ts';
-import { isPhrase, type Wording } from '../wording/wording.ts';
+import { nameFitted, nameSetting } from '../wording/settings.ts';
+import type { Wording } from '../wording/wording.ts';
 
 export interface FormInput {
   experiment: Experiment;
@@ -18,20 +19,38 @@ export interface FormInput {
   drawnAt(point: Point): Promise<DrawnRun[]>;
 }
 
-/** `60 ms a token`, for a single path that the catalogue knows. Any other point is spelled as in the scenario. */
-export function namePoint({ experiment, words }: FormInput, point: Point): string {
-  const [[path, value] = ['', ''], ...others] = Object.entries(point);
-  const phrase = `setting.${path}`;
-  if (others.length > 0 || !isPhrase(phrase))
-    return words.verbatim(describePoint(point, experiment.record.scenario.sweep));
-  // Every digit is kept, since two points may differ in the last one.
-  const text =
-    value.toLocaleString('en', { maximumFractionDigits: 20 }) + (isDuration(experiment, path) ? ' ms' : '');
-  return words.say(phrase, { value: text === '1' ? 1 : words.verbatim(text) });
+/** `20 clients, 60 ms a token`. A path that the catalogue lacks is spelled as in the scenario. */
+export function namePoint(
+  { experiment, words }: Pick<FormInput, 'experiment' | 'words'>,
+  point: Point,
+): string {
+  const { sweep } = experiment.record.scenario;
+  return words.list(
+    Object.entries(point).map(([path, value]) => nameSetting(words, path, spellValue(path, value, sweep))),
+  );
+}
+
+export function nameClass({ experiment, words }: FormInput, name: string): string {
+  const { label } = experiment.classNamed(name);
+  return label ? words.local(label) : words.say('in-class', { name: words.quoted(name) });
+}
+
+/** For the forms that can show a whole sweep. */
+export function pointsToDraw({ experiment, figure }: FormInput): Point[] {
+  return figure.at ? [experiment.pointAt(figure.at)] : experiment.points;
 }
 
 export function isDuration({ record }: Experiment, path: string): boolean {
   return record.scenario.sweep[path]?.some((value) => tableValue(value) !== value) ?? false;
+}
+
+/** Says whose the published figures are. */
+export function namePublisher({ experiment, words }: FormInput): string {
+  const published = experiment.record.scenario.claims.filter((claim) => claim.published !== undefined);
+  const [source, other] = new Set(published.map((claim) => claim.source));
+  return words.say(
+    !other && (source === 'chapter' || source === 'simulator') ? `key.published-${source}` : 'key.published',
+  );
 }
 
 /** Says where a finding holds, if the experiment has more than that point. */
@@ -69,9 +88,9 @@ export function provenance(
 /** The seed, and the parameters that were chosen to fit. */
 export function origins({ experiment, words }: Pick<FormInput, 'experiment' | 'words'>): string[] {
   const { seed, fitted } = experiment.record.scenario;
-  const paths = Array.isArray(fitted) ? fitted.map((path) => words.verbatim(String(path))) : [];
+  const paths = Array.isArray(fitted) ? fitted.map(String) : [];
   return [
     words.say('caption.seed', { seed: words.verbatim(String(seed)) }),
-    ...(paths.length > 0 ? [words.say('caption.fitted', { paths: words.list(paths) })] : []),
+    ...(paths.length > 0 ? [nameFitted(words, paths)] : []),
   ];
 }

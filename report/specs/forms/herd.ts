@@ -5,24 +5,23 @@ import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { above, beside, inRowsOf, type Layer, panel, tooltip } from '../chart/panel.ts';
 import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
-import { GREY, INK } from '../chart/theme.ts';
+import { ACCENT, LIMIT_DASH, TROUBLE } from '../chart/theme.ts';
 import { type AttemptRow, type DrawnRun, isAnswered, RETRY_WINDOW_MS } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
-import { findingOf, LIMIT_DASH, limitLine, nameRequests, oneRun, timeAxis } from './one-run.ts';
+import { insetFor } from './inset.ts';
+import { findingOf, limitLine, nameRequests, oneRun, timeAxis } from './one-run.ts';
 
 const COLUMN_GAP = 36;
 const MARK_WIDTH = 3;
-/** Arms share a time axis unless the shortest would be squeezed into less than this share of it. */
-const LEAST_SHARE_OF_AXIS = 0.3;
 
 export async function herd(input: FormInput): Promise<Chart> {
   const { experiment, words } = input;
   const { point, drawn, caption } = await oneRun(input);
   const columns = columnsFor(drawn.length);
-  const width = plotWidth(AXIS_GUTTER, columns, COLUMN_GAP);
+  const width = plotWidth(words.frame, AXIS_GUTTER, columns, COLUMN_GAP);
   const ends = drawn.map(({ endMs }) => endMs);
-  const sharesAxis = Math.min(...ends) >= LEAST_SHARE_OF_AXIS * Math.max(...ends);
+  const x = timeAxis(words, width, ends, 'run');
   // A slot takes a new request each time that a generation of the mean length ends.
   const capacityOf = ({ arm, generations, metrics: { billed = 0 } }: DrawnRun): number | undefined => {
     const { concurrency } = experiment.limitsOf(point, arm);
@@ -45,19 +44,27 @@ export async function herd(input: FormInput): Promise<Chart> {
 
   const rows = inRowsOf(columns, drawn).map((row) => {
     const pairs = row.map((run, column) => {
-      const x = timeAxis(words, width, sharesAxis ? ends : [run.endMs], 'run');
+      const inset = insetFor(words, x, run.endMs);
+      const twice = (draw: (along: Axis) => Layer[]): Layer[] => [...draw(x), ...(inset?.layers(draw) ?? [])];
       const side = column === 0 ? (each: Axis) => each : unlabelled;
       return {
         top: panel(words, {
           x: unlabelled(x),
           y: side(clients),
-          heading: nameRequests(words, run),
-          layers: raster(words, run, x, clientCount),
+          heading: words.say('heading.herd', {
+            requests: nameRequests(words, run),
+            time: words.time(run.metrics.wall_ms ?? 0),
+          }),
+          layers: twice((along) => raster(words, run, along, clientCount)),
         }),
         bottom: panel(words, {
           x,
           y: side(retries),
-          layers: [retryBars(words, run, x), limitLine(words, capacityOf(run))],
+          layers: [
+            ...twice((along) => [retryBars(words, run, along)]),
+            limitLine(words, capacityOf(run)),
+            ...(inset ? [inset.label] : []),
+          ],
         }),
       };
     });
@@ -78,7 +85,7 @@ export async function herd(input: FormInput): Promise<Chart> {
 
   const clause = (run: DrawnRun): string =>
     words.say('finding.herd', {
-      arm: words.quoted(run.arm.name),
+      arm: words.quotedArm(run.arm),
       peak: peakOf(run),
       time: words.time(run.metrics.wall_ms ?? 0),
     });
@@ -87,14 +94,13 @@ export async function herd(input: FormInput): Promise<Chart> {
     title,
     caption: [
       ...caption,
-      ...(sharesAxis ? [] : [words.say('caption.own-axes')]),
       ...(drawn.every(({ isWhole }) => isWhole) ? [] : [words.say('caption.first-clients')]),
-      words.say('caption.retry-bars'),
     ],
+    notes: [words.say('caption.retry-bars')],
     description: [words.say('describe.herd'), facts],
     key: [
-      { label: words.say('key.unanswered'), shape: SHAPES.tick, colour: GREY },
-      { label: words.say('key.answered'), shape: 'circle' },
+      { label: words.say('key.unanswered'), shape: SHAPES.tick, colour: TROUBLE },
+      { label: words.say('key.answered'), shape: 'circle', colour: ACCENT },
       ...(drawn.some(capacityOf) ? [{ label: words.say('key.capacity'), dash: LIMIT_DASH }] : []),
     ],
     gutter: AXIS_GUTTER,
@@ -103,7 +109,7 @@ export async function herd(input: FormInput): Promise<Chart> {
 }
 
 /** Clients are ranked by when they were last heard of, so that those still retrying stay together. */
-function raster(words: Wording, { arm, jobs }: DrawnRun, x: Axis, rows: number): Layer[] {
+function raster(words: Wording, { jobs }: DrawnRun, x: Axis, rows: number): Layer[] {
   const lastSent = (ofJob: AttemptRow[]): number => ofJob.at(-1)?.sent_ms ?? 0;
   const marks = [...jobs.values()]
     .sort((a, b) => lastSent(a) - lastSent(b))
@@ -125,8 +131,8 @@ function raster(words: Wording, { arm, jobs }: DrawnRun, x: Axis, rows: number):
     tooltip: tooltip(words.time(at), words.labelled('axis.clients', last - first + 1)),
   }));
   return [
-    { mark: { type: 'rule', color: arm.colour, strokeWidth: MARK_WIDTH }, data: failed },
-    { mark: { type: 'point', color: INK, size: rows > 40 ? 12 : 45 }, data: answered },
+    { mark: { type: 'rule', color: TROUBLE, strokeWidth: MARK_WIDTH }, data: failed },
+    { mark: { type: 'point', color: ACCENT, size: rows > 40 ? 12 : 45 }, data: answered },
   ];
 }
 
@@ -151,7 +157,7 @@ function stripes(marks: { attempt: AttemptRow; row: number }[], x: Axis): Stripe
 }
 
 /** Where several windows fall on one bar, the fullest. */
-function retryBars(words: Wording, { arm, retries }: DrawnRun, x: Axis): Layer {
+function retryBars(words: Wording, { retries }: DrawnRun, x: Axis): Layer {
   const windowsABar = Math.ceil((MARK_WIDTH * x.end) / x.length / RETRY_WINDOW_MS);
   const span = windowsABar * RETRY_WINDOW_MS;
   const fullest = new Map<number, number>();
@@ -166,5 +172,5 @@ function retryBars(words: Wording, { arm, retries }: DrawnRun, x: Axis): Layer {
     y2: count,
     tooltip: tooltip(words.time(bar * span), words.labelled('axis.retries', count)),
   }));
-  return { mark: { type: 'rect', color: arm.colour }, data };
+  return { mark: { type: 'rect', color: TROUBLE }, data };
 }

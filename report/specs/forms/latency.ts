@@ -1,7 +1,6 @@
 // The share of all jobs completed within each time. A policy that gives up stops short of 100%.
 
 import { quantileSorted } from 'simple-statistics';
-import { incompleteShare } from '../../../lib/results/groups.ts';
 import { axis } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { type Layer, panel, tooltip } from '../chart/panel.ts';
@@ -9,6 +8,7 @@ import { AXIS_GUTTER, plotWidth } from '../chart/size.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
 import type { FormInput } from './form-input.ts';
 import { findingOf, oneRun } from './one-run.ts';
+import { tellShortfall } from './shortfall.ts';
 
 const MOST_CORNERS = 200;
 const MARKED_PERCENTILES = [50, 95, 99];
@@ -19,7 +19,7 @@ export async function latency(input: FormInput): Promise<Chart> {
   for (const { latencies } of drawn) latencies.sort((a, b) => a - b);
   const values = drawn.flatMap(({ latencies }) => [...latencies.slice(0, 1), ...latencies.slice(-1)]);
   const x = axis(words, {
-    length: plotWidth(AXIS_GUTTER),
+    length: plotWidth(words.frame, AXIS_GUTTER),
     values,
     unit: 'ms',
     title: words.say('axis.latency'),
@@ -48,7 +48,7 @@ export async function latency(input: FormInput): Promise<Chart> {
       const rank = Math.ceil((percentile * length) / 100);
       const time = words.time(latencies[rank - 1] as number);
       const text = words.say('tip.completed-within', { share: words.share(shareAt(rank)), time });
-      return { x: latencies[rank - 1], y: shareAt(rank), tooltip: tooltip(words.verbatim(arm.name), text) };
+      return { x: latencies[rank - 1], y: shareAt(rank), tooltip: tooltip(words.arm(arm), text) };
     });
     // A thinned curve joins its points directly, because steps between them would overstate the times.
     const interpolate = corners < length ? 'linear' : 'step-after';
@@ -63,21 +63,22 @@ export async function latency(input: FormInput): Promise<Chart> {
 
   const p95 = ({ latencies }: DrawnRun): number =>
     latencies.length > 0 ? quantileSorted(latencies, 0.95) : Number.MAX_VALUE;
-  const missing = ({ metrics }: DrawnRun): string => words.share(incompleteShare([metrics]));
+  const missing = ({ metrics }: DrawnRun): string => tellShortfall(words, [metrics]);
   const clause = (run: DrawnRun): string => {
-    const arm = words.quoted(run.arm.name);
+    const arm = words.quotedArm(run.arm);
     if (run.latencies.length === 0) return words.say('finding.none-completed', { arm });
     const text = words.say('finding.latency', { arm, time: words.time(p95(run)) });
-    return words.say('finding.incomplete', { text, share: missing(run) });
+    return words.say('finding.incomplete', { text, shortfall: missing(run) });
   };
   const { title, facts } = findingOf(input, point, drawn, clause, p95);
   return {
     title,
-    caption: [...caption, words.say('caption.latency')],
+    caption,
+    notes: [words.say('caption.latency')],
     description: [words.say('describe.latency'), facts],
     key: drawn.map((run) => ({
       ...run.arm,
-      label: words.say('finding.incomplete', { text: words.verbatim(run.arm.name), share: missing(run) }),
+      label: words.say('finding.incomplete', { text: words.arm(run.arm), shortfall: missing(run) }),
     })),
     gutter: AXIS_GUTTER,
     rows: [panel(words, { x, y, layers })],

@@ -1,22 +1,23 @@
 // Offered load and useful work over time, against the provider's limits.
 
-import { incompleteShare } from '../../../lib/results/groups.ts';
 import { axis, roundUp, unlabelled, untitled } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { beside, type Datum, hoverColumns, inRowsOf, type Layer, panel, tooltip } from '../chart/panel.ts';
 import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
-import { GREY, INK } from '../chart/theme.ts';
+import { INK, LIMIT_DASH, TROUBLE } from '../chart/theme.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import { atPoint, type FormInput } from './form-input.ts';
-import { findingOf, LIMIT_DASH, limitLine, oneRun, TROUBLE, timeAxis } from './one-run.ts';
+import { findingOf, limitLine, oneRun, timeAxis } from './one-run.ts';
+import { wholeShare } from './shortfall.ts';
 
 const STEPS = 70;
 /** Fewer arrivals than this in a step would draw noise. */
 const LEAST_JOBS_A_STEP = 15;
 const COLUMN_GAP = 30;
 const MINUTE = 60_000;
+const ANSWERED = '#a9c6ea';
 const FRESH_DASH = [2, 3];
 
 type Measure = 'requests' | 'tokens';
@@ -49,7 +50,7 @@ export async function load(input: FormInput): Promise<Chart> {
   const columns = columnsFor(drawn.length);
   const x = timeAxis(
     words,
-    plotWidth(AXIS_GUTTER, columns, COLUMN_GAP),
+    plotWidth(words.frame, AXIS_GUTTER, columns, COLUMN_GAP),
     [Math.ceil(longest / step) * step],
     'run',
   );
@@ -70,10 +71,7 @@ export async function load(input: FormInput): Promise<Chart> {
           x: isLast ? x : untitled(x),
           y: column === 0 ? y : unlabelled(y),
           heading: index === 0 ? heading(words, run) : undefined,
-          layers: [
-            ...curves(words, run, ratesOf(run, measure), step),
-            limitLine(words, limitOf(run, measure)),
-          ],
+          layers: [...curves(words, ratesOf(run, measure), step), limitLine(words, limitOf(run, measure))],
         }),
       );
       return beside(panels, COLUMN_GAP);
@@ -81,7 +79,7 @@ export async function load(input: FormInput): Promise<Chart> {
   );
 
   const clause = ({ arm, metrics: { jobs = 0, completed = 0, requests = 0 } }: DrawnRun): string =>
-    words.say('finding.load', { arm: words.quoted(arm.name), jobs, completed, requests });
+    words.say('finding.load', { arm: words.quotedArm(arm), jobs, completed, requests });
   const { title, facts } = findingOf(input, point, drawn, clause, ({ metrics }) => metrics.completed ?? 0);
   // A burst shorter than the limits' own minute has no rate to hold against them.
   const isSteady = first.lastArrivalMs >= MINUTE && sentEveryJob(first);
@@ -97,8 +95,8 @@ export async function load(input: FormInput): Promise<Chart> {
   const isBucket = Object(experiment.record.scenario.provider).limits?.window === 'bucket';
   return {
     title: demand || title,
-    caption: [
-      ...caption,
+    caption: [...caption],
+    notes: [
       words.say('caption.steps', { step: words.time(step) }),
       ...(drawn.every(sentEveryJob) ? [] : [words.say('caption.unsent')]),
       ...(hasLimit && isBucket ? [words.say('caption.bucket')] : []),
@@ -107,7 +105,7 @@ export async function load(input: FormInput): Promise<Chart> {
     key: [
       { label: words.say('key.fresh'), dash: FRESH_DASH },
       { label: words.say('key.offered'), dash: [1, 0], colour: TROUBLE },
-      { label: words.say('key.useful'), shape: SHAPES.bar, colour: GREY },
+      { label: words.say('key.useful'), shape: SHAPES.bar, colour: ANSWERED },
       ...(hasLimit ? [{ label: words.say('key.limit'), dash: LIMIT_DASH }] : []),
     ],
     gutter: AXIS_GUTTER,
@@ -121,12 +119,12 @@ function sentEveryJob({ jobsSent, metrics }: DrawnRun): boolean {
 
 function heading(words: Wording, { arm, metrics }: DrawnRun): string {
   return words.say('heading.load', {
-    arm: words.verbatim(arm.name),
-    share: words.share(1 - incompleteShare([metrics])),
+    arm: words.arm(arm),
+    share: words.share(wholeShare([metrics])),
   });
 }
 
-function curves(words: Wording, { arm }: DrawnRun, { fresh, offered, useful }: Rates, step: number): Layer[] {
+function curves(words: Wording, { fresh, offered, useful }: Rates, step: number): Layer[] {
   const along = (rates: number[]): Datum[] =>
     [...rates, rates.at(-1) as number].map((rate, index) => ({ x: index * step, y: rate }));
   const tips = offered.map((rate, index) =>
@@ -139,7 +137,7 @@ function curves(words: Wording, { arm }: DrawnRun, { fresh, offered, useful }: R
   );
   const steps = { interpolate: 'step-after' };
   return [
-    { mark: { type: 'area', ...steps, color: arm.colour, fillOpacity: 0.55 }, data: along(useful) },
+    { mark: { type: 'area', ...steps, color: ANSWERED }, data: along(useful) },
     { mark: { type: 'line', ...steps, color: TROUBLE, strokeWidth: 1.75 }, data: along(offered) },
     {
       mark: { type: 'line', ...steps, color: INK, strokeWidth: 1.75, strokeDash: FRESH_DASH },

@@ -4,14 +4,12 @@ import type { Point } from '../../../lib/results/point.ts';
 import { type Axis, axis } from '../chart/axis.ts';
 import { type KeyEntry, SHAPES } from '../chart/key.ts';
 import { type Layer, tooltip } from '../chart/panel.ts';
-import { INK } from '../chart/theme.ts';
+import { INK, LIMIT_DASH, TROUBLE } from '../chart/theme.ts';
 import type { StyledArm } from '../data/arms.ts';
 import { type AttemptRow, type DrawnRun, isAnswered } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import { atPoint, extremes, type FormInput, origins } from './form-input.ts';
 
-/** For whatever went wrong, in every form. No arm has this colour. */
-export const TROUBLE = '#d1242f';
 const MOST_CLAUSES = 3;
 
 export interface OneRun {
@@ -33,15 +31,19 @@ export function nameRuns(input: FormInput, drawn: { arm: StyledArm; run: number 
   const n = experiment.record.scenario.runs;
   const runs = [...new Set(drawn.map(({ run }) => run))];
   const armsOf = (run: number): string[] =>
-    drawn.filter((each) => each.run === run).map(({ arm }) => words.quoted(arm.name));
+    drawn.filter((each) => each.run === run).map(({ arm }) => words.quotedArm(arm));
+  const [run = 1] = runs;
+  // Folders of the first release hold another run for each arm.
   const which = words.clauses(
-    runs.map((run) =>
-      words.say(runs.length === 1 ? 'caption.run' : 'caption.run-of', { run, arms: words.list(armsOf(run)) }),
-    ),
+    runs.map((each) => words.say('caption.run-of', { run: each, arms: words.list(armsOf(each)) })),
   );
+  const chosen =
+    runs.length === 1
+      ? words.say('caption.same-run', { run, n })
+      : words.say('caption.median-run', { n, which });
   return [
     words.say(`caption.one-${experiment.mainClock}-run`),
-    n === 1 ? words.say('caption.only-run') : words.say('caption.median-run', { n, which }),
+    n === 1 ? words.say('caption.only-run') : chosen,
     ...origins(input),
   ];
 }
@@ -110,6 +112,12 @@ export function nameEnding(words: Wording, attempt: AttemptRow): string {
   return /^\d+$/.test(word) ? words.verbatim(`HTTP ${word}`) : words.sayIfKnown('ending', word);
 }
 
+export function tellEnding(words: Wording, { attempts, from, to }: JobHistory): string {
+  const last = attempts.at(-1) as AttemptRow;
+  const values = { ending: nameEnding(words, last), time: words.time(to - from), chunks: last.chunks ?? 0 };
+  return words.say(last.chunks ? 'finding.ending-after-chunks' : 'finding.ending', values);
+}
+
 export function attemptTip(words: Wording, attempt: AttemptRow, origin = 0): string {
   const { sent_ms: sent, ended_ms: ended = sent } = attempt;
   return tooltip(
@@ -119,8 +127,6 @@ export function attemptTip(words: Wording, attempt: AttemptRow, origin = 0): str
   );
 }
 
-export const LIMIT_DASH = [6, 4];
-
 export function limitLine(words: Wording, limit: number | undefined): Layer {
   return {
     mark: { type: 'rule', color: INK, strokeDash: LIMIT_DASH, strokeWidth: 1.5 },
@@ -128,12 +134,24 @@ export function limitLine(words: Wording, limit: number | undefined): Layer {
   };
 }
 
-/** A dot where an attempt was answered, and a cross where it was not. */
+/** A stream that closes early raises no error, so it does not get the cross of one. */
+const END_MARKS = {
+  answered: { shape: 'circle', colour: INK },
+  unfinished: { shape: 'square', colour: TROUBLE },
+  unanswered: { shape: SHAPES.saltire, colour: TROUBLE },
+};
+
+function endOf(attempt: AttemptRow): keyof typeof END_MARKS {
+  if (isAnswered(attempt)) return 'answered';
+  return attempt.cause === 'unfinished' ? 'unfinished' : 'unanswered';
+}
+
 export function endMarks(words: Wording, { attempts, from, to }: JobHistory, y: number): Layer {
   const data = attempts.map((attempt) => ({
     x: (attempt.ended_ms ?? to) - from,
     y,
-    ...(isAnswered(attempt) ? { shape: 'circle', color: INK } : { shape: SHAPES.saltire, color: TROUBLE }),
+    shape: END_MARKS[endOf(attempt)].shape,
+    color: END_MARKS[endOf(attempt)].colour,
     tooltip: attemptTip(words, attempt, from),
   }));
   return { mark: { type: 'point', size: 190 }, data };
@@ -143,15 +161,10 @@ export function nameRequests(
   words: Wording,
   { arm, metrics: { requests = 0, rejected = 0 } }: DrawnRun,
 ): string {
-  return words.say('heading.requests', { arm: words.verbatim(arm.name), requests, rejected });
+  return words.say('heading.requests', { arm: words.arm(arm), requests, rejected });
 }
 
 export function endMarksKey(words: Wording, histories: JobHistory[]): KeyEntry[] {
-  const all = histories.flatMap(({ attempts }) => attempts);
-  return [
-    ...(all.some(isAnswered) ? [{ label: words.say('key.answered'), shape: 'circle' }] : []),
-    ...(all.every(isAnswered)
-      ? []
-      : [{ label: words.say('key.unanswered'), shape: SHAPES.saltire, colour: TROUBLE }]),
-  ];
+  const ends = new Set(histories.flatMap(({ attempts }) => attempts.map(endOf)));
+  return [...ends].sort().map((end) => ({ label: words.say(`key.${end}`), ...END_MARKS[end] }));
 }

@@ -1,19 +1,29 @@
 // Every run as a dot, with the median, its interval and the published figure: a row for each arm and
 // clock, a panel for each metric.
 
-import { incompleteShare, valuesOf } from '../../../lib/results/groups.ts';
+import { valuesOf } from '../../../lib/results/groups.ts';
 import { METRICS, type Metric } from '../../../lib/results/metrics.ts';
 import { type Axis, axis, gridless, pixels } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { type KeyEntry, SHAPES } from '../chart/key.ts';
-import { type ChartRow, labelAt, stackRows } from '../chart/labels.ts';
-import { beside, type Datum, type Layer, panel, tooltip, type View } from '../chart/panel.ts';
+import { labelAt, stackRows } from '../chart/labels.ts';
+import { beside, type Datum, type Layer, panel, spread, tooltip, type View } from '../chart/panel.ts';
 import { plotWidth } from '../chart/size.ts';
-import { GREY, INK, MUTED_INK, TEXT_STYLES } from '../chart/theme.ts';
-import { capitalised, type Wording } from '../wording/wording.ts';
-import { contrast, describeEstimate, estimate, isTime, publishedFor, tellingMetric } from './estimate.ts';
-import { type FormInput, provenance } from './form-input.ts';
-import { groupStrips, type Strip, type StripGroup } from './strips.ts';
+import { ACCENT, BAND, INK, MUTED_INK, TEXT_STYLES, TROUBLE } from '../chart/theme.ts';
+import { CLOCKS } from '../data/experiment.ts';
+import type { Wording } from '../wording/wording.ts';
+import {
+  contrast,
+  describeEstimate,
+  estimate,
+  isTime,
+  publishedFor,
+  tellingEnds,
+  tellingMetric,
+} from './estimate.ts';
+import { type FormInput, namePublisher, provenance } from './form-input.ts';
+import { SHORTFALL_NAMES, SHORTFALLS, type Shortfall, tellShortfall } from './shortfall.ts';
+import { groupStrips, headingAbove, type PlacedStrip, type Strip, type StripGroup } from './strips.ts';
 
 const ROW_HEIGHT = 26;
 const ARM_GAP = 10;
@@ -23,52 +33,63 @@ const PANEL_GAP = 48;
 const SHARE_COLUMN = 64;
 /** Past this many different values in a row, runs that land on one pixel share a dot. */
 const MOST_DOTS = 100;
-const BAND = '#f3f5f8';
 const BAND_OVERHANG = 12;
 /** It points at the row from below, where it hides no run. */
 const PUBLISHED = { shape: 'triangle-up', size: 130, stroke: INK, strokeWidth: 1 };
 const PUBLISHED_FILL = '#ffd83d';
-const GOLDEN_RATIO = 0.618034;
-
-type PlacedStrip = ChartRow & { item: Strip };
 
 export async function runs(input: FormInput): Promise<Chart> {
   const { experiment, figure, words } = input;
-  const { groups, leftOut } = groupStrips(input);
+  const { groups, leftOut } = groupStrips(input, words.size === 'slide' ? [experiment.mainClock] : CLOCKS);
   const strips = groups.flatMap((group) => group.strips);
   const metrics = figure.metrics ?? ['wall_ms'];
   const isPublished = (strip: Strip): boolean =>
     strip.clock === experiment.mainClock &&
     metrics.some((metric) => publishedFor(experiment, metric, strip).length > 0);
   const { chartRows, height, gutter, labels } = stackRows(words, strips, (strip) => ({
-    label: strip.clock === experiment.mainClock ? words.verbatim(strip.arm.name) : nameStrip(words, strip),
+    label: strip.clock === experiment.mainClock ? words.arm(strip.arm) : nameStrip(words, strip),
     before: NUMBER_HEIGHT + (strip.clock === experiment.mainClock ? ARM_GAP : 0),
-    height: ROW_HEIGHT,
+    height: ROW_HEIGHT * words.frame.heightScale,
     after: isPublished(strip) ? 10 : 0,
-    heading: capitalised(groups.find((group) => group.strips[0] === strip)?.heading ?? ''),
+    heading: headingAbove(groups, strip),
   }));
 
   const y = pixels(height + 12, 'down');
-  const showsTime = metrics.some(isTime);
-  const width = plotWidth(gutter + (showsTime ? SHARE_COLUMN + PANEL_GAP : 0), metrics.length, PANEL_GAP);
+  const shortfalls = SHORTFALL_NAMES.filter(
+    (kind) =>
+      strips.some(({ rows }) => SHORTFALLS[kind](rows) > 0) ||
+      (kind === 'incomplete' && metrics.some(isTime)),
+  );
+  const width = plotWidth(
+    words.frame,
+    gutter + shortfalls.length * (SHARE_COLUMN + PANEL_GAP),
+    metrics.length,
+    PANEL_GAP,
+  );
   const panels = metrics.map((metric, index) => {
     const { x, layers } = metricPanel(input, metric, chartRows, width);
     return panel(words, { x, y, layers: [...layers, ...(index === 0 ? labels : [])] });
   });
-  if (showsTime) panels.push(shareColumn(words, chartRows, y));
+  panels.push(...shortfalls.map((kind) => shareColumn(words, kind, chartRows, y)));
 
   const counts = strips.map(({ clock, rows }) => ({ clock, n: rows.length }));
-  const isPooled = showsTime && strips.some(({ rows }) => rows.length > 1 && incompleteShare(rows) > 0);
+  const isPooled = strips.some(
+    ({ rows }) => rows.length > 1 && shortfalls.some((kind) => SHORTFALLS[kind](rows) > 0),
+  );
+  const varies = strips.some(({ rows }) =>
+    metrics.some((metric) => new Set(valuesOf(rows, metric)).size > 1),
+  );
   return {
     title: finding(input, metrics, groups),
-    caption: [
-      ...provenance(input, counts),
-      words.say(counts.some(({ n }) => n > 1) ? 'caption.runs' : 'caption.single-run'),
+    caption: [...provenance(input, counts), ...leftOut],
+    notes: [
+      words.say(
+        varies ? 'caption.runs' : counts.some(({ n }) => n > 1) ? 'caption.constant' : 'caption.single-run',
+      ),
       ...(isPooled ? [words.say('caption.pooled')] : []),
-      ...leftOut,
     ],
     description: [words.say('describe.runs'), ...groups.map((group) => describe(words, metrics, group))],
-    key: keyOf(words, strips, strips.some(isPublished)),
+    key: keyOf(input, strips, varies, strips.some(isPublished)),
     gutter,
     rows: [beside(panels, PANEL_GAP)],
   };
@@ -78,8 +99,8 @@ function finding(input: FormInput, metrics: Metric[], groups: StripGroup[]): str
   const { experiment, words } = input;
   const main = ({ strips }: StripGroup): Strip[] =>
     strips.filter(({ clock }) => clock === experiment.mainClock);
-  const told = groups.slice(0, groups.length === 2 ? 2 : 1);
-  const metric = tellingMetric(metrics, told.flatMap(main));
+  const metric = tellingMetric(metrics, groups.flatMap(main));
+  const told = tellingEnds(groups, metric, main);
   const clauses = told.map((group, index) => {
     const label = [index === 0 && words.metric(metric), group.heading].filter(Boolean).join(' ');
     return words.say('labelled', { label, value: contrast(words, metric, main(group)) });
@@ -107,11 +128,13 @@ function metricPanel(
   ]);
   const x = axis(words, { length, values, unit, title: words.metric(metric), mayBeLog: true });
   const medians = measured.flatMap(({ summary, ...chartRow }) => (summary ? { ...chartRow, summary } : []));
-  const intervals = medians.flatMap(({ y, summary: { low, high } }) =>
+  const varying = medians.filter(({ summary }) => summary.min < summary.max);
+  const intervals = varying.flatMap(({ y, summary: { low, high } }) =>
     // On a logarithmic axis, an interval that reaches zero runs to the edge.
     low === undefined ? [] : { x: Math.max(low, x.start), x2: high, y },
   );
-  const ticks = medians.map(({ item, y, summary }) => ({
+  const ticks = varying.map(({ item, y, summary }) => ({
+    isMedian: true,
     x: summary.median,
     y,
     tooltip: tooltip(
@@ -156,7 +179,7 @@ function bands(chartRows: PlacedStrip[]): Datum[] {
   return chartRows.map(({ top, bottom }) => ({ y: top - NUMBER_HEIGHT, y2: bottom + 6 }));
 }
 
-function dots(words: Wording, metric: Metric, { arm, clock, rows }: Strip, x: Axis, y: number): Datum[] {
+function dots(words: Wording, metric: Metric, { clock, rows }: Strip, x: Axis, y: number): Datum[] {
   const isCrowded = new Set(valuesOf(rows, metric)).size > MOST_DOTS;
   const shared = new Map<number, { value: number; run: number; count: number }>();
   for (const { run, [metric]: value } of rows) {
@@ -168,23 +191,27 @@ function dots(words: Wording, metric: Metric, { arm, clock, rows }: Strip, x: Ax
   }
   return [...shared.values()].map(({ value, run, count }, index) => ({
     x: value,
-    // Spread evenly up and down, so that neighbours do not hide one another.
-    y: y + Math.round((((index * GOLDEN_RATIO + 0.5) % 1) - 0.5) * 14),
+    isMedian: shared.size === 1,
+    y: y + Math.round(spread(index) * 14),
     size: Math.min(200, 40 + 14 * (count - 1)),
-    ...(clock === 'real' ? { fill: 'white', stroke: arm.colour } : { fill: arm.colour, stroke: 'none' }),
+    ...(clock === 'real' ? { fill: 'white', stroke: ACCENT } : { fill: ACCENT, stroke: 'none' }),
     tooltip: words.say(count > 1 ? 'tip.equal-runs' : 'tip.run', {
       n: count > 1 ? count : run,
-      value: words.value(value, METRICS[metric].unit),
+      value: words.exact(value, METRICS[metric].unit),
     }),
   }));
 }
 
-function shareColumn(words: Wording, chartRows: PlacedStrip[], y: Axis): View {
+function shareColumn(words: Wording, kind: Shortfall, chartRows: PlacedStrip[], y: Axis): View {
   const x = pixels(SHARE_COLUMN, 'across');
-  const title = words.lines(words.say('incomplete'), SHARE_COLUMN + 30, TEXT_STYLES.axis);
+  const title = words.lines(words.say(kind), SHARE_COLUMN + 30, TEXT_STYLES.axis);
   const shares = chartRows.map(({ item, middle }) => {
-    const share = incompleteShare(item.rows);
-    return { y: middle, text: words.share(share), color: share > 0 ? INK : MUTED_INK };
+    const share = SHORTFALLS[kind](item.rows);
+    return {
+      y: middle,
+      text: words.share(share),
+      color: share === 0 ? MUTED_INK : kind === 'incomplete' ? TROUBLE : INK,
+    };
   });
   return panel(words, {
     x: { ...x, guide: { title, values: [], domain: false } },
@@ -193,24 +220,24 @@ function shareColumn(words: Wording, chartRows: PlacedStrip[], y: Axis): View {
   });
 }
 
-function keyOf(words: Wording, strips: Strip[], isPublished: boolean): KeyEntry[] {
+function keyOf(input: FormInput, strips: Strip[], hasInterval: boolean, isPublished: boolean): KeyEntry[] {
+  const { words } = input;
   const clocks = [...new Set(strips.map(({ clock }) => clock))];
-  const hasInterval = strips.some(({ rows }) => rows.length > 1);
   return [
     ...clocks.map((clock) => ({
       label: words.say(`key.${clock}-run`),
       shape: 'circle',
-      ...(clock === 'real' ? { colour: 'white', outline: GREY } : { colour: GREY }),
+      ...(clock === 'real' ? { colour: 'white', outline: ACCENT } : { colour: ACCENT }),
     })),
     ...(hasInterval ? [{ label: words.say('key.median'), shape: SHAPES.interval }] : []),
     ...(isPublished
-      ? [{ label: words.say('key.published'), shape: PUBLISHED.shape, colour: PUBLISHED_FILL, outline: INK }]
+      ? [{ label: namePublisher(input), shape: PUBLISHED.shape, colour: PUBLISHED_FILL, outline: INK }]
       : []),
   ];
 }
 
 function nameStrip(words: Wording, { arm, clock }: Strip): string {
-  return words.list([words.verbatim(arm.name), words.say(`clock.${clock}`)]);
+  return words.list([words.arm(arm), words.say(`clock.${clock}`)]);
 }
 
 function describe(words: Wording, metrics: Metric[], { heading, strips }: StripGroup): string {
@@ -219,7 +246,7 @@ function describe(words: Wording, metrics: Metric[], { heading, strips }: StripG
       const summary = estimate(strip.rows, metric);
       return summary ? `${words.metric(metric)} ${describeEstimate(words, metric, summary)}` : [];
     });
-    values.push(`${words.say('incomplete')} ${words.share(incompleteShare(strip.rows))}`);
+    values.push(tellShortfall(words, strip.rows));
     return `${words.say('labelled', { label: nameStrip(words, strip), value: words.clauses(values) })}.`;
   });
   return [...(heading ? [`${heading}.`] : []), ...sentences].join(' ');

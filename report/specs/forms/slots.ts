@@ -5,20 +5,11 @@ import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { type Datum, hoverColumns, type Layer, panel, tooltip } from '../chart/panel.ts';
 import { AXIS_GUTTER, plotWidth } from '../chart/size.ts';
-import { GREY, PALE } from '../chart/theme.ts';
+import { ACCENT, LIMIT_DASH, PALE, TROUBLE } from '../chart/theme.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
-import {
-  attemptTip,
-  findingOf,
-  LIMIT_DASH,
-  limitLine,
-  nameRequests,
-  oneRun,
-  TROUBLE,
-  timeAxis,
-} from './one-run.ts';
+import { attemptTip, findingOf, limitLine, nameRequests, oneRun, timeAxis } from './one-run.ts';
 
 const MOST_SLOTS = 8;
 const STEPS = 200;
@@ -30,7 +21,7 @@ export async function slots(input: FormInput): Promise<Chart> {
   const { point, drawn, caption } = await oneRun(input);
   const x = timeAxis(
     words,
-    plotWidth(AXIS_GUTTER),
+    plotWidth(words.frame, AXIS_GUTTER),
     drawn.map(({ endMs }) => endMs),
     'run',
   );
@@ -76,14 +67,14 @@ export async function slots(input: FormInput): Promise<Chart> {
   const meanOf = ({ generations, endMs }: DrawnRun): number => (endMs > 0 ? generations.totalMs / endMs : 0);
   const clause = (run: DrawnRun): string => {
     const limit = slotsOf(run);
-    const values = { arm: words.quoted(run.arm.name), time: words.time(run.endMs) };
+    const values = { arm: words.quotedArm(run.arm), time: words.time(run.endMs) };
     return limit
       ? words.say('finding.slots', { ...values, share: words.share(Math.min(1, meanOf(run) / limit)) })
       : words.say('finding.in-flight', { ...values, mean: meanOf(run) });
   };
   const { title, facts } = findingOf(input, point, drawn, clause, meanOf);
   const key = [
-    { label: words.say('key.generating'), shape: SHAPES.bar, colour: GREY },
+    { label: words.say('key.generating'), shape: SHAPES.bar, colour: ACCENT },
     { label: words.say('key.idle'), shape: SHAPES.bar, colour: PALE },
     { label: words.say('key.refused'), shape: SHAPES.saltire, colour: TROUBLE },
   ];
@@ -97,7 +88,7 @@ export async function slots(input: FormInput): Promise<Chart> {
   };
 }
 
-function generationsInSlots(words: Wording, { arm, jobs, endMs }: DrawnRun, limit: number, x: Axis): Layer[] {
+function generationsInSlots(words: Wording, { jobs, endMs }: DrawnRun, limit: number, x: Axis): Layer[] {
   const attempts = [...jobs.values()].flat();
   const slotRow = (slot: number): Datum => ({ y: slot + 0.58, y2: slot + 1.42 });
   const freeAt = new Array<number>(limit).fill(0);
@@ -128,18 +119,18 @@ function generationsInSlots(words: Wording, { arm, jobs, endMs }: DrawnRun, limi
       mark: { type: 'rect', color: PALE },
       data: freeAt.map((_, slot) => ({ x: 0, x2: endMs, ...slotRow(slot) })),
     },
-    { mark: { type: 'rect', fill: arm.colour, stroke: 'white', strokeWidth: 1.5 }, data: generations },
+    { mark: { type: 'rect', fill: ACCENT, stroke: 'white', strokeWidth: 1.5 }, data: generations },
     { mark: { type: 'point', shape: SHAPES.saltire, size: 110, color: TROUBLE }, data: crosses },
     { mark: { type: 'text', color: TROUBLE, align: 'left', dx: 9 }, data: counts },
   ];
 }
 
-function inUse(words: Wording, { arm, endMs }: DrawnRun, means: number[], step: number): Layer[] {
+function inUse(words: Wording, { endMs }: DrawnRun, means: number[], step: number): Layer[] {
   const tips = means.map((mean, index) => ({
     x: index * step,
     x2: Math.min(endMs, (index + 1) * step),
     tooltip: tooltip(words.time(index * step), words.labelled('axis.slots-in-use', mean)),
   }));
   const data = [...means.map((y, index) => ({ x: index * step, y })), { x: endMs, y: means.at(-1) }];
-  return [{ mark: { type: 'area', interpolate: 'step-after', color: arm.colour }, data }, hoverColumns(tips)];
+  return [{ mark: { type: 'area', interpolate: 'step-after', color: ACCENT }, data }, hoverColumns(tips)];
 }

@@ -4,9 +4,10 @@ import { groupRows, keyOf } from '../../../lib/results/groups.ts';
 import { classNamesOf } from '../../../lib/results/manifest.ts';
 import type { Point } from '../../../lib/results/point.ts';
 import type { ClockName } from '../../../lib/results/tables.ts';
-import { CLOCKS } from '../data/experiment.ts';
+import type { ChartRow } from '../chart/labels.ts';
+import { capitalised } from '../wording/wording.ts';
 import type { Sample } from './estimate.ts';
-import { type FormInput, namePoint } from './form-input.ts';
+import { type FormInput, nameClass, namePoint, pointsToDraw } from './form-input.ts';
 
 /** Further sweep points are left to the `sweep` form and the table. */
 const MOST_STRIPS = 16;
@@ -23,14 +24,24 @@ export interface StripGroup {
   strips: Strip[];
 }
 
-export function groupStrips(input: FormInput): { groups: StripGroup[]; leftOut: string[] } {
+export type PlacedStrip = ChartRow & { item: Strip };
+
+/** For the first strip of a group. */
+export function headingAbove(groups: StripGroup[], strip: Strip): string {
+  return capitalised(groups.find((group) => group.strips[0] === strip)?.heading ?? '');
+}
+
+export function groupStrips(
+  input: FormInput,
+  clocks: ClockName[],
+): { groups: StripGroup[]; leftOut: string[] } {
   const { experiment, figure, arms, words } = input;
   const classNames = figure.byClass ? classNamesOf(experiment.record) : [];
   const byKey = new Map(groupRows(experiment.classRows).map((group) => [keyOf(group), group.rows]));
 
   const groupAt = (point: Point, className: string | undefined): StripGroup => {
     const strips = arms.flatMap((arm) =>
-      CLOCKS.map((clock) => {
+      clocks.map((clock) => {
         const rows =
           className === undefined
             ? experiment.runsOf(point, arm, clock)
@@ -41,7 +52,7 @@ export function groupStrips(input: FormInput): { groups: StripGroup[]; leftOut: 
       }),
     );
     const parts = [
-      ...(className === undefined ? [] : [words.say('in-class', { name: words.quoted(className) })]),
+      ...(className === undefined ? [] : [nameClass(input, className)]),
       ...(experiment.points.length > 1 ? [words.say('at', { point: namePoint(input, point) })] : []),
     ];
     return {
@@ -50,7 +61,7 @@ export function groupStrips(input: FormInput): { groups: StripGroup[]; leftOut: 
     };
   };
 
-  const points = figure.at ? [experiment.pointAt(figure.at)] : experiment.points;
+  const points = pointsToDraw(input);
   const groups: StripGroup[] = [];
   let [shown, stripCount] = [0, 0];
   for (const point of points) {

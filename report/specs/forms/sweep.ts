@@ -1,6 +1,5 @@
 // Each swept path as a line with its band, with the other paths held still.
 
-import { incompleteShare } from '../../../lib/results/groups.ts';
 import { METRICS, type Metric, type Metrics } from '../../../lib/results/metrics.ts';
 import { isAt, type Point, type SweptValue } from '../../../lib/results/point.ts';
 import { type Summary, summarize } from '../../../lib/stats/summary.ts';
@@ -9,8 +8,17 @@ import type { Chart } from '../chart/chart.ts';
 import { beside, inRowsOf, type Layer, panel, tooltip, type View } from '../chart/panel.ts';
 import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
 import { GREY, INK } from '../chart/theme.ts';
-import { contrast, describeEstimate, estimate, isTime, publishedFor, tellingMetric } from './estimate.ts';
-import { type FormInput, namePoint, provenance } from './form-input.ts';
+import { boundLayers, boundsKey, boundsOn } from './bounds.ts';
+import {
+  contrast,
+  describeEstimate,
+  estimate,
+  publishedFor,
+  tellingEnds,
+  tellingMetric,
+} from './estimate.ts';
+import { type FormInput, namePoint, namePublisher, provenance } from './form-input.ts';
+import { SHORTFALL_NAMES, SHORTFALLS, type Shortfall } from './shortfall.ts';
 import { sweptAxis } from './swept-axis.ts';
 import { thin } from './thin.ts';
 
@@ -19,8 +27,8 @@ const MOST_MARKED_POINTS = 25;
 /** Shared among a figure's lines. Each point, with its tooltip, adds about 250 bytes to the page. */
 const MOST_POINTS = 4000;
 
-/** A metric, or the share of jobs not completed. */
-type Quantity = Metric | 'incomplete';
+/** A panel shows a metric, or a share of all the runs' jobs. */
+type Quantity = { metric: Metric } | { shortfall: Shortfall };
 
 interface Slice {
   path: string;
@@ -37,13 +45,16 @@ export async function sweep(input: FormInput): Promise<Chart> {
     }))
     .filter(({ points }) => points.length > 1);
   const metrics = figure.metrics ?? ['wall_ms'];
+  const shortfalls = SHORTFALL_NAMES.filter((kind) =>
+    experiment.groups.some(({ rows }) => SHORTFALLS[kind](rows) > 0),
+  );
   const quantities: Quantity[] = [
-    ...metrics,
-    ...(metrics.some(isTime) && fails(input) ? ['incomplete' as const] : []),
+    ...metrics.map((metric) => ({ metric })),
+    ...shortfalls.map((shortfall) => ({ shortfall })),
   ];
   const columns = columnsFor(quantities.length);
   const size = {
-    width: plotWidth(AXIS_GUTTER, columns, COLUMN_GAP),
+    width: plotWidth(words.frame, AXIS_GUTTER, columns, COLUMN_GAP),
     height: slices.length * quantities.length > columns ? 190 : 300,
   };
   const lineCount = slices.length * quantities.length * arms.length;
@@ -65,7 +76,7 @@ export async function sweep(input: FormInput): Promise<Chart> {
     const label = `${words.metric(metric)} ${words.say('at', { point: namePoint(input, point) })}`;
     return words.say('labelled', { label, value: contrast(words, metric, samplesAt(point)) });
   };
-  const told = [...(arms.length === 1 ? points.slice(0, 1) : []), ...points.slice(-1)];
+  const told = tellingEnds(points, metric, samplesAt);
   const counts = experiment.groups.map(({ clock, rows: runs }) => ({ clock, n: runs.length }));
   const isPublished = slices.some((slice) =>
     slice.points.some((point) =>
@@ -78,39 +89,42 @@ export async function sweep(input: FormInput): Promise<Chart> {
     title: words.titleClauses(told.map(findingAt)),
     caption: [
       ...provenance(input, counts),
-      words.say(experiment.record.scenario.runs > 1 ? 'caption.sweep' : 'caption.single-run'),
       ...(isPublished && experiment.record.scenario.claims.every(({ table }) => table)
         ? [words.say('caption.published-means')]
         : []),
       ...(longest > mostPoints ? [words.say('caption.thinned', { shown: mostPoints, all: longest })] : []),
       ...(slices.length > 1 ? [words.say('caption.held', { point: namePoint(input, held) })] : []),
-      ...(metrics.some(isTime) && !fails(input) ? [words.say('caption.all-completed')] : []),
+    ],
+    notes: [
+      words.say(experiment.record.scenario.runs > 1 ? 'caption.sweep' : 'caption.single-run'),
+      words.say(shortfalls.length > 0 ? 'caption.pooled' : 'caption.all-completed'),
     ],
     description: [
       words.say('describe.sweep'),
       `${words.clauses(points.slice(0, MOST_MARKED_POINTS).map(findingAt))}.`,
     ],
     key: [
-      ...arms.map((arm) => ({ ...arm, label: words.verbatim(arm.name) })),
+      ...arms.map((arm) => ({ ...arm, label: words.arm(arm) })),
       ...(counts.some(({ clock }) => clock !== experiment.mainClock)
         ? [{ label: words.say('key.real-median'), shape: 'circle', colour: 'white', outline: GREY }]
         : []),
       ...(isPublished
-        ? [{ label: words.say('key.published'), shape: 'diamond', colour: 'none', outline: INK }]
+        ? [{ label: namePublisher(input), shape: 'diamond', colour: 'none', outline: INK }]
         : []),
+      ...boundsKey(
+        words,
+        slices.flatMap((slice) => metrics.map((each) => boundsOn(input, each, slice.points))),
+      ),
     ],
     gutter: AXIS_GUTTER,
     rows,
   };
 }
 
-function fails({ experiment }: FormInput): boolean {
-  return experiment.groups.some(({ rows }) => incompleteShare(rows) > 0);
-}
-
+/** A shortfall is one share of all the runs, as in a title, so it has no band. */
 function summaryOf(rows: Metrics[], quantity: Quantity): Summary | undefined {
-  if (quantity !== 'incomplete') return estimate(rows, quantity);
-  return rows.length > 0 ? summarize(rows.map((row) => incompleteShare([row]))) : undefined;
+  if ('metric' in quantity) return estimate(rows, quantity.metric);
+  return rows.length > 0 ? summarize([SHORTFALLS[quantity.shortfall](rows)]) : undefined;
 }
 
 function lines(
@@ -122,7 +136,9 @@ function lines(
 ): View {
   const { experiment, arms, words } = input;
   const { x, placeOf, labels } = sweptAxis(input, slice.path, slice.points, size);
-  const label = quantity === 'incomplete' ? 'incomplete' : (`metric.${quantity}` as const);
+  const metric = 'metric' in quantity ? quantity.metric : undefined;
+  const bounds = metric ? boundsOn(input, metric, slice.points) : { levels: [], breaches: [] };
+  const label = 'metric' in quantity ? (`metric.${quantity.metric}` as const) : quantity.shortfall;
   const across = (mark: { x: number }): number => x.at(mark.x) / x.length;
   const series = arms.map((arm) => {
     const on = (clock: 'virtual' | 'real') => {
@@ -130,10 +146,9 @@ function lines(
         const summary = summaryOf(experiment.runsOf(point, arm, clock), quantity);
         return summary ? { ...summary, point, x: placeOf(point) } : [];
       });
-      const name = words.list([words.verbatim(arm.name), words.say(`clock.${clock}`)]);
+      const name = words.list([words.arm(arm), words.say(`clock.${clock}`)]);
       return thin(all, mostPoints, across, ({ median }) => median).map((mark) => {
-        const value =
-          quantity === 'incomplete' ? words.share(mark.median) : describeEstimate(words, quantity, mark);
+        const value = metric ? describeEstimate(words, metric, mark) : words.share(mark.median);
         return {
           ...mark,
           tooltip: tooltip(name, namePoint(input, mark.point), words.labelled(label, value)),
@@ -148,14 +163,14 @@ function lines(
   });
   const published = arms.flatMap((arm) => {
     const all = slice.points.flatMap((point) => {
-      if (quantity === 'incomplete') return [];
-      return publishedFor(experiment, quantity, { arm, point, rows: experiment.runsOf(point, arm) }).map(
+      if (!metric) return [];
+      return publishedFor(experiment, metric, { arm, point, rows: experiment.runsOf(point, arm) }).map(
         (y) => ({
           x: placeOf(point),
           y,
           tooltip: tooltip(
-            words.verbatim(arm.name),
-            words.labelled('key.published', words.value(y, METRICS[quantity].unit)),
+            words.arm(arm),
+            words.labelled('key.published', words.value(y, METRICS[metric].unit)),
           ),
         }),
       );
@@ -167,16 +182,16 @@ function lines(
     length: size.height,
     values: [
       ...estimates.flatMap(({ median, low = median, high = median }) => [low, high]),
-      ...published.map((mark) => mark.y),
+      ...[...published, ...bounds.levels, ...bounds.breaches].map((mark) => mark.y),
     ],
-    unit: quantity === 'incomplete' ? 'share' : METRICS[quantity].unit,
+    unit: metric ? METRICS[metric].unit : 'share',
     title: words.say(label),
-    mayBeLog: quantity !== 'incomplete',
+    mayBeLog: metric !== undefined,
     upright: true,
   });
 
   const medians = (of: typeof estimates) =>
-    of.map(({ x: at, median, tooltip: text }) => ({ x: at, y: median, tooltip: text }));
+    of.map(({ x: at, median, tooltip: text }) => ({ x: at, y: median, tooltip: text, isMedian: true }));
   const bands = series.map(
     ({ arm, main }): Layer => ({
       mark: { type: 'area', color: arm.colour, fillOpacity: 0.2 },
@@ -220,6 +235,7 @@ function lines(
         data: published,
       },
       ...curves,
+      ...boundLayers(bounds, placeOf),
     ],
   });
 }

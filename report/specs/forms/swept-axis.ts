@@ -46,7 +46,7 @@ export function sweptAxis(
   const guide = { title: words.lines(title, size.width, TEXT_STYLES.axis), values: [], titlePadding };
   return {
     x: { ...pixels(size.width, 'across'), guide },
-    labels: [{ mark: { type: 'text', y: size.height + 18 }, data }],
+    labels: [{ mark: { type: 'text', y: size.height * words.frame.heightScale + 18 }, data }],
     placeOf: (point) => (values.indexOf(point[path] as SweptValue) + 0.5) * room,
   };
 }

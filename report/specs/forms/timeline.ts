@@ -29,12 +29,12 @@ export function timeline(words: Wording, groups: TrackGroup[]): Pick<Chart, 'gut
     own.map((track, index) => ({ ...track, heading: index === 0 ? heading : undefined })),
   );
   const { chartRows, height, gutter, labels } = stackRows(words, tracks, (track) => ({
-    height: TRACK_HEIGHT,
+    height: TRACK_HEIGHT * words.frame.heightScale,
     ...track,
   }));
   const x = timeAxis(
     words,
-    plotWidth(gutter),
+    plotWidth(words.frame, gutter),
     groups.map(({ end }) => end),
     'job',
   );

@@ -6,27 +6,29 @@ import { SHAPES } from '../chart/key.ts';
 import { labelAt, stackRows, withoutCollisions } from '../chart/labels.ts';
 import { type Datum, type Layer, panel, tooltip } from '../chart/panel.ts';
 import { plotWidth } from '../chart/size.ts';
-import { GREY, MUTED_INK, TEXT_STYLES } from '../chart/theme.ts';
+import { ACCENT, MUTED_INK, TEXT_STYLES } from '../chart/theme.ts';
+import type { StyledArm } from '../data/arms.ts';
 import { type AttemptRow, isAnswered } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
 import { findingOf, type JobHistory, oneJob, timeAxis } from './one-run.ts';
 
 const MOST_CHUNKS = 150;
+const MOST_WORDS = 10_000;
 const LONGEST_TEXT = 70;
 const BLANK = '#d5d9df';
 
 export async function words(input: FormInput): Promise<Chart> {
-  const { experiment, words: wording } = input;
+  const { words: wording } = input;
   const { point, histories, caption } = await oneJob(input);
   const { chartRows, height, gutter, labels } = stackRows(wording, histories, ({ arm }) => ({
-    label: wording.verbatim(arm.name),
+    label: wording.arm(arm),
     before: 26,
     height: 84,
   }));
   const x = timeAxis(
     wording,
-    plotWidth(gutter),
+    plotWidth(wording.frame, gutter),
     histories.map(({ from, to }) => to - from),
     'job',
   );
@@ -34,21 +36,17 @@ export async function words(input: FormInput): Promise<Chart> {
   const [bars, ticks, texts, times]: [Datum[], Datum[], Datum[], Datum[]] = [[], [], [], []];
   for (const { item: history, middle } of chartRows) {
     const { arm, from, to } = history;
-    const { provider, arms } = experiment.record.scenario;
-    const answer = String(Object(arms[arm.name]?.provider).answer ?? Object(provider).answer);
-    const pieces = piecesOf(history.attempts.at(-1) as AttemptRow, answer.trim().split(/\s+/), from);
+    const last = history.attempts.at(-1) as AttemptRow;
+    const pieces = piecesOf(last, answerOf(input, arm, last.output_tokens), from);
     const first = pieces[0]?.at ?? to - from;
     const bar = { y: middle - 7, y2: middle + 7, tooltip: clause(wording, history) };
-    bars.push(
-      { ...bar, x: 0, x2: first, color: BLANK },
-      { ...bar, x: first, x2: to - from, color: arm.colour },
-    );
+    bars.push({ ...bar, x: 0, x2: first, color: BLANK }, { ...bar, x: first, x2: to - from, color: ACCENT });
     for (const { at, text } of pieces)
       ticks.push({
         x: at,
         y: middle + 7,
         y2: middle - 17,
-        color: arm.colour,
+        color: ACCENT,
         tooltip: tooltip(wording.verbatim(text), wording.time(at)),
       });
     const placed = pieces.map(({ at, text }) => labelAt(wording, x, at, middle - 30, wording.verbatim(text)));
@@ -85,11 +83,12 @@ export async function words(input: FormInput): Promise<Chart> {
   ];
   return {
     title,
-    caption: [...caption, wording.say('caption.chunks')],
+    caption,
+    notes: [wording.say('caption.chunks')],
     description: [wording.say('describe.words'), facts],
     key: [
       { label: wording.say('key.blank'), shape: SHAPES.bar, colour: BLANK },
-      { label: wording.say('key.text-appears'), shape: SHAPES.tick, colour: GREY },
+      { label: wording.say('key.text-appears'), shape: SHAPES.tick, colour: ACCENT },
     ],
     gutter,
     rows: [panel(wording, { x: gridless(x), y: pixels(height, 'down'), layers })],
@@ -110,7 +109,17 @@ export function chunkTimes({
   });
 }
 
-/** The mock's answer is one word a token, repeated as needed. */
+/** The start of the mock's answer, which is one word a token, repeated as needed. */
+export function answerOf({ experiment }: FormInput, arm: StyledArm, tokens: number): string[] {
+  const { provider, arms } = experiment.record.scenario;
+  const text = String(Object(arms[arm.name]?.provider).answer ?? Object(provider).answer);
+  const once = text.trim().split(/\s+/);
+  return Array.from(
+    { length: Math.min(tokens, MOST_WORDS) },
+    (_, index) => once[index % once.length] as string,
+  );
+}
+
 function piecesOf(attempt: AttemptRow, answer: string[], origin: number): { at: number; text: string }[] {
   const times = chunkTimes(attempt);
   const isAtOnce = times.length === 1 && attempt.outcome === 'complete';
@@ -123,7 +132,7 @@ function piecesOf(attempt: AttemptRow, answer: string[], origin: number): { at: 
 
 function clause(wording: Wording, { arm, attempts, from, to }: JobHistory): string {
   const last = attempts.at(-1) as AttemptRow;
-  const values = { arm: wording.quoted(arm.name), end: wording.time(to - from) };
+  const values = { arm: wording.quotedArm(arm), end: wording.time(to - from) };
   if (last.first_text_ms === undefined) return wording.say('finding.no-words', values);
   const first = wording.time(last.first_text_ms - from);
   if (!isAnswered(last)) return wording.say('finding.words-broken', { ...values, first });

@@ -5,8 +5,6 @@
 export const ARABIC_BUILT_INS: Record<string, string> = {
   'The chapter gives no figures for this, so the parameters are ours.':
     'لا يذكر الفصل أرقامًا لهذا، فالمعاملات من اختيارنا.',
-  'The chapter gives no figures for this, so the parameters are ours. The more slowly the herd is sent, the less "floor" loses.':
-    'لا يذكر الفصل أرقامًا لهذا، فالمعاملات من اختيارنا. وكلما أُرسل القطيع ببطء أكبر قلّت خسارة البديل floor.',
   'The essay has no numbers: the parameters and the bounds are ours.':
     'لا أرقام في المقالة، فالمعاملات والحدود من اختيارنا.',
 
@@ -42,6 +40,7 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
     'مع الـ jitter، يقع نحو 30 إعادة في نافذة واحدة طولها 50 ms',
   'Jitter ends the herd about 100× sooner': 'ينهي الـ jitter القطيع أسرع بنحو 100 مرة',
   'Jitter needs under half the requests': 'يحتاج الـ jitter إلى أقل من نصف الطلبات',
+  'Without jitter, the time varies more from run to run': 'بلا jitter يكون تباين الزمن بين التشغيلات أكبر',
 
   // triage
   'What does it cost to retry a 401, which no retry can mend?':
@@ -67,6 +66,8 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
   'With a key, 1 generation is billed': 'مع المفتاح يُفوتر توليد واحد',
   "With a key, the second attempt receives the first one's answer":
     'مع المفتاح تستلم المحاولة الثانية إجابة الأولى',
+  "With a key and the chapter's own full jitter, the second attempt receives the answer too":
+    'مع المفتاح والـ jitter الكامل الذي يستعمله الفصل تستلم المحاولة الثانية الإجابة أيضًا',
 
   // truncation
   'Three streams stop after five words. How can a client tell them apart?':
@@ -80,12 +81,17 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
   'A reset raises an exception': 'قطع الاتصال يرمي استثناءً',
   'A reset after 5 chunks delivers 4': 'قطع الاتصال بعد 5 أجزاء يوصل 4',
   'a reset loses the chunk written just before it': 'قطع الاتصال يُضيع الجزء المكتوب قبله مباشرة',
+  'A client that does not check the finish reason saves half an answer as complete':
+    'العميل الذي لا يفحص finish_reason يحفظ نصف إجابة على أنها كاملة',
 
   // timeouts
   'How long does a client wait for a server that never answers?': 'كم ينتظر العميل خادمًا لا يجيب أبدًا؟',
   'With a 5 s deadline, the client gives up after 5.0 s': 'مع مهلة قدرها 5 s يستسلم العميل بعد 5.0 s',
   'With no timeout, the client gives up after 300.8 s': 'بلا مهلة يستسلم العميل بعد 300.8 s',
   "Node's fetch gives up after 300 s without headers": 'تستسلم fetch في Node بعد 300 s بلا ترويسات',
+  'A first-event timer gives up on a hung server before the deadline does':
+    'مهلة الحدث الأول تتخلى عن الخادم المعلَّق قبل المهلة الكلية',
+  "A user's cancel is not recorded as a timeout": 'إلغاء المستخدم لا يُسجَّل على أنه انتهاء مهلة',
 
   // stall
   'Which timer can tell a stalled stream from a long answer?':
@@ -105,6 +111,8 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
     'انتظار الأكبر من Retry-After ومدة التراجع لا يعيد المحاولة قبل أوانها أبدًا',
   'The larger of the two is the right wait: it is no slower than their sum, which obeys the header too':
     'الأكبر منهما هو الانتظار الصحيح: فهو ليس أبطأ من مجموعهما، الذي يلتزم بالترويسة أيضًا',
+  'For 100 clients at 1 ms a token, their sum is the quicker wait':
+    'مع 100 عميل و1 ms لكل token يكون مجموعهما هو الانتظار الأسرع',
 
   // nested-retries
   'What becomes of a permanent failure when several layers each retry it?':
@@ -155,10 +163,15 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
     'الإعادة الفورية لا تخلق سعة: فهي تُكمل العدد نفسه تقريبًا',
   'The same attempts with a wait complete at least half as many again':
     'المحاولات نفسها مع انتظار تُكمل مرة ونصف العدد على الأقل',
-  'With {arm}, every ticket is completed': 'مع {arm} تكتمل كل تذكرة',
+  'With queue, every ticket is completed': 'مع الإدراج في الطابور تكتمل كل تذكرة',
+  'With defer, every ticket is completed': 'مع التأجيل تكتمل كل تذكرة',
   'With degrade, over a third of the tickets are filed with a tag instead':
-    'مع degrade يُحفظ أكثر من ثلث التذاكر موسومًا بدلًا من ذلك',
-  'With {arm}, nothing is lost': 'مع {arm} لا يُفقد شيء',
+    'مع التنفيذ المخفَّف يُحفظ أكثر من ثلث التذاكر موسومًا بدلًا من ذلك',
+  'With immediate-retry, nothing is lost': 'مع الإعادة الفورية لا يُفقد شيء',
+  'With retry, nothing is lost': 'مع إعادة المحاولة لا يُفقد شيء',
+  'With queue, nothing is lost': 'مع الإدراج في الطابور لا يُفقد شيء',
+  'With defer, nothing is lost': 'مع التأجيل لا يُفقد شيء',
+  'With degrade, nothing is lost': 'مع التنفيذ المخفَّف لا يُفقد شيء',
 
   // work-classes
   'Can one reaction to a refusal serve both a waiting customer and a nightly batch?':

@@ -7,7 +7,9 @@ export function nameSetting(words: Wording, path: string, value: string): string
   const phrase = `setting.${path}`;
   if (!isPhrase(phrase)) return words.verbatim(`${path}=${value}`);
   // Every digit is kept, since two points may differ in the last one.
-  const text = value.replace(/^\d{4,15}(?!\d)/, (digits) => Number(digits).toLocaleString('en')).replace(/(\d)([a-z]+)$/, '$1 $2');
+  const text = value
+    .replace(/^\d{4,15}(?!\d)/, (digits) => Number(digits).toLocaleString('en'))
+    .replace(/(\d)([a-z]+)$/, '$1 $2');
   return words.say(phrase, { value: text === '1' ? 1 : words.verbatim(text) });
 }
 

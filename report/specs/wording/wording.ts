@@ -1,6 +1,8 @@
+import type { Size } from '../../../lib/results/figure.ts';
 import { type LocalText, textIn } from '../../../lib/results/figure-text.ts';
 import { formatNumber, formatShare, formatValue } from '../../../lib/results/format.ts';
 import type { Metric, Unit } from '../../../lib/results/metrics.ts';
+import { FRAMES, type Frame } from '../chart/size.ts';
 import { isolate, rightToLeft, withoutDirection } from '../text/direction.ts';
 import type { TextMeasurer, TextStyle } from '../text/font.ts';
 import { wrap } from '../text/wrap.ts';
@@ -32,11 +34,14 @@ export function capitalised(text: string): string {
 /** Says things in one language and fits them to a width, keeping each name and number in its own direction. */
 export class Wording {
   readonly isRtl: boolean;
+  readonly frame: Frame;
 
   constructor(
     readonly language: Language,
     readonly measure: TextMeasurer,
+    readonly size: Size = 'page',
   ) {
+    this.frame = FRAMES[size];
     this.isRtl = language === 'ar';
   }
 
@@ -92,6 +97,14 @@ export class Wording {
     return this.verbatim(formatValue(value, unit));
   }
 
+  /** With the digits that tell one run from the next. */
+  exact(value: number, unit: Unit): string {
+    const digits = (unit === 'share' ? value * 100 : value).toLocaleString('en', {
+      maximumSignificantDigits: 7,
+    });
+    return this.verbatim(digits + (unit === 'ms' ? ' ms' : unit === 'share' ? '%' : ''));
+  }
+
   time(ms: number): string {
     return this.value(ms, 'ms');
   }
@@ -125,6 +138,11 @@ export class Wording {
   /** Clauses between which a figure's title may break. */
   titleClauses(items: string[]): string {
     return items.join(`${this.say('semicolon').trimEnd()}\n`);
+  }
+
+  /** Ready for a figure, however long. */
+  line(text: string): string {
+    return this.lines(text, Number.POSITIVE_INFINITY, { fontSize: 1 }).join(' ');
   }
 
   /** Ready for a figure. A line break in `text` is kept. */

@@ -1,0 +1,31 @@
+// What several experiments say alike. Their Arabic, like all the experiments', was written by a language model.
+
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import type { ClaimSource } from '../lib/results/claim.ts';
+
+type Claims = NonNullable<ScenarioInput['claims']>;
+
+/** A claim that names a source of its own keeps it. */
+export function claimsOf(source: ClaimSource, claims: Claims): Claims {
+  return claims.map((claim) => ({ source, ...claim }));
+}
+
+const PARAMETERS = {
+  chapter: { en: 'The set-up is the chapter’s.', ar: 'الإعداد من الفصل.' },
+  'chapter-idea': {
+    en: 'The idea is the chapter’s, the parameters ours.',
+    ar: 'الفكرة من الفصل والمعاملات من اختيارنا.',
+  },
+  essay: {
+    en: 'The idea is the essay’s, the parameters ours.',
+    ar: 'الفكرة من المقالة والمعاملات من اختيارنا.',
+  },
+};
+
+/** A figure's caption: the set-up, and whose it is. */
+export function setUp(whose: keyof typeof PARAMETERS, en: string, ar: string): { en: string; ar: string } {
+  return { en: `${en} ${PARAMETERS[whose].en}`, ar: `${ar} ${PARAMETERS[whose].ar}` };
+}
+
+export const WITHOUT_JITTER = { en: 'Without jitter', ar: 'بلا jitter' };
+export const WITH_JITTER = { en: 'With jitter', ar: 'مع jitter' };

@@ -1,0 +1,42 @@
+// On a shared time axis, a short run is a sliver. It is drawn again, magnified, in the room that it leaves.
+
+import { type Axis, roundUp } from '../chart/axis.ts';
+import type { Datum, Layer } from '../chart/panel.ts';
+import { BAND, GREY, MUTED_INK, TEXT_STYLES } from '../chart/theme.ts';
+import type { Wording } from '../wording/wording.ts';
+
+/** Shares of the axis: the longest run that gets an inset, and where the inset lies. */
+const [SLIVER, FROM, TO] = [0.12, 0.3, 0.96];
+
+export interface Inset {
+  /** What `draw` makes of the short run's own axis, framed and moved into the inset. */
+  layers(draw: (x: Axis) => Layer[]): Layer[];
+  /** Says what the inset is, under the top of the plot. */
+  label: Layer;
+}
+
+export function insetFor(words: Wording, x: Axis, endMs: number): Inset | undefined {
+  if (endMs <= 0 || endMs > SLIVER * x.end) return undefined;
+  const step = roundUp(endMs / 10);
+  const end = Math.ceil(endMs / step) * step;
+  const place = (ms: number): number => x.end * (FROM + ((TO - FROM) * ms) / end);
+  const length = x.length * (TO - FROM);
+  const own: Axis = { ...x, end, length, at: (ms) => (length * ms) / end };
+  const moved = (datum: Datum): Datum => ({
+    ...datum,
+    ...(datum.x !== undefined && { x: place(datum.x) }),
+    ...(datum.x2 !== undefined && { x2: place(datum.x2) }),
+  });
+  const frame: Layer = {
+    mark: { type: 'rect', fill: BAND, stroke: GREY },
+    data: [{ x: place(-0.03 * end), x2: place(1.03 * end) }],
+  };
+  const text = words.lines(words.say('axis.inset', { time: words.time(end) }), length, TEXT_STYLES.label);
+  return {
+    layers: (draw) => [frame, ...draw(own).map(({ mark, data }) => ({ mark, data: data.map(moved) }))],
+    label: {
+      mark: { type: 'text', y: 13, color: MUTED_INK },
+      data: [{ x: place(end / 2), text: text.join('\n') }],
+    },
+  };
+}
