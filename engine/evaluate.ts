@@ -6,7 +6,7 @@ import type { ClaimRow, Row, RunTables } from '../lib/results/tables.ts';
 import { type Executor, type RunId, virtualRunsOf } from './executor.ts';
 import { judgeClaims } from './judge/claims.ts';
 import { type Check, checkExpectations } from './judge/expectations.ts';
-import { overloadWarnings } from './judge/overload.ts';
+import { planWarnings } from './judge/plan-warnings.ts';
 import { sampleWarnings } from './judge/samples.ts';
 import type { RunResult } from './run/run.ts';
 import { baselineOf } from './scenario/baseline.ts';
@@ -33,18 +33,22 @@ export async function evaluate(
     comparison: comparisonRows(tables.runs, baselineOf(plan.scenario)),
     claims: judgeClaims(plan, tables),
     expectations: checkExpectations(plan.scenario, tables),
-    warnings: [...overloadWarnings(plan), ...sampleWarnings(plan, tables.runs)],
+    warnings: [...planWarnings(plan), ...sampleWarnings(plan, tables.runs)],
   };
 }
 
 function tabulate(runs: RunId[], results: RunResult[]): RunTables {
   const tables: RunTables = { runs: [], classes: [] };
   for (const [index, { cell, clock, run }] of runs.entries()) {
-    const { metrics, classes = {} } = results[index] as RunResult;
+    const { metrics, classes = {}, providers = {} } = results[index] as RunResult;
     const key = { arm: cell.armName, clock, point: cell.point, run, seed: cell.seed };
     tables.runs.push({ ...key, ...metrics });
     for (const [name, ofClass] of Object.entries(classes)) {
       tables.classes.push({ ...key, class: name, ...ofClass });
+    }
+    for (const [provider, bill] of Object.entries(providers)) {
+      tables.providers ??= [];
+      tables.providers.push({ ...key, provider, ...bill });
     }
   }
   return tables;

@@ -1,7 +1,7 @@
 // Joins the client's view of each attempt to the provider's, and hands on the rows of attempts.csv in
 // the order they were sent, as soon as they are final, so that a long run is never held in memory.
 
-import type { Wait } from '../../lib/client/call.ts';
+import type { Attempt, AttemptObserver, Wait } from '../../lib/client/call.ts';
 import { causeOf, nameCause, type Outcome } from '../../lib/client/outcome.ts';
 import type { Fields } from '../../lib/results/tables.ts';
 import type { Clock } from '../../lib/time/clock.ts';
@@ -13,23 +13,29 @@ import { roundMs } from './tally.ts';
 export type AttemptFields = Omit<Fields<'attempts'>, 'run'>;
 type Waits = Pick<
   AttemptFields,
-  'layer' | 'wait_ms' | 'backoff_ms' | 'retry_after_ms' | 'gate_wait_ms' | 'limiter_wait_ms'
+  | 'layer'
+  | 'wait_ms'
+  | 'backoff_ms'
+  | 'retry_after_ms'
+  | 'gate_wait_ms'
+  | 'limiter_wait_ms'
+  | 'cooldown_wait_ms'
 >;
 
 /** What the log needs of a job. */
-interface LoggedJob extends Item {
+interface LoggedJob extends Item, Required<AttemptObserver> {
   readonly scripts: StepScript[];
   readonly step: number;
   jobLog: JobLog | undefined;
 }
 
-interface Attempt {
+interface LoggedAttempt extends Pick<Attempt, 'provider' | 'reason'> {
   jobLog: JobLog;
   step: number;
   sentAt: number;
   waits: Waits;
   /** More than one where a wrapped client retries by itself. */
-  exchanges: Exchange[];
+  requests: { exchange: Exchange; provider: string }[];
   chunks: number;
   firstTextAt?: number;
   lastTextAt?: number;
@@ -41,24 +47,25 @@ interface Attempt {
 export interface JobLog {
   job: LoggedJob;
   rows: number;
-  nextWaits: Waits;
-  latest?: Attempt;
+  /** Those of the call, and of its hedge. */
+  nextWaits: [Waits, Waits];
+  latest?: LoggedAttempt;
   state?: Ending['state'];
 }
 
 export class AttemptLog {
   /** The attempts not yet handed on: all of them in order, and those of each script. */
-  private attempts: Attempt[] = [];
+  private attempts: LoggedAttempt[] = [];
   private next = 0;
-  private readonly byScript = new Map<unknown, Attempt[]>();
+  private readonly byScript = new Map<unknown, LoggedAttempt[]>();
 
   constructor(
     private readonly clock: Clock,
     private readonly onRow: (row: AttemptFields) => void,
   ) {}
 
-  waited(job: LoggedJob, wait: Wait): void {
-    const { nextWaits } = this.logOf(job);
+  waited(job: LoggedJob, wait: Wait, isCopy: boolean): void {
+    const nextWaits = this.logOf(job).nextWaits[isCopy ? 1 : 0];
     if (wait.reason !== 'retry') {
       nextWaits[`${wait.reason}_wait_ms`] = roundMs(wait.ms);
       return;
@@ -69,17 +76,21 @@ export class AttemptLog {
     nextWaits.retry_after_ms = roundMs(wait.retryAfterMs);
   }
 
-  sent(job: LoggedJob): void {
+  /** Gives the attempt's own observer, since a hedged call has two attempts open at once. */
+  sent(job: LoggedJob, { provider, reason, isCopy }: Attempt): AttemptObserver {
     const jobLog = this.logOf(job);
-    const attempt = {
+    const branch = isCopy ? 1 : 0;
+    const attempt: LoggedAttempt = {
       jobLog,
       step: job.step,
+      provider,
+      reason,
       sentAt: this.clock.now(),
-      waits: jobLog.nextWaits,
-      exchanges: [],
+      waits: jobLog.nextWaits[branch],
+      requests: [],
       chunks: 0,
     };
-    jobLog.nextWaits = {};
+    jobLog.nextWaits[branch] = {};
     jobLog.latest = attempt;
     this.attempts.push(attempt);
     const script = job.scripts[job.step];
@@ -87,29 +98,39 @@ export class AttemptLog {
     if (siblings) siblings.push(attempt);
     else this.byScript.set(script, [attempt]);
     this.flush(false);
+    return {
+      text(text, chunks, at) {
+        job.text(text, chunks, at);
+        attempt.chunks += chunks;
+        attempt.firstTextAt ??= at;
+        attempt.lastTextAt = at;
+      },
+      ended: (outcome) => {
+        job.ended(outcome);
+        const cause = causeOf(outcome);
+        attempt.endedAt = this.clock.now();
+        attempt.outcome = outcome.kind;
+        attempt.cause = cause && nameCause(cause);
+        // The job's end is put down to the copy that decided it, even if that one was sent first.
+        if (cause?.type !== 'cancelled') jobLog.latest = attempt;
+      },
+    };
   }
 
-  /** A request belongs to the oldest attempt that has none yet, or else to the newest. */
-  received(exchange: Exchange): void {
-    const candidates = this.byScript.get(exchange.script) ?? [];
-    let index = candidates.length - 1;
-    while (candidates[index - 1]?.exchanges.length === 0) index--;
-    candidates[index]?.exchanges.push(exchange);
-  }
-
-  text(job: LoggedJob, chunks: number, at: number): void {
-    const attempt = this.logOf(job).latest as Attempt;
-    attempt.chunks += chunks;
-    attempt.firstTextAt ??= at;
-    attempt.lastTextAt = at;
-  }
-
-  ended(job: LoggedJob, outcome: Outcome): void {
-    const attempt = this.logOf(job).latest as Attempt;
-    const cause = causeOf(outcome);
-    attempt.endedAt = this.clock.now();
-    attempt.outcome = outcome.kind;
-    attempt.cause = cause && nameCause(cause);
+  /**
+   * A request belongs to the oldest attempt at its provider that has none yet, or else to the newest. A wrapped
+   * client may call a provider of its own choice, and the request then belongs to the newest of all.
+   */
+  received(exchange: Exchange, provider: string): void {
+    const all = this.byScript.get(exchange.script) ?? [];
+    let owner: LoggedAttempt | undefined;
+    for (let index = all.length - 1; index >= 0; index--) {
+      const attempt = all[index] as LoggedAttempt;
+      if (attempt.provider !== provider) continue;
+      if (owner && attempt.requests.length > 0) break;
+      owner = attempt;
+    }
+    (owner ?? all.at(-1))?.requests.push({ exchange, provider });
   }
 
   jobEnded(job: LoggedJob, ending: Ending): void {
@@ -124,7 +145,7 @@ export class AttemptLog {
       attempt = this.attempts[++this.next]
     ) {
       const script = attempt.jobLog.job.scripts[attempt.step];
-      const siblings = this.byScript.get(script) as Attempt[];
+      const siblings = this.byScript.get(script) as LoggedAttempt[];
       if (siblings.length === 1) this.byScript.delete(script);
       else siblings.shift();
       for (const row of rowsOf(attempt)) this.onRow(row);
@@ -135,27 +156,43 @@ export class AttemptLog {
   }
 
   private logOf(job: LoggedJob): JobLog {
-    job.jobLog ??= { job, rows: 0, nextWaits: {} };
+    job.jobLog ??= { job, rows: 0, nextWaits: [{}, {}] };
     return job.jobLog;
   }
 }
 
-function isFinal(attempt: Attempt): boolean {
-  const { jobLog, exchanges } = attempt;
+function isFinal(attempt: LoggedAttempt): boolean {
+  const { jobLog, requests } = attempt;
   const isFollowed = jobLog.latest !== attempt || jobLog.state !== undefined;
-  return attempt.endedAt !== undefined && isFollowed && exchanges.length > 0 && exchanges.every(isOver);
+  return (
+    attempt.endedAt !== undefined &&
+    isFollowed &&
+    requests.length > 0 &&
+    requests.every(({ exchange }) => isOver(exchange))
+  );
 }
 
 function isOver({ closedAt, generation }: Exchange): boolean {
   return closedAt !== undefined && (!generation || !!generation.outcome);
 }
 
-function rowsOf(attempt: Attempt): AttemptFields[] {
+/** Why a wrapped client sent a further request, as far as the provider can tell. Its next turn has no reason. */
+function reasonInside(exchange: Exchange | undefined, hasMoved: boolean): Attempt['reason'] | undefined {
+  if (hasMoved) return 'failover';
+  return exchange?.isRetry ? 'retry' : undefined;
+}
+
+function rowsOf(attempt: LoggedAttempt): AttemptFields[] {
   const { jobLog, step } = attempt;
   const { job } = jobLog;
   const script = job.scripts[step] as StepScript;
-  const exchanges = attempt.exchanges.length > 0 ? attempt.exchanges : [undefined];
-  return exchanges.map((exchange, index) => {
+  const requests =
+    attempt.requests.length > 0 ? attempt.requests : [{ exchange: undefined, provider: attempt.provider }];
+  const reasonAt = (index: number): Attempt['reason'] | undefined =>
+    index === 0
+      ? attempt.reason
+      : reasonInside(requests[index]?.exchange, requests[index]?.provider !== requests[index - 1]?.provider);
+  return requests.map(({ exchange, provider }, index) => {
     const generation = exchange?.generation;
     const row: AttemptFields = {
       job: job.id,
@@ -166,7 +203,7 @@ function rowsOf(attempt: Attempt): AttemptFields[] {
       sent_ms: roundMs(index === 0 ? attempt.sentAt : exchange?.arrivedAt) as number,
       ended_ms: roundMs(exchange?.closedAt),
       status: exchange?.status,
-      input_tokens: script.inputTokens,
+      input_tokens: generation?.schedule.inputTokens ?? script.inputTokens,
       output_tokens: script.outputTokens,
       generation_start_ms: roundMs(generation?.schedule.startedAt),
       generation_end_ms: roundMs(generation?.outcome?.at),
@@ -174,9 +211,12 @@ function rowsOf(attempt: Attempt): AttemptFields[] {
         generation &&
         (exchange.replayed ? 0 : generation.schedule.inputTokens + (generation.outcome?.tokens ?? 0)),
       replayed: generation && exchange.replayed,
+      provider: provider || undefined,
+      reason: reasonAt(index),
       ...(index === 0 && attempt.waits),
     };
-    if (index < exchanges.length - 1) return Object.assign(row, { outcome: 'retried-inside' });
+    if (index < requests.length - 1)
+      return Object.assign(row, { outcome: reasonAt(index + 1) ? 'retried-inside' : 'continued-inside' });
     row.ended_ms = roundMs(attempt.endedAt);
     row.outcome = attempt.outcome;
     row.cause = attempt.cause;

@@ -1,93 +1,94 @@
 import type { Clock, Timer } from '../../lib/time/clock.ts';
 import type { Streams } from '../../lib/time/random.ts';
-import type { WorkClass } from '../scenario/classes.ts';
+import type { Ending } from '../../lib/work/item.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { type Arrivals, arrivalsOf } from './arrivals.ts';
-import type { AttemptLog } from './attempt-log.ts';
-import { Job } from './job.ts';
-import { SideEffectScript, StepScript } from './step-script.ts';
-import { Tally } from './tally.ts';
+import type { Job } from './job.ts';
+import { expectedOutputOf, type JobMaker } from './job-maker.ts';
+import { Users } from './users.ts';
 
 /** One class's arrivals, and how far the run has got through them. */
 interface Source {
+  classIndex: number;
   arrivals: Arrivals;
-  tally: Tally;
-  warmupTally: Tally;
+  steps: number;
+  expectedOutput: number[];
   next: number;
 }
 
-/** Makes each job at its arrival time, whatever has become of the earlier ones. */
+/** Brings each job at its time: an arrival whatever has become of the earlier ones, a turn when its user is ready. */
 export class Feed {
-  readonly tallies: Tally[];
-  /** Of the jobs that arrive during the warm-up. */
-  readonly warmupTallies: Tally[];
-  scriptsMade = 0;
   readonly lastArrivalAt: number;
   private readonly sources: Source[];
-  private readonly backoffs: Streams;
-  private readonly meanOutputs: Map<WorkClass, number>;
-  private readonly warmup: number;
-  private jobs = 0;
+  private readonly users: Users | undefined;
+  private arrived = 0;
+  private nextScript = 0;
   private isStopped = false;
-  private cancel: (() => void) | undefined;
+  private timer: Timer | undefined;
 
   constructor(
-    { classes, slo, warmup = 0 }: Cell,
+    cell: Cell,
     runStreams: Streams,
-    private readonly log: AttemptLog | undefined,
-    /** Where to keep every script under its id, for a provider that must look them up. */
-    readonly scripts: StepScript[] | undefined,
+    private readonly clock: Clock,
+    private readonly maker: JobMaker,
+    private readonly accept: (job: Job) => void,
+    /** Called when the last arrival is in, and after each turn. */
+    private readonly fed: () => void,
   ) {
-    this.sources = classes.map((each) => ({
-      arrivals: arrivalsOf(each, runStreams),
-      tally: new Tally(each, slo),
-      warmupTally: new Tally(each, slo),
-      next: 0,
-    }));
-    this.tallies = this.sources.map(({ tally }) => tally);
-    this.warmupTallies = this.sources.map(({ warmupTally }) => warmupTally);
-    this.warmup = warmup;
-    this.lastArrivalAt = Math.max(...this.sources.map(({ arrivals }) => arrivals.times.at(-1) ?? 0));
-    this.backoffs = runStreams.for('backoff');
-    this.meanOutputs = new Map(
-      this.sources.map(({ tally, arrivals: { outputTokens } }) => [
-        tally.workClass,
-        Math.ceil(outputTokens.reduce((a, b) => a + b, 0) / outputTokens.length),
-      ]),
+    this.sources = cell.classes.flatMap((each, classIndex) => {
+      if (each.users) return [];
+      const arrivals = arrivalsOf(each, runStreams);
+      const meanOutput = arrivals.outputTokens.reduce((a, b) => a + b, 0) / arrivals.outputTokens.length;
+      const expectedOutput = expectedOutputOf(each, meanOutput);
+      return { classIndex, arrivals, steps: each.steps.length, expectedOutput, next: 0 };
+    });
+    if (cell.classes.some(({ users }) => users)) {
+      this.users = new Users(cell, runStreams, clock, maker, (job) => {
+        accept(job);
+        fed();
+      });
+    }
+    this.lastArrivalAt = Math.max(
+      ...this.sources.map(({ arrivals }) => arrivals.times.at(-1) ?? 0),
+      ...cell.classes.map(({ users, from = 0 }) => (users ? from + users.for : 0)),
     );
   }
 
+  /** Whether no job is due, unless an open one ends and its user goes on. */
   get isDone(): boolean {
-    return this.sources.every(({ next, arrivals }) => next === arrivals.times.length);
+    return (
+      !this.users?.isAnyThinking && this.sources.every(({ next, arrivals }) => next === arrivals.times.length)
+    );
   }
 
-  /** A client cannot know one answer's length in advance, but its owner knows the average. */
-  meanOutputTokens(job: Job): number {
-    return this.meanOutputs.get(job.tally.workClass) as number;
-  }
-
-  start(clock: Clock, accept: (job: Job) => void, done: () => void): void {
-    let timer: Timer | undefined;
+  start(): void {
+    const { clock } = this;
     const feed = (): void => {
       const now = clock.now();
       for (let source = this.earliest(); source; source = this.earliest()) {
         const time = source.arrivals.times[source.next] as number;
         if (time > now) {
-          timer = clock.at(time, feed);
+          this.timer = clock.at(time, feed);
           return;
         }
-        accept(this.makeJob(source, time));
+        this.accept(this.makeJob(source, time));
         if (this.isStopped) return;
       }
-      done();
+      this.fed();
     };
-    timer = clock.at(0, feed);
-    this.cancel = () => clock.cancel(timer);
+    this.timer = clock.at(0, feed);
+    this.users?.start();
+  }
+
+  /** A job that was lost has no ending. */
+  left(job: Job, ending: Ending | undefined): void {
+    if (!this.isStopped) this.users?.answered(job, ending);
   }
 
   stop(): void {
     this.isStopped = true;
-    this.cancel?.();
+    this.clock.cancel(this.timer);
+    this.users?.stop();
   }
 
   private earliest(): Source | undefined {
@@ -106,18 +107,16 @@ export class Feed {
   }
 
   private makeJob(source: Source, time: number): Job {
-    const tally = time < this.warmup ? source.warmupTally : source.tally;
+    const { arrivals } = source;
     const index = source.next++;
-    const inputTokens = source.arrivals.inputTokens[index] as number;
-    const outputTokens = source.arrivals.outputTokens[index] as number;
-    const scripts = tally.workClass.steps.map(({ sideEffect }) => {
-      const Kind = sideEffect ? SideEffectScript : StepScript;
-      const script = new Kind(this.scriptsMade++, inputTokens, outputTokens, tally.ledger);
-      this.scripts?.push(script);
-      return script;
-    });
-    const job = new Job(++this.jobs, time, tally, scripts, this.backoffs, this.log);
-    tally.arrived(job);
-    return job;
+    const spec = {
+      key: ++this.arrived,
+      firstScript: this.nextScript,
+      inputTokens: arrivals.inputTokens[index] as number,
+      outputTokens: arrivals.outputTokens[index] as number,
+      reasoningTokens: arrivals.reasoningTokens[index] as number,
+    };
+    this.nextScript += source.steps;
+    return this.maker.make(source.classIndex, time, spec, source.expectedOutput);
   }
 }

@@ -1,4 +1,4 @@
-import type { Observer, Wait } from '../../lib/client/call.ts';
+import type { Attempt, AttemptObserver, Observer, Wait } from '../../lib/client/call.ts';
 import { causeOf, type Outcome } from '../../lib/client/outcome.ts';
 import type { Random, Streams } from '../../lib/time/random.ts';
 import type { Item, Step } from '../../lib/work/item.ts';
@@ -19,6 +19,10 @@ export class Job implements Item, Observer {
   constructor(
     /** Counted from 1, in order of arrival. */
     readonly id: number,
+    /** Keys its random draws. */
+    readonly key: number,
+    /** Who sent it, if it is a turn. */
+    readonly user: number | undefined,
     readonly acceptedAt: number,
     readonly tally: Tally,
     readonly scripts: StepScript[],
@@ -40,34 +44,37 @@ export class Job implements Item, Observer {
 
   /** The job's own stream for backoffs, made on first use because most jobs never need it. */
   random(): number {
-    this.stream ??= this.streams.for(this.id).random();
+    this.stream ??= this.streams.for(this.key).random();
     return this.stream();
   }
 
   /** A call starts. If the last one was stopped or refused after a wait, that wait led to no attempt. */
   began(step: number): void {
     this.step = step;
-    if (this.jobLog) this.jobLog.nextWaits = {};
+    if (this.jobLog) this.jobLog.nextWaits = [{}, {}];
   }
 
-  sent(): void {
-    this.log?.sent(this);
+  sent(attempt: Attempt): AttemptObserver | undefined {
+    const { reason } = attempt;
+    if (reason === 'hedge' || reason === 'failover') {
+      this.tally.counts[`${reason}s`]++;
+      this.scripts[this.step]?.expectCopy();
+    }
+    return this.log?.sent(this, attempt);
   }
 
-  waited(wait: Wait): void {
-    this.log?.waited(this, wait);
+  waited(wait: Wait, isCopy = false): void {
+    this.log?.waited(this, wait, isCopy);
   }
 
   text(_text: string, chunks: number, at: number): void {
     this.firstTextAt ??= at;
     this.tally.counts.chunks += chunks;
-    this.log?.text(this, chunks, at);
   }
 
   ended(outcome: Outcome): void {
     const type = causeOf(outcome)?.type;
     if (type === 'timeout') this.tally.counts.timeouts++;
     if (type === 'network') this.tally.counts.network_errors++;
-    this.log?.ended(this, outcome);
   }
 }

@@ -1,8 +1,7 @@
 // One run of one cell: jobs arrive, a worker takes them through the arm's client, and a tally counts.
 
-import type { Call } from '../../lib/client/call.ts';
+import type { Fleet } from '../../lib/client/fleet.ts';
 import type { Outcome } from '../../lib/client/outcome.ts';
-import { withPolicies } from '../../lib/client/stack.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Metrics } from '../../lib/results/metrics.ts';
 import { describePoint } from '../../lib/results/point.ts';
@@ -12,25 +11,29 @@ import type { Ending, Place } from '../../lib/work/item.ts';
 import type { WorkerContext } from '../../lib/work/lane.ts';
 import { type Host, Worker } from '../../lib/work/worker.ts';
 import type { Exchange } from '../../mock-provider/exchange.ts';
-import type { Provider, ProviderHooks } from '../../mock-provider/provider.ts';
-import { ScriptedRequest } from '../../mock-provider/script.ts';
+import type { ProviderHooks } from '../../mock-provider/provider.ts';
 import type { Cell } from '../scenario/plan.ts';
+import { Accounts, type Bill } from './accounts.ts';
 import { type AttemptFields, AttemptLog } from './attempt-log.ts';
+import { fleetOf, startClients } from './clients.ts';
 import { Feed } from './feed.ts';
 import type { Job } from './job.ts';
-import { memoryShortageAt, runawayIn, standstillOf } from './runaway.ts';
+import { JobMaker } from './job-maker.ts';
+import { metricsOf } from './metrics.ts';
+import { excessOf, memoryShortageAt, runawayIn, standstillOf } from './runaway.ts';
 import type { Lag, Stage, StageFactory } from './stage.ts';
 import type { StepScript } from './step-script.ts';
-import { afterWarmup, metricsOf } from './tally.ts';
 import { type ItemFields, type PendingFields, WorkLog } from './work-log.ts';
 
 const DEFAULT_HORIZON_MS = 24 * 3_600_000;
-const JOBS_BETWEEN_MEMORY_CHECKS = 10_000;
+const JOBS_BETWEEN_CHECKS = 10_000;
 
 export interface RunResult {
   metrics: Metrics;
   /** By class, where the workload has classes. */
   classes?: Record<string, Metrics>;
+  /** By provider, where the scenario names them. */
+  providers?: Record<string, Bill>;
   lag?: Lag;
 }
 
@@ -58,13 +61,16 @@ export async function runOnce(
 ): Promise<RunResult> {
   const streams = Streams.fromSeed(cell.seed).for(run);
   let current: Run | undefined;
-  const forProvider = (): ProviderHooks => ({
-    scriptWithId: (id) => current?.feed.scripts?.[id],
-    onRequest: (exchange) => current?.received(exchange),
+  const accounts = new Accounts(cell.providers);
+  const fail = (error: unknown): void => current?.failed(error);
+  const forProvider = (index: number): ProviderHooks => ({
+    scriptWithId: (id) => current?.maker.scripts?.get(id),
+    ledgersFor: (script) => accounts.ledgersFor(index, script as StepScript | undefined),
+    onRequest: (exchange) => current?.received(exchange, index),
+    onUnknownRoute: (message) => fail(new InputError(message)),
   });
-  const made = await makeStage(cell, streams, { ...forProvider(), forProvider, fail: (error) => current?.failed(error) });
-  const stage = { ...made, provider: (made.providers?.[0] ?? made.provider) as Provider };
-  current = new Run(cell, stage, streams, options);
+  const stage = await makeStage(cell, streams, { forProvider, fail });
+  current = new Run(cell, stage, streams, accounts, options);
   try {
     return await current.play(options.signal);
   } catch (error) {
@@ -85,7 +91,9 @@ function detailOf(ending: Ending): string | undefined {
 }
 
 class Run implements Host<Job> {
-  readonly feed: Feed;
+  readonly maker: JobMaker;
+  private readonly feed: Feed;
+  private readonly fleet: Fleet;
   private readonly recorder: Recorder | undefined;
   private readonly isShortOfMemory: RunOptions['isShortOfMemory'];
   private readonly attemptLog: AttemptLog | undefined;
@@ -95,11 +103,13 @@ class Run implements Host<Job> {
   private abort: ((error: unknown) => void) | undefined;
   private stoppedAt: number | undefined;
   private cutAt: number | undefined;
+  private requests = 0;
 
   constructor(
     private readonly cell: Cell,
-    private readonly stage: Stage & { provider: Provider },
+    private readonly stage: Stage,
     private readonly streams: Streams,
+    private readonly accounts: Accounts,
     { recorder, isShortOfMemory }: RunOptions,
   ) {
     this.recorder = recorder;
@@ -107,7 +117,16 @@ class Run implements Host<Job> {
     const envelopes = new Map(cell.classes.map(({ name }) => [name, this.envelopeFor(name)]));
     this.attemptLog = recorder && new AttemptLog(stage.clock, recorder.attempt);
     this.workLog = recorder?.work && cell.tracksWork ? new WorkLog(stage.clock, envelopes) : undefined;
-    this.feed = new Feed(cell, streams, this.attemptLog, stage.carriesScripts ? undefined : []);
+    this.fleet = fleetOf(cell);
+    this.maker = new JobMaker(cell, streams, this.attemptLog, stage.carriesScripts ? undefined : new Map());
+    this.feed = new Feed(
+      cell,
+      streams,
+      stage.clock,
+      this.maker,
+      (job) => this.accept(job),
+      () => this.worker?.isIdle && this.idle(),
+    );
   }
 
   async play(signal: AbortSignal | undefined): Promise<RunResult> {
@@ -120,29 +139,20 @@ class Run implements Host<Job> {
         const horizon = cell.horizon ?? feed.lastArrivalAt + DEFAULT_HORIZON_MS;
         await this.work(horizon);
         this.closeBooks();
-        await this.letProviderFinish(horizon, signal);
+        await this.letProvidersFinish(horizon, signal);
       })
       .finally(() => signal?.removeEventListener('abort', interrupt));
     this.attemptLog?.flush(true);
 
-    const circumstances = {
-      price: cell.provider.price,
-      hasEnvelope: !!(cell.arm.envelope ?? cell.arm.envelopes),
-      stoppedAt: this.stoppedAt as number,
-      cutAt: this.cutAt,
-    };
-    const named = feed.tallies.filter(({ workClass }) => workClass.name !== '');
-    const classes = named.map((tally) => [
-      tally.workClass.name,
-      metricsOf([tally], tally.ledger, circumstances),
-    ]);
+    const circumstances = { cell, stoppedAt: this.stoppedAt as number, cutAt: this.cutAt };
+    const { tallies } = this.maker;
+    const classes = tallies
+      .filter(({ workClass }) => workClass.name !== '')
+      .map((tally) => [tally.workClass.name, metricsOf([tally], tally.ledger, circumstances)]);
     return {
-      metrics: metricsOf(
-        feed.tallies,
-        cell.warmup ? afterWarmup(stage.provider.ledger, feed) : stage.provider.ledger,
-        circumstances,
-      ),
+      metrics: metricsOf(tallies, this.accounts.total, circumstances),
       classes: classes.length > 0 ? Object.fromEntries(classes) : undefined,
+      providers: this.accounts.byProvider(),
       lag: stage.lag(),
     };
   }
@@ -163,19 +173,17 @@ class Run implements Host<Job> {
         resolve();
       });
       for (const crash of this.cell.crashes) worker.crashAt(crash.at, crash.for);
-      this.feed.start(
-        clock,
-        (job) => this.accept(job, worker),
-        () => worker.isIdle && resolve(),
-      );
+      this.feed.start();
     });
   }
 
-  private accept(job: Job, worker: Worker<Job>): void {
-    worker.accept(job);
-    if (job.id % JOBS_BETWEEN_MEMORY_CHECKS > 0 || !this.isShortOfMemory?.()) return;
+  private accept(job: Job): void {
+    this.worker?.accept(job);
+    if (job.id % JOBS_BETWEEN_CHECKS > 0) return;
+    const excess = this.isShortOfMemory?.() ? memoryShortageAt(job) : excessOf(this.maker.scriptsMade, job);
+    if (!excess) return;
     this.feed.stop();
-    this.failed(new InputError(memoryShortageAt(job)));
+    this.failed(new InputError(excess));
   }
 
   private closeBooks(): void {
@@ -193,25 +201,21 @@ class Run implements Host<Job> {
     worker.close();
   }
 
-  /** The provider goes on, and bills, after its clients have left. */
-  private async letProviderFinish(horizon: number, signal: AbortSignal | undefined): Promise<void> {
-    const { clock, provider, isCarrying } = this.stage;
-    for (let pause = 1; (provider.inflight > 0 || isCarrying()) && clock.now() < horizon; pause *= 2) {
+  /** A provider goes on, and bills, after its clients have left. */
+  private async letProvidersFinish(horizon: number, signal: AbortSignal | undefined): Promise<void> {
+    const { clock, providers, isCarrying } = this.stage;
+    const isBusy = (): boolean => providers.some(({ inflight }) => inflight > 0) || isCarrying();
+    for (let pause = 1; isBusy() && clock.now() < horizon; pause *= 2) {
       await clock.sleep(Math.min(pause, 1000, horizon - clock.now()));
       signal?.throwIfAborted();
     }
-    provider.close();
+    for (const provider of providers) provider.close();
   }
 
-  received(exchange: Exchange): void {
-    this.attemptLog?.received(exchange);
-    const { requests } = this.stage.provider.ledger;
-    const runaway = runawayIn(
-      exchange.script as StepScript | undefined,
-      exchange.arrivedAt,
-      requests,
-      this.feed.scriptsMade,
-    );
+  received(exchange: Exchange, provider: number): void {
+    this.attemptLog?.received(exchange, this.cell.providers[provider]?.name as string);
+    const script = exchange.script as StepScript | undefined;
+    const runaway = runawayIn(script, exchange.arrivedAt, ++this.requests, this.maker.scriptsMade);
     if (runaway) this.failed(new InputError(runaway));
   }
 
@@ -221,26 +225,7 @@ class Run implements Host<Job> {
   }
 
   connect(): WorkerContext<Job>['perform'] {
-    const { arm, clients: clientCount } = this.cell;
-    const { clock, transport } = this.stage;
-    const clients = Array.from({ length: clientCount }, (_, index) => withPolicies(transport(0, index), arm, clock));
-    const dealing = this.streams.for('clients');
-    return (job, step, stop, idempotencyKey) => {
-      const client = clients[
-        clientCount === 1 ? 0 : Math.floor(dealing.for(job.id).random()() * clientCount)
-      ] as Call;
-      const script = job.scripts[step] as StepScript;
-      const request = new ScriptedRequest(script, arm.stream, arm.maxTokens, this.feed.meanOutputTokens(job));
-      job.began(step);
-      return client({
-        request,
-        stop,
-        random: job.random.bind(job),
-        observer: job,
-        idempotencyKey,
-        watchdog: undefined,
-      });
-    };
+    return startClients(this.cell, this.stage, this.streams, this.fleet);
   }
 
   called(job: Job, step: number, outcome: Outcome): void {
@@ -254,6 +239,7 @@ class Run implements Host<Job> {
     this.attemptLog?.jobEnded(job, ending);
     this.workLog?.ended(job, ending, stepsDone);
     this.recorder?.job?.(job, ending.state, now, detailOf(ending));
+    this.feed.left(job, ending);
   }
 
   moved(job: Job, place: Place): void {
@@ -267,6 +253,7 @@ class Run implements Host<Job> {
     job.tally.left(job, this.stage.clock.now());
     this.workLog?.vanished(job, reason, stepsDone);
     this.recorder?.job?.(job, 'lost', this.stage.clock.now(), reason);
+    this.feed.left(job, undefined);
   }
 
   alerted(job: Job): void {

@@ -1,6 +1,6 @@
 // The ways in which a run cannot end: it retries for ever, waits for what cannot come, or fills the memory.
 import type { Worker } from '../../lib/work/worker.ts';
-import { count } from '../scenario/limits.ts';
+import { count, LIMITS } from '../scenario/limits.ts';
 import type { Job } from './job.ts';
 import type { StepScript } from './step-script.ts';
 
@@ -32,6 +32,12 @@ export function runawayIn(
 
 export function memoryShortageAt({ id }: Job): string {
   return `this machine's memory is full after ${count(id)} jobs. Every open job takes some: use fewer jobs, or spread their arrivals so that fewer wait at once.`;
+}
+
+/** Only a run can tell how many turns its users send. */
+export function excessOf(calls: number, { user }: Job): string | undefined {
+  if (user === undefined || calls <= LIMITS.jobs) return undefined;
+  return `its users passed the limit of ${count(LIMITS.jobs)} jobs a run, counting each step. Use fewer users, a longer think or a shorter for.`;
 }
 
 export function standstillOf(worker: Worker<Job>): string {

@@ -2,6 +2,7 @@
 // adds those that need Node: other people's clients, and real sockets.
 
 import type { Call } from '../../lib/client/call.ts';
+import { followsHeaders } from '../../lib/client/check-policies.ts';
 import { fetchTransport } from '../../lib/client/fetch-transport.ts';
 import type { Clock } from '../../lib/time/clock.ts';
 import type { EventLoop } from '../../lib/time/event-loop.ts';
@@ -21,8 +22,7 @@ export const DUMMY_KEY = 'tidegauge-dummy-key';
 export interface Stage {
   clock: Clock;
   /** In the cell's order. */
-  providers?: Provider[];
-  provider?: Provider;
+  providers: Provider[];
   /** From one client to one provider, both counted from 0. It is made afresh at each start of the worker. */
   transport(provider: number, client: number): Call;
   /** True if each request brings its script along, so that none need be kept once its job is over. */
@@ -37,7 +37,7 @@ export interface Stage {
 }
 
 /** How a stage tells the run what happens. */
-export interface StageHooks extends ProviderHooks {
+export interface StageHooks {
   forProvider(index: number): ProviderHooks;
   /** Ends the run with this error. */
   fail(error: unknown): void;
@@ -69,8 +69,7 @@ export function virtualStage(loop: EventLoop): StageFactory {
   };
 }
 
-export function memoryStage(cell: Cell, clock: VirtualClock, some: Provider | Provider[], network: Network): Stage {
-  const providers = [some].flat();
+export function memoryStage(cell: Cell, clock: VirtualClock, providers: Provider[], network: Network): Stage {
   return {
     clock,
     providers,
@@ -79,7 +78,10 @@ export function memoryStage(cell: Cell, clock: VirtualClock, some: Provider | Pr
       if (cell.service === 'versioned-row') return versionedRowTransport(provider, network);
       return needsBytes(cell, index)
         ? overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network, ReadyResponse), provider.clock, index)
-        : directTransport(provider, network, cell.arm.acceptDone);
+        : directTransport(provider, network, cell.arm.acceptDone, {
+            acceptEmpty: cell.arm.acceptEmpty,
+            model: MODEL,
+          });
     },
     drive: (play) => clock.run(play()),
     isCarrying: () => network.inTransit > 0,
@@ -92,7 +94,13 @@ export function memoryStage(cell: Cell, clock: VirtualClock, some: Provider | Pr
 function needsBytes({ service, arm, providers }: Cell, index: number): boolean {
   if (service === 'versioned-row') return false;
   const { dialect = arm.dialect, settings } = providers[index] as NamedProvider;
-  return dialect !== 'openai' || arm.acceptEmpty === false || settings.splitBytes !== undefined || settings.lineEnding !== 'lf';
+  return (
+    dialect !== 'openai' ||
+    followsHeaders(arm) ||
+    !!settings.contentParts ||
+    settings.splitBytes !== undefined ||
+    settings.lineEnding !== 'lf'
+  );
 }
 
 export function overBytes(
@@ -103,5 +111,8 @@ export function overBytes(
   index = 0,
 ): Call {
   const { dialect = arm.dialect } = providers[index] as NamedProvider;
-  return fetchTransport({ ...arm, dialect, baseURL: `${origin}/v1`, apiKey: DUMMY_KEY, model: MODEL, fetch }, clock);
+  return fetchTransport(
+    { ...arm, dialect, baseURL: `${origin}/v1`, apiKey: DUMMY_KEY, model: MODEL, fetch },
+    clock,
+  );
 }

@@ -1,23 +1,23 @@
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { formatValue } from '../../lib/results/format.ts';
-import type { Distribution } from '../../lib/time/distribution.ts';
-import type { Step } from '../../lib/work/item.ts';
+import { type Distribution, meanOf } from '../../lib/time/distribution.ts';
 import { count, LIMITS } from './limits.ts';
 import type { Loader } from './loader.ts';
 import type { Scenario } from './schema.ts';
 import type { Trace } from './trace.ts';
-import type { Flow, Workload } from './workload.ts';
+import type { Flow, Workload, WorkStep } from './workload.ts';
 
-const ONE_CALL: Step[] = [{ name: '', optional: false, sideEffect: false }];
+const GUESSED_TURN_MS = 1000;
+const ONE_CALL: WorkStep[] = [{ name: '', optional: false, sideEffect: false }];
 
 /** A class of work with its defaults filled in and its trace read. The one class of a plain workload has no name. */
 export interface WorkClass extends Flow {
   name: string;
   inputTokens: Distribution;
   outputTokens: Distribution;
-  steps: Step[];
-  /** Of a rate or a trace. A herd has been multiplied already. */
+  steps: WorkStep[];
+  /** Of a rate or a trace. A herd or a count of users has been multiplied already. */
   scale: number;
   recorded?: Trace;
 }
@@ -29,17 +29,15 @@ export async function classesOf(workload: Workload, loader: Loader, locate: Loca
     const { inputTokens = defaults.inputTokens, outputTokens = defaults.outputTokens } = flow;
     const { steps = ONE_CALL, ...rest } = { ...defaults, ...flow };
     const scale = (defaults.scale ?? 1) * (flow.scale ?? 1);
-    classes.push({
-      ...rest,
-      ...(rest.herd ? { herd: Math.max(1, Math.round(rest.herd * scale)), scale: 1 } : { scale }),
-      name,
-      inputTokens,
-      outputTokens,
-      steps,
-      recorded:
-        rest.trace &&
-        (await loader.trace(rest.trace, locate(['workload', ...(name ? ['classes', name] : []), 'trace']))),
-    });
+    const place = ['workload', ...(name ? ['classes', name] : [])];
+    const recorded = rest.trace && (await loader.trace(rest.trace, locate([...place, 'trace'])));
+    const workClass = scaled({ ...rest, name, inputTokens, outputTokens, steps, recorded, scale });
+    if (workClass.users && workClass.users.count > LIMITS.users) {
+      throw new InputError(
+        `${locate([...place, 'scale'])}: makes ${count(workClass.users.count)} users; the limit is ${count(LIMITS.users)}`,
+      );
+    }
+    classes.push(withDeadline(workClass, workClass.users?.patience));
   }
   // Traffic that is scaled down is made in full and then thinned.
   const calls = classes.reduce(
@@ -62,13 +60,18 @@ export function withDeadline(workClass: WorkClass, deadline: number | undefined)
   return { ...workClass, deadline: Math.min(deadline, workClass.deadline ?? deadline) };
 }
 
-export function expectedJobs({ herd, poisson = [], recorded, scale }: WorkClass): number {
-  return (
-    scale *
-    (herd ??
-      recorded?.timesMs.length ??
-      [poisson].flat().reduce((total, rate) => total + (rate.perSecond * rate.for) / 1000, 0))
-  );
+function scaled(workClass: WorkClass): WorkClass {
+  const { herd, users, scale } = workClass;
+  const times = (whole: number): number => Math.max(1, Math.round(whole * scale));
+  if (herd) return { ...workClass, herd: times(herd), scale: 1 };
+  return users ? { ...workClass, users: { ...users, count: times(users.count) }, scale: 1 } : workClass;
+}
+
+/** For users it is a rough guess, since their number of turns depends on how soon they are answered. */
+export function expectedJobs({ herd, poisson = [], recorded, users, scale }: WorkClass): number {
+  if (users) return users.count * Math.ceil(users.for / (meanOf(users.think) + GUESSED_TURN_MS));
+  const ofRates = [poisson].flat().reduce((total, rate) => total + (rate.perSecond * rate.for) / 1000, 0);
+  return scale * (herd ?? recorded?.timesMs.length ?? ofRates);
 }
 
 /** Refuses a warm-up that would leave nothing to measure, which would read as a run without a failure. */
@@ -82,7 +85,8 @@ export function checkWarmup({ warmup, horizon }: Scenario, classes: WorkClass[],
   );
 }
 
-function arrivalsEndOf({ from = 0, poisson = [], trace, recorded }: WorkClass): number {
+function arrivalsEndOf({ from = 0, poisson = [], trace, recorded, users }: WorkClass): number {
+  if (users) return from + users.for;
   if (trace && recorded) return from + (recorded.timesMs.at(-1) ?? 0) / trace.speed;
   return [poisson].flat().reduce((end, rate) => end + rate.for, from);
 }

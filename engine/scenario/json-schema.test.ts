@@ -15,9 +15,9 @@ test('it spells defaults as a scenario does', () => {
   const { provider, runs } = jsonSchema().properties;
   expect([
     provider.properties.tokenDelay.default,
-    provider.properties.retryAfter.default,
+    provider.properties.slowdown.default,
     runs.default,
-  ]).toEqual(['60ms', '1s', 30]);
+  ]).toEqual(['60ms', '0ms', 30]);
 });
 
 test("an arm's provider has the provider's keys", () => {

@@ -9,6 +9,7 @@ export const LIMITS = {
   runs: 10_000,
   arms: 100,
   providers: 20,
+  steps: 20,
   clients: 10_000,
   users: 100_000,
   /** In one conversation. */

@@ -9,7 +9,7 @@ export interface Loader {
   /** `where` starts an error's message. */
   trace(options: NonNullable<Flow['trace']>, where: string): Promise<Trace>;
   /** Refuses an arm whose client could not run. */
-  checkClient(arm: Arm, locate: Locate): Promise<void>;
+  checkClient(arm: Arm, locate: Locate, providers: string[]): Promise<void>;
   /** The SHA-256 of all that it has loaded, by name. */
   hashes(): Record<string, string>;
 }

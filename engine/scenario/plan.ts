@@ -6,6 +6,7 @@ import { InputError, suggest } from '../../lib/input/errors.ts';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';
 import { type Point, tableValue } from '../../lib/results/point.ts';
 import type { ProviderSettings } from '../../mock-provider/settings.ts';
+import { checkArm } from './arm-checks.ts';
 import { baselineOf } from './baseline.ts';
 import { checkWarmup, classesOf, type WorkClass, withDeadline } from './classes.ts';
 import { checkClientKeys } from './client-keys.ts';
@@ -89,8 +90,13 @@ export async function planOf(
         settings: { ...each.settings, apiKey: undefined },
       }));
       const locateArm: Locate = (path) => locateHere(['arms', armName, ...path]);
+      checkArm(arm, providers, classes, locateArm);
       checkClientKeys(arm, here.service, locateArm);
-      await loader.checkClient(arm, locateArm);
+      await loader.checkClient(
+        arm,
+        locateArm,
+        providers.map(({ name }) => name),
+      );
       cells.push({
         experiment: name,
         point,

@@ -9,7 +9,7 @@ import { experimentName } from '../../lib/results/manifest.ts';
 import { sweptValue } from '../../lib/results/point.ts';
 import { duration, positiveDuration } from '../../lib/time/duration.ts';
 import { envelopeOptions } from '../../lib/work/envelope.ts';
-import { providerSettings } from '../../mock-provider/settings.ts';
+import { providerKeys } from '../../mock-provider/settings.ts';
 import { networkSettings } from '../../mock-provider/transports/network.ts';
 import { clientShape } from './client-shape.ts';
 import { expectation } from './expectation.ts';
@@ -50,7 +50,7 @@ export const scenarioSchema = z.strictObject({
     .optional()
     .describe('How soon a job must complete, and show its first text, to count as goodput'),
   service: z.enum(['chat', 'versioned-row']).default('chat').describe('What the jobs call'),
-  provider: providerSettings.prefault({}),
+  provider: providerKeys.prefault({}),
   providers: providers.optional(),
   network: networkSettings.prefault({}).describe('Virtual clock only'),
   workload,
@@ -69,7 +69,11 @@ export const scenarioSchema = z.strictObject({
     .record(z.string(), z.array(sweptValue).min(1))
     .default({})
     .describe('A list of values for each dotted path. Every combination is run'),
-  expect: z.array(expectation).max(1000).default([]).describe('Judged on the median over runs'),
+  expect: z
+    .array(expectation)
+    .max(1000)
+    .default([])
+    .describe('Bounds on the median, mean or worst of the runs'),
   tune: tuneBlock.optional(),
   virtualOnly: z.string().optional().describe('Why this scenario has no meaning on the real clock'),
   claims: z.array(claim).max(1000).default([]),
@@ -85,5 +89,5 @@ export const scenarioSchema = z.strictObject({
 export type Scenario = z.output<typeof scenarioSchema>;
 /** As it is written: durations are text. */
 export type ScenarioInput = Omit<z.input<typeof scenarioSchema>, 'provider'> & {
-  provider?: z.input<typeof providerSettings>;
+  provider?: z.input<typeof providerKeys>;
 };

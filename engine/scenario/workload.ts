@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { localText } from '../../lib/results/figure.ts';
-import { distributionOf } from '../../lib/time/distribution.ts';
+import { distributionOf, meanOf } from '../../lib/time/distribution.ts';
 import { duration, positiveDuration } from '../../lib/time/duration.ts';
 import { LIMITS } from './limits.ts';
 import { label } from './names.ts';
 import { traceOptions } from './trace.ts';
 
-export const ARRIVAL_KEYS = ['herd', 'poisson', 'trace'] as const;
+export const ARRIVAL_KEYS = ['herd', 'poisson', 'trace', 'users'] as const;
 
 const rate = z.strictObject({ perSecond: z.number().min(0), for: positiveDuration });
 const tokens = distributionOf(z.int().min(0).max(LIMITS.tokens));
@@ -15,6 +15,26 @@ const step = z.strictObject({
   name: label,
   optional: z.boolean().default(false).describe('May be skipped by a degrade disposition'),
   sideEffect: z.boolean().default(false).describe('Takes effect each time the provider finishes it'),
+  inputTokens: tokens.optional().describe("Default: the job's"),
+  outputTokens: tokens.optional().describe("Default: the job's"),
+  reasoningTokens: tokens.optional().describe("Default: the job's"),
+});
+export type WorkStep = z.output<typeof step>;
+
+const users = z.strictObject({
+  count: z.int().min(1).max(LIMITS.users),
+  for: positiveDuration.describe('No turn is sent after this long'),
+  think: distributionOf(duration)
+    .prefault('0ms')
+    .refine(
+      (think) => meanOf(think) >= 1,
+      'users who never wait would send without end when a call fails at once. Give them a think time of 1ms or more, such as think: 10s',
+    )
+    .describe('From the end of one turn to the start of the next'),
+  turns: z.int().min(1).max(LIMITS.turns).default(1).describe('In one conversation'),
+  patience: positiveDuration
+    .optional()
+    .describe('A user cancels a turn that takes this long, and sends it again'),
 });
 
 const flowShape = {
@@ -30,12 +50,21 @@ const flowShape = {
       ...traceOptions,
     })
     .optional(),
+  users: users
+    .optional()
+    .describe('A closed loop: each user sends a turn, waits for it, thinks and sends the next'),
   from: duration.optional().describe('When the arrivals start'),
   inputTokens: tokens.optional(),
   outputTokens: tokens.optional(),
   reasoningTokens: tokens.optional().describe('Billed as output, and silent before the first text'),
   scale: z.number().min(0.001).max(10_000).optional().describe('Multiplies the traffic, over the same time'),
-  steps: z.array(step).min(1).max(20).optional().describe('One call each, in order; default: a single call'),
+  steps: z
+    .array(step)
+    .min(1)
+    .max(LIMITS.steps)
+    .optional()
+    .describe('One call each, in order; default: a single call'),
+  priority: z.number().optional().describe('Higher goes first at a gate or a limiter; default: 0'),
   deadline: positiveDuration.optional().describe('A job still open this long after it arrived is cancelled'),
 };
 
@@ -61,10 +90,12 @@ export const workload = z
     classes: z
       .record(
         label,
-        flow.extend({ label: localText.optional().describe('Its name in figures and on the page') }).refine(
-          (each) => arrivalKeysOf(each).length === 1,
-          'needs exactly one of herd, poisson and trace',
-        ),
+        flow
+          .extend({ label: localText.optional().describe('Its name in figures and on the page') })
+          .refine(
+            (each) => arrivalKeysOf(each).length === 1,
+            'needs exactly one of herd, poisson, trace and users',
+          ),
       )
       .refine((classes) => Object.keys(classes).length > 0, 'needs at least one class')
       .refine((classes) => Object.keys(classes).length <= 20, 'takes at most 20 classes')
@@ -73,6 +104,6 @@ export const workload = z
   })
   .refine(
     (each) => arrivalKeysOf(each).length + (each.classes ? 1 : 0) === 1,
-    'needs exactly one of herd, poisson, trace and classes',
+    'needs exactly one of herd, poisson, trace, users and classes',
   );
 export type Workload = z.output<typeof workload>;

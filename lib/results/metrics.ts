@@ -46,6 +46,9 @@ export const METRICS = {
   first_visible_p99_ms: { unit: 'ms', better: 'lower' },
   goodput: { unit: 'share', better: 'higher' },
   cut_at_ms: { unit: 'ms' },
+  hedges: { unit: 'count' },
+  failovers: { unit: 'count' },
+  cached_tokens: { unit: 'tokens' },
 } as const satisfies Record<string, MetricInfo>;
 
 export type Metric = keyof typeof METRICS;

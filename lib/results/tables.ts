@@ -13,6 +13,17 @@ const metrics = Object.fromEntries(METRIC_NAMES.map((name) => [name, 'number?'])
 export const TABLES = {
   runs: { run: 'number', seed: 'number', ...metrics },
   classes: { run: 'number', seed: 'number', class: 'text', ...metrics },
+  providers: {
+    run: 'number',
+    seed: 'number',
+    provider: 'text',
+    requests: 'number',
+    rejected: 'number',
+    billed: 'number',
+    billed_tokens: 'number',
+    cached_tokens: 'number?',
+    cost: 'number?',
+  },
   summary: {
     metric: 'text',
     n: 'number',
@@ -63,6 +74,9 @@ export const TABLES = {
     billed_tokens: 'number?',
     replayed: 'boolean?',
     job_state: 'text?',
+    provider: 'text?',
+    reason: 'text?',
+    cooldown_wait_ms: 'number?',
   },
   pending: {
     run: 'number',
@@ -139,6 +153,8 @@ export type ClaimRow = RowOf<typeof CLAIM_COLUMNS> & { clock: ClockName; verdict
 export interface RunTables {
   runs: Row<'runs'>[];
   classes: Row<'classes'>[];
+  /** Where the scenario names its providers. */
+  providers?: Row<'providers'>[];
 }
 
 /** As much of an experiment as its tables depend on. */

@@ -15,13 +15,14 @@ export async function publishTables(
   journal: Journal,
   ids: RunId[],
 ): Promise<void> {
-  const stems = byCell(ids).map((ofCell) => journal.detailStem(journal.saved(journal.recordedRun(ofCell)).recorded ? journal.recordedRun(ofCell) : journal.medianRun(ofCell)));
+  const stems = byCell(ids).map((ofCell) => journal.detailStem(journal.recordedRun(ofCell)));
 
   await mkdir(join(dir, plan.name), { recursive: true });
   await writeTable(dir, plan, 'runs', tables.runs);
   await writeTable(dir, plan, 'summary', tables.summary);
   await writeTable(dir, plan, 'comparison', tables.comparison);
   if (plan.scenario.workload.classes) await writeTable(dir, plan, 'classes', tables.classes);
+  if (tables.providers) await writeTable(dir, plan, 'providers', tables.providers);
   for (const table of detailTables({ tracksWork: plan.cells.some((cell) => cell.tracksWork) })) {
     await joinDetail(dir, plan, table, stems);
   }

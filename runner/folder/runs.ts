@@ -24,5 +24,9 @@ export async function readRuns(dir: string, record: ExperimentRecord): Promise<R
   const classCount = classNamesOf(record).length;
   const classes = classCount > 0 ? await readTable(dir, record, 'classes') : [];
   expectRows('classes', classes.length, runs.length * classCount);
-  return { runs, classes };
+  const providerCount = Object.keys(Object(record.scenario.providers)).length;
+  if (providerCount === 0) return { runs, classes };
+  const providers = await readTable(dir, record, 'providers');
+  expectRows('providers', providers.length, runs.length * providerCount);
+  return { runs, classes, providers };
 }

@@ -50,6 +50,7 @@ function replaying(execute: Executor): Executor {
 function asSaved({
   runs,
   classes,
+  providers,
   summary,
   comparison,
   claims,
@@ -65,6 +66,7 @@ function asSaved({
   return {
     runs: keyed(runs, TABLES.runs),
     classes: keyed(classes, TABLES.classes),
+    ...(providers && { providers: keyed(providers, TABLES.providers) }),
     warnings,
     summary: keyed(summary, TABLES.summary),
     comparison: keyed(comparison, TABLES.comparison),

@@ -17,7 +17,7 @@ export function fileLoader(directory: string, rehearse?: Rehearse): Loader {
   const clients = new ClientChecks(directory, rehearse);
   return {
     trace: (options, where) => traces.get(options, where),
-    checkClient: (arm, locate) => clients.check(arm, locate),
+    checkClient: (arm, locate, providers) => clients.check(arm, locate, providers),
     hashes: () => ({ ...traces.hashes, ...clients.hashes }),
   };
 }

@@ -1,0 +1,60 @@
+import type { Call } from '../../lib/client/call.ts';
+import { Fleet } from '../../lib/client/fleet.ts';
+import { withPolicies } from '../../lib/client/stack.ts';
+import type { Streams } from '../../lib/time/random.ts';
+import type { WorkerContext } from '../../lib/work/lane.ts';
+import { ScriptedRequest } from '../../mock-provider/script.ts';
+import type { Cell } from '../scenario/plan.ts';
+import type { Job } from './job.ts';
+import type { Stage } from './stage.ts';
+import type { StepScript } from './step-script.ts';
+
+/** What the clients share lives outside them, so it outlasts a crash. */
+export function fleetOf({ classes }: Cell): Fleet {
+  return new Fleet(new Set(classes.map(({ priority = 0 }) => priority)).size > 1);
+}
+
+/** Starts the arm's clients, and gives the way to make a job's call through one of them. */
+export function startClients(
+  cell: Cell,
+  stage: Stage,
+  streams: Streams,
+  fleet: Fleet,
+): WorkerContext<Job>['perform'] {
+  const { arm, providers } = cell;
+  const clients = Array.from({ length: cell.clients }, (_, client) => {
+    const upstreams = providers.map(({ name, settings: { limits } }, index) => ({
+      name,
+      limits,
+      transport: stage.transport(index, client),
+    }));
+    return withPolicies(upstreams, arm, stage.clock, fleet);
+  });
+  const dealing = streams.for('clients');
+  /** Jobs are dealt at random, but a user stays with one client. */
+  function clientOf({ user, key }: Job): number {
+    if (clients.length === 1) return 0;
+    return user === undefined
+      ? Math.floor(dealing.for(key).random()() * clients.length)
+      : user % clients.length;
+  }
+
+  return (job, step, stop, idempotencyKey) => {
+    const script = job.scripts[step] as StepScript;
+    job.began(step);
+    return (clients[clientOf(job)] as Call)({
+      request: new ScriptedRequest(script, arm.stream, arm.maxTokens, script.expectedOutputTokens),
+      stop,
+      random: job.random.bind(job),
+      observer: job,
+      idempotencyKey,
+      watchdog: undefined,
+      priority: job.tally.workClass.priority,
+      className: job.className,
+      // Policies set these in copies of the context, and a copy that adds a key is several times slower.
+      reason: undefined,
+      tried: undefined,
+      onHeaders: undefined,
+    });
+  };
+}
