@@ -128,7 +128,7 @@ test('runs are paired where the seeds match, which finds a change that the sprea
 
 describe('giving up does not pass for speed', () => {
   test('a latency that vanishes fails at any threshold', async () => {
-    const result = await compare({}, always({ completed: 0, latency_p95_ms: undefined }), { threshold: 5 });
+    const result = await compare({}, always({ completed: 0, failed: 100, latency_p95_ms: undefined }), { threshold: 5 });
     expect(result.passed).toBe(false);
     expect(words(result).sections[0].rows[0]).toEqual([
       'a',
@@ -149,13 +149,14 @@ describe('giving up does not pass for speed', () => {
   });
 
   test('--metric judges that metric alone, but a latency brings completed with it', async () => {
-    const quitter = always({ completed: 50, latency_p95_ms: 100 });
+    const quitter = always({ completed: 50, degraded: 50, latency_p95_ms: 100 });
     expect((await compare({}, quitter, { metric: ['requests'] })).passed).toBe(true);
     const result = await compare({}, quitter, { metric: ['latency_p95_ms'] });
     expect(result.passed).toBe(false);
     expect(of(result, 'latency_p95_ms')).toMatchObject({
       verdict: 'better',
-      not_completed: { base: 0, new: 0.5 },
+      not_completed: { base: 0, new: 0 },
+      degraded: { base: 0, new: 0.5 },
     });
   });
 });
@@ -255,7 +256,7 @@ describe('Markdown', () => {
     const metrics = (_, { arm }) => ({ requests: arm === 'arm49' ? 300 : 100 });
     const markdown = markdownFor(await compare({ arms }, { arms, metrics }), false);
     expect(markdown).toMatch(
-      /^## Failed: 1 regression in 200 comparisons[\s\S]*first 40 rows of 50[\s\S]*--- \|\n\| `arm49`/,
+      /^## Failed: 1 regression in 250 comparisons[\s\S]*first 40 rows of 50[\s\S]*--- \|\n\| `arm49`/,
     );
   });
 });

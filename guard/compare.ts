@@ -4,7 +4,7 @@ import { InputError, suggest } from '../lib/input/errors.ts';
 import { JUDGED_METRICS } from '../lib/results/derived.ts';
 import { METRIC_NAMES, type Metric } from '../lib/results/metrics.ts';
 import { MIN_RUNS } from '../lib/stats/difference.ts';
-import { compareRuns, LATENCIES, type Sides } from './judge.ts';
+import { compareRuns, errorsRise, LATENCIES, type Sides } from './judge.ts';
 import { lineUp } from './lineup.ts';
 import type { GuardResult } from './result.ts';
 import { describeUnmatched } from './words.ts';
@@ -22,7 +22,12 @@ export async function compareFolders(dirs: Sides<string>, options: GuardOptions 
   const { threshold = DEFAULT_THRESHOLD, metric } = options;
   const metrics = metric ? chosenMetrics(metric) : JUDGED_METRICS;
   const { matches, ...lineup } = await lineUp(dirs, metrics);
-  const comparisons = compareRuns(matches, metrics, threshold);
+  // Giving up improves nearly every metric, so lost work fails the guard even where nobody asked about it.
+  const comparisons = compareRuns(
+    matches,
+    [...new Set<Metric>([...metrics, 'error_rate'])],
+    threshold,
+  ).filter((each) => metrics.includes(each.metric) || (each.regression && errorsRise(each)));
 
   // A guard that could not have failed must not pass.
   const refuse = (reason: string): never => {
@@ -36,13 +41,13 @@ export async function compareFolders(dirs: Sides<string>, options: GuardOptions 
   }
   const absent = metric?.find((name) => !comparisons.some((each) => each.metric === name));
   if (absent) refuse(`--metric ${absent}: no arm has a value for it in both folders.`);
-  if (comparisons.every(({ verdict }) => verdict === 'too-few-runs')) {
+  if (comparisons.every(({ n }) => n < MIN_RUNS)) {
     refuse(`too few runs to detect any change. Run both sides with --runs ${MIN_RUNS} or more.`);
   }
   return { passed: !comparisons.some((each) => each.regression), ...dirs, threshold, ...lineup, comparisons };
 }
 
-/** A latency brings `completed` with it, or giving up on slow jobs would pass. */
+/** A latency brings `error_rate` and `completed` with it, or giving up on slow jobs would pass. */
 function chosenMetrics(names: string[]): Metric[] {
   for (const name of names) {
     if (JUDGED_METRICS.includes(name as Metric)) continue;
@@ -53,5 +58,6 @@ function chosenMetrics(names: string[]): Metric[] {
     );
   }
   const hasLatency = LATENCIES.some((metric) => names.includes(metric));
-  return JUDGED_METRICS.filter((metric) => names.includes(metric) || (hasLatency && metric === 'completed'));
+  const chosen = hasLatency ? [...names, 'error_rate', 'completed'] : names;
+  return JUDGED_METRICS.filter((metric) => chosen.includes(metric));
 }

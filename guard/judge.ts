@@ -2,8 +2,8 @@
 
 import { mean } from 'simple-statistics';
 import { tidy, verdictOf } from '../lib/results/derived.ts';
-import { incompleteShare, valuesOf } from '../lib/results/groups.ts';
-import type { Metric } from '../lib/results/metrics.ts';
+import { degradedShare, incompleteShare, valuesOf } from '../lib/results/groups.ts';
+import { METRIC_NAMES, type Metric } from '../lib/results/metrics.ts';
 import type { Fields, RowKey } from '../lib/results/tables.ts';
 import {
   type Difference,
@@ -12,9 +12,12 @@ import {
   MIN_RUNS,
   pairedDifference,
 } from '../lib/stats/difference.ts';
+import { runsToDetect } from './power.ts';
 
 /** These describe only the jobs that got somewhere, so a policy can improve them by giving up. */
-export const LATENCIES: Metric[] = ['first_visible_ms', 'latency_p50_ms', 'latency_p95_ms', 'latency_p99_ms'];
+export const LATENCIES: Metric[] = METRIC_NAMES.filter((metric) => /^(first_visible|latency)_/.test(metric));
+/** A greater rise of the pooled error rate fails on equal seeds, whether it is detected or not. */
+const TOLERATED_RISE = 0.01;
 
 export type Sides<T> = { base: T; new: T };
 
@@ -40,9 +43,12 @@ export interface Comparison extends Subject {
   ci_high?: number;
   ratio?: number;
   p_adjusted?: number;
-  /** The share of jobs that did not complete. */
+  /** The error rate, pooled over the runs. */
   not_completed: Sides<number>;
-  verdict: ReturnType<typeof verdictOf> | 'too-few-runs' | 'vanished';
+  degraded: Sides<number>;
+  verdict: ReturnType<typeof verdictOf> | 'too-few-runs' | 'vanished' | 'undecided';
+  /** For `undecided`: about how many runs would detect a rise of this size. */
+  runs_needed?: number;
   regression: boolean;
 }
 
@@ -56,7 +62,7 @@ export function compareRuns(matches: Match[], metrics: Metric[], threshold: numb
     if (!test) return { ...figures, verdict: 'vanished', regression: true };
     const { low, high, pAdjusted, detected = false } = judgements.get(test) ?? {};
     const verdict = test.n < MIN_RUNS ? 'too-few-runs' : verdictOf(figures.metric, test.difference, detected);
-    return {
+    const comparison: Comparison = {
       ...figures,
       difference: tidy(test.difference),
       ci_low: tidy(low),
@@ -66,7 +72,21 @@ export function compareRuns(matches: Match[], metrics: Metric[], threshold: numb
       verdict,
       regression: verdict === 'worse' && tidy(Math.abs(test.difference)) > tidy(threshold * figures.base),
     };
+    // A collapse in a few runs is too noisy to detect, and too grave to pass. But on other seeds it can be luck.
+    if (figures.metric !== 'error_rate' || !figures.paired || !errorsRise(comparison)) return comparison;
+    return verdict === 'worse'
+      ? { ...comparison, regression: true }
+      : {
+          ...comparison,
+          verdict: 'undecided',
+          runs_needed: runsToDetect(test, tests.length),
+          regression: true,
+        };
   });
+}
+
+export function errorsRise({ not_completed: errors }: Comparison): boolean {
+  return tidy(errors.new - errors.base) > TOLERATED_RISE;
 }
 
 type Measured = Omit<Comparison, 'verdict' | 'regression'> & { test?: Difference };
@@ -79,6 +99,7 @@ function measure({ runs, ...subject }: Match, metrics: Metric[]): Measured[] {
     ...subject,
     paired,
     not_completed: { base: tidy(incompleteShare(compared.base)), new: tidy(incompleteShare(compared.new)) },
+    degraded: { base: tidy(degradedShare(compared.base)), new: tidy(degradedShare(compared.new)) },
   };
   return metrics.flatMap((metric): Measured[] => {
     if (hasVanished(compared, metric)) {
@@ -109,7 +130,7 @@ function sidesOf<T>(pairs: Sides<T>[]): Sides<T[]> {
   return { base: pairs.map((pair) => pair.base), new: pairs.map((pair) => pair.new) };
 }
 
-/** A latency that only some runs had could be gone by luck, so that is left to the test of `completed`. */
+/** A latency that only some runs had could be gone by luck, so that is left to the test of `error_rate`. */
 function hasVanished(runs: Match['runs'], metric: Metric): boolean {
   return (
     LATENCIES.includes(metric) &&

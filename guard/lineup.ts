@@ -1,6 +1,8 @@
 // Lines two result folders up: what both ran, what only one did, and what differs between their scenarios.
 
+import { tidy } from '../lib/results/derived.ts';
 import { type Change, changesBetween } from '../lib/results/differences.ts';
+import { incompleteShare } from '../lib/results/groups.ts';
 import { type ExperimentRecord, type Manifest, unfinishedNotice } from '../lib/results/manifest.ts';
 import type { Metric } from '../lib/results/metrics.ts';
 import { describePoint } from '../lib/results/point.ts';
@@ -24,6 +26,8 @@ export interface Lineup {
   unmatched: Unmatched[];
   changes: (Change & { experiment: string })[];
   unfinished: string[];
+  /** Where the new folder's jobs end in error, compared or not, the worst first. */
+  failing: (Subject & { error_rate: number })[];
 }
 
 type RunRow = RowKey & Fields<'runs'> & { class?: string };
@@ -41,13 +45,16 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
       experiment: each.name,
     })),
     changes: [],
+    failing: [],
     unfinished: SIDES.flatMap((side) => unfinishedNotice(dirs[side], manifests[side]) ?? []),
   };
 
   for (const next of records.new) {
     const base = records.base.find(({ name }) => name === next.name);
+    const newRows = await readRows(dirs.new, next);
+    lineup.failing.push(...failingIn(next.name, newRows));
     if (!base) continue;
-    const rows = { base: await readRows(dirs.base, base), new: await readRows(dirs.new, next) };
+    const rows = { base: await readRows(dirs.base, base), new: newRows };
     const matches = matchesOf(next.name, rows);
     const isMeasured = matches.some(({ clock }) => clock === 'real');
     const changes = changesBetween(
@@ -58,7 +65,14 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
     lineup.unmatched.push(...unmatchedOf({ base, new: next }, rows, metrics));
     lineup.changes.push(...changes.map((change) => ({ experiment: next.name, ...change })));
   }
+  lineup.failing.sort((a, b) => b.error_rate - a.error_rate);
   return lineup;
+}
+
+function failingIn(experiment: string, rows: RunRow[]): Lineup['failing'] {
+  return matchesOf(experiment, { base: rows, new: rows })
+    .map(({ runs, ...subject }) => ({ ...subject, error_rate: tidy(incompleteShare(runs.new)) }))
+    .filter(({ error_rate }) => error_rate > 0);
 }
 
 /** Each class too, since one class's loss can hide in another's gain. */

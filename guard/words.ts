@@ -6,7 +6,7 @@ import { formatShare, formatValue } from '../lib/results/format.ts';
 import { METRICS } from '../lib/results/metrics.ts';
 import { describePoint } from '../lib/results/point.ts';
 import { MIN_RUNS } from '../lib/stats/difference.ts';
-import type { Comparison, Sides } from './judge.ts';
+import type { Comparison, Sides, Subject } from './judge.ts';
 import { SIDES, type Unmatched } from './lineup.ts';
 import type { GuardResult } from './result.ts';
 
@@ -23,15 +23,7 @@ export interface Section {
   rows: string[][];
 }
 
-export const TABLE_HEAD = [
-  'arm',
-  'metric',
-  'base',
-  'new',
-  'change [95% interval]',
-  'not completed',
-  'verdict',
-];
+export const TABLE_HEAD = ['arm', 'metric', 'base', 'new', 'change [95% interval]', 'errors', 'verdict'];
 
 export interface GuardWords {
   sections: Section[];
@@ -49,7 +41,7 @@ export function wordsFor(result: GuardResult, quote: Quote, showAll: boolean): G
       ...describeUnmatched(result.unmatched, result, quote),
       ...describeUnjudged(result, quote),
     ],
-    verdict: verdictFor(result),
+    verdict: verdictFor(result, quote),
   };
 }
 
@@ -57,7 +49,7 @@ function sectionFor(name: string, result: GuardResult, quote: Quote, showAll: bo
   const all = result.comparisons.filter(({ experiment }) => experiment === name);
   const changes = result.changes.filter(({ experiment }) => experiment === name);
   const shown = all
-    .filter(({ verdict }) => showAll || ['better', 'worse', 'vanished'].includes(verdict))
+    .filter(({ verdict }) => showAll || ['better', 'worse', 'vanished', 'undecided'].includes(verdict))
     .sort((a, b) => Number(b.regression) - Number(a.regression));
   return {
     title: `${quote(name)}: means of ${describeRuns(all)}`,
@@ -66,6 +58,10 @@ function sectionFor(name: string, result: GuardResult, quote: Quote, showAll: bo
       changes.length > MOST_SHOWN && `${changes.length - MOST_SHOWN} more keys changed; --json has them all.`,
       changes.length === 0 && 'The settings of what both ran are the same.',
       describeNoFinding(all),
+      ...all
+        .filter(({ verdict }) => verdict === 'undecided')
+        .slice(0, MOST_SHOWN)
+        .map((each) => describeUndecided(each, quote)),
       shown.length > MOST_SHOWN && `The first ${MOST_SHOWN} rows of ${shown.length}; --json has them all.`,
     ].filter((line) => line !== false),
     rows: shown.slice(0, MOST_SHOWN).map((comparison) => rowFor(comparison, quote)),
@@ -89,21 +85,34 @@ function describeNoFinding(comparisons: Comparison[]): string | false {
   return `No difference detected${judged.length < comparisons.length ? ' where there were enough runs' : ''}.`;
 }
 
+function nameSubject({ arm, point, clock, class: name }: Subject): string {
+  return [arm, describePoint(point, {}), name, clock === 'real' && 'real clock'].filter(Boolean).join(', ');
+}
+
+function describeShares(shares: Sides<number>): string {
+  return SIDES.map((side) => formatShare(shares[side])).join(' → ');
+}
+
+function describeUndecided(comparison: Comparison, quote: Quote): string {
+  const { not_completed, n, runs_needed } = comparison;
+  return `Undecided: the error rate of ${quote(nameSubject(comparison))} rose, ${describeShares(not_completed)}, and ${n} runs cannot tell that from luck. About ${runs_needed} would.`;
+}
+
 function rowFor(comparison: Comparison, quote: Quote): string[] {
-  const { arm, point, clock, metric, not_completed, regression, verdict } = comparison;
-  const subject = [arm, describePoint(point, {}), comparison.class, clock === 'real' && 'real clock'];
+  const { metric, not_completed, degraded, regression, verdict } = comparison;
   const means = SIDES.map((side) => {
     const value = comparison[side];
     return value === undefined ? 'none' : formatValue(value, METRICS[metric].unit);
   });
   const words = verdict === 'worse' ? 'worse, within the threshold' : verdict.replaceAll('-', ' ');
   return [
-    quote(subject.filter(Boolean).join(', ')),
+    quote(nameSubject(comparison)),
     metric,
     ...means,
     describeDifference(comparison),
-    SIDES.map((side) => formatShare(not_completed[side])).join(' → '),
-    regression ? 'REGRESSION' : words,
+    describeShares(not_completed) +
+      (degraded.base + degraded.new > 0 ? `; degraded ${describeShares(degraded)}` : ''),
+    verdict === 'undecided' ? 'UNDECIDED' : regression ? 'REGRESSION' : words,
   ];
 }
 
@@ -150,13 +159,20 @@ function mayHideRegression(comparison: Comparison, threshold: number): boolean {
   return verdict === 'no-difference-detected' && [ci_low, ci_high].some(isRegression);
 }
 
-function verdictFor({ comparisons, threshold }: GuardResult): string {
-  const regressions = comparisons.filter(({ regression }) => regression);
+function verdictFor({ comparisons, threshold, failing }: GuardResult, quote: Quote): string {
+  const undecided = comparisons.filter(({ verdict }) => verdict === 'undecided');
+  const regressions = comparisons.filter(({ regression, verdict }) => regression && verdict !== 'undecided');
   const judged = comparisons.filter(({ verdict }) => verdict !== 'too-few-runs');
   const scope = `in ${counted(judged, 'comparison')}, at a threshold of ${Number((threshold * 100).toPrecision(6))}%`;
-  return regressions.length > 0
-    ? `Failed: ${counted(regressions, 'regression')} ${scope}.`
-    : `Passed: no regression detected ${scope}.`;
+  const faults = [
+    regressions.length > 0 && counted(regressions, 'regression'),
+    undecided.length > 0 && `${counted(undecided, 'undecided rise')} in errors`,
+  ].filter(Boolean);
+  if (faults.length > 0) return `Failed: ${faults.join(' and ')} ${scope}.`;
+  const [worst, ...others] = failing;
+  if (!worst) return `Passed: no regression detected ${scope}.`;
+  const more = others.length > 0 ? `, and fewer or as many in ${counted(others, 'other place')}` : '';
+  return `Passed: no regression detected ${scope}. But ${formatShare(worst.error_rate)} of the jobs of ${quote(nameSubject(worst))} in ${quote(worst.experiment)} end in error${more}.`;
 }
 
 function counted({ length }: unknown[], noun: string): string {
