@@ -1,5 +1,5 @@
 import { load } from './runner/loader/load.js';
 
-export const { createClient, runScenario, startMock } = await load(
-  new URL('./runner/library/index.ts', import.meta.url),
+export const { createClient, createFleet, runScenario, startMock, tune } = await load(
+  new URL('./library/index.ts', import.meta.url),
 );

@@ -9,6 +9,7 @@ import { ROOT } from './testing/command.ts';
 const LAYERS = [
   'bench',
   'cli',
+  'library',
   'playground',
   'tune',
   'fit',

@@ -26,6 +26,16 @@ const COMMANDS: [usage: string, description: string, load: () => Promise<Command
     () => import('./commands/init.ts'),
   ],
   [
+    'fit <log>',
+    'write a scenario whose mock behaves like the provider in a log, and check it',
+    () => import('./commands/fit.ts'),
+  ],
+  [
+    'tune <file>',
+    "search for the settings that best meet a scenario's expectations",
+    () => import('./commands/tune.ts'),
+  ],
+  [
     'compare <base-dir> <new-dir>',
     'compare two result folders; exit 1 on a regression',
     () => import('./commands/compare.ts'),

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { API, SymbolFlags, type Symbol as TsSymbol } from 'typescript/sync';
 import { Speller } from './speller.ts';
 
-const HEADER = '// Written by `npm run types` from runner/library/index.ts. Do not edit.';
+const HEADER = '// Written by `npm run types` from library/index.ts. Do not edit.';
 const pathOf = (name: string): string => fileURLToPath(new URL(`../${name}`, import.meta.url));
 
 /** What index.d.ts should hold. */
@@ -16,7 +16,7 @@ export function declarations(): string {
     const [project] = api.createSnapshot({ openProjects: [pathOf('tsconfig.json')] }).getProjects();
     if (!project) throw new Error('tsconfig.json did not open.');
     const { checker } = project;
-    const library = checker.getSymbolOfSourceFile(pathOf('runner/library/index.ts')) as TsSymbol;
+    const library = checker.getSymbolOfSourceFile(pathOf('library/index.ts')) as TsSymbol;
     const exported = checker
       .getExportsOfModule(library)
       .map((symbol) => (symbol.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol))

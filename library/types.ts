@@ -1,20 +1,21 @@
 // The types that the library names. Each is taken from the schema or the code that acts on it.
 
 import type { z } from 'zod';
-import type { ClientOptions } from '../../lib/client/client.ts';
-import type * as Client from '../../lib/client/outcome.ts';
-import type { windowKind } from '../../lib/limits/rate-window.ts';
-import type { tokenCharge } from '../../lib/limits/token-charge.ts';
-import type { ClaimRow, Row } from '../../lib/results/tables.ts';
-import type { duration } from '../../lib/time/duration.ts';
-import type { faultRule } from '../../mock-provider/faults/rules.ts';
-import type { startTestServer } from '../../mock-provider/http/test-server.ts';
-import type { providerSettings } from '../../mock-provider/settings.ts';
-import type { ScenarioResult as Result, runOptions } from '../run-scenario.ts';
+import type { ClientOptions } from '../lib/client/client.ts';
+import type * as Client from '../lib/client/outcome.ts';
+import type { windowKind } from '../lib/limits/rate-window.ts';
+import type { tokenCharge } from '../lib/limits/token-charge.ts';
+import type { ClaimRow, Row } from '../lib/results/tables.ts';
+import type { duration } from '../lib/time/duration.ts';
+import type { faultRule } from '../mock-provider/faults/rules.ts';
+import type { startTestServer } from '../mock-provider/http/test-server.ts';
+import type { providerSettings } from '../mock-provider/settings.ts';
+import type { ScenarioResult as Result, runOptions } from '../runner/run-scenario.ts';
+import type { tuneOptions } from '../tune/tune-scenario.ts';
 
-export type { Chat, ClientOptions } from '../../lib/client/client.ts';
-export type { Metric } from '../../lib/results/metrics.ts';
-export type { RowKey } from '../../lib/results/tables.ts';
+export type { Chat, ClientOptions } from '../lib/client/client.ts';
+export type { Metric } from '../lib/results/metrics.ts';
+export type { RowKey } from '../lib/results/tables.ts';
 
 /** A number with its unit, such as `250ms`, `1.5s`, `2m` or `1h`. */
 export type Duration = z.input<typeof duration>;
@@ -57,3 +58,6 @@ export interface ScenarioResult extends Omit<Result, 'expectations' | 'warnings'
     verdict: string;
   })[];
 }
+
+export type TuneOptions = z.input<typeof tuneOptions>;
+export type { TuneResult } from '../tune/result.ts';

@@ -1,0 +1,112 @@
+import { join } from 'node:path';
+import { SingleBar } from 'cli-progress';
+import type { Command } from 'commander';
+import { parseSetting } from '../../engine/scenario/paths.ts';
+import { InputError } from '../../lib/input/errors.ts';
+import { newFolder } from '../../runner/folder/open.ts';
+import { findSource } from '../../runner/scenario/find.ts';
+import { Pool } from '../../runner/suite/pool.ts';
+import { FILES, tuneInFolder } from '../../tune/folder.ts';
+import { loadProblem } from '../../tune/load.ts';
+import type { TuneResult } from '../../tune/result.ts';
+import { budgetFor } from '../../tune/tune.ts';
+import { describeVary, type Table, wordsFor } from '../../tune/words.ts';
+import { collect, wholeNumber } from '../arguments.ts';
+import { EXIT, interruption, type JsonFlag, note, paint, plain, print, printJson, table } from '../output.ts';
+
+const LARGEST_BUDGET = 200_000;
+const LOG_EVERY_MS = 5000;
+
+interface Flags extends JsonFlag {
+  out?: string;
+  budget?: number;
+  seed?: number;
+  set?: string[];
+  workers?: number;
+  resume?: boolean;
+  force?: boolean;
+}
+
+export function declareFlags(command: Command): void {
+  command
+    .option(
+      '--budget <n>',
+      'the most runs to make (default: about half a minute of them)',
+      wholeNumber(1, LARGEST_BUDGET),
+    )
+    .option('--out <dir>', 'the result folder (default: a new one under results/)')
+    .option('--seed <n>', "(default: the scenario's, or 1)", wholeNumber(0))
+    .option('--set <path=value>', 'change a scenario key, or replace its sweep; repeatable', collect)
+    .option('--workers <n>', 'threads (default: one a core, at most 8)', wholeNumber(1, 64))
+    .option('--resume', 'make only the runs that --out lacks')
+    .option('--force', 'replace the files that an earlier search wrote in --out');
+}
+
+export default async function tune(file: string, flags: Flags): Promise<number> {
+  if (flags.resume && flags.force)
+    throw new InputError('--resume keeps earlier runs and --force replaces them. Choose one.');
+  if (flags.out === '') throw new InputError('--out is empty. Name a folder, or leave the flag out.');
+  if (flags.resume && !flags.out) throw new InputError('--resume needs --out, the folder to finish.');
+  const problem = await loadProblem(await findSource(file), {
+    seed: flags.seed,
+    settings: flags.set?.map(parseSetting),
+  });
+  const budget = budgetFor(problem, flags.budget);
+  if (problem.isVaryChosen)
+    note(['The scenario has no vary, so these are searched:', ...describeVary(problem)].join('\n  '));
+
+  const dir = flags.out ?? (await newFolder('results', new Date()));
+  const signal = interruption(
+    `Interrupted. The best so far is kept: repeat the command with ${flags.out ? '' : `--out ${dir} `}--resume.`,
+  );
+  const pool = new Pool(flags.workers);
+  signal.addEventListener('abort', () => pool.close());
+  const bar = progressBar(budget);
+  const earlier = flags.resume ? 'resume' : flags.force ? 'replace' : 'refuse';
+  const { result } = await tuneInFolder(problem, pool.execute, {
+    dir,
+    earlier,
+    budget,
+    signal,
+    onRun: () => bar.increment(),
+  }).finally(() => {
+    bar.stop();
+    return pool.close();
+  });
+
+  if (flags.json) printJson({ ...result, out: dir, page: join(dir, FILES.page) });
+  else printResult(result, dir);
+  signal.throwIfAborted();
+  return result.feasible ? EXIT.fine : EXIT.failed;
+}
+
+function progressBar(budget: number): SingleBar {
+  note(`Searching, in at most ${budget.toLocaleString('en')} runs.`);
+  const bar = new SingleBar({
+    format: '  {bar} {value}/{total} runs',
+    barCompleteChar: '█',
+    barIncompleteChar: '░',
+    clearOnComplete: true,
+    linewrap: true,
+    gracefulExit: false,
+    noTTYOutput: true,
+    notTTYSchedule: LOG_EVERY_MS,
+  });
+  bar.start(budget, 0);
+  return bar;
+}
+
+function printResult(result: TuneResult, dir: string): void {
+  const { headline, settings, figures, notes } = wordsFor(result);
+  const lay = ({ head, rows }: Table): string =>
+    table(
+      head,
+      rows.map((cells) => cells.map(plain)),
+    );
+  print(paint(result.status === 'confirmed' ? 'green' : result.feasible ? 'yellow' : 'red', plain(headline)));
+  if (settings.rows.length > 0) print(`\n${lay(settings)}`);
+  if (figures) print(`\n${figures.title}\n${lay(figures)}`);
+  print(plain(`\n${notes.join('\n')}`));
+  if (settings.rows.length > 0) print(plain(`Scenario: ${join(dir, FILES.best)}`));
+  print(plain(`Page: ${join(dir, FILES.page)}`));
+}
