@@ -75,9 +75,7 @@ export class Provider {
     const exchange = new Exchange(request, reader, clock, settings.gateway);
     const now = exchange.arrivedAt;
     const nth = script ? script.requestsTo(this) : this.ledger.requests;
-    exchange.isRetry = script?.noteRequest(script.visitsTo(this, model), now, request.turn) ?? false;
-    this.ledger.noteRequest(now, exchange.isRetry);
-    for (const ledger of this.hooks.ledgersFor?.(script) ?? []) ledger.noteRequest(now, exchange.isRetry);
+    exchange.isRetry = this.noteRequest(request, now);
     this.hooks.onRequest?.(exchange);
 
     const effect = request.effect ?? this.faults.effectOn(script?.id ?? UNSCRIPTED_JOB, nth, now, model);
@@ -85,6 +83,17 @@ export class Provider {
     else if (effect?.do === 'disconnect') exchange.disconnect();
     else if (effect?.do !== 'hang') this.serve(exchange, request, nth, effect);
     return exchange;
+  }
+
+  /** Enters a request in every ledger, and says whether it is a retry. */
+  noteRequest(
+    { script, model, turn }: Pick<ProviderRequest, 'script' | 'model' | 'turn'>,
+    now: number,
+  ): boolean {
+    const isRetry = script?.noteRequest(script.visitsTo(this, model), now, turn) ?? false;
+    this.ledger.noteRequest(now, isRetry);
+    for (const ledger of this.hooks.ledgersFor?.(script) ?? []) ledger.noteRequest(now, isRetry);
+    return isRetry;
   }
 
   /** Ends and bills whatever is still being generated. */

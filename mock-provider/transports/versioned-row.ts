@@ -1,7 +1,6 @@
 import type { Call } from '../../lib/client/call.ts';
 import { failure, type Outcome } from '../../lib/client/outcome.ts';
 import type { Stop } from '../../lib/client/stop.ts';
-import type { Ledger } from '../ledger.ts';
 import type { Provider } from '../provider.ts';
 import type { Script, ScriptedRequest } from '../script.ts';
 import type { Network } from './network.ts';
@@ -13,15 +12,15 @@ const CONFLICT = failure({ type: 'status', status: 409, message: 'Conflict' });
  * A second service, for comparing backoffs under contention. An attempt reads a row's version and then
  * writes the row; the write gets 409 unless that version is still current. Only writes are requests.
  */
-export function versionedRowTransport({ ledger }: Provider, network: Network): Call {
-  const row: VersionedRow = { version: 0, ledger };
+export function versionedRowTransport(provider: Provider, network: Network): Call {
+  const row: VersionedRow = { version: 0, provider };
   return ({ request, stop }) =>
     new Promise((resolve) => new Update(row, network, (request as ScriptedRequest).script, stop, resolve));
 }
 
 interface VersionedRow {
   version: number;
-  ledger: Ledger;
+  provider: Provider;
 }
 
 /** One attempt: two round trips. A request that has left is served even if its client has given up. */
@@ -60,8 +59,7 @@ class Update {
 
   private write(): Outcome {
     const { row, script } = this;
-    const now = this.network.clock.now();
-    row.ledger.noteRequest(now, script.noteRequest(script.visitsTo(row.ledger), now));
+    row.provider.noteRequest({ script }, this.network.clock.now());
     if (this.versionRead !== row.version) return CONFLICT;
     row.version++;
     script.deliveredWhole = true;
