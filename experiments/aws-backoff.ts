@@ -84,7 +84,7 @@ export default {
       form: 'sweep',
       metrics: ['requests', 'wall_ms'],
       title: {
-        en: 'Any jitter needs the fewest writes; backoff without it is by far the slowest',
+        en: 'Every kind of jitter saves writes; backoff without it is by far the slowest',
         ar: 'كل أنواع الـ jitter تحتاج إلى كتابات أقل، والتراجع بدونه هو الأبطأ بكثير',
       },
       caption,

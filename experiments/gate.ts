@@ -1,11 +1,14 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf } from './shared.ts';
 
 /** The client of herd-20's jitter arm. */
 const retry = { attempts: 'unlimited', backoff: 'full-jitter', retryAfter: 'floor' } as const;
 
-const caption = setUp('chapter', '20 clients, 3 slots.', '20 عميلًا و3 خانات.');
+const caption = {
+  en: 'The chapter’s 20 clients and 3 slots. It states 60 ms a token; 9 ms is fitted.',
+  ar: 'إعداد الفصل: 20 عميلًا و3 خانات. يذكر الفصل 60 ms لكل token، أما 9 ms فقيمة مُلاءَمة.',
+};
 
 export default {
   name: 'gate',

@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { LocalText } from '../lib/results/figure.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
-import { claimsOf, setUp, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
+import { claimsOf, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
 
 const retry = { attempts: 'unlimited', retryAfter: 'ignore' } as const;
 
@@ -33,11 +33,10 @@ function publishedRuns(
   }));
 }
 
-const caption = setUp(
-  'chapter',
-  '100 clients, 3 slots; all ignore Retry-After.',
-  '100 عميل و3 خانات، والجميع يتجاهل Retry-After.',
-);
+const caption = {
+  en: 'The chapter’s 100 clients and 3 slots. It states 60 ms a token; 1 ms, and ignoring Retry-After, are fitted to its figures.',
+  ar: 'إعداد الفصل: 100 عميل و3 خانات. يذكر الفصل 60 ms لكل token، أما 1 ms وتجاهل Retry-After فمُلاءَمان لأرقامه.',
+};
 
 export default {
   name: 'herd-100',

@@ -1,6 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
-import { claimsOf, setUp, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
+import { claimsOf, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
 
 const cause = {
   en: 'The chapter’s requests, rejections and time come from one run, and together they fit faster tokens than the 60 ms that it states.',
@@ -9,11 +9,10 @@ const cause = {
 
 const retry = { attempts: 'unlimited', retryAfter: 'floor' } as const;
 
-const caption = setUp(
-  'chapter',
-  '20 clients, 3 slots; all obey Retry-After.',
-  '20 عميلًا و3 خانات، والجميع يلتزم بـ Retry-After.',
-);
+const caption = {
+  en: 'The chapter’s 20 clients and 3 slots; all obey Retry-After. It states 60 ms a token; 20 ms is fitted.',
+  ar: 'إعداد الفصل: 20 عميلًا و3 خانات، والجميع يلتزم بـ Retry-After. يذكر الفصل 60 ms لكل token، أما 20 ms فقيمة مُلاءَمة.',
+};
 
 export default {
   name: 'herd-20',

@@ -1,12 +1,11 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf } from './shared.ts';
 
-const caption = setUp(
-  'chapter',
-  'A server that never answers. The virtual clock assumes Node’s 300 s; the first-event timer and the cancel are our additions.',
-  'خادم لا يجيب أبدًا. تفترض الساعة الافتراضية مهلة Node البالغة 300 s، ومهلة الحدث الأول والإلغاء من إضافتنا.',
-);
+const caption = {
+  en: 'The chapter’s server that never answers; the first-event timer and the cancel are ours. In a simulation, Node’s 300 s is assumed, not measured.',
+  ar: 'خادم الفصل الذي لا يجيب أبدًا، ومهلة الحدث الأول والإلغاء من إضافتنا. مهلة Node البالغة 300 s مفترضة في المحاكاة لا مقيسة.',
+};
 
 export default {
   name: 'timeouts',

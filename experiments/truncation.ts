@@ -1,12 +1,11 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf } from './shared.ts';
 
-const caption = setUp(
-  'chapter',
-  'An answer of 13 words stops after 5. The naive client, which is ours, trusts the end marker.',
-  'إجابة من 13 كلمة تتوقف بعد 5. العميل الساذج من إضافتنا، وهو يثق بعلامة النهاية.',
-);
+const caption = {
+  en: 'The chapter’s 13 words stop after 5. The simulation assumes that a reset loses the last of them. The naive client, our addition, trusts an end marker alone.',
+  ar: 'كلمات الفصل الثلاث عشرة تتوقف بعد 5. تفترض المحاكاة أن قطع الاتصال يُضيع آخرها. العميل الساذج من إضافتنا، وهو يكتفي بعلامة النهاية.',
+};
 
 export default {
   name: 'truncation',
@@ -104,7 +103,7 @@ export default {
       arms: ['whole', 'max-tokens', 'clean-close', 'reset', 'naive'],
       title: {
         en: 'The words look alike; only the finish reason shows that an answer is whole',
-        ar: 'الكلمات متشابهة، وسبب الانتهاء وحده يبيّن هل اكتملت الإجابة',
+        ar: 'الكلمات متشابهة، والحقل finish_reason وحده يبيّن هل اكتملت الإجابة',
       },
       caption,
     },

@@ -18,7 +18,7 @@ const share = { dividedBy: { metric: 'jobs' } } as const;
 
 const caption = setUp(
   'essay',
-  'A batch of 36 jobs and 3 confirmations a second share 3 slots.',
+  'A batch of 36 jobs and 3 confirmations a second, which customers await, share 3 slots.',
   'دفعة من 36 مهمة و3 تأكيدات في الثانية تتقاسم 3 خانات.',
 );
 
@@ -32,12 +32,12 @@ export default {
     outputTokens: 1,
     classes: {
       confirmation: {
-        label: { en: 'Confirmations that a customer awaits', ar: 'تأكيدات ينتظرها زبون' },
+        label: { en: 'Confirmations', ar: 'تأكيدات الزبائن' },
         poisson: { perSecond: 3, for: '2s' },
         from: '1s',
         deadline: '2s',
       },
-      enrichment: { label: { en: 'The nightly batch', ar: 'الدفعة الليلية' }, herd: 36, deadline: '8h' },
+      enrichment: { label: { en: 'Nightly batch', ar: 'الدفعة الليلية' }, herd: 36, deadline: '8h' },
     },
   },
   arms: {

@@ -1,8 +1,16 @@
+import type { Command } from 'commander';
 import { writeStarter } from '../../runner/scenario/starter.ts';
 import { type JsonFlag, plain, print, printJson } from '../output.ts';
 
-export default async function init(name: string | undefined, flags: JsonFlag): Promise<void> {
-  const file = await writeStarter(name ?? 'scenario.yaml');
+export function declareFlags(command: Command): void {
+  command.option('--from <name>', 'write a built-in experiment in place of the starter');
+}
+
+export default async function init(
+  name: string | undefined,
+  flags: JsonFlag & { from?: string },
+): Promise<void> {
+  const file = await writeStarter(name ?? 'scenario.yaml', flags.from);
   if (flags.json) printJson({ file });
   else print(plain(`Wrote ${file}. Edit it, or run it as it is: tidegauge run ${file}`));
 }

@@ -8,6 +8,7 @@ import { check } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { experimentName } from '../../lib/results/manifest.ts';
 import { isModule } from './read.ts';
+import { builtInAsYaml } from './starter-built-in.ts';
 
 const SCHEMA = new URL('../../docs/scenario.schema.json', import.meta.url);
 
@@ -52,28 +53,29 @@ arms:
 # sweep:
 #   provider.limits.rpm: [300, 600]
 
-# Judged on the median run. If one fails, the command exits 1.
+# If one fails, the command exits 1. over: median (the default), mean or worst, of the runs.
 expect:
-  - { arm: paced, metric: failed, max: 0 }
+  - { arm: paced, metric: error_rate, max: 1%, over: worst }
   - { arm: paced, metric: latency_p95_ms, max: 1m }
 `;
 
-/** Gives the file's name, which has gained `.yaml` if it had no extension. */
-export async function writeStarter(name: string): Promise<string> {
+/** Gives the file's name, which has gained `.yaml` if it had no extension. `from` names a built-in. */
+export async function writeStarter(name: string, from?: string): Promise<string> {
+  const yaml = from === undefined ? STARTER : builtInAsYaml(from);
   const file = extname(name) === '' ? `${name}.yaml` : name;
   check(experimentName, basename(file, extname(file)), () => `${name}: the file's name`);
   await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, starterFor(file), { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
+  await writeFile(file, inFormatOf(file, yaml), { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'EEXIST' ? new InputError(`${file} already exists. Name another file.`) : error;
   });
   return file;
 }
 
-function starterFor(file: string): string {
-  const json = (more = {}): string => JSON.stringify({ ...more, ...parse(STARTER) }, null, 2);
+function inFormatOf(file: string, yaml: string): string {
+  const json = (more = {}): string => JSON.stringify({ ...more, ...parse(yaml) }, null, 2);
   if (isModule(file)) return `export default ${json()};\n`;
   if (extname(file).toLowerCase() === '.json') return `${json({ $schema: schemaFor(file) })}\n`;
-  return `# yaml-language-server: $schema=${schemaFor(file)}\n${STARTER}`;
+  return `# yaml-language-server: $schema=${schemaFor(file)}\n${yaml}`;
 }
 
 /** A copy in the user's own project is named relatively, so that the line works in every checkout. */

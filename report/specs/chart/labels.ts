@@ -48,7 +48,7 @@ export function stackRows<T>(
     const { label, height: least, before = 0, after = 0, heading } = request(item);
     if (heading) {
       const text = words.lines(heading, plotWidth(words.frame, 0), TEXT_STYLES.heading);
-      if (height > 0) height += HEADING_GAP;
+      if (height > 0) height += HEADING_GAP * words.frame.heightScale;
       headings.push({ y: height + LINE_HEIGHT / 2, text: text.join('\n') });
       height += text.length * LINE_HEIGHT + 4;
     }

@@ -47,7 +47,7 @@ export async function backlog(input: FormInput): Promise<Chart> {
       length: grid.length > 1 ? 160 : 300,
       values: totals,
       unit: 'count',
-      title: words.say('metric.jobs'),
+      title: name ? words.arm(experiment.classNamed(name)) : words.say('metric.jobs'),
       upright: true,
     });
     const panels = row.map(({ arm, censuses }, column) =>
@@ -85,7 +85,7 @@ export async function backlog(input: FormInput): Promise<Chart> {
   const { title, facts } = findingOf(input, point, backlogs, clause, harm);
   return {
     title,
-    caption: nameRuns(input, backlogs),
+    caption: nameRuns(input, point, backlogs),
     notes: [words.say('caption.backlog')],
     description: [words.say('describe.backlog'), facts],
     key: states.map((state) => ({

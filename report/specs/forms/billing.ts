@@ -71,7 +71,9 @@ export async function billing(input: FormInput): Promise<Chart> {
     key: [
       ...endMarksKey(words, histories),
       { label: words.say('key.read'), shape: SHAPES.bar, colour: ACCENT },
-      { label: words.say('key.unread'), shape: SHAPES.bar, colour: UNREAD, outline: TROUBLE },
+      ...(histories.flatMap(generationsOf).some(({ readUntil, end }) => readUntil < end)
+        ? [{ label: words.say('key.unread'), shape: SHAPES.bar, colour: UNREAD, outline: TROUBLE }]
+        : []),
     ],
     ...timeline(words, groups),
   };

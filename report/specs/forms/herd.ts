@@ -10,7 +10,7 @@ import { type AttemptRow, type DrawnRun, isAnswered, RETRY_WINDOW_MS } from '../
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
 import { insetFor } from './inset.ts';
-import { findingOf, limitLine, nameRequests, oneRun, timeAxis } from './one-run.ts';
+import { findingOf, limitLine, oneRun, timeAxis } from './one-run.ts';
 
 const COLUMN_GAP = 36;
 const MARK_WIDTH = 3;
@@ -51,11 +51,11 @@ export async function herd(input: FormInput): Promise<Chart> {
         top: panel(words, {
           x: unlabelled(x),
           y: side(clients),
-          heading: words.say('heading.herd', {
-            requests: nameRequests(words, run),
-            time: words.time(run.metrics.wall_ms ?? 0),
-          }),
-          layers: twice((along) => raster(words, run, along, clientCount)),
+          heading: heading(words, run),
+          layers: [
+            ...twice((along) => raster(words, run, along, clientCount)),
+            ...(inset ? [inset.label(clients.length - 14)] : []),
+          ],
         }),
         bottom: panel(words, {
           x,
@@ -63,7 +63,7 @@ export async function herd(input: FormInput): Promise<Chart> {
           layers: [
             ...twice((along) => [retryBars(words, run, along)]),
             limitLine(words, capacityOf(run)),
-            ...(inset ? [inset.label] : []),
+            ...(inset ? [inset.ends] : []),
           ],
         }),
       };
@@ -106,6 +106,13 @@ export async function herd(input: FormInput): Promise<Chart> {
     gutter: AXIS_GUTTER,
     rows,
   };
+}
+
+function heading(
+  words: Wording,
+  { arm, metrics: { requests = 0, rejected = 0, wall_ms = 0 } }: DrawnRun,
+): string {
+  return words.say('heading.herd', { arm: words.arm(arm), time: words.time(wall_ms), requests, rejected });
 }
 
 /** Clients are ranked by when they were last heard of, so that those still retrying stay together. */

@@ -1,5 +1,6 @@
 // Shared by the forms that follow one run of each arm.
 
+import { incompleteShare } from '../../../lib/results/groups.ts';
 import type { Point } from '../../../lib/results/point.ts';
 import { type Axis, axis } from '../chart/axis.ts';
 import { type KeyEntry, SHAPES } from '../chart/key.ts';
@@ -9,8 +10,11 @@ import type { StyledArm } from '../data/arms.ts';
 import { type AttemptRow, type DrawnRun, isAnswered } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import { atPoint, extremes, type FormInput, origins } from './form-input.ts';
+import { untoldShortfalls } from './shortfall.ts';
 
 const MOST_CLAUSES = 3;
+/** A drawn run that completes this much more than all the runs together would flatter its arm. */
+const LUCKY_BY = 0.1;
 
 export interface OneRun {
   point: Point;
@@ -23,10 +27,10 @@ export async function oneRun(input: FormInput): Promise<OneRun> {
   const point = experiment.pointAt(figure.at);
   const drawn = await input.drawnAt(point);
   const named = drawn.map(({ arm, metrics }) => ({ arm, run: metrics.run }));
-  return { point, drawn, caption: nameRuns(input, named) };
+  return { point, drawn, caption: nameRuns(input, point, named) };
 }
 
-export function nameRuns(input: FormInput, drawn: { arm: StyledArm; run: number }[]): string[] {
+export function nameRuns(input: FormInput, point: Point, drawn: { arm: StyledArm; run: number }[]): string[] {
   const { experiment, words } = input;
   const n = experiment.record.scenario.runs;
   const runs = [...new Set(drawn.map(({ run }) => run))];
@@ -41,9 +45,15 @@ export function nameRuns(input: FormInput, drawn: { arm: StyledArm; run: number 
     runs.length === 1
       ? words.say('caption.same-run', { run, n })
       : words.say('caption.median-run', { n, which });
+  const lucky = drawn.filter(({ arm, run: own }) => {
+    const rows = experiment.runsOf(point, arm);
+    return incompleteShare(rows) - incompleteShare(rows.filter((row) => row.run === own)) > LUCKY_BY;
+  });
+  const untypical = untoldShortfalls({ ...input, arms: lucky.map(({ arm }) => arm) }, [point], '');
   return [
     words.say(`caption.one-${experiment.mainClock}-run`),
     n === 1 ? words.say('caption.only-run') : chosen,
+    ...untypical.map((shortfalls) => words.say('caption.untypical', { shortfalls })),
     ...origins(input),
   ];
 }
@@ -155,13 +165,6 @@ export function endMarks(words: Wording, { attempts, from, to }: JobHistory, y: 
     tooltip: attemptTip(words, attempt, from),
   }));
   return { mark: { type: 'point', size: 190 }, data };
-}
-
-export function nameRequests(
-  words: Wording,
-  { arm, metrics: { requests = 0, rejected = 0 } }: DrawnRun,
-): string {
-  return words.say('heading.requests', { arm: words.arm(arm), requests, rejected });
 }
 
 export function endMarksKey(words: Wording, histories: JobHistory[]): KeyEntry[] {

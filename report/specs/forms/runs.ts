@@ -3,10 +3,11 @@
 
 import { valuesOf } from '../../../lib/results/groups.ts';
 import { METRICS, type Metric } from '../../../lib/results/metrics.ts';
+import type { Summary } from '../../../lib/stats/summary.ts';
 import { type Axis, axis, gridless, pixels } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { type KeyEntry, SHAPES } from '../chart/key.ts';
-import { labelAt, stackRows } from '../chart/labels.ts';
+import { labelAt, stackRows, widthOf } from '../chart/labels.ts';
 import { beside, type Datum, type Layer, panel, spread, tooltip, type View } from '../chart/panel.ts';
 import { plotWidth } from '../chart/size.ts';
 import { ACCENT, BAND, INK, MUTED_INK, TEXT_STYLES, TROUBLE } from '../chart/theme.ts';
@@ -27,7 +28,6 @@ import { groupStrips, headingAbove, type PlacedStrip, type Strip, type StripGrou
 
 const ROW_HEIGHT = 26;
 const ARM_GAP = 10;
-/** The median's number stands above its row. */
 const NUMBER_HEIGHT = 19;
 const PANEL_GAP = 48;
 const SHARE_COLUMN = 64;
@@ -48,7 +48,7 @@ export async function runs(input: FormInput): Promise<Chart> {
     metrics.some((metric) => publishedFor(experiment, metric, strip).length > 0);
   const { chartRows, height, gutter, labels } = stackRows(words, strips, (strip) => ({
     label: strip.clock === experiment.mainClock ? words.arm(strip.arm) : nameStrip(words, strip),
-    before: NUMBER_HEIGHT + (strip.clock === experiment.mainClock ? ARM_GAP : 0),
+    before: numberHeight(words) + (strip.clock === experiment.mainClock ? ARM_GAP : 0),
     height: ROW_HEIGHT * words.frame.heightScale,
     after: isPublished(strip) ? 10 : 0,
     heading: headingAbove(groups, strip),
@@ -153,13 +153,13 @@ function metricPanel(
       })),
     );
   const figures = medians.map(({ y, summary }) =>
-    labelAt(words, x, summary.median, y - 20, words.value(summary.median, unit)),
+    numberAt(words, x, y, summary, words.value(summary.median, unit)),
   );
   const absent = measured.filter(({ summary }) => !summary).map(({ middle }) => ({ y: middle, text: '–' }));
   const layers: Layer[] = [
     {
       mark: { type: 'rect', color: BAND, x: -BAND_OVERHANG, x2: length + BAND_OVERHANG },
-      data: bands(chartRows),
+      data: bands(words, chartRows),
     },
     { mark: { type: 'point', ...PUBLISHED, fill: PUBLISHED_FILL, yOffset: 16 }, data: published },
     {
@@ -174,9 +174,21 @@ function metricPanel(
   return { x: gridless(x), layers };
 }
 
+/** The median's number stands above its row, or beside its marks on a slide, which has less height to spend. */
+function numberHeight(words: Wording): number {
+  return words.size === 'slide' ? 0 : NUMBER_HEIGHT;
+}
+
+function numberAt(words: Wording, x: Axis, y: number, { median, min, max }: Summary, text: string): Datum {
+  if (numberHeight(words) > 0) return labelAt(words, x, median, y - 20, text);
+  const reach = widthOf(words, [text], TEXT_STYLES.axis) / 2 + 11;
+  const goesRight = x.length - x.at(max) > Math.min(2 * reach, x.at(min));
+  return { x: goesRight ? max : min, y, text: words.line(text), dx: goesRight ? reach : -reach };
+}
+
 /** Behind each arm, so that its measured row is seen to belong to its simulated one. */
-function bands(chartRows: PlacedStrip[]): Datum[] {
-  return chartRows.map(({ top, bottom }) => ({ y: top - NUMBER_HEIGHT, y2: bottom + 6 }));
+function bands(words: Wording, chartRows: PlacedStrip[]): Datum[] {
+  return chartRows.map(({ top, bottom }) => ({ y: top - numberHeight(words) - 1, y2: bottom + 6 }));
 }
 
 function dots(words: Wording, metric: Metric, { clock, rows }: Strip, x: Axis, y: number): Datum[] {

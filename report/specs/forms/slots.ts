@@ -9,7 +9,7 @@ import { ACCENT, LIMIT_DASH, PALE, TROUBLE } from '../chart/theme.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
-import { attemptTip, findingOf, limitLine, nameRequests, oneRun, timeAxis } from './one-run.ts';
+import { attemptTip, findingOf, limitLine, oneRun, timeAxis } from './one-run.ts';
 
 const MOST_SLOTS = 8;
 const STEPS = 200;
@@ -55,7 +55,8 @@ export async function slots(input: FormInput): Promise<Chart> {
     const layers = showsEach
       ? generationsInSlots(words, run, slotsOf(run) as number, x)
       : [...inUse(words, run, means[index] as number[], step), limitLine(words, slotsOf(run))];
-    const heading = nameRequests(words, run);
+    const { requests = 0, rejected = 0 } = run.metrics;
+    const heading = words.say('heading.requests', { arm: words.arm(run.arm), requests, rejected });
     return panel(words, {
       x: index < drawn.length - 1 ? untitled(x) : x,
       y: showsEach ? slotAxis : y,
