@@ -70,7 +70,10 @@ export async function fit(file: string, options: FitOptions): Promise<Fit> {
   const { requests } = log;
   const { providers, warnings } = await fitEach(by ? groupsOf(requests, by) : [[undefined, requests]], seed);
   const checks = providers.flatMap(({ name, check }) => (check?.samples.length ? { name, ...check } : []));
-  const { metTarget, verdict } = judge(providers.map(({ check }) => check));
+  const { metTarget, verdict } = judge(
+    providers.map(({ check }) => check),
+    requests,
+  );
   const drawing = checks.length > 0 ? await drawChecks(checks, verdict, seed) : undefined;
 
   const spanMs = requests.at(-1)?.timeMs;

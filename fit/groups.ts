@@ -1,9 +1,9 @@
 // Splits a log by the values of a column, and names a provider for each.
 
+import { LIMITS } from '../engine/scenario/limits.ts';
 import { InputError } from '../lib/input/errors.ts';
 import type { LoggedRequest } from '../runner/trace/log.ts';
 
-const MOST_GROUPS = 10;
 /** Only such a column's values become names. Any other could hold keys, user names or prompts. */
 const NAMES_A_PROVIDER = /model|provider|vendor|region|deployment|backend|tier|variant|system$/i;
 const IS_PRIVATE = /key|user|prompt|secret|token|param|input|output|message/i;
@@ -16,9 +16,9 @@ export function groupsOf(requests: LoggedRequest[], column: string): Map<string,
     if (!byValue.has(group)) byValue.set(group, []);
     byValue.get(group)?.push(request);
   }
-  if (byValue.size > MOST_GROUPS) {
+  if (byValue.size > LIMITS.providers) {
     throw new InputError(
-      `--by: column "${column}" has ${byValue.size} values; the limit is ${MOST_GROUPS}. Choose another column, or filter the log.`,
+      `--by: column "${column}" has ${byValue.size} values; the limit is ${LIMITS.providers}. Choose another column, or filter the log.`,
     );
   }
   const mayShow = NAMES_A_PROVIDER.test(column) && !IS_PRIVATE.test(column);

@@ -70,7 +70,7 @@ test.each([
 });
 
 test('the check passes a log that the mock can imitate, and names the miss in one that it cannot', async () => {
-  const requests = requestsOf(6000, 2, ({ luck }) => ({ status: luck < 0.05 ? 503 : 200 }));
+  const requests = requestsOf(6000, 2);
   const verdictsOn = async (log) =>
     Object.fromEntries((await checkFit(log, 1)).comparisons.map(({ metric, verdict }) => [metric, verdict]));
   expect(await verdictsOn(requests)).toMatchObject({
@@ -78,11 +78,20 @@ test('the check passes a log that the mock can imitate, and names the miss in on
     first_text_p95_ms: 'within 9%',
     latency_p50_ms: 'within 9%',
     latency_p95_ms: 'within 9%',
-    error_rate: expect.stringMatching(/^within/),
   });
   // Every answer ends at the same moment, however late it began or long it is.
   const batched = requests.map((request) => ({ ...request, latencyMs: request.latencyMs && 20_000 }));
   expect((await verdictsOn(batched)).latency_p95_ms).toBe('miss');
+});
+
+test('the check simulates the failures that the log has', async () => {
+  const { comparisons } = await checkFit(
+    requestsOf(6000, 2, ({ luck }) => ({ status: luck < 0.2 ? 503 : 200 })),
+    1,
+  );
+  const { metric, observed, simulated } = comparisons.at(-1);
+  expect(metric).toBe('error_rate');
+  for (const { value } of [observed, simulated]) expect(Math.abs(value - 0.2)).toBeLessThan(0.025);
 });
 
 test('warns of spells, and seldom of independent requests', () => {

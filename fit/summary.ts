@@ -2,7 +2,8 @@
 
 import { formatSpan } from '../engine/scenario/trace.ts';
 import { formatNumber } from '../lib/results/format.ts';
-import type { Log } from '../runner/trace/log.ts';
+import type { Log, LoggedRequest } from '../runner/trace/log.ts';
+import { RATE_LIMITED } from '../runner/trace/statuses.ts';
 import type { Check, Comparison } from './check.ts';
 
 export function summaryOf(
@@ -25,7 +26,10 @@ export function summaryOf(
 }
 
 /** The target is for the p50 and the p95, but a miss of any figure is named. */
-export function judge(checks: (Check | undefined)[]): { metTarget: boolean; verdict: string } {
+export function judge(
+  checks: (Check | undefined)[],
+  requests: LoggedRequest[],
+): { metTarget: boolean; verdict: string } {
   const all = checks.flatMap((check) => check?.comparisons ?? []);
   const targets = all.filter(({ metric }) => /_p(50|95)_/.test(metric));
   if (targets.length === 0) return { metTarget: false, verdict: 'The log is too short to check' };
@@ -34,6 +38,7 @@ export function judge(checks: (Check | undefined)[]): { metTarget: boolean; verd
   const [chance, untold, missed] = [count('within sampling error'), count('too few to tell'), count('miss')];
   const otherMisses = count('miss', all) - missed;
   const unchecked = checks.filter((check) => !check?.samples.length).length;
+  const limited = requests.filter(({ status }) => status === RATE_LIMITED).length;
   const tally = joined(', ', [
     `${count('within 9%')} of ${targets.length} p50 and p95 figures are within 9%`,
     chance && `${chance} within sampling error`,
@@ -44,6 +49,8 @@ export function judge(checks: (Check | undefined)[]): { metTarget: boolean; verd
     tally,
     otherMisses && `${otherMisses} of the p99 figures and error rates missed`,
     unchecked && `${unchecked} of the providers had too few requests to check`,
+    limited &&
+      `the 429s, ${formatNumber(limited)} of ${formatNumber(requests.length)} requests, are not simulated`,
   ]);
   return { metTarget: untold + missed + unchecked === 0, verdict };
 }

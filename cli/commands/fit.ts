@@ -61,7 +61,7 @@ function rowOf({ metric, observed, simulated, error, verdict }: Comparison): str
   const spell = (value: number | undefined): string =>
     value === undefined ? '?' : metric === 'error_rate' ? formatShare(value) : formatValue(value, 'ms');
   const cell = ({ value, low, high }: Estimate): string => `${spell(value)} [${spell(low)}, ${spell(high)}]`;
-  const offBy = error === undefined ? '' : `${error < 0 ? '-' : '+'}${formatShare(Math.abs(error))}`;
+  const offBy = error === undefined ? '' : `${error < 0 ? '' : '+'}${(error * 100).toFixed(1)}%`;
   const name = metric.replace(/_ms$/, '').replaceAll('_', ' ');
   return [name, cell(observed), cell(simulated), offBy, verdict === 'miss' ? paint('red', 'MISS') : verdict];
 }

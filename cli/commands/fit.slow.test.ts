@@ -1,0 +1,59 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { requestsOf } from '../../fit/testing/logs.ts';
+import { loadPlan } from '../../runner/scenario/load.ts';
+import { readSource } from '../../runner/scenario/read.ts';
+import { csv, EXPORTS, PRIVATE } from '../../runner/trace/testing/exports.ts';
+import { scratch, tidegauge } from '../testing/command.ts';
+import { followGuide } from '../testing/guide.ts';
+
+const requests = requestsOf(60, 1, ({ index }) => ({ status: index === 0 ? 503 : 200 }));
+const planIn = async (cwd, file) => loadPlan(await readSource(join(cwd, file)));
+
+test('the guide leads from a log to a timeout', async () => {
+  await followGuide('docs/fit.md');
+});
+
+test('a scenario in another folder finds its log, and no output holds private text', async () => {
+  const cwd = scratch({ 'log.csv': EXPORTS.plain(requests) });
+  const { status, stdout, stderr } = await tidegauge(
+    ['fit', 'log.csv', '--by', 'user', '--out', 'a/b/mine.json', '--json'],
+    { cwd },
+  );
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout).providers).toMatchObject([{ name: 'group-1', check: { heldOut: 30 } }]);
+  const written = ['mine.json', 'mine.fit.svg'].map((name) => readFileSync(join(cwd, 'a/b', name), 'utf8'));
+  expect([stdout, stderr, ...written].join()).not.toContain(PRIVATE);
+  const [cell] = (await planIn(cwd, 'a/b/mine.json')).cells;
+  expect(cell.classes[0].recorded.timesMs).toHaveLength(60);
+  expect(cell.provider.faults).toMatchObject([{ status: 503, rate: 0.0167 }]);
+});
+
+test('a log with no timestamps and its own names gives a provider for each model', async () => {
+  const rows = requests
+    .slice(1)
+    .map(({ latencyMs }, row) => ({ took: latencyMs, model: row % 3 ? 'faults' : 'x: #1\n' }));
+  const cwd = scratch({ 'log.csv': csv(rows) });
+  const flags = ['--by', 'model', '--column', 'latency=took', '--duration-unit', 'ms'];
+  const { stderr } = await tidegauge(['fit', 'log.csv', ...flags], { cwd });
+  expect(stderr).toMatch(/no time to the first token/);
+  const { scenario } = await planIn(cwd, 'fitted.yaml');
+  expect(Object.keys(scenario.providers)).toEqual(['faults', 'x-1']);
+  expect(scenario.workload.poisson).toBeDefined();
+});
+
+test.each([
+  [['log.json', '--out', 'kept.yaml'], /kept.yaml already exists/],
+  [['log.json', '--out', 'log.json', '--force'], /is the log itself/],
+  [['log.json', '--out', 'new/mine.txt'], /must end in .yaml or .json/],
+  [['log.json', '--out', 'new/mine.yaml'], /line 1, column "latency".*--duration-unit/],
+])('%j is refused, and nothing is written', async (args, message) => {
+  const cwd = scratch({ 'log.json': '[{"latency": 300}]', 'kept.yaml': 'mine' });
+  expect(await tidegauge(['fit', ...args], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(message),
+  });
+  expect(readdirSync(cwd).toSorted()).toEqual(['kept.yaml', 'log.json']);
+  expect(readFileSync(join(cwd, 'kept.yaml'), 'utf8')).toBe('mine');
+});
