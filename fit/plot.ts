@@ -28,7 +28,7 @@ export function drawChecks(
 ): Promise<Drawing> {
   const words = new Wording('en', textWidth);
   const { spec, title, description } = compose(words, {
-    title: verdict,
+    title: verdict.replaceAll('; ', ';\n'),
     caption: [
       `Observed: a random half of the log (seed ${seed}). Simulated: the same requests on the virtual clock, against a mock fitted on the other half.`,
       'Only requests that succeeded are drawn. A curve passes its p50 at 50%, its p95 at 5% and its p99 at 1%.',
@@ -55,7 +55,7 @@ function panelOf(words: Wording, samples: Samples, columns: number, name: string
   return panel(words, {
     heading: `${name ? `${name}: ` : ''}${formatNumber(observed.length)} held out`,
     x: axis(words, {
-      length: plotWidth(AXIS_GUTTER, columns, GAP),
+      length: plotWidth(words.frame, AXIS_GUTTER, columns, GAP),
       values,
       unit: 'ms',
       title: TITLES[time],

@@ -21,7 +21,7 @@ const some = (count: number, all: unknown[]): string =>
 function* shortness(requests: LoggedRequest[]): Generator<string> {
   const measured = requests.filter(isMeasured).length;
   if (measured >= ENOUGH_REQUESTS) return;
-  yield `The log is too short to tell the tail: it has times for ${measured}, and a p95 needs about ${ENOUGH_REQUESTS} requests, a p99 ${formatNumber(5 * ENOUGH_REQUESTS)}. The mock is never slower than the slowest of them.`;
+  yield `The log is too short to tell the tail: it has times for ${measured}, and a p95 needs about ${ENOUGH_REQUESTS} requests, a p99 ${formatNumber(5 * ENOUGH_REQUESTS)}. The mock draws no delay longer than the longest among them.`;
 }
 
 function* endings(requests: LoggedRequest[]): Generator<string> {
