@@ -12,7 +12,7 @@ describe('run', () => {
     expect(status).toBe(0);
     expect(stdout.split('\n').slice(1, 3)).toEqual([
       expect.stringMatching(/^Jobs not completed: [\d.]+% with "once", 0% with "again"\.$/),
-      '"again" completes more work than "once".',
+      '"again" leaves less work undone than "once".',
     ]);
     expect(stdout).not.toContain('\x1b');
 

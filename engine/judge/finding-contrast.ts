@@ -1,7 +1,7 @@
 // The part of a finding that sets an arm against the baseline, at every sweep point.
 
 import type { Difference, Statement } from '../../lib/results/finding.ts';
-import { type Group, incompleteShare, keyOf, valuesOf } from '../../lib/results/groups.ts';
+import { degradedShare, type Group, incompleteShare, keyOf, valuesOf } from '../../lib/results/groups.ts';
 import { METRICS, type Metric, type MetricInfo } from '../../lib/results/metrics.ts';
 import type { Row, RowKey } from '../../lib/results/tables.ts';
 import { summarize } from '../../lib/stats/summary.ts';
@@ -37,13 +37,14 @@ export function contrastStatements(
   const onWork = detected.filter(({ metric }) =>
     hasErrorRate ? metric === 'error_rate' : UNFINISHED.includes(metric as Metric),
   );
-  const moreUnfinished = (row: Compared): number =>
-    incompleteShare(rowsAt(row)) - incompleteShare(rowsAt({ ...row, arm: row.baseline }));
+  const more = (shareOf: typeof incompleteShare, row: Compared): number =>
+    shareOf(rowsAt(row)) - shareOf(rowsAt({ ...row, arm: row.baseline }));
+  const moreUnfinished = (row: Compared): number => more(incompleteShare, row);
   const givingUp = new Set(onWork.filter((row) => moreUnfinished(row) > 0).map(keyOf));
-  // What an arm gains by finishing less work is no improvement, whether or not the runs can prove the loss.
-  const fair = detected.filter(
-    (row) => row.verdict === 'worse' || (!givingUp.has(keyOf(row)) && moreUnfinished(row) <= ONE_POINT),
-  );
+  // What an arm gains by doing less of the work is no improvement, whether or not the runs can prove the loss.
+  const doesLess = (row: Compared): boolean =>
+    givingUp.has(keyOf(row)) || Math.max(moreUnfinished(row), more(degradedShare, row)) > ONE_POINT;
+  const fair = detected.filter((row) => row.verdict === 'worse' || !doesLess(row));
 
   const completion = (arm: string, verdict: Verdict): Statement[] => {
     const rows = onWork.filter(
@@ -74,33 +75,30 @@ export function contrastStatements(
     return [...work, ...gain, ...losses, ...(hidden ? [hidden] : [])];
   };
 
-  const unfinished = meanUnfinished(groups);
   const told = [...new Set(detected.map(({ arm }) => arm))]
-    .map((arm) => ({ share: unfinished.get(arm) ?? 0, statements: about(arm) }))
+    .map((arm) => ({ arm, statements: about(arm) }))
     .filter(({ statements }) => statements.length > 0);
-  const least = Math.min(...unfinished.values());
-  const leaders = told.filter(({ share }) => share <= least + ONE_POINT);
-  // Where no arm that differs is among those that finish the most, only what counts against one is told.
+  const leaders = leadingArms(groups);
+  const ofLeaders = told.filter(({ arm }) => leaders.includes(arm));
+  // Where no arm that differs is among the leaders, only what counts against one is told.
   const candidates =
-    leaders.length > 0
-      ? leaders.map(({ statements }) => statements)
-      : told.map(({ statements }) =>
-          statements.filter((each) => 'verdict' in each && each.verdict === 'worse'),
-        );
+    ofLeaders.length > 0
+      ? ofLeaders.map(({ statements }) => statements)
+      : told.map(({ statements }) => statements.filter((each) => 'verdict' in each && each.verdict === 'worse'));
   const order = [...speed, ...reserve];
   return candidates.filter(({ length }) => length > 0).sort((a, b) => precedence(a, b, order))[0] ?? [];
 }
 
-/** Over the sweep points. */
-function meanUnfinished(groups: Group<Row<'runs'>>[]): Map<string, number> {
-  const shares = new Map<string, number[]>();
-  for (const { arm, rows } of groups) {
-    shares
-      .set(arm, shares.get(arm) ?? [])
-      .get(arm)
-      ?.push(incompleteShare(rows));
+/** Those that leave the least work undone, and of them those that degrade the least, over the whole sweep. */
+function leadingArms(groups: Group<Row<'runs'>>[]): string[] {
+  let arms = [...new Set(groups.map(({ arm }) => arm))];
+  for (const shareOf of [incompleteShare, degradedShare]) {
+    const means = arms.map(
+      (name) => summarize(groups.filter(({ arm }) => arm === name).map(({ rows }) => shareOf(rows))).mean,
+    );
+    arms = arms.filter((_, index) => (means[index] as number) <= Math.min(...means) + ONE_POINT);
   }
-  return new Map([...shares].map(([arm, each]) => [arm, summarize(each).mean]));
+  return arms;
 }
 
 /** A gain before a loss, an earlier metric before a later, a larger difference before a smaller, then fewer losses. */

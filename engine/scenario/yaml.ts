@@ -8,10 +8,14 @@ import { count, LIMITS } from './limits.ts';
 /** How far aliases of aliases may multiply. The library's default refuses a hundred plain uses of one anchor. */
 const MOST_EXPANSIONS = 10_000;
 
+const NOT_A_COMMENT = 'a comment starts with #, and JSON has none';
+/** Strings and YAML's comments are matched only to be passed over. */
+const JSON_COMMENT = /"(?:[^"\\\n]|\\.)*"?|#.*|(\/[/*])/g;
+
 /** What comes along with text that is pasted from elsewhere. */
 const PASTED: [RegExp, string][] = [
   [/(^ *|:)\u00a0/, 'this line has no-break spaces: retype them as spaces'],
-  [/^\s*\/[/*]/, 'a comment starts with #, and JSON has none'],
+  [/^\s*\/[/*]/, NOT_A_COMMENT],
   [/^\s*```/, 'remove the ``` lines around the scenario'],
   [/^---\s*$/, 'a file holds one scenario: remove this ---'],
 ];
@@ -31,6 +35,11 @@ export function parseText(file: string, saved: string): { value: unknown; locate
     // The library's own check for repeated keys takes quadratic time.
     const options = { lineCounter, merge: true, prettyErrors: false, uniqueKeys: false };
     const document = parseDocument(text, { ...options, logLevel: 'error' });
+    // YAML reads such a comment as part of a value, or with all that follows it as one long text.
+    if (/\.json$/i.test(file) || isScalar(document.contents)) {
+      for (const { 1: comment, index } of text.matchAll(JSON_COMMENT))
+        if (comment) throw new InputError(`${at(index)}: ${NOT_A_COMMENT}`);
+    }
     const [problem] = document.errors;
     if (problem?.code === 'RESOURCE_EXHAUSTION') throw new RangeError();
     if (problem) {

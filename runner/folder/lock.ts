@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm, rmdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../../lib/input/errors.ts';
 
 const heldHere = new Set<string>();
@@ -21,7 +22,7 @@ export async function lock(workDir: string): Promise<() => Promise<void>> {
     await rm(join(held, owner), { force: true });
   }
   await removeIfEmpty(held);
-  await mkdir(mine, { recursive: true });
+  await makeFolder(mine, dirname(workDir));
   await writeFile(join(mine, me), '');
   await rename(mine, held).catch(async (error) => {
     await rm(mine, { recursive: true, force: true });
@@ -36,6 +37,25 @@ export async function lock(workDir: string): Promise<() => Promise<void>> {
     await removeIfEmpty(held);
     await removeIfEmpty(workDir);
   };
+}
+
+/**
+ * Makes a folder and those above it, and says whether it is new. Node's own recursive `mkdir` reports a
+ * read-only place as ENOENT. A refusal names the folder `shown`.
+ */
+export async function makeFolder(dir: string, shown = dir): Promise<boolean> {
+  if (!existsSync(dirname(dir))) await makeFolder(dirname(dir), shown);
+  try {
+    await mkdir(dir);
+    return true;
+  } catch (error) {
+    const { code = '' } = error as NodeJS.ErrnoException;
+    if (code === 'EEXIST') return false;
+    if (!['EACCES', 'EPERM', 'EROFS'].includes(code)) throw error;
+    throw new InputError(
+      `Cannot write the results to ${shown}: ${resolve(dirname(dir))} is read-only (${code}). Name another folder with --out.`,
+    );
+  }
 }
 
 export function removeIfEmpty(dir: string): Promise<void> {

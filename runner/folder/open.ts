@@ -1,14 +1,14 @@
 // Takes a folder for results without harming anything that is already in it.
 
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm, stat } from 'node:fs/promises';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../lib/input/errors.ts';
 import { FIGURE_ENDINGS } from '../../lib/results/figure.ts';
 import { CLAIMS_FILE, MANIFEST_FILE, type Manifest, PAGE_FILES } from '../../lib/results/manifest.ts';
 import { TABLE_NAMES } from '../../lib/results/tables.ts';
 import { UNFINISHED_SUFFIX } from './files.ts';
-import { lock, removeIfEmpty } from './lock.ts';
+import { lock, makeFolder, removeIfEmpty } from './lock.ts';
 import { readManifest, writeManifest } from './manifest.ts';
 import { obstaclesToResuming } from './new-manifest.ts';
 import { tableFile } from './tables.ts';
@@ -103,6 +103,6 @@ export async function newFolder(parent: string, now: Date): Promise<string> {
   const stem = join(parent, now.toISOString().slice(0, 19).replaceAll(':', '').replace('T', '-'));
   for (let copy = 1; ; copy++) {
     const dir = copy === 1 ? stem : `${stem}-${copy}`;
-    if (await mkdir(dir, { recursive: true })) return dir;
+    if (await makeFolder(dir)) return dir;
   }
 }

@@ -17,8 +17,8 @@ export const FINDING_ENGLISH = {
   'finding.starved':
     'Class {name} fares much worse with {arm}: {share} of its jobs are not completed, against {whole} of all.',
   'finding.uneven': '{bad} of {runs} runs of {arm} collapse, and the worst leaves {worst} not completed.',
-  'finding.completes.better': '{arm} completes more work than {baseline}{where}.',
-  'finding.completes.worse': '{arm} completes less work than {baseline}{where}.',
+  'finding.completes.better': '{arm} leaves less work undone than {baseline}{where}.',
+  'finding.completes.worse': '{arm} leaves more work undone than {baseline}{where}.',
   'finding.better': '{arm} is better than {baseline} on {metric}{where}: {gaps}.',
   'finding.worse': '{arm} is worse than {baseline} on {metric}{where}: {gaps}.',
   'finding.also.better': 'It is better on {metric}{where}: {gaps}.',
