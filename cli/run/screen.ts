@@ -4,6 +4,7 @@ import { isQualified } from '../../engine/judge/expectations.ts';
 import { type ExperimentResult, findingOf } from '../../engine/judge/finding.ts';
 import type { Finding, Statement } from '../../lib/results/finding.ts';
 import { formatShare } from '../../lib/results/format.ts';
+import { needsSaying } from '../../lib/results/manifest.ts';
 import { isNote, type Warning } from '../../lib/results/manifest-warnings.ts';
 import { METRICS } from '../../lib/results/metrics.ts';
 import { wrap } from '../../report/specs/text/wrap.ts';
@@ -18,8 +19,6 @@ import { paint, plain } from '../output.ts';
 const COLUMNS = 80;
 const LONGEST_NAME = 24;
 const MOST_CHECKS = 3;
-/** The built-in experiments overload their provider and split their runs on purpose. */
-const ALWAYS_SAID: Warning['kind'][] = ['few-runs', 'no-jobs', 'lag'];
 
 /** Blocks of lines. */
 export function oneScreen(results: ExperimentResult[]): string[] {
@@ -51,7 +50,7 @@ function briefly(voice: FindingVoice, finding: Finding): string {
       return [
         `${has(({ kind }) => kind === 'extent') ? 'up to ' : ''}${worst} ${what}`,
         arms.length === 1 ? ` with ${voice.arm(arms[0]?.arm ?? '')}` : ` in ${arms.length} arms`,
-        starved ? `; ${formatShare(starved.share)} of ${voice.quoted(starved.class)}` : '',
+        starved ? `; ${formatShare(starved.share)} of ${voice.workClass(starved.class)}` : '',
         !starved && best !== worst ? `; at best ${best}` : '',
       ].join('');
     }
@@ -87,12 +86,12 @@ function failedChecks({ record, expectations }: ExperimentResult): string[] {
 /** Each once, with the experiments that have it. */
 function warningLines(results: ExperimentResult[]): string[] {
   const said = new Map<string, { warning: Warning; names: string[] }>();
-  for (const { name, source, warnings, arguments: given } of results.map(({ record }) => record)) {
-    const isUsers = source !== undefined || given.includes('--set');
-    for (const warning of warnings.filter(({ kind }) =>
-      isUsers ? kind !== 'horizon' : ALWAYS_SAID.includes(kind),
+  for (const { record } of results) {
+    // An experiment's own line tells of a cut.
+    for (const warning of record.warnings.filter(
+      (each) => each.kind !== 'horizon' && needsSaying(record, each),
     )) {
-      said.set(warning.text, { warning, names: [...(said.get(warning.text)?.names ?? []), name] });
+      said.set(warning.text, { warning, names: [...(said.get(warning.text)?.names ?? []), record.name] });
     }
   }
   return [...said.values()].map(({ warning, names }) => {

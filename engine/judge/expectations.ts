@@ -83,7 +83,7 @@ export function wordCheck(voice: Voice, check: Omit<Check, 'text'>): string {
   const subject =
     check.class === undefined
       ? voice.say('check.subject', of)
-      : voice.say('check.subject-in-class', { ...of, name: voice.quoted(check.class) });
+      : voice.say('check.subject-in-class', { ...of, name: voice.workClass(check.class) });
   const statistic = voice.say(`statistic.${over}`);
   if (value === undefined) return voice.say('check.no-value', { subject, lacking, runs, statistic });
 

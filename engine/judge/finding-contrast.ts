@@ -84,7 +84,9 @@ export function contrastStatements(
   const candidates =
     ofLeaders.length > 0
       ? ofLeaders.map(({ statements }) => statements)
-      : told.map(({ statements }) => statements.filter((each) => 'verdict' in each && each.verdict === 'worse'));
+      : told.map(({ statements }) =>
+          statements.filter((each) => 'verdict' in each && each.verdict === 'worse'),
+        );
   const order = [...speed, ...reserve];
   return candidates.filter(({ length }) => length > 0).sort((a, b) => precedence(a, b, order))[0] ?? [];
 }

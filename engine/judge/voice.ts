@@ -43,12 +43,12 @@ export class Voice<Phrase extends string = never> {
     return text;
   }
 
-  quoted(name: string): string {
+  arm(name: string): string {
     return `"${name}"`;
   }
 
-  arm(name: string): string {
-    return this.quoted(name);
+  workClass(name: string): string {
+    return `"${name}"`;
   }
 
   metric(metric: Metric): string {

@@ -65,6 +65,11 @@ export function classNamesOf({ scenario }: ExperimentRecord): string[] {
   return Object.keys(Object(scenario.workload).classes ?? {});
 }
 
+/** A built-in experiment overloads its provider and splits its runs on purpose, so only some warnings count there. */
+export function needsSaying({ source, arguments: given }: ExperimentRecord, { kind }: Warning): boolean {
+  return source !== undefined || given.includes('--set') || ['few-runs', 'no-jobs', 'lag'].includes(kind);
+}
+
 export const manifestSchema = z.object({
   formatVersion: z.literal(FORMAT_VERSION),
   package: z.object({ name: z.string(), version: z.string() }),

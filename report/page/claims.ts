@@ -1,101 +1,77 @@
+import { describeBounds } from '../../engine/judge/expectations.ts';
 import { type Claim, VERDICTS } from '../../lib/results/claim.ts';
-import type { Unit } from '../../lib/results/metrics.ts';
+import { countedOnce, tallyClaims } from '../../lib/results/claim-tally.ts';
+import { isYesOrNo, unitOf } from '../../lib/results/claim-value.ts';
 import type { ClaimRow } from '../../lib/results/tables.ts';
-import type { Experiment } from '../specs/data/experiment.ts';
-import type { Wording } from '../specs/wording/wording.ts';
-import { type Content, type Html, html, prose } from './html.ts';
+import { causeOf, claimValue } from '../specs/wording/claim.ts';
+import type { PageVoice } from '../specs/wording/page-voice.ts';
+import { anchorOf, type DrawnExperiment } from './figure.ts';
+import { type Content, type Html, html, prose, table } from './html.ts';
 
-const COLUMNS = ['claim', 'published', 'measured', 'interval', 'verdict', 'reason'] as const;
-/** In a report of more, an experiment whose claims all reproduce starts folded. */
-const MOST_CLAIMS_UNFOLDED = 30;
-const FITTED = ' (fitted)';
-
-export function claimTables(words: Wording, experiments: Experiment[]): Html[] {
-  const isShort = experiments.flatMap(({ claims }) => claims).length <= MOST_CLAIMS_UNFOLDED;
-  const head = COLUMNS.map((column) => html`<th scope="col">${words.say(`column.${column}`)}</th>`);
-  return experiments
-    .filter(({ claims }) => claims.length > 0)
-    .map((experiment) => {
-      const { record, claims } = experiment;
-      const isOpen = isShort || claims.some(({ verdict }) => verdict !== 'reproduced');
-      return html`<details class="claims"${isOpen && html` open`}>
-        <summary><b>${words.verbatim(record.name)}</b> ${tally(words, claims)}</summary>
-        <table><thead><tr>${head}</tr></thead>
-        <tbody>${claims.map((row) => claimLine(words, experiment, row))}</tbody></table></details>`;
-    });
-}
-
-export function tally(words: Wording, claims: ClaimRow[]): Html[] {
-  return VERDICTS.flatMap((verdict) => {
-    const { length } = claims.filter((row) => row.verdict === verdict);
-    return length > 0
-      ? html`<span class="verdict ${verdict}">${words.labelled(`verdict.${verdict}`, length)}</span> `
-      : [];
-  });
-}
-
-function claimLine(words: Wording, { record: { scenario } }: Experiment, row: ClaimRow): Html {
-  const claim = scenario.claims.find(({ id }) => id === row.id);
-  const unit = row.unit as Unit | 'ratio';
-  const show = (value: number | undefined): string => (value === undefined ? '–' : words.value(value, unit));
-  const cells: Record<(typeof COLUMNS)[number], Content> = {
-    claim: prose(words.translated(row.claim)),
-    published: row.published === undefined && claim ? bounds(words, claim, unit) : show(row.published),
-    measured: html`${show(row.measured)} <small>${words.sayIfKnown('clock', row.clock)}</small>`,
-    interval:
-      row.low === undefined || row.high === undefined ? '–' : prose(words.range(row.low, row.high, unit)),
-    verdict: html`<span class="verdict ${row.verdict}">${words.say(`verdict.${row.verdict}`)}</span>`,
-    // claims.csv gives its reasons in English. Another language has them built again from the other columns.
-    reason: [
-      prose(
-        words.language === 'en' ? row.reason : reasonFor(words, row, show, claim?.assumes, scenario.caveat),
-      ),
-      row.parameters && html` <small>${nameParameters(words, row.parameters)}</small>`,
-    ],
-  };
-  const labelled = COLUMNS.map(
-    (column) =>
-      html`<td class="${column}-cell" data-label="${words.say(`column.${column}`)}">${cells[column]}</td>`,
-  );
-  return html`<tr>${labelled}</tr>`;
-}
-
-function bounds(words: Wording, { min, max }: Claim, unit: Unit | 'ratio'): string {
-  if (min !== undefined && max !== undefined) return words.range(min, max, unit);
-  return words.say(min === undefined ? 'claim.at-most' : 'claim.at-least', {
-    value: words.value(min ?? max ?? 0, unit),
-  });
-}
-
-function reasonFor(
-  words: Wording,
-  { verdict, measured, measured_as_stated: asStated, clock }: ClaimRow,
-  show: (value: number) => string,
-  assumption: string | undefined,
-  caveat: string | undefined,
-): string {
-  const sentences = [
-    measured === undefined
-      ? words.say('reason.no-value')
-      : words.say(`reason.${verdict}`, { value: show(measured) }),
-    verdict === 'needs-other-parameters' &&
-      asStated !== undefined &&
-      words.say('reason.as-stated', { value: show(asStated) }),
-    assumption &&
-      clock === 'virtual' &&
-      words.say('reason.assumes', { assumption: words.translated(assumption) }),
-    caveat && words.translated(caveat),
+/** Each source apart, and then every claim that does not reproduce as stated, with its cause. */
+export function tallySection(voice: PageVoice, drawn: DrawnExperiment[], download: Html): Content {
+  const all = drawn.flatMap(({ experiment }) => experiment.claims);
+  if (all.length === 0) return undefined;
+  const head = [
+    voice.say('column.source'),
+    ...VERDICTS.map((verdict) => voice.say(`verdict.${verdict}`)),
+    voice.say('column.assumed'),
   ];
-  return sentences.filter(Boolean).join(' ');
+  const rows = tallyClaims(all).map(({ source, kind, verdicts, assumed }) => [
+    html`${voice.say(`source.${source ?? 'unknown'}`)}${voice.say('comma')}<span class="kind">${voice.say(`tally.${kind}`)}</span>`,
+    ...VERDICTS.map((verdict) =>
+      verdicts[verdict] ? html`<span class="verdict ${verdict}">${verdicts[verdict]}</span>` : 0,
+    ),
+    assumed,
+  ]);
+  const misses = drawn.flatMap((each) =>
+    countedOnce(each.experiment.claims)
+      .filter(({ verdict }) => verdict !== 'reproduced')
+      .map((row) => claimItem(voice, each, row)),
+  );
+  const title = voice.say('page.tally');
+  return html`<section id="claims"><h2>${title}</h2><div class="tally">${table(title, head, rows)}</div>
+    <p class="note">${voice.say('page.tally-note')}</p>${download}<h2>${voice.say('page.misses')}</h2>
+    ${misses.length > 0 ? html`<ul class="claims">${misses}</ul>` : html`<p>${voice.say('page.no-misses')}</p>`}</section>`;
 }
 
-function nameParameters(words: Wording, parameters: string): string {
-  const settings = parameters
-    .split(', ')
-    .map((setting) =>
-      setting.endsWith(FITTED)
-        ? `${words.verbatim(setting.slice(0, -FITTED.length))} (${words.say('reason.fitted')})`
-        : words.verbatim(setting),
-    );
-  return words.say('reason.parameters', { parameters: words.list(settings) });
+export function claimList(voice: PageVoice, drawn: DrawnExperiment): Content {
+  const items = drawn.experiment.claims.map((row) => claimItem(voice, drawn, row, true));
+  return items.length > 0 && html`<h4>${voice.say('page.claims')}</h4><ul class="claims">${items}</ul>`;
+}
+
+function claimItem(
+  voice: PageVoice,
+  { experiment, figures }: DrawnExperiment,
+  row: ClaimRow,
+  withNumbers = false,
+): Html {
+  const claim = experiment.record.scenario.claims.find(({ id }) => id === row.id);
+  const figure = figures.find(({ name }) => name === claim?.figure) ?? figures[0];
+  return html`<li><span class="verdict ${row.verdict}">${voice.say(`verdict.${row.verdict}`)}</span>
+    <div><a href="#${anchorOf(experiment.record.name, figure?.name)}">${prose(voice.translated(row.claim))}</a>
+    ${Boolean(row.assumed) && html`<span class="verdict caution">${voice.say('claim.assumed')}</span>`}
+    ${withNumbers && claim && !isYesOrNo(claim) && html`<p class="numbers">${numbersOf(voice, claim, row)}</p>`}
+    <p class="cause">${prose(causeOf(voice.words, experiment, row))}</p></div></li>`;
+}
+
+function numbersOf(
+  voice: PageVoice,
+  claim: Claim,
+  { published, measured, low, high, clock }: ClaimRow,
+): Content {
+  const { words } = voice;
+  const show = (value: number): string => claimValue(words, claim, value);
+  const parts = [
+    published === undefined
+      ? voice.say('claim.claimed', { value: describeBounds(claim.min, claim.max, show, voice) })
+      : voice.say('claim.published', { value: show(published) }),
+    measured !== undefined &&
+      voice.say('claim.found', { value: show(measured), clock: words.sayIfKnown('clock', clock) }),
+    low !== undefined &&
+      high !== undefined &&
+      low !== high &&
+      voice.say('claim.interval', { range: words.range(low, high, unitOf(claim)) }),
+  ];
+  return parts.map((part) => part && html`<span>${prose(part)}</span> `);
 }

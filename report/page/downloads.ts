@@ -4,22 +4,22 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import type { Wording } from '../specs/wording/wording.ts';
+import type { PageVoice } from '../specs/wording/page-voice.ts';
 import { type Html, html } from './html.ts';
 
 const LARGEST_CARRIED = 500_000;
 
-/** `path` is the file's place in the result folder. */
+/** `path` is the file's place in the result folder. Should it be missing, the error opens in another tab. */
 export function downloadLink(path: string[], label: string, content?: string | Buffer): Html {
   const href = path.map(encodeURIComponent).join('/');
   const name = path.filter((part) => part !== 'figures').join('-');
   const carried = content !== undefined && html` data-gzip="${gzipSync(content).toString('base64')}"`;
-  return html`<a href="${href}" download="${name}"${carried}><bdi>${label}</bdi></a>`;
+  return html`<a href="${href}" download="${name}" target="_blank"${carried}><bdi>${label}</bdi></a>`;
 }
 
 /** Nothing, if the folder has no such table. */
 export async function tableLink(
-  words: Wording,
+  voice: PageVoice,
   dir: string,
   path: string[],
   carry = true,
@@ -29,9 +29,9 @@ export async function tableLink(
   if (size === undefined) return undefined;
   const name = path.at(-1) as string;
   if (carry && size <= LARGEST_CARRIED) return downloadLink(path, name, await readFile(file));
-  return html`<span>${downloadLink(path, name)} (${words.say('page.in-folder')})</span>`;
+  return html`<span>${downloadLink(path, name)} (${voice.say('page.in-folder')})</span>`;
 }
 
-export function downloads(words: Wording, links: (Html | undefined)[]): Html {
-  return html`<p class="downloads"><span>${words.say('page.download')}</span>${links}</p>`;
+export function downloads(voice: PageVoice, links: (Html | undefined)[]): Html {
+  return html`<p class="downloads"><span>${voice.say('page.download')}</span>${links}</p>`;
 }

@@ -1,11 +1,31 @@
 import type { Drawn } from '../figure-files.ts';
+import type { Experiment } from '../specs/data/experiment.ts';
+import { PageVoice } from '../specs/wording/page-voice.ts';
 import type { Wording } from '../specs/wording/wording.ts';
 import { downloadLink, downloads } from './downloads.ts';
 import { Html, html, prose } from './html.ts';
 
+export interface FigureBlock {
+  name: string;
+  block: Html;
+}
+
+/** An experiment with its figures drawn. */
+export interface DrawnExperiment {
+  experiment: Experiment;
+  finding?: unknown;
+  figures: FigureBlock[];
+}
+
+/** Of an experiment's section, or of one of its figures. */
+export function anchorOf(experiment: string, figure?: string): string {
+  return `experiment-${encodeURIComponent(experiment)}${figure ? `/${figure}` : ''}`;
+}
+
 /** The title and the caption are cropped off the drawing and set as text, which reflows on a phone. */
-export function figureBlock(words: Wording, { folder, stem, figure, drawing, specText }: Drawn): Html {
-  const { title, caption, description, margins } = figure;
+export function figureBlock(words: Wording, { folder, stem, figure, drawing, specText }: Drawn): FigureBlock {
+  const voice = new PageVoice(words);
+  const { name, title, caption, description, margins } = figure;
   const height = drawing.height - margins.top - margins.bottom;
   const cropped = drawing.inline.replace(
     / height="[^"]*" viewBox="[^"]*"/,
@@ -17,10 +37,10 @@ export function figureBlock(words: Wording, { folder, stem, figure, drawing, spe
     downloadLink([...folder, `${stem}.png`], 'PNG'),
     downloadLink([...folder, `${stem}.vl.json`], 'Vega-Lite', specText),
   ];
-  return html`<figure><h3>${prose(title)}</h3>
-    <label class="enlarge"><input type="checkbox"> ${words.say('page.enlarge')}</label>
-    <div class="scrolls drawing" dir="ltr" tabindex="0" role="group" aria-label="${words.say('page.figure-keys')}">${new Html(cropped)}</div>
-    <figcaption><p>${caption}</p>
-    <details><summary>${words.say('page.description')}</summary><p>${description}</p></details>
-    ${downloads(words, links)}</figcaption></figure>`;
+  const block = html`<figure id="${anchorOf(folder[0] as string, name)}"><p class="title">${prose(title)}</p>
+    <div class="scrolls drawing" dir="ltr" tabindex="0" role="group" aria-label="${voice.say('page.figure-keys')}">${new Html(cropped)}</div>
+    <figcaption><p class="sideways">${voice.say('page.sideways')}</p><p>${prose(caption)}</p>
+    <details><summary>${voice.say('page.description')}</summary><p>${prose(description)}</p></details>
+    ${downloads(voice, links)}</figcaption></figure>`;
+  return { name, block };
 }

@@ -19,10 +19,14 @@ function markupOf(content: Content): string {
   return content === false || content === undefined ? '' : escapeHtml(String(content));
 }
 
-/** Text in which no line breaks between a number and its unit. */
+/** A number with its unit, a short name in quotes, or one with hyphens such as `no-jitter`. */
+const WHOLE =
+  /(\d[\d.,]* (?:m?s|min|h)\b|[“«][^”»]{1,26}[”»]|(?<![\w-])(?=[\w-]{1,30}(?![\w-]))\w*(?:-+\w+)+)/;
+
+/** Text in which no line breaks inside a name, or between a number and its unit. */
 export function prose(text: string | undefined): Content {
   return text
-    ?.split(/(\d[\d.,]* m?s\b)/)
+    ?.split(WHOLE)
     .map((part, index) => (index % 2 ? html`<span class="whole">${part}</span>` : part));
 }
 
@@ -33,6 +37,6 @@ export function table(label: string, head: string[], rows: Content[][]): Html {
       html`<tr><th scope="row">${first}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`,
   );
   return html`<div class="scrolls" tabindex="0" role="group" aria-label="${label}"><table>
-    <thead><tr>${head.map((title) => html`<th scope="col">${title}</th>`)}</tr></thead>
+    <thead><tr>${head.map((title) => html`<th scope="col">${prose(title)}</th>`)}</tr></thead>
     <tbody>${body}</tbody></table></div>`;
 }

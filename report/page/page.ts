@@ -2,120 +2,158 @@
 
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { CLAIMS_FILE, type Manifest, type Warning } from '../../lib/results/manifest.ts';
-import { TABLE_NAMES } from '../../lib/results/tables.ts';
+import { BUILT_INS_BY_SOURCE } from '../../experiments/index.ts';
+import { type ClaimSource, SOURCES } from '../../lib/results/claim.ts';
+import { CLAIMS_FILE, type Manifest, PAGE_FILES } from '../../lib/results/manifest.ts';
+import { darkCss } from '../render/dark-css.ts';
 import { fontFaceCss } from '../render/fonts.ts';
-import type { Experiment } from '../specs/data/experiment.ts';
-import type { Wording } from '../specs/wording/wording.ts';
-import { claimTables, tally } from './claims.ts';
+import { wordFinding } from '../specs/wording/finding.ts';
+import { PageVoice } from '../specs/wording/page-voice.ts';
+import type { Language, Wording } from '../specs/wording/wording.ts';
+import { judge } from './answer.ts';
+import { tallySection } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';
-import { Html, html, prose } from './html.ts';
-import { comparisonTable, resultsTable } from './results.ts';
-import { command, envelopeTable, parameters } from './settings.ts';
+import { anchorOf, type DrawnExperiment } from './figure.ts';
+import { type Content, Html, html, prose } from './html.ts';
+import { type Entry, headingOf, lessonSection, scenarioSection } from './section.ts';
 
-/** An experiment with its figures drawn. */
-export interface DrawnExperiment {
-  experiment: Experiment;
-  /** The title of its first figure. */
-  finding: string | undefined;
-  figures: Html[];
+export type { DrawnExperiment };
+
+interface Part {
+  name: ClaimSource | 'yours';
+  entries: Entry[];
 }
 
 export async function pageOf(
   words: Wording,
   dir: string,
   manifest: Manifest,
-  drawnExperiments: DrawnExperiment[],
+  drawn: DrawnExperiment[],
 ): Promise<string> {
+  const voice = new PageVoice(words);
+  const entries: Entry[] = [];
+  for (const each of drawn) entries.push({ ...each, ...(await judge(dir, each.experiment)) });
+  const parts = partsOf(entries);
+  const isLesson = parts.length > 0 && parts.every(({ name }) => name !== 'yours');
+  const title = voice.say(isLesson ? 'page.lesson-title' : 'page.title');
+
+  const sections: Content[] = [];
+  for (const part of parts) sections.push(await partSection(voice, dir, part, parts.length > 1 || isLesson));
+  const claims = downloads(voice, [await tableLink(voice, dir, [CLAIMS_FILE])]);
+  const tally = tallySection(
+    voice,
+    parts.flatMap((part) => part.entries),
+    claims,
+  );
+  const contents = entries.length > 1 && tableOfContents(voice, parts);
+  // A user's own scenario is what they came for, so nothing but the contents precedes its answer.
+  const main = html`<main>${isLesson ? [tally, contents, sections] : [contents, sections, tally]}</main>`;
+
   const asset = (name: string): Promise<string> => readFile(new URL(name, import.meta.url), 'utf8');
   const [style, script] = await Promise.all([asset('style.css'), asset('script.js')]);
+  const dark = `@media screen and (prefers-color-scheme: dark){${darkCss(main.markup)}}`;
   const scriptHash = createHash('sha256').update(script).digest('base64');
-  const policy = `default-src 'none'; img-src data: blob:; font-src data:; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'`;
-  const sections: Html[] = [];
-  for (const drawnExperiment of drawnExperiments) sections.push(await section(words, dir, drawnExperiment));
-  const { package: program, node, machine } = manifest;
-  const madeBy = words.say('page.made-by', {
-    program: words.verbatim(`${program.name} ${program.version}`),
-    node: words.verbatim(node),
-    machine: words.verbatim(`${machine.platform} ${machine.arch}, ${machine.cores} × ${machine.cpu}`),
-  });
+  const policy = `default-src 'none'; img-src 'self' file: data: blob:; font-src data:; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'`;
   return html`<!doctype html>
     <html lang="${words.language}" dir="${words.isRtl ? 'rtl' : 'ltr'}"><head><meta charset="utf-8">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <meta http-equiv="Content-Security-Policy" content="${policy}">
-    <title>${words.say('page.title')}</title><link rel="icon" href="data:,">
-    <style>${new Html(style + fontFaceCss())}</style></head>
-    <body>${header(words, manifest)}
-    <main>${findings(words, drawnExperiments)}${await claims(words, dir, drawnExperiments)}${sections}</main>
-    <footer>${madeBy}</footer>
-    <div id="tip" role="status" hidden></div>
+    <title>${title}</title><link rel="icon" href="data:,">
+    <style>${new Html(style + dark + fontFaceCss())}</style></head>
+    <body data-needs="${witness(drawn, words.language)}" data-missing="${voice.say('page.needs-folder')}">
+    <header><div class="masthead"><h1>${title}</h1>${languageLink(voice, drawn)}</div>
+    ${isLesson && html`<p class="lead">${voice.say('page.lesson-lead')}</p>`}
+    ${words.language === 'ar' && html`<p class="note">${voice.say('page.authorship')}</p>`}
+    ${unfinished(voice, manifest)}
+    <label class="fit"><input type="checkbox"> ${voice.say('page.fit')}</label></header>
+    ${main}${footer(voice, manifest)}<div id="tip" role="status" hidden></div>
     <script type="module">${new Html(script)}</script></body></html>
   `.markup;
 }
 
-function header(words: Wording, { finished, experiments, overhead }: Manifest): Html {
+/** A user's scenarios, then the built-in experiments of each source, in that source's order. */
+function partsOf(entries: Entry[]): Part[] {
+  const builtIn = entries.filter(({ experiment }) => !experiment.record.source);
+  const lessons = SOURCES.map((name) => ({
+    name,
+    entries: BUILT_INS_BY_SOURCE[name].flatMap((each) =>
+      builtIn.filter(({ experiment }) => experiment.record.name === each.name),
+    ),
+  }));
+  const yours = entries.filter((entry) => !lessons.some((part) => part.entries.includes(entry)));
+  return [{ name: 'yours' as const, entries: yours }, ...lessons].filter((part) => part.entries.length > 0);
+}
+
+async function partSection(
+  voice: PageVoice,
+  dir: string,
+  { name, entries }: Part,
+  isHeaded: boolean,
+): Promise<Content> {
+  const sectionOf = name === 'yours' ? scenarioSection : lessonSection;
+  const sections: Html[] = [];
+  for (const entry of entries) sections.push(await sectionOf(voice.words, dir, entry));
+  return html`<h2 class="${isHeaded ? 'part' : 'unseen'}">${voice.say(`part.${name}`)}</h2>${sections}`;
+}
+
+function tableOfContents(voice: PageVoice, parts: Part[]): Html {
+  const lists = parts.map(({ name, entries }) => {
+    const items = entries.map((entry) => {
+      const { record } = entry.experiment;
+      const own = new PageVoice(voice.words, record);
+      // So that no failing scenario lies unseen below the first.
+      const [lead] = name === 'yours' ? wordFinding(own, entry.finding) : [];
+      return html`<li><a href="#${anchorOf(record.name)}">${headingOf(voice.words, entry)}</a>
+        ${lead && html`<small class="lead-${entry.finding.tone}">${prose(lead)}</small>`}</li>`;
+    });
+    return html`<div><h3>${voice.say(`part.${name}`)}</h3><ul>${items}</ul></div>`;
+  });
+  return html`<nav id="contents" aria-labelledby="contents-title">
+    <h2 id="contents-title">${voice.say('page.contents')}</h2><div class="columns">${lists}</div></nav>`;
+}
+
+/** A page opened from a disk cannot ask whether a file is there, but it can try a figure that is written with it. */
+function witness(drawn: DrawnExperiment[], language: Language): string | undefined {
+  const [path] = drawn.flatMap(({ experiment, figures }) =>
+    figures.map(({ name }) => [
+      experiment.record.name,
+      'figures',
+      `${name}${language === 'en' ? '' : `.${language}`}.svg`,
+    ]),
+  );
+  return path?.map(encodeURIComponent).join('/');
+}
+
+function languageLink(voice: PageVoice, drawn: DrawnExperiment[]): Html {
+  const other = voice.words.language === 'en' ? 'ar' : 'en';
+  const missing = voice.say('page.needs-language', {
+    command: voice.verbatim(`tidegauge report FOLDER --lang ${other}`),
+  });
+  return html`<a class="language" href="${PAGE_FILES[other]}" target="_blank" hreflang="${other}" lang="${other}"
+    data-needs="${witness(drawn, other)}" data-missing="${missing}">${voice.say('page.other-language')}</a>`;
+}
+
+function unfinished(voice: PageVoice, { finished, experiments }: Manifest): Content {
+  if (finished) return undefined;
   const lacking = experiments
     .filter(({ status }) => status !== 'finished')
-    .map(({ name }) => words.verbatim(name));
-  const unfinished = html`<p class="warning"><b>${words.say('page.unfinished', { flag: words.verbatim('--resume') })}</b>
-    ${lacking.length > 0 && words.say('page.missing-runs', { names: words.list(lacking) })}</p>`;
+    .map(({ name }) => voice.verbatim(name));
+  return html`<p class="warning"><b>${prose(voice.say('page.unfinished', { flag: voice.verbatim('--resume') }))}</b>
+    ${lacking.length > 0 && prose(voice.say('page.missing-runs', { names: voice.list(lacking) }))}</p>`;
+}
+
+function footer(voice: PageVoice, { package: program, node, machine, overhead }: Manifest): Html {
   const added =
     overhead &&
-    words.say('page.overhead', {
-      median: words.time(overhead.medianMs),
-      p99: words.time(overhead.p99Ms),
+    voice.say('page.overhead', {
+      median: voice.value(overhead.medianMs, 'ms'),
+      p99: voice.value(overhead.p99Ms, 'ms'),
       calls: overhead.calls,
     });
-  return html`<header><h1>${words.say('page.title')}</h1><p class="lead">${words.say('page.lead')}</p>
-    <p class="note">${words.say('page.clocks')} ${added}</p>${!finished && unfinished}</header>`;
-}
-
-function anchorOf({ record }: Experiment): string {
-  return `experiment-${encodeURIComponent(record.name)}`;
-}
-
-function findings(words: Wording, drawnExperiments: DrawnExperiment[]): Html {
-  const items = drawnExperiments.map(({ experiment, finding }) => {
-    const { name, scenario } = experiment.record;
-    return html`<li><a href="#${anchorOf(experiment)}">${words.verbatim(name)}</a>
-      <div>${scenario.question && html`<p class="note">${words.translated(scenario.question)}</p>`}
-      <p>${prose(finding)} <small>(${words.say(`clock.${experiment.mainClock}`)})</small></p></div></li>`;
+  const madeBy = voice.say('page.made-by', {
+    program: voice.verbatim(`${program.name} ${program.version}`),
+    node: voice.verbatim(node),
+    machine: voice.verbatim(`${machine.platform} ${machine.arch}, ${machine.cores} × ${machine.cpu}`),
   });
-  return html`<nav id="findings" aria-labelledby="findings-title">
-    <h2 id="findings-title">${words.say('page.findings')}</h2><ul>${items}</ul></nav>`;
-}
-
-async function claims(
-  words: Wording,
-  dir: string,
-  drawnExperiments: DrawnExperiment[],
-): Promise<Html | undefined> {
-  const experiments = drawnExperiments.map(({ experiment }) => experiment);
-  const all = experiments.flatMap((experiment) => experiment.claims);
-  if (all.length === 0) return undefined;
-  return html`<section id="claims"><h2>${words.say('page.claims')}</h2><p>${tally(words, all)}</p>
-    ${claimTables(words, experiments)}${downloads(words, [await tableLink(words, dir, [CLAIMS_FILE])])}</section>`;
-}
-
-async function section(words: Wording, dir: string, { experiment, figures }: DrawnExperiment): Promise<Html> {
-  const { record } = experiment;
-  const { question } = record.scenario;
-  const tables = await Promise.all(
-    TABLE_NAMES.map((table) => tableLink(words, dir, [record.name, `${table}.csv`], table !== 'attempts')),
-  );
-  return html`<section id="${anchorOf(experiment)}" class="experiment">
-    <h2><span>${words.verbatim(record.name)}</span> ${question && words.translated(question)}</h2>
-    ${warnings(words, record.warnings)}${figures}${envelopeTable(words, record)}${resultsTable(words, experiment)}
-    ${downloads(words, tables)}${await comparisonTable(words, dir, experiment)}${parameters(words, record)}
-    ${command(words, record)}<p class="back"><a href="#findings">${words.say('page.top')}</a></p></section>`;
-}
-
-/** The manifest words them in English, so each kind has a heading in the page's language. */
-function warnings(words: Wording, all: Warning[]): Html[] {
-  return [...new Set(all.map(({ kind }) => kind))].map((kind) => {
-    const texts = all
-      .filter((each) => each.kind === kind)
-      .map(({ text }) => html`<p dir="ltr" lang="en">${text}</p>`);
-    return html`<div class="${kind === 'left-out' ? 'note' : 'warning'}"><b>${words.sayIfKnown('warning', kind)}</b>${texts}</div>`;
-  });
+  return html`<footer><p>${voice.say('page.clocks')} ${prose(added)}</p><p>${madeBy}</p></footer>`;
 }

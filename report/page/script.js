@@ -1,16 +1,16 @@
-// Tooltips, downloads and printing. The page can be read without any of it.
+// Tooltips, links and downloads. The page can be read without any of it.
 
 const tip = document.getElementById('tip');
 const EDGE = 8;
 let marked;
 
-function showTip(mark, x, y) {
+function showTip(mark, x, y, text = mark?.dataset.tip) {
   marked?.classList.remove('marked');
   marked = mark;
   tip.hidden = !mark;
   if (!mark) return;
   mark.classList.add('marked');
-  tip.textContent = mark.dataset.tip;
+  tip.textContent = text;
   const { offsetWidth: width, offsetHeight: height } = tip;
   const left = Math.min(x - width / 2, document.documentElement.clientWidth - width - EDGE);
   const top = y - height - 14 < EDGE ? y + 20 : y - height - 14;
@@ -18,26 +18,49 @@ function showTip(mark, x, y) {
   tip.style.top = `${top + scrollY}px`;
 }
 
+function showTipAt(element, text) {
+  const { left, width, top } = element.getBoundingClientRect();
+  showTip(element, left + width / 2, top, text);
+}
+
 for (const type of ['pointermove', 'pointerdown']) {
-  addEventListener(type, ({ target, clientX, clientY }) =>
-    showTip(target.closest?.('[data-tip]'), clientX, clientY),
-  );
+  addEventListener(type, ({ target, clientX, clientY }) => {
+    // What a link says of itself stays until the next press.
+    if (type === 'pointerdown' || !marked?.matches('a'))
+      showTip(target.closest?.('[data-tip]'), clientX, clientY);
+  });
 }
 addEventListener('focusout', () => showTip());
 
 addEventListener('keydown', (event) => {
-  if (event.key === 'Escape') showTip();
-  const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
-  if (!step || event.altKey || !event.target.matches('.drawing')) return;
+  const { key, target: drawing } = event;
+  if (key === 'Escape') showTip();
+  const step = { ArrowRight: 1, ArrowLeft: -1, End: Infinity, Home: -Infinity }[key];
+  if (!step || event.altKey || !drawing.matches('.drawing')) return;
   event.preventDefault();
-  const marks = [...event.target.querySelectorAll('[data-tip]')];
-  const index = marks.indexOf(marked);
-  const next = marks.at(index < 0 ? Math.min(step, 0) : (index + step) % marks.length);
-  if (!next) return;
-  next.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  const { left, width, top } = next.getBoundingClientRect();
-  showTip(next, left + width / 2, top);
+  const marks = ['[data-median]', ':not([data-median])'].flatMap((kind) => [
+    ...drawing.querySelectorAll(`[data-tip]${kind}`),
+  ]);
+  const next = marks[marks.indexOf(marked) + step];
+  if (next) {
+    next.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    showTipAt(next);
+  } else {
+    // Beyond the marks lie the axes and labels.
+    showTip();
+    drawing.scrollLeft = step > 0 ? drawing.scrollWidth : 0;
+  }
 });
+
+/** A claim may link to a figure that is folded away. */
+function unfold(hash) {
+  const target = document.getElementById(hash.slice(1));
+  const details = target?.closest('details:not([open])');
+  if (!details) return;
+  details.open = true;
+  target.scrollIntoView();
+}
+unfold(location.hash);
 
 async function carriedBy(link, type) {
   const bytes = Uint8Array.from(atob(link.dataset.gzip), (character) => character.charCodeAt(0));
@@ -54,25 +77,33 @@ async function pngOf(svgLink) {
   return canvas.convertToBlob();
 }
 
-addEventListener('click', async (event) => {
-  const link = event.target.closest('a[download]');
-  const isPng = link?.download.endsWith('.png');
-  if (!isPng && !link?.dataset.gzip) return;
-  event.preventDefault();
-  const file = await (isPng
-    ? pngOf(link.previousElementSibling)
-    : carriedBy(link, 'application/octet-stream'));
+async function download(link) {
+  const file = await (link.dataset.gzip
+    ? carriedBy(link, 'application/octet-stream')
+    : pngOf(link.previousElementSibling));
   Object.assign(document.createElement('a'), {
     href: URL.createObjectURL(file),
     download: link.download,
   }).click();
-});
+}
 
-addEventListener('beforeprint', () => {
-  const folded = document.querySelectorAll('section > details:not([open])');
-  for (const details of folded) details.open = true;
-  const fold = () => {
-    for (const details of folded) details.open = false;
-  };
-  addEventListener('afterprint', fold, { once: true });
+/** Follows a link into the folder if the figure that it `needs` is there, and else says what is missing. */
+async function follow(link) {
+  const { needs, missing } = link.closest('[data-needs]').dataset;
+  try {
+    await Object.assign(new Image(), { src: needs }).decode();
+  } catch {
+    return showTipAt(link, missing);
+  }
+  if (link.download) link.cloneNode().click();
+  else location.href = link.href + location.hash;
+}
+
+addEventListener('click', (event) => {
+  const link = event.target.closest('a');
+  if (link?.hash) unfold(link.hash);
+  if (!link?.target) return;
+  event.preventDefault();
+  if (link.dataset.gzip || link.download.endsWith('.png')) download(link);
+  else follow(link);
 });

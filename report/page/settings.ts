@@ -2,35 +2,37 @@
 
 import { stringify } from 'yaml';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';
-import type { Wording } from '../specs/wording/wording.ts';
-import { type Content, type Html, html, table } from './html.ts';
+import { namedIn } from '../specs/data/settings.ts';
+import type { PageVoice } from '../specs/wording/page-voice.ts';
+import { type Content, type Html, html, prose, table } from './html.ts';
 
 const ENVELOPE_FIELDS = ['signal', 'disposition', 'preserve', 'pending'] as const;
 /** The page shows these in other places. */
 const NOT_PARAMETERS = ['name', 'question', 'claims', 'caveat', 'figures'];
 
-export function envelopeTable(words: Wording, { scenario }: ExperimentRecord): Html | undefined {
-  const rows = Object.entries(scenario.arms).flatMap(([arm, { envelope, envelopes }]) => {
+export function envelopeTable(voice: PageVoice, record: ExperimentRecord): Html | undefined {
+  const rows = Object.entries(record.scenario.arms).flatMap(([arm, { envelope, envelopes }]) => {
     const ofClasses = Object.entries(envelopes ?? {}).map(([name, own]) => ({ name, own }));
     return [...ofClasses, ...(envelope ? [{ name: undefined, own: envelope }] : [])].map(({ name, own }) => [
       [
-        words.verbatim(arm),
-        name !== undefined && html` <small>${words.say('class', { name: words.quoted(name) })}</small>`,
+        prose(voice.words.arm(namedIn(record, 'arms', arm))),
+        name !== undefined &&
+          html` <small>${voice.say('page.class', { name: voice.workClass(name) })}</small>`,
       ],
       ...ENVELOPE_FIELDS.map((field) => [
-        setting(Object(own)[field]),
-        Object(own).gaps?.includes(field) && html`<small class="worse">${words.say('envelope.gap')}</small>`,
+        setting(voice, field, Object(own)[field]),
+        Object(own).gaps?.includes(field) && html`<small class="worse">${voice.say('envelope.gap')}</small>`,
       ]),
     ]);
   });
   if (rows.length === 0) return undefined;
-  const title = words.say('page.envelopes');
-  const head = [words.say('column.arm'), ...ENVELOPE_FIELDS.map((field) => words.say(`envelope.${field}`))];
-  return html`<h3>${title}</h3>${table(title, head, rows)}`;
+  const title = voice.say('page.envelopes');
+  const head = [voice.say('column.arm'), ...ENVELOPE_FIELDS.map((field) => voice.say(`envelope.${field}`))];
+  return html`<h4>${title}</h4>${table(title, head, rows)}`;
 }
 
 /** In the scenario's own words. An object leads with its first value, such as a disposition's kind. */
-function setting(value: unknown): Content {
+function setting(voice: PageVoice, field: string, value: unknown): Content {
   const inline = (part: unknown): string =>
     typeof part === 'object'
       ? stringify(part, { collectionStyle: 'flow', lineWidth: 0 }).trim()
@@ -38,19 +40,20 @@ function setting(value: unknown): Content {
   if (value === undefined) return undefined;
   if (Array.isArray(value)) return html`<bdi>${value.join(', ')}</bdi>`;
   const [first, ...others] = Object.entries(Object(value));
-  const details = others.map(([key, part]) => html`<small><bdi>${key}: ${inline(part)}</bdi></small>`);
-  return html`<bdi>${inline(first?.[1])}</bdi> ${details}`;
+  const details = others.map(([key, part]) => html`<small><bdi>${key}: ${prose(inline(part))}</bdi></small>`);
+  const lead = inline(first?.[1]);
+  return html`<bdi>${prose(field === 'disposition' ? voice.sayIfKnown(field, lead) : lead)}</bdi> ${details}`;
 }
 
-export function parameters(words: Wording, { scenario }: ExperimentRecord): Html {
+export function parameters(voice: PageVoice, { scenario }: ExperimentRecord): Html {
   const shown = Object.entries(scenario).filter(([key]) => !NOT_PARAMETERS.includes(key));
-  return html`<details><summary>${words.say('page.parameters')}</summary>
+  return html`<details><summary>${voice.say('page.parameters')}</summary>
     <pre dir="ltr" lang="en">${stringify(Object.fromEntries(shown))}</pre></details>`;
 }
 
-export function command(words: Wording, record: ExperimentRecord): Html {
+export function command(voice: PageVoice, record: ExperimentRecord): Html {
   const line = ['tidegauge', 'run', ...record.arguments].map(shellWord).join(' ');
-  return html`<h3>${words.say('page.command')}</h3><pre class="command" dir="ltr" lang="en">${line}</pre>`;
+  return html`<h4>${voice.say('page.command')}</h4><pre class="command" dir="ltr" lang="en">${line}</pre>`;
 }
 
 /** Safe to paste into a POSIX shell. */

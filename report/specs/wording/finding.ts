@@ -38,7 +38,7 @@ function wordStatement(voice: FindingVoice, statement: Statement, previous: Stat
       return voice.say('finding.extent', { points: statement.points, swept: statement.swept });
     case 'starved':
       return voice.say('finding.starved', {
-        name: voice.quoted(statement.class),
+        name: voice.workClass(statement.class),
         arm: voice.armAt(statement),
         share: voice.share(statement.share),
         whole: voice.share(statement.whole),

@@ -1,0 +1,95 @@
+// One experiment on the page.
+
+import { needsSaying } from '../../lib/results/manifest.ts';
+import { TABLE_NAMES } from '../../lib/results/tables.ts';
+import { wordFinding } from '../specs/wording/finding.ts';
+import { PageVoice } from '../specs/wording/page-voice.ts';
+import type { Wording } from '../specs/wording/wording.ts';
+import { answerBlock, expectationList, type Judged, warningBlocks } from './answer.ts';
+import { claimList } from './claims.ts';
+import { downloads, tableLink } from './downloads.ts';
+import { anchorOf, type DrawnExperiment } from './figure.ts';
+import { type Content, type Html, html, prose } from './html.ts';
+import { differencesTable, resultsTable } from './results.ts';
+import { command, envelopeTable, parameters } from './settings.ts';
+
+/** The weightiest of a finding's sentences. The details have them all. */
+const LESSON_SENTENCES = 3;
+
+export interface Entry extends Omit<DrawnExperiment, 'finding'>, Judged {}
+
+export function headingOf(words: Wording, { experiment }: Entry): Content {
+  const { name, scenario } = experiment.record;
+  return prose(scenario.question ? words.translated(scenario.question) : words.verbatim(name));
+}
+
+/** A user's scenario: the answer and what it rests on, and then the figures. */
+export async function scenarioSection(words: Wording, dir: string, entry: Entry): Promise<Html> {
+  const { experiment, finding, figures } = entry;
+  const voice = new PageVoice(words, experiment.record);
+  return frame(voice, entry, [
+    answerBlock(voice, wordFinding(voice, finding), finding.tone),
+    expectationList(voice, entry.checks),
+    warningBlocks(voice, experiment.record.warnings),
+    resultsTable(voice, experiment, entry),
+    differencesTable(voice, experiment, entry),
+    figures.map(({ block }) => block),
+    claimList(voice, entry),
+    await sources(voice, dir, entry),
+  ]);
+}
+
+/** A built-in experiment: the question, one figure and the answer. The rest folds away. */
+export async function lessonSection(words: Wording, dir: string, entry: Entry): Promise<Html> {
+  const { experiment, finding } = entry;
+  const { record } = experiment;
+  const voice = new PageVoice(words, record);
+  const sentences = wordFinding(voice, finding);
+  const [figure, ...others] = entry.figures.map(({ block }) => block);
+  const details = [
+    sentences.length > LESSON_SENTENCES && answerBlock(voice, sentences, 'lesson'),
+    warningBlocks(
+      voice,
+      record.warnings.filter((each) => !needsSaying(record, each)),
+    ),
+    claimList(voice, entry),
+    others,
+    resultsTable(voice, experiment, entry),
+    differencesTable(voice, experiment, entry),
+    await sources(voice, dir, entry),
+  ];
+  return frame(voice, entry, [
+    figure,
+    // Here an arm fails by design, so the answer is not coloured as an alarm.
+    answerBlock(voice, sentences.slice(0, LESSON_SENTENCES), 'lesson'),
+    expectationList(voice, entry.checks),
+    warningBlocks(
+      voice,
+      record.warnings.filter((each) => needsSaying(record, each)),
+    ),
+    html`<details class="more"><summary>${voice.say('page.details')}</summary>${details}</details>`,
+  ]);
+}
+
+function frame(voice: PageVoice, entry: Entry, body: Content): Html {
+  return html`<section id="${anchorOf(entry.experiment.record.name)}" class="experiment">
+    <h3>${headingOf(voice.words, entry)}</h3>${body}<p class="links">${linksOf(voice)}</p></section>`;
+}
+
+/** Where a reader can go from an experiment. */
+function linksOf(voice: PageVoice): Html[] {
+  return [html`<a class="back" href="#contents">${voice.say('page.top')}</a>`];
+}
+
+/** What was run, its tables, and how to run it again. */
+async function sources(voice: PageVoice, dir: string, { experiment: { record } }: Entry): Promise<Content> {
+  const tables = await Promise.all(
+    TABLE_NAMES.map((table) => tableLink(voice, dir, [record.name, `${table}.csv`], table !== 'attempts')),
+  );
+  return [
+    envelopeTable(voice, record),
+    command(voice, record),
+    parameters(voice, record),
+    downloads(voice, tables),
+  ];
+}

@@ -1,0 +1,41 @@
+// The Arabic of finding-en.ts, written by a language model.
+
+import type { FindingPhrase } from './finding-en.ts';
+
+export const FINDING_ARABIC: Record<FindingPhrase, string> = {
+  'finding.unmet': 'التوقعات التي لم تتحقق: {failed} من {checks}.',
+  'finding.no-jobs': 'لم تصل أي مهمة، فلم يُقَس شيء.',
+  'finding.incomplete': 'المهام التي لم تكتمل{at}: {shares}.',
+  'finding.lost': 'ما ضاع بلا أثر{at}: {shares}.',
+  'finding.false-completions': 'إجابات مقطوعة حُسبت كاملة{at}: {shares}.',
+  'finding.degraded': 'ما انتهى بالتنفيذ المخفَّف، وهو نتيجة أقل لكنها صالحة{at}: {shares}.',
+  'finding.late': 'ما اكتمل بعد فوات هدف الخدمة{at}: {shares}.',
+  'finding.share': '{share} مع {arms}',
+  'finding.share-in-all': '{share} في كل البدائل',
+  'finding.share-between': 'من {low} إلى {high} مع بدائل أخرى عددها {n}',
+  'finding.two-arms': '{first} أو {second}',
+  'finding.many-arms': '{first} وبدائل أخرى عددها {n}',
+  'finding.extent': 'يبقى عمل غير منجز في {points} من نقاط المسح وعددها {swept}.',
+  'finding.starved':
+    'حال الصنف {name} أسوأ بكثير مع {arm}: لم يكتمل {share} من مهامه، مقابل {whole} من الكل.',
+  'finding.uneven': 'ينهار {bad} من أصل {runs} من تشغيلات {arm}، وفي أسوئها لا يكتمل {worst} من المهام.',
+  'finding.completes.better': 'العمل غير المنجز مع {arm} أقل منه مع {baseline}{where}.',
+  'finding.completes.worse': 'العمل غير المنجز مع {arm} أكثر منه مع {baseline}{where}.',
+  'finding.better': '{arm} أفضل من {baseline} في {metric}{where}: {gaps}.',
+  'finding.worse': '{arm} أسوأ من {baseline} في {metric}{where}: {gaps}.',
+  'finding.also.better': 'وهو أفضل في {metric}{where}: {gaps}.',
+  'finding.also.worse': 'وهو أسوأ في {metric}{where}: {gaps}.',
+  'finding.some-points': ' عند {points} من نقاط المسح وعددها {swept}',
+  'finding.all-points': ' عند كل نقاط المسح',
+  'finding.gap': '{statistic} {value} مقابل {baseline}{times}{at}',
+  'finding.times': ' ({times})',
+  'finding.sooner': 'أسرع {ratio}',
+  'finding.as-long': 'أطول {ratio}',
+  'finding.no-difference': 'لم يُكتشف فرق بين البدائل في تشغيلات عددها {runs}، وهذا لا يعني أنها متساوية.',
+  'finding.too-few-runs': 'التشغيلات أقل من أن تكفي لمقارنة البدائل.',
+  'finding.medians': 'قيم الوسيط مع {arm}: {figures}.',
+  'finding.figure': '{metric} {value}',
+  'finding.figure-range': '{metric} من {low} إلى {high} عبر المسح',
+  'finding.all-completed': 'اكتملت كل المهام.',
+  'finding.warmup': 'لم تُحسب المهام التي وصلت في أول {time}.',
+};
