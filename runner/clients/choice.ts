@@ -55,7 +55,7 @@ export class ClientChecks {
     private readonly rehearse = rehearseHere,
   ) {}
 
-  async check({ client, clientOptions }: Arm, locate: Locate, providers: string[] = []): Promise<void> {
+  async check({ client, clientOptions }: Arm, locate: Locate, providers: string[]): Promise<void> {
     const key = JSON.stringify([client, clientOptions, providers]);
     if (client === 'builtin' || this.rehearsed.has(key)) return;
     this.rehearsed.add(key);

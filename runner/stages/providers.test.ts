@@ -26,6 +26,15 @@ describe.each(['virtual', 'real'])('on the %s clock', (clock) => {
   });
 });
 
+test('a module may read every address as it is made, at planning too', async () => {
+  const source = `export default ({ providers }) => {
+    const [, { baseURL }] = Object.values(providers);
+    return async () => { throw new Error(baseURL); };
+  };`;
+  const directory = scratch({ 'client.mjs': source });
+  expect(await runArm({ client: './client.mjs' }, { ...OUTAGE, directory })).toMatchObject({ failed: 4 });
+});
+
 test('each of two open attempts of one job feeds its own idle timer, and is billed alike', async () => {
   const source = moduleWith(`
     for await (const bytes of (await post({ stream: true })).body) if (/"content":"[^"]/.test(Buffer.from(bytes))) onText('text');

@@ -76,6 +76,16 @@ describe.each(['openai', 'anthropic', 'ai'])('%s', (client) => {
     expect(theirs).toEqual(await causes({ dialect: client === 'anthropic' ? client : 'openai' }));
   });
 
+  test('is hedged to a spare as our own client is', async () => {
+    const scenario = { providers: { main: { firstTokenDelay: '5s' }, spare: {} }, workload: { herd: 3 } };
+    const policies = { route: { to: ['main', 'spare'] }, hedge: { after: '1s' } };
+    const story = ({ attempts }) =>
+      attempts.map((row) => [row.job, row.provider, row.reason, row.outcome, row.ended_ms].join()).sort();
+    const theirs = await runArm({ client, ...policies }, scenario);
+    expect(theirs).toMatchObject({ completed: 3, false_completions: 0, wall_ms: 1780, max_retries: 0 });
+    expect(story(theirs)).toEqual(story(await runArm(policies, scenario)));
+  });
+
   test('gets our idle timer and our idempotency key', async () => {
     const idle = { client, timeout: { idle: '1s' } };
     expect(await runArm(idle, faults({ stream: 'stall', after: 5 }))).toMatchObject({
