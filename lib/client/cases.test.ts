@@ -122,3 +122,14 @@ test.each([{ retry: { attempts: 'unlimited' } }, { retry: [{ on: 'all' }, {}] },
     expect(metrics).toMatchObject({ requests: 1, failed: 1 });
   },
 );
+
+test('with a priority, chat gets past a batch that would take every token', async () => {
+  const failedWith = async (priority) => {
+    const chat = { poisson: { perSecond: 0.5, for: '1m' }, inputTokens: 500, deadline: '20s', priority };
+    const workload = { classes: { chat, batch: { herd: 60, inputTokens: 2000 } } };
+    const [{ failed }] = await run({ limits: { tpm: 60_000 } }, workload, { a: { limiter: { tpm: '95%' } } });
+    return failed;
+  };
+  expect(await failedWith(0)).toBeGreaterThan(15);
+  expect(await failedWith(1)).toBe(0);
+});

@@ -31,7 +31,7 @@ const endpoint = z.strictObject({
 const commonShape = {
   stream: z.boolean().default(true),
   maxTokens: z.int().min(1).optional(),
-  fleet: z.instanceof(Fleet, { error: 'must be a new Fleet()' }).optional(),
+  fleet: z.instanceof(Fleet, { error: 'must come from createFleet()' }).optional(),
   ...policyShape,
 };
 const withOneProvider = endpoint.extend(commonShape);
