@@ -5,8 +5,6 @@ import { InputError } from '../lib/input/errors.ts';
 import type { SweptValue } from '../lib/results/point.ts';
 import { parseDuration, spellDuration } from '../lib/time/duration.ts';
 
-/** Neighbouring values of a range differ by about this share, so the best is never far from one of them. */
-const STEP = 0.005;
 /** A range that starts at 0 has no scale of its own, so its first step is this share of its end. */
 const FIRST_STEP = 0.001;
 
@@ -37,8 +35,15 @@ export function spellAmount({ value, unit }: Amount): SweptValue {
   return value > 1000 && value % 1000 !== 0 && value % 10 === 0 ? `${value / 1000}s` : spellDuration(value);
 }
 
+export interface Key {
+  path: string;
+  /** The file's own value, which a range that holds it includes exactly. */
+  own: unknown;
+  isWhole: boolean;
+}
+
 /** `where` starts an error's message. */
-export function axisOf(path: string, written: ChoicesOrRange, isWhole: boolean, where: string): Axis {
+export function axisOf({ path, own, isWhole }: Key, written: ChoicesOrRange, where: string): Axis {
   if (Array.isArray(written)) return choices(path, [...new Set(written)]);
   const [min, max] = [amountOf(written.min), amountOf(written.max)];
   if (!min || !max || min.unit !== max.unit || min.value < 0) {
@@ -46,7 +51,9 @@ export function axisOf(path: string, written: ChoicesOrRange, isWhole: boolean, 
       `${where}: min and max must be two numbers from 0 up, two durations or two percentages. List any other values, as in [a, b].`,
     );
   }
-  const steps = ladder(min.value, max.value).map((value) => (isWhole ? Math.round(value) : value));
+  const steps = [...ladder(min.value, max.value), amountOf(own)?.value ?? min.value]
+    .sort((a, b) => a - b)
+    .map((value) => (isWhole ? Math.round(value) : value));
   const inside = [...new Set(steps)].filter((value) => value >= min.value && value <= max.value);
   if (inside.length === 0) {
     const cause = min.value > max.value ? 'min is above max' : 'the key takes whole numbers';
@@ -68,13 +75,16 @@ function choices(path: string, values: SweptValue[]): Axis {
   };
 }
 
-/** Round values in equal ratios, since a timeout of 1 s differs from 2 s as much as 10 s does from 20 s. */
+/** Round values at most 1% apart, since a timeout of 1 s differs from 2 s as much as 10 s does from 20 s. */
 function ladder(min: number, max: number): number[] {
-  const values = [min];
-  for (let value = min || max * FIRST_STEP; value < max; value *= 1 + STEP) {
-    values.push(Number(value.toPrecision(3)));
+  const values = [min, max];
+  for (let value = min || max * FIRST_STEP; value < max; ) {
+    const hundredth = 10 ** (Math.floor(Math.log10(value)) - 2);
+    const step = hundredth * ([5, 2].find((factor) => value >= 100 * factor * hundredth) ?? 1);
+    value = Number(((Math.round(value / step) + 1) * step).toPrecision(3));
+    values.push(value);
   }
-  return [...values, max];
+  return values;
 }
 
 /** The place of a value on an axis, or of the nearest amount. */

@@ -8,6 +8,8 @@ import { type Candidate, SAFE, type Search } from './search.ts';
 
 /** The search has already asked for more, so a true winner seldom falls short of this by luck. */
 const CONFIRMED = 0.9;
+const PLAUSIBLE = 0.7;
+const CLEAR_GAIN = 0.02;
 const MOST_TRIES = 6;
 /** In sets of the scenario's runs: enough to meet a collapse that would spoil one set in ten. */
 const MOST_SETS = 10;
@@ -32,7 +34,9 @@ export async function confirm(
 ): Promise<Confirmation[]> {
   const { runs, seed } = problem.own.scenario;
   const tries: Confirmation[] = [];
-  for (let candidate = favourite(problem, search); candidate && tries.length < MOST_TRIES; ) {
+  const safe = favourite(problem, search);
+  const bold = safe && bolderThan(safe, search);
+  for (let candidate = bold ?? safe; candidate && tries.length < MOST_TRIES; ) {
     const most = Math.min(Math.max(MOST_SETS * runs, FEWEST_WANTED), Math.floor((limit - budget.spent) / 3));
     if (most < 2) break;
     const fresh = new Sample(problem, candidate.settings, seed + SEEDS_APART * (tries.length + 1));
@@ -42,7 +46,7 @@ export async function confirm(
     }
     tries.push({ candidate, fresh, verdict: verdictOn(fresh) });
     if (verdictOn(fresh) === 'confirmed') break;
-    candidate = nextAfter(candidate, tries.length, search);
+    candidate = candidate === bold ? safe : nextAfter(candidate, tries.length, search);
   }
   return tries;
 }
@@ -78,6 +82,15 @@ function favourite({ objective }: Problem, search: Search): Candidate | undefine
     return search.isFeasible(other) && low !== undefined && !detected;
   };
   return [best, ...search.candidates.filter(isTied)].sort((a, b) => search.breakTie(a, b))[0];
+}
+
+/** A clearly better candidate that only the search's caution ruled out. More runs may show that it is safe. */
+function bolderThan(safe: Candidate, { candidates, trials }: Search): Candidate | undefined {
+  const worthATry = safe.loss(trials) - Math.abs(safe.loss(trials)) * CLEAR_GAIN;
+  return candidates
+    .filter((each) => !each.setAside && each.trials.length * 2 > trials && each.loss() < worthATry)
+    .filter((each) => shortfallOf(each.forecastExcesses(PLAUSIBLE)) === 0)
+    .sort((a, b) => a.loss() - b.loss())[0];
 }
 
 /**

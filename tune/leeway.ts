@@ -59,7 +59,10 @@ export async function leewayOf(
   for (const [axis, { path, values, isOrdered }] of axes.entries()) {
     const indices = isOrdered ? [await farthest(axis, 0), await farthest(axis, values.length - 1)] : [];
     if (!isOrdered) for (const index of values.keys()) if (await holds(axis, index)) indices.push(index);
-    const edge = edgeOf(axes[axis] as Axis, winner.position[axis] as number);
+    // A setting that was left as it is, and could as well be otherwise, says nothing by lying at an edge.
+    const isIdle =
+      !search.isChanged(winner, axis) && new Set(indices).size > 1 && path !== problem.objective.name;
+    const edge = isIdle ? undefined : edgeOf(axes[axis] as Axis, winner.position[axis] as number);
     leeway.push({ path, holds: indices.map((index) => values[index] as SweptValue), edge });
   }
   return leeway;

@@ -80,12 +80,8 @@ export async function problemOf(written: Source, overrides: Overrides, loader: L
     const obstacle = obstacleToVarying(path, whole, arm);
     if (obstacle) refuse(['vary', path], obstacle);
     const attempt = (value: SweptValue): Promise<unknown> => planWith({ [path]: value });
-    const axis = axisOf(
-      path,
-      values,
-      await takesWholeNumbers(values, attempt),
-      locate(['tune', 'vary', path]),
-    );
+    const key = { path, own: valueAt(own.resolved, path), isWhole: await takesWholeNumbers(values, attempt) };
+    const axis = axisOf(key, values, locate(['tune', 'vary', path]));
     await requireAValidValue(axis, attempt);
     axes.push(axis);
   }

@@ -81,9 +81,8 @@ export class Search {
     }
   }
 
-  /** How many of its settings differ from the file's. */
-  changesIn({ position }: Candidate): number {
-    return position.filter((index, axis) => index !== this.own[axis]).length;
+  isChanged({ position }: Candidate, axis: number): boolean {
+    return position[axis] !== this.own[axis];
   }
 
   /** A candidate at each value of the objective, if that is a varied path, with the rest as they are. */
@@ -232,7 +231,9 @@ export class Search {
   breakTie(a: Candidate, b: Candidate, trials = this.trials): number {
     const margin = (each: Candidate): number =>
       Math.floor(100 * marginOf(each.forecastExcesses(SAFE, trials)));
-    return margin(b) - margin(a) || this.changesIn(a) - this.changesIn(b);
+    const changes = (each: Candidate): number =>
+      this.own.filter((_, axis) => this.isChanged(each, axis)).length;
+    return margin(b) - margin(a) || changes(a) - changes(b);
   }
 }
 

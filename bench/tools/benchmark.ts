@@ -14,7 +14,7 @@ export interface Setup {
 
 export interface Reading {
   label: string;
-  unit: 'ms' | 'ratio' | '/s' | 'MB';
+  unit: 'ms' | 'ratio' | 'share' | '/s' | 'MB';
   /** One for each round. */
   values: number[];
   /** Judged on the median. */
@@ -48,6 +48,6 @@ export function judge({ values, ...reading }: Reading): Verdict {
 }
 
 export function spell(value: number, unit: Reading['unit']): string {
-  if (unit === 'ms' || unit === 'ratio') return formatValue(value, unit);
+  if (unit !== '/s' && unit !== 'MB') return formatValue(value, unit);
   return formatValue(value, 'count') + (unit === 'MB' ? ' MB' : unit);
 }
