@@ -8,7 +8,7 @@ import { timeRounds } from '../tools/rounds.ts';
 import { cellOf, runToEnd } from '../tools/runs.ts';
 
 /** About the size of Azure's public conversation trace: 19,400 requests, with a peak half as high again. */
-const GENERATED: ScenarioInput['workload'] = {
+export const GENERATED: ScenarioInput['workload'] = {
   poisson: [
     { perSecond: 5, for: '25m' },
     { perSecond: 8, for: '10m' },
