@@ -33,8 +33,8 @@ export const FLAWS = {
     mend: 'Fail on an error status, and on a response with no text or no good finish reason.',
   },
   invented: {
-    says: 'returned text that the provider never sent',
-    why: 'The caller takes an error message or a stand-in for the answer.',
+    says: 'returned text that is not the answer',
+    why: 'The caller takes an error message, a refusal or a stand-in for the answer.',
     mend: "Return only the provider's text, and throw or exit with an error when there is none.",
   },
   cut: {
