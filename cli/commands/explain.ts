@@ -38,7 +38,9 @@ export default async function explain(dir: string, experiment: string, flags: Fl
     return;
   }
   const about = [
-    `Job ${history.job} of ${row.jobs}`,
+    // The jobs of a warm-up have numbers, but are not counted.
+    cell.warmup ? `Job ${history.job}` : `Job ${history.job} of ${row.jobs}`,
+    history.arrived_ms < (cell.warmup ?? 0) && 'in the warm-up',
     history.class && `class "${history.class}"`,
     flags.job === 'worst' && 'the slowest',
   ];

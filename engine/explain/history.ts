@@ -44,12 +44,14 @@ export async function historyOf(
     moves: [],
     differences: [],
   };
+  let jobsSeen = 0;
   const { metrics } = await runOnce(cell, makeStage, row.run, {
     recorder: {
       attempt(attempt) {
         if (attempt.job === history.job) history.attempts.push(attempt);
       },
       job(job, state, at, detail) {
+        jobsSeen = Math.max(jobsSeen, job.id);
         if (job.id !== history.job) return;
         history.class = job.className || undefined;
         history.arrived_ms = roundMs(job.acceptedAt) as number;
@@ -58,23 +60,26 @@ export async function historyOf(
     },
   });
   if (history.moves.length === 0) {
-    const jobs = metrics.jobs ? `its jobs are 1 to ${metrics.jobs}` : 'none arrived';
+    const jobs = jobsSeen ? `its jobs are 1 to ${jobsSeen}` : 'none arrived';
     throw new InputError(`Run ${row.run} has no job ${history.job}: ${jobs}.`);
   }
   // An earlier release did not write every metric.
-  const stored = METRIC_NAMES.filter((name) => row[name] !== undefined || !laterColumnsOf('runs').includes(name));
+  const stored = METRIC_NAMES.filter(
+    (name) => row[name] !== undefined || !laterColumnsOf('runs').includes(name),
+  );
   const figuresOf = (run: Metrics): Metrics => Object.fromEntries(stored.map((name) => [name, run[name]]));
   history.differences = changesBetween(figuresOf(row), figuresOf(metrics)).map(describeChange);
   return history;
 }
 
-/** By the time from arrival to its end, whatever the end. A replay of its own saves holding every attempt. */
+/** By the time from arrival to its end, whatever the end, after any warm-up. A replay of its own saves holding every attempt. */
 async function slowestJob({ cell, row }: PastRun, makeStage: StageFactory): Promise<number> {
   let slowest = { job: 1, ms: -1 };
   await runOnce(cell, makeStage, row.run, {
     recorder: {
       attempt() {},
       job(job, _state, at) {
+        if (job.acceptedAt < (cell.warmup ?? 0)) return;
         if (at - job.acceptedAt > slowest.ms) slowest = { job: job.id, ms: at - job.acceptedAt };
       },
     },

@@ -13,10 +13,15 @@ const WAITS_IN: Partial<Record<Move['state'], string>> = {
   deferred: 'is deferred by its envelope',
 };
 
+const REASONS: Record<string, string> = { hedge: 'a hedge, as no text had come', failover: 'a failover' };
+
 export function historyRows({ arrived_ms, attempts, moves }: JobHistory, arm: Arm): string[][] {
   const ending = moves.at(-1) as Move;
   const lines: Line[] = [
-    ...attempts.flatMap((attempt) => [...waitsBefore(attempt, arm), lineOf(unlessStopped(attempt, ending))]),
+    ...attempts.flatMap((attempt) => [
+      ...waitsBefore(attempt, arm),
+      lineOf(unlessStopped(attempt, ending), attempts),
+    ]),
     ...moves.flatMap(({ state, at_ms }): Line[] => (WAITS_IN[state] ? [[at_ms, WAITS_IN[state]]] : [])),
   ];
   return [
@@ -33,26 +38,35 @@ function unlessStopped(attempt: AttemptFields, { state, at_ms }: Move): AttemptF
   return wasStopped ? { ...attempt, outcome: undefined, cause: undefined, ended_ms: undefined } : attempt;
 }
 
-function lineOf({
-  attempt,
-  step,
-  status,
-  outcome,
-  cause,
-  chunks,
-  replayed,
-  sent_ms,
-  ended_ms,
-}: AttemptFields): Line {
+/** Whether it was cancelled because the other copy of a hedged call gave text. */
+function lostRace({ attempt, cause, ended_ms = 0 }: AttemptFields, all: AttemptFields[]): boolean {
+  const wonThen = (other: AttemptFields): boolean =>
+    other.attempt !== attempt &&
+    other.first_text_ms !== undefined &&
+    other.first_text_ms <= ended_ms &&
+    ended_ms <= (other.ended_ms ?? ended_ms);
+  return cause === 'cancelled' && all.some(wonThen);
+}
+
+function endingOf(row: AttemptFields, all: AttemptFields[]): (string | false | undefined)[] {
+  const { outcome, cause, status } = row;
+  if (outcome === 'retried-inside') return ['retried inside the wrapped client'];
+  if (outcome === 'continued-inside') return ['followed by a further turn inside the wrapped client'];
+  if (lostRace(row, all)) return ['cancelled when the other copy gave text'];
+  return [outcome, cause !== String(status) && cause];
+}
+
+function lineOf(row: AttemptFields, all: AttemptFields[]): Line {
+  const { attempt, step, provider, reason = '', status, chunks, replayed, sent_ms, ended_ms } = row;
   const took = ended_ms === undefined ? 'still open' : `took ${ms(ended_ms - sent_ms)}`;
   const details = [
-    outcome === 'retried-inside' ? 'retried inside the wrapped client' : outcome,
-    cause !== String(status) && cause,
+    REASONS[reason],
+    ...endingOf(row, all),
     chunks && `${chunks} ${chunks === 1 ? 'chunk' : 'chunks'}`,
     replayed && 'an earlier generation, by its idempotency key',
     took,
   ];
-  const what = `attempt ${attempt}${step ? ` (${step})` : ''}: ${status ?? 'no response'}`;
+  const what = `attempt ${attempt}${step ? ` (${step})` : ''}${provider ? ` to ${provider}` : ''}: ${status ?? 'no response'}`;
   return [sent_ms, what, details.filter(Boolean).join(', ')];
 }
 
@@ -60,6 +74,7 @@ function lineOf({
 function waitsBefore(attempt: AttemptFields, arm: Arm): Line[] {
   const waits = [
     { length: attempt.wait_ms, why: whyItSlept(attempt, arm) },
+    { length: attempt.cooldown_wait_ms, why: 'every provider of the route was cooling down' },
     { length: attempt.gate_wait_ms, why: 'the gate was full' },
     { length: attempt.limiter_wait_ms, why: 'the limiter had no room' },
   ].flatMap(({ length, why }) => (length === undefined ? [] : { length, why }));
@@ -70,16 +85,22 @@ function waitsBefore(attempt: AttemptFields, arm: Arm): Line[] {
   });
 }
 
-function whyItSlept(
-  { layer = 1, backoff_ms = 0, retry_after_ms }: AttemptFields,
-  { retry = [] }: Arm,
-): string {
-  const layers = [retry].flat();
+/** The retry that made an attempt wait. With one around the route and one inside it, the row cannot tell which. */
+function retryBefore({ class: name = '', provider = '' }: AttemptFields, arm: Arm): Arm['retry'] {
+  const outer = arm.classes?.[name]?.retry ?? arm.retry;
+  const inner = arm.route?.policies?.[provider]?.retry;
+  return outer && inner ? undefined : (outer ?? inner);
+}
+
+function whyItSlept(attempt: AttemptFields, arm: Arm): string {
+  const { layer = 1, backoff_ms = 0, retry_after_ms } = attempt;
+  const layers = [retryBefore(attempt, arm) ?? []].flat();
   const { backoff: kind, retryAfter: rule } = layers[layer - 1] ?? {};
-  const backoff = `the backoff of ${ms(backoff_ms)} (${kind})`;
+  const backoff = `the backoff of ${ms(backoff_ms)}${kind ? ` (${kind})` : ''}`;
   const by = layers.length > 1 ? `layer ${layer}: ` : '';
   if (retry_after_ms === undefined) return by + backoff;
   const header = `Retry-After of ${ms(retry_after_ms)}`;
+  if (!rule) return `${by}${backoff}, with ${header}`;
   if (rule === 'ignore') return `${by}${backoff}, ignoring ${header}`;
   if (rule === 'add') return `${by}${header} plus ${backoff}`;
   return by + (retry_after_ms >= backoff_ms ? `${header}, above ${backoff}` : `${backoff}, above ${header}`);
