@@ -27,9 +27,10 @@ test('a horizon marks the run that it cuts, and open jobs are errors', async () 
   expect((await armsOf({ ...IN_LINE, horizon: '11s' })).a).toMatchObject({
     cut_at_ms: undefined,
     error_rate: 0,
-    first_visible_p99_ms: expect.closeTo(9050, -2.2),
+    first_visible_p99_ms: 8100 + 0.91 * 1000,
   });
-  expect((await armsOf({ ...IN_LINE, provider: { tokenDelay: '1h' } })).a.cut_at_ms).toBe(86_400_000);
+  const twoDays = { ...IN_LINE, provider: { tokenDelay: '3m' }, workload: { herd: 96, outputTokens: 10 } };
+  expect((await armsOf(twoDays)).a.cut_at_ms).toBe(86_400_000);
 });
 
 test('a warm-up leaves out early jobs with their requests and bills, even those made after it', async () => {

@@ -6,7 +6,7 @@ import { overlaps, withValueAt } from './paths.ts';
 import type { Source } from './source.ts';
 
 /** The keys that say what is run, rather than how often or how it is judged. Only they can be swept. */
-export const PARAMETERS = ['provider', 'providers', 'network', 'workload', 'crashes', 'arms', 'horizon', 'warmup', 'slo'];
+export const PARAMETERS = ['provider', 'providers', 'network', 'workload', 'crashes', 'arms', 'horizon'];
 
 /** Every combination of the sweep's values, as they are spelled. The last path changes fastest. */
 export function sweepPoints(sweep: Sweep, locate: Locate): Point[] {
