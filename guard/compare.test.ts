@@ -128,7 +128,9 @@ test('runs are paired where the seeds match, which finds a change that the sprea
 
 describe('giving up does not pass for speed', () => {
   test('a latency that vanishes fails at any threshold', async () => {
-    const result = await compare({}, always({ completed: 0, failed: 100, latency_p95_ms: undefined }), { threshold: 5 });
+    const result = await compare({}, always({ completed: 0, failed: 100, latency_p95_ms: undefined }), {
+      threshold: 5,
+    });
     expect(result.passed).toBe(false);
     expect(words(result).sections[0].rows[0]).toEqual([
       'a',

@@ -151,7 +151,9 @@ function circumstances(
   return {
     ...rest,
     arms: Object.fromEntries(
-      Object.entries(arms).filter(([name]) => Object.hasOwn(other.scenario.arms, name)),
+      Object.entries(arms)
+        .filter(([name]) => Object.hasOwn(other.scenario.arms, name))
+        .map(([name, { label: _label, ...arm }]) => [name, arm]),
     ),
     sha256: Object.fromEntries(Object.entries(inputs).map(([file, hash]) => [file, hash.slice(0, 12)])),
     package: manifest.package,

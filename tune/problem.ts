@@ -1,5 +1,6 @@
 // From a scenario with a `tune` block to what is searched. Whatever is wrong with it is refused here.
 
+import { clocksOf } from '../engine/scenario/client-shape.ts';
 import type { Loader } from '../engine/scenario/loader.ts';
 import { overlaps, valueAt, withValueAt } from '../engine/scenario/paths.ts';
 import { type Overrides, type Plan, planOf } from '../engine/scenario/plan.ts';
@@ -70,6 +71,9 @@ export async function problemOf(written: Source, overrides: Overrides, loader: L
     };
 
   const own = await planWith({});
+  if (!own.cells.every((cell) => clocksOf(cell.arm.client).includes('virtual'))) {
+    refuse(['arm'], `"${arm}" runs on the real clock only, and a search needs the virtual one`);
+  }
   const objective = objectiveOf(block, refuse);
   const vary = block.vary ?? chosenRanges(own, arm, objective);
   if (Object.keys(vary).length === 0) {

@@ -3,6 +3,7 @@ import { SingleBar } from 'cli-progress';
 import type { Command } from 'commander';
 import { parseSetting } from '../../engine/scenario/paths.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import { formatNumber } from '../../lib/results/format.ts';
 import { newFolder } from '../../runner/folder/open.ts';
 import { findSource } from '../../runner/scenario/find.ts';
 import { Pool } from '../../runner/suite/pool.ts';
@@ -13,9 +14,10 @@ import { budgetFor } from '../../tune/tune.ts';
 import { describeVary, type Table, wordsFor } from '../../tune/words.ts';
 import { collect, wholeNumber } from '../arguments.ts';
 import { EXIT, interruption, type JsonFlag, note, paint, plain, print, printJson, table } from '../output.ts';
+import { BAR_STYLE } from '../progress-bar.ts';
 
 const LARGEST_BUDGET = 200_000;
-const LOG_EVERY_MS = 5000;
+const LOG_LINES = 5;
 
 interface Flags extends JsonFlag {
   out?: string;
@@ -61,16 +63,16 @@ export default async function tune(file: string, flags: Flags): Promise<number> 
   );
   const pool = new Pool(flags.workers);
   signal.addEventListener('abort', () => pool.close());
-  const bar = progressBar(budget);
+  const progress = progressOf(budget);
   const earlier = flags.resume ? 'resume' : flags.force ? 'replace' : 'refuse';
   const { result } = await tuneInFolder(problem, pool.execute, {
     dir,
     earlier,
     budget,
     signal,
-    onRun: () => bar.increment(),
+    onRun: progress.ran,
   }).finally(() => {
-    bar.stop();
+    progress.stop();
     return pool.close();
   });
 
@@ -80,20 +82,22 @@ export default async function tune(file: string, flags: Flags): Promise<number> 
   return result.feasible ? EXIT.fine : EXIT.failed;
 }
 
-function progressBar(budget: number): SingleBar {
-  note(`Searching, in at most ${budget.toLocaleString('en')} runs.`);
-  const bar = new SingleBar({
-    format: '  {bar} {value}/{total} runs',
-    barCompleteChar: '█',
-    barIncompleteChar: '░',
-    clearOnComplete: true,
-    linewrap: true,
-    gracefulExit: false,
-    noTTYOutput: true,
-    notTTYSchedule: LOG_EVERY_MS,
-  });
-  bar.start(budget, 0);
-  return bar;
+/** A bar on a terminal, and a few lines in a log. */
+function progressOf(budget: number): { ran(): void; stop(): void } {
+  const bar = new SingleBar(BAR_STYLE);
+  let done = 0;
+  return {
+    ran() {
+      if (done++ === 0) {
+        note(`Searching, in at most ${formatNumber(budget)} runs.`);
+        bar.start(budget, 0);
+      }
+      bar.update(done);
+      if (!process.stderr.isTTY && done % Math.ceil(budget / LOG_LINES) === 0)
+        note(`  ${done}/${budget} runs`);
+    },
+    stop: () => bar.stop(),
+  };
 }
 
 function printResult(result: TuneResult, dir: string): void {

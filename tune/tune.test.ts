@@ -1,0 +1,176 @@
+import { describe, expect, test } from 'vitest';
+import { InputError } from '../lib/input/errors.ts';
+import { axisOf } from './axis.ts';
+import { forecast } from './forecast.ts';
+import { execute, GATE, NO_ERRORS, problemWith, resultWith } from './testing/search.ts';
+import { wordsFor } from './words.ts';
+
+test('it finds the closed form, confirms it on seeds that the search never saw, and keeps its budget', async () => {
+  const seeds = [];
+  const result = await resultWith({}, 120, (runs) => {
+    seeds.push(...runs.map(({ cell }) => cell.seed));
+    return execute(runs);
+  });
+  expect(result).toMatchObject({
+    feasible: true,
+    status: 'confirmed',
+    best: { 'arms.ours.gate': 4 },
+    binds: { metric: 'wall_ms' },
+    gain: { value: -8 },
+    leeway: [{ holds: [4, 12], edge: undefined }],
+    runs: seeds.length,
+  });
+  expect(seeds.length).toBeLessThanOrEqual(120);
+  expect(result.figures.seed).not.toBe(seeds[0]);
+  expect(result.figures.constraints[1].estimate.value).toBe(3 * 780);
+});
+
+test('with a sweep, the constraints hold at every point', async () => {
+  expect((await resultWith({ sweep: { 'workload.herd': [6, 18, 12] } }, 300)).best).toEqual({
+    'arms.ours.gate': 6,
+  });
+});
+
+test('where nothing meets the constraints, it names the nearest and its miss', async () => {
+  const result = await resultWith({ tune: { ...GATE.tune, vary: { 'arms.ours.gate': [1, 2, 3] } } });
+  expect(result).toMatchObject({ feasible: false, best: { 'arms.ours.gate': 3 } });
+  expect(wordsFor(result).headline).toMatch(/^Nothing .* median wall_ms 3.12 s, not at most 2.4 s/);
+});
+
+test('a best at the end of its range is called that', async () => {
+  const result = await resultWith({ tune: { ...GATE.tune, vary: { 'arms.ours.gate': { min: 6, max: 9 } } } });
+  expect(wordsFor(result).notes.join()).toMatch(/gate is at the lower edge/);
+});
+
+test('a candidate that does well on the search seeds alone is overturned, and the next is tried', async () => {
+  const spoiling = async (runs) =>
+    (await execute(runs)).map((result, index) => {
+      const { seed, arm } = runs[index].cell;
+      return seed !== 1 && arm.gate === 4 ? { metrics: { ...result.metrics, error_rate: 0.5 } } : result;
+    });
+  expect(await resultWith({}, 200, spoiling)).toMatchObject({
+    feasible: true,
+    best: { 'arms.ours.gate': 5 },
+    overturned: 1,
+  });
+});
+
+test('of candidates that cannot be told apart, the one with more margin wins, and then the one with fewer changes', async () => {
+  const vary = { 'arms.ours.gate': [4, 12], 'arms.ours.deadline': ['1m', '2m', '3m'] };
+  const result = await resultWith({
+    arms: { ours: { gate: 4, deadline: '2m' } },
+    tune: { vary, minimize: 'requests' },
+  });
+  expect(result.best).toEqual({ 'arms.ours.gate': 12, 'arms.ours.deadline': '2m' });
+});
+
+test('work left pending does not pass for a bound on failures', async () => {
+  const result = await resultWith({
+    horizon: '2.4s',
+    expect: [{ metric: 'failed', max: 0 }],
+    tune: { ...GATE.tune, minimize: 'billed_tokens' },
+  });
+  expect(result.best['arms.ours.gate']).toBeGreaterThanOrEqual(4);
+  expect(result.figures.errorRate).toBe(0);
+});
+
+test('the most traffic is what the limit sustains, not what its initial fill allows', async () => {
+  const result = await resultWith({
+    provider: { limits: { rpm: 60 } },
+    // The bucket would carry twice the limit's rate through this minute.
+    workload: { poisson: { perSecond: 0.5, for: '1m' } },
+    expect: [NO_ERRORS],
+    tune: { vary: { 'workload.scale': { min: 1, max: 5 } }, maximize: 'workload.scale' },
+  });
+  expect(result.best['workload.scale']).toBeGreaterThan(1.9);
+  expect(result.best['workload.scale']).toBeLessThanOrEqual(2);
+  expect(result.binds.metric).toBe('sustained_load');
+});
+
+test('a candidate that is invalid, or never ends, is set aside with its reason', async () => {
+  const result = await resultWith({
+    provider: { concurrency: 1, retryAfter: 'none' },
+    workload: { herd: 2 },
+    arms: { ours: { retry: { attempts: 'unlimited' } } },
+    expect: [NO_ERRORS],
+    tune: { vary: { 'arms.ours.retry.backoff': ['none', 'never', 'constant'] }, minimize: 'wall_ms' },
+  });
+  expect(result.best).toEqual({ 'arms.ours.retry.backoff': 'constant' });
+  expect(result.setAside.map(({ reason }) => reason).sort()).toEqual([
+    expect.stringMatching(/time cannot advance/),
+    expect.stringMatching(/unknown value "never"/),
+  ]);
+});
+
+test('an interruption leaves the best so far, unconfirmed', async () => {
+  const stop = new AbortController();
+  let made = 0;
+  const interrupted = async (runs) => {
+    if (++made === 12) stop.abort(new Error('Ctrl-C'));
+    stop.signal.throwIfAborted();
+    return execute(runs);
+  };
+  const result = await resultWith({}, 120, interrupted, stop.signal);
+  expect(result).toMatchObject({
+    feasible: false,
+    status: 'unconfirmed',
+    best: { 'arms.ours.gate': expect.any(Number) },
+  });
+  expect(wordsFor(result).headline).toMatch(/^Unconfirmed/);
+});
+
+test('with no vary, the policies that the arm has get ranges around their values', async () => {
+  const { vary } = await problemWith({
+    arms: { ours: { retry: {}, timeout: { idle: '2s' } } },
+    tune: { minimize: 'requests' },
+  });
+  expect(vary).toEqual({
+    'arms.ours.retry.attempts': [1, 2, 3, 4, 6, 8, 12],
+    'arms.ours.retry.base': { min: '50ms', max: '3.2s' },
+    'arms.ours.timeout.idle': { min: '500ms', max: '8s' },
+  });
+});
+
+describe('refusals', () => {
+  const varying = (vary) => ({ tune: { vary, minimize: 'requests' } });
+  test.each([
+    [{ tune: undefined }, /needs one objective/],
+    [{ tune: { minimize: 'requests', maximize: 'completed' } }, /needs one objective/],
+    [{ tune: { minimize: 'reqests' } }, /neither a metric nor a varied path. Did you mean "requests"/],
+    [{ tune: { minimize: 'cost' } }, /needs provider.price/],
+    [{ tune: { arm: 'our', minimize: 'requests' } }, /no arm "our". Did you mean "ours"/],
+    [{ tune: { arm: 'other', minimize: 'requests' } }, /nothing to vary/],
+    [{ expect: [{ metric: 'wall_ms', max: '1m' }] }, /gives up on its jobs would win/],
+    [{ expect: [{ ...NO_ERRORS, arm: 'other' }] }, /gives up on its jobs would win/],
+    [
+      varying({ 'arms.ours.retry.atempts': [1, 2] }),
+      /tune.vary.*unknown key "atempts". Did you mean "attempts"/,
+    ],
+    [varying({ 'arms.other.gate': [1, 2] }), /only "ours" is tuned/],
+    [varying({ runs: [1, 2] }), /cannot be varied/],
+    [varying({ 'arms.ours.gate': [] }), /must not be empty/],
+    [varying({ 'arms.ours.gate': { min: 5, max: 2 } }), /is empty, as min is above max/],
+    [varying({ 'arms.ours.gate': { min: 1.2, max: 1.8 } }), /is empty, as the key takes whole numbers/],
+    [varying({ 'arms.ours.deadline': { min: 1, max: '5s' } }), /two durations/],
+    [varying({ 'arms.ours.deadline': { min: 1, max: 5 } }), /has no unit/],
+    [{ sweep: { 'arms.ours.gate': [1, 2] } }, /Vary it or sweep it/],
+  ])('%j', async (keys, message) => {
+    const error = await problemWith(keys).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(InputError);
+    expect(error.message).toMatch(message);
+  });
+});
+
+test('a range has both its ends, the own value, and no step above 1%', () => {
+  const { values } = axisOf({ path: 'p', own: 123_456, isWhole: false }, { min: 30_000, max: 900_000 }, '');
+  expect([values[0], values.at(-1)]).toEqual([30_000, 900_000]);
+  expect(values).toContain(123_456);
+  for (const [index, value] of values.slice(1).entries()) expect(value / values[index]).toBeLessThan(1.0101);
+});
+
+test('a forecast of a mean agrees with the normal prediction bound, and one of a worst run sees a rare collapse', () => {
+  const values = Array.from({ length: 60 }, (_, index) => (index % 2 ? 1 : -1));
+  expect(forecast(values, 'mean', 30, 0.95)).toBeCloseTo(1.645 * Math.sqrt(1 / 60 + 1 / 30), 0.8);
+  const rare = Array(100).fill(0).with(5, 1);
+  expect([0.5, 0.95].map((chance) => forecast(rare, 'worst', 30, chance))).toEqual([0, 1]);
+});
