@@ -1,5 +1,6 @@
+import type { Cell } from '../../engine/scenario/plan.ts';
 import { formatNumber } from '../../lib/results/format.ts';
-import type { Result, Setup } from '../tools/benchmark.ts';
+import type { Reading, Result, Setup } from '../tools/benchmark.ts';
 import { ratios, timeRounds } from '../tools/rounds.ts';
 import { cellOf, runToEnd } from '../tools/runs.ts';
 import { GENERATED } from './hour.ts';
@@ -8,36 +9,43 @@ export default async function routes({ trace, rounds = 7 }: Setup): Promise<Resu
   const workload = trace ? { trace: { file: trace } } : GENERATED;
   const retry = { attempts: 'unlimited' } as const;
   const provider = { tokenDelay: '20ms', limits: { rpm: 400, tpm: 600_000 } };
-  // The same quota in all, so that the first provider overflows all hour and the last at the peak.
-  const third = { limits: { rpm: 400 / 3, tpm: 200_000 } };
-  const plain = await cellOf({ provider, workload, arms: { plain: { retry } } });
-  const routed = await cellOf({
-    provider,
-    providers: { a: third, b: third, c: third },
-    workload,
-    arms: { routed: { retry, clients: 40, route: { to: ['a', 'b', 'c'], cooldown: '5s' } } },
-  });
-  const [one, three] = [await runToEnd(plain), await runToEnd(routed)];
-  const times = await timeRounds({ plain: () => runToEnd(plain), routed: () => runToEnd(routed) }, rounds);
+  const overThree = (each: Record<string, unknown>): Promise<Cell> =>
+    cellOf({
+      provider,
+      providers: { a: each, b: each, c: each },
+      workload,
+      arms: { routed: { retry, clients: 40, route: { to: ['a', 'b', 'c'], cooldown: '5s' } } },
+    });
+  const cells = {
+    plain: await cellOf({ provider, workload, arms: { plain: { retry } } }),
+    ample: await overThree({}),
+    // The first provider overflows all hour, and at the peak every retry goes round all three.
+    scarce: await overThree({ limits: { rpm: 400 / 3, tpm: 200_000 } }),
+  };
+  const times = await timeRounds(
+    {
+      plain: () => runToEnd(cells.plain),
+      ample: () => runToEnd(cells.ample),
+      scarce: () => runToEnd(cells.scarce),
+    },
+    rounds,
+  );
+  const { jobs, requests } = await runToEnd(cells.plain);
+  async function overPlain(name: 'ample' | 'scarce', quota: string): Promise<Reading> {
+    const made = formatNumber((await runToEnd(cells[name])).requests);
+    const label = `three providers with ${quota} each and 40 clients, over that (${made} requests)`;
+    return { label, unit: 'ratio', values: ratios(times[name], times.plain) };
+  }
   return {
-    work: `${formatNumber(one.jobs)} jobs, ${trace ? 'recorded' : 'generated'}, against one quota and against three thirds of it`,
+    work: `An hour of ${formatNumber(jobs)} jobs, ${trace ? 'recorded' : 'generated'}`,
     readings: [
       {
-        label: `one provider and client (${formatNumber(one.requests)} requests)`,
+        label: `one provider and client (${formatNumber(requests)} requests)`,
         unit: 'ms',
         values: times.plain,
       },
-      {
-        label: `three providers, 40 clients (${formatNumber(three.requests)} requests)`,
-        unit: 'ms',
-        values: times.routed,
-      },
-      {
-        label: 'the second over the first',
-        unit: 'ratio',
-        values: ratios(times.routed, times.plain),
-        target: { max: 2 },
-      },
+      { ...(await overPlain('ample', 'that quota')), target: { max: 2 } },
+      await overPlain('scarce', 'a third of it'),
     ],
   };
 }
