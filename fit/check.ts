@@ -10,7 +10,7 @@ import { isMeasured, type LoggedRequest } from '../runner/trace/log.ts';
 import { SUCCEEDED } from '../runner/trace/statuses.ts';
 import { type Interval, predictionRanks, quantileInterval, shareInterval } from './intervals.ts';
 import { type FittedProvider, fitProvider, inputOf, outputOf, wasServedOrFailed } from './provider.ts';
-import { ascending, quantile } from './quantiles.ts';
+import { ascending, present, quantile } from './quantiles.ts';
 
 /** What the Vidur simulator publishes for itself. */
 const TARGET = 0.09;
@@ -56,8 +56,7 @@ export async function checkFit(requests: LoggedRequest[], seed: number): Promise
 
   const check: Check = { fittedOn: fittedOn.length, heldOut: heldOut.length, comparisons: [], samples: [] };
   for (const time of Object.keys(TIMES) as Time[]) {
-    const measuredIn = (half: LoggedRequest[]): number[] =>
-      half.flatMap((request) => request[TIMES[time]] ?? []);
+    const measuredIn = (half: LoggedRequest[]): number[] => present(half, (request) => request[TIMES[time]]);
     const column = time === 'latency' ? 'ended_ms' : 'first_text_ms';
     const observed = ascending(measuredIn(heldOut));
     const simulated = ascending(

@@ -3,7 +3,12 @@
 const PERCENTILES = [1, 5, 10, 25, 40, 50, 60, 75, 85, 90, 95, 98, 99, 99.5, 99.9, 99.99];
 
 export function ascending(values: number[]): Float64Array {
-  return Float64Array.from(values).sort();
+  return new Float64Array(values).sort();
+}
+
+/** The values of the items that have one. `flatMap` is several times slower on a long log. */
+export function present<Item>(items: Item[], of: (item: Item) => number | undefined): number[] {
+  return items.map(of).filter((value) => value !== undefined);
 }
 
 /** The rank, from 1, of the least value with `share` of the values at or below it. */
@@ -32,9 +37,9 @@ export function spellQuantiles<Amount>(
 
 /** The quantile function of values that count as much as their weights. */
 export function weighted(values: number[], weights: number[]): (share: number) => number {
-  const order = Uint32Array.from(values.keys()).sort((a, b) => (values[a] as number) - (values[b] as number));
+  const order = values.map((_, index) => index).sort((a, b) => (values[a] as number) - (values[b] as number));
   let total = 0;
-  const reached = Float64Array.from(order, (index) => {
+  const reached = order.map((index) => {
     total += weights[index] as number;
     return total;
   });

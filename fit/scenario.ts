@@ -6,7 +6,7 @@ import { formatNumber } from '../lib/results/format.ts';
 import { isMeasured, type LoggedRequest } from '../runner/trace/log.ts';
 import { RATE_LIMITED } from '../runner/trace/statuses.ts';
 import { ASSUMED_TOKENS, type FittedProvider } from './provider.ts';
-import { ascending, quantile, spellQuantiles, spellTime } from './quantiles.ts';
+import { ascending, present, quantile, spellQuantiles, spellTime } from './quantiles.ts';
 
 export interface Draft {
   requests: LoggedRequest[];
@@ -55,16 +55,15 @@ export function scenarioOf({ requests, providers, trace }: Draft): Record<string
 }
 
 function tokensOf(requests: LoggedRequest[], key: keyof typeof ASSUMED_TOKENS, isReplayed: boolean): object {
-  const counts = ascending(requests.filter(isMeasured).flatMap((request) => request[key] ?? []));
-  if (counts.length === 0) return { [key]: ASSUMED_TOKENS[key] };
-  return isReplayed
-    ? {}
-    : { [key]: spellQuantiles(counts.length, (share) => quantile(counts, share), Math.round) };
+  if (requests[0]?.[key] === undefined) return { [key]: ASSUMED_TOKENS[key] };
+  if (isReplayed) return {};
+  const counts = ascending(present(requests.filter(isMeasured), (request) => request[key]));
+  return { [key]: spellQuantiles(counts.length, (share) => quantile(counts, share), Math.round) };
 }
 
 function timeoutOf(requests: LoggedRequest[]): object {
   const [firsts, latencies] = (['firstTextMs', 'latencyMs'] as const).map((time) =>
-    ascending(requests.flatMap((request) => request[time] ?? [])),
+    ascending(present(requests, (request) => request[time])),
   ) as [Float64Array, Float64Array];
   const [key, times] = firsts.length > 0 ? ['firstEvent', firsts] : ['total', latencies];
   return { [key]: spellTime(quantile(times, 0.99)) };
@@ -121,7 +120,7 @@ function limitsComment(requests: LoggedRequest[]): string {
     admitted.length < requests.length
       ? 'A limit was reached, and is not fitted.'
       : 'No request got 429, so no limit is set.';
-  const times = admitted.flatMap(({ timeMs }) => timeMs ?? []);
+  const times = present(admitted, ({ timeMs }) => timeMs);
   let [first, most] = [0, 0];
   for (const [last, time] of times.entries()) {
     while (time - (times[first] as number) >= 60_000) first++;

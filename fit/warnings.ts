@@ -4,7 +4,7 @@ import { formatNumber, formatShare } from '../lib/results/format.ts';
 import { isMeasured, type LoggedRequest } from '../runner/trace/log.ts';
 import { CANCELLED, RATE_LIMITED, SUCCEEDED, UNKNOWN_FAILURE } from '../runner/trace/statuses.ts';
 import { ASSUMED_TOKENS, outputOf, wasServedOrFailed } from './provider.ts';
-import { ascending, quantile } from './quantiles.ts';
+import { ascending, present, quantile } from './quantiles.ts';
 
 /** Ten requests beyond the p95. */
 const ENOUGH_REQUESTS = 200;
@@ -56,7 +56,7 @@ function* gaps(requests: LoggedRequest[]): Generator<string> {
 
 function* spells(requests: LoggedRequest[]): Generator<string> {
   const slow = (of: (request: LoggedRequest) => number | undefined): boolean[] => {
-    const values = requests.flatMap((request) => of(request) ?? []);
+    const values = present(requests, of);
     const sorted = ascending(values);
     // Where all are nearly as fast, the slowest tenth is not slow.
     const bar = Math.max(quantile(sorted, 0.9), 1.25 * quantile(sorted, 0.5));

@@ -15,6 +15,8 @@ const SPELLINGS = [
   String.raw`(?<monthName>[a-z]{3,9}) (?<day>\d\d?),? (?<year>\d{4})`,
 ].map((date) => new RegExp(`^${date}${TIME}$`, 'i'));
 
+const ISO = /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d):([0-5]\d)(?:\.(\d{1,9}))?(Z|[+-][\d:]+|)$/;
+
 const MONTHS = 'january february march april may june july august september october november december'.split(
   ' ',
 );
@@ -22,7 +24,7 @@ const MONTHS = 'january february march april may june july august september octo
 /** Reads a row's date as nanoseconds since 1970. A date without a zone is in UTC. */
 export function dateReader(column: Column, givenOrder: Order): (row: number) => bigint {
   let order = givenOrder;
-  return (row) => {
+  const inFull = (row: number): bigint => {
     const fields = fieldsOf(column.cells[row] as string);
     if (!fields)
       throw column.errorAt(row, 'is not a date such as 2024-02-01 18:15:46.68 or 2024-02-01T18:15:46Z.');
@@ -39,6 +41,16 @@ export function dateReader(column: Column, givenOrder: Order): (row: number) => 
       throw column.errorAt(row, `is not a real date and time${reading}.`);
     }
     return BigInt(ms) * 1_000_000n + BigInt((fields.fraction ?? '').padEnd(9, '0').slice(0, 9));
+  };
+  // The calendar is the slow part, and a long log has many rows in each minute.
+  const minutes = new Map<string, bigint>();
+  return (row) => {
+    const [, minute, second, fraction = '', zone] = ISO.exec(column.cells[row] as string) ?? [];
+    if (!minute) return inFull(row);
+    const within = BigInt(Number(second) * 1e9 + Number(fraction.padEnd(9, '0')));
+    const start = minutes.get(minute + zone) ?? inFull(row) - within;
+    minutes.set(minute + zone, start);
+    return start + within;
   };
 }
 
