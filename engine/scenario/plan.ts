@@ -5,7 +5,7 @@ import { check, type Locate } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';
 import { type Point, tableValue } from '../../lib/results/point.ts';
-import type { ProviderSettings } from '../../mock-provider/settings.ts';
+import { type ProviderSettings, providerKeys, providerSettings } from '../../mock-provider/settings.ts';
 import { checkArm } from './arm-checks.ts';
 import { baselineOf } from './baseline.ts';
 import { checkWarmup, classesOf, type WorkClass, withDeadline } from './classes.ts';
@@ -180,11 +180,25 @@ function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet:
   return scenario;
 }
 
-/** The scenario as it would be written, without API keys, `tune` or `$schema`, which is a path on one machine. */
+/** The scenario as it would be written, without API keys, `tune`, `controls` or `$schema`, which is a path on one machine. */
 export function resolve(scenario: Scenario): Record<string, unknown> {
   const text = JSON.stringify(
-    z.encode(scenarioSchema, { ...scenario, $schema: undefined, tune: undefined }),
+    z.encode(scenarioSchema, {
+      ...scenario,
+      provider: commonProviderOf(scenario),
+      $schema: undefined,
+      tune: undefined,
+      controls: undefined,
+    }),
     (key, value) => (key === 'apiKey' && typeof value === 'string' ? undefined : value),
   );
   return JSON.parse(text);
+}
+
+/** `provider` with every default, unless a `like` somewhere sets some of them, which they would then override. */
+function commonProviderOf({ provider, providers = {}, arms, sweep }: Scenario): Scenario['provider'] {
+  const blocks = [provider, ...Object.values(providers), ...Object.values(arms).map((arm) => arm.provider)];
+  const hasLike =
+    blocks.some((block) => block?.like) || Object.keys(sweep).some((path) => path.endsWith('.like'));
+  return hasLike ? provider : providerSettings.decode(providerKeys.encode(provider));
 }

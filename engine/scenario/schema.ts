@@ -12,6 +12,7 @@ import { envelopeOptions } from '../../lib/work/envelope.ts';
 import { providerKeys } from '../../mock-provider/settings.ts';
 import { networkSettings } from '../../mock-provider/transports/network.ts';
 import { clientShape } from './client-shape.ts';
+import { controls } from './controls.ts';
 import { expectation } from './expectation.ts';
 import { LIMITS } from './limits.ts';
 import { label } from './names.ts';
@@ -75,6 +76,7 @@ export const scenarioSchema = z.strictObject({
     .default([])
     .describe('Bounds on the median, mean or worst of the runs'),
   tune: tuneBlock.optional(),
+  controls,
   virtualOnly: z.string().optional().describe('Why this scenario has no meaning on the real clock'),
   claims: z.array(claim).max(1000).default([]),
   caveat: z.string().optional().describe("Added to the reason of every claim's verdict"),
