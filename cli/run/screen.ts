@@ -2,6 +2,7 @@
 
 import { isQualified } from '../../engine/judge/expectations.ts';
 import { type ExperimentResult, findingOf } from '../../engine/judge/finding.ts';
+import { ONE_POINT } from '../../engine/judge/finding-work.ts';
 import type { Finding, Statement } from '../../lib/results/finding.ts';
 import { formatShare } from '../../lib/results/format.ts';
 import { needsSaying } from '../../lib/results/manifest.ts';
@@ -35,7 +36,7 @@ export function oneScreen(results: ExperimentResult[]): string[] {
 }
 
 /** The weightiest statement, cut down. */
-function briefly(voice: FindingVoice, finding: Finding): string {
+export function briefly(voice: FindingVoice, finding: Finding): string {
   const { statements } = finding;
   const [first] = statements as [Statement];
   const has = (test: (each: Statement) => boolean): boolean => statements.some(test);
@@ -43,7 +44,9 @@ function briefly(voice: FindingVoice, finding: Finding): string {
     case 'horizon':
       return `cut by the horizon, with ${formatShare(first.values.open)} of the jobs still open`;
     case 'shares': {
-      const starved = statements.find((each) => each.kind === 'starved');
+      const starved = statements
+        .filter((each) => each.kind === 'starved')
+        .find(({ share }) => share > ONE_POINT + (first.arms[0]?.share ?? 0));
       const [worst, best] = [first.arms[0], first.arms.at(-1)].map((each) => formatShare(each?.share ?? 0));
       const what = { incomplete: 'not completed', late: 'too late' }[first.of as string] ?? first.of;
       const arms = first.arms.filter(({ share }) => formatShare(share) === worst);
@@ -55,9 +58,10 @@ function briefly(voice: FindingVoice, finding: Finding): string {
       ].join('');
     }
     case 'difference': {
-      const ends =
-        METRICS[first.metric].unit === 'ms' ? first.gaps.map((gap) => timesAsLong(voice, gap)) : [];
-      const size = ends.at(-1) ? `${new Set(ends).size > 1 ? 'up to ' : ''}${ends.at(-1)}` : first.verdict;
+      const ends = [...new Set(first.gaps.map((gap) => timesAsLong(voice, gap)))];
+      // Both ends of a sweep, as the larger alone would flatter.
+      const isRatio = METRICS[first.metric].unit === 'ms' && ends.every(Boolean);
+      const size = isRatio ? ends.join(' to ').replace(/ [a-z ]+ to /, ' to ') : first.verdict;
       const isMixed =
         first.points < first.swept || has((each) => 'verdict' in each && each.verdict !== first.verdict);
       return `${voice.arm(first.arm)} ${size} on ${first.metric}${isMixed ? '; mixed' : ''}`;

@@ -92,7 +92,10 @@ export function wordCheck(voice: Voice, check: Omit<Check, 'text'>): string {
   if (!passed) {
     const isOver = max !== undefined && value > max;
     const bound = (isOver ? max : min) as number;
-    const miss = { by: show(Math.abs(value - bound)), bound: show(bound) };
+    const miss = {
+      by: voice.distance(Math.abs(value - bound), METRICS[check.metric].unit),
+      bound: show(bound),
+    };
     return voice.say(isOver ? 'check.over' : 'check.under', { ...found, ...miss });
   }
   const met = voice.say('check.met', { ...found, bounds: describeBounds(min, max, show, voice) });

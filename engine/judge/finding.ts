@@ -34,12 +34,14 @@ export function findingOf(scenario: Subject, evidence: Evidence): Finding {
   const work = workStatements(evidence);
   const warmupMs = Number(tableValue(scenario.warmup ?? 0));
   const isWhole = hasJobs && !work.some((each) => each.kind === 'shares' && each.of !== 'late');
+  const speed = hasJobs ? speedStatements(scenario, evidence) : [{ kind: 'no-jobs' } as const];
   const statements = [
     cut && { kind: 'horizon', values: cut },
     failed > 0 && { kind: 'unmet', failed, checks: expectations.length },
     ...work,
-    ...(hasJobs ? speedStatements(scenario, evidence) : [{ kind: 'no-jobs' } as const]),
-    isWhole && { kind: 'all-completed' },
+    ...speed,
+    work.some(isGrave) && speed.some(citesLatency) && { kind: 'survivors' },
+    isWhole && { kind: warmupMs > 0 ? 'all-measured-completed' : 'all-completed' },
     warmupMs > 0 && { kind: 'warmup', ms: warmupMs },
   ] satisfies (Statement | false | undefined)[];
 
@@ -72,6 +74,12 @@ function mainMetrics(scenario: Subject): Metric[] {
 function isGrave(statement: Statement): boolean {
   if (statement.kind !== 'shares') return statement.kind !== 'extent';
   return statement.of === 'incomplete' && statement.arms.some(({ share }) => share > ONE_POINT);
+}
+
+function citesLatency(statement: Statement): boolean {
+  const cited =
+    statement.kind === 'medians' ? statement.ranges : statement.kind === 'difference' ? [statement] : [];
+  return cited.some(({ metric }) => metric.startsWith('latency_'));
 }
 
 /** On the clock that made every run. */

@@ -30,6 +30,26 @@ describe('the initial fill', () => {
   });
 });
 
+test('a provider without a price is named among priced ones, once an arm reaches it', async () => {
+  const providers = { paid: { price: { output: 1 } }, spare: {} };
+  expect(await kinds({ providers })).toEqual([]);
+  expect(await kinds({ providers, arms: { a: { route: { to: ['paid', 'spare'] } } } })).toEqual(['unpriced']);
+});
+
+test('arms that are compared in a closed loop get a note', async () => {
+  const workload = { users: { count: 2, for: '1m' } };
+  expect(await kinds({ workload, arms: { a: {}, b: { gate: 1 } } })).toEqual(['closed-loop']);
+});
+
+test('clients that share a module are warned of, until the arm says whether they should', async () => {
+  const plan = await planWith({ workload: { herd: 4, clients: 4 } });
+  const warned = (keys) => {
+    const cells = plan.cells.map((cell) => ({ ...cell, arm: { ...cell.arm, client: './mine.js', ...keys } }));
+    return planWarnings({ ...plan, cells }).map(({ values }) => values);
+  };
+  expect([warned({}), warned({ isolate: false })]).toEqual([[{ arm: 'a', clients: 4 }], []]);
+});
+
 describe('the offered load', () => {
   test('counts input and output tokens apart, with reasoning and the scale', async () => {
     const workload = { ...flow('10m'), reasoningTokens: 7, scale: 2 };

@@ -42,7 +42,7 @@ interface Flow {
 
 /** Each limit that first attempts alone exceed, on average over the time in which they arrive. */
 export function excessesIn(cell: Cell): LoadExcess[] {
-  const providers = routedProviders(cell);
+  const providers = routedProviders(cell).map(({ settings }) => settings);
   const [first] = providers as [ProviderSettings];
   const { limiter } = cell.arm;
   if (first.concurrency === 'unlimited' && !first.limits && !limiter) return [];
@@ -122,11 +122,11 @@ export function excessesIn(cell: Cell): LoadExcess[] {
 }
 
 /** Those that the arm can send to. */
-function routedProviders({ arm, providers }: Cell): ProviderSettings[] {
+export function routedProviders({ arm, providers }: Cell): Cell['providers'] {
   const [unrouted] = providers.map(({ name }) => name);
   const ofClasses = Object.values(arm.classes ?? {}).flatMap(({ route }) => route?.to ?? []);
   const names = [...(arm.route?.to ?? [unrouted]), ...ofClasses];
-  return providers.filter(({ name }) => names.includes(name)).map(({ settings }) => settings);
+  return providers.filter(({ name }) => names.includes(name));
 }
 
 function flowOf(workClass: WorkClass, { arm, seed }: Cell): Flow {

@@ -42,6 +42,8 @@ export const JUDGE_PHRASES = {
   'warning.more': 'The same holds in {more more place} of the sweep.',
   'warning.shared-module':
     'Arm {arm} runs {clients} clients from one copy of its module, so a gate or limiter at its top level serves them all. Set isolate: true to give each its own, as separate processes have, or isolate: false to share.',
+  'warning.unpriced':
+    'The cost counts as free what goes to a provider with no price: {providers}. Give each a price.',
   'warning.closed-loop':
     'Users wait for each answer, so a slower arm is offered less work. Compare shares and latencies, and not counts.',
   'warning.trace': 'Read {requests request} over {span} from {file}.',

@@ -3,6 +3,7 @@
 import type { Warning } from '../../lib/results/manifest-warnings.ts';
 import { isModule } from '../scenario/client-shape.ts';
 import type { Plan } from '../scenario/plan.ts';
+import { routedProviders } from './load.ts';
 import { overloadWarnings } from './overload.ts';
 import { warningOf } from './warning.ts';
 
@@ -14,6 +15,7 @@ export function planWarnings(plan: Plan): Warning[] {
     ...tracesRead(plan),
     ...overloadWarnings(plan),
     ...sharedModules(plan),
+    ...unpriced(plan),
     ...closedLoop(plan),
   ];
   warningsByPlan.set(plan, warnings);
@@ -43,7 +45,15 @@ function sharedModules({ cells }: Plan): Warning[] {
   return [...byArm].map(([arm, clients]) => warningOf('shared-module', { arm, clients }, {}));
 }
 
+/** Among priced providers, one without a price would make its arms look cheap. */
+function unpriced({ cells }: Plan): Warning[] {
+  const reached = cells.flatMap(routedProviders);
+  const providers = [...new Set(reached.filter(({ settings }) => !settings.price).map(({ name }) => name))];
+  const isMixed = providers.some(Boolean) && reached.some(({ settings }) => settings.price);
+  return isMixed ? [warningOf('unpriced', { providers }, {})] : [];
+}
+
 function closedLoop({ cells }: Plan): Warning[] {
-  const isCompared = cells.length > 1 && cells.some(({ classes }) => classes.some((each) => 'users' in each));
+  const isCompared = cells.length > 1 && cells.some(({ classes }) => classes.some(({ users }) => users));
   return isCompared ? [warningOf('closed-loop', {}, {})] : [];
 }

@@ -63,11 +63,16 @@ export class Voice<Phrase extends string = never> {
     return this.verbatim(formatValue(value, unit));
   }
 
-  /** Signed. Two shares differ by points, which a percent sign would pass off as a share. */
+  /** Two shares lie points apart, which a percent sign would pass off as a share. */
+  distance(value: number, unit: Unit, sign = ''): string {
+    const text = this.verbatim(
+      sign + (unit === 'share' ? formatNumber(value * 100) : formatValue(value, unit)),
+    );
+    return unit === 'share' ? this.say('points', { value: text }) : text;
+  }
+
   difference(value: number, unit: Unit): string {
-    const text =
-      (value > 0 ? '+' : '') + (unit === 'share' ? formatNumber(value * 100) : formatValue(value, unit));
-    return unit === 'share' ? this.say('points', { value: this.verbatim(text) }) : this.verbatim(text);
+    return this.distance(value, unit, value > 0 ? '+' : '');
   }
 
   /** A time that may be hours long. */

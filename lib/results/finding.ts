@@ -55,5 +55,6 @@ export type Statement =
   | { kind: 'no-difference'; runs: number }
   | { kind: 'too-few-runs' }
   | { kind: 'medians'; arm: string; ranges: { metric: Metric; low: number; high: number }[] }
-  | { kind: 'all-completed' }
+  | { kind: 'survivors' }
+  | { kind: 'all-completed' | 'all-measured-completed' }
   | { kind: 'warmup'; ms: number };

@@ -24,35 +24,56 @@ export function tallySection(voice: PageVoice, drawn: DrawnExperiment[], downloa
     ),
     assumed,
   ]);
-  const misses = drawn.flatMap((each) =>
-    countedOnce(each.experiment.claims)
-      .filter(({ verdict }) => verdict !== 'reproduced')
-      .map((row) => claimItem(voice, each, row)),
-  );
+  const misses = drawn.flatMap((each) => missesOf(voice, each));
   const title = voice.say('page.tally');
   return html`<section id="claims"><h2>${title}</h2><div class="tally">${table(title, head, rows)}</div>
     <p class="note">${voice.say('page.tally-note')}</p>${download}<h2>${voice.say('page.misses')}</h2>
     ${misses.length > 0 ? html`<ul class="claims">${misses}</ul>` : html`<p>${voice.say('page.no-misses')}</p>`}</section>`;
 }
 
+/** Claims that miss for one cause stand together above it. */
+function missesOf(voice: PageVoice, drawn: DrawnExperiment): Html[] {
+  const { words } = voice;
+  const { experiment } = drawn;
+  const byCause = new Map<string, Html[]>();
+  for (const row of countedOnce(experiment.claims).filter(({ verdict }) => verdict !== 'reproduced')) {
+    const claim = claimOf(drawn, row);
+    // A cause that was written down holds only for the experiment as it was written.
+    const written = experiment.settings.length === 0 && claim?.cause;
+    const cause = written ? words.local(written) : causeOf(words, experiment, row);
+    const stated = row.measured_as_stated;
+    const found =
+      written &&
+      stated !== undefined &&
+      !isYesOrNo(claim) &&
+      html` <small>${prose(voice.say('claim.as-stated', { value: claimValue(words, claim, stated) }))}</small>`;
+    byCause.set(cause, [...(byCause.get(cause) ?? []), claimLine(voice, drawn, row, found)]);
+  }
+  return [...byCause].map(([cause, lines]) => html`<li>${lines}<p class="cause">${prose(cause)}</p></li>`);
+}
+
 export function claimList(voice: PageVoice, drawn: DrawnExperiment): Content {
-  const items = drawn.experiment.claims.map((row) => claimItem(voice, drawn, row, true));
+  const items = drawn.experiment.claims.map((row) => {
+    const claim = claimOf(drawn, row);
+    const numbers =
+      claim && !isYesOrNo(claim) && html`<p class="numbers">${numbersOf(voice, claim, row)}</p>`;
+    return html`<li>${claimLine(voice, drawn, row, numbers)}
+      <p class="cause">${prose(causeOf(voice.words, drawn.experiment, row))}</p></li>`;
+  });
   return items.length > 0 && html`<h4>${voice.say('page.claims')}</h4><ul class="claims">${items}</ul>`;
 }
 
-function claimItem(
-  voice: PageVoice,
-  { experiment, figures }: DrawnExperiment,
-  row: ClaimRow,
-  withNumbers = false,
-): Html {
-  const claim = experiment.record.scenario.claims.find(({ id }) => id === row.id);
-  const figure = figures.find(({ name }) => name === claim?.figure) ?? figures[0];
-  return html`<li><span class="verdict ${row.verdict}">${voice.say(`verdict.${row.verdict}`)}</span>
+function claimOf({ experiment }: DrawnExperiment, row: ClaimRow): Claim | undefined {
+  return experiment.record.scenario.claims.find(({ id }) => id === row.id);
+}
+
+/** The verdict, and the claim as a link to its figure. */
+function claimLine(voice: PageVoice, drawn: DrawnExperiment, row: ClaimRow, after: Content): Html {
+  const { experiment, figures } = drawn;
+  const figure = figures.find(({ name }) => name === claimOf(drawn, row)?.figure) ?? figures[0];
+  return html`<span class="verdict ${row.verdict}">${voice.say(`verdict.${row.verdict}`)}</span>
     <div><a href="#${anchorOf(experiment.record.name, figure?.name)}">${prose(voice.translated(row.claim))}</a>
-    ${Boolean(row.assumed) && html`<span class="verdict caution">${voice.say('claim.assumed')}</span>`}
-    ${withNumbers && claim && !isYesOrNo(claim) && html`<p class="numbers">${numbersOf(voice, claim, row)}</p>`}
-    <p class="cause">${prose(causeOf(voice.words, experiment, row))}</p></div></li>`;
+    ${Boolean(row.assumed) && html`<span class="verdict caution">${voice.say('claim.assumed')}</span>`}${after}</div>`;
 }
 
 function numbersOf(

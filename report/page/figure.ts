@@ -39,8 +39,8 @@ export function figureBlock(words: Wording, { folder, stem, figure, drawing, spe
   ];
   const block = html`<figure id="${anchorOf(folder[0] as string, name)}"><p class="title">${prose(title)}</p>
     <div class="scrolls drawing" dir="ltr" tabindex="0" role="group" aria-label="${voice.say('page.figure-keys')}">${new Html(cropped)}</div>
-    <figcaption><p class="sideways">${voice.say('page.sideways')}</p><p>${prose(caption)}</p>
-    <details><summary>${voice.say('page.description')}</summary><p>${prose(description)}</p></details>
+    <figcaption><p class="sideways">${voice.say('page.sideways')}</p><p class="caption">${prose(caption)}</p>
+    <details class="description"><summary>${voice.say('page.description')}</summary><p>${prose(description)}</p></details>
     ${downloads(voice, links)}</figcaption></figure>`;
   return { name, block };
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser, Page } from 'playwright-core';
@@ -8,6 +8,7 @@ import { scratch } from '../../cli/testing/command.ts';
 import { lacksChromium, launchChromium } from '../../engine/testing/browser.ts';
 import { writeReport } from '../report.ts';
 import { resultsOf } from '../testing/folders.ts';
+import { lacksFirefox, launchFirefox } from './testing/firefox.ts';
 
 const MARKUP = '</script></svg><img src=x onerror="document.title=1">';
 const awkward = {
@@ -26,11 +27,54 @@ const awkward = {
       },
     },
   },
+  expect: [{ metric: 'failed', max: 5 }],
   figures: [{ name: 'runs', form: 'runs', metrics: ['completed'] }],
 };
 
+let dir: string;
+beforeAll(async () => {
+  dir = await resultsOf(['streaming', awkward], ['--runs', '3']);
+  await writeReport(dir, 'en');
+  await writeReport(dir, 'ar');
+});
+
+/** A copy that is far from its folder, as a page sent by mail would be. */
+function sentAlone(name) {
+  const alone = join(scratch(), name);
+  copyFileSync(join(dir, name), alone);
+  return pathToFileURL(alone).href;
+}
+
+async function expectDownloads(download) {
+  const saved = (path) => readFileSync(join(dir, 'streaming', path));
+  expect((await download('streaming-words.svg')).equals(saved('figures/words.svg'))).toBe(true);
+  expect((await download('streaming-runs.csv')).equals(saved('runs.csv'))).toBe(true);
+  const signatureAndSize = (png) => png.toString('hex', 0, 24);
+  expect(signatureAndSize(await download('streaming-words.png'))).toBe(
+    signatureAndSize(saved('figures/words.png')),
+  );
+}
+
+test.skipIf(lacksFirefox)('the page in Firefox gives its figures and tables for download', async () => {
+  const folder = scratch();
+  const browser = await launchFirefox(folder);
+  try {
+    const page = await browser.newPage();
+    await page.goto(sentAlone('index.html'));
+    await page.click('.more > summary');
+    await expectDownloads(async (name) => {
+      await page.click(`[download="${name}"]`);
+      // The file is empty until its download is whole.
+      const size = () => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
+      await expect.poll(size, { timeout: 60_000 }).toBeGreaterThan(0);
+      return readFileSync(join(folder, name));
+    });
+  } finally {
+    await browser.close();
+  }
+});
+
 describe.skipIf(lacksChromium)('the page in Chromium', () => {
-  let dir: string;
   let browser: Browser;
   // One tab serves every test, since each new one starts processes.
   let page: Page;
@@ -38,9 +82,6 @@ describe.skipIf(lacksChromium)('the page in Chromium', () => {
   const problems = [];
 
   beforeAll(async () => {
-    dir = await resultsOf(['streaming', awkward], ['--runs', '3']);
-    await writeReport(dir, 'en');
-    await writeReport(dir, 'ar');
     browser = await launchChromium();
     page = await browser.newPage();
     page.setDefaultTimeout(100_000);
@@ -55,54 +96,101 @@ describe.skipIf(lacksChromium)('the page in Chromium', () => {
   afterAll(() => browser?.close());
   afterEach(() => expect(problems.splice(0)).toEqual([]));
 
-  /** Opens a copy that is far from its folder, as a page sent by mail would be. */
   async function open(name, width = 1200) {
-    const alone = join(scratch(), name);
-    copyFileSync(join(dir, name), alone);
-    url = pathToFileURL(alone).href;
+    url = sentAlone(name);
     await page.setViewportSize({ width, height: 800 });
     await page.goto(url);
   }
 
-  test('opens with the findings and the claims, and a mark has a tooltip by pointer and by keyboard', async () => {
+  test("opens with a user's answer, and a mark has a tooltip by pointer and by keyboard", async () => {
     await open('index.html');
-    expect((await page.locator('h2').allTextContents()).slice(0, 2)).toEqual(['Findings', 'Claims']);
-    const cells = await page.locator('.claims tbody tr').first().locator('td').allTextContents();
-    expect(cells.slice(1, 5)).toEqual(['791 ms', '780 ms simulated', '780 ms', 'Reproduced']);
+    expect(
+      await page.locator('.experiment').first().locator('.answer.failing p').first().textContent(),
+    ).toMatch(/^Jobs not completed: 66.7% with /);
+    expect(await page.locator('.checks .verdict').allTextContents()).toEqual(['Met', 'Met']);
+    expect(await page.locator('.too-few-runs').first().textContent()).toBe('too few runs');
 
     const tip = page.locator('#tip');
-    await page.locator('[data-tip="Published: 65 ms"]').hover();
-    expect(await tip.innerText()).toBe('Published: 65 ms');
+    const median = page.locator('[data-median]').first();
+    await page.locator('.drawing').first().press('ArrowRight');
+    expect(await tip.textContent()).toBe(await median.getAttribute('data-tip'));
     await page.keyboard.press('Escape');
     expect(await tip.isVisible()).toBe(false);
-    await page.locator('.drawing').first().press('ArrowRight');
-    expect([await tip.isVisible(), await tip.innerText()]).toEqual([true, 'Published: 791 ms']);
+    await median.dispatchEvent('pointermove');
+    expect(await tip.isVisible()).toBe(true);
+  });
+
+  test('folds the details of a built-in away, and links each claim to a figure', async () => {
+    await open('index.html');
+    const lesson = page.locator('#experiment-streaming');
+    expect(await lesson.locator('figure:visible').count()).toBe(1);
+    expect(await lesson.locator('.answer').textContent()).toContain('(13× sooner)');
+    const targets = await page.$$eval('.claims a', (links) =>
+      links.map((link) => document.getElementById(link.hash.slice(1))?.tagName),
+    );
+    expect(new Set(targets)).toEqual(new Set(['FIGURE']));
+  });
+
+  test('follows a dark setting, in its figures too, and prints in black', async () => {
+    await open('index.html');
+    const colours = async (media) => {
+      await page.emulateMedia(media);
+      return page.evaluate(() => [
+        getComputedStyle(document.body).color,
+        getComputedStyle(document.querySelector('[data-median]')).stroke,
+      ]);
+    };
+    const dark = await colours({ colorScheme: 'dark' });
+    const printed = await colours({ colorScheme: 'dark', media: 'print' });
+    const light = await colours({ colorScheme: 'light', media: 'screen' });
+    expect(printed).toEqual(light);
+    expect(dark.filter((colour, index) => colour === light[index])).toEqual([]);
+  });
+
+  test('goes to its other language from the folder, and without the folder stays and says why', async () => {
+    await open('index.html');
+    for (const [link, reason] of [
+      ['.language', '--lang ar'],
+      ['[download$="attempts.csv"]', 'result folder'],
+    ]) {
+      await page.locator(link).first().click();
+      await page.locator('#tip', { hasText: reason }).waitFor();
+      expect(page.url()).toBe(url);
+    }
+    await page.goto(pathToFileURL(join(dir, 'index.html')).href);
+    await page.locator('.language').click();
+    await page.waitForURL(/index\.ar\.html$/);
+    // It looked for its own files, and for nothing else.
+    expect(problems.splice(0).filter((each) => !/^file:|ERR_FILE_NOT_FOUND/.test(each))).toEqual([]);
+  });
+
+  test('has no English sentence in Arabic, and breaks no name', async () => {
+    await open('index.ar.html');
+    const texts = await page
+      .locator('.answer p, .warning, .note, .checks li, .cause, h2, h4')
+      .allTextContents();
+    expect(texts.filter((text) => /[a-z]{2,} [a-z]{2,} [a-z]{2,}/i.test(text))).toEqual([]);
+    expect(await page.locator('.warning .whole').allTextContents()).toContain('--runs');
   });
 
   test('gives its figures and tables for download, without the folder', async () => {
     await open('index.html');
-    const download = async (name) => {
+    await page.locator('.more > summary').click();
+    await expectDownloads(async (name) => {
       const [file] = await Promise.all([
         page.waitForEvent('download'),
         page.locator(`[download="${name}"]`).click(),
       ]);
       return readFileSync(await file.path());
-    };
-    const saved = (path) => readFileSync(join(dir, 'streaming', path));
-    expect((await download('streaming-words.svg')).equals(saved('figures/words.svg'))).toBe(true);
-    expect((await download('streaming-runs.csv')).equals(saved('runs.csv'))).toBe(true);
-    const signatureAndSize = (png) => png.toString('hex', 0, 24);
-    expect(signatureAndSize(await download('streaming-words.png'))).toBe(
-      signatureAndSize(saved('figures/words.png')),
-    );
+    });
   });
 
   test("keeps a user's names as text, in the page, the SVG and the command", async () => {
     await open('index.html');
-    const section = page.locator('.experiment').last();
+    const section = page.locator('.experiment').first();
     expect([await page.title(), await page.locator('img').count()]).toEqual(['Tidegauge report', 0]);
-    expect(await section.locator('h2').textContent()).toContain(MARKUP);
-    const envelope = await section.locator('table').first().locator('tbody tr > *').allTextContents();
+    expect(await section.locator('h3').textContent()).toContain(MARKUP);
+    const envelope = await section.locator('table').last().locator('tbody tr > *').allTextContents();
     expect(envelope).toEqual([
       '=SUM(1,2)',
       '429',
@@ -111,7 +199,7 @@ describe.skipIf(lacksChromium)('the page in Chromium', () => {
       expect.stringContaining(MARKUP),
     ]);
 
-    await page.locator('nav a').last().click();
+    await page.locator('nav a').first().click();
     expect(await section.evaluate((element) => element.matches(':target'))).toBe(true);
     const svg = readFileSync(join(dir, awkward.name, 'figures/runs.svg'), 'utf8');
     const title = await page.evaluate((text) => {
@@ -135,8 +223,15 @@ describe.skipIf(lacksChromium)('the page in Chromium', () => {
       [0, 1].map((index) => page.locator('figure .downloads a').nth(index).boundingBox()),
     );
     expect(first.x > second.x).toBe(isRtl);
-    expect(/\p{Script=Arabic}/u.test(await page.locator('.reason-cell').first().textContent())).toBe(isRtl);
-    await page.locator('.enlarge').first().click();
-    expect((await page.locator('.drawing svg').first().boundingBox()).width).toBeGreaterThan(800);
+    expect(/\p{Script=Arabic}/u.test(await page.locator('.cause').first().textContent())).toBe(isRtl);
+    const drawing = page.locator('.drawing').first();
+    expect((await drawing.locator('svg').boundingBox()).width).toBeGreaterThan(700);
+    const hidden = () => drawing.evaluate((each) => each.scrollWidth - each.clientWidth - each.scrollLeft);
+    await drawing.press('End');
+    expect(await hidden()).toBeLessThan(1);
+    await drawing.press('Home');
+    expect(await hidden()).toBeGreaterThan(300);
+    await page.locator('.fit').click();
+    expect(await hidden()).toBe(0);
   });
 });

@@ -36,6 +36,8 @@ export const FINDING_ARABIC: Record<FindingPhrase, string> = {
   'finding.medians': 'قيم الوسيط مع {arm}: {figures}.',
   'finding.figure': '{metric} {value}',
   'finding.figure-range': '{metric} من {low} إلى {high} عبر المسح',
+  'finding.survivors': 'لا تشمل أزمنة الاستجابة إلا المهام التي اكتملت.',
+  'finding.all-measured-completed': 'اكتملت كل المهام التي وصلت بعد فترة الإحماء.',
   'finding.all-completed': 'اكتملت كل المهام.',
-  'finding.warmup': 'لم تُحسب المهام التي وصلت في أول {time}.',
+  'finding.warmup': 'لم تُحسب المهام التي وصلت في أول {time}، حتى ما فشل منها.',
 };

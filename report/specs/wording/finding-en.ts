@@ -35,8 +35,10 @@ export const FINDING_ENGLISH = {
   'finding.medians': 'The medians of {arm}: {figures}.',
   'finding.figure': '{metric} {value}',
   'finding.figure-range': '{metric} from {low} to {high} across the sweep',
+  'finding.survivors': 'Latencies count only the jobs that completed.',
+  'finding.all-measured-completed': 'Every job that arrived after the warm-up completed.',
   'finding.all-completed': 'Every job completed.',
-  'finding.warmup': 'Jobs that arrived in the first {time} are left out.',
+  'finding.warmup': 'Jobs that arrived in the first {time} are left out, even those that failed.',
 };
 
 export type FindingPhrase = keyof typeof FINDING_ENGLISH;

@@ -72,6 +72,7 @@ export const PAGE_ARABIC: Record<PagePhrase, string> = {
   'claim.published': 'المنشور: {value}',
   'claim.claimed': 'المدَّعى: {value}',
   'claim.found': 'الناتج: {value} ({clock})',
+  'claim.as-stated': 'الناتج بالمعاملات المذكورة: {value}.',
   'claim.interval': 'فترة الثقة 95%: {range}',
   'claim.assumed': 'مفترَض',
 

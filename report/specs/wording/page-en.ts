@@ -72,6 +72,7 @@ export const PAGE_ENGLISH = {
   'claim.published': 'Published: {value}',
   'claim.claimed': 'Claimed: {value}',
   'claim.found': 'Found: {value} ({clock})',
+  'claim.as-stated': 'As stated, we find {value}.',
   'claim.interval': '95% interval: {range}',
   'claim.assumed': 'Assumed',
 
