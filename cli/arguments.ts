@@ -1,8 +1,9 @@
 // Parsers for the values of flags. Commander puts the flag and the value before each message.
 
 import { InvalidArgumentError } from 'commander';
-import { suggest } from '../lib/input/errors.ts';
+import { InputError, suggest } from '../lib/input/errors.ts';
 import { parseDuration } from '../lib/time/duration.ts';
+import type { Earlier } from '../runner/folder/open.ts';
 
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -41,4 +42,21 @@ export function worstOr(parse: (text: string) => number): (text: string) => numb
 
 export function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
+}
+
+/** What `--resume` and `--force` say to do with the files that are already in `--out`. */
+export function earlierResults({
+  out,
+  resume,
+  force,
+}: {
+  out?: string;
+  resume?: boolean;
+  force?: boolean;
+}): Earlier {
+  if (resume && force)
+    throw new InputError('--resume keeps earlier runs and --force replaces them. Choose one.');
+  if (out === '') throw new InputError('--out is empty. Name a folder, or leave the flag out.');
+  if (resume && !out) throw new InputError('--resume needs --out, the folder to finish.');
+  return resume ? 'resume' : force ? 'replace' : 'refuse';
 }

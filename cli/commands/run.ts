@@ -2,13 +2,12 @@ import type { Command } from 'commander';
 import { LIMITS } from '../../engine/scenario/limits.ts';
 import { parseSetting } from '../../engine/scenario/paths.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
-import { InputError } from '../../lib/input/errors.ts';
 import { type ClockChoice, USUAL_CLOCKS } from '../../runner/folder/new-manifest.ts';
 import { newFolder } from '../../runner/folder/open.ts';
 import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { refuseClashes, runSuite } from '../../runner/suite/suite.ts';
-import { collect, durationMs, oneOf, wholeNumber } from '../arguments.ts';
+import { collect, durationMs, earlierResults, oneOf, wholeNumber } from '../arguments.ts';
 import { EXIT, interruption, type JsonFlag, note } from '../output.ts';
 import { TerminalProgress } from '../run/progress.ts';
 import { jsonPrintout, textPrintout } from '../run/results.ts';
@@ -47,10 +46,7 @@ export function declareFlags(command: Command): void {
 }
 
 export default async function run(names: string[], flags: Flags): Promise<number> {
-  if (flags.resume && flags.force)
-    throw new InputError('--resume keeps earlier runs and --force replaces them. Choose one.');
-  if (flags.out === '') throw new InputError('--out is empty. Name a folder, or leave the flag out.');
-  if (flags.resume && !flags.out) throw new InputError('--resume needs --out, the folder to finish.');
+  const earlier = earlierResults(flags);
   const choice = { ...flags, realUnderMs: flags.realUnder ?? USUAL_CLOCKS.realUnderMs };
   const plans = await plansOf(names, flags);
   refuseClashes(plans, choice);
@@ -61,7 +57,6 @@ export default async function run(names: string[], flags: Flags): Promise<number
   );
   const isBrief = plans.length > 1 && !flags.verbose && !flags.json;
   const progress = new TerminalProgress(isBrief);
-  const earlier = flags.resume ? 'resume' : flags.force ? 'replace' : 'refuse';
   // The results are worded at once, so that their rows are freed before the figures need the memory.
   const printout = await runSuite(dir, plans, { ...choice, earlier, signal, progress })
     .finally(() => progress.stop())

@@ -4,16 +4,13 @@ import { isNote, type Warning } from '../../lib/results/manifest-warnings.ts';
 import type { ClockName } from '../../lib/results/tables.ts';
 import type { Progress } from '../../runner/suite/suite.ts';
 import { note, warn } from '../output.ts';
+import { BAR_STYLE } from '../progress-bar.ts';
 
 /** A bar on a terminal, and a line for each experiment in a log. */
 export class TerminalProgress implements Progress {
   private readonly bar = new SingleBar({
     format: '  {bar} {value}/{total} runs',
-    barCompleteChar: '█',
-    barIncompleteChar: '░',
-    clearOnComplete: true,
-    linewrap: true,
-    gracefulExit: false,
+    ...BAR_STYLE,
   });
   private done = 0;
   private total = 0;

@@ -37,7 +37,7 @@ test('a provider without a price is named among priced ones, once an arm reaches
 });
 
 test('arms that are compared in a closed loop get a note', async () => {
-  const workload = { users: { count: 2, for: '1m' } };
+  const workload = { users: { count: 2, for: '1m', think: '10s' } };
   expect(await kinds({ workload, arms: { a: {}, b: { gate: 1 } } })).toEqual(['closed-loop']);
 });
 

@@ -8,6 +8,7 @@ export const FORMAT_VERSION = 1;
 export const MANIFEST_FILE = 'manifest.json';
 export const CLAIMS_FILE = 'claims.csv';
 export const PAGE_FILES = { en: 'index.html', ar: 'index.ar.html' };
+export const PLAYGROUND_FILE = 'playground.html';
 const RESERVED = [MANIFEST_FILE, CLAIMS_FILE, ...Object.values(PAGE_FILES)];
 
 /** It names a subfolder, so it cannot be allowed to lead anywhere else. */

@@ -10,7 +10,6 @@ import { MANIFEST_FILE } from '../../lib/results/manifest.ts';
 import { isNote, type Warning } from '../../lib/results/manifest-warnings.ts';
 import type { Metric } from '../../lib/results/metrics.ts';
 import type { Row } from '../../lib/results/tables.ts';
-import { scanTable } from '../../runner/folder/tables.ts';
 import type { Experiment } from '../specs/data/experiment.ts';
 import type { PageVoice } from '../specs/wording/page-voice.ts';
 import { capitalised } from '../specs/wording/wording.ts';
@@ -19,7 +18,7 @@ import { type Content, html, prose } from './html.ts';
 export const MOST_ROWS = 120;
 const MOST_CHECKS_UNFOLDED = 12;
 
-/** An experiment judged from its folder, by the code that judged it for the terminal. */
+/** An experiment judged from its tables, by the code that judged it for the terminal. */
 export interface Judged {
   finding: Finding;
   checks: Check[];
@@ -29,7 +28,10 @@ export interface Judged {
   compared: number;
 }
 
-export async function judge(dir: string, experiment: Experiment): Promise<Judged> {
+export async function judge(
+  experiment: Experiment,
+  scanComparison: (onRow: (row: Row<'comparison'>) => void) => Promise<void>,
+): Promise<Judged> {
   const { record, groups, classRows: classes, mainClock } = experiment;
   const { scenario, warnings } = record;
   const runs = groups.flatMap(({ rows }) => rows);
@@ -41,7 +43,7 @@ export async function judge(dir: string, experiment: Experiment): Promise<Judged
   const weighed: string[] = weighedMetrics(scenario);
   const [shown, detected]: [Row<'comparison'>[], Row<'comparison'>[]] = [[], []];
   const places = new Map<string, number>();
-  await scanTable(dir, record, 'comparison', (row) => {
+  await scanComparison((row) => {
     if (row.clock !== mainClock || !weighed.includes(row.metric)) return;
     const place = places.get(keyOf(row)) ?? places.size;
     places.set(keyOf(row), place);

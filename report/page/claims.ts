@@ -5,7 +5,7 @@ import { isYesOrNo, unitOf } from '../../lib/results/claim-value.ts';
 import type { ClaimRow } from '../../lib/results/tables.ts';
 import { causeOf, claimValue } from '../specs/wording/claim.ts';
 import type { PageVoice } from '../specs/wording/page-voice.ts';
-import { anchorOf, type DrawnExperiment } from './figure.ts';
+import { anchorOf, type DrawnExperiment } from './drawn.ts';
 import { type Content, type Html, html, prose, table } from './html.ts';
 
 /** Each source apart, and then every claim that does not reproduce as stated, with its cause. */

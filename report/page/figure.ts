@@ -1,26 +1,9 @@
 import type { Drawn } from '../figure-files.ts';
-import type { Experiment } from '../specs/data/experiment.ts';
 import { PageVoice } from '../specs/wording/page-voice.ts';
 import type { Wording } from '../specs/wording/wording.ts';
 import { downloadLink, downloads } from './downloads.ts';
+import { anchorOf, type FigureBlock } from './drawn.ts';
 import { Html, html, prose } from './html.ts';
-
-export interface FigureBlock {
-  name: string;
-  block: Html;
-}
-
-/** An experiment with its figures drawn. */
-export interface DrawnExperiment {
-  experiment: Experiment;
-  finding?: unknown;
-  figures: FigureBlock[];
-}
-
-/** Of an experiment's section, or of one of its figures. */
-export function anchorOf(experiment: string, figure?: string): string {
-  return `experiment-${encodeURIComponent(experiment)}${figure ? `/${figure}` : ''}`;
-}
 
 /** The title and the caption are cropped off the drawing and set as text, which reflows on a phone. */
 export function figureBlock(words: Wording, { folder, stem, figure, drawing, specText }: Drawn): FigureBlock {

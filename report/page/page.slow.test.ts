@@ -124,7 +124,7 @@ describe.skipIf(lacksChromium)('the page in Chromium', () => {
     await open('index.html');
     const lesson = page.locator('#experiment-streaming');
     expect(await lesson.locator('figure:visible').count()).toBe(1);
-    expect(await lesson.locator('.answer').textContent()).toContain('(13× sooner)');
+    expect(await lesson.locator('.answer').textContent()).toContain('Every job completed.');
     const targets = await page.$$eval('.claims a', (links) =>
       links.map((link) => document.getElementById(link.hash.slice(1))?.tagName),
     );
@@ -137,7 +137,7 @@ describe.skipIf(lacksChromium)('the page in Chromium', () => {
       await page.emulateMedia(media);
       return page.evaluate(() => [
         getComputedStyle(document.body).color,
-        getComputedStyle(document.querySelector('[data-median]')).stroke,
+        getComputedStyle(document.querySelector('.drawing text, .drawing use')).fill,
       ]);
     };
     const dark = await colours({ colorScheme: 'dark' });

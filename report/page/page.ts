@@ -5,6 +5,7 @@ import { readFile } from 'node:fs/promises';
 import { BUILT_INS_BY_SOURCE } from '../../experiments/index.ts';
 import { type ClaimSource, SOURCES } from '../../lib/results/claim.ts';
 import { CLAIMS_FILE, type Manifest, PAGE_FILES } from '../../lib/results/manifest.ts';
+import { scanTable } from '../../runner/folder/tables.ts';
 import { darkCss } from '../render/dark-css.ts';
 import { fontFaceCss } from '../render/fonts.ts';
 import { wordFinding } from '../specs/wording/finding.ts';
@@ -13,7 +14,7 @@ import type { Language, Wording } from '../specs/wording/wording.ts';
 import { judge } from './answer.ts';
 import { tallySection } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';
-import { anchorOf, type DrawnExperiment } from './figure.ts';
+import { anchorOf, type DrawnExperiment } from './drawn.ts';
 import { type Content, Html, html, prose } from './html.ts';
 import { type Entry, headingOf, lessonSection, scenarioSection } from './section.ts';
 
@@ -32,7 +33,10 @@ export async function pageOf(
 ): Promise<string> {
   const voice = new PageVoice(words);
   const entries: Entry[] = [];
-  for (const each of drawn) entries.push({ ...each, ...(await judge(dir, each.experiment)) });
+  for (const { experiment, figures } of drawn) {
+    const judged = await judge(experiment, (onRow) => scanTable(dir, experiment.record, 'comparison', onRow));
+    entries.push({ experiment, figures, ...judged });
+  }
   const parts = partsOf(entries);
   const isLesson = parts.length > 0 && parts.every(({ name }) => name !== 'yours');
   const title = voice.say(isLesson ? 'page.lesson-title' : 'page.title');

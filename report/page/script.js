@@ -96,7 +96,7 @@ async function follow(link) {
     return showTipAt(link, missing);
   }
   if (link.download) link.cloneNode().click();
-  else location.href = link.href + location.hash;
+  else location.href = link.href + (link.hash ? '' : location.hash);
 }
 
 addEventListener('click', (event) => {

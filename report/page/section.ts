@@ -1,6 +1,8 @@
 // One experiment on the page.
 
-import { needsSaying } from '../../lib/results/manifest.ts';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { needsSaying, PLAYGROUND_FILE } from '../../lib/results/manifest.ts';
 import { TABLE_NAMES } from '../../lib/results/tables.ts';
 import { wordFinding } from '../specs/wording/finding.ts';
 import { PageVoice } from '../specs/wording/page-voice.ts';
@@ -8,7 +10,7 @@ import type { Wording } from '../specs/wording/wording.ts';
 import { answerBlock, expectationList, type Judged, warningBlocks } from './answer.ts';
 import { claimList } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';
-import { anchorOf, type DrawnExperiment } from './figure.ts';
+import { anchorOf, type DrawnExperiment } from './drawn.ts';
 import { type Content, type Html, html, prose } from './html.ts';
 import { differencesTable, resultsTable } from './results.ts';
 import { command, envelopeTable, parameters } from './settings.ts';
@@ -27,7 +29,7 @@ export function headingOf(words: Wording, { experiment }: Entry): Content {
 export async function scenarioSection(words: Wording, dir: string, entry: Entry): Promise<Html> {
   const { experiment, finding, figures } = entry;
   const voice = new PageVoice(words, experiment.record);
-  return frame(voice, entry, [
+  return frame(voice, dir, entry, [
     answerBlock(voice, wordFinding(voice, finding), finding.tone),
     expectationList(voice, entry.checks),
     warningBlocks(voice, experiment.record.warnings),
@@ -58,7 +60,7 @@ export async function lessonSection(words: Wording, dir: string, entry: Entry): 
     differencesTable(voice, experiment, entry),
     await sources(voice, dir, entry),
   ];
-  return frame(voice, entry, [
+  return frame(voice, dir, entry, [
     figure,
     // Here an arm fails by design, so the answer is not coloured as an alarm.
     answerBlock(voice, sentences.slice(0, LESSON_SENTENCES), 'lesson'),
@@ -71,14 +73,19 @@ export async function lessonSection(words: Wording, dir: string, entry: Entry): 
   ]);
 }
 
-function frame(voice: PageVoice, entry: Entry, body: Content): Html {
+function frame(voice: PageVoice, dir: string, entry: Entry, body: Content): Html {
   return html`<section id="${anchorOf(entry.experiment.record.name)}" class="experiment">
-    <h3>${headingOf(voice.words, entry)}</h3>${body}<p class="links">${linksOf(voice)}</p></section>`;
+    <h3>${headingOf(voice.words, entry)}</h3>${body}<p class="links">${linksOf(voice, dir, entry)}</p></section>`;
 }
 
 /** Where a reader can go from an experiment. */
-function linksOf(voice: PageVoice): Html[] {
-  return [html`<a class="back" href="#contents">${voice.say('page.top')}</a>`];
+function linksOf(voice: PageVoice, dir: string, { experiment: { record } }: Entry): Content {
+  const place = new URLSearchParams({ name: record.name, lang: voice.words.language }).toString();
+  return [
+    existsSync(join(dir, PLAYGROUND_FILE)) &&
+      html`<a href="${PLAYGROUND_FILE}#${place}" target="_blank">${voice.say('page.play')}</a>`,
+    html`<a class="back" href="#contents">${voice.say('page.top')}</a>`,
+  ];
 }
 
 /** What was run, its tables, and how to run it again. */

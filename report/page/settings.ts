@@ -52,11 +52,14 @@ export function parameters(voice: PageVoice, { scenario }: ExperimentRecord): Ht
 }
 
 export function command(voice: PageVoice, record: ExperimentRecord): Html {
-  const line = ['tidegauge', 'run', ...record.arguments].map(shellWord).join(' ');
-  return html`<h4>${voice.say('page.command')}</h4><pre class="command" dir="ltr" lang="en">${line}</pre>`;
+  return html`<h4>${voice.say('page.command')}</h4><pre class="command" dir="ltr" lang="en">${commandLine(record.arguments)}</pre>`;
 }
 
 /** Safe to paste into a POSIX shell. */
+export function commandLine(args: string[]): string {
+  return ['tidegauge', 'run', ...args].map(shellWord).join(' ');
+}
+
 function shellWord(word: string): string {
   return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

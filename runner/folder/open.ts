@@ -5,7 +5,13 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../../lib/input/errors.ts';
 import { FIGURE_ENDINGS } from '../../lib/results/figure.ts';
-import { CLAIMS_FILE, MANIFEST_FILE, type Manifest, PAGE_FILES } from '../../lib/results/manifest.ts';
+import {
+  CLAIMS_FILE,
+  MANIFEST_FILE,
+  type Manifest,
+  PAGE_FILES,
+  PLAYGROUND_FILE,
+} from '../../lib/results/manifest.ts';
 import { TABLE_NAMES } from '../../lib/results/tables.ts';
 import { UNFINISHED_SUFFIX } from './files.ts';
 import { lock, makeFolder, removeIfEmpty } from './lock.ts';
@@ -87,8 +93,11 @@ function writtenFiles(dir: string, manifest: Manifest): string[] {
 
 /** All but the manifest, with each folder's files before those of its subfolder. */
 function resultFiles(dir: string, { experiments }: Manifest): string[] {
+  // Only a run of all the built-in experiments writes a playground.
+  const playground =
+    experiments.length > 1 && experiments.every(({ source }) => !source) ? [PLAYGROUND_FILE] : [];
   return [
-    ...[CLAIMS_FILE, ...Object.values(PAGE_FILES)].map((file) => join(dir, file)),
+    ...[CLAIMS_FILE, ...Object.values(PAGE_FILES), ...playground].map((file) => join(dir, file)),
     ...experiments.flatMap(({ name, scenario }) => [
       ...TABLE_NAMES.map((table) => tableFile(dir, name, table)),
       ...scenario.figures.flatMap((figure) =>

@@ -47,6 +47,7 @@ export const PAGE_ARABIC: Record<PagePhrase, string> = {
   'page.class': 'الصنف {name}',
   'page.parameters': 'المعاملات',
   'page.command': 'لإعادة التجربة',
+  'page.play': 'جرّبها بنفسك',
   'page.top': 'عودة إلى المحتويات',
   'page.made-by': 'شغّله {program} على Node بالإصدار {node}، والجهاز {machine}.',
 

@@ -47,6 +47,7 @@ export const PAGE_ENGLISH = {
   'page.class': 'class {name}',
   'page.parameters': 'Parameters',
   'page.command': 'To repeat it',
+  'page.play': 'Play with it',
   'page.top': 'Back to the contents',
   'page.made-by': 'Run by {program} on Node {node}, {machine}.',
 
