@@ -52,8 +52,11 @@ describe('on the virtual clock', () => {
     ['herd-20', 'time', 'needs-other-parameters'],
     ['herd-100', 'jitter-run-1', 'needs-other-parameters'],
     ['herd-100', 'sooner', 'needs-other-parameters'],
-    ['retry-after', 'floor-is-best', 'not-reproduced'],
-  ])('the contradiction in %s (%s) is found by running: %s', async (name, id, verdict) => {
+    ['herd-100', 'variance', 'needs-other-parameters'],
+    ['idempotency', 'key-jitter-received', 'not-reproduced'],
+    ['retry-after', 'floor-is-best', 'reproduced'],
+    ['retry-after', 'sum-wins', 'reproduced'],
+  ])('the verdict in %s (%s) is found by running: %s', async (name, id, verdict) => {
     const { plan, tables } = await experiment(name);
     expect(judgeClaims(plan, tables).find((row) => row.id === id).verdict).toBe(verdict);
   });

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { readSource } from '../../runner/scenario/read.ts';
 import { writeStarter } from '../../runner/scenario/starter.ts';
@@ -49,4 +50,18 @@ test('editors are pointed at the schema of a package that is installed elsewhere
     file: 'scenario.yaml',
   });
   expect(fileURLToPath(schemaOf(join(cwd, 'scenario.yaml')))).toBe(join(ROOT, 'docs/scenario.schema.json'));
+});
+
+test('--from writes each built-in as a scenario that runs the same cells, with no claim or title', async () => {
+  const cellsOf = ({ cells }) => cells.map((cell) => ({ ...cell, directory: '' }));
+  for (const name of BUILT_IN_NAMES) {
+    const copy = await loadPlan(await readSource(await writeStarter(join(scratch(), name), name)));
+    expect(cellsOf(copy)).toEqual(cellsOf(await loadPlan(await findSource(name))));
+    expect([copy.scenario.claims, copy.scenario.figures.filter(({ title }) => title)]).toEqual([[], []]);
+  }
+});
+
+test('--from suggests the nearest name', async () => {
+  const { status, stderr } = await tidegauge(['init', '--from', 'gat'], { cwd: scratch() });
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Did you mean "gate"?')]);
 });

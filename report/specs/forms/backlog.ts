@@ -54,9 +54,7 @@ export async function backlog(input: FormInput): Promise<Chart> {
       panel(words, {
         x: index === grid.length - 1 ? x : untitled(x),
         y: column === 0 ? y : unlabelled(y),
-        heading: words.list(
-          [arm, ...(name ? [experiment.classNamed(name)] : [])].map((each) => words.arm(each)),
-        ),
+        heading: words.arm(arm),
         layers: bands(words, censuses.get(name) ?? [], states, x, y),
       }),
     );

@@ -3,6 +3,7 @@
 import { mean } from 'simple-statistics';
 import { degradedShare } from '../../../lib/results/groups.ts';
 import { METRICS } from '../../../lib/results/metrics.ts';
+import { spellValue } from '../../../lib/results/point.ts';
 import { axis } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { labelAt, withoutCollisions } from '../chart/labels.ts';
@@ -10,13 +11,14 @@ import { type Datum, type Layer, panel, tooltip } from '../chart/panel.ts';
 import { AXIS_GUTTER, plotWidth } from '../chart/size.ts';
 import { GREY, LINE_HEIGHT, MUTED_INK } from '../chart/theme.ts';
 import { extremes, type FormInput, namePoint, pointsToDraw, provenance } from './form-input.ts';
-import { wholeShare } from './shortfall.ts';
+import { tellShortfall, wholeShare } from './shortfall.ts';
 
 const MOST_LABELS = 40;
 const DEGRADED_DASH = [2, 3];
 
 export async function cost(input: FormInput): Promise<Chart> {
   const { experiment, arms, words } = input;
+  const { sweep } = experiment.record.scenario;
   const points = pointsToDraw(input);
   const isPriced = experiment.groups.every(({ rows }) => rows.every((row) => row.cost !== undefined));
   const metric = isPriced ? 'cost' : 'billed_tokens';
@@ -47,11 +49,10 @@ export async function cost(input: FormInput): Promise<Chart> {
       marks.map((mark) => [`${Math.round(x.at(mark.x) / 3)} ${Math.round(y.at(mark.y) / 3)}`, mark]),
     ).values(),
   ];
-  const clause = ({ arm, point, x: bill, y: share }: Cloud): string => {
-    const text = words.say(`finding.${metric}`, {
-      arm: words.quotedArm(arm),
-      share: words.share(share),
-      bill,
+  const clause = ({ arm, point, x: bill }: Cloud): string => {
+    const text = words.say('finding.incomplete', {
+      text: words.say(`finding.${metric}`, { arm: words.quotedArm(arm), bill }),
+      shortfall: tellShortfall(words, experiment.runsOf(point, arm)),
     });
     return experiment.points.length > 1
       ? `${text} ${words.say('at', { point: namePoint(input, point) })}`
@@ -88,14 +89,31 @@ export async function cost(input: FormInput): Promise<Chart> {
   const lineUnder = (share: number): number =>
     Math.max(0.5, Math.floor((y.at(share) - 8) / LINE_HEIGHT) - 0.5) * (LINE_HEIGHT / y.length);
   const names = (points.length > 1 ? clouds.slice(0, MOST_LABELS) : []).map((cloud) =>
-    labelAt(words, x, cloud.x, lineUnder(cloud.y), namePoint(input, cloud.point)),
+    labelAt(
+      words,
+      x,
+      cloud.x,
+      lineUnder(cloud.y),
+      words.list(
+        Object.entries(cloud.point).map(([path, value]) => words.verbatim(spellValue(path, value, sweep))),
+      ),
+    ),
   );
   layers.push({ mark: { type: 'text', color: MUTED_INK }, data: withoutCollisions(words, x, names) });
 
   const differInShare = new Set(clouds.map((cloud) => cloud.y)).size > 1;
   return {
     title: words.titleClauses(extremes(clouds, (cloud) => (differInShare ? cloud.y : cloud.x)).map(clause)),
-    caption: provenance(input, [{ clock: experiment.mainClock, n: experiment.record.scenario.runs }]),
+    caption: [
+      ...provenance(input, [{ clock: experiment.mainClock, n: experiment.record.scenario.runs }]),
+      ...(points.length > 1
+        ? [
+            words.say('caption.cost-points', {
+              paths: words.list(Object.keys(sweep).map((path) => words.sayIfKnown('path', path))),
+            }),
+          ]
+        : []),
+    ],
     notes: [words.say('caption.cost')],
     description: [words.say('describe.cost'), `${words.clauses(clouds.slice(0, MOST_LABELS).map(clause))}.`],
     key: [

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { Wording } from '../wording/wording.ts';
-import { contrast } from './estimate.ts';
+import { contrast, estimate } from './estimate.ts';
 
 /** Each arm is its times, one a run, and how many of its 10 jobs complete. */
 function findingOf(arms) {
   const samples = Object.entries(arms).map(([name, [times, completed = 10]]) => ({
     arm: { name },
-    rows: times.map((wall_ms) => ({ wall_ms, jobs: 10, completed })),
+    rows: times.map((wall_ms) => ({ wall_ms, jobs: 10, completed, failed: 10 - completed })),
   }));
   return contrast(new Wording('en', () => 0), 'wall_ms', samples);
 }
@@ -33,4 +33,13 @@ test.each([
   ],
 ])('the finding is true with %s', (_, arms, finding) => {
   expect(findingOf(arms)).toBe(finding);
+});
+
+test('the interval of two runs stays within what is possible', () => {
+  const rows = [
+    { jobs: 10, failed: 0, error_rate: 0 },
+    { jobs: 10, failed: 6, error_rate: 0.6 },
+  ];
+  expect(estimate(rows, 'error_rate')).toMatchObject({ low: 0, high: 1 });
+  expect(estimate(rows, 'failed')).toMatchObject({ low: 0, high: 10 });
 });

@@ -39,22 +39,22 @@ test('words: 13 words come 60 ms apart, or all at 780 ms', () => {
   expect(streamed.map(({ x }) => x)).toEqual(streamed.map((_, index) => 60 * (index + 1)));
 });
 
-test('runs: the title has the finding, and the published figures are marked', () => {
+test('runs: the title has the lesson, and the published figures are marked', () => {
   expect(figures['streaming/runs'].title).toBe(
-    'Time to first text: 780 ms with “blocking”, 60 ms with “streaming”',
+    'Streaming shortens the wait for the first word, not for the last',
   );
   const published = marks('streaming/runs', 'point', ({ shape }) => shape === 'triangle-up');
   expect(published.map(({ x }) => x)).toEqual([791, 65, 791, 793]);
 });
 
-test('a caption names the clock, the run, the seed and what was fitted', () => {
+test('a caption names the set-up, the clock, the run, the seed and what was fitted', () => {
   expect(figures['gate/slots'].caption).toMatch(
-    /^Simulated .* Run 1 of n = 1.* Seed 1\. Fitted .*network\.dispatch/,
+    /20 clients and 3 slots.* Drawn at 60 ms a token\. Simulated .* Run 1 of n = 1.* Seed 1\. Fitted .*to send a request/,
   );
 });
 
 test('slots: behind the gate, 20 generations fill 7 waves of 3 slots, and none shares a slot', () => {
-  expect(figures['gate/slots'].title).toContain('“gate” keeps the slots 95.2% busy');
+  expect(figures['gate/slots'].description).toContain('“Gate of 3” keeps the slots 95.2% busy');
   for (const { rows } of layersOf(figures['gate/slots'].spec, 'rect').filter(({ fill }) => fill)) {
     expect(rows).toHaveLength(20);
     const clash = (a, b) => a !== b && a.y === b.y && a.x < b.x2 && b.x < a.x2;
@@ -79,12 +79,39 @@ test("attempts: the sleeps of all layers add up to the job's time", () => {
   const oneLayer = 200 + 400 + 800 + 1600 + 3200;
   const slept = marks('nested-retries/attempts', 'rect').reduce((sum, { x, x2 }) => sum + x2 - x, 0);
   expect(slept).toBe(oneLayer * (1 + (1 + 6) + (1 + 6 + 36)));
-  expect(figures['nested-retries/attempts'].title).toContain('“three-layers” makes 216 attempts in 267 s');
+  expect(figures['nested-retries/attempts'].description).toContain(
+    '“Three layers” makes 216 attempts in 267 s',
+  );
 });
 
-test('endings: three streams that stop alike are told apart', () => {
-  expect(figures['truncation/endings'].title).toMatch(
-    /max_tokens .* 5 chunks.* no finish reason .* 5 chunks.* broken .* 4 chunks/,
+test('answers: the same five words are told apart by the finish reason', () => {
+  const texts = marks('truncation/endings', 'text').map(({ text }) => text);
+  const start = texts.indexOf('A tide gauge is a');
+  expect(texts.slice(start, start + 16)).toEqual([
+    ...['A tide gauge is a', 'length', 'no', 'cut short'],
+    ...['A tide gauge is a', 'none', 'no', 'cut short'],
+    ...['A tide gauge is', 'none', 'yes', 'cut short'],
+    ...['A tide gauge is a', 'none', 'no', 'whole, wrongly'],
+  ]);
+});
+
+test('outcomes: the parts of each bar add up to all the jobs', () => {
+  const bars = layersOf(figures['envelope-gaps/costs'].spec, 'rect').filter(({ rows }) => rows[0].fill);
+  expect(bars.map(({ rows }) => [rows[0].x, rows.at(-1).x2])).toEqual(Array(5).fill([0, 1]));
+  expect(bars[3].rows.at(-1).tooltip).toMatch(/^No preserved state\nLost: /);
+});
+
+test('herd and backoff: the arms share an axis, the short one has an inset, and the waits double', async () => {
+  const herd = await figuresOf(await evaluateAll(['herd-100'], { runs: 1 }));
+  const { spec } = herd['herd-100/herd'];
+  const [slow, quick] = spec.vconcat[1].vconcat[0].hconcat;
+  expect(quick.encoding.x.scale).toEqual(slow.encoding.x.scale);
+  expect([slow, quick].map((side) => JSON.stringify(side).includes('magnified'))).toEqual([false, true]);
+  const [unjittered] = layersOf(herd['herd-100/backoff'].spec.vconcat[1], 'point').filter(
+    ({ color }) => color,
+  );
+  expect(unjittered.rows.map(({ y }) => y).sort((a, b) => a - b)).toEqual(
+    Array.from({ length: 10 }, (_, n) => Math.min(20_000, 200 * 2 ** n)),
   );
 });
 

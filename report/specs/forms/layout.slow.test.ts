@@ -68,8 +68,11 @@ describe.each([
     experiments = await evaluateAll(scenarios, overrides);
   });
 
-  test.each(['en', 'ar'])('no label is clipped or overlaps another, in %s', async (language) => {
-    const figures = Object.entries(await figuresOf(experiments, language));
+  test.each([
+    ['en', 'page'],
+    ['ar', 'slide'],
+  ])('no label is clipped or overlaps another, in %s on a %s', async (language, size) => {
+    const figures = Object.entries(await figuresOf(experiments, language, size));
     const problems = [];
     for (const [name, { spec, title, caption, description }] of figures) {
       problems.push(...(await layoutProblems(spec)).map((problem) => `${name}: ${problem}`));

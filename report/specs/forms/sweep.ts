@@ -71,7 +71,7 @@ export async function sweep(input: FormInput): Promise<Chart> {
 
   const samplesAt = (point: Point) => arms.map((arm) => ({ arm, rows: experiment.runsOf(point, arm) }));
   const { points } = slices[0] as Slice;
-  const metric = tellingMetric(metrics, samplesAt(points.at(-1) as Point));
+  const metric = tellingMetric(metrics, points.flatMap(samplesAt));
   const findingAt = (point: Point): string => {
     const label = `${words.metric(metric)} ${words.say('at', { point: namePoint(input, point) })}`;
     return words.say('labelled', { label, value: contrast(words, metric, samplesAt(point)) });
