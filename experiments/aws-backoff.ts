@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { Claim } from '../lib/results/claim.ts';
+import { backoff, CLIENTS, inArms } from './controls.ts';
 import { claimsOf } from './shared.ts';
 
 const TRIALS = 300;
@@ -78,6 +79,7 @@ export default {
       ];
     }),
   ),
+  controls: [CLIENTS, backoff(inArms(['exponential', 'equal-jitter', 'full-jitter'], 'retry.base'))],
   figures: [
     {
       name: 'sweep',

@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { ANSWER_LENGTH, control, FEW, inArms, TOKEN_SPEED } from './controls.ts';
 import { claimsOf, setUp } from './shared.ts';
 
 const breaksOnce = { faults: [{ stream: 'close', after: 8, first: 1 }] };
@@ -80,6 +81,16 @@ export default {
       max: 33,
     },
   ]),
+  controls: [
+    ANSWER_LENGTH,
+    TOKEN_SPEED,
+    control(
+      'Chunks before the break',
+      'القطع قبل الانقطاع',
+      inArms(['restart', 'keep'], 'provider.faults.0.after'),
+      FEW,
+    ),
+  ],
   figures: [
     {
       name: 'billing',

@@ -3,19 +3,10 @@
 import { median } from 'simple-statistics';
 import { describe, expect, test } from 'vitest';
 import { judgeClaims } from '../engine/judge/claims.ts';
-import { tablesOf } from '../engine/scenario/testing/scenarios.ts';
-import { findSource } from '../runner/scenario/find.ts';
-import { loadPlan } from '../runner/scenario/load.ts';
-
-const made = new Map();
-async function experiment(name) {
-  const plan = await loadPlan(await findSource(name));
-  if (!made.has(name)) made.set(name, await tablesOf(plan));
-  return { plan, tables: made.get(name) };
-}
+import { runBuiltIn } from './testing/runs.ts';
 
 async function figures(name, arm, tokenDelay, metric) {
-  const { runs } = (await experiment(name)).tables;
+  const { runs } = (await runBuiltIn(name)).tables;
   return runs
     .filter((row) => row.arm === arm && row.point['provider.tokenDelay'] === tokenDelay)
     .map((row) => row[metric]);
@@ -57,7 +48,7 @@ describe('on the virtual clock', () => {
     ['retry-after', 'floor-is-best', 'reproduced'],
     ['retry-after', 'sum-wins', 'reproduced'],
   ])('the verdict in %s (%s) is found by running: %s', async (name, id, verdict) => {
-    const { plan, tables } = await experiment(name);
+    const { plan, tables } = await runBuiltIn(name);
     expect(judgeClaims(plan, tables).find((row) => row.id === id).verdict).toBe(verdict);
   });
 });

@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { EnvelopeInput } from '../lib/work/envelope.ts';
+import { control, TRAFFIC } from './controls.ts';
 import { claimsOf, setUp } from './shared.ts';
 
 const FULL = {
@@ -106,6 +107,24 @@ export default {
       min: 4000,
     },
   ]),
+  controls: [
+    control('The worker crashes at', 'يتعطّل العامل عند', 'crashes.0.at', [
+      '1.5s',
+      '2s',
+      '2.5s',
+      '3s',
+      '4.5s',
+      '6s',
+    ]),
+    control('Refusals end at', 'ينتهي الرفض عند', 'provider.faults.0.until', [
+      '1.5s',
+      '2s',
+      '3s',
+      '4s',
+      '5s',
+    ]),
+    TRAFFIC,
+  ],
   figures: [
     {
       name: 'costs',

@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
+import { CLIENTS, control, FEW, SLOTS, TOKEN_SPEED } from './controls.ts';
 import { claimsOf } from './shared.ts';
 
 /** The client of herd-20's jitter arm. */
@@ -63,6 +64,12 @@ export default {
       },
     },
   ]),
+  controls: [
+    CLIENTS,
+    SLOTS,
+    TOKEN_SPEED,
+    control('Gate', 'بوابة التزامن', 'arms.gate.gate', [...FEW, 15, 20]),
+  ],
   figures: [
     {
       name: 'slots',

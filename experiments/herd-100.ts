@@ -1,6 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { LocalText } from '../lib/results/figure.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
+import { backoff, CLIENTS, inArms, jitter, obeyRetryAfter, SLOTS, TOKEN_SPEED } from './controls.ts';
 import { claimsOf, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
 
 const retry = { attempts: 'unlimited', retryAfter: 'ignore' } as const;
@@ -106,6 +107,14 @@ export default {
       },
     },
   ]),
+  controls: [
+    CLIENTS,
+    SLOTS,
+    TOKEN_SPEED,
+    backoff(inArms(['no-jitter', 'jitter'], 'retry.base')),
+    jitter('jitter'),
+    obeyRetryAfter(['no-jitter', 'jitter']),
+  ],
   figures: [
     {
       name: 'herd',

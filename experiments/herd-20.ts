@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
+import { backoff, CLIENTS, inArms, jitter, obeyRetryAfter, SLOTS, TOKEN_SPEED } from './controls.ts';
 import { claimsOf, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
 
 const cause = {
@@ -83,6 +84,14 @@ export default {
       max: 0,
     },
   ]),
+  controls: [
+    CLIENTS,
+    SLOTS,
+    TOKEN_SPEED,
+    backoff(inArms(['no-jitter', 'jitter'], 'retry.base')),
+    jitter('jitter'),
+    obeyRetryAfter(['no-jitter', 'jitter']),
+  ],
   figures: [
     {
       name: 'herd',

@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { attempts, control, inArms, SHORT_TIMES, TOKEN_SPEED } from './controls.ts';
 import { claimsOf, setUp } from './shared.ts';
 
 // The answer takes 780 ms. The second attempt runs from 500 to 800 ms, so it is there when the first one's ends.
@@ -73,6 +74,11 @@ export default {
       },
     },
   ]),
+  controls: [
+    control('Timeout', 'المهلة', inArms(['no-key', 'key', 'key-jitter'], 'timeout.total'), SHORT_TIMES),
+    attempts(inArms(['no-key', 'key', 'key-jitter'], 'retry.attempts')),
+    TOKEN_SPEED,
+  ],
   figures: [
     {
       name: 'billing',

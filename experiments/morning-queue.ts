@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { EnvelopeInput } from '../lib/work/envelope.ts';
+import { SLOTS, TOKEN_SPEED, TRAFFIC } from './controls.ts';
 import { claimsOf, setUp } from './shared.ts';
 
 /** The remedies differ in their disposition alone. */
@@ -140,6 +141,7 @@ export default {
       max: 0,
     })),
   ]),
+  controls: [TRAFFIC, SLOTS, TOKEN_SPEED],
   figures: [
     {
       name: 'outcomes',

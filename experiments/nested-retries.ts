@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { attempts } from './controls.ts';
 import { claimsOf, setUp } from './shared.ts';
 
 /** The retry-all client of the triage experiment, as an SDK, a wrapper and a job runner might each have it. */
@@ -47,6 +48,18 @@ export default {
       min: 120_000,
     },
   ]),
+  controls: [
+    attempts(
+      [
+        'one-layer.retry.0',
+        'two-layers.retry.0',
+        'two-layers.retry.1',
+        'three-layers.retry.0',
+        'three-layers.retry.1',
+        'three-layers.retry.2',
+      ].map((layer) => `arms.${layer}.attempts`),
+    ),
+  ],
   figures: [
     {
       name: 'attempts',

@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
+import { CLIENTS, control, LONG_TIMES, SLOTS, TOKEN_SPEED } from './controls.ts';
 import { claimsOf } from './shared.ts';
 
 const retry = { attempts: 'unlimited', backoff: 'full-jitter' } as const;
@@ -58,6 +59,12 @@ export default {
       at: BIG_AND_QUICK,
     },
   ]),
+  controls: [
+    CLIENTS,
+    SLOTS,
+    TOKEN_SPEED,
+    control('Retry-After', 'ترويسة Retry-After', 'provider.retryAfter', LONG_TIMES),
+  ],
   figures: [
     {
       name: 'runs',

@@ -1,4 +1,5 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { control, TRAFFIC } from './controls.ts';
 import { claimsOf } from './shared.ts';
 
 const timeout = { total: '3s' } as const;
@@ -73,6 +74,16 @@ export default {
       table: { sd: 0, n: 20, rounding: 0 },
     },
   ]),
+  controls: [
+    TRAFFIC,
+    control('Gate', 'بوابة التزامن', 'arms.gate.gate', [25, 50, 100, 150, 200, 400]),
+    control(
+      'Retry budget, for each call',
+      'ميزانية الإعادة لكل استدعاء',
+      'arms.budget.retry.budget.ratio',
+      [0.05, 0.1, 0.2, 0.5, 1],
+    ),
+  ],
   figures: [
     {
       name: 'load',

@@ -1,4 +1,5 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { control } from './controls.ts';
 import { claimsOf } from './shared.ts';
 
 const SEEDS = 5;
@@ -79,6 +80,15 @@ export default {
       })),
     ),
   ),
+  controls: [
+    control(
+      'Share of requests that fail',
+      'نسبة الطلبات الفاشلة',
+      'provider.faults.0.rate',
+      [0.02, 0.05, 0.1, 0.2, 0.5, 0.8],
+    ),
+    control('Clients', 'العملاء', 'workload.clients', [1, 10, 100, 1000]),
+  ],
   figures: [
     {
       name: 'sweep',

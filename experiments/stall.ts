@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { ANSWER_LENGTH, control, SHORT_TIMES, TOKEN_SPEED } from './controls.ts';
 import { claimsOf, setUp } from './shared.ts';
 
 const caption = setUp(
@@ -61,6 +62,11 @@ export default {
       max: 1,
     },
   ]),
+  controls: [
+    ANSWER_LENGTH,
+    TOKEN_SPEED,
+    control('Idle timer', 'مهلة الخمول', 'arms.idle.timeout.idle', SHORT_TIMES),
+  ],
   figures: [
     {
       name: 'endings',

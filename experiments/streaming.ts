@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { ANSWER_LENGTH, TOKEN_SPEED } from './controls.ts';
 import { claimsOf, setUp } from './shared.ts';
 
 const caption = setUp(
@@ -55,6 +56,7 @@ export default {
       published: 12,
     },
   ]),
+  controls: [TOKEN_SPEED, ANSWER_LENGTH],
   figures: [
     {
       name: 'words',

@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { control, LONG_TIMES } from './controls.ts';
 import { claimsOf } from './shared.ts';
 
 const caption = {
@@ -61,6 +62,16 @@ export default {
       figure: 'timers',
     },
   ]),
+  controls: [
+    control('Deadline', 'المهلة الكلية', 'arms.deadline.timeout.total', LONG_TIMES),
+    control(
+      'Wait for the first event',
+      'مهلة الحدث الأول',
+      'arms.first-event.timeout.firstEvent',
+      LONG_TIMES,
+    ),
+    control('The user cancels after', 'يلغي المستخدم بعد', 'arms.cancel.cancelAfter', LONG_TIMES),
+  ],
   figures: [
     {
       name: 'endings',

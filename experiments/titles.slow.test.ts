@@ -2,9 +2,9 @@
 
 import { median } from 'simple-statistics';
 import { describe, expect, test } from 'vitest';
-import { planWith, tablesOf } from '../engine/scenario/testing/scenarios.ts';
 import { incompleteShare, medianByWall } from '../lib/results/groups.ts';
 import { BUILT_INS } from './index.ts';
+import { runBuiltIn } from './testing/runs.ts';
 
 /** `at` is the swept values, as in `20,60`, or a class. */
 function readersOf({ runs, classes }) {
@@ -217,16 +217,18 @@ const CHECKS = {
   }),
 };
 
-/** These are slow, and their runs are so long that they hardly differ. */
-const SMALLER = { 'retry-strategies': { runs: 1 }, 'aws-backoff': { runs: 5 }, 'token-limit': { runs: 3 } };
+/** These are slow, so their first few runs stand for the rest. */
+const FEWER_RUNS = {
+  'retry-after': 10,
+  'token-limit': 3,
+  'retry-storm': 3,
+  'aws-backoff': 5,
+  'retry-strategies': 1,
+};
 
-describe.each(BUILT_INS)('$name', (experiment) => {
-  const { name, arms, figures } = experiment;
-
+describe.each(BUILT_INS)('$name', ({ name, arms, figures }) => {
   test('bears out the title of each figure', async () => {
-    const checks = CHECKS[name](
-      readersOf(await tablesOf(await planWith({ ...experiment, ...SMALLER[name] }))),
-    );
+    const checks = CHECKS[name](readersOf((await runBuiltIn(name, FEWER_RUNS[name])).tables));
     expect(Object.keys(checks)).toEqual(figures.map((figure) => figure.name));
     for (const figure of figures) expect(checks[figure.name], figure.title.en).not.toContain(false);
   });

@@ -1,4 +1,5 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { control, TRAFFIC } from './controls.ts';
 import { claimsOf, setUp } from './shared.ts';
 
 const caption = setUp(
@@ -56,6 +57,21 @@ export default {
       max: 0,
     },
   ]),
+  controls: [
+    control(
+      'Tokens in a prompt',
+      'طول الطلب بالـ tokens',
+      'workload.inputTokens',
+      [200, 500, 1000, 1500, 2000, 4000, 8000],
+    ),
+    control(
+      'Provider’s tokens a minute',
+      'حدّ المزوّد من الـ tokens في الدقيقة',
+      'provider.limits.tpm',
+      [100_000, 200_000, 400_000, 800_000],
+    ),
+    TRAFFIC,
+  ],
   figures: [
     {
       name: 'load',

@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { attempts, backoff, control, inArms } from './controls.ts';
 import { claimsOf, setUp } from './shared.ts';
 
 const retry = { attempts: 6, backoff: 'exponential' } as const;
@@ -43,6 +44,14 @@ export default {
     },
     { id: 'triage-time', text: 'Triage gives up after 4 ms', arm: 'triage', metric: 'wall_ms', published: 4 },
   ]),
+  controls: [
+    attempts(inArms(['retry-all', 'triage'], 'retry.attempts')),
+    backoff(inArms(['retry-all', 'triage'], 'retry.base')),
+    {
+      ...control('The provider answers', 'ردّ المزوّد', 'provider.faults.0.status', [401, 429, 503]),
+      names: ['401', '429', '503'],
+    },
+  ],
   figures: [
     {
       name: 'attempts',

@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import { ANSWER_LENGTH, control, FEW, TOKEN_SPEED } from './controls.ts';
 import { claimsOf } from './shared.ts';
 
 const caption = {
@@ -96,6 +97,11 @@ export default {
       min: 1,
     },
   ]),
+  controls: [
+    ANSWER_LENGTH,
+    control('Token limit', 'حدّ الـ tokens', 'arms.max-tokens.maxTokens', [...FEW, 15, 20]),
+    TOKEN_SPEED,
+  ],
   figures: [
     {
       name: 'endings',

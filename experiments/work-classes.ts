@@ -1,5 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { EnvelopeInput } from '../lib/work/envelope.ts';
+import { control, LONG_TIMES, SLOTS } from './controls.ts';
 import { claimsOf, setUp } from './shared.ts';
 
 function envelope(
@@ -113,6 +114,11 @@ export default {
       min: 1,
     },
   ]),
+  controls: [
+    control('Jobs in the batch', 'مهام الدفعة', 'workload.classes.enrichment.herd', [6, 12, 24, 36, 60, 100]),
+    control('A customer waits for', 'ينتظر الزبون', 'workload.classes.confirmation.deadline', LONG_TIMES),
+    SLOTS,
+  ],
   figures: [
     {
       name: 'classes',

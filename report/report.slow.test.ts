@@ -36,7 +36,7 @@ function edit(file, change) {
 test('each language adds its own files and changes no other', async () => {
   const dir = copy();
   const tables = filesIn(dir);
-  expect(await writeReport(dir, 'en')).toEqual({ page: join(dir, 'index.html'), figures: 4 });
+  expect(await writeReport(dir, 'en')).toMatchObject({ page: join(dir, 'index.html'), figures: 5 });
   const english = filesIn(dir);
   await writeReport(dir, 'ar');
   const both = filesIn(dir);
@@ -55,15 +55,53 @@ test('each language adds its own files and changes no other', async () => {
     ),
   ]);
   expect(both['triage/figures/runs.svg']).toMatch(
-    /<title>Total time: 6\.2 s with .*<\/title><desc>A dot for each run/,
+    /<title>Both fail, but triage .*<\/title><desc>A dot for each run/,
   );
 
   const warnings = [];
   const logger = { level: () => logger, info() {}, debug() {}, warn: (text) => warnings.push(text) };
   const spec = JSON.parse(readFileSync(join(dir, 'triage/figures/attempts.vl.json'), 'utf8'));
   const view = new View(parse(compile(spec, { logger }).spec), { renderer: 'none' });
-  expect(await view.toSVG()).toContain('makes 6 attempts in 6.2 s');
+  expect(await view.toSVG()).toContain('A 401 fails either way');
   expect(warnings).toEqual([]);
+});
+
+test('a theme, a slide and a PDF go beside the usual files, and --force clears them', async () => {
+  const dir = await resultsOf(['triage'], ['--runs', '1']);
+  const before = filesIn(dir);
+  const looks = [
+    ['--theme', 'dark', '--size', 'slide'],
+    ['--theme', 'print', '--format', 'pdf'],
+  ];
+  for (const flags of looks) expect((await tidegauge(['report', dir, ...flags])).status).toBe(0);
+  const after = filesIn(dir);
+  expect(after).toMatchObject(before);
+  expect(
+    Object.keys(after)
+      .filter((name) => /^index|figures\/runs/.test(name))
+      .sort(),
+  ).toEqual(
+    ['dark.slide.png', 'dark.slide.svg', 'dark.slide.vl.json', 'print.pdf'].map(
+      (ending) => `triage/figures/runs.${ending}`,
+    ),
+  );
+  const png = Buffer.from(after['triage/figures/runs.dark.slide.png'], 'latin1');
+  expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([1920, 1080]);
+  expect(after['triage/figures/runs.print.pdf']).toMatch(/^%PDF-.*\/Count 1\b/s);
+
+  await tidegauge([
+    'run',
+    'triage',
+    '--runs',
+    '1',
+    '--out',
+    dir,
+    '--force',
+    '--no-figures',
+    '--workers',
+    '1',
+  ]);
+  expect(Object.keys(filesIn(dir)).filter((name) => name.includes('figures/'))).toEqual([]);
 });
 
 test('tables in memory give the same figures as their folder', async () => {

@@ -28,7 +28,7 @@ export async function writeReport(
   // One PNG is rasterised on another thread while the next figure is laid out. More would only take memory.
   let saving: Promise<void> | undefined;
   for (const experiment of await readExperiments(dir, manifest)) {
-    const drawnExperiment: DrawnExperiment = { experiment, finding: undefined, figures: [] };
+    const drawnExperiment: DrawnExperiment = { experiment, figures: [] };
     for await (const figure of figureSpecs(experiment, words, look.theme)) {
       const [drawn] = await Promise.all([
         drawFigure(words, experiment.record.name, figure, look.theme),
@@ -37,7 +37,6 @@ export async function writeReport(
       saving = saveFigure(dir, drawn, look);
       // A failure is thrown where `saving` is next awaited; until then it must not count as unhandled.
       saving.catch(() => {});
-      drawnExperiment.finding ??= figure.title;
       drawnExperiment.figures.push(figureBlock(words, drawn));
     }
     drawnExperiments.push(drawnExperiment);

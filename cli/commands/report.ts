@@ -24,7 +24,7 @@ export default async function report(
   if (notice) warn(notice);
   const { page, isPageWritten, figures } = await writeReport(dir, lang, { theme, size, format });
   const files = join(dir, '*', 'figures', `*${variantSuffix(lang, theme, size)}.${format ?? 'svg'}`);
-  if (json) printJson({ page: isPageWritten ? page : null, figures, files, finished: manifest.finished });
+  if (json) printJson({ ...(isPageWritten ? { page } : { files }), figures, finished: manifest.finished });
   else
     print(
       plain(

@@ -10,7 +10,15 @@ export function builtInAsYaml(name: string): string {
     const hint = suggest(name, BUILT_IN_NAMES) || ' "tidegauge list" names them all.';
     throw new InputError(`--from: there is no built-in experiment "${name}".${hint}`);
   }
-  const { name: _name, claims: _claims, caveat: _caveat, fitted, figures = [], ...rest } = builtIn;
+  const {
+    name: _name,
+    claims: _claims,
+    caveat: _caveat,
+    controls: _controls,
+    fitted,
+    figures = [],
+    ...rest
+  } = builtIn;
   const untitled = figures.map(({ title: _title, caption: _caption, ...figure }) => figure);
   const document = new Document({ ...rest, figures: untitled }, { aliasDuplicateObjects: false });
   document.commentBefore = [

@@ -3,7 +3,10 @@ import { styleArms } from './arms.ts';
 
 const casts = (...lists) =>
   styleArms(
-    lists.map((names) => ({ scenario: { arms: Object.fromEntries(names.map((name) => [name, {}])) } })),
+    lists.map((names) => ({
+      arguments: [],
+      scenario: { arms: Object.fromEntries(names.map((name) => [name, {}])) },
+    })),
   );
 
 test('an arm keeps its colour in every experiment, and shares it with no arm beside it', () => {

@@ -8,13 +8,13 @@ import { AXIS_GUTTER, plotWidth } from '../chart/size.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
 import type { FormInput } from './form-input.ts';
 import { findingOf, oneRun } from './one-run.ts';
-import { tellShortfall } from './shortfall.ts';
+import { tellShortfall, wholeShare } from './shortfall.ts';
 
 const MOST_CORNERS = 200;
 const MARKED_PERCENTILES = [50, 95, 99];
 
 export async function latency(input: FormInput): Promise<Chart> {
-  const { words } = input;
+  const { experiment, words } = input;
   const { point, drawn, caption } = await oneRun(input);
   for (const { latencies } of drawn) latencies.sort((a, b) => a - b);
   const values = drawn.flatMap(({ latencies }) => [...latencies.slice(0, 1), ...latencies.slice(-1)]);
@@ -63,7 +63,12 @@ export async function latency(input: FormInput): Promise<Chart> {
 
   const p95 = ({ latencies }: DrawnRun): number =>
     latencies.length > 0 ? quantileSorted(latencies, 0.95) : Number.MAX_VALUE;
-  const missing = ({ metrics }: DrawnRun): string => tellShortfall(words, [metrics]);
+  // The drawn run may be one that did not collapse.
+  const missing = ({ arm }: DrawnRun): string => {
+    const rows = experiment.runsOf(point, arm);
+    const shortfall = tellShortfall(words, rows);
+    return rows.length > 1 && wholeShare(rows) < 1 ? words.say('shortfall.in-all', { shortfall }) : shortfall;
+  };
   const clause = (run: DrawnRun): string => {
     const arm = words.quotedArm(run.arm);
     if (run.latencies.length === 0) return words.say('finding.none-completed', { arm });

@@ -7,6 +7,11 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
     'لا يذكر الفصل أرقامًا لهذا، فالمعاملات من اختيارنا.',
   'The essay has no numbers: the parameters and the bounds are ours.':
     'لا أرقام في المقالة، فالمعاملات والحدود من اختيارنا.',
+  'the versioned row exists only in the simulation': 'الصف ذو الإصدارات لا يوجد إلا في المحاكاة',
+  'its row and its network exist only in the simulation': 'صفّها وشبكتها لا يوجدان إلا في المحاكاة',
+  'its tipping point depends on the simulated network': 'نقطة انهيارها تتوقف على الشبكة المحاكاة',
+  'it needs the simulated network, and sends 1,000 requests a second':
+    'تحتاج إلى الشبكة المحاكاة، وترسل 1,000 طلب في الثانية',
 
   // streaming
   'How much sooner does a streamed answer show its first word?': 'كم يُعجّل البث ظهور أول كلمة من الإجابة؟',

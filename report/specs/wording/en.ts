@@ -1,4 +1,4 @@
-// Every English word of the figures and the page. `{key}` stands for a value, and `{key noun}` for a count
+// Every English word of the figures and of a claim's cause. `{key}` stands for a value, and `{key noun}` for a count
 // with its noun. A finding must be true whatever the values are.
 
 export const ENGLISH = {
@@ -7,7 +7,6 @@ export const ENGLISH = {
   comma: ', ',
   semicolon: '; ',
   estimate: '{value} ({interval})',
-  class: 'class {name}',
   'in-class': 'in class {name}',
   at: 'at {point}',
   incomplete: 'Not completed',
@@ -74,6 +73,7 @@ export const ENGLISH = {
   'setting.provider.limits.rpm': 'a limit of {value request} a minute',
   'setting.provider.limits.tpm': 'a limit of {value token} a minute',
   'setting.workload.scale': '{value} times the traffic',
+  'setting.provider.retryAfter': 'a Retry-After of {value}',
 
   'ending.complete': 'complete',
   'ending.truncated': 'cut by max_tokens',
@@ -289,58 +289,8 @@ export const ENGLISH = {
     'For each arm, the words that arrived, the finish reason, and what the client made of them.',
   'describe.backoff': 'For each arm, the backoff before each retry.',
 
-  'page.title': 'Tidegauge report',
-  'page.lead': 'How LLM API clients behave when the provider misbehaves.',
-  'page.clocks':
-    'Simulated figures come from a seeded virtual clock. Measured ones come from real sockets on loopback.',
-  'page.overhead': 'The harness and loopback add {median} to a measured call (p99 {p99}, over {calls call}).',
-  'page.unfinished': 'This folder is unfinished. Repeat its run command with {flag}.',
-  'page.missing-runs': 'Runs are missing for {names}.',
-  'page.findings': 'Findings',
-  'page.claims': 'Claims',
-  'page.description': 'Description',
-  'page.enlarge': 'Enlarge',
-  'page.figure-keys': 'The left and right arrow keys step through the marks.',
-  'page.download': 'Download',
-  'page.in-folder': 'in the result folder',
-  'page.results': 'Results',
-  'page.results-note': 'The median over runs, with its 95% confidence interval where runs differ.',
-  'page.row': '{clock}, n = {n}',
-  'page.some-rows': 'The first {shown} of {all} rows; {file} has them all.',
-  'page.comparison': 'Against the baseline, {arm}',
-  'page.comparison-note':
-    'The mean difference between paired runs, with its interval, corrected for the number of comparisons.',
-  'page.envelopes': 'Envelopes',
-  'page.parameters': 'Parameters',
-  'page.command': 'To repeat it',
-  'page.top': 'Back to the findings',
-  'page.made-by': 'Run by {program} on Node {node}, {machine}.',
-
-  'column.claim': 'Claim',
-  'column.published': 'Published',
-  'column.measured': 'Measured',
-  'column.interval': '95% interval',
-  'column.verdict': 'Verdict',
-  'column.reason': 'Reason',
-  'column.arm': 'Arm',
-
-  'verdict.reproduced': 'Reproduced',
-  'verdict.needs-other-parameters': 'Needs other parameters',
-  'verdict.not-reproduced': 'Not reproduced',
-  'verdict.better': 'better',
-  'verdict.worse': 'worse',
-  'verdict.no-difference-detected': 'no difference detected',
-
-  'claim.at-least': 'at least {value}',
-  'claim.at-most': 'at most {value}',
-  'reason.reproduced': 'At the stated parameters the runs give {value}, which agrees with the claim.',
-  'reason.needs-other-parameters':
-    'The runs agree with the claim at other parameters, where they give {value}.',
-  'reason.not-reproduced': 'The runs give {value}, which does not bear the claim out.',
   'reason.no-value': 'No run has this figure.',
   'reason.as-stated': 'At the stated parameters, the runs give {value}.',
-  'reason.parameters': 'Parameters: {parameters}.',
-  'reason.fitted': 'fitted',
   'reason.assumes': 'This is assumed, not measured: {assumption}.',
   'reason.sooner': '{ratio} sooner',
   'reason.with': 'With {departures}',
@@ -348,19 +298,6 @@ export const ENGLISH = {
   'reason.held': '{where}, it is so in {held} of {runs run}.',
   'reason.agrees': '{where}, the runs give {value}, which agrees with the claim.',
   'reason.disagrees': '{where}, the runs give {value}, which does not bear the claim out.',
-
-  'warning.overload': 'The load exceeds the provider’s limits',
-  'warning.few-runs': 'Too few runs',
-  'warning.few-jobs': 'Too few jobs',
-  'warning.two-groups': 'The runs fall into two groups',
-  'warning.lag': 'The event loop lagged',
-  'warning.left-out': 'Not run on the real clock',
-
-  'envelope.signal': 'Capacity signal',
-  'envelope.disposition': 'Disposition',
-  'envelope.preserve': 'Preserved state',
-  'envelope.pending': 'Pending-work location',
-  'envelope.gap': 'left out on purpose',
 
   'fitted.dispatch': 'the time to send a request',
   'fitted.retryAfter': 'whether Retry-After is obeyed',
@@ -373,6 +310,7 @@ export const ENGLISH = {
   'shortfall.degraded': '{share} degraded',
   'shortfall.more': 'and {n} more',
   'shortfall.overall': 'over all runs, {shares}',
+  'shortfall.in-all': '{shortfall}, in all runs',
 
   'answers.words': 'What arrived',
   'answers.finish': 'Finish reason',

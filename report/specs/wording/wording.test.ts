@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { PLACEHOLDER } from '../../../engine/judge/voice.ts';
 import { BUILT_INS } from '../../../experiments/index.ts';
 import { METRIC_NAMES } from '../../../lib/results/metrics.ts';
 import { textWidth } from '../../render/typeset.ts';
@@ -7,7 +8,7 @@ import { withoutDirection } from '../text/direction.ts';
 import { ARABIC } from './ar.ts';
 import { ENGLISH } from './en.ts';
 import { builtInArabic } from './translate.ts';
-import { PLACEHOLDER, Wording } from './wording.ts';
+import { Wording } from './wording.ts';
 
 const placeholders = (catalogue) =>
   Object.fromEntries(
@@ -33,7 +34,8 @@ test('every metric has a name', () => {
 });
 
 test('every question, claim, assumption and caveat of a built-in experiment is in ar-built-ins.ts', () => {
-  const texts = BUILT_INS.flatMap(({ question, caveat, claims = [] }) => [
+  const texts = BUILT_INS.flatMap(({ question, caveat, virtualOnly, claims = [] }) => [
+    virtualOnly,
     question,
     caveat,
     ...claims.flatMap(({ text, assumes }) => [text, assumes]),

@@ -1,3 +1,4 @@
+import { PLACEHOLDER } from '../../../engine/judge/voice.ts';
 import type { Size } from '../../../lib/results/figure.ts';
 import { type LocalText, textIn } from '../../../lib/results/figure-text.ts';
 import { formatNumber, formatShare, formatValue } from '../../../lib/results/format.ts';
@@ -13,8 +14,6 @@ import { builtInArabic, isolateLatin } from './translate.ts';
 const CATALOGUES = { en: ENGLISH, ar: ARABIC };
 export type Language = keyof typeof CATALOGUES;
 
-/** `{key}`, or `{key noun}` for a count whose noun takes an s unless the count is 1. */
-export const PLACEHOLDER = /\{(\w+)( [^}]+)?\}/g;
 const RIGHT_TO_LEFT_LETTER = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 
 export interface Named {
