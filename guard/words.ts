@@ -171,7 +171,7 @@ function verdictFor({ comparisons, threshold, failing }: GuardResult, quote: Quo
   if (faults.length > 0) return `Failed: ${faults.join(' and ')} ${scope}.`;
   const [worst, ...others] = failing;
   if (!worst) return `Passed: no regression detected ${scope}.`;
-  const more = others.length > 0 ? `, and fewer or as many in ${counted(others, 'other place')}` : '';
+  const more = others.length > 0 ? `, the most of ${others.length + 1} places with errors` : '';
   return `Passed: no regression detected ${scope}. But ${formatShare(worst.error_rate)} of the jobs of ${quote(nameSubject(worst))} in ${quote(worst.experiment)} end in error${more}.`;
 }
 

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { SingleBar } from 'cli-progress';
 import type { Command } from 'commander';
 import { parseSetting } from '../../engine/scenario/paths.ts';
-import { InputError } from '../../lib/input/errors.ts';
 import { formatNumber } from '../../lib/results/format.ts';
 import { newFolder } from '../../runner/folder/open.ts';
 import { findSource } from '../../runner/scenario/find.ts';
@@ -12,7 +11,7 @@ import { loadProblem } from '../../tune/load.ts';
 import type { TuneResult } from '../../tune/result.ts';
 import { budgetFor } from '../../tune/tune.ts';
 import { describeVary, type Table, wordsFor } from '../../tune/words.ts';
-import { collect, wholeNumber } from '../arguments.ts';
+import { collect, earlierResults, wholeNumber } from '../arguments.ts';
 import { EXIT, interruption, type JsonFlag, note, paint, plain, print, printJson, table } from '../output.ts';
 import { BAR_STYLE } from '../progress-bar.ts';
 
@@ -45,10 +44,7 @@ export function declareFlags(command: Command): void {
 }
 
 export default async function tune(file: string, flags: Flags): Promise<number> {
-  if (flags.resume && flags.force)
-    throw new InputError('--resume keeps earlier runs and --force replaces them. Choose one.');
-  if (flags.out === '') throw new InputError('--out is empty. Name a folder, or leave the flag out.');
-  if (flags.resume && !flags.out) throw new InputError('--resume needs --out, the folder to finish.');
+  const earlier = earlierResults(flags);
   const problem = await loadProblem(await findSource(file), {
     seed: flags.seed,
     settings: flags.set?.map(parseSetting),
@@ -64,7 +60,6 @@ export default async function tune(file: string, flags: Flags): Promise<number> 
   const pool = new Pool(flags.workers);
   signal.addEventListener('abort', () => pool.close());
   const progress = progressOf(budget);
-  const earlier = flags.resume ? 'resume' : flags.force ? 'replace' : 'refuse';
   const { result } = await tuneInFolder(problem, pool.execute, {
     dir,
     earlier,
