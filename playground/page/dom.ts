@@ -1,0 +1,39 @@
+export type Child = Node | string | false | undefined | Child[];
+type Attributes = Record<string, string | number | boolean | undefined>;
+
+/** A string among the children is always text, never markup. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined && value !== false) made.setAttribute(name, value === true ? '' : String(value));
+  }
+  fill(made, children);
+  return made;
+}
+
+export function fill(parent: Element, ...children: Child[]): void {
+  const flat = (child: Child): (Node | string)[] =>
+    Array.isArray(child) ? child.flatMap(flat) : child ? [child] : [];
+  parent.replaceChildren(...flat(children));
+}
+
+export function button(label: string, onClick: () => void, attributes: Attributes = {}): HTMLButtonElement {
+  const made = element('button', { type: 'button', ...attributes }, label);
+  made.addEventListener('click', onClick);
+  return made;
+}
+
+/** For every frame of an animation: it leaves alone a text that has not changed. */
+export function setText(node: Element, text: string): void {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+export function download(name: string, type: string, content: string): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  element('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

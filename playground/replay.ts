@@ -1,0 +1,80 @@
+// One run of each arm, in a form that can be shown at any moment without playing up to it.
+
+export const STATES = [
+  'unborn',
+  'waiting',
+  'sending',
+  'receiving',
+  'sleeping',
+  'completed',
+  'degraded',
+  'failed',
+  'lost',
+] as const;
+export type State = (typeof STATES)[number];
+
+/** A value that changes at each of `times`, which rise, and is 0 before the first. */
+export interface Steps {
+  times: number[];
+  values: number[];
+}
+
+export interface ReplayedJob {
+  id: number;
+  /** Its values are places in `STATES`. */
+  states: Steps;
+  /** When an attempt of its was refused or cut off. */
+  refusals: number[];
+}
+
+export interface ReplayedArm {
+  name: string;
+  label: string;
+  /** All of them, or an even sample of `jobCount`. The counts are always of all. */
+  jobs: ReplayedJob[];
+  jobCount: number;
+  counts: Record<State | 'refused', Steps>;
+  providers: { name: string; slots?: number; busy: Steps }[];
+  billedTokens: Steps;
+  /** When each request was sent. */
+  sent: number[];
+  endMs: number;
+}
+
+export interface Replay {
+  arms: ReplayedArm[];
+  armsLeftOut: number;
+}
+
+/** How many of `times`, which rise, are at or before `time`. */
+export function countUpTo(times: number[], time: number): number {
+  let [low, high] = [0, times.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((times[middle] as number) <= time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function stepAt({ times, values }: Steps, time: number): number {
+  return values[countUpTo(times, time) - 1] ?? 0;
+}
+
+export function peakOf({ values }: Steps): number {
+  return values.reduce((peak, value) => Math.max(peak, value), 0);
+}
+
+export type Change = [time: number, by: number];
+
+/** The running total of changes that come in any order. */
+export function stepsOf(changes: Change[]): Steps {
+  const steps: Steps = { times: [], values: [] };
+  let total = 0;
+  for (const [time, by] of changes.toSorted(([a], [b]) => a - b)) {
+    total += by;
+    if (steps.times.at(-1) !== time) steps.times.push(time);
+    steps.values[steps.times.length - 1] = total;
+  }
+  return steps;
+}
