@@ -46,6 +46,11 @@ const COMMANDS: [usage: string, description: string, load: () => Promise<Command
     () => import('./commands/report.ts'),
   ],
   [
+    'playground [experiments...]',
+    'write one HTML file in which to play with experiments; with none named, the built-in ones',
+    () => import('./commands/playground.ts'),
+  ],
+  [
     'explain <dir> <experiment>',
     "replay one run and show one job's attempts",
     () => import('./commands/explain.ts'),
