@@ -25,10 +25,13 @@ export default {
       retry: { ...retry, retryAfter: 'ignore' },
     },
     floor: {
-      label: { en: 'The larger of the two', ar: 'الأكبر منهما' },
+      label: { en: 'Larger of header and backoff', ar: 'الأكبر من الترويسة والتراجع' },
       retry: { ...retry, retryAfter: 'floor' },
     },
-    add: { label: { en: 'Their sum', ar: 'مجموعهما' }, retry: { ...retry, retryAfter: 'add' } },
+    add: {
+      label: { en: 'Header plus backoff', ar: 'مجموع الترويسة والتراجع' },
+      retry: { ...retry, retryAfter: 'add' },
+    },
   },
   sweep: { 'workload.herd': [20, 100], 'provider.tokenDelay': ['60ms', '1ms'] },
   claims: claimsOf('chapter', [
@@ -72,8 +75,8 @@ export default {
       arms: ['floor', 'add'],
       metrics: ['wall_ms'],
       title: {
-        en: 'Retry-After and backoff: the larger wins at the chapter’s settings, their sum when answers are quick',
-        ar: 'الترويسة والتراجع: الأكبر منهما يفوز بإعدادات الفصل، ومجموعهما حين تكون الإجابات سريعة',
+        en: 'The larger wait wins at the chapter’s settings; the sum, with quick answers',
+        ar: 'الانتظار الأكبر يفوز بإعدادات الفصل، والمجموع حين تكون الإجابات سريعة',
       },
       caption,
     },

@@ -5,7 +5,7 @@ import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { above, beside, inRowsOf, type Layer, panel, tooltip } from '../chart/panel.ts';
 import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
-import { ACCENT, LIMIT_DASH, TROUBLE } from '../chart/theme.ts';
+import { ACCENT, LIMIT_DASH } from '../chart/theme.ts';
 import { type AttemptRow, type DrawnRun, isAnswered, RETRY_WINDOW_MS } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
@@ -14,6 +14,8 @@ import { findingOf, limitLine, oneRun, timeAxis } from './one-run.ts';
 
 const COLUMN_GAP = 36;
 const MARK_WIDTH = 3;
+/** Lighter than an answer's dot, which it touches, so that the two stay apart in grey. */
+const FAILED = '#f0767c';
 
 export async function herd(input: FormInput): Promise<Chart> {
   const { experiment, words } = input;
@@ -99,7 +101,7 @@ export async function herd(input: FormInput): Promise<Chart> {
     notes: [words.say('caption.retry-bars')],
     description: [words.say('describe.herd'), facts],
     key: [
-      { label: words.say('key.unanswered'), shape: SHAPES.tick, colour: TROUBLE },
+      { label: words.say('key.unanswered'), shape: SHAPES.tick, colour: FAILED },
       { label: words.say('key.answered'), shape: 'circle', colour: ACCENT },
       ...(drawn.some(capacityOf) ? [{ label: words.say('key.capacity'), dash: LIMIT_DASH }] : []),
     ],
@@ -138,7 +140,7 @@ function raster(words: Wording, { jobs }: DrawnRun, x: Axis, rows: number): Laye
     tooltip: tooltip(words.time(at), words.labelled('axis.clients', last - first + 1)),
   }));
   return [
-    { mark: { type: 'rule', color: TROUBLE, strokeWidth: MARK_WIDTH }, data: failed },
+    { mark: { type: 'rule', color: FAILED, strokeWidth: MARK_WIDTH }, data: failed },
     { mark: { type: 'point', color: ACCENT, size: rows > 40 ? 12 : 45 }, data: answered },
   ];
 }
@@ -179,5 +181,5 @@ function retryBars(words: Wording, { retries }: DrawnRun, x: Axis): Layer {
     y2: count,
     tooltip: tooltip(words.time(bar * span), words.labelled('axis.retries', count)),
   }));
-  return { mark: { type: 'rect', color: TROUBLE }, data };
+  return { mark: { type: 'rect', color: FAILED }, data };
 }

@@ -48,7 +48,8 @@ export async function runs(input: FormInput): Promise<Chart> {
     metrics.some((metric) => publishedFor(experiment, metric, strip).length > 0);
   const { chartRows, height, gutter, labels } = stackRows(words, strips, (strip) => ({
     label: strip.clock === experiment.mainClock ? words.arm(strip.arm) : nameStrip(words, strip),
-    before: numberHeight(words) + (strip.clock === experiment.mainClock ? ARM_GAP : 0),
+    before:
+      numberHeight(words) + (strip.clock === experiment.mainClock ? ARM_GAP * words.frame.heightScale : 0),
     height: ROW_HEIGHT * words.frame.heightScale,
     after: isPublished(strip) ? 10 : 0,
     heading: headingAbove(groups, strip),
@@ -179,8 +180,10 @@ function numberHeight(words: Wording): number {
   return words.size === 'slide' ? 0 : NUMBER_HEIGHT;
 }
 
-function numberAt(words: Wording, x: Axis, y: number, { median, min, max }: Summary, text: string): Datum {
-  if (numberHeight(words) > 0) return labelAt(words, x, median, y - 20, text);
+function numberAt(words: Wording, x: Axis, y: number, summary: Summary, text: string): Datum {
+  if (numberHeight(words) > 0) return labelAt(words, x, summary.median, y - 20, text);
+  const min = Math.max(x.start, Math.min(summary.min, summary.low ?? summary.min));
+  const max = Math.max(summary.max, summary.high ?? 0);
   const reach = widthOf(words, [text], TEXT_STYLES.axis) / 2 + 11;
   const goesRight = x.length - x.at(max) > Math.min(2 * reach, x.at(min));
   return { x: goesRight ? max : min, y, text: words.line(text), dx: goesRight ? reach : -reach };

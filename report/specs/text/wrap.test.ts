@@ -21,3 +21,12 @@ test('breaks a long word, loses nothing and balances every line', () => {
     expect(line.match(/[\u2066\u2067]/g).length).toBe(line.match(/\u2069/g).length);
   }
 });
+
+test('a quoted name and a time stay on one line', () => {
+  expect(wrap('with “No jitter” in all 50 ms', 12, (line) => line.length)).toEqual([
+    'with',
+    '“No jitter”',
+    'in all 50 ms',
+  ]);
+  expect(wrap('Retries in 50 ms', 13, (line) => line.length)).toEqual(['Retries in', '50 ms']);
+});

@@ -3,7 +3,7 @@ import { printable } from './markup.ts';
 
 /** Ever finer pieces. A finer kind is used only on a piece that is too wide for a line of its own. */
 const PIECES = [
-  /(?:“[^“”]*”|«[^«»]*»|\u2066[^\u2066-\u2069]*\u2069|[^ ])+ ?/gu, // words, of which a quoted name is one
+  /(?:\d m?s\b|“[^“”]*”|«[^«»]*»|\u2066[^\u2066-\u2069]*\u2069|[^ ])+ ?/gu, // words, of which a quoted name or a time is one
   /(?:\u2066[^\u2066-\u2069]*\u2069|[^ ])+ ?/gu, // an isolated `2.2 s` still is
   /[^ ]+ ?/gu,
   /[^-_/]+[-_/]* ?|[-_/]+ ?/gu,
