@@ -30,11 +30,12 @@ export default {
     classes: {
       // A ticket can be filed without its summary, as long as it says so.
       tickets: {
+        label: { en: 'Tickets', ar: 'التذاكر' },
         poisson: [WAVE, { perSecond: 0, for: '1.5s' }, WAVE],
         steps: [{ name: 'summarise', optional: true }],
       },
       // Somebody checks the connection between the two waves.
-      'connection-test': { herd: 1, from: '1.9s' },
+      'connection-test': { label: { en: 'Connection test', ar: 'اختبار الاتصال' }, herd: 1, from: '1.9s' },
     },
   },
   arms: {

@@ -26,13 +26,18 @@ export default {
     outputTokens: 1,
     classes: {
       'first-minute': {
+        label: { en: 'The first minute', ar: 'الدقيقة الأولى' },
         poisson: [
           { perSecond: 40, for: '20s' },
           { perSecond: 80, for: '5s' },
           { perSecond: 40, for: '35s' },
         ],
       },
-      'a-minute-in': { from: '1m', poisson: { perSecond: 40, for: '5s' } },
+      'a-minute-in': {
+        label: { en: 'A minute in', ar: 'بعد دقيقة' },
+        from: '1m',
+        poisson: { perSecond: 40, for: '5s' },
+      },
     },
   },
   arms: {

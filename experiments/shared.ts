@@ -16,6 +16,7 @@ const PARAMETERS = {
     en: 'The idea is the chapter’s, the parameters ours.',
     ar: 'الفكرة من الفصل والمعاملات من اختيارنا.',
   },
+  ours: { en: 'The set-up is ours.', ar: 'الإعداد من اختيارنا.' },
   essay: {
     en: 'The idea is the essay’s, the parameters ours.',
     ar: 'الفكرة من المقالة والمعاملات من اختيارنا.',

@@ -22,6 +22,8 @@ function readersOf({ runs, classes }) {
     drawn,
     m: (arm, metric, at) => median(all(arm, metric, at)),
     failing: (arm, at) => incompleteShare(rows(arm, at)),
+    ofClass: (arm, name, at) =>
+      incompleteShare(rows(arm, name).filter((row) => Object.values(row.point).join() === String(at))),
   };
 }
 
@@ -214,6 +216,46 @@ const CHECKS = {
       failing('three', 0.5) < failing(arm, 0.5) / 2,
       m('three', 'requests', 0.5) > 1.5 * m(arm, 'requests', 0.5),
     ]),
+  }),
+  failover: ({ m, failing, ofClass }) => ({
+    classes: [
+      ofClass('alone', 'resident', 15) === 0,
+      ofClass('failover', 'resident', 15) > 0.5,
+      ofClass('capped', 'resident', 15) < 0.05,
+    ],
+    traffic: [
+      ...[2, 5].map((at) => failing('failover', at) < 0.05 && failing('alone', at) > 0.3),
+      m('failover', 'completed', 15) < 1.1 * m('alone', 'completed', 15),
+      m('capped', 'completed', 15) > 1.5 * m('alone', 'completed', 15),
+    ],
+  }),
+  hedging: ({ m }) => {
+    const times = (arm, metric, at) => m(arm, metric, at) / m('none', metric, at);
+    return {
+      slowness: [
+        ...[1, 4].map((at) => times('hedge', 'latency_p95_ms', at) < 0.8),
+        ...['requests', 'latency_p50_ms'].flatMap((metric) => [
+          Math.abs(times('hedge', metric, 8) - 2) < 0.25,
+          times('budget', metric, 8) < 1.2,
+        ]),
+      ],
+    };
+  },
+  fleet: ({ m }) => ({
+    // An answer takes 520 ms, and the round trip to the shared limiter 2 ms.
+    traffic: [2, 4].flatMap((at) => [
+      m('split', 'latency_p95_ms', at) > 5000,
+      m('shared', 'latency_p95_ms', at) === 522,
+    ]),
+  }),
+  agents: ({ m }) => ({
+    turns: [
+      m('none', 'cost', 20) > 5 * m('none', 'cost', 1),
+      ...[10, 20].flatMap((at) => [
+        m('warm', 'cost', at) < 0.5 * m('none', 'cost', at),
+        m('cold', 'cost', at) > m('none', 'cost', at),
+      ]),
+    ],
   }),
 };
 

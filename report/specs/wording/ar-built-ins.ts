@@ -219,4 +219,43 @@ export const ARABIC_BUILT_INS: Record<string, string> = {
     'محاكي الإعادة من Brooker: متوسط النجاح عند معدل فشل {rate}، مع {arm}',
   "Brooker's retry simulator: mean load at a failure rate of {rate}, {arm}":
     'محاكي الإعادة من Brooker: متوسط الحمل عند معدل فشل {rate}، مع {arm}',
+
+  // failover
+  'When the main provider goes down, should all its traffic move to the spare?':
+    'حين يتعطل المزوّد الرئيسي، هل يُحوَّل حمله كله إلى الاحتياطي؟',
+  'At 2 calls a second, a failover completes every job': 'عند استدعاءين في الثانية يُكمل التحويل كل المهام',
+  'At 15 calls a second, it fails over half of the spare’s own work':
+    'عند 15 استدعاءً في الثانية يُفشل التحويل أكثر من نصف عمل الاحتياطي نفسه',
+  'With a cap on what moves, the spare completes at least 95% of its own work':
+    'مع سقف لما يُحوَّل يُكمل الاحتياطي 95% من عمله على الأقل',
+
+  // hedging
+  'Does a second copy of a late call still help when the provider is slow for everyone?':
+    'هل تبقى النسخة الثانية من استدعاء متأخر نافعة حين يبطؤ المزوّد على الجميع؟',
+  'At normal speed, a hedge shortens the p95 wait for first text':
+    'بالسرعة المعتادة تقصّر النسخة الاحتياطية انتظار أول نص عند p95',
+  'When the provider is 8 times slower, a hedge nearly doubles the requests':
+    'حين يبطؤ المزوّد 8 أضعاف تكاد النسخ الاحتياطية تضاعف الطلبات',
+  'The copies then make the median wait at least 1.8 times as long':
+    'وعندها تجعل النسخ وسيط الانتظار 1.8 ضعف على الأقل',
+  'With a budget, the median wait grows by under a fifth': 'مع الميزانية يزيد وسيط الانتظار أقل من الخُمس',
+
+  // fleet
+  'Should 40 processes split one quota, or share one limiter?':
+    'هل تقتسم 40 عملية حصة واحدة، أم تشترك في محدِّد واحد؟',
+  'At 80% of the quota, splitting it makes the p95 latency over 10 times that of a shared limiter':
+    'عند 80% من الحصة يجعل تقسيمها زمن الاستجابة عند p95 أكثر من 10 أضعافه مع محدِّد مشترك',
+  'At 160% of the quota, processes that each take all of it get more refusals than they have jobs':
+    'عند 160% من الحصة تتلقى العمليات التي تأخذ كل منها الحصة كلها رفضًا أكثر من عدد مهامها',
+  'Behind a shared limiter, no request is rejected even then': 'خلف محدِّد مشترك لا يُرفض أي طلب حتى عندئذ',
+
+  // agents
+  'What do long conversations cost, and when does a prompt cache help?':
+    'ما كلفة المحادثات الطويلة، ومتى ينفع التخزين المؤقت للمدخلات؟',
+  'Over 20 turns, a cache that outlasts the pauses saves over 70% of the bill':
+    'في 20 دورًا يوفّر تخزين يدوم أطول من التوقفات أكثر من 70% من الفاتورة',
+  'Spreading the turns over two providers makes the cached bill at least 1.5 times as large':
+    'توزيع الأدوار على مزوّدَين يجعل الفاتورة مع التخزين 1.5 ضعف على الأقل',
+  'A cache that expires between turns costs over a fifth more than none':
+    'تخزين ينتهي بين الأدوار يكلّف أكثر من عدمه بما يزيد على الخُمس',
 };
