@@ -1,9 +1,13 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import type { ClaimSource } from '../lib/results/claim.ts';
+import agents from './agents.ts';
 import awsBackoff from './aws-backoff.ts';
 import brokenStream from './broken-stream.ts';
 import envelopeGaps from './envelope-gaps.ts';
+import failover from './failover.ts';
+import fleet from './fleet.ts';
 import gate from './gate.ts';
+import hedging from './hedging.ts';
 import herd20 from './herd-20.ts';
 import herd100 from './herd-100.ts';
 import idempotency from './idempotency.ts';
@@ -39,7 +43,7 @@ export const BUILT_INS_BY_SOURCE: Record<ClaimSource, ScenarioInput[]> = {
   ],
   essay: [morningQueue, workClasses, envelopeGaps],
   simulator: [retryStorm, awsBackoff, retryStrategies],
-  ours: [],
+  ours: [failover, hedging, fleet, agents],
 };
 
 /** In the order in which they are listed, run and reported. */

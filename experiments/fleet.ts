@@ -1,0 +1,96 @@
+import type { ScenarioInput } from '../engine/scenario/schema.ts';
+import { control, FEW, inArms } from './controls.ts';
+import { claimsOf, setUp } from './shared.ts';
+
+const TRAFFIC = 'workload.poisson.perSecond';
+const WITHIN = { [TRAFFIC]: 4 };
+const BEYOND = { [TRAFFIC]: 8 };
+
+const retry = { attempts: 'unlimited' } as const;
+/** The limiters count as the provider does. */
+const counting = { per: '10s', window: 'bucket' } as const;
+
+export default {
+  name: 'fleet',
+  question: 'Should 40 processes split one quota, or share one limiter?',
+  runs: 10,
+  provider: { tokenDelay: '40ms', limits: { rpm: 300, ...counting } },
+  workload: { poisson: { perSecond: 4, for: '1m' }, clients: 40 },
+  arms: {
+    whole: {
+      label: { en: 'Each takes the whole quota', ar: 'كل عملية تأخذ الحصة كلها' },
+      retry,
+      limiter: { rpm: '95%', ...counting },
+    },
+    split: {
+      label: { en: 'Split 40 ways', ar: 'الحصة مقسومة على 40' },
+      retry,
+      limiter: { rpm: '2.375%', ...counting },
+    },
+    shared: {
+      label: { en: 'One shared limiter', ar: 'محدِّد واحد مشترك' },
+      retry,
+      limiter: { rpm: '95%', ...counting, shared: true, roundTrip: '2ms' },
+    },
+  },
+  sweep: { [TRAFFIC]: [2, 4, 8] },
+  claims: claimsOf('ours', [
+    {
+      id: 'split-waits',
+      text: 'At 80% of the quota, splitting it makes the p95 latency over 10 times that of a shared limiter',
+      arm: 'split',
+      metric: 'latency_p95_ms',
+      dividedBy: { arm: 'shared' },
+      at: WITHIN,
+      min: 10,
+    },
+    {
+      id: 'whole-refused',
+      text: 'At 160% of the quota, processes that each take all of it get more refusals than they have jobs',
+      arm: 'whole',
+      metric: 'rejected',
+      dividedBy: { metric: 'jobs' },
+      at: BEYOND,
+      min: 1,
+    },
+    {
+      id: 'shared-accepted',
+      text: 'Behind a shared limiter, no request is rejected even then',
+      arm: 'shared',
+      metric: 'rejected',
+      at: BEYOND,
+      max: 0,
+    },
+  ]),
+  controls: [
+    control('Calls a second', 'الاستدعاءات في الثانية', TRAFFIC, FEW),
+    control(
+      'Quota, in requests a minute',
+      'الحصة، بالطلبات في الدقيقة',
+      'provider.limits.rpm',
+      [150, 300, 450, 600, 1200],
+    ),
+    control(
+      'The period that the quota is counted over',
+      'المدة التي تُحسب عليها الحصة',
+      ['provider.limits.per', ...inArms(['whole', 'split', 'shared'], 'limiter.per')],
+      ['10s', '20s', '30s', '1m'],
+    ),
+  ],
+  figures: [
+    {
+      name: 'traffic',
+      form: 'sweep',
+      metrics: ['latency_p95_ms', 'rejected'],
+      title: {
+        en: 'Split 40 ways, a quota of 50 calls in 10 s makes calls wait before it is full; a shared limiter does not',
+        ar: 'حصة من 50 استدعاءً في 10 s مقسومة على 40 تفرض الانتظار قبل أن تمتلئ، والمحدِّد المشترك لا يفعل',
+      },
+      caption: setUp(
+        'ours',
+        'For a minute, calls go at random to 40 processes, which retry when refused. The quota is full at 5 calls a second, and a fortieth of it has room for one at a time.',
+        'تُوزَّع الاستدعاءات عشوائيًا لمدة دقيقة على 40 عملية تعيد المحاولة عند الرفض. تمتلئ الحصة عند 5 استدعاءات في الثانية، ونصيب العملية منها يتسع لطلب واحد كل مرة.',
+      ),
+    },
+  ],
+} satisfies ScenarioInput;
