@@ -98,7 +98,11 @@ function numberAt(words: Wording, x: Axis, y: number, summary: Summary, text: st
   const max = Math.max(summary.max, summary.high ?? 0);
   const reach = widthOf(words, [text], TEXT_STYLES.axis) / 2 + 11;
   const goesRight = x.length - x.at(max) > Math.min(2 * reach, x.at(min));
-  return { x: goesRight ? max : min, y, text: words.line(text), dx: goesRight ? reach : -reach };
+  const end = goesRight ? max : min;
+  // Where the marks fill the row, it covers some of them rather than reach into the next panel.
+  const [least, most] = [reach - 2 * BAND_OVERHANG, x.length - reach + 2 * BAND_OVERHANG];
+  const centre = Math.min(most, Math.max(least, x.at(end) + (goesRight ? reach : -reach)));
+  return { x: end, y, text: words.line(text), dx: Math.round(centre - x.at(end)) };
 }
 
 /** Behind each arm, so that its measured row is seen to belong to its simulated one. */
