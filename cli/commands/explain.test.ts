@@ -17,6 +17,13 @@ beforeAll(() =>
 );
 
 describe('explain', () => {
+  test('replays a run whose --set took away the sweep value that a claim names', async () => {
+    const set = ['--set', 'provider.tokenDelay=1ms', '--set', 'workload.herd=3'];
+    await tidegauge(['run', 'retry-after', '--runs', '1', '--no-figures', '--out', 'set', ...set], { cwd });
+    const { stdout } = await tidegauge(['explain', 'set', 'retry-after', '--json'], { cwd });
+    expect(JSON.parse(stdout).matches).toBe(true);
+  });
+
   test('tells the story of the job that ended last in the stored attempts', async () => {
     const story = JSON.parse(
       (await explain('herd-20', '--arm', 'jitter', '--at', 'provider.tokenDelay=20ms', '--json')).stdout,

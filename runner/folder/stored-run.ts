@@ -56,8 +56,9 @@ export async function findRun(dir: string, experiment: string, query: RunQuery):
   const row = rows.find(({ run }) => run === wanted);
   if (!row) throw new InputError(`${experiment} has no run ${query.run}: its runs are 1 to ${rows.length}.`);
 
+  // After a --set, a claim may name a sweep value that was not run. A replay has no use for claims.
   const plan = await loadPlan(
-    sourceOf(record.scenario, experiment, resolve(dir, record.source?.directory ?? '.')),
+    sourceOf({ ...record.scenario, claims: [] }, experiment, resolve(dir, record.source?.directory ?? '.')),
   );
   return {
     record,
