@@ -1,6 +1,5 @@
 import { Heap } from '../lib/collections/heap.ts';
 import { amountsOf, RateLimits, type Reservation } from '../lib/limits/rate-limits.ts';
-import type { RateWindow } from '../lib/limits/rate-window.ts';
 import type { Generation } from './generation.ts';
 import type { NoRoom } from './refusal.ts';
 import type { ProviderSettings } from './settings.ts';
@@ -9,17 +8,12 @@ const NOTHING_TO_REFUND: Reservation = [];
 
 /** The concurrency limit and the limits a minute. */
 export class Admission {
-  readonly requests: RateWindow | undefined;
-  readonly tokens: RateWindow | undefined;
-  readonly inputTokens: RateWindow | undefined;
-  readonly outputTokens: RateWindow | undefined;
   /** The generations in flight, the next to end first. */
   readonly running = new Heap<Generation>();
-  private readonly limits: RateLimits | undefined;
+  readonly limits: RateLimits | undefined;
 
   constructor(private readonly settings: ProviderSettings) {
     this.limits = settings.limits && new RateLimits(settings.limits);
-    Object.assign(this, this.limits?.windows);
   }
 
   /** Charges the request to the limits, or says why it does not fit. */

@@ -49,6 +49,16 @@ test('a longer prompt delays the first token', () => {
   expect(meanGenerationMs(provider.settings, 4000, 10)).toBe(400);
 });
 
+test.each([
+  [[{ slow: 4 }, { slow: 9 }, { status: 503, rate: 0.25 }, { stream: 'close' }]],
+  [[{ status: 503, rate: 0.25 }, { stream: 'close' }, { slow: 4 }, { slow: 9 }]],
+])('a slow spell combines with other faults, in any order: %j', (faults) => {
+  const { send } = coreOf({ firstTokenDelay: '100ms', faults });
+  const served = Array.from({ length: 2000 }, (_, id) => send(scriptOf(id)).schedule).filter(Boolean);
+  expect(served.length / 2000).toBeCloseTo(0.75, 1);
+  expect(new Set(served.map((each) => `${paceOf(each)} ${each.ending}`))).toEqual(new Set(['400,40 close']));
+});
+
 test('a slow spell slows every request that starts in it, retries too', async () => {
   const { send, wait } = coreOf({ firstTokenDelay: '100ms', faults: [{ slow: 4, until: '2s' }] });
   const job = scriptOf(1);

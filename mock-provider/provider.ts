@@ -33,7 +33,7 @@ export interface ProviderHooks {
   /** Called before the request is answered. */
   onRequest?(exchange: Exchange): void;
   onUnknownRoute?(message: string): void;
-  /** Further ledgers in which to enter a request, such as one that several providers share. */
+  /** Further ledgers, such as one that several providers share. Scripts with one ledger get the same ones. */
   ledgersFor?(script: Script | undefined): readonly Ledger[];
 }
 
@@ -44,6 +44,7 @@ export class Provider {
   private readonly faults: FaultRules;
   private readonly paces: Streams;
   private readonly cache: PromptCache | undefined;
+  private readonly ledgersByClass = new Map<Ledger | undefined, Ledger[]>();
   private readonly keys = new KeyStore(MOST_STORED_KEYS);
 
   constructor(
@@ -91,8 +92,7 @@ export class Provider {
     now: number,
   ): boolean {
     const isRetry = script?.noteRequest(script.visitsTo(this, model), now, turn) ?? false;
-    this.ledger.noteRequest(now, isRetry);
-    for (const ledger of this.hooks.ledgersFor?.(script) ?? []) ledger.noteRequest(now, isRetry);
+    for (const ledger of this.ledgersOf(script)) ledger.noteRequest(now, isRetry);
     return isRetry;
   }
 
@@ -141,13 +141,15 @@ export class Provider {
     const room = this.admission.admit(counted, reasoningTokens + tokens, request.maxTokens, now);
     if ('shortage' in room) return limitRefusal(room, settings, this.clock.date());
 
-    const pace = drawPace(settings, this.paces, script?.id ?? UNSCRIPTED_JOB, nth);
+    const job = script?.id ?? UNSCRIPTED_JOB;
+    const pace = drawPace(settings, this.paces, job, nth);
+    const slowness = request.effect ? 1 : this.faults.slownessOf(job, nth, now, request.model);
     const promptMs = pace.firstTokenDelay + inputTokens * (settings.inputTokenDelay ?? 0);
     const saved = cachedTokens && ((settings.cache?.saves ?? 0) * cachedTokens) / inputTokens;
     const schedule: Schedule = {
       startedAt: now,
-      leadMs: promptMs * (1 - saved) + settings.slowdown * this.inflight,
-      tokenDelay: request.tokenDelay ?? pace.tokenDelay,
+      leadMs: (promptMs * (1 - saved) + settings.slowdown * this.inflight) * slowness,
+      tokenDelay: (request.tokenDelay ?? pace.tokenDelay) * slowness,
       inputTokens,
       cachedTokens,
       cacheWriteTokens: (prefixes?.at(-1)?.tokens ?? 0) - cachedTokens,
@@ -206,8 +208,12 @@ export class Provider {
   }
 
   private ledgersOf(script: Script | undefined): Ledger[] {
-    const ledgers = script ? [this.ledger, script.ledger] : [this.ledger];
-    if (this.hooks.ledgersFor) ledgers.push(...this.hooks.ledgersFor(script));
+    let ledgers = this.ledgersByClass.get(script?.ledger);
+    if (!ledgers) {
+      const further = this.hooks.ledgersFor?.(script) ?? [];
+      ledgers = script ? [this.ledger, script.ledger, ...further] : [this.ledger, ...further];
+      this.ledgersByClass.set(script?.ledger, ledgers);
+    }
     return ledgers;
   }
 }

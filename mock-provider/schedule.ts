@@ -55,10 +55,7 @@ export function segmentsOf(
 }
 
 export function applyFault(schedule: Schedule, effect: FaultEffect): void {
-  if (effect.do === 'slow') {
-    schedule.leadMs *= effect.factor;
-    schedule.tokenDelay *= effect.factor;
-  } else if (effect.do === 'pause') {
+  if (effect.do === 'pause') {
     schedule.pause = { ...effect.pause, after: Math.min(effect.pause.after, schedule.tokens) };
   } else if (effect.do === 'break') {
     schedule.whole &&= effect.after >= schedule.tokens;

@@ -97,7 +97,6 @@ export class Script {
     const isRetry = !isCopy && visits.requests > 0 && visits.turnsAnswered === this.turnsAnswered;
     if (isCopy) this.copiesOnTheirWay--;
     if (isRetry) ledger.mostRetries = Math.max(ledger.mostRetries, ++this.retries);
-    ledger.noteRequest(now, isRetry);
     if (now < visits.askedToWaitUntil - ROUNDING_MS) ledger.earlyRetries++;
     this.requests++;
     visits.requests++;

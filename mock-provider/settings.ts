@@ -56,7 +56,11 @@ export const providerKeys = z.strictObject({
     .describe('Per million tokens'),
   cache: cacheKeys.optional().describe('Makes a recently seen prefix cheaper and quicker'),
   gateway: gatewaySettings.optional().describe('A proxy in front of the provider'),
-  faults: z.array(faultRule).max(100).default([]).describe('The first rule that matches applies'),
+  faults: z
+    .array(faultRule)
+    .max(100)
+    .default([])
+    .describe('The first rule that matches applies, beside the first slow one'),
   afterDisconnect: z
     .enum(['continue', 'stop'])
     .default('continue')

@@ -34,7 +34,6 @@ export type FaultEffect =
       shouldRetry?: boolean;
     }
   | { do: 'hang' | 'disconnect' | 'linger' }
-  | { do: 'slow'; factor: number }
   | { do: 'break'; how: StreamBreak; after: number; status?: number }
   | { do: 'pause'; pause: Pause };
 

@@ -3,16 +3,16 @@ import type { Streams } from '../../lib/time/random.ts';
 import { connection } from './connection.ts';
 import type { Fault, FaultEffect } from './fault.ts';
 import { pause } from './pause.ts';
-import { slow } from './slow.ts';
+import { slowRule } from './slow.ts';
 import { status } from './status.ts';
 import { stream } from './stream.ts';
 
-/** Every kind of fault, under the key that names it in a rule. */
-const FAULTS = { status, connection, stream, pause, slow };
-const KINDS = Object.keys(FAULTS);
+/** Every kind of fault that has an effect, under the key that names it in a rule. */
+const FAULTS = { status, connection, stream, pause };
+const KINDS = [...Object.keys(FAULTS), 'slow'];
 
 export const faultRule = z
-  .union(Object.values(FAULTS).map((fault) => fault.rule))
+  .union([...Object.values(FAULTS).map((fault) => fault.rule), slowRule])
   .refine((rule) => KINDS.filter((kind) => kind in Object(rule)).length === 1, {
     error: `needs exactly one of ${KINDS.join(', ')}`,
     // Also when the rule fits no kind, since the complaint about the nearest one can mislead.
@@ -21,28 +21,37 @@ export const faultRule = z
   .refine(({ from = 0, until = Number.POSITIVE_INFINITY }) => from < until, 'needs from earlier than until');
 type FaultRule = z.output<typeof faultRule>;
 
-/** The first rule that matches applies. */
+/** Of the `slow` rules the first that hits applies, and so does the first of the others. */
 export class FaultRules {
-  private readonly effects: FaultEffect[];
+  /** By rule. A `slow` one has none. */
+  private readonly effects: (FaultEffect | undefined)[];
 
   constructor(
     private readonly rules: readonly FaultRule[],
     private readonly streams: Streams,
   ) {
     const kinds: [string, Fault<z.ZodType>][] = Object.entries(FAULTS);
-    this.effects = rules.flatMap((rule) =>
-      kinds.filter(([key]) => key in rule).map(([, kind]) => kind.effect(rule)),
-    );
+    this.effects = rules.map((rule) => kinds.find(([key]) => key in rule)?.[1].effect(rule));
   }
 
-  /** The effect of the first rule that hits a job's `nth` request, counted from 0. */
+  /** What befalls a job's `nth` request, counted from 0. */
   effectOn(job: number, nth: number, now: number, model: string | undefined): FaultEffect | undefined {
+    return this.effects.find((effect, index) => effect && this.hits(index, job, nth, now, model));
+  }
+
+  /** How many times as long its generation takes. */
+  slownessOf(job: number, nth: number, now: number, model: string | undefined): number {
     for (let index = 0; index < this.rules.length; index++) {
       const rule = this.rules[index] as FaultRule;
-      if (!covers(rule, nth, now) || (rule.model !== undefined && rule.model !== model)) continue;
-      if (rule.rate === 1 || this.draw(job, nth, index) < rule.rate) return this.effects[index];
+      if ('slow' in rule && this.hits(index, job, nth, now, model)) return rule.slow;
     }
-    return undefined;
+    return 1;
+  }
+
+  private hits(index: number, job: number, nth: number, now: number, model: string | undefined): boolean {
+    const rule = this.rules[index] as FaultRule;
+    if (!covers(rule, nth, now) || (rule.model !== undefined && rule.model !== model)) return false;
+    return rule.rate === 1 || this.draw(job, nth, index) < rule.rate;
   }
 
   /** Keyed by the job, its request and the rule, never by time, so that every arm meets the same faults. */

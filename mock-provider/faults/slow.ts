@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import { defineFault, when } from './fault.ts';
+import { when } from './fault.ts';
 
-export const slow = defineFault({
-  rule: z.strictObject({
-    slow: z.number().min(1).max(10_000).describe('Makes the generation this many times slower'),
-    ...when,
-  }),
-  effect: (rule) => ({ do: 'slow', factor: rule.slow }),
+/** It sets the pace and not the outcome, so it holds beside whichever other rule hits a request. */
+export const slowRule = z.strictObject({
+  slow: z.number().min(1).max(10_000).describe('Makes the generation this many times slower'),
+  ...when,
 });

@@ -12,7 +12,7 @@ const LIMIT_NAMES = [
 export function limitHeaders({ admission, clock }: Provider, dialect: ServerDialect): Record<string, string> {
   const headers = {};
   for (const [key, name] of LIMIT_NAMES) {
-    const window = admission[key];
+    const window = admission.limits?.windows[key];
     if (window) Object.assign(headers, dialect.limitHeaders(name, window, clock.now(), clock.date()));
   }
   return headers;
