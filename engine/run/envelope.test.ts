@@ -27,6 +27,23 @@ describe('reported from production', () => {
   });
 });
 
+test.each([
+  ['the provider', { provider: { limits: { tpm: 1000 } } }, {}, '429', 4],
+  ['a limiter', {}, { limiter: { tpm: 1000 } }, 'limiter', 3],
+])(
+  'a request too large for %s fails at once, and holds up no other',
+  async (_, more, arm, reason, requests) => {
+    const classes = { huge: { herd: 1, inputTokens: 5000 }, small: { herd: 3, inputTokens: 10, from: '1s' } };
+    for (const disposition of [QUEUE, RETRY, { kind: 'defer', until: 'schedule', every: '1m' }]) {
+      const envelope = { ...full(disposition), signal: [429, 'limiter'] };
+      const result = await runWork({ ...more, workload: { classes } }, { ...arm, envelope });
+      expect(result.metrics).toMatchObject({ completed: 3, failed: 1, pending: 0, requests });
+      expect(result.classes.huge.wall_ms).toBe(0);
+      expect(result.items).toMatchObject([{ class: 'huge', state: 'failed', reason }]);
+    }
+  },
+);
+
 describe.each(['virtual', 'real'])('on the %s clock', (clock) => {
   test.each([
     [{ status: 401 }, '401'],
