@@ -6,7 +6,7 @@ import { errorRateOf, type Metrics } from '../../lib/results/metrics.ts';
 import type { Ledger } from '../../mock-provider/ledger.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { billOf } from './accounts.ts';
-import { type Counts, NO_COUNTS, roundMs, type Tally } from './tally.ts';
+import { Counts, roundMs, type Tally } from './tally.ts';
 
 export interface Circumstances {
   cell: Cell;
@@ -24,7 +24,7 @@ export function metricsOf(
   const sum = (of: (tally: Tally) => number): number =>
     tallies.reduce((total, tally) => total + of(tally), 0);
   const earliest = (of: (tally: Tally) => number): number => Math.min(...tallies.map(of));
-  const counts = { ...NO_COUNTS };
+  const counts = new Counts();
   for (const key of Object.keys(counts) as (keyof Counts)[]) counts[key] = sum((tally) => tally.counts[key]);
   const latency = percentiles(tallies.map((tally) => tally.latencies));
   const bill = billOf(ledger, providers);

@@ -5,6 +5,7 @@ import type { Outcome } from '../../lib/client/outcome.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Metrics } from '../../lib/results/metrics.ts';
 import { describePoint } from '../../lib/results/point.ts';
+import type { Clock } from '../../lib/time/clock.ts';
 import { Streams } from '../../lib/time/random.ts';
 import type { Envelope } from '../../lib/work/envelope.ts';
 import type { Ending, Place } from '../../lib/work/item.ts';
@@ -92,6 +93,7 @@ function detailOf(ending: Ending): string | undefined {
 
 class Run implements Host<Job> {
   readonly maker: JobMaker;
+  private readonly clock: Clock;
   private readonly feed: Feed;
   private readonly fleet: Fleet;
   private readonly recorder: Recorder | undefined;
@@ -112,6 +114,7 @@ class Run implements Host<Job> {
     private readonly accounts: Accounts,
     { recorder, isShortOfMemory }: RunOptions,
   ) {
+    this.clock = stage.clock;
     this.recorder = recorder;
     this.isShortOfMemory = isShortOfMemory;
     const envelopes = new Map(cell.classes.map(({ name }) => [name, this.envelopeFor(name)]));
@@ -159,7 +162,7 @@ class Run implements Host<Job> {
 
   /** Until there is nothing left to do, or the horizon. */
   private work(horizon: number): Promise<void> {
-    const { clock } = this.stage;
+    const { clock } = this;
     return new Promise((resolve, reject) => {
       const worker = new Worker(this, clock);
       this.worker = worker;
@@ -187,7 +190,7 @@ class Run implements Host<Job> {
   }
 
   private closeBooks(): void {
-    const now = this.stage.clock.now();
+    const now = this.clock.now();
     const worker = this.worker as Worker<Job>;
     this.feed.stop();
     for (const open of worker.open()) {
@@ -230,11 +233,11 @@ class Run implements Host<Job> {
 
   called(job: Job, step: number, outcome: Outcome): void {
     if (this.stoppedAt !== undefined) return;
-    job.tally.called(job, job.scripts[step] as StepScript, outcome, this.stage.clock.now());
+    job.tally.called(job, job.scripts[step] as StepScript, outcome, this.clock.now());
   }
 
   ended(job: Job, ending: Ending, stepsDone: number): void {
-    const now = this.stage.clock.now();
+    const now = this.clock.now();
     job.tally.ended(job, ending, now);
     this.attemptLog?.jobEnded(job, ending);
     this.workLog?.ended(job, ending, stepsDone);
@@ -245,20 +248,20 @@ class Run implements Host<Job> {
   moved(job: Job, place: Place): void {
     if (this.stoppedAt !== undefined) return;
     this.workLog?.moved(job, place);
-    this.recorder?.job?.(job, place, this.stage.clock.now());
+    this.recorder?.job?.(job, place, this.clock.now());
   }
 
   vanished(job: Job, reason: string, stepsDone: number): void {
     if (this.stoppedAt !== undefined) return;
-    job.tally.left(job, this.stage.clock.now());
+    job.tally.left(job, this.clock.now());
     this.workLog?.vanished(job, reason, stepsDone);
-    this.recorder?.job?.(job, 'lost', this.stage.clock.now(), reason);
+    this.recorder?.job?.(job, 'lost', this.clock.now(), reason);
     this.feed.left(job, undefined);
   }
 
   alerted(job: Job): void {
     job.tally.counts.alerts++;
-    job.tally.noticed(this.stage.clock.now());
+    job.tally.noticed(this.clock.now());
   }
 
   idle(): void {

@@ -64,8 +64,7 @@ export function virtualStage(loop: EventLoop): StageFactory {
   return (cell, streams, hooks) => {
     const clock = new VirtualClock(loop);
     const providers = providersOn(cell, clock, streams, hooks);
-    const stage = memoryStage(cell, clock, providers, new Network(cell.network, clock, streams));
-    return { ...stage, carriesScripts: !providers.some((_, index) => needsBytes(cell, index)) };
+    return memoryStage(cell, clock, providers, new Network(cell.network, clock, streams));
   };
 }
 
@@ -83,6 +82,7 @@ export function memoryStage(cell: Cell, clock: VirtualClock, providers: Provider
             model: MODEL,
           });
     },
+    carriesScripts: !providers.some((_, index) => needsBytes(cell, index)),
     drive: (play) => clock.run(play()),
     isCarrying: () => network.inTransit > 0,
     isStill: () => clock.pendingTimers === 0,

@@ -7,26 +7,24 @@ import type { WorkClass } from '../scenario/classes.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { StepScript } from './step-script.ts';
 
-export const NO_COUNTS = {
-  jobs: 0,
-  completed: 0,
-  degraded: 0,
-  failed: 0,
-  pending: 0,
-  false_completions: 0,
-  chunks: 0,
-  truncated: 0,
-  partial: 0,
-  timeouts: 0,
-  network_errors: 0,
-  cancelled: 0,
-  out_of_order: 0,
-  alerts: 0,
-  hedges: 0,
-  failovers: 0,
-};
-
-export type Counts = typeof NO_COUNTS;
+export class Counts {
+  jobs = 0;
+  completed = 0;
+  degraded = 0;
+  failed = 0;
+  pending = 0;
+  false_completions = 0;
+  chunks = 0;
+  truncated = 0;
+  partial = 0;
+  timeouts = 0;
+  network_errors = 0;
+  cancelled = 0;
+  out_of_order = 0;
+  alerts = 0;
+  hedges = 0;
+  failovers = 0;
+}
 
 /** What the tally needs of a job. */
 interface TalliedJob extends Item {
@@ -37,7 +35,7 @@ interface TalliedJob extends Item {
 
 /** One class's share of a run. */
 export class Tally {
-  readonly counts: Counts = { ...NO_COUNTS };
+  readonly counts = new Counts();
   readonly ledger = new Ledger();
   readonly latencies: number[] = [];
   readonly firstVisible: number[] = [];

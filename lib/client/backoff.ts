@@ -19,20 +19,25 @@ export interface BackoffOptions {
 /** The wait before retry `n`, counted from 0. `previous` is the backoff before it, or `base` at first. */
 export function backoffMs(options: BackoffOptions, n: number, previous: number, random: Random): number {
   const { base, cap } = options;
-  // 2 ** 1024 is infinite, and a base of zero would make that NaN.
-  const ceiling = Math.min(cap, base * 2 ** Math.min(n, 1000));
   switch (options.backoff) {
     case 'none':
       return 0;
     case 'constant':
       return Math.min(cap, base);
     case 'exponential':
-      return ceiling;
+      return ceilingOf(options, n);
     case 'full-jitter':
-      return random() * ceiling;
-    case 'equal-jitter':
+      return random() * ceilingOf(options, n);
+    case 'equal-jitter': {
+      const ceiling = ceilingOf(options, n);
       return (ceiling + random() * ceiling) / 2;
+    }
     case 'decorrelated':
       return Math.min(cap, base + random() * (3 * previous - base));
   }
+}
+
+function ceilingOf({ base, cap }: BackoffOptions, n: number): number {
+  // 2 ** 1024 is infinite, and a base of zero would make that NaN.
+  return Math.min(cap, base * 2 ** Math.min(n, 1000));
 }

@@ -69,7 +69,7 @@ export interface CallContext {
   /** Why the attempt is sent, unless it is the first. */
   readonly reason?: Attempt['reason'];
   /** The providers that either copy of a hedged call has gone to. */
-  readonly tried?: Set<string>;
+  readonly tried?: string[];
   /** A transport calls it with the headers of any response. */
   readonly onHeaders?: (headers: Pick<Headers, 'get'>) => void;
 }

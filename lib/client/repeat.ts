@@ -28,6 +28,8 @@ export function mayRepeat(
  */
 export function failureToRetryBy(failures: Failure[], hasCooldowns: boolean): Failure {
   const wait = ({ cause }: Failure): number => (retryAfterOf(cause) ?? 0) * (hasCooldowns ? -1 : 1);
-  const transient = failures.filter(({ cause }) => isTransient(cause)).sort((a, b) => wait(a) - wait(b));
-  return (transient.at(-1) ?? failures.at(-1)) as Failure;
+  let chosen: Failure | undefined;
+  for (const each of failures)
+    if (isTransient(each.cause) && (!chosen || wait(each) >= wait(chosen))) chosen = each;
+  return chosen ?? (failures.at(-1) as Failure);
 }

@@ -17,3 +17,23 @@ test('pops as a stable sort would, whichever entries were removed', () => {
     { seed: 1 },
   );
 });
+
+test('keeps its order and size through any mix of pushes, pops and removals', () => {
+  const steps = fc.array(fc.tuple(fc.constantFrom('push', 'push', 'pop', 'remove'), fc.nat(9)), {
+    size: 'large',
+  });
+  fc.assert(
+    fc.property(steps, (all) => {
+      const heap = new Heap();
+      const sorted = [];
+      for (const [index, [action, number]] of all.entries()) {
+        if (action === 'push') sorted.push(heap.push(number, index));
+        else if (action === 'pop') expect(heap.pop()).toBe(sorted.shift()?.value);
+        else for (const entry of sorted.splice(number, 1)) heap.remove(entry);
+        sorted.sort((a, b) => a.priority - b.priority);
+        expect(heap.size).toBe(sorted.length);
+      }
+    }),
+    { seed: 1, numRuns: 30 },
+  );
+});

@@ -12,35 +12,52 @@ export class Heap<T> {
   /** Beside their entries, because comparing neighbours in one array is faster than visiting each entry. */
   private readonly priorities: number[] = [];
   private inserted = 0;
+  /** The top has left and its place is not yet filled. A push usually comes next, and fills it for less. */
+  private isTopVacant = false;
 
   get size(): number {
-    return this.entries.length;
+    return this.entries.length - Number(this.isTopVacant);
   }
 
   peek(): HeapEntry<T> | undefined {
+    this.fillTop();
     return this.entries[0];
   }
 
   push(priority: number, value: T): HeapEntry<T> {
     const entry = { priority, order: this.inserted++, value, index: this.entries.length };
-    this.entries.push(entry);
-    this.priorities.push(priority);
-    this.rise(entry, entry.index);
+    if (this.isTopVacant) {
+      this.isTopVacant = false;
+      this.rise(entry, this.sinkGap(0, priority));
+    } else this.rise(entry, entry.index);
     return entry;
   }
 
   pop(): T | undefined {
-    const first = this.entries[0];
+    const first = this.peek();
     if (first) this.remove(first);
     return first?.value;
   }
 
   remove(entry: HeapEntry<T>): void {
     if (entry.index < 0) return;
+    this.fillTop();
+    if (entry.index === 0 && this.entries.length > 1) this.isTopVacant = true;
+    else this.fill(entry.index);
+    entry.index = -1;
+  }
+
+  private fillTop(): void {
+    if (!this.isTopVacant) return;
+    this.isTopVacant = false;
+    this.fill(0);
+  }
+
+  /** Fills a gap with the last entry. */
+  private fill(gap: number): void {
     const last = this.entries.pop() as HeapEntry<T>;
     this.priorities.pop();
-    if (last !== entry) this.rise(last, this.sinkGap(entry.index));
-    entry.index = -1;
+    if (gap < this.entries.length) this.rise(last, this.sinkGap(gap, last.priority));
   }
 
   /** Puts `entry` in a gap, or as far above it as it belongs. */
@@ -59,8 +76,8 @@ export class Heap<T> {
     entry.index = gap;
   }
 
-  /** Moves a gap down to a leaf. What fills it seldom rises far, so this halves the comparisons. */
-  private sinkGap(from: number): number {
+  /** Moves a gap down past every entry of at most this priority. */
+  private sinkGap(from: number, priority: number): number {
     const { priorities } = this;
     let gap = from;
     for (let child = 2 * gap + 1; child < priorities.length; child = 2 * gap + 1) {
@@ -69,6 +86,7 @@ export class Heap<T> {
         const right = priorities[child + 1] as number;
         child += Number(left === right ? this.orderAt(child + 1) < this.orderAt(child) : right < left);
       }
+      if ((priorities[child] as number) > priority) break;
       this.move(child, gap);
       gap = child;
     }

@@ -57,6 +57,13 @@ export function amountsOf(inputTokens: number, outputTokens: number): Amounts {
   return { requests: 1, tokens: inputTokens + outputTokens, inputTokens, outputTokens };
 }
 
+/** `amounts[counted]`, which V8 looks up many times more slowly. */
+function amountOf(amounts: Amounts, counted: Counted): number {
+  if (counted === 'requests') return amounts.requests;
+  if (counted === 'tokens') return amounts.tokens;
+  return counted === 'inputTokens' ? amounts.inputTokens : amounts.outputTokens;
+}
+
 export class RateLimits {
   /** The minute's windows, which are what headers report. */
   readonly windows: { [Name in Counted]?: RateWindow } = {};
@@ -92,7 +99,7 @@ export class RateLimits {
     let wait = 0;
     for (const { counted, window, most } of this.meters) {
       if (only && only !== counted) continue;
-      wait = Math.max(wait, window.waitFor(Math.min(most, demand[counted]), now));
+      wait = Math.max(wait, window.waitFor(Math.min(most, amountOf(demand, counted)), now));
     }
     return wait;
   }
@@ -101,7 +108,7 @@ export class RateLimits {
   shortageOf(demand: Amounts, now: number): Counted | undefined {
     let first: Counted | undefined;
     for (const { counted, window, most } of this.meters) {
-      const wait = window.waitFor(Math.min(most, demand[counted]), now);
+      const wait = window.waitFor(Math.min(most, amountOf(demand, counted)), now);
       if (wait === Number.POSITIVE_INFINITY) return counted;
       if (wait > 0) first ??= counted;
     }
@@ -110,7 +117,9 @@ export class RateLimits {
 
   /** Charges it whether or not it fits. */
   take(demand: Amounts, now: number): Reservation {
-    return this.meters.map(({ counted, window, most }) => window.take(Math.min(most, demand[counted]), now));
+    return this.meters.map(({ counted, window, most }) =>
+      window.take(Math.min(most, amountOf(demand, counted)), now),
+    );
   }
 
   /** Charges a request that was rejected, and so used no tokens. */
@@ -123,7 +132,7 @@ export class RateLimits {
   amend(reservation: Reservation, amounts: Amounts, now: number): void {
     this.meters.forEach(({ counted, window, most }, index) => {
       if (counted !== 'requests')
-        window.amend(reservation[index] as Charge, Math.min(most, amounts[counted]), now);
+        window.amend(reservation[index] as Charge, Math.min(most, amountOf(amounts, counted)), now);
     });
   }
 
@@ -131,7 +140,7 @@ export class RateLimits {
   refund(reservation: Reservation, used: Amounts, now: number): void {
     this.meters.forEach(({ counted, window }, index) => {
       const charge = reservation[index] as Charge;
-      if (used[counted] < charge.amount) window.amend(charge, used[counted], now);
+      if (amountOf(used, counted) < charge.amount) window.amend(charge, amountOf(used, counted), now);
     });
   }
 }

@@ -6,6 +6,13 @@ export interface EventLoop {
   afterEvents(callback: () => void): void;
 }
 
+const RESOLVED = Promise.resolve();
+
+/** `queueMicrotask`, at a part of what that or an `await` costs in Node. */
+export function soon(callback: () => void): void {
+  RESOLVED.then(callback);
+}
+
 // A message is delivered only after the promises, in any runtime, but it is slow. A browser also settles
 // them between one listener and the next, so there a single message serves as many callbacks as it has
 // listeners. Node does not, and warns of a leak at more than ten.
@@ -35,7 +42,7 @@ function callNext(): boolean {
   if (!havePromisesSettled || waiting.length === 0) return false;
   havePromisesSettled = false;
   // A runtime that runs one microtask runs them all before it calls anything else.
-  Promise.resolve().then(() => {
+  soon(() => {
     havePromisesSettled = true;
   });
   waiting.shift()?.();

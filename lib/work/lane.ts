@@ -1,6 +1,7 @@
 import { causeOf, nameCause, type Outcome } from '../client/outcome.ts';
 import { Stop } from '../client/stop.ts';
 import { retryAfterOf } from '../client/triage.ts';
+import { soon } from '../time/event-loop.ts';
 import { dispositionFor } from './dispositions/choose.ts';
 import type { Disposition, LaneControls } from './dispositions/disposition.ts';
 import { type Envelope, signalsNoCapacity, visiblePending } from './envelope.ts';
@@ -124,15 +125,22 @@ export class Lane<T extends Item> implements LaneControls {
     this.context.callStarted();
     this.context
       .perform(item, stepsDone, stop, key)
-      .then(this.afterStep.bind(this, entry, stop, stepsDone), this.context.failed);
+      .then(this.afterCall.bind(this, entry, stop, stepsDone), this.context.failed);
   }
 
-  private async afterStep(entry: Entry<T>, stop: Stop, step: number, outcome: Outcome): Promise<void> {
-    const { steps } = entry.item;
+  private afterCall(entry: Entry<T>, stop: Stop, step: number, outcome: Outcome): void {
     try {
       this.context.observer.called?.(entry.item, step, outcome);
       // Other calls that this one's end has woken go first. The rows of a seed depend on this order.
-      await undefined;
+      soon(() => this.afterStep(entry, stop, step, outcome));
+    } catch (error) {
+      this.context.failed(error);
+    }
+  }
+
+  private afterStep(entry: Entry<T>, stop: Stop, step: number, outcome: Outcome): void {
+    const { steps } = entry.item;
+    try {
       // If it was stopped, a crash or the deadline has already dealt with the item.
       if (!stop.cause && this.goesOnAfter(entry, steps[step] as Step, outcome)) {
         if (++entry.stepsDone < steps.length) this.takeStep(entry, stop);

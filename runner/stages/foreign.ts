@@ -31,6 +31,7 @@ export async function foreignStage(cell: Cell, streams: Streams, hooks: StageHoo
   return {
     ...memoryStage(cell, clock, providers, network),
     transport: inProcess(cell, await loadCopies(cell, load), { origins, fetch, clock, deliveries }),
+    carriesScripts: false,
     drive,
   };
 }

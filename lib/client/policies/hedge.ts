@@ -42,7 +42,7 @@ export const hedge = definePolicy({
 class Race {
   private readonly original: Stop;
   private readonly copy: Stop;
-  private readonly tried = new Set<string>();
+  private readonly tried: string[] = [];
   private copyOutcome: Promise<Outcome> | undefined;
   private winner: Stop | undefined;
   private sentAt: number | undefined;

@@ -52,26 +52,28 @@ export function route(callTo: (provider: string) => Call, options: RouteOptions,
   );
   const isReady = ({ coolsUntil }: Target): boolean => coolsUntil <= clock.now();
 
-  function choose(context: CallContext, tried: Set<string>): Target | undefined {
-    const open = targets.filter((target) => isReady(target) && !tried.has(target.name));
-    if (by === 'order' || open.length < 2) return open[0];
+  function choose(context: CallContext, tried: string[]): Target | undefined {
+    const isOpen = (target: Target): boolean => isReady(target) && !tried.includes(target.name);
+    if (by === 'order') return targets.find(isOpen);
+    const open = targets.filter(isOpen);
+    if (open.length < 2) return open[0];
     if (by === 'weight') return drawn(open, context.random());
     return open.reduce((best, target) => (target.inFlight < best.inFlight ? target : best));
   }
 
   /** A hedge with no other provider left goes where its original is. */
-  function chooseFirst(context: CallContext, tried: Set<string>): Target | undefined {
+  function chooseFirst(context: CallContext, tried: string[]): Target | undefined {
     return (
       choose(context, tried) ??
-      targets.find((target) => isReady(target) && target.name === [...tried].at(-1)) ??
+      targets.find((target) => isReady(target) && target.name === tried.at(-1)) ??
       targets.find(isReady)
     );
   }
 
-  async function tryInTurn(first: Target, context: CallContext, tried: Set<string>): Promise<Outcome> {
+  async function tryInTurn(first: Target, context: CallContext, tried: string[]): Promise<Outcome> {
     const failures: Failure[] = [];
     for (let target: Target | undefined = first; target; target = choose(context, tried)) {
-      tried.add(target.name);
+      if (!tried.includes(target.name)) tried.push(target.name);
       target.inFlight++;
       const outcome = await target.call(failures.length === 0 ? context : { ...context, reason: 'failover' });
       target.inFlight--;
@@ -88,22 +90,28 @@ export function route(callTo: (provider: string) => Call, options: RouteOptions,
     return failureToRetryBy(failures, cooldown !== undefined);
   }
 
-  return async (context) => {
-    const { stop, tried = new Set() } = context;
+  async function waitAndTry(context: CallContext, tried: string[]): Promise<Outcome> {
+    const { stop } = context;
     const since = clock.now();
-    for (let hasWaited = false; !stop.cause; hasWaited = true) {
+    while (!stop.cause) {
       const first = chooseFirst(context, tried);
       if (first) {
-        if (hasWaited) context.observer.waited?.({ reason: 'cooldown', ms: clock.now() - since });
+        context.observer.waited?.({ reason: 'cooldown', ms: clock.now() - since });
         return tryInTurn(first, context, tried);
       }
-      const readyAt = Math.min(...targets.map(({ coolsUntil }) => coolsUntil));
+      const readyAt = targets.reduce((soonest, { coolsUntil }) => Math.min(soonest, coolsUntil), Infinity);
       const retryAfterMs = readyAt - clock.now();
       if (options.whenAllCooling === 'fail' || readyAt >= stop.deadlineAt)
         return failure({ type: 'breaker', retryAfterMs });
       await sleep(clock, retryAfterMs, stop);
     }
     return failure(stop.cause);
+  }
+
+  return (context) => {
+    const { stop, tried = [] } = context;
+    const first = stop.cause ? undefined : chooseFirst(context, tried);
+    return first ? tryInTurn(first, context, tried) : waitAndTry(context, tried);
   };
 }
 
