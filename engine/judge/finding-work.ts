@@ -16,6 +16,7 @@ type Runs = Group<Row<'runs'>>;
 
 /** Shares closer than this are as good as equal. */
 export const ONE_POINT = 0.01;
+const MUCH = 5 * ONE_POINT;
 const MOST_STARVED = 3;
 
 const SHARE_OF: Record<Shortfall, (rows: Row<'runs'>[]) => number> = {
@@ -45,9 +46,9 @@ function unfinished(groups: Runs[]): Statement[] {
   const leaders = new Set(
     worst.arms.filter(({ share }) => share <= lowest(worst) + ONE_POINT).map(({ arm }) => arm),
   );
-  /** How far an arm that does best at the worst place falls behind at another. */
+  /** How far an arm that does best at the worst place falls, at another, behind that or behind the other arms. */
   const reversal = (place: Shares): number =>
-    (place.arms.find(({ arm }) => leaders.has(arm))?.share ?? 0) - lowest(place);
+    (place.arms.find(({ arm }) => leaders.has(arm))?.share ?? 0) - Math.min(lowest(place), lowest(worst));
   const mainClock = mainClockOf(groups);
   const simulated = places.filter(({ clock }) => clock === mainClock);
   const second = worst.clock === mainClock ? largest(places.slice(1), reversal, ONE_POINT) : simulated[0];
@@ -89,7 +90,7 @@ function lateShare(rows: Row<'runs'>[]): number {
 
 /** Twice as bad, and by enough to matter. */
 function isMuchWorse(share: number, than: number): boolean {
-  return share >= 2 * than && share - than >= 5 * ONE_POINT;
+  return share >= 2 * than && share - than >= MUCH;
 }
 
 /** Classes that fare much worse than the rest of the work. */
@@ -98,9 +99,11 @@ function starvedClass(groups: Runs[], classes: Row<'classes'>[]): Statement[] {
   const starved = groupRows(classes).flatMap(({ rows, ...key }) =>
     [...new Set(rows.map((row) => row.class))].flatMap((name) => {
       const share = incompleteShare(rows.filter((row) => row.class === name));
-      const rest = rows.filter((row) => row.class !== name && row.jobs);
-      if (rest.length === 0 || !isMuchWorse(share, incompleteShare(rest))) return [];
-      return { kind: 'starved' as const, ...key, class: name, share, whole: wholes.get(keyOf(key)) ?? 0 };
+      const rest = rows.filter((row) => row.class !== name);
+      const whole = wholes.get(keyOf(key)) ?? 0;
+      // A class that is nearly all of the work is the whole, which has been told of.
+      const isStarved = isMuchWorse(share, incompleteShare(rest)) && share - whole >= MUCH;
+      return isStarved ? { kind: 'starved' as const, ...key, class: name, share, whole } : [];
     }),
   );
   // Each arm is named at its worst, so that none can hide behind another.
@@ -116,7 +119,7 @@ function unevenRuns(groups: Runs[]): Statement[] {
   const uneven = groups.flatMap(({ rows, ...key }) => {
     const shares = rows.map((row) => incompleteShare([row])).sort((a, b) => a - b);
     const median = shares[Math.floor((shares.length - 1) / 2)] as number;
-    const bad = shares.filter((share) => isMuchWorse(share, median + 5 * ONE_POINT)).length;
+    const bad = shares.filter((share) => isMuchWorse(share, median + MUCH)).length;
     return bad > 0
       ? { kind: 'uneven' as const, ...key, worst: shares.at(-1) as number, bad, runs: rows.length }
       : [];

@@ -39,6 +39,20 @@ describe('unfinished work comes first', () => {
     ]);
   });
 
+  test('and where the best arm of the worst point fails too', async () => {
+    const arms = { a: {}, b: { gate: 1, deadline: '8s' } };
+    const sweep = { 'provider.concurrency': [1, 10] };
+    const swap = (evaluation) => ({
+      ...evaluation,
+      runs: evaluation.runs.map((row) =>
+        row.point['provider.concurrency'] === 10 ? { ...row, completed: 8, failed: 2 } : row,
+      ),
+    });
+    const { sentences } = await answer({ ...crowd(1), arms, sweep }, swap);
+    expect(sentences[0]).toMatch(/: 90% with "a", 0% with "b"\.$/);
+    expect(sentences[1]).toMatch(/concurrency=10.*: 20% in every arm\.$/);
+  });
+
   test('in a class too small to show in the whole', async () => {
     const classes = { bulk: { herd: 199 }, urgent: { herd: 1, deadline: '10ms' } };
     const { tone, text } = await answer({ workload: { classes } });

@@ -9,7 +9,6 @@ export interface FigureBlock {
 /** An experiment with its figures drawn. */
 export interface DrawnExperiment {
   experiment: Experiment;
-  finding?: unknown;
   figures: FigureBlock[];
 }
 

@@ -18,7 +18,7 @@ import { command, envelopeTable, parameters } from './settings.ts';
 /** The weightiest of a finding's sentences. The details have them all. */
 const LESSON_SENTENCES = 3;
 
-export interface Entry extends Omit<DrawnExperiment, 'finding'>, Judged {}
+export interface Entry extends DrawnExperiment, Judged {}
 
 export function headingOf(words: Wording, { experiment }: Entry): Content {
   const { name, scenario } = experiment.record;

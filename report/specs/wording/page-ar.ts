@@ -65,7 +65,7 @@ export const PAGE_ARABIC: Record<PagePhrase, string> = {
   'tally.statements': 'أقوال',
 
   'column.source': 'المصدر',
-  'column.assumed': 'المفترَض منها',
+  'column.assumed': 'مفترَض',
   'column.arm': 'البديل',
   'column.incomplete': 'لم يكتمل',
   'column.degraded': 'تنفيذ مخفَّف',

@@ -65,7 +65,7 @@ export const PAGE_ENGLISH = {
   'tally.statements': 'statements',
 
   'column.source': 'Source',
-  'column.assumed': 'Of these, assumed',
+  'column.assumed': 'Assumed',
   'column.arm': 'Arm',
   'column.incomplete': 'Not completed',
   'column.degraded': 'Degraded',
