@@ -136,6 +136,7 @@ describe('a run that is cut short', () => {
   test('during its real runs closes them, and resumes without repeating the virtual ones', async () => {
     const cwd = scratch();
     const command = ['run', 'timeouts', '--clock', 'both', '--real-runs', '1', '--no-figures', '--out', 'o'];
+    command.push('--set', 'arms.first-event=null', '--set', 'arms.cancel=null');
     const { child, output, done } = start(command, { cwd });
     await until(() => readdirSync(join(cwd, 'o/.tidegauge/runs')).length === 4);
     child.kill('SIGINT');

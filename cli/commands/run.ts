@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { LIMITS } from '../../engine/scenario/limits.ts';
 import { parseSetting } from '../../engine/scenario/paths.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
+import { PLAYGROUND_FILE } from '../../lib/results/manifest.ts';
 import { type ClockChoice, USUAL_CLOCKS } from '../../runner/folder/new-manifest.ts';
 import { newFolder } from '../../runner/folder/open.ts';
 import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
@@ -62,6 +64,8 @@ export default async function run(names: string[], flags: Flags): Promise<number
     .finally(() => progress.stop())
     .then((suite) => (flags.json ? jsonPrintout(suite) : textPrintout(suite, isBrief)));
 
+  // It comes first, so that the page can link to it.
+  if (flags.figures && names.length === 0) await addPlayground(dir, plans);
   const page = flags.figures ? await drawFigures(dir) : undefined;
   signal.throwIfAborted();
   printout.print(dir, page);
@@ -78,6 +82,12 @@ async function plansOf(names: string[], { runs, seed, set = [], clock }: Flags):
     } else plans.push(plan);
   }
   return plans;
+}
+
+async function addPlayground(dir: string, plans: Plan[]): Promise<void> {
+  const { writePlayground } = await import('../../playground/write.ts');
+  const sources = plans.map(({ source }) => source);
+  await writePlayground(join(dir, PLAYGROUND_FILE), sources, 'en');
 }
 
 async function drawFigures(dir: string): Promise<string> {

@@ -46,7 +46,7 @@ export function briefly(voice: FindingVoice, finding: Finding): string {
     case 'shares': {
       const starved = statements
         .filter((each) => each.kind === 'starved')
-        .find(({ share }) => share > ONE_POINT + (first.arms[0]?.share ?? 0));
+        .find(({ arm, share }) => arm === first.arms[0]?.arm && share > ONE_POINT + first.arms[0].share);
       const [worst, best] = [first.arms[0], first.arms.at(-1)].map((each) => formatShare(each?.share ?? 0));
       const what = { incomplete: 'not completed', late: 'too late' }[first.of as string] ?? first.of;
       const arms = first.arms.filter(({ share }) => formatShare(share) === worst);

@@ -133,7 +133,9 @@ function differenceOf(rows: Compared[], rowsAt: (key: RowKey) => Row<'runs'>[], 
     rows.map((row) => {
       const of = (name: string): number =>
         summarize(valuesOf(rowsAt({ ...row, arm: name }), metric))[statistic];
-      return { point: row.point, value: of(arm), baseline: of(baseline) };
+      const apart = incompleteShare(rowsAt(row)) - incompleteShare(rowsAt({ ...row, arm: baseline }));
+      const isUnlike = metric.startsWith('latency_') && Math.abs(apart) > ONE_POINT;
+      return { point: row.point, value: of(arm), baseline: of(baseline), isUnlike };
     });
   const isHigher = (verdict === 'better') === ((METRICS[metric] as MetricInfo).better === 'higher');
   const medians = gapsBy('median');

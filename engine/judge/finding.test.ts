@@ -146,7 +146,7 @@ describe('speed', () => {
     for (const baseline of Object.keys(arms)) {
       const { text } = await answer({ workload: { herd: 10 }, arms, baseline });
       expect(text).toMatch(/^Jobs not completed: 80% with "hasty", 0% with "patient"\./);
-      expect(text).not.toContain('better');
+      expect(text).not.toMatch(/better|on latency_p95_ms: [^(.]*\.\d+ s against [\d.]+ s \(/);
     }
   });
 

@@ -33,13 +33,21 @@ interface Contrast {
   swept: number;
 }
 
+interface Gap {
+  point: Point;
+  value: number;
+  baseline: number;
+  /** Latencies of unlike shares of the work, between which a ratio means nothing. */
+  isUnlike: boolean;
+}
+
 export interface Difference extends Contrast {
   kind: 'difference';
   metric: Metric;
   /** Medians, unless they hide the difference, which then lies in a few runs. */
   statistic: 'median' | 'mean';
   /** Where it is smallest and largest. */
-  gaps: { point: Point; value: number; baseline: number }[];
+  gaps: Gap[];
 }
 
 export type Statement =

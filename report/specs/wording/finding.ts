@@ -135,13 +135,13 @@ function gaps(voice: FindingVoice, difference: Difference): string[] {
   });
 }
 
-/** `13× sooner` or `2× as long`. Nothing, for times too close for a ratio to say anything. */
+/** `13× sooner` or `2× as long`. Nothing, for times too close or too unlike for a ratio to say anything. */
 export function timesAsLong(
   voice: FindingVoice,
-  { value, baseline }: Difference['gaps'][number],
+  { value, baseline, isUnlike }: Difference['gaps'][number],
 ): string | undefined {
   const ratio = Math.max(value, baseline) / Math.min(value, baseline);
-  if (!Number.isFinite(ratio) || ratio < 1.1) return undefined;
+  if (isUnlike || !Number.isFinite(ratio) || ratio < 1.1) return undefined;
   const rounded = Number(ratio.toPrecision(2));
   return voice.say(value < baseline ? 'finding.sooner' : 'finding.as-long', {
     ratio: voice.value(rounded, 'ratio'),
