@@ -7,7 +7,7 @@ import { sourceOf } from '../engine/scenario/source.ts';
 import { Streams } from '../lib/time/random.ts';
 import { runOnClock } from '../runner/stages/choose.ts';
 import { isMeasured, type LoggedRequest } from '../runner/trace/log.ts';
-import { SUCCEEDED } from '../runner/trace/statuses.ts';
+import { SUCCEEDED } from '../runner/trace/status-codes.ts';
 import { type Interval, predictionRanks, quantileInterval, shareInterval } from './intervals.ts';
 import { type FittedProvider, fitProvider, inputOf, outputOf, wasServedOrFailed } from './provider.ts';
 import { ascending, present, quantile } from './quantiles.ts';

@@ -1,7 +1,7 @@
 // The mock's settings that come closest to a log's requests. `docs/fit.md` gives the method.
 
 import type { LoggedRequest } from '../runner/trace/log.ts';
-import { CANCELLED, RATE_LIMITED, SUCCEEDED, UNKNOWN_FAILURE } from '../runner/trace/statuses.ts';
+import { CANCELLED, RATE_LIMITED, SUCCEEDED, UNKNOWN_FAILURE } from '../runner/trace/status-codes.ts';
 import { quantileInterval } from './intervals.ts';
 import { ascending, quantile, type Spelled, spellQuantiles, spellTime, weighted } from './quantiles.ts';
 

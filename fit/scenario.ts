@@ -4,7 +4,7 @@ import { Document, isMap, isScalar, visit } from 'yaml';
 import type { Flow } from '../engine/scenario/workload.ts';
 import { formatNumber } from '../lib/results/format.ts';
 import { isMeasured, type LoggedRequest } from '../runner/trace/log.ts';
-import { RATE_LIMITED } from '../runner/trace/statuses.ts';
+import { RATE_LIMITED } from '../runner/trace/status-codes.ts';
 import { ASSUMED_TOKENS, type FittedProvider } from './provider.ts';
 import { ascending, present, quantile, spellQuantiles, spellTime } from './quantiles.ts';
 

@@ -3,7 +3,7 @@
 import { formatSpan } from '../engine/scenario/trace.ts';
 import { formatNumber } from '../lib/results/format.ts';
 import type { Log, LoggedRequest } from '../runner/trace/log.ts';
-import { RATE_LIMITED } from '../runner/trace/statuses.ts';
+import { RATE_LIMITED } from '../runner/trace/status-codes.ts';
 import type { Check, Comparison } from './check.ts';
 
 export function summaryOf(

@@ -2,7 +2,7 @@
 
 import { formatNumber, formatShare } from '../lib/results/format.ts';
 import { isMeasured, type LoggedRequest } from '../runner/trace/log.ts';
-import { CANCELLED, RATE_LIMITED, SUCCEEDED, UNKNOWN_FAILURE } from '../runner/trace/statuses.ts';
+import { CANCELLED, RATE_LIMITED, SUCCEEDED, UNKNOWN_FAILURE } from '../runner/trace/status-codes.ts';
 import { ASSUMED_TOKENS, outputOf, wasServedOrFailed } from './provider.ts';
 import { ascending, present, quantile } from './quantiles.ts';
 

@@ -25,7 +25,7 @@ export interface Confirmation {
   verdict: 'confirmed' | 'narrow' | 'missed';
 }
 
-/** Every try, the last of which is the answer unless it missed. Leaves the budget as much again for a baseline. */
+/** Every try, the last of which is the answer unless it missed. Each may take half of what is left. */
 export async function confirm(
   problem: Problem,
   search: Search,
@@ -37,7 +37,7 @@ export async function confirm(
   const safe = favourite(problem, search);
   const bold = safe && bolderThan(safe, search);
   for (let candidate = bold ?? safe; candidate && tries.length < MOST_TRIES; ) {
-    const most = Math.min(Math.max(MOST_SETS * runs, FEWEST_WANTED), Math.floor((limit - budget.spent) / 3));
+    const most = Math.min(Math.max(MOST_SETS * runs, FEWEST_WANTED), Math.floor((limit - budget.spent) / 2));
     if (most < 2) break;
     const fresh = new Sample(problem, candidate.settings, seed + SEEDS_APART * (tries.length + 1));
     for (let trials = Math.ceil(most / 8); fresh.trials.length < most; trials *= 2) {

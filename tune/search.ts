@@ -3,11 +3,10 @@
 // a few runs tell most of them from the best. It goes through rungs of ever more runs: the first finds the
 // region cheaply, and the last finds the margin that the noise calls for.
 
-import { valueAt } from '../engine/scenario/paths.ts';
+import { standardDeviation } from 'simple-statistics';
 import type { SweptValue } from '../lib/results/point.ts';
-import { type Random, Streams } from '../lib/time/random.ts';
-import { type Axis, indexNear } from './axis.ts';
 import type { Budget } from './budget.ts';
+import { Moves, type Position } from './moves.ts';
 import { isMetric, type Problem } from './problem.ts';
 import { marginOf, Sample, shortfallOf } from './sample.ts';
 
@@ -15,17 +14,16 @@ import { marginOf, Sample, shortfallOf } from './sample.ts';
 export const SAFE = 0.95;
 /** Each rung's part of the last one's trials, its part of the budget, and its first step along an axis. */
 const RUNGS = [
-  { trials: 1 / 25, until: 0.4, step: 1 / 4 },
-  { trials: 1 / 5, until: 0.65, step: 1 / 32 },
+  { trials: 1 / 15, until: 0.3, step: 1 / 4 },
+  { trials: 1 / 4, until: 0.62, step: 1 / 8 },
   { trials: 1, until: 1, step: 1 / 64 },
 ];
-/** The last rung can afford this many candidates at least. */
-const FINALISTS = 5;
+/** Of the allowance, so that the last rung can afford a handful of candidates. */
+const LAST_TRIALS = 0.06;
 /** Rounds without a gain, at the smallest steps, after which a rung ends. */
 const PATIENCE = 12;
-
-/** An index on each axis. */
-export type Position = number[];
+/** In standard errors of a single candidate. Shared seeds cancel much of that noise. */
+const LUCK = 0.5;
 
 export class Candidate extends Sample {
   constructor(
@@ -45,17 +43,14 @@ export class Search {
   /** Of the rung that it has reached. */
   trials = 1;
   private readonly known = new Map<string, Candidate>();
-  private readonly random: Random;
-  /** Where the file's own settings lie, on the axes that have them. */
-  private readonly own: (number | undefined)[];
+  private readonly moves: Moves;
   private limit = 0;
 
   constructor(
     private readonly problem: Problem,
     private readonly budget: Budget,
   ) {
-    this.random = Streams.fromSeed(problem.own.scenario.seed).for('tune').random();
-    this.own = problem.axes.map((axis) => indexNear(axis, valueAt(problem.own.resolved, axis.path)));
+    this.moves = new Moves(problem);
   }
 
   /** Those that were run or set aside, in the order in which they were thought of. */
@@ -71,7 +66,7 @@ export class Search {
 
   /** Spends at most `allowance` trials. */
   async run(allowance: number): Promise<void> {
-    const affordable = Math.floor((allowance * 0.35) / FINALISTS);
+    const affordable = Math.floor(allowance * LAST_TRIALS);
     const last = Math.max(2, Math.min(affordable, Math.max(60, 2 * this.problem.own.scenario.runs)));
     for (const rung of RUNGS) {
       this.trials = Math.ceil(last * rung.trials);
@@ -82,7 +77,7 @@ export class Search {
   }
 
   isChanged({ position }: Candidate, axis: number): boolean {
-    return position[axis] !== this.own[axis];
+    return position[axis] !== this.moves.own[axis];
   }
 
   /** A candidate at each value of the objective, if that is a varied path, with the rest as they are. */
@@ -98,27 +93,11 @@ export class Search {
     if (this.best?.setAside) this.best = undefined;
     if (this.best) return this.best.trials.length >= this.trials;
     const earlier = this.candidates.filter(({ setAside }) => !setAside);
-    const pool = earlier.length > 0 ? earlier : this.spread().map((position) => this.candidateAt(position));
+    const pool =
+      earlier.length > 0 ? earlier : this.moves.spread().map((position) => this.candidateAt(position));
     const tried = await this.budget.extend([...new Set(pool)], this.trials, this.limit);
     this.best = tried.toSorted((a, b) => this.compare(a, b, this.trials))[0];
     return this.best !== undefined;
-  }
-
-  /** The file's own settings, the far corner, and a Latin hypercube: each axis is sampled once in each stratum. */
-  private spread(): Position[] {
-    const { axes } = this.problem;
-    const size = 3 + 2 * axes.length;
-    const columns = axes.map(({ values }) =>
-      Array.from({ length: size }, (_, stratum) => ({
-        index: Math.floor(((stratum + this.random()) / size) * values.length),
-        order: this.random(),
-      })).sort((a, b) => a.order - b.order),
-    );
-    return [
-      axes.map(({ values }, axis) => this.own[axis] ?? Math.floor(values.length / 2)),
-      axes.map(({ values }) => values.length - 1),
-      ...Array.from({ length: size }, (_, row) => columns.map((column) => column[row]?.index as number)),
-    ];
   }
 
   private async climb(firstStep: number): Promise<void> {
@@ -128,48 +107,37 @@ export class Search {
       const before = this.best;
       const wereSmallest = steps.every((step) => step === 1);
       for (const [index, step] of steps.entries()) {
-        const hasMoved = await this.race(this.neighbours(index, step));
+        const hasMoved = await this.race(
+          this.moves.neighbours((this.best as Candidate).position, index, step),
+        );
         steps[index] = hasMoved
           ? Math.min(2 * step, axes[index]?.values.length as number)
           : Math.ceil(step / 2);
       }
-      if (axes.length > 1) await this.race([this.leap(firstStep), this.leap(firstStep), ...this.simpler()]);
+      if (axes.length > 1) await this.race([...this.repairs(), ...this.leaps(firstStep)]);
       idle = this.best === before && wereSmallest ? idle + 1 : 0;
     }
   }
 
-  private neighbours(axis: number, step: number): Position[] {
-    const { position } = this.best as Candidate;
-    const { values, isOrdered } = this.problem.axes[axis] as Axis;
-    const here = position[axis] as number;
-    const others = [0, 1].map(() => Math.floor(this.random() * values.length));
-    return (isOrdered ? [here - step, here + step] : others).map((index) =>
-      position.with(axis, within(index, values)),
-    );
+  private leaps(firstStep: number): Position[] {
+    const best = this.best as Candidate;
+    const leap = (): Position =>
+      this.moves.leap(best.position, Math.min(1 / 2, 8 * firstStep), this.isFeasible(best));
+    return [leap(), leap(), ...this.moves.simpler(best.position)];
   }
 
-  /** A move of about half the axes, each by a distance of its own between one step and far. */
-  private leap(firstStep: number): Position {
+  /** The nearest miss of those with a better objective, moved along another axis in case that mends it. */
+  private repairs(): Position[] {
     const { axes, objective } = this.problem;
-    return (this.best as Candidate).position.map((here, index) => {
-      const { path, values, isOrdered } = axes[index] as Axis;
-      if (!isOrdered) return this.random() < 0.5 ? here : Math.floor(this.random() * values.length);
-      const distance = Math.round(
-        Math.max(2, values.length * Math.min(1 / 2, 8 * firstStep)) ** this.random(),
-      );
-      if (path === objective.name && this.isFeasible(this.best as Candidate)) {
-        return within(here + (objective.goal === 'minimize' ? -1 : 1) * Math.ceil(distance / 4), values);
-      }
-      const draw = this.random();
-      return within(here + (draw < 1 / 3 ? -distance : draw < 2 / 3 ? distance : 0), values);
-    });
-  }
-
-  /** The best with one setting put back to the file's own. */
-  private simpler(): Position[] {
-    const axis = Math.floor(this.random() * this.own.length);
-    const own = this.own[axis];
-    return own === undefined ? [] : [(this.best as Candidate).position.with(axis, own)];
+    const best = this.best as Candidate;
+    const shortfall = (each: Candidate): number => shortfallOf(each.forecastExcesses(SAFE));
+    const [miss] = this.candidates
+      .filter((each) => !each.setAside && shortfall(each) > 0 && each.loss() < best.loss(each.trials.length))
+      .sort((a, b) => shortfall(a) - shortfall(b));
+    if (!miss || !this.isFeasible(best)) return [];
+    return axes.flatMap(({ path, values }, axis) =>
+      path === objective.name ? [] : this.moves.neighbours(miss.position, axis, Math.ceil(values.length / 8)),
+    );
   }
 
   /** Doubles the challengers' runs, dropping those that fall behind. True if one takes the lead. */
@@ -192,24 +160,32 @@ export class Search {
   /** Whether a challenger's first trials, against the best's same trials, leave it a chance. */
   private mayWin(challenger: Candidate, trials: number): boolean {
     const best = this.best as Candidate;
-    const [ours, theirs] = [challenger, best].map((each) => each.forecastExcesses(SAFE, trials)) as [
-      number[],
-      number[],
-    ];
-    if (!this.isFeasible(best)) {
-      const isAlike = ours.every((excess, index) => excess === theirs[index]);
-      return shortfallOf(ours) === 0
-        ? isAlike || marginOf(ours) >= marginOf(theirs)
-        : shortfallOf(ours) < shortfallOf(theirs);
-    }
+    const [early, bestEarly] = [challenger, best].map((each) => each.forecastExcesses(SAFE, trials));
+    const bestFull = best.forecastExcesses(SAFE, this.trials);
     // A few trials are believed in part: as much of their gap is added to what the best has on all of its own.
     const belief = trials / (trials + 2);
-    const full = best.forecastExcesses(SAFE, this.trials);
-    const breaks = ours.some(
-      (excess, index) =>
-        excess > 0 && (full[index] as number) + belief * (excess - (theirs[index] as number)) > 0,
+    const likely = bestFull.map(
+      (full, index) => full + belief * (Number(early?.[index]) - Number(bestEarly?.[index]) || 0),
     );
-    return !breaks && this.compareFeasible(challenger, best, trials) < 0;
+    if (!this.isFeasible(best)) {
+      const isSilent = shortfallOf(bestEarly as number[]) + shortfallOf(early as number[]) === 0;
+      return (
+        shortfallOf(likely) < shortfallOf(bestFull) ||
+        (isSilent && shortfallOf(likely) === shortfallOf(bestFull))
+      );
+    }
+    const breaks = likely.some((excess, index) => excess > 0 && Number(early?.[index]) > 0);
+    return (
+      !breaks && (this.compareFeasible(challenger, best, trials) < 0 || this.mayBeLuck(challenger, trials))
+    );
+  }
+
+  /** Whether a challenger's worse objective so far is within the noise of so few trials. */
+  private mayBeLuck(challenger: Candidate, trials: number): boolean {
+    const best = this.best as Candidate;
+    const noise = standardDeviation(best.objectives(this.trials)) / Math.sqrt(trials);
+    const gap = challenger.loss(trials) - best.loss(trials);
+    return gap > 0 && gap < LUCK * noise;
   }
 
   isFeasible(candidate: Candidate): boolean {
@@ -232,11 +208,7 @@ export class Search {
     const margin = (each: Candidate): number =>
       Math.floor(100 * marginOf(each.forecastExcesses(SAFE, trials)));
     const changes = (each: Candidate): number =>
-      this.own.filter((_, axis) => this.isChanged(each, axis)).length;
+      this.moves.own.filter((_, axis) => this.isChanged(each, axis)).length;
     return margin(b) - margin(a) || changes(a) - changes(b);
   }
-}
-
-function within(index: number, { length }: unknown[]): number {
-  return Math.min(length - 1, Math.max(0, index));
 }

@@ -14,7 +14,7 @@ import { Sample, shortfallOf } from './sample.ts';
 import { type Candidate, SAFE, Search } from './search.ts';
 
 /** Of the budget, by the end of each stage. What a stage leaves goes to the next. */
-const SPENT_BY = { search: 0.55, confirmation: 0.9 };
+const SPENT_BY = { search: 0.68, confirmation: 0.93 };
 
 export interface Tuning {
   result: TuneResult;
@@ -117,7 +117,7 @@ async function besideOwn(
   const { axes, objective, own: plan } = problem;
   const settings = Object.fromEntries(axes.map(({ path }) => [path, valueAt(plan.resolved, path)]));
   const own = new Sample(problem, {}, fresh.seed);
-  await budget.extend([own], Math.min(fresh.trials.length, budget.left));
+  await budget.extend([own], Math.min(fresh.trials.length, plan.scenario.runs, Math.ceil(budget.left / 2)));
   if (own.setAside || own.trials.length === 0) return { own: { settings, setAside: own.setAside } };
 
   const ofPath = amountOf(settings[objective.name] ?? (objective.name === 'workload.scale' ? 1 : undefined));

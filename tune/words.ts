@@ -142,10 +142,11 @@ function figuresTable(
     const means = [figures, theirs].map((each) => (each ? show(each.objective, objective.unit) : ''));
     rows.unshift([`mean ${objective.name}`, objective.goal, ...means]);
   }
+  const fewer = theirs && theirs.runs < figures.runs ? ` (${theirs.runs} of them)` : '';
   const which = isMany ? `; the ${MOST_CONSTRAINTS_SHOWN} tightest of ${figures.constraints.length}` : '';
   return {
     title: `In ${figures.runs} runs on fresh seeds (simulated, with 95% intervals${which})`,
-    head: ['figure', 'wanted', feasible ? 'best' : 'nearest', "file's own"],
+    head: ['figure', 'wanted', feasible ? 'best' : 'nearest', `file's own${fewer}`],
     rows,
   };
 }

@@ -2,7 +2,6 @@
 
 import { InputError, suggest } from '../../lib/input/errors.ts';
 import { FORMATS, type Format, PLAIN, type Role } from './formats.ts';
-import { isNumberOrDate } from './table.ts';
 
 /** What the caller wants of a file. */
 export interface Wanted {
@@ -103,4 +102,8 @@ function layoutOf(header: string[], { roles, named }: Wanted): Layout {
       .map((index) => ({ role, name: header[index] as string, index }));
   });
   return { format, columns };
+}
+
+export function isNumberOrDate(text: string): boolean {
+  return /^-?\d[\d\s.,:/TZE+-]{0,40}(?:[AP]M|[mun]?s)?$/i.test(text);
 }

@@ -3,7 +3,7 @@
 import { median } from 'simple-statistics';
 import type { Trace } from '../../engine/scenario/trace.ts';
 import { type NumberStyle, readTokens } from './numbers.ts';
-import { SUCCEEDED, UNREADABLE } from './statuses.ts';
+import { SUCCEEDED, UNREADABLE } from './status-codes.ts';
 import type { Table } from './table.ts';
 
 export type Counts = Pick<Trace, 'inputTokens' | 'outputTokens' | 'filled'>;

@@ -1,8 +1,8 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { InputError } from '../../lib/input/errors.ts';
-import { findHeader, type Wanted } from './columns.ts';
+import { findHeader, isNumberOrDate, type Wanted } from './columns.ts';
 import { MAX_HEADER_LINE } from './limits.ts';
-import { isNumberOrDate, Table } from './table.ts';
+import { Table } from './table.ts';
 
 /** The comma is last, so that in a file of one column it is a decimal mark. */
 const DELIMITERS = ['\t', ';', '|', ','];

@@ -1,7 +1,7 @@
 // Every format that loads with no configuration. `docs/traces.md` says which were tried on real files.
 
 import type { TraceOptions } from '../../engine/scenario/trace.ts';
-import { CANCELLED, SUCCEEDED, UNKNOWN_FAILURE } from './statuses.ts';
+import { CANCELLED, SUCCEEDED, UNKNOWN_FAILURE } from './status-codes.ts';
 
 export type TimeUnit = NonNullable<TraceOptions['timeUnit']>;
 

@@ -8,7 +8,7 @@ import type { Wanted } from './columns.ts';
 import { ROLES, type Role, type TimeUnit } from './formats.ts';
 import { numberReader } from './numbers.ts';
 import { type Requests, readRequests } from './requests.ts';
-import { SUCCEEDED, UNREADABLE } from './statuses.ts';
+import { SUCCEEDED, UNREADABLE } from './status-codes.ts';
 import type { Column } from './table.ts';
 import { momentsOf, sinceEarliest, UNIT_MS } from './times.ts';
 

@@ -1,15 +1,7 @@
 // How each request ended, as an HTTP status.
 
+import { CANCELLED, RATE_LIMITED, SUCCEEDED, UNKNOWN_FAILURE, UNREADABLE } from './status-codes.ts';
 import type { Table } from './table.ts';
-
-export const SUCCEEDED = 200;
-export const RATE_LIMITED = 429;
-/** The client left, which says nothing about the provider. */
-export const CANCELLED = 499;
-/** The log says that it failed, but gives no status. */
-export const UNKNOWN_FAILURE = 1;
-/** The cell is no status that we know. */
-export const UNREADABLE = 0;
 
 const WORDS: [RegExp, number][] = [
   [

@@ -1,5 +1,5 @@
 import { InputError } from '../../lib/input/errors.ts';
-import type { Layout, Wanted } from './columns.ts';
+import { isNumberOrDate, type Layout, type Wanted } from './columns.ts';
 import type { Role } from './formats.ts';
 import { MAX_ROWS, TOO_MANY_ROWS } from './limits.ts';
 
@@ -13,10 +13,6 @@ export interface Column {
 }
 
 const NO_VALUE = /^(?:null|none|nan|n\/?a|\\N)$/i;
-
-export function isNumberOrDate(text: string): boolean {
-  return /^-?\d[\d\s.,:/TZE+-]{0,40}(?:[AP]M|[mun]?s)?$/i.test(text);
-}
 
 /** The wanted cells as text. They are kept whole because a late cell can settle how to read an early one. */
 export class Table {
