@@ -2,6 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { stringify } from 'yaml';
@@ -15,6 +16,12 @@ import { builtInAsYaml } from '../runner/scenario/starter-built-in.ts';
 import type { Contents, Offer } from './messages.ts';
 import { WORDS } from './page/words.ts';
 
+const SIMULATION_ALIASES = {
+  'csv-stringify/sync': 'csv-stringify/browser/esm/sync',
+  // The figures' specifications need Vega's scales alone, and its index would bring 400 kB more.
+  vega: createRequire(createRequire(import.meta.url).resolve('vega')).resolve('vega-scale'),
+};
+
 export async function writePlayground(file: string, sources: Source[], language: Language): Promise<void> {
   const offers = sources.map(offerOf);
   const twin = offers.find(({ name }, index) => offers.findIndex((other) => other.name === name) < index);
@@ -22,7 +29,7 @@ export async function writePlayground(file: string, sources: Source[], language:
   const [script, style, simulation, drawing, fonts] = await Promise.all([
     bundle('page/main.ts'),
     bundle('page/style.css'),
-    bundle('simulation/main.ts'),
+    bundle('simulation/main.ts', SIMULATION_ALIASES),
     bundle('drawing/main.ts'),
     Promise.all(
       Object.entries(FONT_FILES).map(async ([weight, ttf]) => [weight, await readFile(ttf, 'base64')]),
@@ -67,11 +74,11 @@ function shareable({ $schema: _, ...raw }: Source['raw']): string {
   return stringify(raw, (key, value) => (key === 'apiKey' && typeof value === 'string' ? undefined : value));
 }
 
-async function bundle(entry: string): Promise<string> {
+async function bundle(entry: string, alias?: Record<string, string>): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [`./${entry}`],
     absWorkingDir: fileURLToPath(new URL('.', import.meta.url)),
-    alias: { 'csv-stringify/sync': 'csv-stringify/browser/esm/sync' },
+    alias,
     bundle: true,
     minify: true,
     charset: 'utf8',
