@@ -36,6 +36,8 @@ export interface ReplayedArm {
   counts: Record<State | 'refused', Steps>;
   providers: { name: string; slots?: number; busy: Steps }[];
   billedTokens: Steps;
+  /** Of the completed jobs, those whose answer the provider knows to be cut. */
+  falseCompletions: number;
   /** When each request was sent. */
   sent: number[];
   endMs: number;

@@ -18,10 +18,18 @@ interface Part {
 
 export function armPanel(words: Words, arm: ReplayedArm, scale: Scale, onChoose: OnChoose): Part {
   const over = element('span', { class: 'over' }, filled(words.over, { time: formatValue(arm.endMs, 'ms') }));
+  const falsely =
+    arm.falseCompletions > 0 &&
+    element('b', { class: 'worse' }, filled(words.falselyDone, { count: arm.falseCompletions }));
   const counts = scale.marks.map((mark) => count(words[mark], mark, arm.counts[mark]));
   const gauges = [
     ...(scale.mostBusy > 0 ? arm.providers : []).map(({ name, slots, busy }) =>
-      gauge([words.slots, name && element('bdi', {}, ` (${name})`)], busy, slots ?? scale.mostBusy, slots),
+      gauge(
+        [slots ? words.slots : words.busy, name && element('bdi', {}, ` (${name})`)],
+        busy,
+        slots ?? scale.mostBusy,
+        slots,
+      ),
     ),
     ...(scale.longestQueue > 0 ? [gauge([words.queue], arm.counts.waiting, scale.longestQueue)] : []),
     ...(scale.largestBill > 0 ? [gauge([words.bill], arm.billedTokens, scale.largestBill)] : []),
@@ -34,6 +42,7 @@ export function armPanel(words: Words, arm: ReplayedArm, scale: Scale, onChoose:
     { class: 'arm' },
     element('div', { class: 'heading' }, element('h4', {}, arm.label), over),
     clients.root,
+    falsely,
     arm.jobs.length < arm.jobCount && element('small', {}, sample),
     element(
       'ul',
@@ -50,7 +59,7 @@ export function armPanel(words: Words, arm: ReplayedArm, scale: Scale, onChoose:
   return {
     root,
     show(time, holdMs) {
-      over.classList.toggle('not-yet', time < arm.endMs);
+      root.classList.toggle('unfinished', time < arm.endMs);
       for (const part of parts) part.show(time, holdMs);
     },
   };

@@ -1,44 +1,41 @@
 // The page's script.
 
+import type { Language } from '../../report/specs/wording/wording.ts';
 import { addFonts } from '../fonts.ts';
 import type { Contents } from '../messages.ts';
-import { button, element } from './dom.ts';
-import { fragmentOf, languageIn } from './link.ts';
+import { button, element, fill } from './dom.ts';
+import { languageIn } from './link.ts';
 import { Playground } from './playground.ts';
 import { WORDS } from './words.ts';
 
 const contents: Contents = JSON.parse(document.getElementById('contents')?.textContent as string);
-const fragment = (): string => location.hash.slice(1);
-const language = languageIn(fragment()) ?? contents.language;
-const words = WORDS[language];
+let playground: Playground | undefined;
 
-const playground = new Playground(contents, language);
-playground.follow(fragment());
-addFonts(document.fonts, contents.fonts);
-
-addEventListener('hashchange', () => {
-  if ((languageIn(fragment()) ?? language) === language) playground.follow(fragment());
-  else location.reload();
-});
-
-const other = language === 'en' ? 'ar' : 'en';
-async function changeLanguage(): Promise<void> {
-  location.hash = await fragmentOf(playground.choice, other);
+function openIn(language: Language): Playground {
+  const words = WORDS[language];
+  const other = language === 'en' ? 'ar' : 'en';
+  const opened = new Playground(contents, language);
+  playground?.close();
+  playground = opened;
+  function changeLanguage(): void {
+    openIn(other).choose(opened.choice);
+    document.getElementById('language')?.focus();
+  }
+  Object.assign(document.documentElement, { lang: language, dir: language === 'ar' ? 'rtl' : 'ltr' });
+  document.title = words.title;
+  const toggle = button(words.otherLanguage, changeLanguage, { id: 'language', lang: other });
+  const masthead = element('div', { class: 'masthead' }, element('h1', {}, words.title), toggle);
+  const lead = element('p', { class: 'note' }, `${words.lead} ${words.authorship}`);
+  fill(document.body, element('header', {}, masthead, lead), opened.root);
+  return opened;
 }
 
-Object.assign(document.documentElement, { lang: language, dir: language === 'ar' ? 'rtl' : 'ltr' });
-document.title = words.title;
-document.body.append(
-  element(
-    'header',
-    {},
-    element(
-      'div',
-      { class: 'masthead' },
-      element('h1', {}, words.title),
-      button(words.otherLanguage, changeLanguage, { lang: other }),
-    ),
-    element('p', { class: 'note' }, `${words.lead} ${words.authorship}`),
-  ),
-  playground.root,
-);
+function followLink(): void {
+  const fragment = location.hash.slice(1);
+  const language = languageIn(fragment) ?? playground?.language ?? contents.language;
+  (playground?.language === language ? playground : openIn(language)).follow(fragment);
+}
+
+followLink();
+addEventListener('hashchange', followLink);
+addFonts(document.fonts, contents.fonts);

@@ -5,7 +5,7 @@ import type { Answer, Question } from '../messages.ts';
 import type { ReplayedArm } from '../replay.ts';
 import { armPanel } from './arm.ts';
 import { button, element, fill, setText } from './dom.ts';
-import { SPEEDS, scaleOf, usualSpeed } from './scale.ts';
+import { fittingSpeed, type Scale, SPEEDS, scaleOf } from './scale.ts';
 import { filled, type Words } from './words.ts';
 
 const SCRUBBER_STEPS = 500;
@@ -19,11 +19,7 @@ export class Player {
   private readonly toggle = button('', () => (this.frame ? this.pause() : this.play()), { class: 'play' });
   private readonly scrubber = element('input', { type: 'range', min: 0, max: SCRUBBER_STEPS });
   private readonly clock = element('b', { class: 'clock', dir: 'ltr' });
-  private readonly speed = element(
-    'select',
-    {},
-    SPEEDS.map((value) => element('option', { value }, `${value}×`)),
-  );
+  private readonly speed = element('select');
   private readonly point = element('select');
   private readonly run = element('input', { type: 'number', min: 1, required: true });
   private readonly pointField: HTMLElement;
@@ -31,7 +27,7 @@ export class Player {
   private readonly notes = element('p', { class: 'note' });
   private readonly story = element('div', { class: 'story', tabindex: -1, hidden: true });
   private panels: ReturnType<typeof armPanel>[] = [];
-  private endMs = 1;
+  private scale: Scale = scaleOf({ arms: [], armsLeftOut: 0 });
   private time = 0;
   private frame = 0;
   private chosen: { title: string; mark: HTMLElement } | undefined;
@@ -42,10 +38,12 @@ export class Player {
   ) {
     const field = (label: string, input: HTMLElement): HTMLElement => element('label', {}, label, input);
     this.pointField = field(words.point, this.point);
+    const speeds = SPEEDS.map((value) => element('option', { value }, `${value}×`));
+    fill(this.speed, element('option', { value: 0 }, words.auto), speeds);
     this.scrubber.ariaLabel = words.time;
     this.scrubber.addEventListener('input', () => {
       this.pause();
-      this.show((this.scrubber.valueAsNumber / SCRUBBER_STEPS) * this.endMs);
+      this.show((this.scrubber.valueAsNumber / SCRUBBER_STEPS) * this.scale.endMs);
     });
     for (const input of [this.point, this.run]) {
       input.addEventListener('change', () => {
@@ -74,8 +72,8 @@ export class Player {
   load({ replay, watched, points, runs }: Answer & { kind: 'replay' }): void {
     const { words } = this;
     const scale = scaleOf(replay);
-    this.endMs = scale.endMs;
-    this.speed.value = String(usualSpeed(replay, scale));
+    this.scale = scale;
+    this.setStale(false);
     fill(
       this.point,
       points.map((name) => element('option', {}, name)),
@@ -99,8 +97,14 @@ export class Player {
     this.chosen = undefined;
     // Who asks for less motion gets the run's end, and can still play or scrub it.
     this.pause();
-    this.show(this.endMs);
+    this.show(this.scale.endMs);
     if (!matchMedia('(prefers-reduced-motion: reduce)').matches) this.play();
+  }
+
+  /** A run of an earlier choice can no longer be asked about. */
+  setStale(isStale: boolean): void {
+    this.root.classList.toggle('stale', isStale);
+    this.root.inert = isStale;
   }
 
   pause(): void {
@@ -142,6 +146,10 @@ export class Player {
     story.focus();
   }
 
+  private get rate(): number {
+    return Number(this.speed.value) || fittingSpeed(this.scale, this.time);
+  }
+
   private choose({ name, label }: ReplayedArm, job: number, mark: HTMLElement): void {
     this.chosen?.mark.classList.remove('chosen');
     mark.classList.add('chosen');
@@ -150,14 +158,14 @@ export class Player {
   }
 
   private play(): void {
-    if (this.time >= this.endMs) this.show(0);
+    if (this.time >= this.scale.endMs) this.show(0);
     this.toggle.textContent = this.words.pause;
     let last: number | undefined;
     const advance = (now: number): void => {
       const passed = Math.min(now - (last ?? now), LONGEST_FRAME_MS);
       last = now;
-      this.show(Math.min(this.endMs, this.time + passed * Number(this.speed.value)));
-      if (this.time < this.endMs) this.frame = requestAnimationFrame(advance);
+      this.show(Math.min(this.scale.endMs, this.time + passed * this.rate));
+      if (this.time < this.scale.endMs) this.frame = requestAnimationFrame(advance);
       else this.pause();
     };
     this.frame = requestAnimationFrame(advance);
@@ -165,10 +173,10 @@ export class Player {
 
   private show(time: number): void {
     this.time = time;
-    this.scrubber.valueAsNumber = (time / this.endMs) * SCRUBBER_STEPS;
+    this.scrubber.valueAsNumber = (time / this.scale.endMs) * SCRUBBER_STEPS;
     const reading = formatValue(Math.round(time), 'ms');
     this.scrubber.ariaValueText = reading;
     setText(this.clock, reading);
-    for (const panel of this.panels) panel.show(time, REFUSAL_MS * Number(this.speed.value));
+    for (const panel of this.panels) panel.show(time, REFUSAL_MS * this.rate);
   }
 }

@@ -37,6 +37,7 @@ export class Playground {
   });
   private readonly notice = element('div', { id: 'notice', role: 'alert' });
   private readonly problem = element('div', { id: 'problem', role: 'alert' });
+  private readonly workers: Worker[] = [];
   private turn = 0;
   private typing: ReturnType<typeof setTimeout> | undefined;
   /** Until a link's scenario has been planned, an error in it is the link's. */
@@ -44,7 +45,7 @@ export class Playground {
 
   constructor(
     private readonly contents: Contents,
-    private readonly language: Language,
+    readonly language: Language,
   ) {
     const { offers, fonts, workers } = contents;
     const words = WORDS[language];
@@ -53,6 +54,7 @@ export class Playground {
     const start = (source: string): Worker => {
       const worker = startWorker(source, { fonts, language });
       worker.onerror = ({ message }) => this.complain(this.notice, words.broken, message);
+      this.workers.push(worker);
       return worker;
     };
     this.simulation = start(workers.simulation);
@@ -91,6 +93,12 @@ export class Playground {
       this.choose(this.defaults());
       this.complain(this.notice, this.words[error.phrase]);
     }
+  }
+
+  close(): void {
+    clearTimeout(this.typing);
+    this.player.pause();
+    for (const worker of this.workers) worker.terminate();
   }
 
   private layOut(): HTMLElement {
@@ -146,7 +154,7 @@ export class Playground {
     this.choose({ name: this.choice.name, settings: [], yaml: yaml === this.offer.yaml ? undefined : yaml });
   }
 
-  private choose(choice: Choice): void {
+  choose(choice: Choice): void {
     const { words } = this;
     if (choice.name !== this.choice.name) this.controls.clear();
     this.choice = choice;
@@ -164,7 +172,7 @@ export class Playground {
       offer.isBuiltIn && choice.yaml === undefined ? words.statedBuiltIn : words.statedYours;
     this.reset.textContent = offer.isBuiltIn ? words.resetBuiltIn : words.resetYours;
     this.controls.show(choice.settings);
-    this.player.root.classList.add('stale');
+    this.player.setStale(true);
     this.results.outdate(offer.name);
     this.takeAway.csv.disabled = true;
     fill(this.notice);
@@ -182,7 +190,6 @@ export class Playground {
     } else if (answer.kind === 'replay') {
       fill(this.problem);
       this.root.classList.remove('halted');
-      this.player.root.classList.remove('stale');
       this.player.load(answer);
     } else if (answer.kind === 'results') {
       this.results.show(name, answer.results);

@@ -3,13 +3,17 @@
 import { peakOf, type Replay, type ReplayedArm, STATES } from '../replay.ts';
 
 export const BINS = 120;
-export const SPEEDS = [0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20, 50, 100, 500, 2000, 10_000];
+export const SPEEDS = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 100, 1000];
+const AN_ARM_MS = 8000;
+const WIDEST_RATIO = 100;
 
 const MARKS = [...STATES.slice(1, 4), 'refused', ...STATES.slice(4)] as Mark[];
 export type Mark = Exclude<keyof ReplayedArm['counts'], 'unborn'>;
 
 export interface Scale {
   endMs: number;
+  /** Each arm's, from the soonest. */
+  ends: number[];
   /** Those that occur in some arm. */
   marks: Mark[];
   mostBusy: number;
@@ -26,6 +30,7 @@ export function scaleOf({ arms }: Replay): Scale {
   );
   return {
     endMs,
+    ends: arms.map((arm) => arm.endMs).sort((a, b) => a - b),
     marks: MARKS.filter((mark) => most(({ counts }) => peakOf(counts[mark])) > 0),
     mostBusy: most(({ providers }) => Math.max(...providers.map(({ busy }) => peakOf(busy)))),
     longestQueue: most(({ counts }) => peakOf(counts.waiting)),
@@ -40,9 +45,8 @@ export function requestsByBin({ sent }: ReplayedArm, endMs: number): number[] {
   return bins;
 }
 
-/** Slow enough to give the quickest arm a few seconds, as long as the whole takes under a minute. */
-export function usualSpeed({ arms }: Replay, { endMs }: Scale): number {
-  const wanted = Math.max(Math.min(...arms.map((arm) => arm.endMs)) / 6000, endMs / 30_000);
-  const miss = (speed: number): number => Math.abs(Math.log(speed / wanted));
-  return SPEEDS.reduce((best, speed) => (miss(speed) < miss(best) ? speed : best));
+/** The arm that ends next gets some seconds on the screen, so that one 100× quicker than another is still seen. */
+export function fittingSpeed({ ends, endMs }: Scale, time: number): number {
+  const next = ends.find((end) => end > time) ?? endMs;
+  return Math.max(next, endMs / WIDEST_RATIO) / AN_ARM_MS;
 }

@@ -14,7 +14,7 @@ let current = new AbortController();
 let session: Session | undefined;
 let command = '';
 
-async function* answersTo(question: Question): AsyncGenerator<Answer> {
+async function* answersTo(question: Question): AsyncGenerator<Answer | undefined> {
   if (question.kind === 'choose') yield* choose(question);
   else if (!session) return;
   else if (question.kind === 'watch') yield await session.watch(question.watched);
@@ -22,7 +22,7 @@ async function* answersTo(question: Question): AsyncGenerator<Answer> {
   else yield { kind: 'story', rows: await session.story(question.arm, question.job) };
 }
 
-async function* choose({ offer, choice }: Question & { kind: 'choose' }): AsyncGenerator<Answer> {
+async function* choose({ offer, choice }: Question & { kind: 'choose' }): AsyncGenerator<Answer | undefined> {
   current.abort();
   current = new AbortController();
   const { signal } = current;
@@ -50,7 +50,7 @@ self.onmessage = async ({ data }: MessageEvent<Setup | Numbered<Question>>) => {
   }
   const send = (answer: Answer): void => postMessage({ ...answer, turn: data.turn });
   try {
-    for await (const answer of answersTo(data)) send(answer);
+    for await (const answer of answersTo(data)) if (answer) send(answer);
   } catch (error) {
     send({
       kind: 'problem',

@@ -27,7 +27,7 @@ const STATE_IN: Partial<Record<Move['state'], State>> = {
   lost: 'lost',
 };
 
-export function replayOf({ cell, attempts, jobs }: Recording, label: string): ReplayedArm {
+export function replayOf({ cell, attempts, jobs, result }: Recording, label: string): ReplayedArm {
   const attemptsOf = new Map([...jobs.keys()].map((id) => [id, [] as AttemptFields[]]));
   for (const attempt of attempts) attemptsOf.get(attempt.job)?.push(attempt);
   const all = [...jobs]
@@ -53,6 +53,7 @@ export function replayOf({ cell, attempts, jobs }: Recording, label: string): Re
       busy: stepsOf(generations.filter(({ provider = '' }) => provider === name).flatMap(slotOf)),
     })),
     billedTokens,
+    falseCompletions: result.metrics.false_completions ?? 0,
     sent: attempts.map(({ sent_ms }) => sent_ms).sort((a, b) => a - b),
     endMs: Math.max(...[billedTokens, ...Object.values(counts)].map(({ times }) => times.at(-1) ?? 0)),
   };

@@ -27,6 +27,7 @@ export class Session {
   /** Those of the watched run. */
   private recordings: Recording[] = [];
   private watchedRun = 1;
+  private watches = 0;
   /** Those that the figures follow until the median run is known. */
   private firstDrawn: Recording[] | undefined;
   private evaluation: Evaluation | undefined;
@@ -40,13 +41,17 @@ export class Session {
     for (const cell of plan.cells) this.results.set(cell, []);
   }
 
-  async watch(wanted: Watched): Promise<Answer> {
+  /** Gives nothing if another run has been asked for meanwhile. */
+  async watch(wanted: Watched): Promise<Answer | undefined> {
     const { plan, points, words } = this;
     const { runs, figures } = plan.scenario;
     const point = points[wanted.point ?? -1] ?? this.pointAt(figures[0]?.at);
     const run = Math.min(wanted.run, runs);
     const cells = this.cellsAt(point);
-    this.recordings = await this.recordAll(cells.slice(0, MOST_ARMS_ANIMATED), run);
+    const turn = ++this.watches;
+    const recordings = await this.recordAll(cells.slice(0, MOST_ARMS_ANIMATED), run);
+    if (turn < this.watches) return undefined;
+    this.recordings = recordings;
     this.watchedRun = run;
     const { record: about } = experimentOf(plan, NO_RUNS, { attempts: [], pending: [] });
     const voice = new PageVoice(words, about);
