@@ -245,10 +245,6 @@ export type ClientOptions =
       };
     }
   | {
-      dialect?: 'anthropic' | 'openai' | 'responses';
-      acceptDone?: boolean;
-      acceptEmpty?: boolean;
-      maxTokensAs?: 'max_completion_tokens' | 'max_tokens';
       deadline?: string;
       idempotencyKey?: boolean;
       retry?: RetryOptions[] | RetryOptions;
@@ -402,6 +398,10 @@ export type ClientOptions =
           };
         };
       };
+      dialect?: 'anthropic' | 'openai' | 'responses';
+      acceptDone?: boolean;
+      acceptEmpty?: boolean;
+      maxTokensAs?: 'max_completion_tokens' | 'max_tokens';
       baseURL: string;
       apiKey: string;
       model?: string;
