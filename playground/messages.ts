@@ -20,6 +20,8 @@ export type Fonts = Record<string, string>;
 export interface Contents {
   language: Language;
   offers: Offer[];
+  /** The name of the one that the page opens with. */
+  first: string;
   fonts: Fonts;
   workers: { simulation: string; drawing: string };
 }
@@ -33,7 +35,7 @@ export interface Choice {
   settings: string[];
 }
 
-/** The run that is animated. `point` counts the sweep's points from 0; default: that of the first figure. */
+/** The run that is animated. `point` counts the sweep's points from 0; default: `firstWatched`. */
 export interface Watched {
   point?: number;
   run: number;

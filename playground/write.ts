@@ -38,6 +38,7 @@ export async function writePlayground(file: string, sources: Source[], language:
   const contents: Contents = {
     language,
     offers,
+    first: firstOf(offers),
     fonts: Object.fromEntries(fonts),
     workers: { simulation, drawing },
   };
@@ -55,6 +56,12 @@ export async function writePlayground(file: string, sources: Source[], language:
     <script type="module">${new Html(script)}</script></body></html>
   `;
   await writeWhole(file, page.markup);
+}
+
+/** Among the built-in experiments alone, the herd has the most to watch. */
+function firstOf(offers: Offer[]): string {
+  const herd = offers.every(({ isBuiltIn }) => isBuiltIn) && offers.find(({ name }) => name === 'herd-100');
+  return (herd || (offers[0] as Offer)).name;
 }
 
 function offerOf({ raw, defaultName, file }: Source): Offer {

@@ -76,6 +76,7 @@ export class Figures {
       element(
         'figcaption',
         {},
+        element('p', { class: 'sideways' }, words.sideways),
         element('p', {}, caption),
         element('details', {}, element('summary', {}, words.description), element('p', {}, description)),
         button(words.figure, save),

@@ -128,7 +128,7 @@ export class Player {
       );
     const table = element(
       'table',
-      { dir: 'ltr' },
+      {},
       element('thead', {}, row('th', [words.at, words.what, words.why])),
       element(
         'tbody',
@@ -139,7 +139,11 @@ export class Player {
     fill(
       story,
       element('div', { class: 'heading' }, element('h4', {}, chosen.title), button(words.close, close)),
-      element('div', { class: 'scrolls', tabindex: 0, role: 'group', 'aria-label': chosen.title }, table),
+      element(
+        'div',
+        { class: 'scrolls', dir: 'ltr', tabindex: 0, role: 'group', 'aria-label': chosen.title },
+        table,
+      ),
     );
     story.onkeydown = ({ key }) => void (key === 'Escape' && close());
     story.hidden = false;

@@ -81,12 +81,8 @@ export class Playground {
 
   async follow(fragment: string): Promise<void> {
     try {
-      this.choose(
-        await choiceIn(
-          fragment,
-          this.contents.offers.map(({ name }) => name),
-        ),
-      );
+      const { first, offers } = this.contents;
+      this.choose(await choiceIn(fragment, [first, ...offers.map(({ name }) => name)]));
       this.isFromLink = this.choice.yaml !== undefined || this.choice.settings.length > 0;
     } catch (error) {
       if (!(error instanceof BadLink)) throw error;
@@ -147,7 +143,7 @@ export class Playground {
   }
 
   private defaults(): Choice {
-    return { name: (this.contents.offers[0] as Offer).name, settings: [] };
+    return { name: this.contents.first, settings: [] };
   }
 
   private edited(yaml: string): void {

@@ -16,7 +16,7 @@ export class ResultsView {
   ) {
     const { answer, tables, claims } = this.parts;
     const heading = element('div', { class: 'heading' }, element('h3', {}, words.allRuns), this.status);
-    this.root = element('section', { id: 'results' }, heading, answer, tables, figures.root, claims);
+    this.root = element('section', { id: 'results' }, heading, answer, figures.root, tables, claims);
     // A claim links to its figure, but here the address holds the state.
     claims.addEventListener('click', (event) => {
       const name = (event.target as Element).closest('a')?.hash.split('/').at(-1);

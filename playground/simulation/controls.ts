@@ -10,6 +10,7 @@ import { type SweptValue, sweptValue, tableValue } from '../../lib/results/point
 import { spellDuration } from '../../lib/time/duration.ts';
 import type { Wording } from '../../report/specs/wording/wording.ts';
 import type { ShownControl } from '../messages.ts';
+import { firstWatched } from './first-point.ts';
 
 const MOST_DERIVED = 12;
 const STOPS_IN_A_RANGE = 11;
@@ -116,8 +117,8 @@ export function showControl(
   // A word such as `unlimited` goes at the far end.
   const rank = (size: SweptValue): number => (typeof size === 'number' ? size : Number.MAX_VALUE);
   if (isSlider) options.sort((a, b) => rank(a.size) - rank(b.size));
-  const drawnAt = plan.scenario.figures[0]?.at?.[path];
-  const resting = drawnAt === undefined ? stated[0] : tableValue(drawnAt);
+  const watched = firstWatched(plan.scenario)[path];
+  const resting = watched === undefined ? stated[0] : tableValue(watched);
   return {
     label: words.local(label),
     kind: isSlider ? 'slider' : 'switch',

@@ -13,6 +13,7 @@ import { namedIn } from '../../report/specs/data/settings.ts';
 import { experimentOf, type Wording } from '../../report/specs/figures.ts';
 import { PageVoice } from '../../report/specs/wording/page-voice.ts';
 import type { Answer, Results, Watched } from '../messages.ts';
+import { firstWatched } from './first-point.ts';
 import { type Recording, record, STAGE } from './recording.ts';
 import { replayOf } from './replay.ts';
 import { resultsOf } from './results.ts';
@@ -44,8 +45,8 @@ export class Session {
   /** Gives nothing if another run has been asked for meanwhile. */
   async watch(wanted: Watched): Promise<Answer | undefined> {
     const { plan, points, words } = this;
-    const { runs, figures } = plan.scenario;
-    const point = points[wanted.point ?? -1] ?? this.pointAt(figures[0]?.at);
+    const { runs } = plan.scenario;
+    const point = points[wanted.point ?? -1] ?? this.pointAt(firstWatched(plan.scenario));
     const run = Math.min(wanted.run, runs);
     const cells = this.cellsAt(point);
     const turn = ++this.watches;
