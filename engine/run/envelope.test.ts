@@ -44,6 +44,20 @@ test.each([
   },
 );
 
+test("a class's deadline is not the client's, which fails at once only under its own", async () => {
+  const provider = { faults: [{ status: 429, retryAfter: '30m', until: '100ms' }] };
+  const classes = { chat: { herd: 1, deadline: '5m' }, later: { herd: 5, from: '1s', deadline: '2m' } };
+  const run = (arm) => runWork({ provider, workload: { classes } }, { retry: {}, ...arm });
+  expect((await run({ envelope: full() })).classes).toMatchObject({
+    chat: { cancelled: 1, wall_ms: 300_000 },
+    later: { completed: 5 },
+  });
+  expect((await run({ classes: { chat: { deadline: '5m' } } })).classes).toMatchObject({
+    chat: { failed: 1, cancelled: 0, wall_ms: 0 },
+    later: { completed: 5 },
+  });
+});
+
 describe.each(['virtual', 'real'])('on the %s clock', (clock) => {
   test.each([
     [{ status: 401 }, '401'],
