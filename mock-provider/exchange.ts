@@ -2,25 +2,13 @@ import type { Clock, Timer } from '../lib/time/clock.ts';
 import { ANNOUNCED_BREAKS } from './faults/fault.ts';
 import { Gateway } from './gateway.ts';
 import type { Generation } from './generation.ts';
+import type { Reader } from './reader.ts';
 import { errorRefusal, type Refusal } from './refusal.ts';
 import type { ProviderRequest } from './request.ts';
 import type { Script } from './script.ts';
 import type { ProviderSettings } from './settings.ts';
 
-/** A transport's ear: the typed events of one response. */
-export interface Reader {
-  /** Tokens may come in batches, as long as no silence grows this long. 0 asks for each on time. */
-  readonly patienceMs: number;
-  refuse(refusal: Refusal): void;
-  /** The headers: at once for a stream, with the text for a blocking answer. */
-  open(generation: Generation, replayed: boolean): void;
-  tokens(from: number, to: number): void;
-  keepAlive(): void;
-  /** The generation's scheduled ending, other than a reset or a stall. */
-  end(): void;
-  /** The connection is destroyed straight after these tokens are written. */
-  reset(from: number, to: number): void;
-}
+export type { Reader };
 
 /** One request at the provider, and the delivery of its answer. */
 export class Exchange {

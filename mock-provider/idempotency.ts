@@ -1,10 +1,5 @@
 import type { Generation } from './generation.ts';
-
-export interface Idempotency {
-  key: string;
-  /** Stands for the request's body. */
-  fingerprint: string;
-}
+import type { Idempotency } from './request.ts';
 
 /** Remembers which generation answered each key. Past its capacity it forgets the oldest. */
 export class KeyStore {

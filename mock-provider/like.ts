@@ -1,12 +1,29 @@
 // What `provider.like` stands for. Each value is from the vendor's own pages as of December 2026, unless
 // it says that it is assumed.
 
-import type { ProviderSettings } from './settings.ts';
+import { z } from 'zod';
+import type { LimitSettings } from '../lib/limits/rate-limits.ts';
 
-type Conventions = Pick<ProviderSettings, 'retryAfter' | 'retryAfterFormat' | 'idempotencyKeys'> & {
-  limits: Pick<NonNullable<ProviderSettings['limits']>, 'window' | 'charge' | 'countRejected' | 'per'>;
-  cache: Pick<NonNullable<ProviderSettings['cache']>, 'write' | 'countsAgainstLimits'>;
-};
+export const vendor = z.enum(['openai', 'anthropic', 'azure']);
+export const retryAfterFormat = z.enum([
+  'auto',
+  'seconds',
+  'ms',
+  'both',
+  'body',
+  'date',
+  'rfc850',
+  'asctime',
+  'junk',
+]);
+
+interface Conventions {
+  retryAfter: number | 'exact' | 'none';
+  retryAfterFormat: z.output<typeof retryAfterFormat>;
+  idempotencyKeys: boolean;
+  limits: Pick<LimitSettings, 'window' | 'charge' | 'per'> & { countRejected: boolean };
+  cache: { write: number; countsAgainstLimits: boolean };
+}
 
 /** With no `like`. */
 export const PLAIN: Conventions = {
@@ -17,7 +34,7 @@ export const PLAIN: Conventions = {
   cache: { write: 1, countsAgainstLimits: true },
 };
 
-export const LIKE: Record<NonNullable<ProviderSettings['like']>, Conventions> = {
+export const LIKE: Record<z.output<typeof vendor>, Conventions> = {
   openai: {
     // Assumed: the SDK reads both retry headers, but no page says when they are sent.
     retryAfter: 'exact',

@@ -1,6 +1,11 @@
 import type { FaultEffect } from './faults/fault.ts';
-import type { Idempotency } from './idempotency.ts';
 import type { Script } from './script.ts';
+
+export interface Idempotency {
+  key: string;
+  /** Stands for the request's body. */
+  fingerprint: string;
+}
 
 /** A request as the core sees it, whatever its dialect and transport. */
 export interface ProviderRequest {

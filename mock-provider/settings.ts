@@ -8,16 +8,15 @@ import { duration } from '../lib/time/duration.ts';
 import { CHAPTER_ANSWER } from './answer.ts';
 import { cacheKeys } from './cache.ts';
 import { faultRule } from './faults/rules.ts';
-import { gatewaySettings } from './gateway.ts';
-import { LIKE, PLAIN } from './like.ts';
+import { gatewaySettings } from './gateway-settings.ts';
+import { LIKE, PLAIN, retryAfterFormat, vendor } from './like.ts';
 
 /**
  * A `provider` block as it is written. The keys that `like` sets have no default here: once written out,
  * a default could not be told from an override when blocks are merged.
  */
 export const providerKeys = z.strictObject({
-  like: z
-    .enum(['openai', 'anthropic', 'azure'])
+  like: vendor
     .optional()
     .describe(
       'Counts limits, refuses and ignores idempotency keys as this provider does. Any key overrides it',
@@ -38,8 +37,7 @@ export const providerKeys = z.strictObject({
     .union([duration, z.enum(['exact', 'none'])])
     .optional()
     .describe('What a 429 tells the client; exact is the time until there is room. Default: 1s'),
-  retryAfterFormat: z
-    .enum(['auto', 'seconds', 'ms', 'both', 'body', 'date', 'rfc850', 'asctime', 'junk'])
+  retryAfterFormat: retryAfterFormat
     .optional()
     .describe('auto, the default, sends whole seconds, and retry-after-ms too where they would round'),
   limits: z

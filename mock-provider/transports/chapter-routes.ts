@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { check } from '../../lib/input/check.ts';
 import type { ServerDialect } from '../dialects/dialect.ts';
 import { openai } from '../dialects/openai.ts';
-import type { ProviderRequest } from '../provider.ts';
+import type { ProviderRequest } from '../request.ts';
 
 const count = z
   .string()

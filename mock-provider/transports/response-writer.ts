@@ -1,9 +1,9 @@
 import type { Encoder, Finish, Head, ServerDialect } from '../dialects/dialect.ts';
 import { DONE } from '../dialects/openai-common.ts';
 import { toolArguments } from '../dialects/tool-arguments.ts';
-import type { Reader } from '../exchange.ts';
 import type { Generation } from '../generation.ts';
 import type { Provider } from '../provider.ts';
+import type { Reader } from '../reader.ts';
 import { errorRefusal, type Refusal } from '../refusal.ts';
 import type { Schedule } from '../schedule.ts';
 import { limitHeaders } from '../wire/limit-headers.ts';
