@@ -185,3 +185,9 @@ test('every job ends once, the ledgers add up, and no timer is left', async () =
   });
   await fc.assert(property, { seed: 14, numRuns: 40 });
 });
+
+test('a fault for a model that no arm can ask for is refused', async () => {
+  const planFor = (model) => planWith({ provider: { faults: [{ status: 503, model }] } });
+  expect(await refusal(planFor('big'))).toContain('the model "big" would never apply');
+  expect((await planFor('tidegauge')).cells).toHaveLength(1);
+});

@@ -74,3 +74,12 @@ test.each([
 ])('users with %j are refused', async (keys, message) => {
   expect(await refusal(planWith({ workload: { users: { ...ONE_USER.users, ...keys } } }))).toContain(message);
 });
+
+test('a conversation that would outgrow a call is refused, unless there is no time for its turns', async () => {
+  const planFor = (time) =>
+    planWith({
+      workload: { users: { count: 1, for: time, think: '1s', turns: 1000 }, inputTokens: 100_000 },
+    });
+  expect(await refusal(planFor('1h'))).toContain('the limit for a call is 10,000,000');
+  expect((await planFor('1m')).cells).toHaveLength(1);
+});

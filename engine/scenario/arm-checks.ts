@@ -3,7 +3,9 @@
 import { problemIn } from '../../lib/client/check-policies.ts';
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
+import { DEFAULT_MODEL } from '../../mock-provider/dialects/request.ts';
 import type { WorkClass } from './classes.ts';
+import { isModule } from './client-shape.ts';
 import type { NamedProvider } from './providers.ts';
 import type { Arm } from './schema.ts';
 
@@ -39,4 +41,16 @@ function checkHedge(arm: Arm, { name, steps }: WorkClass, providers: NamedProvid
   if (!reached[0]?.settings.idempotencyKeys)
     refuse('The provider ignores idempotency keys: set its idempotencyKeys');
   if (!idempotencyKey) refuse('Add idempotencyKey: true');
+}
+
+/** A fault for a model that no arm can ask for would never strike, and the run would read as good news. */
+export function checkFaultModels(arms: Arm[], providers: NamedProvider[], locate: Locate): void {
+  if (arms.some(({ client }) => typeof client !== 'string' || isModule(client))) return;
+  for (const { name, settings } of providers) {
+    const model = settings.faults.find((rule) => (rule.model ?? DEFAULT_MODEL) !== DEFAULT_MODEL)?.model;
+    if (!model) continue;
+    throw new InputError(
+      `${locate(name ? ['providers', name] : ['provider'])}: a fault for the model "${model}" would never apply, since only a module or a command of yours chooses its model. Remove model from the rule, or give each model a provider of its own`,
+    );
+  }
 }

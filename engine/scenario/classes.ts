@@ -37,6 +37,12 @@ export async function classesOf(workload: Workload, loader: Loader, locate: Loca
         `${locate([...place, 'scale'])}: makes ${count(workClass.users.count)} users; the limit is ${count(LIMITS.users)}`,
       );
     }
+    const conversation = conversationTokens(workClass);
+    if (conversation > LIMITS.tokens) {
+      throw new InputError(
+        `${locate([...place, 'users'])}: a conversation grows to about ${count(Math.round(conversation))} tokens; the limit for a call is ${count(LIMITS.tokens)}. Use fewer turns or shorter ones`,
+      );
+    }
     classes.push(withDeadline(workClass, workClass.users?.patience));
   }
   // Traffic that is scaled down is made in full and then thinned.
@@ -72,6 +78,16 @@ export function expectedJobs({ herd, poisson = [], recorded, users, scale }: Wor
   if (users) return users.count * Math.ceil(users.for / (meanOf(users.think) + GUESSED_TURN_MS));
   const ofRates = [poisson].flat().reduce((total, rate) => total + (rate.perSecond * rate.for) / 1000, 0);
   return scale * (herd ?? recorded?.timesMs.length ?? ofRates);
+}
+
+/** The input of a conversation's last call, at the mean sizes. Nothing, unless the class has users. */
+function conversationTokens(workClass: WorkClass): number {
+  const { users, steps } = workClass;
+  if (!users) return 0;
+  const inputs = steps.map((step) => meanOf(step.inputTokens ?? workClass.inputTokens));
+  const outputs = steps.map((step) => meanOf(step.outputTokens ?? workClass.outputTokens));
+  const turns = Math.min(users.turns, expectedJobs(workClass) / users.count);
+  return turns * [...inputs, ...outputs].reduce((a, b) => a + b) - (outputs.at(-1) as number);
 }
 
 /** Refuses a warm-up that would leave nothing to measure, which would read as a run without a failure. */

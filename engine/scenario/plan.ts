@@ -6,7 +6,7 @@ import { InputError, suggest } from '../../lib/input/errors.ts';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';
 import { type Point, tableValue } from '../../lib/results/point.ts';
 import { type ProviderSettings, providerKeys, providerSettings } from '../../mock-provider/settings.ts';
-import { checkArm } from './arm-checks.ts';
+import { checkArm, checkFaultModels } from './arm-checks.ts';
 import { baselineOf } from './baseline.ts';
 import { checkWarmup, classesOf, type WorkClass, withDeadline } from './classes.ts';
 import { checkClientKeys } from './client-keys.ts';
@@ -91,6 +91,7 @@ export async function planOf(
       }));
       const locateArm: Locate = (path) => locateHere(['arms', armName, ...path]);
       checkArm(arm, providers, classes, locateArm);
+      checkFaultModels(Object.values(here.arms), providers, locateHere);
       checkClientKeys(arm, here.service, locateArm);
       await loader.checkClient(
         arm,
