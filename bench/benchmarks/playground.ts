@@ -52,7 +52,7 @@ export default async function playground({ scratch, rounds = 5 }: Setup): Promis
 
 function settled(page: Page): Promise<unknown> {
   const isDrawn = "document.querySelectorAll('[aria-busy=false] figure:not(.stale)').length === 3";
-  return page.waitForFunction(`(${isDrawn})`, undefined, { polling: 250, timeout: 120_000 });
+  return page.waitForFunction(isDrawn, undefined, { polling: 250, timeout: 120_000 });
 }
 
 /** By the page's own clock. A run counts as shown at the frame that follows it. */

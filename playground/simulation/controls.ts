@@ -35,7 +35,7 @@ export function controlsOf(plan: Plan, original: Control[] = []): Control[] {
 
 type Choices = [path: string, values: SweptValue[]];
 
-/** Each arm that sets such a key gets a control, among the values of all the arms. A lone number gets some around it. */
+/** Each arm that sets such a key gets a control, among the values of all the arms and some around them. */
 function variedBetweenArms({ resolved, source }: Plan): Choices[] {
   const arms = Object.entries(resolved.arms as Record<string, unknown>);
   return arms.flatMap(([name]) =>
@@ -45,7 +45,7 @@ function variedBetweenArms({ resolved, source }: Plan): Choices[] {
         const all = arms.map(([, arm]) => sweptValue.safeParse(valueAt(arm, key)).data);
         const values = [...new Set(all)].filter((value) => value !== undefined);
         if (new Set(all).size === 1 && arms.length > 1) return [];
-        return [[`arms.${name}.${key}`, values.length === 1 ? around(values[0] as SweptValue) : values]];
+        return [[`arms.${name}.${key}`, [...new Set(values.flatMap(around))]]];
       }),
   );
 }
