@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { evaluate } from '../engine/evaluate.ts';
@@ -16,7 +16,7 @@ import { csv, csvFiles, manifestIn } from './testing/folders.ts';
 const REFERENCE = join(ROOT, 'results/reference');
 const STALE = 'If the change is meant, run: npm run reference';
 /** These take most of the time of a whole run, so only a sample of their runs is repeated. */
-const HEAVY = ['retry-storm', 'aws-backoff', 'retry-strategies'];
+const HEAVY = ['retry-storm', 'aws-backoff', 'retry-strategies', 'failover', 'hedging', 'fleet'];
 const LIGHT = BUILT_INS.map(({ name }) => name).filter((name) => !HEAVY.includes(name));
 
 function verdictsIn(dir, names) {
@@ -32,7 +32,8 @@ test('the virtual rows of results/reference still come out the same', async () =
   const [kept, made] = [csvFiles(REFERENCE), csvFiles(out)];
   const isLight = (file) => LIGHT.includes(dirname(file));
   const files = Object.keys(kept).filter(isLight);
-  expect(Object.keys(made).filter(isLight), STALE).toEqual(files);
+  const isDue = (file) => isLight(file) && (file in kept || !file.endsWith('attempts.csv'));
+  expect(Object.keys(made).filter(isDue), STALE).toEqual(files);
   for (const name of files) {
     const virtual = kept[name].split('\n').filter((line) => line.split(',')[2] !== 'real');
     const lines = made[name].split('\n');
@@ -68,19 +69,25 @@ describe.each(HEAVY)('%s', (name) => {
   });
 });
 
-test('it keeps every table of the heavy experiments but the two largest', () => {
+test('it keeps the tables of the heavy experiments, but for their attempts', () => {
   const tables = HEAVY.flatMap((name) =>
-    ['runs', 'summary', 'comparison', 'attempts'].map((table) => `${name}/${table}.csv`),
+    ['runs', 'summary', 'comparison'].map((table) => `${name}/${table}.csv`),
   );
-  expect(tables.filter((file) => !existsSync(join(REFERENCE, file)))).toEqual([
-    'aws-backoff/attempts.csv',
-    'retry-strategies/attempts.csv',
-  ]);
+  expect(tables.filter((file) => !existsSync(join(REFERENCE, file)))).toEqual([]);
 });
 
-test('its page links only to files that are kept', () => {
+test('its page carries every figure and table that is not kept, but for the attempts and the playground', () => {
   const page = readFileSync(join(REFERENCE, 'index.html'), 'utf8');
-  const links = [...page.matchAll(/<a href="([^"#:]+)"/g)].map(([, path]) => path);
-  expect(links).toContain('gate/attempts.csv');
-  expect(links.filter((path) => !existsSync(join(REFERENCE, path)))).toEqual([]);
+  const links = [...page.matchAll(/<a href="([^"#:]+)"([^>]*)>/g)];
+  expect(links.map(([, path]) => path)).toContain('gate/attempts.csv');
+  // The page makes a PNG from the SVG that it carries.
+  const needed = links.filter(
+    ([, path, rest]) => !rest.includes('data-gzip') && !/\.png$|attempts\.csv$/.test(path),
+  );
+  expect(needed.map(([, path]) => path).filter((path) => !existsSync(join(REFERENCE, path)))).toEqual([]);
+});
+
+test('it is under 8 MB', () => {
+  const files = readdirSync(REFERENCE, { recursive: true }).map((name) => statSync(join(REFERENCE, name)));
+  expect(files.reduce((sum, { size }) => sum + size, 0)).toBeLessThan(8e6);
 });

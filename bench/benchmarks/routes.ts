@@ -34,7 +34,7 @@ export default async function routes({ trace, rounds = 7 }: Setup): Promise<Resu
   async function overPlain(name: 'ample' | 'scarce', quota: string): Promise<Reading> {
     const made = formatNumber((await runToEnd(cells[name])).requests);
     const label = `three providers with ${quota} each and 40 clients, over that (${made} requests)`;
-    return { label, unit: 'ratio', values: ratios(times[name], times.plain) };
+    return { label, unit: 'ratio', values: ratios(times[name], times.plain), target: { max: 2 } };
   }
   return {
     work: `An hour of ${formatNumber(jobs)} jobs, ${trace ? 'recorded' : 'generated'}`,
@@ -44,7 +44,7 @@ export default async function routes({ trace, rounds = 7 }: Setup): Promise<Resu
         unit: 'ms',
         values: times.plain,
       },
-      { ...(await overPlain('ample', 'that quota')), target: { max: 2 } },
+      await overPlain('ample', 'that quota'),
       await overPlain('scarce', 'a third of it'),
     ],
   };
