@@ -27,6 +27,11 @@ export function usualFigures(scenario: Scenario): Figure[] {
       // Those that have a bound come first, since the sweep draws it.
       metrics: [...new Set([...scenario.expect.map(({ metric }) => metric), ...metrics])].slice(0, 4),
     },
+    scenario.providers !== undefined && { name: 'providers', form: 'providers' },
+    Object.values(scenario.arms).some(({ route, hedge }) => route ?? hedge) && {
+      name: 'attempts',
+      form: 'attempts',
+    },
     hasEnvelope(scenario) && { name: 'backlog', form: 'backlog' },
   ];
   return figures.filter((figure) => figure !== false);

@@ -24,6 +24,7 @@ export const figure = z.strictObject({
     'outcomes',
     'answers',
     'backoff',
+    'providers',
   ]),
   title: localText.optional().describe('The lesson; default, and after a --set: computed from the runs'),
   caption: localText.optional().describe('The set-up, which opens the caption; left out after a --set'),

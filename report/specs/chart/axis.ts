@@ -13,6 +13,7 @@ export interface Axis {
   at(value: number): number;
   start: number;
   end: number;
+  ticks: number[];
   /** Vega-Lite's `scale` and `axis`. */
   scale: object;
   guide: object | null;
@@ -61,15 +62,17 @@ export function axis(words: Wording, options: AxisOptions): Axis {
   const notes = [symbol && words.verbatim(symbol), isLog && words.say('axis.log')].filter((note) => !!note);
   const fullTitle = title && notes.length > 0 ? `${title} (${words.list(notes as string[])})` : title;
   const type = isLog ? 'log' : 'linear';
+  const shown = ticks.filter((tick) => tick <= domain[1]);
   return {
     length,
     at: scale(type)().domain(domain).range([0, length]),
     start: domain[0],
     end: domain[1],
+    ticks: shown,
     scale: { type, domain, nice: false },
     guide: {
       title: fullTitle ? words.lines(fullTitle, length + 16, TEXT_STYLES.axis) : null,
-      values: ticks.filter((tick) => tick <= domain[1]),
+      values: shown,
       labelExpr: `format(datum.value / ${divisor}, '${isShortened ? '~s' : ',~r'}')`,
       labelFlush: false,
     },
@@ -79,12 +82,24 @@ export function axis(words: Wording, options: AxisOptions): Axis {
 /** An unseen axis whose values are pixels: from the left, or with `down` from the top. */
 export function pixels(length: number, direction: 'across' | 'down'): Axis {
   const domain = direction === 'down' ? [length, 0] : [0, length];
-  return { length, at: (value) => value, start: 0, end: length, scale: { domain, nice: false }, guide: null };
+  return {
+    length,
+    at: (value) => value,
+    start: 0,
+    end: length,
+    ticks: [],
+    scale: { domain, nice: false },
+    guide: null,
+  };
 }
 
 /** The same axis with its title left to a neighbour. */
 export function untitled(from: Axis): Axis {
   return { ...from, guide: { ...from.guide, title: null } };
+}
+
+export function withTicks(from: Axis, ticks: number[]): Axis {
+  return { ...from, ticks, guide: { ...from.guide, values: ticks } };
 }
 
 /** The same axis with only its grid. */

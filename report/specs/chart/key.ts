@@ -25,6 +25,8 @@ export const SHAPES = {
 
 const ENTRY_GAP = 22;
 const TEXT_GAP = 7;
+/** The longest dash shows its gap beside the symbol. */
+const DASHED_SWATCH = 48;
 
 /** Flows the entries over `width` pixels, starting `gutter` pixels left of the plots. */
 export function key(words: Wording, entries: KeyEntry[], width: number, gutter: number): View {
@@ -34,7 +36,7 @@ export function key(words: Wording, entries: KeyEntry[], width: number, gutter: 
   const texts: Datum[] = [];
   let [offset, top, bottom] = [0, 0, 0];
   for (const { label, shape, colour = INK, outline = 'none', dash } of entries) {
-    const swatch = dash ? 36 : 20;
+    const swatch = dash ? DASHED_SWATCH : 20;
     const lines = words.lines(label, width - swatch - TEXT_GAP, TEXT_STYLES.label);
     const extent = swatch + TEXT_GAP + widthOf(words, lines);
     if (offset + extent > width) [offset, top] = [0, bottom + 3];

@@ -19,3 +19,9 @@ test('arms that outnumber the colours still differ in colour or shape', () => {
   const [arms] = casts(Array.from({ length: 24 }, (_, index) => `arm-${index}`));
   expect(new Set(arms.map(({ colour, shape }) => colour + shape)).size).toBe(24);
 });
+
+test('a name that is labelled as something else takes no colour from its namesake', () => {
+  const records = [{ a: {}, none: { label: 'No cache' } }, { none: { label: 'No hedge' } }];
+  const [[first], [only]] = styleArms(records.map((arms) => ({ arguments: [], scenario: { arms } })));
+  expect(only.colour).toBe(first.colour);
+});

@@ -10,25 +10,27 @@ export interface StyledArm extends Named {
 }
 
 /**
- * Gives each name one look for the whole folder: the first that no arm beside it has in any experiment.
- * Returns each experiment's arms.
+ * Gives each arm one look for the whole folder: the first that no arm beside it has in any experiment.
+ * Arms are the same if both name and label are. Returns each experiment's arms.
  */
 export function styleArms(experiments: ExperimentRecord[]): StyledArm[][] {
-  const casts = experiments.map(({ scenario }) => Object.keys(scenario.arms));
+  const arms = experiments.map((record) =>
+    Object.keys(record.scenario.arms).map((name) => namedIn(record, 'arms', name)),
+  );
+  const casts = arms.map((own) => own.map(identityOf));
   const looks = new Map<string, number>();
-  for (const name of new Set(casts.flat())) {
-    const neighbours = casts.filter((cast) => cast.includes(name)).flat();
+  for (const identity of new Set(casts.flat())) {
+    const neighbours = casts.filter((cast) => cast.includes(identity)).flat();
     const taken = new Set(neighbours.map((neighbour) => looks.get(neighbour)));
     let look = 0;
     while (taken.has(look)) look++;
-    looks.set(name, look);
+    looks.set(identity, look);
   }
-  return experiments.map((record) =>
-    Object.keys(record.scenario.arms).map((name) => ({
-      ...namedIn(record, 'arms', name),
-      ...styleOf(looks.get(name) as number),
-    })),
-  );
+  return arms.map((own) => own.map((arm) => ({ ...arm, ...styleOf(looks.get(identityOf(arm)) as number) })));
+}
+
+function identityOf({ name, label }: Named): string {
+  return JSON.stringify([name, label]);
 }
 
 function styleOf(look: number): Omit<StyledArm, 'name'> {

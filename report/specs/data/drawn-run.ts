@@ -57,14 +57,16 @@ export class DrawnRun {
 
     this.count(attempt, 'offered', sent);
     if (isAnswered(attempt)) this.count(attempt, 'useful', ended);
+    // A hedged copy is neither new work nor a retry.
+    const isCopy = attempt.reason === 'hedge';
     if (attempt.attempt === 1) this.count(attempt, 'fresh', attempt.arrived_ms);
-    else if (this.openSteps.get(attempt.job) !== attempt.step) this.count(attempt, 'fresh', sent);
-    else {
+    else if (!isCopy && this.openSteps.get(attempt.job) !== attempt.step) this.count(attempt, 'fresh', sent);
+    else if (!isCopy) {
       const window = Math.floor(sent / RETRY_WINDOW_MS);
       this.retries.set(window, (this.retries.get(window) ?? 0) + 1);
     }
     if (attempt.job_state) this.openSteps.delete(attempt.job);
-    else if (attempt.step) this.openSteps.set(attempt.job, attempt.step);
+    else if (attempt.step && !isCopy) this.openSteps.set(attempt.job, attempt.step);
     this.keep(attempt);
   }
 

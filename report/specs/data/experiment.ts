@@ -21,18 +21,20 @@ export class Experiment {
   readonly claims: ClaimRow[];
   readonly groups: Runs[];
   readonly classRows: Row<'classes'>[];
+  readonly providerRows: Row<'providers'>[];
   private readonly byKey: Map<string, Runs>;
 
   constructor(
     readonly record: ExperimentRecord,
     readonly arms: StyledArm[],
-    { runs, classes, claims }: RunTables & { claims: ClaimRow[] },
+    { runs, classes, providers = [], claims }: RunTables & { claims: ClaimRow[] },
     readonly recorded: RowSource,
   ) {
     this.settings = settingsOf(record);
     this.claims = claims;
     this.groups = groupRows(runs);
     this.classRows = classes;
+    this.providerRows = providers;
     this.byKey = new Map(this.groups.map((group) => [keyOf(group), group]));
     this.points = pointsOf(this.groups);
     this.mainClock = mainClockOf(this.groups);

@@ -8,7 +8,8 @@ import { ACCENT, INK, TEXT_STYLES, TROUBLE } from '../chart/theme.ts';
 import { type AttemptRow, isAnswered } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
-import { attemptTip, findingOf, type JobHistory, nameEnding, oneJob } from './one-run.ts';
+import { attemptTip, findingOf, type JobHistory, nameEnding, nameUnanswered, oneJob } from './one-run.ts';
+import { byRoute } from './routes.ts';
 import { type Track, timeline } from './timeline.ts';
 
 export async function attempts(input: FormInput): Promise<Chart> {
@@ -26,7 +27,12 @@ export async function attempts(input: FormInput): Promise<Chart> {
       ending: nameEnding(words, history.attempts.at(-1) as AttemptRow),
     }),
     end: history.to - history.from,
-    tracks: [sentTrack(words, history), ...waitTracks(words, history)],
+    tracks: [
+      ...byRoute(words, history.attempts, words.say('track.attempts')).map(([label, own]) =>
+        sentTrack(words, label, { ...history, attempts: own }),
+      ),
+      ...waitTracks(words, history),
+    ],
   }));
   const { title, facts } = findingOf(input, point, histories, clause, (history) => history.attempts.length);
   const all = histories.flatMap((history) => history.attempts);
@@ -37,9 +43,9 @@ export async function attempts(input: FormInput): Promise<Chart> {
     key: [
       ...(all.every(isAnswered)
         ? []
-        : [{ label: words.say('key.unanswered'), shape: SHAPES.tick, colour: TROUBLE }]),
+        : [{ label: nameUnanswered(words, all), shape: SHAPES.tick, colour: TROUBLE }]),
       ...(all.some(isAnswered) ? [{ label: words.say('key.answered'), shape: 'circle' }] : []),
-      ...(groups.some(({ tracks }) => tracks.length > 1)
+      ...(histories.some((history) => waitTracks(words, history).length > 0)
         ? [{ label: words.say('key.waiting'), shape: SHAPES.bar, colour: ACCENT }]
         : []),
     ],
@@ -47,7 +53,7 @@ export async function attempts(input: FormInput): Promise<Chart> {
   };
 }
 
-function sentTrack(words: Wording, { attempts: made, from, to }: JobHistory): Track {
+function sentTrack(words: Wording, label: string, { attempts: made, from, to }: JobHistory): Track {
   const draw = (y: number): Layer[] => {
     const mark = (attempt: AttemptRow): Datum => ({
       x: (attempt.ended_ms ?? to) - from,
@@ -71,7 +77,7 @@ function sentTrack(words: Wording, { attempts: made, from, to }: JobHistory): Tr
       { mark: { type: 'point', size: 110, color: INK }, data: made.filter(isAnswered).map(mark) },
     ];
   };
-  return { label: words.say('track.attempts'), draw };
+  return { label, draw };
 }
 
 /** Before an attempt leaves, it sleeps, then waits for a provider, at the gate and at the limiter. */

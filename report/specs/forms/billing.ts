@@ -18,6 +18,7 @@ import {
   nameEnding,
   oneJob,
 } from './one-run.ts';
+import { byRoute } from './routes.ts';
 import { type Track, timeline } from './timeline.ts';
 
 const MOST_GENERATIONS = 6;
@@ -30,6 +31,7 @@ interface BilledGeneration {
   readUntil: number;
   end: number;
   tokens: number;
+  provider: string | undefined;
 }
 
 export async function billing(input: FormInput): Promise<Chart> {
@@ -54,7 +56,9 @@ export async function billing(input: FormInput): Promise<Chart> {
       }),
       end: Math.max(history.to - history.from, ...shown.map(({ end }) => end)),
       tracks: [
-        clientTrack(words, history),
+        ...byRoute(words, history.attempts, words.say('track.client')).map(([label, own]) =>
+          clientTrack(words, label, { ...history, attempts: own }),
+        ),
         ...shown.map((each, index) => generationTrack(words, each, index + 1)),
       ],
     };
@@ -80,22 +84,30 @@ export async function billing(input: FormInput): Promise<Chart> {
 }
 
 function generationsOf({ attempts, from, to }: JobHistory): BilledGeneration[] {
-  return attempts.flatMap((attempt) => {
-    const { generation_start_ms: start, generation_end_ms: end = to, billed_tokens: tokens = 0 } = attempt;
-    if (start === undefined || attempt.replayed) return [];
-    // With an idempotency key, a later attempt reads the generation that this one started.
-    const readers = attempts.filter(
-      (each) => each === attempt || (each.replayed && each.generation_start_ms === start),
-    );
-    const lastRead = Math.max(
-      start,
-      ...readers.map((each) => (isAnswered(each) ? end : (each.last_text_ms ?? start))),
-    );
-    return { start: start - from, readUntil: Math.min(lastRead, end) - from, end: end - from, tokens };
-  });
+  return attempts
+    .toSorted((a, b) => a.attempt - b.attempt)
+    .flatMap((attempt) => {
+      const { generation_start_ms: start, generation_end_ms: end = to, billed_tokens: tokens = 0 } = attempt;
+      if (start === undefined || attempt.replayed) return [];
+      // With an idempotency key, a later attempt reads the generation that this one started.
+      const readers = attempts.filter(
+        (each) => each === attempt || (each.replayed && each.generation_start_ms === start),
+      );
+      const lastRead = Math.max(
+        start,
+        ...readers.map((each) => (isAnswered(each) ? end : (each.last_text_ms ?? start))),
+      );
+      return {
+        start: start - from,
+        readUntil: Math.min(lastRead, end) - from,
+        end: end - from,
+        tokens,
+        provider: attempt.provider,
+      };
+    });
 }
 
-function clientTrack(words: Wording, history: JobHistory): Track {
+function clientTrack(words: Wording, label: string, history: JobHistory): Track {
   const { attempts, from, to } = history;
   const draw = (middle: number, x: Axis): Layer[] => {
     const endOf = (attempt: AttemptRow): number => (attempt.ended_ms ?? to) - from;
@@ -114,12 +126,15 @@ function clientTrack(words: Wording, history: JobHistory): Track {
       { mark: { type: 'text' }, data: withoutCollisions(words, x, endings.toReversed()) },
     ];
   };
-  return { label: words.say('track.client'), before: 15, draw };
+  return { label, before: 15, draw };
 }
 
 function generationTrack(words: Wording, generation: BilledGeneration, number: number): Track {
-  const { start, readUntil, end, tokens } = generation;
-  const label = words.say('track.generation', { n: number });
+  const { start, readUntil, end, tokens, provider } = generation;
+  const label =
+    provider === undefined
+      ? words.say('track.generation', { n: number })
+      : words.say('track.generation-at', { n: number, provider: words.quoted(provider) });
   const draw = (y: number): Layer[] => {
     const parts = [
       { x: start, x2: readUntil, fill: ACCENT, stroke: ACCENT, kind: 'key.read' },

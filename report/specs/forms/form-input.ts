@@ -2,7 +2,7 @@
 
 import type { Figure } from '../../../lib/results/figure.ts';
 import type { Warning } from '../../../lib/results/manifest.ts';
-import { type Point, spellValue, tableValue } from '../../../lib/results/point.ts';
+import { isAt, type Point, spellValue, tableValue } from '../../../lib/results/point.ts';
 import type { ClockName } from '../../../lib/results/tables.ts';
 import type { StyledArm } from '../data/arms.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
@@ -35,9 +35,10 @@ export function nameClass({ experiment, words }: FormInput, name: string): strin
   return label ? words.local(label) : words.say('in-class', { name: words.quoted(name) });
 }
 
-/** For the forms that can show a whole sweep. */
+/** For the forms that can show a whole sweep. `at` may hold only some of its paths still. */
 export function pointsToDraw({ experiment, figure }: FormInput): Point[] {
-  return figure.at ? [experiment.pointAt(figure.at)] : experiment.points;
+  const points = experiment.points.filter((point) => isAt(point, figure.at ?? {}));
+  return points.length > 0 ? points : [experiment.pointAt()];
 }
 
 export function isDuration({ record }: Experiment, path: string): boolean {

@@ -17,6 +17,7 @@ import { herd } from './herd.ts';
 import { latency } from './latency.ts';
 import { load } from './load.ts';
 import { outcomes } from './outcomes.ts';
+import { providers } from './providers.ts';
 import { runs } from './runs.ts';
 import { slots } from './slots.ts';
 import { sweep } from './sweep.ts';
@@ -39,6 +40,7 @@ const FORMS: Record<Figure['form'], (input: FormInput) => Promise<Chart>> = {
   outcomes,
   answers,
   backoff,
+  providers,
 };
 
 const MOST_ARMS = 24;

@@ -60,12 +60,12 @@ export async function herd(input: FormInput): Promise<Chart> {
           ],
         }),
         bottom: panel(words, {
-          x,
+          x: inset?.outer ?? x,
           y: side(retries),
           layers: [
             ...twice((along) => [retryBars(words, run, along)]),
             limitLine(words, capacityOf(run)),
-            ...(inset ? [inset.ends] : []),
+            ...(inset ? [inset.ticks(retries.length)] : []),
           ],
         }),
       };

@@ -1,7 +1,6 @@
 // On a shared time axis, a short run is a sliver. It is drawn again, magnified, in the room that it leaves.
 
-import { type Axis, roundUp } from '../chart/axis.ts';
-import { widthOf } from '../chart/labels.ts';
+import { type Axis, roundUp, withTicks } from '../chart/axis.ts';
 import type { Datum, Layer } from '../chart/panel.ts';
 import { BAND, GREY, LINE_HEIGHT, TEXT_STYLES } from '../chart/theme.ts';
 import type { Wording } from '../wording/wording.ts';
@@ -14,8 +13,10 @@ export interface Inset {
   layers(draw: (x: Axis) => Layer[]): Layer[];
   /** Says what the inset is, `y` pixels under the top of the plot. */
   label(y: number): Layer;
-  /** The times at its two ends, so that it is not read against the axis below. */
-  ends: Layer;
+  /** The shared axis without the ticks under the inset, against which it would be misread. */
+  outer: Axis;
+  /** Its own times, in their place. */
+  ticks(plotHeight: number): Layer;
 }
 
 export function insetFor(words: Wording, x: Axis, endMs: number): Inset | undefined {
@@ -41,12 +42,13 @@ export function insetFor(words: Wording, x: Axis, endMs: number): Inset | undefi
       mark: { type: 'text', y: y - (text.length - 1) * LINE_HEIGHT, align: 'right', ...TEXT_STYLES.axis },
       data: [{ x: place(end), text: text.join('\n') }],
     }),
-    ends: {
-      mark: { type: 'text', y: 12, ...TEXT_STYLES.axis },
-      data: [
-        { x: place(0), text: words.value(0), dx: 3 },
-        { x: place(end), text: words.time(end), dx: -widthOf(words, [words.time(end)]) / 2 },
-      ],
-    },
+    outer: withTicks(
+      x,
+      x.ticks.filter((ms) => ms < place(-0.15 * end)),
+    ),
+    ticks: (plotHeight) => ({
+      mark: { type: 'text', y: plotHeight + 18, ...TEXT_STYLES.axis },
+      data: [0, end / 2, end].map((ms) => ({ x: place(ms), text: ms ? words.time(ms) : words.value(0) })),
+    }),
   };
 }

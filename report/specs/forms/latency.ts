@@ -83,7 +83,11 @@ export async function latency(input: FormInput): Promise<Chart> {
     description: [words.say('describe.latency'), facts],
     key: drawn.map((run) => ({
       ...run.arm,
-      label: words.say('finding.incomplete', { text: words.arm(run.arm), shortfall: missing(run) }),
+      // The height at which its curve ends.
+      label: words.say('heading.load', {
+        arm: words.arm(run.arm),
+        share: words.share(run.latencies.length / (run.metrics.jobs || 1)),
+      }),
     })),
     gutter: AXIS_GUTTER,
     rows: [panel(words, { x, y, layers })],

@@ -10,6 +10,7 @@ import type { StyledArm } from '../data/arms.ts';
 import { type AttemptRow, type DrawnRun, isAnswered } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import { atPoint, extremes, type FormInput, origins } from './form-input.ts';
+import { nameRoute } from './routes.ts';
 import { untoldShortfalls } from './shortfall.ts';
 
 const MOST_CLAUSES = 3;
@@ -101,7 +102,9 @@ export async function oneJob(
 }
 
 export function historyOf(run: DrawnRun, job: number): JobHistory | undefined {
-  const attempts = run.jobs.get(job);
+  // The copy that decided a hedged call goes last, since it tells how and when the job ended.
+  const decides = ({ job_state: state }: AttemptRow): number => Number(state !== undefined);
+  const attempts = run.jobs.get(job)?.toSorted((a, b) => decides(a) - decides(b));
   const last = attempts?.at(-1);
   if (!attempts || !last) return undefined;
   const stoppedAt = Math.max(run.endMs, run.metrics.wall_ms ?? 0);
@@ -132,6 +135,7 @@ export function attemptTip(words: Wording, attempt: AttemptRow, origin = 0): str
   const { sent_ms: sent, ended_ms: ended = sent } = attempt;
   return tooltip(
     words.say('tip.attempt', { attempt: attempt.attempt, job: attempt.job }),
+    nameRoute(words, attempt),
     words.range(sent - origin, ended - origin, 'ms'),
     nameEnding(words, attempt),
   );
@@ -168,6 +172,16 @@ export function endMarks(words: Wording, { attempts, from, to }: JobHistory, y: 
 }
 
 export function endMarksKey(words: Wording, histories: JobHistory[]): KeyEntry[] {
-  const ends = new Set(histories.flatMap(({ attempts }) => attempts.map(endOf)));
-  return [...ends].sort().map((end) => ({ label: words.say(`key.${end}`), ...END_MARKS[end] }));
+  const all = histories.flatMap(({ attempts }) => attempts);
+  return [...new Set(all.map(endOf))]
+    .sort()
+    .map((end) => ({
+      label: end === 'unanswered' ? nameUnanswered(words, all) : words.say(`key.${end}`),
+      ...END_MARKS[end],
+    }));
+}
+
+/** A hedged copy that loses has not failed, and nor has a call that its user leaves. */
+export function nameUnanswered(words: Wording, attempts: AttemptRow[]): string {
+  return words.say(attempts.some(({ cause }) => cause === 'cancelled') ? 'key.cancelled' : 'key.unanswered');
 }

@@ -6,7 +6,7 @@ import { type Axis, axis, gridless, pixels } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { stackRows, widthOf } from '../chart/labels.ts';
-import { beside, type Datum, type Layer, panel, tooltip } from '../chart/panel.ts';
+import { beside, type Layer, panel } from '../chart/panel.ts';
 import { plotWidth } from '../chart/size.ts';
 import { ACCENT, TEXT_STYLES } from '../chart/theme.ts';
 import type { Wording } from '../wording/wording.ts';
@@ -14,13 +14,13 @@ import { inkOn, STATE_COLOURS } from './bands.ts';
 import { estimate } from './estimate.ts';
 import { extremes, type FormInput, provenance } from './form-input.ts';
 import { tellShortfall, wholeShare } from './shortfall.ts';
-import { groupStrips, headingAbove, type PlacedStrip, type Strip } from './strips.ts';
+import { barRowHeight, type Part, stackedBar } from './stacked-bar.ts';
+import { groupStrips, headingAbove, type PlacedStrip, type Strip, withHeading } from './strips.ts';
 
 const ENDS = ['completed', 'degraded', 'pending', 'failed', 'false_completions', 'lost'] as const;
 type End = (typeof ENDS)[number];
 const PANEL_GAP = 34;
 const SIDE_PANEL = 120;
-const HALF_BAR = 14;
 
 export async function outcomes(input: FormInput): Promise<Chart> {
   const { experiment, figure, words } = input;
@@ -28,7 +28,7 @@ export async function outcomes(input: FormInput): Promise<Chart> {
   const strips = groups.flatMap((group) => group.strips);
   const { chartRows, height, gutter, labels } = stackRows(words, strips, (strip) => ({
     label: words.arm(strip.arm),
-    height: words.size === 'slide' ? 34 : 40,
+    height: barRowHeight(words),
     heading: headingAbove(groups, strip),
   }));
   const others = (figure.metrics ?? []).filter((metric) => !ENDS.some((end) => end === metric));
@@ -37,16 +37,17 @@ export async function outcomes(input: FormInput): Promise<Chart> {
   const x = gridless(axis(words, { length, values: [1], unit: 'share', title: words.say('axis.all-jobs') }));
   const y = pixels(height + 6, 'down');
   const panels = [
-    panel(words, { x, y, layers: [...labels, ...chartRows.flatMap((row) => stack(words, row, x))] }),
+    panel(words, {
+      x,
+      y,
+      layers: [...labels, ...chartRows.flatMap((row) => stackedBar(words, row, x, partsOf(words, row.item)))],
+    }),
     ...others.map((metric) => panel(words, { y, ...bars(words, metric, chartRows, side) })),
   ];
 
   const clause = (strip: Strip): string => {
-    const { heading } = groups.find((group) => group.strips.includes(strip)) ?? {};
     const value = tellShortfall(words, strip.rows);
-    return [words.say('finding.with', { value, arm: words.quotedArm(strip.arm) }), heading]
-      .filter(Boolean)
-      .join(' ');
+    return withHeading(groups, strip, words.say('finding.with', { value, arm: words.quotedArm(strip.arm) }));
   };
   // Failed work weighs before degraded work.
   const harm = ({ rows }: Strip): number => incompleteShare(rows) + degradedShare(rows) / 1e6;
@@ -76,34 +77,17 @@ function shareOf(rows: Metrics[], end: End): number {
   return end === 'completed' ? wholeShare(rows) : total(end) / (total('jobs') || 1);
 }
 
-/** A part is named inside itself where there is room, for readers without colour. */
-function stack(words: Wording, { item, middle }: PlacedStrip, x: Axis): Layer[] {
-  const [parts, texts]: [Datum[], Datum[]] = [[], []];
-  let from = 0;
-  for (const end of ENDS) {
-    const share = shareOf(item.rows, end);
-    if (share < 1e-12) continue;
-    const named = words.labelled(`state.${end}`, words.share(share));
-    const fill = STATE_COLOURS[end];
-    const tip = tooltip(words.arm(item.arm), named);
-    parts.push({
-      x: from,
-      x2: from + share,
-      y: middle - HALF_BAR,
-      y2: middle + HALF_BAR,
-      fill,
-      tooltip: tip,
-    });
-    const text = [named, words.share(share)]
-      .map((each) => words.line(each))
-      .find((each) => widthOf(words, [each]) + 6 < x.at(share));
-    if (text) texts.push({ x: from + share / 2, y: middle, text, color: inkOn(end) });
-    from += share;
-  }
-  return [
-    { mark: { type: 'rect' }, data: parts },
-    { mark: { type: 'text' }, data: texts },
-  ];
+function partsOf(words: Wording, { rows }: Strip): Part[] {
+  return ENDS.map((end) => {
+    const size = shareOf(rows, end);
+    return {
+      name: words.say(`state.${end}`),
+      size,
+      value: words.share(size),
+      fill: STATE_COLOURS[end],
+      ink: inkOn(end),
+    };
+  });
 }
 
 function bars(

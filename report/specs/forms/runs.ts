@@ -3,13 +3,13 @@
 
 import { valuesOf } from '../../../lib/results/groups.ts';
 import type { Metric } from '../../../lib/results/metrics.ts';
-import { type Axis, pixels } from '../chart/axis.ts';
+import { pixels } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { type KeyEntry, SHAPES } from '../chart/key.ts';
 import { stackRows } from '../chart/labels.ts';
-import { beside, panel, type View } from '../chart/panel.ts';
+import { beside, panel } from '../chart/panel.ts';
 import { plotWidth } from '../chart/size.ts';
-import { ACCENT, INK, MUTED_INK, TEXT_STYLES, TROUBLE } from '../chart/theme.ts';
+import { ACCENT, INK } from '../chart/theme.ts';
 import { CLOCKS } from '../data/experiment.ts';
 import type { Wording } from '../wording/wording.ts';
 import {
@@ -23,13 +23,13 @@ import {
 } from './estimate.ts';
 import { type FormInput, namePublisher, provenance } from './form-input.ts';
 import { metricPanel, nameStrip, numberHeight, PUBLISHED, PUBLISHED_FILL } from './metric-panel.ts';
-import { SHORTFALL_NAMES, SHORTFALLS, type Shortfall, tellShortfall } from './shortfall.ts';
-import { groupStrips, headingAbove, type PlacedStrip, type Strip, type StripGroup } from './strips.ts';
+import { SHARE_COLUMN, shareColumn } from './share-column.ts';
+import { SHORTFALL_NAMES, SHORTFALLS, tellShortfall } from './shortfall.ts';
+import { groupStrips, headingAbove, type Strip, type StripGroup } from './strips.ts';
 
 const ROW_HEIGHT = 26;
 const ARM_GAP = 10;
 const PANEL_GAP = 48;
-const SHARE_COLUMN = 64;
 
 export async function runs(input: FormInput): Promise<Chart> {
   const { experiment, figure, words } = input;
@@ -100,24 +100,6 @@ function finding(input: FormInput, metrics: Metric[], groups: StripGroup[]): str
     return words.say('labelled', { label, value: contrast(words, metric, main(group)) });
   });
   return words.titleClauses(clauses);
-}
-
-function shareColumn(words: Wording, kind: Shortfall, chartRows: PlacedStrip[], y: Axis): View {
-  const x = pixels(SHARE_COLUMN, 'across');
-  const title = words.lines(words.say(kind), SHARE_COLUMN + 30, TEXT_STYLES.axis);
-  const shares = chartRows.map(({ item, middle }) => {
-    const share = SHORTFALLS[kind](item.rows);
-    return {
-      y: middle,
-      text: words.share(share),
-      color: share === 0 ? MUTED_INK : kind === 'incomplete' ? TROUBLE : INK,
-    };
-  });
-  return panel(words, {
-    x: { ...x, guide: { title, values: [], domain: false } },
-    y,
-    layers: [{ mark: { type: 'text', x: SHARE_COLUMN / 2 }, data: shares }],
-  });
 }
 
 function keyOf(input: FormInput, strips: Strip[], hasInterval: boolean, isPublished: boolean): KeyEntry[] {

@@ -31,6 +31,12 @@ export function headingAbove(groups: StripGroup[], strip: Strip): string {
   return capitalised(groups.find((group) => group.strips[0] === strip)?.heading ?? '');
 }
 
+/** Says of which class and sweep point a clause about a strip holds. */
+export function withHeading(groups: StripGroup[], strip: Strip, clause: string): string {
+  const heading = groups.find((group) => group.strips.includes(strip))?.heading;
+  return heading ? `${clause} ${heading}` : clause;
+}
+
 export function groupStrips(
   input: FormInput,
   clocks: ClockName[],

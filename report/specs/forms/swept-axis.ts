@@ -1,8 +1,9 @@
 import { type Point, type SweptValue, tableValue } from '../../../lib/results/point.ts';
-import { type Axis, axis, pixels } from '../chart/axis.ts';
+import { type Axis, axis, pixels, withTicks } from '../chart/axis.ts';
 import { widthOf } from '../chart/labels.ts';
 import type { Layer } from '../chart/panel.ts';
 import { LINE_HEIGHT, TEXT_STYLES } from '../chart/theme.ts';
+import type { Wording } from '../wording/wording.ts';
 import { type FormInput, isDuration } from './form-input.ts';
 
 const NARROWEST_LABEL = 70;
@@ -26,7 +27,7 @@ export function sweptAxis(
   if (values.every((value) => typeof value === 'number')) {
     const unit = isDuration(experiment, path) ? 'ms' : values.every(Number.isInteger) ? 'count' : 'number';
     const x = axis(words, { length: size.width, values, unit, title, mayBeLog: true, mayOmitZero: true });
-    return { x, labels: [], placeOf: (point) => point[path] as number };
+    return { x: tickedAt(words, x, values), labels: [], placeOf: (point) => point[path] as number };
   }
   const room = size.width / values.length;
   const spellings = experiment.record.scenario.sweep[path] ?? [];
@@ -49,4 +50,17 @@ export function sweptAxis(
     labels: [{ mark: { type: 'text', y: size.height * words.frame.heightScale + 18 }, data }],
     placeOf: (point) => (values.indexOf(point[path] as SweptValue) + 0.5) * room,
   };
+}
+
+/** A title speaks of the swept values, so they are the ticks if their labels have room. */
+function tickedAt(words: Wording, x: Axis, values: number[]): Axis {
+  const places = values.map(x.at).sort((a, b) => a - b);
+  const room =
+    widthOf(
+      words,
+      values.map((value) => value.toLocaleString('en')),
+    ) +
+    2 * LABEL_GAP;
+  const isCrowded = places.slice(1).some((place, index) => place - (places[index] as number) < room);
+  return isCrowded ? x : withTicks(x, values);
 }

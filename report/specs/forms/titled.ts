@@ -5,7 +5,7 @@ import { capitalised } from '../wording/wording.ts';
 import { type FormInput, namePoint, pointsToDraw } from './form-input.ts';
 import { untoldShortfalls } from './shortfall.ts';
 
-const SHOW_EVERY_POINT: Figure['form'][] = ['runs', 'outcomes', 'cost', 'sweep'];
+const SHOW_EVERY_POINT: Figure['form'][] = ['runs', 'outcomes', 'providers', 'cost', 'sweep'];
 const LONGEST_SETTING = 80;
 
 /** The scenario's own title and caption stand only at its own parameters. Otherwise the runs give the title. */
@@ -38,7 +38,9 @@ export function titled(input: FormInput, chart: Chart): Chart {
   ].filter((sentence) => typeof sentence === 'string');
   return {
     ...chart,
-    title: figure.title ? words.local(figure.title) : words.titleClauses(computed),
+    title: figure.title
+      ? words.local(figure.title).replace(/([;؛]) /g, '$1\n')
+      : words.titleClauses(computed),
     caption: [...caption, ...chart.caption],
   };
 }
