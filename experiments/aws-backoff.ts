@@ -86,8 +86,8 @@ export default {
       form: 'sweep',
       metrics: ['requests', 'wall_ms'],
       title: {
-        en: 'Every kind of jitter saves writes; backoff without it is by far the slowest',
-        ar: 'كل أنواع الـ jitter تحتاج إلى كتابات أقل، والتراجع بدونه هو الأبطأ بكثير',
+        en: 'Every kind of jitter saves requests; backoff without it is by far the slowest',
+        ar: 'كل أنواع الـ jitter تحتاج إلى طلبات أقل، والتراجع بدونه هو الأبطأ بكثير',
       },
       caption,
     },

@@ -83,13 +83,13 @@ export default {
       form: 'sweep',
       metrics: ['latency_p95_ms', 'rejected'],
       title: {
-        en: 'Split 40 ways, a quota of 50 calls in 10 s makes calls wait before it is full; a shared limiter does not',
-        ar: 'حصة من 50 استدعاءً في 10 s مقسومة على 40 تفرض الانتظار قبل أن تمتلئ، والمحدِّد المشترك لا يفعل',
+        en: 'Below the quota of 5 calls a second, only splitting it makes calls wait; above it, processes that each take all of it are refused',
+        ar: 'دون الحصة، وهي 5 استدعاءات في الثانية، لا يفرض الانتظارَ إلا تقسيمها؛ وفوقها تُرفض العمليات التي تأخذ كل منها الحصة كلها',
       },
       caption: setUp(
         'ours',
-        'For a minute, calls go at random to 40 processes, which retry when refused. The quota is full at 5 calls a second, and a fortieth of it has room for one at a time.',
-        'تُوزَّع الاستدعاءات عشوائيًا لمدة دقيقة على 40 عملية تعيد المحاولة عند الرفض. تمتلئ الحصة عند 5 استدعاءات في الثانية، ونصيب العملية منها يتسع لطلب واحد كل مرة.',
+        'For a minute, calls go at random to 40 processes, which retry when refused. The quota is 50 calls in 10 s, and a fortieth of it has room for one at a time.',
+        'تُوزَّع الاستدعاءات عشوائيًا لمدة دقيقة على 40 عملية تعيد المحاولة عند الرفض. الحصة 50 استدعاءً في 10 s، ونصيب العملية منها يتسع لطلب واحد كل مرة.',
       ),
     },
   ],

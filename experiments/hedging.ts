@@ -7,6 +7,12 @@ const NORMAL = { [SLOWNESS]: 1 };
 const SLOW = { [SLOWNESS]: 8 };
 const dividedBy = { arm: 'none' };
 
+const caption = setUp(
+  'ours',
+  '5 calls a second for a minute. The first token normally takes 300 ms, and 5 s for one call in 100. Each call in flight, even a cancelled copy, adds 10 ms.',
+  '5 استدعاءات في الثانية لمدة دقيقة. يستغرق أول token عادةً 300 ms، و5 s في استدعاء من كل 100. كل استدعاء جارٍ، ولو كان نسخة ملغاة، يضيف 10 ms.',
+);
+
 export default {
   name: 'hedging',
   question: 'Does a second copy of a late call still help when the provider is slow for everyone?',
@@ -37,6 +43,7 @@ export default {
       dividedBy,
       at: NORMAL,
       max: 0.95,
+      figure: 'tail',
     },
     {
       id: 'doubles-load',
@@ -86,16 +93,23 @@ export default {
     {
       name: 'slowness',
       form: 'sweep',
-      metrics: ['latency_p95_ms', 'latency_p50_ms', 'requests'],
+      metrics: ['latency_p50_ms', 'requests'],
       title: {
-        en: 'A hedge trims the tail, but at 8× slower it doubles the load and the median wait, unless it has a budget',
-        ar: 'النسخة الاحتياطية تقصّر أطول الانتظارات، لكنها عند بطء 8 أضعاف تضاعف الحمل ووسيط الانتظار ما لم تكن لها ميزانية',
+        en: 'When the provider is 8× slower, a hedge doubles the wait and the load; a budget prevents both',
+        ar: 'حين يبطؤ المزوّد 8 أضعاف تضاعف النسخة الاحتياطية الانتظار والحمل؛ والميزانية تمنع الأمرين',
       },
-      caption: setUp(
-        'ours',
-        '5 calls a second for a minute. The first token normally takes 300 ms, and 5 s for one call in 100. Each call in flight, even a cancelled copy, adds 10 ms.',
-        '5 استدعاءات في الثانية لمدة دقيقة. يستغرق أول token عادةً 300 ms، و5 s في استدعاء من كل 100. كل استدعاء جارٍ، ولو كان نسخة ملغاة، يضيف 10 ms.',
-      ),
+      caption,
+    },
+    {
+      name: 'tail',
+      form: 'runs',
+      metrics: ['latency_p95_ms', 'requests'],
+      at: NORMAL,
+      title: {
+        en: 'At normal speed, a hedge shortens the slowest calls for about a tenth more requests',
+        ar: 'بالسرعة المعتادة تقصّر النسخة الاحتياطية أبطأ الاستدعاءات مقابل زيادة الطلبات بنحو العُشر',
+      },
+      caption,
     },
   ],
 } satisfies ScenarioInput;

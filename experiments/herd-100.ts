@@ -131,8 +131,8 @@ export default {
       form: 'runs',
       metrics: ['wall_ms', 'peak_retries_50ms', 'requests'],
       title: {
-        en: 'Jitter wins at both speeds, but by far less at the one that the chapter states',
-        ar: 'الـ jitter يفوز بالسرعتين، لكن بفارق أقل بكثير عند السرعة التي يذكرها الفصل',
+        en: 'Jitter ends the herd over 10× sooner at the chapter’s 60 ms a token, and over 50× at 1 ms',
+        ar: 'ينهي الـ jitter القطيع أسرع بأكثر من 10 مرات عند 60 ms لكل token كما في الفصل، وبأكثر من 50 مرة عند 1 ms',
       },
       caption,
     },

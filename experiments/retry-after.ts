@@ -60,6 +60,7 @@ export default {
       dividedBy: { arm: 'floor' },
       max: 1,
       at: BIG_AND_QUICK,
+      figure: 'crowd',
     },
   ]),
   controls: [
@@ -74,9 +75,22 @@ export default {
       form: 'runs',
       arms: ['floor', 'add'],
       metrics: ['wall_ms'],
+      at: { 'workload.herd': 20 },
       title: {
-        en: 'The larger wait wins at the chapter’s settings; the sum, with quick answers',
-        ar: 'الانتظار الأكبر يفوز بإعدادات الفصل، والمجموع حين تكون الإجابات سريعة',
+        en: 'At the chapter’s 60 ms a token, the larger wait is quicker; at 1 ms, the sum is',
+        ar: 'عند 60 ms لكل token كما في الفصل يكون الانتظار الأكبر أسرع؛ وعند 1 ms يكون المجموع أسرع',
+      },
+      caption,
+    },
+    {
+      name: 'crowd',
+      form: 'runs',
+      arms: ['floor', 'add'],
+      metrics: ['wall_ms'],
+      at: { 'workload.herd': 100 },
+      title: {
+        en: 'With 100 clients the two waits are close at 60 ms a token; at 1 ms, the sum is quicker',
+        ar: 'مع 100 عميل يتقارب الانتظاران عند 60 ms لكل token؛ وعند 1 ms يكون المجموع أسرع',
       },
       caption,
     },

@@ -94,8 +94,8 @@ export default {
       name: 'load',
       form: 'load',
       title: {
-        en: 'Quick retries can turn a 5-second spike into an outage that does not end',
-        ar: 'الإعادات السريعة قد تحوّل ذروة مدتها 5 ثوانٍ إلى انقطاع لا ينتهي',
+        en: 'Quick retries can turn a 5-second spike into an outage that lasts as long as the traffic',
+        ar: 'الإعادات السريعة قد تحوّل ذروة مدتها 5 ثوانٍ إلى انقطاع يدوم ما دام الحمل',
       },
       caption,
     },
@@ -120,10 +120,11 @@ export default {
     },
     {
       name: 'cost',
-      form: 'cost',
+      form: 'outcomes',
+      metrics: ['billed_tokens'],
       title: {
-        en: 'A retry storm bills the most tokens and completes the least work',
-        ar: 'عاصفة الإعادات تُفوتر أكثر الـ tokens وتُكمل أقل العمل',
+        en: 'No backoff, or a short one, bills the most tokens and completes the least work',
+        ar: 'غياب التراجع أو قصره يُفوتر أكثر الـ tokens ويُكمل أقل العمل',
       },
       caption,
     },

@@ -95,8 +95,8 @@ export default {
       form: 'sweep',
       metrics: ['completed', 'requests'],
       title: {
-        en: 'As failures grow, retries buy success with load; a budget or a breaker gives up both',
-        ar: 'مع ازدياد الفشل تشتري الإعادات النجاح بالحمل، والميزانية أو القاطع يتخليان عن الاثنين',
+        en: 'When half the calls fail, three retries save most jobs but nearly double the load; a budget or a breaker keeps the load down and lets jobs fail',
+        ar: 'حين يفشل نصف الاستدعاءات تنقذ ثلاث إعادات معظم المهام وتكاد تضاعف الحمل؛ والميزانية أو القاطع يحدّان الحمل ويتركان المهام تفشل',
       },
       caption,
     },

@@ -80,11 +80,11 @@ export default {
     {
       name: 'runs',
       form: 'runs',
-      metrics: ['completed', 'wall_ms'],
+      metrics: ['wall_ms'],
       byClass: true,
       title: {
-        en: 'A short deadline cuts the healthy answer, and a long one waits out the stall',
-        ar: 'المهلة القصيرة تقطع الإجابة السليمة، والطويلة تطيل انتظار البث المتوقف',
+        en: 'The idle timer lets the healthy answer finish, and gives up on the stall soonest',
+        ar: 'مهلة الخمول تدع الإجابة السليمة تكتمل، وهي أسرع من يتخلى عن البث المتوقف',
       },
       caption,
     },

@@ -2,19 +2,20 @@
 
 import { median } from 'simple-statistics';
 import { describe, expect, test } from 'vitest';
+import { baselineOf } from '../engine/scenario/baseline.ts';
 import { incompleteShare, medianByWall } from '../lib/results/groups.ts';
 import { BUILT_INS } from './index.ts';
 import { runBuiltIn } from './testing/runs.ts';
 
 /** `at` is the swept values, as in `20,60`, or a class. */
-function readersOf({ runs, classes }) {
+function readersOf({ runs, classes }, baseline) {
   const rows = (arm, at = '') =>
     [...runs, ...classes].filter(
       (row) => row.arm === arm && (row.class ?? Object.values(row.point).join()) === String(at),
     );
   const all = (arm, metric, at) => rows(arm, at).map((row) => row[metric]);
   const drawn = (arm, metric, at) => {
-    const { run } = medianByWall(rows(runs[0].arm, at), (row) => row);
+    const { run } = medianByWall(rows(baseline, at), (row) => row);
     return rows(arm, at).find((row) => row.run === run)[metric];
   };
   return {
@@ -55,7 +56,7 @@ const CHECKS = {
         drawn('no-jitter', 'peak_retries_50ms', 1) > 80,
         drawn('no-jitter', 'wall_ms', 1) > 20 * drawn('jitter', 'wall_ms', 1),
       ],
-      runs: [gain(60) > 2, gain(1) > 3 * gain(60)],
+      runs: [gain(60) > 10, gain(1) > 50],
       // The last of 34 waves has slept 7 doubling waits from 200 ms, and 28 of 20 s. The forms' test has each.
       backoff: [
         Math.abs(m('no-jitter', 'wall_ms', 60) - (200 * 127 + 28 * 20_000 + 780)) < 500,
@@ -96,10 +97,9 @@ const CHECKS = {
     const cut = ['max-tokens', 'clean-close', 'reset', 'naive'];
     return {
       endings: [...cut.map((arm) => [4, 5].includes(m(arm, 'chunks'))), m('whole', 'chunks') === 13],
-      runs: [
-        ...cut.map((arm) => m(arm, 'network_errors') === Number(arm === 'reset')),
-        m('naive', 'false_completions') === 1,
-      ],
+      runs: cut.map(
+        (arm) => m(arm, 'chunks') < 13 && m(arm, 'false_completions') === Number(arm === 'naive'),
+      ),
     };
   },
   timeouts: ({ m, failing }) => ({
@@ -111,19 +111,22 @@ const CHECKS = {
     runs: ['deadline', 'first-event'].map((arm) => failing(arm) === 1 && m(arm, 'wall_ms') < 10_000),
   }),
   stall: ({ m, failing }) => {
-    const eachDeadlineFalls = [
+    const facts = [
       failing('short-deadline', 'long') === 1,
       m('long-deadline', 'wall_ms', 'stalled') === 6000,
+      failing('idle', 'long') === 0,
+      m('idle', 'wall_ms', 'stalled') < m('short-deadline', 'wall_ms', 'stalled'),
     ];
-    return {
-      endings: [...eachDeadlineFalls, failing('idle', 'long') === 0, m('idle', 'wall_ms', 'stalled') < 2000],
-      runs: eachDeadlineFalls,
-    };
+    return { endings: facts, runs: facts };
   },
   'retry-after': ({ m, drawn }) => ({
     runs: [
       m('floor', 'wall_ms', '20,60') < m('add', 'wall_ms', '20,60'),
-      ...['20,1', '100,1'].map((at) => m('add', 'wall_ms', at) < m('floor', 'wall_ms', at)),
+      m('add', 'wall_ms', '20,1') < m('floor', 'wall_ms', '20,1'),
+    ],
+    crowd: [
+      Math.abs(m('add', 'wall_ms', '100,60') / m('floor', 'wall_ms', '100,60') - 1) < 0.1,
+      m('add', 'wall_ms', '100,1') < m('floor', 'wall_ms', '100,1'),
     ],
     early: ['ignore', 'floor', 'add'].map(
       (arm) => m(arm, 'early_retries', '20,60') > 0 === (arm === 'ignore'),
@@ -215,6 +218,7 @@ const CHECKS = {
     sweep: ['none', 'bucket', 'breaker'].flatMap((arm) => [
       failing('three', 0.5) < failing(arm, 0.5) / 2,
       m('three', 'requests', 0.5) > 1.5 * m(arm, 'requests', 0.5),
+      Math.abs(m('three', 'requests', 0.5) / m('none', 'requests', 0.5) - 1.9) < 0.1,
     ]),
   }),
   failover: ({ m, failing, ofClass }) => ({
@@ -232,13 +236,11 @@ const CHECKS = {
   hedging: ({ m }) => {
     const times = (arm, metric, at) => m(arm, metric, at) / m('none', metric, at);
     return {
-      slowness: [
-        ...[1, 4].map((at) => times('hedge', 'latency_p95_ms', at) < 0.8),
-        ...['requests', 'latency_p50_ms'].flatMap((metric) => [
-          Math.abs(times('hedge', metric, 8) - 2) < 0.25,
-          times('budget', metric, 8) < 1.2,
-        ]),
-      ],
+      slowness: ['requests', 'latency_p50_ms'].flatMap((metric) => [
+        Math.abs(times('hedge', metric, 8) - 2) < 0.25,
+        times('budget', metric, 8) < 1.2,
+      ]),
+      tail: [times('hedge', 'latency_p95_ms', 1) < 0.8, Math.abs(times('hedge', 'requests', 1) - 1.1) < 0.03],
     };
   },
   fleet: ({ m }) => ({
@@ -246,6 +248,8 @@ const CHECKS = {
     traffic: [2, 4].flatMap((at) => [
       m('split', 'latency_p95_ms', at) > 5000,
       m('shared', 'latency_p95_ms', at) === 522,
+      m('whole', 'latency_p95_ms', at) === 520,
+      m('whole', 'rejected', 8) > 0,
     ]),
   }),
   agents: ({ m }) => ({
@@ -268,9 +272,11 @@ const FEWER_RUNS = {
   'retry-strategies': 1,
 };
 
-describe.each(BUILT_INS)('$name', ({ name, arms, figures }) => {
+describe.each(BUILT_INS)('$name', (scenario) => {
+  const { name, arms, figures } = scenario;
   test('bears out the title of each figure', async () => {
-    const checks = CHECKS[name](readersOf((await runBuiltIn(name, FEWER_RUNS[name])).tables));
+    const { tables } = await runBuiltIn(name, FEWER_RUNS[name]);
+    const checks = CHECKS[name](readersOf(tables, baselineOf(scenario)));
     expect(Object.keys(checks)).toEqual(figures.map((figure) => figure.name));
     for (const figure of figures) expect(checks[figure.name], figure.title.en).not.toContain(false);
   });

@@ -77,7 +77,7 @@ export default {
       name: 'load',
       form: 'load',
       title: {
-        en: 'Long prompts pass the token limit while far below the request limit',
+        en: 'Long prompts exceed the token limit while far below the request limit',
         ar: 'الموجِّهات الطويلة تتجاوز حدّ الـ tokens وهي دون حدّ الطلبات بكثير',
       },
       caption,

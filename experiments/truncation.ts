@@ -116,10 +116,10 @@ export default {
     {
       name: 'runs',
       form: 'runs',
-      metrics: ['chunks', 'network_errors', 'false_completions'],
+      metrics: ['chunks', 'false_completions'],
       title: {
-        en: 'Only a reset raises an exception, and the naive client saves half an answer',
-        ar: 'قطع الاتصال وحده يرمي استثناءً، والعميل الساذج يحفظ نصف إجابة',
+        en: 'Four answers are cut short, and only the naive client falsely reports one as complete',
+        ar: 'أربع إجابات تنقطع، والعميل الساذج وحده يعدّ إجابته مكتملة خطأً',
       },
       caption,
     },
