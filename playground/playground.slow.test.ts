@@ -43,6 +43,21 @@ test('the file holds no API key', () => {
   expect(text).not.toContain('a-secret-key');
 });
 
+test('a bad scenario, a repeated name and an --out that is no page are refused', async () => {
+  const scenario = 'workload: { herd: 2 }\narms: { a: {} }\n';
+  writeFileSync(join(cwd, 'gate.yaml'), scenario);
+  writeFileSync(join(cwd, 'bad.yaml'), scenario.replace('herd', 'hurd'));
+  const refusal = async (...args) => {
+    const { status, stderr } = await tidegauge(['playground', ...args], { cwd });
+    expect(status).toBe(2);
+    return stderr;
+  };
+  expect(await refusal('bad.yaml')).toMatch(/bad\.yaml:1:.*"herd"/);
+  expect(await refusal('gate', 'gate.yaml')).toContain('Two experiments are named "gate"');
+  expect(await refusal('--out', 'gate.yaml')).toContain('ends in .html');
+  expect(readFileSync(join(cwd, 'gate.yaml'), 'utf8')).toBe(scenario);
+});
+
 describe.skipIf(lacksChromium)('in Chromium', () => {
   let browser: Browser;
   let page: Page;
@@ -59,7 +74,7 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
     page.on('pageerror', (error) => trouble.push(error.message));
     page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
     page.on('dialog', (dialog) => trouble.push(dialog.message()));
-    await page.goto(url);
+    await page.goto(`${url}#set=runs%3D5`);
     await page.waitForSelector(DONE);
   });
   afterEach(() => expect(trouble.splice(0)).toEqual([]));
@@ -90,7 +105,9 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
     await after(() => page.getByLabel('Time for each token').press('ArrowRight'));
     await after(() => page.getByRole('slider', { name: 'Gate' }).press('ArrowLeft'));
     const command = await text('#command');
-    expect(command).toBe('tidegauge run gate --set provider.tokenDelay=100ms --set arms.gate.gate=2');
+    expect(command).toBe(
+      'tidegauge run gate --set runs=5 --set provider.tokenDelay=100ms --set arms.gate.gate=2',
+    );
     // Ten waves of two, each of 13 tokens at 100 ms.
     expect(await text('.arm:nth-child(2) .over')).toBe('over after 13 s');
     expect(await text('#results table')).toContain('13 s');
@@ -146,7 +163,7 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
     writeFileSync(join(cwd, 'gate.yaml'), await saved('Download the scenario'));
     expect(await saved('Download the runs')).toBe(await csvOf(await text('#command')));
     const fragment = await page.evaluate(() => location.hash.slice(1));
-    await follow('set=runs%3D1');
+    await follow('set=runs%3D1', '#command:has-text("runs=1")');
     await follow(fragment);
     expect(await page.inputValue('textarea')).toBe(yaml);
   });
@@ -160,7 +177,7 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
   });
 
   test('a new change cancels the old work', async () => {
-    await follow('set=runs%3D5000&set=workload.herd%3D200', '#status:has-text("so far")');
+    await follow('set=runs%3D5000', '#status:has-text("so far")');
     await follow('set=runs%3D2');
     expect(await text('#status')).toBe('Runs of each arm: 2, simulated.');
     // The virtual clock steps by messages, so a worker that posts none has no run going.
@@ -183,9 +200,9 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
     ['damaged', `set=${encodeURIComponent(`${HOSTILE}=1`)}`],
     ['too large', `set=${'a'.repeat(70_000)}`],
   ])('a link that is %s gives a message and the defaults: %#', async (reason, fragment) => {
-    await follow(fragment);
+    await follow('set=runs%3D1', '#command:has-text("runs=1")');
+    await follow(fragment, 'main:has(#notice .warning) #command:text-is("tidegauge run gate")');
     expect(await text('#notice')).toContain(`This link is ${reason}`);
-    expect(await text('#command')).toBe('tidegauge run gate');
     expect(await page.locator('img').count()).toBe(0);
   });
 
