@@ -142,13 +142,14 @@ async function checkFree(target: string, log: string, force: boolean | undefined
 function traceOf(file: string, out: string, log: Log, options: LogOptions): Draft['trace'] {
   const { named = {}, timeUnit, dateOrder, decimalMark } = options;
   const { time = '', inputTokens, outputTokens, status } = log.columns;
-  const isRenamed = Object.keys(named).some(
-    (role) => log.format === 'plain' || ['time', 'inputTokens', 'outputTokens', 'status'].includes(role),
-  );
+  const columns = { time, inputTokens, outputTokens, status };
+  // With no column named, a plain file that lacks a count is refused if another column could be that count.
+  const mayBeRefused = log.format === 'plain' && !(inputTokens && outputTokens);
+  const isRenamed = Object.keys(named).some((role) => role in columns || mayBeRefused);
   const path = relative(dirname(out), file).replaceAll(sep, '/');
   return {
     file: path,
-    columns: isRenamed ? { time, inputTokens, outputTokens, status } : undefined,
+    columns: isRenamed ? columns : undefined,
     timeUnit,
     dateOrder,
     decimalMark,

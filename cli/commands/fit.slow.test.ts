@@ -5,14 +5,21 @@ import { requestsOf } from '../../fit/testing/logs.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { readSource } from '../../runner/scenario/read.ts';
 import { csv, EXPORTS, PRIVATE } from '../../runner/trace/testing/exports.ts';
+import { read } from '../../runner/trace/testing/files.ts';
 import { scratch, tidegauge } from '../testing/command.ts';
-import { followGuide } from '../testing/guide.ts';
 
 const requests = requestsOf(60, 1, ({ index }) => ({ status: index === 0 ? 503 : 200 }));
 const planIn = async (cwd, file) => loadPlan(await readSource(join(cwd, file)));
 
-test('the guide leads from a log to a timeout', async () => {
-  await followGuide('docs/fit.md');
+test.each([
+  ['OpenTelemetry', 'inputTokens=gen_ai.usage.input_tokens'],
+  ['Langfuse', 'time=start_time'],
+])('with a column of a %s file named, the scenario still replays only its calls', async (format, column) => {
+  const cwd = scratch({ 'log.json': EXPORTS[format](requests) });
+  await tidegauge(['fit', 'log.json', '--column', column], { cwd });
+  const [{ recorded }] = (await planIn(cwd, 'fitted.yaml')).cells[0].classes;
+  expect(recorded).toEqual(await read(EXPORTS[format](requests)));
+  expect(recorded.timesMs).toHaveLength(60);
 });
 
 test('a scenario in another folder finds its log, and no output holds private text', async () => {

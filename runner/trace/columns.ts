@@ -94,12 +94,15 @@ function layoutOf(header: string[], { roles, named }: Wanted): Layout {
     FORMATS.find(({ marks, columns }) => marks.every((role) => indicesOf(columns[role]).length > 0)) ?? PLAIN;
   const columns = roles.flatMap((role) => {
     const name = named[role];
-    const found = indicesOf(name === undefined ? format.columns[role] : [name, `attributes.${name}`]);
     // Obvious names need not mean the same thing, or have the same unit.
-    const isOne = name !== undefined || (format === PLAIN && role !== 'error');
-    return found
-      .slice(0, isOne ? 1 : undefined)
-      .map((index) => ({ role, name: header[index] as string, index }));
+    const usual = indicesOf(format.columns[role]).slice(
+      0,
+      format === PLAIN && role !== 'error' ? 1 : undefined,
+    );
+    const chosen = name === undefined ? usual : indicesOf([name, `attributes.${name}`]).slice(0, 1);
+    // To name the format's own column is to keep its other spellings, which some rows may use.
+    const found = chosen[0] === usual[0] ? usual : chosen;
+    return found.map((index) => ({ role, name: header[index] as string, index }));
   });
   return { format, columns };
 }

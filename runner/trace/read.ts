@@ -10,8 +10,7 @@ type Arrivals = Pick<Trace, 'timesMs' | 'inputTokens' | 'outputTokens'>;
 /** Reads every row of a CSV or JSON trace, or throws an InputError that says where it could not. */
 export async function readTrace(file: string, options: TraceOptions): Promise<Trace> {
   const wanted: Wanted = {
-    // A scenario that names some columns has chosen to do without the others.
-    roles: options.columns ? (Object.keys(options.columns) as Role[]) : TRACE_ROLES,
+    roles: options.columns ? rolesWith(options.columns) : TRACE_ROLES,
     oneOf: ['time'],
     named: options.columns ?? {},
     lack: 'no arrival times under a known name. Name the columns in workload.trace.columns: time, and optionally inputTokens and outputTokens.',
@@ -20,6 +19,12 @@ export async function readTrace(file: string, options: TraceOptions): Promise<Tr
   const { starts = [], inputTokens, outputTokens, notes } = await readRequests(file, wanted, options);
   const arrivals = inArrivalOrder({ timesMs: sinceEarliest(starts), inputTokens, outputTokens });
   return { ...arrivals, sha256: fingerprint(arrivals), ...notes };
+}
+
+/** A scenario that names some columns does without the others that it could name. A span is still no request. */
+function rolesWith(named: NonNullable<TraceOptions['columns']>): Role[] {
+  const ofStatus: Role[] = named.status ? ['error', 'cancelled'] : [];
+  return [...(Object.keys(named) as Role[]), ...ofStatus, 'kind'];
 }
 
 /**
