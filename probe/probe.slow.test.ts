@@ -34,6 +34,11 @@ test('a client with no retry, timeout or stream earns only what it was put throu
   );
 });
 
+test('a client that retries a herd at once is told to draw a backoff', async () => {
+  const hasty = moduleWith('return whole().catch(whole).catch(whole);');
+  expect((await probeSource(hasty, { only: ['herd'] }))[0].mend).toBe(FLAWS.inStep.mend);
+});
+
 test('an SDK is shown both ways, and the exit status is that of the plain one', async () => {
   const { status, stdout } = await tidegauge(['probe', 'openai', '--case', 'stream-close', '--json']);
   expect(status).toBe(1);

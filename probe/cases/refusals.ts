@@ -141,6 +141,6 @@ export const REFUSALS: Case[] = [
     about: [],
     provider: { faults: [{ status: 503, until: '1ms' }] },
     caller: { calls: HERD },
-    rules: [recovers(HERD), spreadsOut(HERD, 10)],
+    rules: [spreadsOut(HERD, 10), recovers(HERD)],
   },
 ];
