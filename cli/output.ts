@@ -13,6 +13,8 @@ export interface JsonFlag {
 
 export class Interrupted extends Error {}
 
+export const TONE_COLOURS = { fine: 'green', caution: 'yellow', failing: 'red' } as const;
+
 export function paint(style: Parameters<typeof styleText>[0], text: string): string {
   return terminal().hasColour ? styleText(style, text) : text;
 }

@@ -132,7 +132,7 @@ describe('giving up does not pass for speed', () => {
       threshold: 5,
     });
     expect(result.passed).toBe(false);
-    expect(words(result).sections[0].rows[0]).toEqual([
+    expect(words(result).sections[0].rows).toContainEqual([
       'a',
       'latency_p95_ms',
       '1 s',
@@ -233,6 +233,41 @@ test('it says what differs between the scenarios, and between their traces', asy
     'Changed sha256.log.csv: aaa → bbb',
     'No difference detected.',
   ]);
+});
+
+describe('a pass does not keep quiet about', () => {
+  const arms = ['bare', 'ours'];
+  const failing = (failed) => ({ failed, completed: 100 - failed, error_rate: failed / 100 });
+  const base = { arms, metrics: (_, { arm }) => failing(arm === 'bare' ? 80 : 0) };
+  const collapsing = (run, { arm }) => failing(arm === 'bare' ? 80 : run < 2 ? 60 : 0);
+  const requestsOnly = { metric: ['requests'] };
+  test.each([
+    [
+      'a collapse on other seeds, behind an arm that is worse',
+      [base, { arms, seed: 2, metrics: collapsing }],
+      'The error rate of ours in e rose, 0% → 12%.',
+    ],
+    [
+      'a renamed arm, behind an arm that is worse',
+      [base, { arms: ['bare', 'renamed'], metrics: collapsing }],
+      'So do 12% of those of renamed in e, which is not compared.',
+    ],
+    [
+      'degraded work',
+      [{}, always({ completed: 0, degraded: 100 }), requestsOnly],
+      'The degraded share of a in e rose, 0% → 100%.',
+    ],
+    [
+      'users who send less',
+      [{}, always({ jobs: 40, completed: 40 }), requestsOnly],
+      '60% fewer jobs arrive for a in e.',
+    ],
+    ['a warm-up', [{}, { scenario: { warmup: '30s' } }], 'Jobs of the first 30 s of e are left out'],
+  ])('%s', async (_, sides, caveat) => {
+    const result = await compare(...sides);
+    expect(result.passed).toBe(true);
+    expect(words(result)).toMatchObject({ verdict: expect.stringContaining(caveat), tone: 'caution' });
+  });
 });
 
 describe('Markdown', () => {

@@ -46,6 +46,8 @@ export interface Comparison extends Subject {
   /** The error rate, pooled over the runs. */
   not_completed: Sides<number>;
   degraded: Sides<number>;
+  /** In a run, on average. Users who wait longer send fewer. */
+  jobs: Sides<number>;
   verdict: ReturnType<typeof verdictOf> | 'too-few-runs' | 'vanished' | 'undecided';
   /** For `undecided`: about how many runs would detect a rise of this size. */
   runs_needed?: number;
@@ -95,11 +97,16 @@ function measure({ runs, ...subject }: Match, metrics: Metric[]): Measured[] {
   const pairs = pairsOf(runs);
   const paired = pairs.length > 0;
   const compared = paired ? sidesOf(pairs) : runs;
+  const onEachSide = (figure: (rows: Fields<'runs'>[]) => number): Sides<number> => ({
+    base: tidy(figure(compared.base)),
+    new: tidy(figure(compared.new)),
+  });
   const shared = {
     ...subject,
     paired,
-    not_completed: { base: tidy(incompleteShare(compared.base)), new: tidy(incompleteShare(compared.new)) },
-    degraded: { base: tidy(degradedShare(compared.base)), new: tidy(degradedShare(compared.new)) },
+    not_completed: onEachSide(incompleteShare),
+    degraded: onEachSide(degradedShare),
+    jobs: onEachSide((rows) => mean(rows.map(({ jobs = 0 }) => jobs))),
   };
   return metrics.flatMap((metric): Measured[] => {
     if (hasVanished(compared, metric)) {

@@ -5,7 +5,7 @@ import { type Change, changesBetween } from '../lib/results/differences.ts';
 import { incompleteShare } from '../lib/results/groups.ts';
 import { type ExperimentRecord, type Manifest, unfinishedNotice } from '../lib/results/manifest.ts';
 import type { Metric } from '../lib/results/metrics.ts';
-import { describePoint } from '../lib/results/point.ts';
+import { describePoint, tableValue } from '../lib/results/point.ts';
 import type { Fields, RowKey } from '../lib/results/tables.ts';
 import { readManifest } from '../runner/folder/manifest.ts';
 import { readRuns } from '../runner/folder/runs.ts';
@@ -28,6 +28,8 @@ export interface Lineup {
   unfinished: string[];
   /** Where the new folder's jobs end in error, compared or not, the worst first. */
   failing: (Subject & { error_rate: number })[];
+  /** The new folder's. Jobs that arrive within one are in no figure. */
+  warmups: { experiment: string; ms: number }[];
 }
 
 type RunRow = RowKey & Fields<'runs'> & { class?: string };
@@ -46,6 +48,9 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
     })),
     changes: [],
     failing: [],
+    warmups: records.new
+      .map(({ name, scenario }) => ({ experiment: name, ms: Number(tableValue(scenario.warmup ?? 0)) }))
+      .filter(({ ms }) => ms > 0),
     unfinished: SIDES.flatMap((side) => unfinishedNotice(dirs[side], manifests[side]) ?? []),
   };
 

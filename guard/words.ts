@@ -4,19 +4,19 @@ import { verdictOf } from '../lib/results/derived.ts';
 import { describeChange } from '../lib/results/differences.ts';
 import { formatShare, formatValue } from '../lib/results/format.ts';
 import { METRICS } from '../lib/results/metrics.ts';
-import { describePoint } from '../lib/results/point.ts';
 import { MIN_RUNS } from '../lib/stats/difference.ts';
-import type { Comparison, Sides, Subject } from './judge.ts';
+import { plainVoice } from '../report/specs/wording/finding.ts';
+import type { Comparison, Sides } from './judge.ts';
 import { SIDES, type Unmatched } from './lineup.ts';
+import { counted, describeShares, nameSubject, type Quote } from './phrases.ts';
 import type { GuardResult } from './result.ts';
+import { type Verdict, verdictFor } from './verdict.ts';
 
 /** Of each list, so that the whole fits in a comment on a pull request. */
 const MOST_SHOWN = 40;
+const VOICE = plainVoice({});
 
-/** Marks a piece of the user's own text, such as a name. */
-export type Quote = (text: string) => string;
-
-export interface Section {
+interface Section {
   title: string;
   lines: string[];
   /** Under `TABLE_HEAD`. */
@@ -25,10 +25,9 @@ export interface Section {
 
 export const TABLE_HEAD = ['arm', 'metric', 'base', 'new', 'change [95% interval]', 'errors', 'verdict'];
 
-export interface GuardWords {
+export interface GuardWords extends Verdict {
   sections: Section[];
   warnings: string[];
-  verdict: string;
 }
 
 /** `showAll` lists the comparisons in which no difference was detected, too. */
@@ -41,7 +40,7 @@ export function wordsFor(result: GuardResult, quote: Quote, showAll: boolean): G
       ...describeUnmatched(result.unmatched, result, quote),
       ...describeUnjudged(result, quote),
     ],
-    verdict: verdictFor(result, quote),
+    ...verdictFor(result, quote),
   };
 }
 
@@ -85,14 +84,6 @@ function describeNoFinding(comparisons: Comparison[]): string | false {
   return `No difference detected${judged.length < comparisons.length ? ' where there were enough runs' : ''}.`;
 }
 
-function nameSubject({ arm, point, clock, class: name }: Subject): string {
-  return [arm, describePoint(point, {}), name, clock === 'real' && 'real clock'].filter(Boolean).join(', ');
-}
-
-function describeShares(shares: Sides<number>): string {
-  return SIDES.map((side) => formatShare(shares[side])).join(' → ');
-}
-
 function describeUndecided(comparison: Comparison, quote: Quote): string {
   const { not_completed, n, runs_needed } = comparison;
   return `Undecided: the error rate of ${quote(nameSubject(comparison))} rose, ${describeShares(not_completed)}, and ${n} runs cannot tell that from luck. About ${runs_needed} would.`;
@@ -118,7 +109,7 @@ function rowFor(comparison: Comparison, quote: Quote): string[] {
 
 function describeDifference({ metric, difference, ci_low, ci_high, ratio }: Comparison): string {
   if (difference === undefined) return 'no job got that far';
-  const signed = (value: number): string => (value > 0 ? '+' : '') + formatValue(value, METRICS[metric].unit);
+  const signed = (value: number): string => VOICE.difference(value, METRICS[metric].unit);
   return [
     signed(difference),
     ci_low !== undefined && ci_high !== undefined && `[${signed(ci_low)}, ${signed(ci_high)}]`,
@@ -157,26 +148,6 @@ function mayHideRegression(comparison: Comparison, threshold: number): boolean {
   const isRegression = (end: number): boolean =>
     verdictOf(metric, end, Math.abs(end) > threshold * base) === 'worse';
   return verdict === 'no-difference-detected' && [ci_low, ci_high].some(isRegression);
-}
-
-function verdictFor({ comparisons, threshold, failing }: GuardResult, quote: Quote): string {
-  const undecided = comparisons.filter(({ verdict }) => verdict === 'undecided');
-  const regressions = comparisons.filter(({ regression, verdict }) => regression && verdict !== 'undecided');
-  const judged = comparisons.filter(({ verdict }) => verdict !== 'too-few-runs');
-  const scope = `in ${counted(judged, 'comparison')}, at a threshold of ${Number((threshold * 100).toPrecision(6))}%`;
-  const faults = [
-    regressions.length > 0 && counted(regressions, 'regression'),
-    undecided.length > 0 && `${counted(undecided, 'undecided rise')} in errors`,
-  ].filter(Boolean);
-  if (faults.length > 0) return `Failed: ${faults.join(' and ')} ${scope}.`;
-  const [worst, ...others] = failing;
-  if (!worst) return `Passed: no regression detected ${scope}.`;
-  const more = others.length > 0 ? `, the most of ${others.length + 1} places with errors` : '';
-  return `Passed: no regression detected ${scope}. But ${formatShare(worst.error_rate)} of the jobs of ${quote(nameSubject(worst))} in ${quote(worst.experiment)} end in error${more}.`;
-}
-
-function counted({ length }: unknown[], noun: string): string {
-  return `${length.toLocaleString('en')} ${noun}${length === 1 ? '' : 's'}`;
 }
 
 function listOf(names: string[]): string {

@@ -1,6 +1,7 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import { stringify } from 'yaml';
+import { Document } from 'yaml';
 import { isBranch } from '../lib/input/values.ts';
+import { caveatsOf } from './caveats.ts';
 import type { Problem } from './problem.ts';
 import type { TuneResult } from './result.ts';
 
@@ -9,13 +10,13 @@ const FILE_KEY = /\.trace\.file$|^arms\..+\.client$/;
 
 const HEADINGS: Record<TuneResult['status'], string> = {
   confirmed: 'The best settings found, confirmed on fresh seeds.',
-  narrow: 'The best settings found. They keep a bound so narrowly that another seed may break it.',
+  narrow: 'The best settings found.',
   missed: 'NOT FEASIBLE: the nearest settings found, which miss the expectations.',
   unconfirmed: 'UNCONFIRMED: the best settings so far, which no fresh seed has tried.',
 };
 
 /** The text of best.yaml, for a folder `dir`. */
-export function bestScenario(problem: Problem, { best, status }: TuneResult, dir: string): string {
+export function bestScenario(problem: Problem, result: TuneResult, dir: string): string {
   const { directory } = problem.own.source;
   function moved(value: unknown, path: string): unknown {
     if (Array.isArray(value)) return value.map((each) => moved(each, path));
@@ -28,5 +29,8 @@ export function bestScenario(problem: Problem, { best, status }: TuneResult, dir
     if (path.endsWith('.client') && !/[./\\]/.test(value)) return value;
     return `./${relative(dir, resolve(directory, value)).replaceAll(sep, '/')}`.replace(/^\.\/\.\.\//, '../');
   }
-  return `# ${HEADINGS[status]}\n${stringify(moved(problem.rawWith(best), ''), { aliasDuplicateObjects: false })}`;
+  const document = new Document(moved(problem.rawWith(result.best), ''), { aliasDuplicateObjects: false });
+  const comments = [HEADINGS[result.status], ...caveatsOf(result)];
+  document.commentBefore = comments.map((line) => ` ${line.replace(/\p{Cc}/gu, ' ')}`).join('\n');
+  return document.toString();
 }

@@ -96,6 +96,11 @@ export async function problemOf(written: Source, overrides: Overrides, loader: L
   return { own, arm, vary, isVaryChosen: !block.vary, axes, objective, constraints, rawWith, planWith };
 }
 
+/** The file's own value. A workload that is not scaled has a scale of 1. */
+export function ownValueAt({ resolved }: Plan, path: string): unknown {
+  return valueAt(resolved, path) ?? (path === 'workload.scale' ? 1 : undefined);
+}
+
 export function isMetric(name: string): name is Metric {
   return METRIC_NAMES.includes(name as Metric);
 }
@@ -109,9 +114,9 @@ function objectiveOf(
   return refuse([], 'needs one objective, such as minimize: cost, or maximize: workload.scale');
 }
 
-function chosenRanges({ resolved, scenario }: Plan, arm: string, { name }: Objective): Problem['vary'] {
-  const present = valueAt(resolved, name) ?? (name === 'workload.scale' ? 1 : undefined);
-  const ofObjective = rangeAround(present);
+function chosenRanges(own: Plan, arm: string, { name }: Objective): Problem['vary'] {
+  const { resolved, scenario } = own;
+  const ofObjective = rangeAround(ownValueAt(own, name));
   const ranges = { ...usualRanges(resolved, arm), ...(ofObjective && { [name]: ofObjective }) };
   return Object.fromEntries(Object.entries(ranges).filter(([path]) => !Object.hasOwn(scenario.sweep, path)));
 }
@@ -120,6 +125,7 @@ function obstacleToVarying(path: string, { scenario }: Plan, arm: string): strin
   const [root = '', name = ''] = path.split('.');
   if (!PARAMETERS.includes(root)) return `this cannot be varied.${suggest(root, PARAMETERS)}`;
   if (path.endsWith('.apiKey')) return 'this cannot be varied';
+  if (root === 'horizon') return 'this cannot be varied, since a run that is cut short leaves work out';
   if (root === 'arms' && !path.startsWith(`arms.${arm}.`)) {
     return Object.hasOwn(scenario.arms, name)
       ? `only "${arm}" is tuned. Set tune.arm to tune another.`

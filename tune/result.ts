@@ -1,6 +1,6 @@
 // What a search found, as plain data. `--json` prints it, and the library returns it.
 
-import { METRICS, type Metric, type Unit } from '../lib/results/metrics.ts';
+import { METRICS, type Unit } from '../lib/results/metrics.ts';
 import type { Point } from '../lib/results/point.ts';
 import { studentQuantile } from '../lib/stats/student.ts';
 import { summarize } from '../lib/stats/summary.ts';
@@ -8,6 +8,7 @@ import { type Constraint, excessOf } from './constraints.ts';
 import type { Leeway } from './leeway.ts';
 import { isMetric, type Objective, type Problem } from './problem.ts';
 import type { Sample } from './sample.ts';
+import { type Work, workOf } from './work.ts';
 
 /** With a 95% interval, where its statistic has one. */
 export interface Estimate {
@@ -29,15 +30,12 @@ export interface ConstraintResult extends StatedConstraint {
 }
 
 /** One set of settings on fresh seeds. */
-export interface Figures {
+export interface Figures extends Work {
   seed: number;
   runs: number;
   objective?: Estimate;
   /** In the scenario's order. One that the search added is listed only where it has a value. */
   constraints: ConstraintResult[];
-  /** The mean shares of jobs, at the sweep point where each is highest. */
-  errorRate: number;
-  degraded: number;
 }
 
 export interface TuneResult {
@@ -58,6 +56,10 @@ export interface TuneResult {
   own?: { settings: Record<string, unknown>; figures?: Figures; setAside?: string };
   /** The objective's change from the file's own settings, run by run. */
   gain?: Estimate;
+  /** The share by which fewer jobs arrive than with the file's own settings, as when users wait longer. */
+  fewerJobs?: number;
+  /** Jobs that arrive before this are in no figure. */
+  warmupMs?: number;
   /** The constraint that the nearest candidate with a better objective broke. */
   binds?: StatedConstraint;
   leeway: Leeway[];
@@ -79,16 +81,6 @@ export function asStated({ read: _read, cell: _cell, ...stated }: Constraint): S
 }
 
 export function figuresOf({ constraints }: Problem, sample: Sample): Figures {
-  const highestShare = (metric: Metric): number =>
-    Math.max(
-      ...sample.cells.map((_, cell) => {
-        const shares = sample.trials.map((results) => {
-          const metrics = results[cell]?.metrics ?? {};
-          return (metrics[metric] ?? 0) / (METRICS[metric].unit === 'share' ? 1 : metrics.jobs || 1);
-        });
-        return summarize(shares).mean;
-      }),
-    );
   const excesses = sample.excesses();
   return {
     seed: sample.seed,
@@ -108,8 +100,7 @@ export function figuresOf({ constraints }: Problem, sample: Sample): Figures {
         breaking,
       };
     }),
-    errorRate: highestShare('error_rate'),
-    degraded: highestShare('degraded'),
+    ...workOf(sample),
   };
 }
 

@@ -102,6 +102,68 @@ test('a candidate that is invalid, or never ends, is set aside with its reason',
   ]);
 });
 
+describe('an answer that keeps the constraints and still leaves work undone says so in its headline', () => {
+  const gate = GATE.tune.vary;
+  test.each([
+    [
+      {
+        provider: { concurrency: 6 },
+        expect: [],
+        tune: { vary: { 'workload.herd': [3, 12] }, maximize: 'completed' },
+      },
+      /^The most completed found is 6.* But 50% of the jobs end in error\.$/,
+    ],
+    [
+      {
+        workload: { classes: { long: { herd: 1, outputTokens: 200 }, short: { herd: 19 } } },
+        expect: [{ metric: 'error_rate', max: '6%', over: 'mean' }],
+        tune: { vary: { 'arms.ours.deadline': ['3s', '1m'] }, minimize: 'wall_ms' },
+      },
+      /But 5% of the jobs end in error and 100% of the jobs of class "long" end in error\.$/,
+    ],
+    [
+      { tune: { vary: { 'arms.ours.maxTokens': [1, 99] }, minimize: 'billed_tokens' } },
+      /But 100% of the jobs are degraded\.$/,
+    ],
+    [
+      {
+        workload: { users: { count: 6, for: '10s', think: '100ms' } },
+        expect: [NO_ERRORS],
+        tune: { vary: gate, minimize: 'billed_tokens' },
+      },
+      /But 7\d.*% fewer jobs arrive than with the file's own settings\.$/,
+    ],
+    [
+      {
+        horizon: '1m',
+        workload: { classes: { now: { herd: 2 }, later: { herd: 10, from: '2m' } } },
+      },
+      /But the horizon cuts runs short\.$/,
+    ],
+    [
+      {
+        warmup: '5s',
+        provider: { faults: [{ status: 500, until: '5s' }] },
+        workload: { classes: { now: { herd: 10 }, later: { herd: 2, from: '6s' } } },
+        expect: [NO_ERRORS],
+      },
+      /Jobs of the first 5 s are left out, even those that failed\.$/,
+    ],
+  ])('%#', async (keys, caveat) => {
+    expect(wordsFor(await resultWith(keys, 60))).toMatchObject({
+      headline: expect.stringMatching(caveat),
+      tone: 'caution',
+    });
+  });
+
+  test('as does one that a small budget hardly tried, but not a sound one', async () => {
+    const sound = await resultWith({});
+    expect(wordsFor(sound).tone).toBe('fine');
+    const hasty = { ...sound, figures: { ...sound.figures, runs: 4 } };
+    expect(wordsFor(hasty).headline).toMatch(/Only 4 fresh runs tried it/);
+  });
+});
+
 test('an interruption leaves the best so far, unconfirmed', async () => {
   const stop = new AbortController();
   let made = 0;
@@ -147,6 +209,7 @@ describe('refusals', () => {
       /tune.vary.*unknown key "atempts". Did you mean "attempts"/,
     ],
     [varying({ 'arms.other.gate': [1, 2] }), /only "ours" is tuned/],
+    [varying({ horizon: ['1s', '1m'] }), /cut short leaves work out/],
     [varying({ runs: [1, 2] }), /cannot be varied/],
     [varying({ 'arms.ours.gate': [] }), /must not be empty/],
     [varying({ 'arms.ours.gate': { min: 5, max: 2 } }), /is empty, as min is above max/],

@@ -1,17 +1,17 @@
 // A whole search: find the best, confirm it on fresh seeds, and see how far its settings can move.
 
 import type { Executor } from '../engine/executor.ts';
-import { valueAt } from '../engine/scenario/paths.ts';
 import { InputError } from '../lib/input/errors.ts';
 import { amountOf } from './axis.ts';
 import { Budget, FEWEST_TRIALS, usualBudget } from './budget.ts';
 import { answerOf, type Confirmation, confirm } from './confirm.ts';
 import type { Constraint } from './constraints.ts';
 import { leewayOf } from './leeway.ts';
-import { isMetric, type Problem } from './problem.ts';
+import { isMetric, ownValueAt, type Problem } from './problem.ts';
 import { asStated, figuresOf, meanOf, objectiveWithUnit, type TuneResult } from './result.ts';
 import { Sample, shortfallOf } from './sample.ts';
 import { type Candidate, SAFE, Search } from './search.ts';
+import { fewerJobs } from './work.ts';
 
 /** Of the budget, by the end of each stage. What a stage leaves goes to the next. */
 const SPENT_BY = { search: 0.68, confirmation: 0.93 };
@@ -76,6 +76,7 @@ export async function tune(
     feasible: false,
     status: 'unconfirmed',
     best: best?.settings ?? {},
+    warmupMs: problem.own.scenario.warmup,
     leeway: [],
     runs: budget.spent * problem.own.cells.length,
     budget: runs,
@@ -113,14 +114,14 @@ async function besideOwn(
   problem: Problem,
   budget: Budget,
   { fresh }: Confirmation,
-): Promise<Pick<TuneResult, 'own' | 'gain'>> {
+): Promise<Pick<TuneResult, 'own' | 'gain' | 'fewerJobs'>> {
   const { axes, objective, own: plan } = problem;
-  const settings = Object.fromEntries(axes.map(({ path }) => [path, valueAt(plan.resolved, path)]));
+  const settings = Object.fromEntries(axes.map(({ path }) => [path, ownValueAt(plan, path)]));
   const own = new Sample(problem, {}, fresh.seed);
   await budget.extend([own], Math.min(fresh.trials.length, plan.scenario.runs, Math.ceil(budget.left / 2)));
   if (own.setAside || own.trials.length === 0) return { own: { settings, setAside: own.setAside } };
 
-  const ofPath = amountOf(settings[objective.name] ?? (objective.name === 'workload.scale' ? 1 : undefined));
+  const ofPath = amountOf(settings[objective.name]);
   const before = isMetric(objective.name)
     ? own.objectives()
     : own.trials.map(() => ofPath?.value ?? Number.NaN);
@@ -128,5 +129,6 @@ async function besideOwn(
   return {
     own: { settings, figures: { ...figuresOf(problem, own), objective: meanOf(before) } },
     gain: meanOf(before.map((value, trial) => (after[trial] as number) - value)),
+    fewerJobs: fewerJobs(fresh, own),
   };
 }

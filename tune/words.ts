@@ -1,8 +1,11 @@
 // A search's result in words, the same for the terminal and the page.
 
-import { formatNumber, formatValue } from '../lib/results/format.ts';
+import { ONE_POINT } from '../engine/judge/finding-work.ts';
+import type { Finding } from '../lib/results/finding.ts';
+import { formatNumber, formatShare, formatValue } from '../lib/results/format.ts';
 import type { Unit } from '../lib/results/metrics.ts';
 import { describePoint } from '../lib/results/point.ts';
+import { caveatsOf } from './caveats.ts';
 import type { Leeway } from './leeway.ts';
 import type { ConstraintResult, Estimate, Figures, StatedConstraint, TuneResult } from './result.ts';
 
@@ -13,28 +16,38 @@ const IMPLIED: Record<string, string> = {
   sustained_load: 'offered load as a share of a rate limit',
 };
 
-export interface Table {
+const STANDINGS: Record<TuneResult['status'], string> = {
+  confirmed: 'best',
+  narrow: 'best',
+  missed: 'nearest',
+  unconfirmed: 'best so far',
+};
+
+export interface TextTable {
   head: string[];
   rows: string[][];
 }
 
-export interface TuneWords {
+interface TuneWords {
   headline: string;
-  settings: Table;
+  tone: Finding['tone'];
+  settings: TextTable;
   /** With its title. None before a candidate has met fresh seeds. */
-  figures?: Table & { title: string };
+  figures?: TextTable & { title: string };
   notes: string[];
 }
 
 export function wordsFor(result: TuneResult): TuneWords {
+  const caveats = caveatsOf(result);
   return {
-    headline: headlineOf(result),
+    headline: [headlineOf(result), ...caveats].join(' '),
+    tone: !result.feasible ? 'failing' : caveats.length > 0 ? 'caution' : 'fine',
     settings: settingsOf(result),
     figures: result.figures && figuresTable(result, result.figures),
     notes: [
       ...binding(result),
       ...result.leeway.flatMap(describeEdge),
-      ...describeWork(result.figures),
+      ...describeWork(result),
       ...describeSetAside(result),
       `${formatNumber(result.runs)} simulated runs of ${formatNumber(result.candidates)} candidates${overturned(result)}.`,
     ],
@@ -72,9 +85,8 @@ function headlineOf(result: TuneResult): string {
   }
   const value = best[objective.name] ?? show(figures.objective, objective.unit);
   const superlative = objective.goal === 'minimize' ? 'least' : 'most';
-  const caveat =
-    status === 'narrow' ? ' It keeps a bound so narrowly that another seed may well break it.' : '';
-  return `The ${superlative} ${objective.name} found that meets the constraints is ${value}${describeGain(result)}.${caveat}`;
+  const within = figures.constraints.length > 0 ? ' that meets the constraints' : '';
+  return `The ${superlative} ${objective.name} found${within} is ${value}${describeGain(result)}.`;
 }
 
 function describeGain({ gain, own }: TuneResult): string {
@@ -88,7 +100,7 @@ function describeGain({ gain, own }: TuneResult): string {
   return `: ${change} the file's own settings${misses}`;
 }
 
-function settingsOf({ best, own, leeway, feasible }: TuneResult): Table {
+function settingsOf({ best, own, leeway, status }: TuneResult): TextTable {
   const holds = new Map(leeway.map(({ path, holds: values }) => [path, [...new Set(values)]]));
   const isRange = (values: unknown[]): boolean =>
     values.length === 2 && values.every((each) => /^[\d.]/.test(String(each)));
@@ -99,7 +111,7 @@ function settingsOf({ best, own, leeway, feasible }: TuneResult): Table {
   });
   const head = [
     'setting',
-    feasible ? 'best' : 'nearest',
+    STANDINGS[status],
     own && "file's own",
     leeway.length > 0 && 'alone, holds at about',
   ];
@@ -114,9 +126,9 @@ function spell(value: unknown): string {
 }
 
 function figuresTable(
-  { objective, own, best, feasible }: TuneResult,
+  { objective, own, best, status }: TuneResult,
   figures: Figures,
-): Table & { title: string } {
+): TextTable & { title: string } {
   const cell = (each: ConstraintResult | undefined, runs = 0): string => {
     if (!each) return '';
     const breaks =
@@ -146,7 +158,7 @@ function figuresTable(
   const which = isMany ? `; the ${MOST_CONSTRAINTS_SHOWN} tightest of ${figures.constraints.length}` : '';
   return {
     title: `In ${figures.runs} runs on fresh seeds (simulated, with 95% intervals${which})`,
-    head: ['figure', 'wanted', feasible ? 'best' : 'nearest', `file's own${fewer}`],
+    head: ['figure', 'wanted', STANDINGS[status], `file's own${fewer}`],
     rows,
   };
 }
@@ -172,19 +184,12 @@ function describeEdge({ path, edge }: Leeway): string[] {
     : [];
 }
 
-function describeWork(figures: Figures | undefined): string[] {
+/** The shares that the headline passes over. */
+function describeWork({ figures, feasible }: TuneResult): string[] {
   if (!figures) return [];
-  const isShown = figures.constraints.some(
-    ({ metric, over, class: name }) => metric === 'error_rate' && over === 'mean' && !name,
-  );
-  return [
-    ...(figures.errorRate > 0 && !isShown
-      ? [`With these settings ${formatValue(figures.errorRate, 'share')} of the jobs end in error.`]
-      : []),
-    ...(figures.degraded > 0
-      ? [`With these settings ${formatValue(figures.degraded, 'share')} of the jobs are degraded.`]
-      : []),
-  ];
+  return Object.entries({ 'end in error': figures.errorRate, 'are degraded': figures.degraded })
+    .filter(([, share]) => share > 0 && (share <= ONE_POINT || !feasible))
+    .map(([fate, share]) => `With these settings ${formatShare(share)} of the jobs ${fate}.`);
 }
 
 function describeSetAside({ setAside, own }: TuneResult): string[] {

@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import { compareFolders, type GuardOptions } from '../../guard/compare.ts';
 import { markdownFor } from '../../guard/markdown.ts';
-import type { GuardResult } from '../../guard/result.ts';
-import { TABLE_HEAD, wordsFor } from '../../guard/words.ts';
+import { type GuardWords, TABLE_HEAD, wordsFor } from '../../guard/words.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { collect, share } from '../arguments.ts';
-import { EXIT, type JsonFlag, paint, plain, print, printJson, table, warn } from '../output.ts';
+import { EXIT, type JsonFlag, paint, plain, print, printJson, TONE_COLOURS, table, warn } from '../output.ts';
 
 interface Flags extends GuardOptions, JsonFlag {
   markdown?: boolean;
@@ -27,19 +26,16 @@ export default async function compare(base: string, next: string, flags: Flags):
   for (const warning of words.warnings) warn(warning);
   if (flags.json) printJson(result);
   else if (flags.markdown) print(markdownFor(result, showAll));
-  else printWords(words, result);
+  else printWords(words);
   return result.passed ? EXIT.fine : EXIT.failed;
 }
 
-function printWords(
-  { sections, verdict }: ReturnType<typeof wordsFor>,
-  { passed, failing }: GuardResult,
-): void {
+function printWords({ sections, verdict, tone }: GuardWords): void {
   for (const { title, lines, rows } of sections) {
     print(paint('bold', title));
     for (const line of lines) print(`  ${line}`);
     if (rows.length > 0) print(`\n${table(TABLE_HEAD, rows)}`);
     print();
   }
-  print(paint(passed ? (failing.length > 0 ? 'yellow' : 'green') : 'red', verdict));
+  print(paint(TONE_COLOURS[tone], verdict));
 }

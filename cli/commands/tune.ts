@@ -10,9 +10,20 @@ import { FILES, tuneInFolder } from '../../tune/folder.ts';
 import { loadProblem } from '../../tune/load.ts';
 import type { TuneResult } from '../../tune/result.ts';
 import { budgetFor } from '../../tune/tune.ts';
-import { describeVary, type Table, wordsFor } from '../../tune/words.ts';
+import { describeVary, type TextTable, wordsFor } from '../../tune/words.ts';
 import { collect, earlierResults, wholeNumber } from '../arguments.ts';
-import { EXIT, interruption, type JsonFlag, note, paint, plain, print, printJson, table } from '../output.ts';
+import {
+  EXIT,
+  interruption,
+  type JsonFlag,
+  note,
+  paint,
+  plain,
+  print,
+  printJson,
+  TONE_COLOURS,
+  table,
+} from '../output.ts';
 import { BAR_STYLE } from '../progress-bar.ts';
 
 const LARGEST_BUDGET = 200_000;
@@ -96,13 +107,13 @@ function progressOf(budget: number): { ran(): void; stop(): void } {
 }
 
 function printResult(result: TuneResult, dir: string): void {
-  const { headline, settings, figures, notes } = wordsFor(result);
-  const lay = ({ head, rows }: Table): string =>
+  const { headline, tone, settings, figures, notes } = wordsFor(result);
+  const lay = ({ head, rows }: TextTable): string =>
     table(
       head,
       rows.map((cells) => cells.map(plain)),
     );
-  print(paint(result.status === 'confirmed' ? 'green' : result.feasible ? 'yellow' : 'red', plain(headline)));
+  print(paint(TONE_COLOURS[tone], plain(headline)));
   if (settings.rows.length > 0) print(`\n${lay(settings)}`);
   if (figures) print(`\n${figures.title}\n${lay(figures)}`);
   print(plain(`\n${notes.join('\n')}`));
