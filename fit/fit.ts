@@ -24,7 +24,7 @@ export interface FitOptions extends LogOptions {
   seed: number;
 }
 
-export interface ProviderFit {
+interface ProviderFit {
   /** Only with `by`. */
   name?: string;
   requests: number;

@@ -18,7 +18,7 @@ export interface Verdict extends Pick<Case, 'name' | 'staged'>, Advice {
 }
 
 /** What the controls have shown of a client. */
-export interface Habits {
+interface Habits {
   answers: boolean;
   retries: boolean;
 }

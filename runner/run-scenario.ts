@@ -5,12 +5,11 @@ import { z } from 'zod';
 import type { Evaluation } from '../engine/evaluate.ts';
 import type { ExperimentResult } from '../engine/judge/finding.ts';
 import type { Plan } from '../engine/scenario/plan.ts';
-import { sourceOf } from '../engine/scenario/source.ts';
 import { check } from '../lib/input/check.ts';
 import { type ClockChoice, USUAL_CLOCKS } from './folder/new-manifest.ts';
 import { readResults } from './folder/read.ts';
 import { evaluateInMemory, withWarmPool } from './library/in-memory.ts';
-import { findSource } from './scenario/find.ts';
+import { sourceGiven } from './scenario/find.ts';
 import { loadPlan } from './scenario/load.ts';
 import { runSuite } from './suite/suite.ts';
 
@@ -33,7 +32,7 @@ export async function runScenario(
   options: z.input<typeof runOptions> = {},
 ): Promise<ScenarioResult> {
   const { runs, seed, clock, out } = check(runOptions, options);
-  const source = typeof scenario === 'string' ? await findSource(scenario) : sourceOf(scenario, 'scenario');
+  const source = await sourceGiven(scenario);
   return withWarmPool(async (pool) => {
     // A client is tried in the pool, so that the host's timers are never replaced.
     const plan = await loadPlan(source, { runs, seed }, pool.rehearse);

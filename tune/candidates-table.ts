@@ -10,7 +10,7 @@ import { type Candidate, SAFE } from './search.ts';
 import type { Tuning } from './tune.ts';
 import { nameConstraint } from './words.ts';
 
-export type Standing = 'best' | 'within-bounds' | 'too-near-a-bound' | 'out-of-bounds' | 'set-aside';
+type Standing = 'best' | 'within-bounds' | 'too-near-a-bound' | 'out-of-bounds' | 'set-aside';
 
 export function standingOf(candidate: Candidate, best: Candidate | undefined): Standing {
   if (candidate.setAside) return 'set-aside';

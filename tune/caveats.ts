@@ -5,7 +5,7 @@ import { formatShare, formatValue } from '../lib/results/format.ts';
 import { MIN_RUNS } from '../lib/stats/difference.ts';
 import type { TuneResult } from './result.ts';
 
-export function caveatsOf({ status, figures, fewerJobs = 0, warmupMs }: TuneResult): string[] {
+export function caveatsOf({ status, objective, figures, fewerJobs = 0, warmupMs }: TuneResult): string[] {
   if (!figures || status === 'missed') return [];
   const { errorRate, degraded, worstClass, cut, runs } = figures;
   const ofWork = [
@@ -14,7 +14,9 @@ export function caveatsOf({ status, figures, fewerJobs = 0, warmupMs }: TuneResu
       worstClass.errorRate > errorRate + ONE_POINT &&
       `${formatShare(worstClass.errorRate)} of the jobs of class "${worstClass.name}" end in error`,
     degraded > ONE_POINT && `${formatShare(degraded)} of the jobs are degraded`,
-    fewerJobs > ONE_POINT && `${formatShare(fewerJobs)} fewer jobs arrive than with the file's own settings`,
+    fewerJobs > ONE_POINT &&
+      !objective.name.startsWith('workload.') &&
+      `${formatShare(fewerJobs)} fewer jobs arrive than with the file's own settings`,
     cut && 'the horizon cuts runs short',
   ].filter(Boolean);
   return [

@@ -145,7 +145,11 @@ function noInitialFill(stated: Constraint[], place: Place): Constraint {
 
 /** As a share of its limit, or 0 if no limit that starts full is exceeded. */
 function heaviestLoad(cell: Cell): number {
-  const excesses = excessesIn(cell).filter(({ limit, overflows }) => overflows && limit !== 'concurrency');
+  // A stated rate is meant to last. A trace so short that a limit takes it whole may be a single burst.
+  const statesRate = cell.classes.some(({ poisson }) => poisson);
+  const excesses = excessesIn(cell).filter(
+    ({ limit, overflows }) => (overflows || statesRate) && limit !== 'concurrency',
+  );
   return Math.max(0, ...excesses.map(({ offered, allowed }) => offered / allowed));
 }
 

@@ -21,7 +21,7 @@ const WORK_FOLDER = '.tidegauge';
 const RECORD = 'search.json';
 export const FILES = { best: 'best.yaml', candidates: 'candidates.csv', page: 'index.html' };
 
-export interface FolderOptions {
+interface FolderOptions {
   dir: string;
   earlier: Earlier;
   budget: number;

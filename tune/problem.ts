@@ -84,7 +84,11 @@ export async function problemOf(written: Source, overrides: Overrides, loader: L
     const obstacle = obstacleToVarying(path, whole, arm);
     if (obstacle) refuse(['vary', path], obstacle);
     const attempt = (value: SweptValue): Promise<unknown> => planWith({ [path]: value });
-    const key = { path, own: valueAt(own.resolved, path), isWhole: await takesWholeNumbers(values, attempt) };
+    const key = {
+      path,
+      own: valueAt(own.resolved, path),
+      isWhole: await takesWholeNumbers(path, values, attempt),
+    };
     const axis = axisOf(key, values, locate(['tune', 'vary', path]));
     await requireAValidValue(axis, attempt);
     axes.push(axis);
@@ -137,14 +141,19 @@ function obstacleToVarying(path: string, { scenario }: Plan, arm: string): strin
   );
 }
 
-/** The schema knows, so it is asked about a value with a fraction. */
+/**
+ * The schema knows, so it is asked about a value with a fraction. It cannot know a module's options, so there
+ * a range is whole if its ends are, and have a whole number between them.
+ */
 async function takesWholeNumbers(
+  path: string,
   values: ChoicesOrRange,
   attempt: (value: number) => Promise<unknown>,
 ): Promise<boolean> {
   if (Array.isArray(values) || typeof values.min !== 'number') return false;
-  return attempt(Math.ceil(values.min) + 0.5).then(
-    () => false,
+  const { min, max } = values;
+  return attempt(Math.ceil(min) + 0.5).then(
+    () => path.includes('.clientOptions.') && [min, max].every(Number.isInteger) && Number(max) > min + 1,
     (error) => error instanceof InputError && error.message.includes('whole number'),
   );
 }

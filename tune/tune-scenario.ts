@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { sourceOf } from '../engine/scenario/source.ts';
 import { check } from '../lib/input/check.ts';
 import { withWarmPool } from '../runner/library/in-memory.ts';
-import { findSource } from '../runner/scenario/find.ts';
+import { sourceGiven } from '../runner/scenario/find.ts';
 import { tuneInFolder } from './folder.ts';
 import { loadProblem } from './load.ts';
 import type { TuneResult } from './result.ts';
@@ -21,7 +20,7 @@ export async function tuneScenario(
   options: z.input<typeof tuneOptions> = {},
 ): Promise<TuneResult> {
   const { budget: wanted, seed, out } = check(tuneOptions, options);
-  const source = typeof scenario === 'string' ? await findSource(scenario) : sourceOf(scenario, 'scenario');
+  const source = await sourceGiven(scenario);
   return withWarmPool(async (pool) => {
     const problem = await loadProblem(source, { seed }, pool.rehearse);
     const budget = budgetFor(problem, wanted);

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../lib/input/errors.ts';
+import { moduleWith } from '../runner/clients/testing/arms.ts';
+import { saved } from '../runner/testing/scenario-files.ts';
 import { axisOf } from './axis.ts';
 import { forecast } from './forecast.ts';
 import { execute, GATE, NO_ERRORS, problemWith, resultWith } from './testing/search.ts';
@@ -85,6 +87,32 @@ test('the most traffic is what the limit sustains, not what its initial fill all
   expect(result.best['workload.scale']).toBeGreaterThan(1.9);
   expect(result.best['workload.scale']).toBeLessThanOrEqual(2);
   expect(result.binds.metric).toBe('sustained_load');
+});
+
+test('the least quota is the stated rate, even where the initial fill would take the whole run', async () => {
+  const result = await resultWith(
+    {
+      provider: { limits: { rpm: 40 } },
+      workload: { poisson: { perSecond: 1, for: '10s' } },
+      expect: [NO_ERRORS],
+      tune: { vary: { 'provider.limits.rpm': [30, 59, 60, 90] }, minimize: 'provider.limits.rpm' },
+    },
+    40,
+  );
+  expect(result.best).toEqual({ 'provider.limits.rpm': 60 });
+  expect(wordsFor(result).notes.join()).toMatch(
+    /own settings miss on offered load .*: 150%, not at most 100%/,
+  );
+});
+
+test("a module's option is varied in whole numbers if its range is written so", async () => {
+  const client = saved('client.mjs', moduleWith('return whole();'));
+  const vary = {
+    'arms.ours.clientOptions.tries': { min: 1, max: 3 },
+    'arms.ours.clientOptions.jitter': { min: 0, max: 1 },
+  };
+  const { axes } = await problemWith({ arms: { ours: { client } }, tune: { vary, minimize: 'requests' } });
+  expect(axes.map(({ values }) => values)).toEqual([[1, 2, 3], expect.arrayContaining([0.5])]);
 });
 
 test('a candidate that is invalid, or never ends, is set aside with its reason', async () => {

@@ -46,6 +46,7 @@ export function wordsFor(result: TuneResult): TuneWords {
     figures: result.figures && figuresTable(result, result.figures),
     notes: [
       ...binding(result),
+      ...describeOwnMisses(result),
       ...result.leeway.flatMap(describeEdge),
       ...describeWork(result),
       ...describeSetAside(result),
@@ -174,6 +175,16 @@ function show(estimate: Estimate | undefined, unit: Unit = 'count'): string {
 function binding({ feasible, figures, binds }: TuneResult): string[] {
   if (!feasible || !figures) return [];
   return [binds ? `What binds: ${nameConstraint(binds)}, ${describeBound(binds)}.` : 'No constraint binds.'];
+}
+
+/** Those that the scenario does not state, and the table may therefore lack. */
+function describeOwnMisses({ own }: TuneResult): string[] {
+  const miss = own?.figures?.constraints.find(({ implied, met }) => implied && !met);
+  return miss
+    ? [
+        `The file's own settings miss on ${nameConstraint(miss)}: ${show(miss.estimate, miss.unit)}, not ${describeBound(miss)}.`,
+      ]
+    : [];
 }
 
 function describeEdge({ path, edge }: Leeway): string[] {

@@ -44,7 +44,7 @@ export default async function fitLog(
   for (const warning of result.warnings) warn(warning);
 }
 
-function printFit({ summary, providers, metTarget, verdict, scenario, plots }: Fit): void {
+function printFit({ summary, providers, metTarget, verdict, warnings, scenario, plots }: Fit): void {
   print(plain(summary));
   for (const { name, check } of providers) {
     if (!check) continue;
@@ -52,7 +52,7 @@ function printFit({ summary, providers, metTarget, verdict, scenario, plots }: F
     print(`\n${paint('bold', name ?? 'Check')}: ${halves}, with 95% intervals`);
     print(table(['', 'observed', 'simulated', 'off by', ''], check.comparisons.map(rowOf)));
   }
-  print(`\n${paint(metTarget ? 'green' : 'yellow', `${verdict}.`)}`);
+  print(`\n${paint(metTarget && warnings.length === 0 ? 'green' : 'yellow', `${verdict}.`)}`);
   if (plots.length > 0) print(plain(`Plot: ${plots.join(', ')}`));
   print(plain(`Wrote ${scenario}, fitted on the whole log. Run it as it is: tidegauge run ${scenario}`));
 }

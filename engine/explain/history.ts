@@ -9,7 +9,7 @@ import { roundMs } from '../run/tally.ts';
 import type { Cell } from '../scenario/plan.ts';
 
 /** A run to replay: its cell, and the row that it gave. */
-export interface PastRun {
+interface PastRun {
   cell: Cell;
   row: Row<'runs'>;
 }

@@ -12,7 +12,7 @@ import { runOnClock } from '../stages/choose.ts';
 import { writeWhole } from './files.ts';
 import { tableFile } from './tables.ts';
 
-export type DetailTable = 'attempts' | 'pending' | 'items';
+type DetailTable = 'attempts' | 'pending' | 'items';
 /** Few enough that the garbage collector frees the rows and their text in its quick, minor collections. */
 const ROWS_A_WRITE = 200;
 const BYTES_A_COPY = 256 * 1024;

@@ -6,7 +6,7 @@ import type { RunResult } from '../../engine/run/run.ts';
 import { medianByWall } from '../../lib/results/groups.ts';
 
 /** With `recorded`, the run's detail files are whole. */
-export type SavedRun = RunResult & { recorded: boolean };
+type SavedRun = RunResult & { recorded: boolean };
 
 /** Every run that has finished, saved as it does, so that `--resume` repeats none. */
 export class Journal {

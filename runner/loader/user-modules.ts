@@ -1,6 +1,6 @@
 // A user's scenario or client may be TypeScript, which tsx compiles. It is slow to start, so it waits for one.
 
-export type Import = (url: string) => Promise<Record<string, unknown>>;
+type Import = (url: string) => Promise<Record<string, unknown>>;
 
 let namespace: string | undefined;
 let importer: Promise<Import> | undefined;

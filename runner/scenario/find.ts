@@ -15,3 +15,8 @@ export async function findSource(nameOrFile: string): Promise<Source> {
     `There is no experiment or file "${nameOrFile}".${suggest(nameOrFile, BUILT_IN_NAMES)}`,
   );
 }
+
+/** A caller of the library may also give the scenario itself. */
+export async function sourceGiven(scenario: string | object): Promise<Source> {
+  return typeof scenario === 'string' ? findSource(scenario) : sourceOf(scenario, 'scenario');
+}

@@ -28,15 +28,15 @@ interface Row {
 }
 
 /** A name without its letter case, padding, brackets and word separators. */
-export function keyOf(name: string): string {
+export function bareName(name: string): string {
   return name.toLowerCase().replace(/[\s_()-]/g, '');
 }
 
 /** Whether a column could be read, whatever the file's format turns out to be. */
 export function mayBeWanted({ named }: Wanted): (name: string) => boolean {
   const known = [...FORMATS, PLAIN].flatMap(({ columns }) => Object.values(columns).flat());
-  const keys = new Set([...known, ...Object.values(named)].map(keyOf));
-  return (name) => keys.has(keyOf(name)) || keys.has(keyOf(name.replace(/^attributes\./, '')));
+  const keys = new Set([...known, ...Object.values(named)].map(bareName));
+  return (name) => keys.has(bareName(name)) || keys.has(bareName(name.replace(/^attributes\./, '')));
 }
 
 /** Which of several rows is the header, and its layout. If none is, the error is about the nearest miss. */
@@ -80,16 +80,16 @@ export function findHeader<Candidate extends Row>(
     );
   }
   const repeated = layout.columns.find(
-    ({ name }) => header.cells.filter((cell) => keyOf(cell) === keyOf(name)).length > 1,
+    ({ name }) => header.cells.filter((cell) => bareName(cell) === bareName(name)).length > 1,
   );
   if (repeated) throw new InputError(`${place}: two columns are named "${repeated.name}". Rename one.`);
   return best;
 }
 
 function layoutOf(header: string[], { roles, named }: Wanted): Layout {
-  const keys = header.map(keyOf);
+  const keys = header.map(bareName);
   const indicesOf = (names: string[] = []): number[] =>
-    names.map((name) => keys.indexOf(keyOf(name))).filter((index) => index >= 0);
+    names.map((name) => keys.indexOf(bareName(name))).filter((index) => index >= 0);
   const format =
     FORMATS.find(({ marks, columns }) => marks.every((role) => indicesOf(columns[role]).length > 0)) ?? PLAIN;
   const columns = roles.flatMap((role) => {

@@ -1,5 +1,5 @@
 import { InputError } from '../../lib/input/errors.ts';
-import { findHeader, keyOf, mayBeWanted, type Wanted } from './columns.ts';
+import { findHeader, bareName, mayBeWanted, type Wanted } from './columns.ts';
 import { recordsOf } from './json-records.ts';
 import { MAX_ROWS, TOO_MANY_ROWS } from './limits.ts';
 import { Table } from './table.ts';
@@ -28,8 +28,8 @@ export function readJson(file: string, text: string, wanted: Wanted): Table {
       if (!field) {
         const name = parent === root ? key : `${parent.name}.${key}`;
         // Rows may spell one key in several ways.
-        if (isKept(name) && !kept.has(keyOf(name))) kept.set(keyOf(name), []);
-        field = { name, children: new Map(), cells: kept.get(keyOf(name)) };
+        if (isKept(name) && !kept.has(bareName(name))) kept.set(bareName(name), []);
+        field = { name, children: new Map(), cells: kept.get(bareName(name)) };
         parent.children.set(key, field);
       }
       const given = record[key as keyof object] as unknown;
@@ -45,10 +45,10 @@ export function readJson(file: string, text: string, wanted: Wanted): Table {
   }
   if (lines.length === 0) throw new InputError(`${file}: the file has no rows.`);
 
-  const names = [...new Map(namesUnder(root).map((name) => [keyOf(name), name])).values()];
+  const names = [...new Map(namesUnder(root).map((name) => [bareName(name), name])).values()];
   const { layout } = findHeader(file, [{ line: lines[0] as number, cells: names }], wanted);
   const table = new Table(file, layout, wanted.setting, true);
-  const columns = names.map((name) => kept.get(keyOf(name)));
+  const columns = names.map((name) => kept.get(bareName(name)));
   for (const [row, line] of lines.entries()) table.addRow(line, (index) => columns[index]?.[row]);
   return table;
 }
