@@ -262,6 +262,7 @@ describe('a pass does not keep quiet about', () => {
       [{}, always({ jobs: 40, completed: 40 }), requestsOnly],
       '60% fewer jobs arrive for a in e.',
     ],
+    ['a horizon', [{}, always({ cut_at_ms: 60_000 })], 'The horizon cut runs of e short.'],
     ['a warm-up', [{}, { scenario: { warmup: '30s' } }], 'Jobs of the first 30 s of e are left out'],
   ])('%s', async (_, sides, caveat) => {
     const result = await compare(...sides);

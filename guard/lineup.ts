@@ -30,6 +30,8 @@ export interface Lineup {
   failing: (Subject & { error_rate: number })[];
   /** The new folder's. Jobs that arrive within one are in no figure. */
   warmups: { experiment: string; ms: number }[];
+  /** The new folder's experiments in which the horizon cut a run, so that no later job arrived. */
+  cut: string[];
 }
 
 type RunRow = RowKey & Fields<'runs'> & { class?: string };
@@ -48,6 +50,7 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
     })),
     changes: [],
     failing: [],
+    cut: [],
     warmups: records.new
       .map(({ name, scenario }) => ({ experiment: name, ms: Number(tableValue(scenario.warmup ?? 0)) }))
       .filter(({ ms }) => ms > 0),
@@ -58,6 +61,7 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
     const base = records.base.find(({ name }) => name === next.name);
     const newRows = await readRows(dirs.new, next);
     lineup.failing.push(...failingIn(next.name, newRows));
+    if (newRows.some((row) => row.cut_at_ms !== undefined)) lineup.cut.push(next.name);
     if (!base) continue;
     const rows = { base: await readRows(dirs.base, base), new: newRows };
     const matches = matchesOf(next.name, rows);

@@ -18,7 +18,7 @@ export interface Verdict {
 type Name = (subject: Subject) => string;
 
 export function verdictFor(result: GuardResult, quote: Quote): Verdict {
-  const { comparisons, threshold, warmups } = result;
+  const { comparisons, threshold, cut, warmups } = result;
   const undecided = comparisons.filter(({ verdict }) => verdict === 'undecided');
   const regressions = comparisons.filter(({ regression, verdict }) => regression && verdict !== 'undecided');
   const judged = comparisons.filter(({ verdict }) => verdict !== 'too-few-runs');
@@ -33,6 +33,7 @@ export function verdictFor(result: GuardResult, quote: Quote): Verdict {
   const caveats = [
     ...describeFailing(result, name),
     ...describeSetbacks(comparisons, name),
+    ...cut.map((experiment) => `The horizon cut runs of ${quote(experiment)} short.`),
     ...warmups.map(
       ({ experiment, ms }) =>
         `Jobs of the first ${formatValue(ms, 'ms')} of ${quote(experiment)} are left out, even those that failed.`,

@@ -1,5 +1,5 @@
 import { InputError } from '../../lib/input/errors.ts';
-import { findHeader, bareName, mayBeWanted, type Wanted } from './columns.ts';
+import { bareName, findHeader, mayBeWanted, type Wanted } from './columns.ts';
 import { recordsOf } from './json-records.ts';
 import { MAX_ROWS, TOO_MANY_ROWS } from './limits.ts';
 import { Table } from './table.ts';
