@@ -58,7 +58,7 @@ test.each(['latency_p99_ms', 'wall_ms', 'requests'])(
   async (metric) => {
     const { status, stdout } = await guard(VARIED, ['--set', 'arms.a.deadline=1.2s'], '--metric', metric);
     expect(status).toBe(1);
-    expect(stdout).toMatch(/error_rate .* \+[\d.]+ points .* REGRESSION/);
+    expect(stdout).toMatch(/error_rate .* REGRESSION/);
   },
 );
 

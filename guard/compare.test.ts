@@ -235,6 +235,11 @@ test('it says what differs between the scenarios, and between their traces', asy
   ]);
 });
 
+test('two error rates lie points apart', async () => {
+  const result = await compare({}, always({ completed: 88, failed: 12, error_rate: 0.12 }));
+  expect(words(result).sections[0].rows.flat()).toContain('+12 points [+12 points, +12 points]');
+});
+
 describe('a pass does not keep quiet about', () => {
   const arms = ['bare', 'ours'];
   const failing = (failed) => ({ failed, completed: 100 - failed, error_rate: failed / 100 });

@@ -1,11 +1,12 @@
 // The guard's result in words, the same for the terminal and for Markdown.
 
+import { JUDGE_PHRASES } from '../engine/judge/phrases.ts';
+import { Voice } from '../engine/judge/voice.ts';
 import { verdictOf } from '../lib/results/derived.ts';
 import { describeChange } from '../lib/results/differences.ts';
 import { formatShare, formatValue } from '../lib/results/format.ts';
 import { METRICS } from '../lib/results/metrics.ts';
 import { MIN_RUNS } from '../lib/stats/difference.ts';
-import { plainVoice } from '../report/specs/wording/finding.ts';
 import type { Comparison, Sides } from './judge.ts';
 import { SIDES, type Unmatched } from './lineup.ts';
 import { counted, describeShares, nameSubject, type Quote } from './phrases.ts';
@@ -14,7 +15,7 @@ import { type Verdict, verdictFor } from './verdict.ts';
 
 /** Of each list, so that the whole fits in a comment on a pull request. */
 const MOST_SHOWN = 40;
-const VOICE = plainVoice({});
+const VOICE = new Voice(JUDGE_PHRASES, {});
 
 interface Section {
   title: string;

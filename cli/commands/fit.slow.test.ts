@@ -15,11 +15,12 @@ test.each([
   ['OpenTelemetry', 'inputTokens=gen_ai.usage.input_tokens'],
   ['Langfuse', 'time=start_time'],
 ])('with a column of a %s file named, the scenario still replays only its calls', async (format, column) => {
-  const cwd = scratch({ 'log.json': EXPORTS[format](requests) });
+  const log = EXPORTS[format](requests.slice(0, 2));
+  const cwd = scratch({ 'log.json': log });
   await tidegauge(['fit', 'log.json', '--column', column], { cwd });
   const [{ recorded }] = (await planIn(cwd, 'fitted.yaml')).cells[0].classes;
-  expect(recorded).toEqual(await read(EXPORTS[format](requests)));
-  expect(recorded.timesMs).toHaveLength(60);
+  expect(recorded).toEqual(await read(log));
+  expect(recorded.timesMs).toHaveLength(2);
 });
 
 test('a scenario in another folder finds its log, and no output holds private text', async () => {
