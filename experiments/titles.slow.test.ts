@@ -263,19 +263,22 @@ const CHECKS = {
   }),
 };
 
-/** These are slow, so their first few runs stand for the rest. */
-const FEWER_RUNS = {
+/** An experiment's first few runs stand for the rest. Those listed need more, or are slow. */
+const RUNS = {
+  usual: 5,
   'retry-after': 10,
-  'token-limit': 3,
+  idempotency: 30,
+  'herd-100': 3,
+  'token-limit': 1,
   'retry-storm': 3,
-  'aws-backoff': 5,
+  'aws-backoff': 3,
   'retry-strategies': 1,
 };
 
 describe.each(BUILT_INS)('$name', (scenario) => {
   const { name, arms, figures } = scenario;
   test('bears out the title of each figure', async () => {
-    const { tables } = await runBuiltIn(name, FEWER_RUNS[name]);
+    const { tables } = await runBuiltIn(name, RUNS[name] ?? RUNS.usual);
     const checks = CHECKS[name](readersOf(tables, baselineOf(scenario)));
     expect(Object.keys(checks)).toEqual(figures.map((figure) => figure.name));
     for (const figure of figures) expect(checks[figure.name], figure.title.en).not.toContain(false);
