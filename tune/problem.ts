@@ -19,6 +19,8 @@ import { rangeAround, usualRanges } from './usual-ranges.ts';
 
 /** Giving up cannot win these. */
 const HONEST_OBJECTIVES = ['minimize error_rate', 'maximize goodput', 'maximize completed'];
+/** Metrics that get worse when users are kept waiting. */
+const SEES_WAITS = /^(latency_|first_visible_|goodput$|completed$)/;
 
 export interface Objective {
   goal: 'minimize' | 'maximize';
@@ -183,8 +185,13 @@ function obstacleToObjective(
   if (axis && !axis.values.every(amountOf)) return `the values of ${name} are not all amounts`;
   if (name === 'cost' && !own.cells.every(isPriced))
     return 'cost needs provider.price; billed_tokens needs none';
-  if (HONEST_OBJECTIVES.includes(`${goal} ${name}`) || boundsErrors(own, constraints)) return undefined;
-  return `a policy that gives up on its jobs would win. Bound the errors under expect, as in { metric: error_rate, max: 0.1%, over: mean }`;
+  if (HONEST_OBJECTIVES.includes(`${goal} ${name}`)) return undefined;
+  if (!boundsErrors(own, constraints))
+    return 'a policy that gives up on its jobs would win. Bound the errors under expect, as in { metric: error_rate, max: 0.1%, over: mean }';
+  const hasUsers = own.cells.some(({ classes }) => classes.some(({ users }) => users));
+  if (hasUsers && ![name, ...constraints.map(({ metric }) => metric)].some((each) => SEES_WAITS.test(each)))
+    return 'a policy that keeps its users waiting would win, since they then send less. Bound a latency under expect, as in { metric: latency_p95_ms, max: 20s }';
+  return undefined;
 }
 
 function isPriced({ providers }: Plan['cells'][number]): boolean {

@@ -156,7 +156,7 @@ describe('an answer that keeps the constraints and still leaves work undone says
     [
       {
         workload: { users: { count: 6, for: '10s', think: '100ms' } },
-        expect: [NO_ERRORS],
+        expect: [NO_ERRORS, { metric: 'latency_p95_ms', max: '1m' }],
         tune: { vary: gate, minimize: 'billed_tokens' },
       },
       /But 7\d.*% fewer jobs arrive than with the file's own settings\.$/,
@@ -237,6 +237,7 @@ describe('refusals', () => {
       /tune.vary.*unknown key "atempts". Did you mean "attempts"/,
     ],
     [varying({ 'arms.other.gate': [1, 2] }), /only "ours" is tuned/],
+    [{ workload: { users: { count: 2, for: '1m', think: '1s' } } }, /keeps its users waiting would win/],
     [varying({ horizon: ['1s', '1m'] }), /cut short leaves work out/],
     [varying({ runs: [1, 2] }), /cannot be varied/],
     [varying({ 'arms.ours.gate': [] }), /must not be empty/],

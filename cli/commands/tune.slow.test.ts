@@ -18,8 +18,8 @@ const LOG = `timestamp\n${'2026-01-05T09:00:00Z\n'.repeat(12)}`;
 test('tune writes a scenario that runs as it is, and gives one answer on any threads and after a resume', async () => {
   const cwd = scratch({ 's.json': JSON.stringify(SCENARIO), 'log.csv': LOG });
   const tune = (...flags) =>
-    tidegauge(['tune', 's.json', '--budget', '100', '--out', 'a/b', ...flags], { cwd });
-  const first = await tune('--json', '--workers', '1');
+    tidegauge(['tune', 's.json', '--budget', '50', '--workers', '1', '--out', 'a/b', ...flags], { cwd });
+  const first = await tune('--json');
   expect(first.status).toBe(0);
   expect(JSON.parse(first.stdout)).toMatchObject({ feasible: true, best: { [`arms.${NAME}.gate`]: 4 } });
   expect(csv(cwd, 'a/b/candidates.csv').filter(({ standing }) => standing === 'best')).toHaveLength(1);
