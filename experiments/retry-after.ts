@@ -33,6 +33,8 @@ export default {
       retry: { ...retry, retryAfter: 'add' },
     },
   },
+  // The chapter's own wait.
+  baseline: 'floor',
   sweep: { 'workload.herd': [20, 100], 'provider.tokenDelay': ['60ms', '1ms'] },
   claims: claimsOf('chapter', [
     {

@@ -1,6 +1,7 @@
 import { type Check, isQualified } from '../../engine/judge/expectations.ts';
 import { type ExperimentResult, findingOf, shownMetrics } from '../../engine/judge/finding.ts';
 import { ONE_POINT } from '../../engine/judge/finding-work.ts';
+import { horizonCut } from '../../engine/judge/horizon.ts';
 import { type Tally, tallyClaims } from '../../lib/results/claim-tally.ts';
 import { formatShare, formatValue } from '../../lib/results/format.ts';
 import { groupRows, incompleteShare } from '../../lib/results/groups.ts';
@@ -72,13 +73,17 @@ function closingLines({ overhead, results }: SuiteResult): string[] {
 function countChecks(checks: Check[], results: ExperimentResult[]): string {
   const failed = checks.filter(({ passed }) => !passed).length;
   const broken = checks.filter(({ passed, breaking }) => passed && breaking).length;
-  const worst = results
-    .filter(({ expectations }) => expectations.length > 0)
+  const judged = results.filter(({ expectations }) => expectations.length > 0);
+  const worst = judged
     .flatMap(({ runs }) => groupRows(runs))
     .reduce((most, { rows }) => Math.max(most, incompleteShare(rows)), 0);
   const met = `${checks.length - failed} met${broken > 0 ? ` (${broken} not in every run)` : ''}`;
   const count = `Expectations: ${met}, ${failed} failed.`;
   if (failed > 0) return paint('red', count);
+  if (worst < ONE_POINT && judged.some(({ runs }) => horizonCut(runs)))
+    return paint('yellow', `${count} Yet the horizon cut the work short.`);
+  if (worst < ONE_POINT && judged.some(({ record }) => record.scenario.warmup))
+    return paint('yellow', `${count} The jobs of the warm-up are not counted.`);
   if (worst < ONE_POINT) return paint(broken > 0 ? 'yellow' : 'green', count);
   return paint('yellow', `${count} Yet an arm leaves ${formatShare(worst)} of its jobs not completed.`);
 }

@@ -5,7 +5,7 @@ import { degradedShare, type Group, incompleteShare, keyOf, valuesOf } from '../
 import { METRICS, type Metric, type MetricInfo } from '../../lib/results/metrics.ts';
 import type { Row, RowKey } from '../../lib/results/tables.ts';
 import { summarize } from '../../lib/stats/summary.ts';
-import { largest, ONE_POINT } from './finding-work.ts';
+import { jobsIn, largest, ONE_POINT } from './finding-work.ts';
 
 type Compared = Row<'comparison'>;
 type Verdict = Difference['verdict'];
@@ -44,7 +44,11 @@ export function contrastStatements(
   // What an arm gains by doing less of the work is no improvement, whether or not the runs can prove the loss.
   const doesLess = (row: Compared): boolean =>
     givingUp.has(keyOf(row)) || Math.max(moreUnfinished(row), more(degradedShare, row)) > ONE_POINT;
-  const fair = detected.filter((row) => row.verdict === 'worse' || !doesLess(row));
+  // Nor is a smaller total a gain where the arm was offered fewer jobs.
+  const hasFewerJobs = (row: Compared): boolean =>
+    METRICS[row.metric as Metric].unit !== 'ms' &&
+    jobsIn(rowsAt(row)) < (1 - ONE_POINT) * jobsIn(rowsAt({ ...row, arm: row.baseline }));
+  const fair = detected.filter((row) => row.verdict === 'worse' || !(doesLess(row) || hasFewerJobs(row)));
 
   const completion = (arm: string, verdict: Verdict): Statement[] => {
     const rows = onWork.filter(
@@ -83,12 +87,19 @@ export function contrastStatements(
   // Where no arm that differs is among the leaders, only what counts against one is told.
   const candidates =
     ofLeaders.length > 0
-      ? ofLeaders.map(({ statements }) => statements)
+      ? preferObeying(ofLeaders, groups).map(({ statements }) => statements)
       : told.map(({ statements }) =>
           statements.filter((each) => 'verdict' in each && each.verdict === 'worse'),
         );
   const order = [...speed, ...reserve];
   return candidates.filter(({ length }) => length > 0).sort((a, b) => precedence(a, b, order))[0] ?? [];
+}
+
+/** An arm that retries before Retry-After has passed is told of only if all of them do. */
+function preferObeying<T extends { arm: string }>(told: T[], groups: Group<Row<'runs'>>[]): T[] {
+  const early = groups.filter(({ rows }) => rows.some((row) => row.early_retries));
+  const obeying = told.filter(({ arm }) => !early.some((group) => group.arm === arm));
+  return obeying.length > 0 ? obeying : told;
 }
 
 /** Those that leave the least work undone, and of them those that degrade the least, over the whole sweep. */

@@ -35,7 +35,13 @@ export function workStatements({ runs, classes }: RunTables): Statement[] {
       .map((place) => ({ ...place, arms: place.arms.filter(({ share }) => share > 0) }))
       .filter(({ arms }) => arms.length > 0),
   );
-  return [...unfinished(groups), ...starvedClass(groups, classes), ...unevenRuns(groups), ...others];
+  return [
+    ...unfinished(groups),
+    ...starvedClass(groups, classes),
+    ...unevenRuns(groups),
+    ...fewerJobs(groups),
+    ...others,
+  ];
 }
 
 /** The worst place of all, and then the one that it would most mislead about. */
@@ -125,6 +131,30 @@ function unevenRuns(groups: Runs[]): Statement[] {
       : [];
   });
   const worst = largest(uneven, (each) => each.worst);
+  return worst ? [worst] : [];
+}
+
+export function jobsIn(rows: Row<'runs'>[]): number {
+  return rows.reduce((sum, { jobs = 0 }) => sum + jobs, 0);
+}
+
+/** In a closed loop a slow arm is offered less work, and can complete all of it. */
+function fewerJobs(groups: Runs[]): Statement[] {
+  const busiest = new Map<string, Runs>();
+  const placeOf = (group: Runs): string => keyOf({ ...group, arm: '' });
+  for (const group of groups.toSorted((a, b) => jobsIn(a.rows) - jobsIn(b.rows)))
+    busiest.set(placeOf(group), group);
+  const shortfalls = groups.map((group) => {
+    const { rows, ...key } = group;
+    const most = busiest.get(placeOf(group)) as Runs;
+    return {
+      kind: 'fewer-jobs' as const,
+      ...key,
+      share: 1 - jobsIn(rows) / jobsIn(most.rows),
+      than: most.arm,
+    };
+  });
+  const worst = largest(shortfalls, ({ share }) => share, MUCH);
   return worst ? [worst] : [];
 }
 

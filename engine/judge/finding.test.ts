@@ -174,3 +174,27 @@ describe('speed', () => {
     expect(new Set(comparison.map(({ verdict }) => verdict))).toEqual(new Set(['too-few-runs']));
   });
 });
+
+test('an arm whose users get fewer answers is not better for sending fewer requests', async () => {
+  const workload = { users: { count: 8, for: '20s', think: '100ms' } };
+  const { sentences, text, tone } = await answer({ workload, arms: { open: {}, ours: { gate: 2 } } });
+  expect(sentences[0]).toMatch(/^"ours" gets through \d\d\S* fewer jobs than "open"/);
+  expect(text).not.toMatch(/better/);
+  expect(tone).toBe('caution');
+});
+
+test('jobs that the horizon kept from arriving are not said to have completed', async () => {
+  const classes = { now: { herd: 1 }, later: { herd: 9, from: '2m' } };
+  expect((await answer({ horizon: '1m', workload: { classes } })).text).not.toMatch(/Every job completed/);
+});
+
+test('an arm that ignores Retry-After does not lead while one that obeys it differs too', async () => {
+  const retry = { attempts: 'unlimited', backoff: 'constant' };
+  const arms = {
+    slow: { retry: { ...retry, base: '5s' } },
+    rude: { retry: { ...retry, base: '10ms', retryAfter: 'ignore' } },
+    polite: { retry: { ...retry, base: '10ms' } },
+  };
+  const { text } = await answer({ ...crowd(5), arms });
+  expect(text).toMatch(/"polite" is better/);
+});

@@ -33,7 +33,7 @@ export function findingOf(scenario: Subject, evidence: Evidence): Finding {
   const hasJobs = runs.some(({ jobs }) => jobs);
   const work = workStatements(evidence);
   const warmupMs = Number(tableValue(scenario.warmup ?? 0));
-  const isWhole = hasJobs && !work.some((each) => each.kind === 'shares' && each.of !== 'late');
+  const isWhole = hasJobs && !cut && !work.some((each) => each.kind === 'shares' && each.of !== 'late');
   const speed = hasJobs ? speedStatements(scenario, evidence) : [{ kind: 'no-jobs' } as const];
   const statements = [
     cut && { kind: 'horizon', values: cut },
@@ -72,7 +72,7 @@ function mainMetrics(scenario: Subject): Metric[] {
 }
 
 function isGrave(statement: Statement): boolean {
-  if (statement.kind !== 'shares') return statement.kind !== 'extent';
+  if (statement.kind !== 'shares') return statement.kind !== 'extent' && statement.kind !== 'fewer-jobs';
   return statement.of === 'incomplete' && statement.arms.some(({ share }) => share > ONE_POINT);
 }
 

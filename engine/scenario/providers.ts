@@ -8,7 +8,10 @@ import { LIMITS } from './limits.ts';
 import { label } from './names.ts';
 import { merged, valueAt } from './paths.ts';
 
-const dialect = wireShape.dialect.unwrap().optional().describe("What the built-in client speaks to it; default: the arm's");
+const dialect = wireShape.dialect
+  .unwrap()
+  .optional()
+  .describe("What the built-in client speaks to it; default: the arm's");
 
 /** Keys of a provider. They are checked once merged with the common ones, which defaults must not override. */
 export const providerOverrides = z.record(z.string(), z.unknown());
@@ -16,8 +19,13 @@ export const providerOverrides = z.record(z.string(), z.unknown());
 export const providers = z
   .record(label, z.looseObject({ dialect }))
   .refine((each) => Object.keys(each).length > 0, 'needs at least one provider')
-  .refine((each) => Object.keys(each).length <= LIMITS.providers, `takes at most ${LIMITS.providers} providers`)
-  .describe('Several providers by name, each with any keys of `provider`, which holds what they have in common');
+  .refine(
+    (each) => Object.keys(each).length <= LIMITS.providers,
+    `takes at most ${LIMITS.providers} providers`,
+  )
+  .describe(
+    'Several providers by name, each with any keys of `provider`, which holds what they have in common',
+  );
 
 /** The one provider of a scenario without `providers` has no name. */
 export interface NamedProvider {
@@ -43,7 +51,9 @@ export function providersOf(raw: Record<string, unknown>, locate: Locate, armNam
         return locate(['providers', name, key, Number(index) - commonFaults.length, ...rest]);
       const has = (block: unknown): boolean => valueAt(block, path.join('.')) !== undefined;
       if (armName && (has(ofArm) || !name)) return locate(['arms', armName, 'provider', ...path]);
-      return locate(name && (has(own) || !has(common)) ? ['providers', name, ...path] : ['provider', ...path]);
+      return locate(
+        name && (has(own) || !has(common)) ? ['providers', name, ...path] : ['provider', ...path],
+      );
     };
     const faults = joinsFaults ? { faults: commonFaults.concat(own.faults) } : {};
     return { name, dialect, settings: check(providerSettings, { ...keys, ...faults }, blame) };

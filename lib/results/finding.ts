@@ -58,6 +58,8 @@ export type Statement =
   | { kind: 'extent'; points: number; swept: number }
   | ({ kind: 'starved'; class: string; share: number; whole: number } & RowKey)
   | ({ kind: 'uneven'; worst: number; bad: number; runs: number } & RowKey)
+  /** Users who wait longer send less: `share` fewer jobs than the busiest arm had. */
+  | ({ kind: 'fewer-jobs'; share: number; than: string } & RowKey)
   | ({ kind: 'completion' } & Contrast)
   | Difference
   | { kind: 'no-difference'; runs: number }

@@ -173,12 +173,10 @@ export function endMarks(words: Wording, { attempts, from, to }: JobHistory, y: 
 
 export function endMarksKey(words: Wording, histories: JobHistory[]): KeyEntry[] {
   const all = histories.flatMap(({ attempts }) => attempts);
-  return [...new Set(all.map(endOf))]
-    .sort()
-    .map((end) => ({
-      label: end === 'unanswered' ? nameUnanswered(words, all) : words.say(`key.${end}`),
-      ...END_MARKS[end],
-    }));
+  return [...new Set(all.map(endOf))].sort().map((end) => ({
+    label: end === 'unanswered' ? nameUnanswered(words, all) : words.say(`key.${end}`),
+    ...END_MARKS[end],
+  }));
 }
 
 /** A hedged copy that loses has not failed, and nor has a call that its user leaves. */

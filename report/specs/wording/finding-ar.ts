@@ -36,6 +36,8 @@ export const FINDING_ARABIC: Record<FindingPhrase, string> = {
   'finding.medians': 'قيم الوسيط مع {arm}: {figures}.',
   'finding.figure': '{metric} {value}',
   'finding.figure-range': '{metric} من {low} إلى {high} عبر المسح',
+  'finding.fewer-jobs':
+    'تصل إلى {arm} مهام أقل مما يصل إلى {than} بنسبة {share}{at}، لأن المستخدمين ينتظرون أطول.',
   'finding.survivors': 'لا تشمل أزمنة الاستجابة إلا المهام التي اكتملت.',
   'finding.all-measured-completed': 'اكتملت كل المهام التي وصلت بعد فترة الإحماء.',
   'finding.all-completed': 'اكتملت كل المهام.',

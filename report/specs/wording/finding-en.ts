@@ -35,6 +35,7 @@ export const FINDING_ENGLISH = {
   'finding.medians': 'The medians of {arm}: {figures}.',
   'finding.figure': '{metric} {value}',
   'finding.figure-range': '{metric} from {low} to {high} across the sweep',
+  'finding.fewer-jobs': '{arm} gets through {share} fewer jobs than {than}{at}, as its users wait longer.',
   'finding.survivors': 'Latencies count only the jobs that completed.',
   'finding.all-measured-completed': 'Every job that arrived after the warm-up completed.',
   'finding.all-completed': 'Every job completed.',

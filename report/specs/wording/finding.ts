@@ -52,6 +52,13 @@ function wordStatement(voice: FindingVoice, statement: Statement, previous: Stat
         worst: voice.share(worst),
       });
     }
+    case 'fewer-jobs':
+      return voice.say('finding.fewer-jobs', {
+        arm: voice.arm(statement.arm),
+        than: voice.arm(statement.than),
+        share: voice.share(statement.share),
+        at: voice.at(statement),
+      });
     case 'completion':
       return voice.say(`finding.completes.${statement.verdict}`, contrast(voice, statement));
     case 'difference': {
