@@ -1329,9 +1329,15 @@ export type TuneResult = {
       /** True if the scenario does not state it. */
       implied: boolean;
     }[];
-    /** The mean shares of jobs, at the sweep point where each is highest. */
     errorRate: number;
     degraded: number;
+    /** The class with the highest error rate, if that is above the whole's. */
+    worstClass?: {
+      name: string;
+      errorRate: number;
+    };
+    /** Whether the horizon cut any run. */
+    cut: boolean;
   };
   /** The file's own settings on the same fresh seeds, or why they could not be run. */
   own?: {
@@ -1414,9 +1420,15 @@ export type TuneResult = {
         /** True if the scenario does not state it. */
         implied: boolean;
       }[];
-      /** The mean shares of jobs, at the sweep point where each is highest. */
       errorRate: number;
       degraded: number;
+      /** The class with the highest error rate, if that is above the whole's. */
+      worstClass?: {
+        name: string;
+        errorRate: number;
+      };
+      /** Whether the horizon cut any run. */
+      cut: boolean;
     };
     setAside?: string;
   };
@@ -1426,6 +1438,10 @@ export type TuneResult = {
     low?: number;
     high?: number;
   };
+  /** The share by which fewer jobs arrive than with the file's own settings, as when users wait longer. */
+  fewerJobs?: number;
+  /** Jobs that arrive before this are in no figure. */
+  warmupMs?: number;
   /** The constraint that the nearest candidate with a better objective broke. */
   binds?: {
     metric:

@@ -15,7 +15,7 @@ const MOST_TRIES = 6;
 const MOST_SETS = 10;
 const FEWEST_WANTED = 100;
 /** After each failure, the next candidate gives up at least this share of the objective, doubling. */
-const FIRST_RETREAT = 0.005;
+const FIRST_RETREAT = 0.01;
 const SEEDS_APART = 1_000_003;
 
 export interface Confirmation {
@@ -33,12 +33,15 @@ export async function confirm(
   limit: number,
 ): Promise<Confirmation[]> {
   const { runs, seed } = problem.own.scenario;
+  // A try on a handful of runs would pass by luck, so a late one gets a whole set, or a third of all there was.
+  const fewest = Math.max(2, Math.min(runs, Math.floor((limit - budget.spent) / 3)));
   const tries: Confirmation[] = [];
   const safe = favourite(problem, search);
   const bold = safe && bolderThan(safe, search);
   for (let candidate = bold ?? safe; candidate && tries.length < MOST_TRIES; ) {
-    const most = Math.min(Math.max(MOST_SETS * runs, FEWEST_WANTED), Math.floor((limit - budget.spent) / 2));
-    if (most < 2) break;
+    const left = limit - budget.spent;
+    if (left < fewest) break;
+    const most = Math.min(Math.max(MOST_SETS * runs, FEWEST_WANTED), Math.max(fewest, Math.floor(left / 2)));
     const fresh = new Sample(problem, candidate.settings, seed + SEEDS_APART * (tries.length + 1));
     for (let trials = Math.ceil(most / 8); fresh.trials.length < most; trials *= 2) {
       await budget.extend([fresh], Math.min(trials, most));
@@ -94,14 +97,17 @@ function bolderThan(safe: Candidate, { candidates, trials }: Search): Candidate 
 }
 
 /**
- * The best candidate that gives up enough of the objective to be safer, and looked safe for as far as it was
- * run. A varied path's next value need not have been run at all.
+ * The best candidate that gives up enough of the objective to be safer. Where that is a varied path, only it
+ * moves. Otherwise the candidate must have looked safe for as far as it was run.
  */
 function nextAfter(failed: Candidate, failures: number, search: Search): Candidate | undefined {
   const least = failed.loss() + Math.abs(failed.loss()) * FIRST_RETREAT * 2 ** (failures - 1);
   const margin = (each: Candidate): number => marginOf(each.forecastExcesses(SAFE));
-  const lookedSafe = search.candidates.filter((each) => !each.setAside && margin(each) >= 0);
-  return [...lookedSafe, ...search.alongObjective(failed)]
-    .filter((each) => !each.setAside && each.loss() >= least && each.loss() > failed.loss())
-    .sort((a, b) => a.loss() - b.loss() || margin(b) - margin(a))[0];
+  const bestOf = (pool: Candidate[]): Candidate | undefined =>
+    pool
+      .filter((each) => !each.setAside && each.loss() >= least && each.loss() > failed.loss())
+      .sort((a, b) => a.loss() - b.loss() || margin(b) - margin(a))[0];
+  return (
+    bestOf(search.alongObjective(failed)) ?? bestOf(search.candidates.filter((each) => margin(each) >= 0))
+  );
 }
