@@ -1,18 +1,18 @@
-import { availableParallelism, totalmem } from 'node:os';
+import { availableParallelism } from 'node:os';
 import { clearTimeout, setTimeout } from 'node:timers';
-import { Piscina } from 'piscina';
 import type { Executor } from '../../engine/executor.ts';
 import { nameRun, type RunResult } from '../../engine/run/run.ts';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
 import type { Rehearse } from '../clients/choice.ts';
 import type { Answer, Task } from './task.ts';
+import { passOn, type Threads, takeThreads } from './threads.ts';
 
 /** Each holds a copy of the code, and few sweeps keep more than this busy. */
 const MOST_WORKERS_UNASKED = 8;
 /** A thread takes a while to start and warm up, so work that ends sooner than this is left to one. */
 const ALONE_MS = 500;
-const IDLE_MS = 10_000;
 const LARGEST_BATCH = 256;
+const CLOSED = 'The pool is closed.';
 const OUT_OF_MEMORY =
   'it ran out of memory. Every open job takes some: use fewer jobs, or spread their arrivals so that fewer wait at once.';
 
@@ -31,7 +31,9 @@ interface Order {
  * They start when there is work for them, and an idle pool does not keep the process alive.
  */
 export class Pool {
-  private readonly threads: Piscina;
+  private readonly threads: Threads;
+  /** A user's client may leave a thread in any state. */
+  private hasRunForeignCode = false;
   /** A queue in two stacks, because `shift` is slow on a long array. The next order is last in `due`. */
   private due: Order[] = [];
   private arrived: Order[] = [];
@@ -41,17 +43,7 @@ export class Pool {
   private closing: Promise<void> | undefined;
 
   constructor(private readonly workers = Math.min(availableParallelism(), MOST_WORKERS_UNASKED)) {
-    this.threads = new Piscina({
-      filename: new URL('./worker.js', import.meta.url).href,
-      name: 'performBatch',
-      minThreads: 0,
-      maxThreads: workers,
-      idleTimeout: IDLE_MS,
-      resourceLimits: { maxOldGenerationSizeMb: heapLimitMb(), maxYoungGenerationSizeMb: 96 },
-      recordTiming: false,
-    });
-    // A thread that dies between two runs has lost nothing, and is replaced.
-    this.threads.on('error', () => {});
+    this.threads = takeThreads(workers);
   }
 
   /** After a failure, those of these runs that have not begun are dropped. Other callers' runs go on. */
@@ -64,22 +56,27 @@ export class Pool {
   };
 
   readonly rehearse: Rehearse = async (choice, directory) => {
-    const answer: Answer<void> = await this.threads
+    if (this.closing) throw new Error(CLOSED);
+    this.hasRunForeignCode = true;
+    const answer: Answer<void> = await this.threads.piscina
       .run([choice, directory], { name: 'rehearse' })
       .catch((error) => ({ complaint: describeDeath(error) }));
     if (!('result' in answer)) throw errorOf(answer);
   };
 
   run(task: Task, signal?: AbortSignal): Promise<RunResult> {
+    const isForeign = task.cell.arm.client !== 'builtin';
+    this.hasRunForeignCode ||= isForeign;
     return new Promise((resolve, reject) => {
-      this.arrived.push({ task, isAlone: task.cell.arm.client !== 'builtin', signal, resolve, reject });
+      this.arrived.push({ task, isAlone: isForeign, signal, resolve, reject });
       this.openLanes();
     });
   }
 
   /** Also ends the runs that are under way. */
   close(): Promise<void> {
-    this.closing ??= this.threads.destroy();
+    const isReusable = this.lanes === 0 && !this.hasRunForeignCode;
+    this.closing ??= isReusable ? passOn(this.threads) : this.threads.piscina.destroy();
     return this.closing;
   }
 
@@ -89,7 +86,7 @@ export class Pool {
 
   private openLanes(): void {
     if (this.waiting === 0 || this.lanes === this.workers) return;
-    if (this.lanes === 0 || this.lanes < this.threads.threads.length) {
+    if (this.lanes === 0 || this.lanes < this.threads.piscina.threads.length) {
       this.lane();
       return;
     }
@@ -118,7 +115,7 @@ export class Pool {
       if (this.due.length === 0) [this.due, this.arrived] = [this.arrived.reverse(), []];
       if (batch.length > 0 && this.due.at(-1)?.isAlone) break;
       const order = this.due.pop() as Order;
-      if (this.closing) order.reject(new Error('The pool is closed.'));
+      if (this.closing) order.reject(new Error(CLOSED));
       else if (order.signal?.aborted) order.reject(order.signal.reason);
       else batch.push(order);
     }
@@ -127,7 +124,7 @@ export class Pool {
 
   /** Gives the number of orders that were answered. The rest go back to the head of the queue. */
   private async send(batch: Order[]): Promise<number> {
-    const answers: Answer<RunResult>[] = await this.threads
+    const answers: Answer<RunResult>[] = await this.threads.piscina
       .run(batch.map(({ task }) => task))
       .catch((error) => {
         for (const order of batch) order.isAlone = true;
@@ -152,10 +149,4 @@ function errorOf(answer: { complaint: string } | { bug: unknown }): unknown {
 function describeDeath(error: unknown): string {
   const isOutOfMemory = Object(error).code === 'ERR_WORKER_OUT_OF_MEMORY';
   return `its worker died: ${isOutOfMemory ? OUT_OF_MEMORY : messageOf(error)}`;
-}
-
-/** Node's own limit, of about 4 GB, is too little for the largest herd that a scenario may have. */
-function heapLimitMb(): number {
-  const bytes = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
-  return Math.max(4096, Math.floor((0.75 * bytes) / 2 ** 20));
 }
