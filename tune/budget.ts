@@ -8,8 +8,8 @@ import { InputError } from '../lib/input/errors.ts';
 import type { Problem } from './problem.ts';
 import type { Sample } from './sample.ts';
 
-/** About half a minute on two cores. It counts jobs, not seconds, so that every machine gives one answer. */
-const USUAL_JOBS = 7_000_000;
+/** Under a minute on two cores. It counts jobs, not seconds, so that every machine gives one answer. */
+const USUAL_JOBS = 6_000_000;
 const USUAL_TRIALS = { least: 150, most: 4000 };
 /** With fewer, nothing would be left to confirm a winner with. */
 export const FEWEST_TRIALS = 20;

@@ -43,7 +43,7 @@ export function declareFlags(command: Command): void {
   command
     .option(
       '--budget <n>',
-      'the most runs to make (default: about half a minute of them)',
+      'the most runs to make (default: under a minute of them)',
       wholeNumber(1, LARGEST_BUDGET),
     )
     .option('--out <dir>', 'the result folder (default: a new one under results/)')
