@@ -2,6 +2,7 @@
 // second. Every other test file is in the quick set.
 
 import { defaultExclude } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 const SLOW = '**/*.slow.test.ts';
 
@@ -14,10 +15,22 @@ const COMMON = {
   setupFiles: ['cli/testing/setup.ts'],
 };
 
+/** The files that take longest. Begun last, one would leave the other cores idle. */
+const LONGEST = /\/(guide|playground|resume|titles|reference)\.slow\.test\.ts$/;
+
+/** With no earlier run to go by, as in CI, Vitest takes the largest file for the longest. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ project, moduleId }) => (project.name === 'quick' ? 2 : LONGEST.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default {
   test: {
     // The default leaves one core idle, which on a machine of two is half.
     maxWorkers: '100%',
+    sequence: { sequencer: LongestFirst },
     projects: [
       { test: { ...COMMON, name: 'quick', include: ['**/*.test.ts'], exclude: [...defaultExclude, SLOW] } },
       { test: { ...COMMON, name: 'slow', include: [SLOW] } },
