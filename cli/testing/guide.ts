@@ -51,11 +51,13 @@ function folderWithCommand() {
   return folder;
 }
 
-/** Our command with words that no shell would change, which needs no process. */
-const PLAIN_COMMAND = /^tidegauge((?: +[\w.,/=:%-]+)+)(?: +#.*)?$/;
+/** Our command with words that are plain or in single quotes, which needs no shell and no process. */
+const PLAIN_COMMAND = /^tidegauge((?: +(?:[\w.,/=:%-]+|'[^']*'))+)(?: +#.*)?$/;
 
 async function runLine(command, cwd, env) {
-  const args = PLAIN_COMMAND.exec(command)?.[1].trim().split(/ +/);
+  const args = PLAIN_COMMAND.exec(command)?.[1]
+    .match(/'[^']*'|\S+/g)
+    .map((word) => word.replaceAll("'", ''));
   const { status, stdout, stderr } = args
     ? await tidegauge(args, { cwd })
     : spawnSync('sh', ['-c', command], { cwd, env, encoding: 'utf8' });
