@@ -219,12 +219,7 @@ export type ClientOptions =
       };
       stream?: boolean;
       maxTokens?: number;
-      fleet?: {
-        parts: Map<string, unknown>;
-        hasPriorities: boolean;
-        /** The first client to ask makes the part. */
-        share: (id: string, make: () => Part) => Part;
-      };
+      fleet?: object;
       providers: {
         [key: string]: {
           dialect?: 'anthropic' | 'openai' | 'responses';
@@ -414,12 +409,7 @@ export type ClientOptions =
       };
       stream?: boolean;
       maxTokens?: number;
-      fleet?: {
-        parts: Map<string, unknown>;
-        hasPriorities: boolean;
-        /** The first client to ask makes the part. */
-        share: (id: string, make: () => Part) => Part;
-      };
+      fleet?: object;
     };
 
 export type ComparisonRow = {
@@ -746,12 +736,7 @@ export type Policies = {
   };
   stream?: boolean;
   maxTokens?: number;
-  fleet?: {
-    parts: Map<string, unknown>;
-    hasPriorities: boolean;
-    /** The first client to ask makes the part. */
-    share: (id: string, make: () => Part) => Part;
-  };
+  fleet?: object;
 };
 
 export type ProviderSettings = {
@@ -1093,12 +1078,7 @@ export type Scenario = {
       };
       stream?: boolean;
       maxTokens?: number;
-      fleet?: {
-        parts: Map<string, unknown>;
-        hasPriorities: boolean;
-        /** The first client to ask makes the part. */
-        share: (id: string, make: () => Part) => Part;
-      };
+      fleet?: object;
       provider?: ProviderSettings;
       [key: string]: unknown;
     };
@@ -1524,12 +1504,7 @@ export type TuneResult = {
 export function createClient(options: ClientOptions): (chat: Chat) => Promise<Outcome>;
 
 /** Clients that are given one fleet have one `shared` limiter. */
-export function createFleet(): {
-  parts: Map<string, unknown>;
-  hasPriorities: boolean;
-  /** The first client to ask makes the part. */
-  share: (id: string, make: () => Part) => Part;
-};
+export function createFleet(): object;
 
 /** Takes a scenario, its file or the name of a built-in experiment. No file is kept unless `out` is given. */
 export function runScenario(scenario: string | Scenario, options?: RunOptions): Promise<ScenarioResult>;

@@ -41,6 +41,6 @@ export async function tune(
 }
 
 /** Clients that are given one fleet have one `shared` limiter. */
-export function createFleet(): NonNullable<Public.ClientOptions['fleet']> {
+export function createFleet(): object {
   return new Fleet();
 }

@@ -31,7 +31,11 @@ const endpoint = z.strictObject({
 const commonShape = {
   stream: z.boolean().default(true),
   maxTokens: z.int().min(1).optional(),
-  fleet: z.instanceof(Fleet, { error: 'must come from createFleet()' }).optional(),
+  // To the library's users it is only a handle, so its methods stay out of their types.
+  fleet: z
+    .custom<object>()
+    .pipe(z.instanceof(Fleet, { error: 'must come from createFleet()' }))
+    .optional(),
   ...policyShape,
 };
 const withOneProvider = endpoint.extend(commonShape);
