@@ -1,9 +1,8 @@
-// From plans to a result folder: every virtual run, then the real ones, with tables written as soon as
-// an experiment has them.
+// From plans to a result folder: every virtual run, then the real ones, with tables written after each.
 
 import { rm } from 'node:fs/promises';
 import { type Evaluation, evaluate } from '../../engine/evaluate.ts';
-import { type RunId, virtualRunsOf } from '../../engine/executor.ts';
+import { type Executor, type RunId, virtualRunsOf } from '../../engine/executor.ts';
 import type { ExperimentResult } from '../../engine/judge/finding.ts';
 import { planWarnings } from '../../engine/judge/plan-warnings.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
@@ -140,7 +139,7 @@ class Suite {
     await savingExecutor(journal, (ofCell) => recordVirtualRun(ofCell, pool, journal))(ids);
     const { due } = await this.chooseRealRuns(plan);
     // On a resume, tables that already hold the real runs must not lose them.
-    if (due.length > 0 && due.every((id) => journal.get(id))) await this.measure(plan, new Map());
+    if (due.length > 0 && due.every((id) => journal.get(id))) await this.measure(plan);
     else await this.publish(plan, evaluation, ids);
   }
 
@@ -164,12 +163,14 @@ class Suite {
     // One timetable serves all the experiments, so that the runs of one fill the sleeps of another.
     const underWay = makeRealRuns(starts, journal, signal, () => options.progress?.ran());
     const unfinished = choices.filter(([plan]) => this.results.get(plan)?.record.status !== 'finished');
-    await this.together([...underWay.values(), ...unfinished.map(([plan]) => this.measure(plan, underWay))]);
+    await this.together([...underWay.values()]);
+    // Only now, since judging an experiment would hold up the event loop of the runs that are still going.
+    await this.together(unfinished.map(([plan]) => this.measure(plan)));
   }
 
-  /** Publishes the runs of both clocks. Any that the journal lacks are among those `underWay`. */
-  private async measure(plan: Plan, underWay: Map<RunId, Promise<void>>): Promise<void> {
-    const execute = savingExecutor(this.journal, (ids) => Promise.all(ids.map((id) => underWay.get(id))));
+  /** Publishes the runs of both clocks. The journal has them all by now. */
+  private async measure(plan: Plan): Promise<void> {
+    const execute: Executor = async (ids) => ids.map((id) => this.journal.saved(id));
     const ids = [...this.virtualRuns(plan), ...(this.real.get(plan) as RealChoice).due];
     await this.publish(plan, await evaluate(plan, execute, ids), ids);
   }

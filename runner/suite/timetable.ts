@@ -9,8 +9,8 @@ import type { Metrics } from '../../lib/results/metrics.ts';
 
 /** Rough processor time on loopback, client and provider together. */
 const BUSY_MS = { run: 10, request: 2, chunk: 0.1 };
-/** The next run starts after this many times a run's processor time, so the event loop is about half idle. */
-const SPACING = 2;
+/** The next run starts after this many times a run's processor time, and later if the event loop is still busy. */
+const SPACING = 1.5;
 /** Each open job holds both ends of a socket, and macOS allows a process about 10,000. */
 const MOST_JOBS_AT_ONCE = 2000;
 
