@@ -131,8 +131,8 @@ test.each([
   ],
   [
     'manifest.json',
-    'has format 2',
-    (file) => edit(file, (text) => text.replace('"formatVersion": 1', '"formatVersion": 2')),
+    'has format 99',
+    (file) => edit(file, (text) => text.replace(/"formatVersion": \d+/, '"formatVersion": 99')),
   ],
 ])('"%s %s" is said, and no page is written', async (name, message, spoil) => {
   const dir = copy();

@@ -1,5 +1,6 @@
 // Work done through the command or the library alone, so that any release can do it too.
 
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Reading, Setup } from './benchmark.ts';
@@ -46,8 +47,10 @@ export async function runCommand(
   out: string,
   ...args: string[]
 ): Promise<{ ms: number; peakMb: number; stdout: string }> {
+  // An older release cannot replace a newer one's folder.
+  await rm(out, { recursive: true, force: true });
   const start = performance.now();
-  const ended = await finish([join(checkout, 'cli/tidegauge.js'), 'run', ...args, '--out', out, '--force']);
+  const ended = await finish([join(checkout, 'cli/tidegauge.js'), 'run', ...args, '--out', out]);
   return { ...ended, ms: performance.now() - start };
 }
 

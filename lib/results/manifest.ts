@@ -4,7 +4,8 @@ import { figure } from './figure.ts';
 import { type Warning, warning } from './manifest-warnings.ts';
 import { sweepPoint, sweptValue } from './point.ts';
 
-export const FORMAT_VERSION = 1;
+/** Version 2 only adds keys and kinds to version 1, so one schema reads both. */
+export const FORMAT_VERSION = 2;
 export const MANIFEST_FILE = 'manifest.json';
 export const CLAIMS_FILE = 'claims.csv';
 export const PAGE_FILES = { en: 'index.html', ar: 'index.ar.html' };
@@ -72,7 +73,7 @@ export function needsSaying({ source, arguments: given }: ExperimentRecord, { ki
 }
 
 export const manifestSchema = z.object({
-  formatVersion: z.literal(FORMAT_VERSION),
+  formatVersion: z.literal([1, FORMAT_VERSION]),
   package: z.object({ name: z.string(), version: z.string() }),
   node: z.string(),
   machine: z.object({ platform: z.string(), arch: z.string(), cpu: z.string(), cores: z.number() }),
