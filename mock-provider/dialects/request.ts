@@ -24,6 +24,8 @@ export interface ParsedRequest {
   entries: Entry[];
   /** The conversation that it goes on with, if it names one instead of sending it again. */
   earlier?: { scriptId: number | undefined; turns: number; tokens: number };
+  /** The size of the tools' definitions and the instructions, which a request that goes on does not inherit. */
+  preambleTokens?: number;
   /** Undefined if no tool may be called. */
   tools?: Tools;
   stream: boolean;

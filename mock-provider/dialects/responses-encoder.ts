@@ -137,7 +137,7 @@ export class ResponseEncoder implements Encoder {
 
   private response(state: object): object {
     const { id, date, request, scriptId, turn } = this.head;
-    const tokens = this.output.inputTokens + this.shownTokens;
+    const tokens = Math.max(0, this.output.inputTokens - (request.preambleTokens ?? 0)) + this.shownTokens;
     return {
       id: `resp_${id}_${turn + 1}_${tokens}${scriptId === undefined ? '' : `_${scriptId}`}`,
       object: 'response',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { check } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import { estimatedTokens } from '../../lib/limits/token-charge.ts';
 import type { ServerDialect } from './dialect.ts';
 import { openaiCommon } from './openai-common.ts';
 import {
@@ -60,9 +61,11 @@ export const responses: ServerDialect = {
       if (maxTokens !== undefined && maxTokens < LEAST_OUTPUT_TOKENS)
         throw new InputError(`max_output_tokens: must be at least ${LEAST_OUTPUT_TOKENS}`);
     }
+    const before = preamble(tools, request.instructions ?? '');
     return {
       model: modelOf(request.model, rules),
-      entries: [...preamble(tools, request.instructions ?? ''), ...input.map(entryOf)],
+      entries: [...before, ...input.map(entryOf)],
+      preambleTokens: estimatedTokens(before.map(({ text }) => `${text}\n`).join('').length),
       earlier: previous ? earlierIn(previous) : undefined,
       tools:
         typeof choice === 'string'

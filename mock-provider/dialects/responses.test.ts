@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { onStage } from '../testing/stage.ts';
+
+test('a previous response is billed without its instructions and tools', () =>
+  onStage({ transport: 'memory' }, {}, async ({ fetch, url }) => {
+    const tools = [{ type: 'function', name: 'tide', description: 'x'.repeat(400) }];
+    const ask = async (previous_response_id) => {
+      const body = JSON.stringify({
+        instructions: 'x'.repeat(4000),
+        tools,
+        input: 'Tide',
+        previous_response_id,
+      });
+      const response = await fetch(`${url}/v1/responses`, {
+        method: 'POST',
+        headers: { 'x-api-key': 'key' },
+        body,
+      });
+      return response.json();
+    };
+    const first = await ask();
+    const second = await ask(first.id);
+    expect(second.usage.input_tokens).toBe(first.usage.total_tokens + 1);
+  }));
