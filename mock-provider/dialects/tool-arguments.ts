@@ -15,6 +15,7 @@ const FORMATS = new Map<unknown, string>([
 export function toolArguments(parameters: unknown, text: string): string {
   let spare = MOST_VALUES;
   let unused = text;
+  const following: string[] = [];
 
   /** How many of the values that are asked for may still be made. */
   function grant(wanted: number): number {
@@ -26,17 +27,13 @@ export function toolArguments(parameters: unknown, text: string): string {
   function sample(given: unknown): unknown {
     if (grant(1) < 1) return null;
     const schema = Object(given);
-    if (isShort(schema.$ref))
-      return sample(
-        schema.$ref
-          .split('/')
-          .slice(1)
-          .reduce((at: unknown, key: string) => Object(at)[key], parameters),
-      );
+    if (isShort(schema.$ref)) return follow(schema.$ref);
     if ('const' in schema) return plain(schema.const);
     if (Array.isArray(schema.enum)) return plain(schema.enum[0]);
     const choices = schema.anyOf ?? schema.oneOf ?? schema.allOf;
-    if (Array.isArray(choices)) return sample(choices[0]);
+    // A nullable value that refers to its own schema would otherwise never end.
+    if (Array.isArray(choices))
+      return sample(choices.find((each) => !following.includes(Object(each).$ref)) ?? choices[0]);
     switch ([schema.type].flat()[0]) {
       case 'string':
         return FORMATS.get(schema.format) ?? words(schema.minLength, schema.maxLength);
@@ -47,14 +44,28 @@ export function toolArguments(parameters: unknown, text: string): string {
         return true;
       case 'null':
         return null;
-      case 'array':
-        return Array.from({ length: grant(numberOr(schema.minItems, 0)) }, () => sample(schema.items));
+      case 'array': {
+        const tuple: unknown[] = [schema.prefixItems, schema.items].find(Array.isArray) ?? [];
+        const length = grant(numberOr(schema.minItems, tuple.length));
+        return Array.from({ length }, (_, index) => sample(tuple[index] ?? schema.items));
+      }
       default: {
         const keys: unknown[] = Array.isArray(schema.required) ? schema.required : [];
         const names = keys.slice(0, grant(keys.length)).filter(isShort);
-        return Object.fromEntries(names.map((key) => [key, sample(Object(schema.properties)[key])]));
+        const properties = Object(schema.properties);
+        return Object.fromEntries(
+          names.map((key) => [key, sample(properties[key] ?? schema.additionalProperties)]),
+        );
       }
     }
+  }
+
+  function follow(reference: string): unknown {
+    const keys = reference.split('/').slice(1);
+    following.push(reference);
+    const value = sample(keys.reduce((at: unknown, key) => Object(at)[key], parameters));
+    following.pop();
+    return value;
   }
 
   function words(minLength: unknown, maxLength: unknown): string {
