@@ -18,6 +18,8 @@ test.concurrent.each([
   ['read job; echo starting; wait', {}, /printed "starting", which is not an answer.*stderr/],
   [`read job; echo '{"id":7,"text":""}'; wait`, {}, /whose id is of no job/],
   [`read job; echo '{"id":1,"error":"no key"}'; wait`, {}, /sent no request.*no key/],
+  [`read job; echo '{"id":1,"text":"from elsewhere"}'; wait`, {}, /sent no request.*from elsewhere/],
+  [`read job; echo '{"id":1,"error":""}'; wait`, {}, /sent no request/],
   ['wait', { client: { silence: '200ms' } }, /has hung: for 200 ms/],
   ['wait', { timeout: { total: '50ms' } }, /answered none of its jobs/],
 ])('%s with %j ends the run, and leaves no process', async (script, { client, ...arm }, message) => {
@@ -39,7 +41,7 @@ createInterface(process.stdin).on('line', async (line) => {
   const headers = { authorization: 'Bearer ' + OPENAI_API_KEY };
   const response = await fetch(baseURL + '/chat/completions', { method: 'POST', headers, body: JSON.stringify({ messages }) });
   const body = await response.json();
-  console.log(JSON.stringify(response.ok ? { id, text: body.choices[0].message.content } : { id, error: { status: response.status } }));
+  console.log(JSON.stringify(response.ok ? { id, text: body.choices[0].message.content, error: '' } : { id, error: { status: response.status } }));
 });`;
 
 test.concurrent.each([

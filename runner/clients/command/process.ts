@@ -10,17 +10,20 @@ import type { Clock, Timer } from '../../../lib/time/clock.ts';
 import type { Script, ScriptedRequest } from '../../../mock-provider/script.ts';
 import { DROPS_MESSAGES } from '../client.ts';
 import type { Deliveries } from '../deliveries.ts';
-import { causeOfThrown, messageOfThrown } from '../thrown.ts';
+import { causeOfThrown } from '../thrown.ts';
 import { Child } from './child.ts';
 
 const LONGEST_LINE = 16 * 2 ** 20;
 const LONGEST_QUOTE = 120;
+const LONGEST_FIRST_LINE = 400;
 const PROTOCOL =
   'For each line that it reads, it must write and flush one line of JSON, { "id", "text" } or { "id", "error" }. Logs go to stderr.';
 
+/** A program that writes a fixed record has an empty `error` beside each answer. */
 const reply = z.union([
-  z.object({ id: z.number(), error: z.union([z.string(), z.looseObject({})]) }),
+  z.object({ id: z.number(), error: z.union([z.string().min(1), z.looseObject({})]) }),
   z.object({ id: z.number(), text: z.string() }),
+  z.object({ id: z.number(), error: z.literal('') }),
 ]);
 
 /** What the processes of one run have in common. */
@@ -40,7 +43,7 @@ interface Held {
 }
 
 export class CommandProcess {
-  firstError: string | undefined;
+  firstLine: string | undefined;
   private readonly child: Child;
   /** Also the attempts that our policies gave up on: the process is not told, and still owes their lines. */
   private readonly held = new Map<number, Held>();
@@ -117,6 +120,7 @@ export class CommandProcess {
     const { script, context, resolve } = held;
     this.held.delete(answer.id);
     this.heardAt = clock.now();
+    this.firstLine ??= line.slice(0, LONGEST_FIRST_LINE);
     if (context.stop.cause) return;
     context.stop.listener = undefined;
     if (script.requests === 0 && deliveries.hasUnmarked) this.broke(DROPS_MESSAGES);
@@ -124,10 +128,7 @@ export class CommandProcess {
       if (answer.text !== '') context.observer.text?.(answer.text, 1, clock.now());
       deliveries.check(script, answer.text);
       resolve({ kind: 'complete', text: answer.text });
-    } else {
-      this.firstError ??= messageOfThrown(answer.error);
-      resolve(failure(causeOfThrown(answer.error, clock.date())));
-    }
+    } else resolve(failure(causeOfThrown(answer.error, clock.date())));
   }
 
   private checkForHang(): void {

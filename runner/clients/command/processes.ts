@@ -71,10 +71,10 @@ export class Processes {
     const processes = [...this.current.values()];
     if (processes.some(({ isMute }) => isMute)) await sleep(LAST_LINE_MS);
     for (const each of processes) each.refuseMute();
-    const error = processes.find(({ firstError }) => firstError)?.firstError;
-    if (!error || this.run.deliveries.hasHeard) return;
+    const line = this.started.find(({ firstLine }) => firstLine)?.firstLine;
+    if (!line || this.run.deliveries.hasHeard) return;
     throw new InputError(
-      `${this.run.command.command.join(' ')} sent no request to the provider at OPENAI_BASE_URL or ANTHROPIC_BASE_URL. Its first error: ${error}`,
+      `${this.run.command.command.join(' ')} sent no request to the provider at OPENAI_BASE_URL or ANTHROPIC_BASE_URL. Its first line: ${line}`,
     );
   }
 }
