@@ -5,7 +5,7 @@ import {
   type SpawnOptionsWithoutStdio,
   spawn,
 } from 'node:child_process';
-import { once } from 'node:events';
+import { type EventEmitter, once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError, messageOf } from '../../../lib/input/errors.ts';
@@ -30,9 +30,11 @@ function dieTogether(signal: NodeJS.Signals): void {
   process.kill(process.pid, signal);
 }
 
-function watchOurEnd(how: 'on' | 'off'): void {
-  process[how]('exit', killAll);
-  for (const signal of SIGNALS) process[how](signal, dieTogether);
+/** Ours goes first, since a `once` listener that has already run can no longer be counted. */
+function watchOurEnd(how: 'prependListener' | 'off'): void {
+  const events: EventEmitter = process;
+  events[how]('exit', killAll);
+  for (const signal of SIGNALS) events[how](signal, dieTogether);
 }
 
 export class Child {
@@ -45,12 +47,12 @@ export class Child {
 
   /** There is no shell. */
   constructor([program = '', ...args]: string[], options: SpawnOptionsWithoutStdio) {
-    this.process = spawn(program, args, { ...options, detached: HAS_GROUPS });
+    this.process = start(program, args, options);
     // A write to a process that has gone fails, and `ended` says why.
     this.stdin = this.process.stdin.on('error', () => {});
     this.stdout = this.process.stdout.setEncoding('utf8');
     this.stderr = tailOf(this.process.stderr);
-    if (living.size === 0) watchOurEnd('on');
+    if (living.size === 0) watchOurEnd('prependListener');
     living.add(this);
     this.ended = this.end(program);
   }
@@ -76,7 +78,7 @@ export class Child {
       const [status, signal] = await once(this.process, 'exit');
       return status ?? signal;
     } catch (error) {
-      throw cannotStart(program, error as NodeJS.ErrnoException);
+      throw cannotStart(program, reasonOf(program, error));
     } finally {
       this.kill();
       living.delete(this);
@@ -87,11 +89,37 @@ export class Child {
   }
 }
 
-function cannotStart(program: string, error: NodeJS.ErrnoException): InputError {
-  const hint = /\s/.test(program)
-    ? ' There is no shell: give the program and its arguments as separate words.'
-    : '';
-  const reason = error.code === 'ENOENT' ? `no such command.${hint}` : messageOf(error);
+/** Node reports most failures to start as an event, but throws some, and leaves out the pipes after others. */
+function start(
+  program: string,
+  args: string[],
+  options: SpawnOptionsWithoutStdio,
+): ChildProcessWithoutNullStreams {
+  let child: ChildProcessWithoutNullStreams;
+  try {
+    child = spawn(program, args, { ...options, detached: HAS_GROUPS });
+  } catch (error) {
+    throw cannotStart(program, reasonOf(program, error));
+  }
+  if (child.stdin) return child;
+  child.on('error', () => {});
+  throw cannotStart(
+    program,
+    'too many files are open. Start fewer at once, or raise the limit with ulimit -n.',
+  );
+}
+
+function reasonOf(program: string, error: unknown): string {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === 'EACCES')
+    return 'it is not executable. A script needs its interpreter before it, as in python3 app.py.';
+  if (code !== 'ENOENT' && code !== 'ENOTDIR') return messageOf(error);
+  return /\s/.test(program)
+    ? 'no such command. There is no shell: give the program and its arguments as separate words.'
+    : 'no such command.';
+}
+
+function cannotStart(program: string, reason: string): InputError {
   return new InputError(`"${program}" cannot be started: ${reason}`);
 }
 

@@ -1,9 +1,12 @@
+import { ChildProcess } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { scratch, start, tidegauge } from '../../../cli/testing/command.ts';
 import { planArm, runArm } from '../testing/arms.ts';
 import { expectAllGone } from '../testing/processes.ts';
+import { Child } from './child.ts';
+import { Processes } from './processes.ts';
 
 /** A shell command that notes its id and that of a grandchild. */
 const shell = (script, keys = {}) => ({
@@ -88,9 +91,43 @@ test.each(['virtual', 'both'])('--clock %s is refused before anything is written
 
 test.each([
   [{ client: { command: ['no-such-program'] } }, /client\.command: .*no such command/],
+  [{ client: { command: ['./package.json/app'] } }, /client\.command: .*no such command/],
+  [{ client: { command: ['./package.json'] } }, /not executable.*interpreter/],
   [{ client: { command: ['true'] }, timeout: { idle: '1s' } }, 'cannot hear'],
   [{ client: { command: ['true'] }, idempotencyKey: true }, 'cannot reach'],
   [{ client: { command: ['true'] }, isolate: true }, 'is for a module'],
 ])('%j is refused at planning', async (arm, message) => {
   await expect(planArm(arm)).rejects.toThrow(message);
+});
+
+function spyOn(object, method) {
+  const spy = vi.spyOn(object, method);
+  onTestFinished(() => spy.mockRestore());
+  return spy;
+}
+
+test('running out of files is explained', () => {
+  // Node then gives up before it has made the pipes.
+  spyOn(ChildProcess.prototype, 'spawn').mockReturnValue(-24);
+  expect(() => new Child(['cat'], {})).toThrow('ulimit -n');
+});
+
+test("a signal is left to the host's own listener, also to one that is called once", async () => {
+  process.once('SIGHUP', () => {});
+  const child = new Child(['cat'], {});
+  const kill = spyOn(process, 'kill').mockReturnValue(true);
+  process.emit('SIGHUP', 'SIGHUP');
+  const signalled = kill.mock.calls.map(([pid]) => pid);
+  child.stdin.end();
+  await child.ended;
+  expect(signalled).toEqual([]);
+});
+
+test('a worker that restarts as a failed run is cleared up gets no new process', async () => {
+  const spawn = spyOn(ChildProcess.prototype, 'spawn');
+  const run = { command: { command: ['cat'], startup: 0 }, clock: { cancel() {} } };
+  const processes = new Processes(run, new Map([['only', process.env]]));
+  await processes.around(async () => void processes.transport('only'));
+  processes.transport('only');
+  expect(spawn).toHaveBeenCalledOnce();
 });

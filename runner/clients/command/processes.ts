@@ -19,6 +19,8 @@ export class Processes {
   private readonly started: CommandProcess[] = [];
   private readonly connected = new Set<string>();
   private readonly current = new Map<string, CommandProcess>();
+  /** A failed run plays on until its processes are gone, and must start no more. */
+  private isOver = false;
 
   /** `environments` has one for each process, under any name. */
   constructor(
@@ -34,7 +36,7 @@ export class Processes {
 
   /** After a crash of the worker its process is ended, and the next starts within the run's time. */
   transport(name: string): Call {
-    if (this.connected.has(name) && this.current.has(name)) this.start(name);
+    if (this.connected.has(name) && this.current.has(name) && !this.isOver) this.start(name);
     this.connected.add(name);
     const process = this.current.get(name) as CommandProcess;
     return (context) => process.call(context);
@@ -53,6 +55,7 @@ export class Processes {
       await Promise.race([this.failed, play()]);
       await Promise.race([this.failed, this.refuseIdleRun()]);
     } finally {
+      this.isOver = true;
       await Promise.all(this.started.map((each) => each.close()));
       reserved -= size;
       for (const wake of waiting.splice(0)) wake();
