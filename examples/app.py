@@ -28,6 +28,8 @@ def ask(messages):
     )
     with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS) as response:
         choice = json.load(response)["choices"][0]
+    if choice["message"].get("refusal"):
+        raise ValueError(choice["message"]["refusal"])
     if choice["finish_reason"] != "stop" or not choice["message"]["content"]:
         raise ValueError(f"no whole answer; the finish reason is {choice['finish_reason']}")
     return choice["message"]["content"]

@@ -12,6 +12,7 @@ export default ({ fetch, baseURL, apiKey }) => {
   return async ({ messages, signal }) => {
     const [choice] = (await client.chat.completions.create({ model: 'any', messages }, { signal })).choices;
     if (choice.finish_reason !== 'stop') throw new Error(`The finish reason is ${choice.finish_reason}.`);
+    if (choice.message.refusal) throw new Error(choice.message.refusal);
     return choice.message.content;
   };
 };

@@ -26,6 +26,11 @@ describe.each([
     });
   });
 
+  test('does not take a refusal for an answer', async () => {
+    const provider = { faults: [{ stream: 'refusal' }] };
+    expect(await runArm(arm, { directory, provider })).toMatchObject({ completed: 0, requests: 1 });
+  });
+
   test('repeats exactly, with its own retries and their jitter', async () => {
     const scenario = { directory, provider: { faults: [{ status: 503, rate: 0.4 }] }, workload: { herd: 8 } };
     const first = await runArm(arm, scenario);

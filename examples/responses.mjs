@@ -7,6 +7,7 @@ export default ({ fetch, baseURL, apiKey }) => {
     const events = await client.responses.create({ model: 'any', input: messages, stream: true }, { signal });
     let text = '';
     for await (const event of events) {
+      if (event.type === 'response.refusal.done') throw new Error(event.refusal);
       if (event.type === 'response.completed') return text;
       if (event.type !== 'response.output_text.delta') continue;
       text += event.delta;

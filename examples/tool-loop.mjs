@@ -16,6 +16,7 @@ export default ({ fetch, baseURL, apiKey }) => {
         tool_choice: turn === 0 ? 'required' : 'auto',
       };
       const [{ message, finish_reason }] = (await completions.create(request, { signal })).choices;
+      if (message.refusal) throw new Error(message.refusal);
       if (finish_reason === 'stop') return message.content;
       if (finish_reason !== 'tool_calls') throw new Error(`The finish reason is ${finish_reason}.`);
       history.push(message);
