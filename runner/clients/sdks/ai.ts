@@ -3,6 +3,7 @@ import { MODEL } from '../../../engine/run/stage.ts';
 import { ADVISED_TIMEOUT_MS, defineSdk, maxRetries, milliseconds, TIME_FORMS } from './sdk.ts';
 
 type Modules = [typeof import('ai'), typeof import('@ai-sdk/openai')];
+type StreamText = Modules[0]['streamText'];
 
 const timeouts = z.strictObject({ totalMs: milliseconds, stepMs: milliseconds, chunkMs: milliseconds });
 
@@ -22,19 +23,8 @@ export const ai = defineSdk({
         abortSignal: signal,
         maxOutputTokens: maxTokens,
       };
-      if (!stream) {
-        const { text, finishReason } = await generateText(call);
-        return { text, truncated: finishReason === 'length' };
-      }
-      const errors: unknown[] = [];
-      const result = streamText({ ...call, onError: ({ error }) => void errors.push(error) });
-      let text = '';
-      for await (const piece of result.textStream) {
-        text += piece;
-        show(piece);
-      }
-      if (errors.length > 0) throw errors[0];
-      return { text, truncated: (await result.finishReason) === 'length' };
+      const { text, finishReason } = await (stream ? readStream(streamText, call, show) : generateText(call));
+      return { text, truncated: finishReason === 'length' };
     };
   },
   advised: {
@@ -43,21 +33,28 @@ export const ai = defineSdk({
       const [{ streamText }, { createOpenAI }] = modules as Modules;
       const model = createOpenAI(connection).chat(MODEL);
       return async ({ messages, signal }) => {
-        const errors: unknown[] = [];
-        const result = streamText({
-          model,
-          messages: [...messages],
-          abortSignal: signal,
-          timeout: ADVISED_TIMEOUT_MS,
-          onError: ({ error }) => void errors.push(error),
-        });
-        let text = '';
-        for await (const piece of result.textStream) text += piece;
-        if (errors.length > 0) throw errors[0];
-        const reason = await result.finishReason;
-        if (reason !== 'stop') throw new Error(`finishReason: ${reason}`);
+        const call = { model, messages: [...messages], abortSignal: signal, timeout: ADVISED_TIMEOUT_MS };
+        const { text, finishReason } = await readStream(streamText, call);
+        if (finishReason !== 'stop') throw new Error(`finishReason: ${finishReason}`);
         return { text, truncated: false };
       };
     },
   },
 });
+
+/** The loop ends quietly on an error, which only `onError` hears of. */
+async function readStream(
+  streamText: StreamText,
+  call: Parameters<StreamText>[0],
+  show?: (text: string) => void,
+): Promise<{ text: string; finishReason: string }> {
+  const errors: unknown[] = [];
+  const result = streamText({ ...call, onError: ({ error }) => void errors.push(error) });
+  let text = '';
+  for await (const piece of result.textStream) {
+    text += piece;
+    show?.(piece);
+  }
+  if (errors.length > 0) throw errors[0];
+  return { text, finishReason: await result.finishReason };
+}
