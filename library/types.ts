@@ -1,6 +1,6 @@
 // The types that the library names. Each is taken from the schema or the code that acts on it.
 
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { ClientOptions } from '../lib/client/client.ts';
 import type * as Client from '../lib/client/outcome.ts';
 import type { windowKind } from '../lib/limits/rate-window.ts';

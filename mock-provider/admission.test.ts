@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { check } from '../lib/input/check.ts';
 import { providerKeys, providerSettings } from './settings.ts';
 import { coreOf, scriptOf } from './testing/core.ts';

@@ -1,6 +1,6 @@
 // A proxy in front of the provider. It stands between an exchange and any transport's reader.
 
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Clock, Timer } from '../lib/time/clock.ts';
 import type { gatewaySettings } from './gateway-settings.ts';
 import type { Generation } from './generation.ts';

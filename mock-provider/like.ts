@@ -1,7 +1,7 @@
 // What `provider.like` stands for. Each value is from the vendor's own pages as of December 2026, unless
 // it says that it is assumed.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { LimitSettings } from '../lib/limits/rate-limits.ts';
 
 export const vendor = z.enum(['openai', 'anthropic', 'azure']);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { apiKey } from '../lib/client/api-key.ts';
 import { limitShape } from '../lib/limits/rate-limits.ts';
 import { windowKind } from '../lib/limits/rate-window.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { providerSettings } from '../mock-provider/settings.ts';
 import type { Advice, Flaw } from './flaws.ts';
 

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Evaluation } from '../engine/evaluate.ts';
 import type { ExperimentResult } from '../engine/judge/finding.ts';
 import type { Plan } from '../engine/scenario/plan.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { check } from '../lib/input/check.ts';
 import { withWarmPool } from '../runner/library/in-memory.ts';
 import { sourceGiven } from '../runner/scenario/find.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { z } from 'zod';
+import * as z from 'zod';
 import { drawTokens } from '../../engine/run/arrivals.ts';
 import { providersOf } from '../../engine/scenario/providers.ts';
 import { scenarioSchema } from '../../engine/scenario/schema.ts';

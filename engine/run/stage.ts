@@ -10,7 +10,7 @@ import type { Streams } from '../../lib/time/random.ts';
 import { VirtualClock } from '../../lib/time/virtual-clock.ts';
 import { Provider, type ProviderHooks } from '../../mock-provider/provider.ts';
 import { directTransport } from '../../mock-provider/transports/direct.ts';
-import { MEMORY_ORIGIN, memoryFetch, ReadyResponse } from '../../mock-provider/transports/memory-fetch.ts';
+import { MEMORY_ORIGIN, memoryFetch, readyResponse } from '../../mock-provider/transports/memory-fetch.ts';
 import { Network } from '../../mock-provider/transports/network.ts';
 import { versionedRowTransport } from '../../mock-provider/transports/versioned-row.ts';
 import type { Cell } from '../scenario/plan.ts';
@@ -76,7 +76,7 @@ export function memoryStage(cell: Cell, clock: VirtualClock, providers: Provider
       const provider = providers[index] as Provider;
       if (cell.service === 'versioned-row') return versionedRowTransport(provider, network);
       return needsBytes(cell, index)
-        ? overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network, ReadyResponse), provider.clock, index)
+        ? overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network, readyResponse), provider.clock, index)
         : directTransport(provider, network, cell.arm.acceptDone, {
             acceptEmpty: cell.arm.acceptEmpty,
             model: MODEL,

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ClockName } from '../../lib/results/tables.ts';
 import { duration, positiveDuration } from '../../lib/time/duration.ts';
 

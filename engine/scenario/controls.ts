@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { localText } from '../../lib/results/figure.ts';
 import { sweptValue } from '../../lib/results/point.ts';
 

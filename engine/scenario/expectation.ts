@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { metricName } from '../../lib/results/claim.ts';
 import type { Unit } from '../../lib/results/metrics.ts';
 import { sweepPoint, tableValue } from '../../lib/results/point.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Of an arm or a class. Their order matters, and JavaScript moves keys that are whole numbers to the front. */
 export const label = z

@@ -1,6 +1,6 @@
 // From a scenario as written to the cells that are run: one for each sweep point and arm.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { check, type Locate } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
 import type { ExperimentRecord } from '../../lib/results/manifest.ts';

@@ -1,6 +1,6 @@
 // A scenario's providers: the keys that they have in common, and each one's own.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { wireShape } from '../../lib/client/fetch-transport.ts';
 import { check, type Locate } from '../../lib/input/check.ts';
 import { type ProviderSettings, providerSettings } from '../../mock-provider/settings.ts';

@@ -1,6 +1,6 @@
 // The one schema of a scenario. Each part is defined beside the code that acts on it.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { wireShape } from '../../lib/client/fetch-transport.ts';
 import { policyShape } from '../../lib/client/stack.ts';
 import { claim } from '../../lib/results/claim.ts';

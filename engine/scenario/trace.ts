@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { formatNumber, formatValue } from '../../lib/results/format.ts';
 
 const column = z.string().trim().min(1);

@@ -1,6 +1,6 @@
 // The `tune` block of a scenario. Only the search reads it.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { sweptValue } from '../../lib/results/point.ts';
 
 const MOST_VARIED = 12;

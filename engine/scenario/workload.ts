@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { localText } from '../../lib/results/figure.ts';
 import { distributionOf, meanOf } from '../../lib/time/distribution.ts';
 import { duration, positiveDuration } from '../../lib/time/duration.ts';

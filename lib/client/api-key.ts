@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Fixed, so that it cannot quote the key. */
 const COMPLAINT = 'must be text with no spaces';

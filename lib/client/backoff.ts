@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Random } from '../time/random.ts';
 
 export const backoffName = z.enum([

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Rates } from '../limits/rate-limits.ts';
 import type { Clock } from '../time/clock.ts';
 import type { Random } from '../time/random.ts';

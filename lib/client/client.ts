@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { check, dotted } from '../input/check.ts';
 import { InputError } from '../input/errors.ts';
 import { isBranch } from '../input/values.ts';

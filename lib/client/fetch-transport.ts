@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Clock } from '../time/clock.ts';
 import type { Call } from './call.ts';
 import { anthropic } from './dialects/anthropic.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Clock } from '../time/clock.ts';
 import type { Call, Policy, Upstream } from './call.ts';
 import { Fleet } from './fleet.ts';

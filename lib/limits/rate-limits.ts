@@ -1,6 +1,6 @@
 // How requests count against limits a minute: one set of keys and rules for the provider and the limiter.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { positiveDuration } from '../time/duration.ts';
 import { type Charge, MINUTE_MS, type RateWindow, rateWindow, type windowKind } from './rate-window.ts';
 import { chargedTokens, tokenCharge } from './token-charge.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const MINUTE_MS = 60_000;
 /** Times are floating point: without this share of slack, waiting exactly as long as told could fall short. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The usual rule of thumb for English. */
 const CHARACTERS_PER_TOKEN = 4;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { localText } from './figure-text.ts';
 import { METRIC_NAMES } from './metrics.ts';
 import { sweepPoint } from './point.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { metricName } from './claim.ts';
 import { localText } from './figure-text.ts';
 import { sweepPoint } from './point.ts';

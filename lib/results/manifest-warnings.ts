@@ -1,6 +1,6 @@
 // A warning is data, so that it can be worded in any language. `text` is its English.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { RATE_KEYS } from '../limits/rate-limits.ts';
 import { metricName } from './claim.ts';
 import { sweepPoint } from './point.ts';

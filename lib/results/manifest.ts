@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { claim } from './claim.ts';
 import { figure } from './figure.ts';
 import { type Warning, warning } from './manifest-warnings.ts';

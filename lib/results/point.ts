@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseDuration } from '../time/duration.ts';
 
 export const sweptValue = z.union([z.number(), z.string(), z.boolean()]);

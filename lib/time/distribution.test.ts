@@ -1,6 +1,6 @@
 import { mean, sampleStandardDeviation } from 'simple-statistics';
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { check } from '../input/check.ts';
 import { distributionOf, draw, meanOf } from './distribution.ts';
 import { duration } from './duration.ts';

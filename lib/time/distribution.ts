@@ -1,5 +1,5 @@
 import { errorFunction } from 'simple-statistics';
-import { z } from 'zod';
+import * as z from 'zod';
 import { figuresOf, meanOfQuantiles, type Quantiles, quantileAt } from './quantiles.ts';
 import { exponential, normal, type Random } from './random.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Cause } from '../client/outcome.ts';
 import { isOverload, isRateLimit, retryAfterOf } from '../client/triage.ts';
 import { duration } from '../time/duration.ts';

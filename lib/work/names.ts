@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const LOG_WORD = /^((sys)?log(s|ged|ger|ging|files?)?|stdout|stderr)$/i;
 

@@ -1,6 +1,6 @@
 // What the dialects' requests have in common, once they are read.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../lib/input/errors.ts';
 
 export interface Entry {

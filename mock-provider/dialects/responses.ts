@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { check } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { estimatedTokens } from '../../lib/limits/token-charge.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { duration } from '../../lib/time/duration.ts';
 
 export const errorStatus = z.int().min(400).max(599);

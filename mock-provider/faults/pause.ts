@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { positiveDuration } from '../../lib/time/duration.ts';
 import { defineFault, when } from './fault.ts';
 

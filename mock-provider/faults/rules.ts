@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Streams } from '../../lib/time/random.ts';
 import { connection } from './connection.ts';
 import type { Fault, FaultEffect } from './fault.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { when } from './fault.ts';
 
 /** It sets the pace and not the outcome, so it holds beside whichever other rule hits a request. */

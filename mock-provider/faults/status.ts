@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { duration } from '../../lib/time/duration.ts';
 import { defineFault, errorStatus, when } from './fault.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineFault, errorStatus, streamBreak, when } from './fault.ts';
 
 export const stream = defineFault({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { check } from '../../lib/input/check.ts';
 import type { Provider } from '../provider.ts';
 import { providerSettings } from '../settings.ts';

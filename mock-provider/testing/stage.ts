@@ -2,7 +2,7 @@
 
 import { setTimeout as realSleep } from 'node:timers/promises';
 import { expect } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fetchTransport, wireShape } from '../../lib/client/fetch-transport.ts';
 import { policyShape, withPolicies } from '../../lib/client/stack.ts';
 import { Stop } from '../../lib/client/stop.ts';

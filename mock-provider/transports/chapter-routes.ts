@@ -1,6 +1,6 @@
 // The URLs of the chapter's own server, which take any method and no key.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { check } from '../../lib/input/check.ts';
 import type { ServerDialect } from '../dialects/dialect.ts';
 import { openai } from '../dialects/openai.ts';

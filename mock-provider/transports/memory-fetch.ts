@@ -11,27 +11,16 @@ import { LARGEST_BODY_BYTES, route, type WireRequest } from './routes.ts';
 export const MEMORY_ORIGIN = 'http://127.0.0.1:0';
 const encoder = new TextEncoder();
 
+/** Makes the response to a reply that comes whole. */
+type Respond = (body: string, init: ResponseInit) => Response;
+
+const plainResponse: Respond = (body, init) => new Response(body, init);
+
 /** A browser reads even a whole body in a task of its own, which virtual time would not wait for. */
-export class ReadyResponse extends Response {
-  constructor(
-    private readonly whole: string,
-    init: ResponseInit,
-  ) {
-    super(whole, init);
-  }
+export const readyResponse: Respond = (body, init) =>
+  Object.assign(new Response(body, init), { text: async () => body });
 
-  override async text(): Promise<string> {
-    return this.whole;
-  }
-}
-
-type WholeResponse = new (body: string, init: ResponseInit) => Response;
-
-export function memoryFetch(
-  provider: Provider,
-  network: Network,
-  Whole: WholeResponse = Response,
-): typeof fetch {
+export function memoryFetch(provider: Provider, network: Network, respond = plainResponse): typeof fetch {
   return async (input, init = {}) => {
     // Building a Request costs more than the rest of a call, so the usual shape goes without one.
     const request =
@@ -51,7 +40,7 @@ export function memoryFetch(
       body: isTooLarge(body) ? undefined : body,
     };
     return new Promise(
-      (resolve, reject) => new MemoryCall(provider, network, wire, signal, Whole, resolve, reject),
+      (resolve, reject) => new MemoryCall(provider, network, wire, signal, respond, resolve, reject),
     );
   };
 }
@@ -74,7 +63,7 @@ class MemoryCall implements Peer, Sink {
     network: Network,
     private readonly wire: WireRequest,
     private readonly signal: AbortSignal | undefined,
-    private readonly Whole: WholeResponse,
+    private readonly respond: Respond,
     private readonly resolve: (response: Response) => void,
     private readonly reject: (error: unknown) => void,
   ) {
@@ -100,7 +89,7 @@ class MemoryCall implements Peer, Sink {
     this.link.toClient(() => {
       this.link.finish();
       this.release();
-      this.resolve(new this.Whole(body, { status, headers }));
+      this.resolve(this.respond(body, { status, headers }));
     });
   }
 

@@ -1,6 +1,6 @@
 // The simulated network between a client and the provider, with what it assumes of real sockets.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Clock, Timer } from '../../lib/time/clock.ts';
 import { distributionOf, draw } from '../../lib/time/distribution.ts';
 import { duration } from '../../lib/time/duration.ts';

@@ -5,7 +5,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import { generateText, stepCountIs, streamText, tool } from 'ai';
 import OpenAI, { AzureOpenAI } from 'openai';
 import { describe, expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ScriptedRequest } from '../script.ts';
 import { ANSWER, FIVE_WORDS, onStage } from '../testing/stage.ts';
 

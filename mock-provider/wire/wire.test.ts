@@ -2,7 +2,7 @@
 
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { nameCause } from '../../lib/client/outcome.ts';
 import { toolArguments } from '../dialects/tool-arguments.ts';
 import { ScriptedRequest } from '../script.ts';

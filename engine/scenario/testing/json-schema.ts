@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { scenarioSchema } from '../schema.ts';
 
 /** `\p{Cc}`, which only some validators' regular expressions know. */

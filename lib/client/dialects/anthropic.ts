@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Usage } from '../outcome.ts';
 import { type ClientDialect, count, type ParsedPart, parts, textOf } from './dialect.ts';
 import { causeOfError } from './error.ts';

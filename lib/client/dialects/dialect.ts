@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ChatRequest } from '../call.ts';
 import type { Cause, Usage } from '../outcome.ts';
 import type { Finish } from '../reply.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type ClientDialect, count, hasRefusal, type ParsedPart, parts, textOf } from './dialect.ts';
 import { causeOfError } from './error.ts';
 

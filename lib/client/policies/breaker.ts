@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { positiveDuration } from '../../time/duration.ts';
 import { definePolicy } from '../call.ts';
 import { causeOf, failure } from '../outcome.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { definePolicy } from '../call.ts';
 import { type Cause, causeOf, failure, type Outcome } from '../outcome.ts';
 import { isOverload, isRateLimit } from '../triage.ts';

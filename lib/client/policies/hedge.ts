@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Clock, Timer } from '../../time/clock.ts';
 import { duration } from '../../time/duration.ts';
 import { type Call, type CallContext, definePolicy, type Observer } from '../call.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { limitShape, RATE_KEYS, type Rates, rateShape } from '../../limits/rate-limits.ts';
 import { windowKind } from '../../limits/rate-window.ts';
 import { duration } from '../../time/duration.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Clock } from '../../time/clock.ts';
 import { duration } from '../../time/duration.ts';
 import { backoffMs, backoffName } from '../backoff.ts';

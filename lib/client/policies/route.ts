@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Clock } from '../../time/clock.ts';
 import { positiveDuration } from '../../time/duration.ts';
 import type { Call, CallContext } from '../call.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Clock, Timer } from '../../time/clock.ts';
 import { positiveDuration } from '../../time/duration.ts';
 import { definePolicy, type Watchdog } from '../call.ts';

@@ -1,7 +1,7 @@
 // Policies around a stand-in transport, on the virtual clock.
 
 import { expect } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { check } from '../../input/check.ts';
 import { VirtualClock } from '../../time/virtual-clock.ts';
 import { Fleet } from '../fleet.ts';

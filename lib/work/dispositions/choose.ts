@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { name } from '../names.ts';
 import { defer, deferOptions } from './defer.ts';
 import type { Disposition, LaneControls } from './disposition.ts';

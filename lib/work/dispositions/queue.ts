@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Entry } from '../item.ts';
 import { Backlog, recheck } from './backlog.ts';
 import type { Disposition, LaneControls } from './disposition.ts';

@@ -1,6 +1,6 @@
 // One long-lived process as a client: a JSON line goes in for each attempt, and one comes out, in any order.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Command } from '../../../engine/scenario/client-shape.ts';
 import type { CallContext } from '../../../lib/client/call.ts';
 import { failure, type Outcome } from '../../../lib/client/outcome.ts';

@@ -1,5 +1,5 @@
 import type Sdk from '@anthropic-ai/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MODEL } from '../../../engine/run/stage.ts';
 import { DEFAULT_MAX_TOKENS } from '../../../lib/client/dialects/anthropic.ts';
 import type { Connection, Prompt } from '../client.ts';

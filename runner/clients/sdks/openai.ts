@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MODEL } from '../../../engine/run/stage.ts';
 import { ADVISED_TIMEOUT_MS, defineSdk, maxRetries, milliseconds } from './sdk.ts';
 

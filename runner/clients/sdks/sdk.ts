@@ -1,7 +1,7 @@
 // An SDK is called as its own README shows. Its adapter passes on whatever the SDK reports (a throw, an
 // error callback, a finish reason of "length") and adds no check of its own, so the result is the SDK's.
 
-import { z } from 'zod';
+import * as z from 'zod';
 import { positiveDuration } from '../../../lib/time/duration.ts';
 import type { Connect } from '../client.ts';
 
