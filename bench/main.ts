@@ -8,7 +8,7 @@ import { oneOf, wholeNumber } from '../cli/arguments.ts';
 import { EXIT, type JsonFlag, note, paint, print, printJson, table, warn } from '../cli/output.ts';
 import { withTerminal } from '../cli/terminal.ts';
 import { messageOf } from '../lib/input/errors.ts';
-import { judge, type Result, type Setup, spell, type Verdict } from './tools/benchmark.ts';
+import { type JudgedReading, judge, type Result, type Setup, spell } from './tools/benchmark.ts';
 import { callOf, finish } from './tools/processes.ts';
 
 const FOLDER = new URL('./benchmarks/', import.meta.url);
@@ -70,7 +70,7 @@ async function runChosen(): Promise<void> {
   if (json) printJson({ machine, load, benchmarks });
 }
 
-function tableOf(verdicts: Verdict[]): string {
+function tableOf(verdicts: JudgedReading[]): string {
   return table(
     ['', 'median', 'range', 'rounds', 'target', ''],
     verdicts.map(({ label, unit, rounds, median, min, max, target, met }) => [

@@ -57,6 +57,17 @@ test('a folder imports only from those below it', () => {
   expect(imports.filter(([file, target]) => layerOf(target) < layerOf(file))).toEqual([]);
 });
 
+test("an exported type's name has one meaning, apart from the library's public forms of some", () => {
+  const names = files
+    .filter((file) => !file.startsWith('library/'))
+    .flatMap((file) => [
+      ...sources.get(file).matchAll(/^export (?:abstract )?(?:type|interface|class) (\w+)/gm),
+    ])
+    .map(([, name]) => name);
+  expect(names).toContain('Plan');
+  expect(names.filter((name, index) => names.indexOf(name) < index)).toEqual([]);
+});
+
 test('no file imports itself, by any way round', () => {
   const cleared = new Set();
   const circles = [];

@@ -19,15 +19,15 @@ const PERCENTILES = [50, 95, 99];
 const TIMES = { first_text: 'firstTextMs', latency: 'latencyMs' } as const;
 export type Time = keyof typeof TIMES;
 
-export interface Estimate extends Interval {
+export interface IntervalEstimate extends Interval {
   value: number;
 }
 
-export interface Comparison {
+export interface CheckedMetric {
   /** Such as `first_text_p95_ms` or `error_rate`. */
   metric: string;
-  observed: Estimate;
-  simulated: Estimate;
+  observed: IntervalEstimate;
+  simulated: IntervalEstimate;
   /** Simulated over observed, less 1. Absent where 0 was observed. */
   error?: number;
   verdict: 'within 9%' | 'within sampling error' | 'too few to tell' | 'miss';
@@ -39,22 +39,27 @@ export interface Samples {
   simulated: Float64Array;
 }
 
-export interface Check {
+export interface FitCheck {
   /** How many requests each half has. */
   fittedOn: number;
   heldOut: number;
-  comparisons: Comparison[];
+  comparisons: CheckedMetric[];
   samples: Samples[];
 }
 
 /** Gives nothing if either half has no measured request. */
-export async function checkFit(requests: LoggedRequest[], seed: number): Promise<Check | undefined> {
+export async function checkFit(requests: LoggedRequest[], seed: number): Promise<FitCheck | undefined> {
   const [fittedOn, heldOut] = halves(requests.filter(wasServedOrFailed), seed);
   if (!fittedOn.some(isMeasured) || !heldOut.some(isMeasured)) return undefined;
   const attempts = await simulate(fitProvider(fittedOn), heldOut.filter(isMeasured), seed);
   const served = attempts.filter(({ status }) => status === SUCCEEDED);
 
-  const check: Check = { fittedOn: fittedOn.length, heldOut: heldOut.length, comparisons: [], samples: [] };
+  const check: FitCheck = {
+    fittedOn: fittedOn.length,
+    heldOut: heldOut.length,
+    comparisons: [],
+    samples: [],
+  };
   for (const time of Object.keys(TIMES) as Time[]) {
     const measuredIn = (half: LoggedRequest[]): number[] => present(half, (request) => request[TIMES[time]]);
     const column = time === 'latency' ? 'ended_ms' : 'first_text_ms';
@@ -120,7 +125,7 @@ function worth(known: number, simulated: number): number {
   return Math.max(1, Math.round(1 / (1 / known + 1 / simulated)));
 }
 
-function compareTimes({ time, observed, simulated }: Samples, percent: number, n: number): Comparison {
+function compareTimes({ time, observed, simulated }: Samples, percent: number, n: number): CheckedMetric {
   const share = percent / 100;
   // What a sample of `n` would be, were it spread as the simulation is.
   const typical = new Float64Array(n).map((_, index) => quantile(simulated, (index + 1) / (n + 1)));
@@ -133,12 +138,15 @@ function compareTimes({ time, observed, simulated }: Samples, percent: number, n
   return compared(`${time}_p${percent}_ms`, seen, made, isChance);
 }
 
-function estimateShare(value: number, n: number): Required<Estimate> {
+function estimateShare(value: number, n: number): Required<IntervalEstimate> {
   return { value, ...shareInterval(value, n) };
 }
 
 /** By Newcombe's interval for the difference of two shares. */
-function compareErrors(observed: Required<Estimate>, simulated: Required<Estimate>): Comparison {
+function compareErrors(
+  observed: Required<IntervalEstimate>,
+  simulated: Required<IntervalEstimate>,
+): CheckedMetric {
   const [less, more] = observed.value < simulated.value ? [observed, simulated] : [simulated, observed];
   const reach = Math.hypot(less.high - less.value, more.value - more.low);
   return compared('error_rate', observed, simulated, more.value - less.value <= reach);
@@ -147,10 +155,10 @@ function compareErrors(observed: Required<Estimate>, simulated: Required<Estimat
 /** `isChance` is absent where the samples are too small for any gap on that side to be a miss. */
 function compared(
   metric: string,
-  observed: Estimate,
-  simulated: Estimate,
+  observed: IntervalEstimate,
+  simulated: IntervalEstimate,
   isChance: boolean | undefined,
-): Comparison {
+): CheckedMetric {
   const error = observed.value > 0 ? simulated.value / observed.value - 1 : undefined;
   const beyondTarget =
     isChance === undefined ? 'too few to tell' : isChance ? 'within sampling error' : 'miss';

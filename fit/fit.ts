@@ -9,7 +9,7 @@ import { experimentName } from '../lib/results/manifest.ts';
 import { drawPng } from '../report/render/png.ts';
 import { writeWhole } from '../runner/folder/files.ts';
 import { isMeasured, type Log, type LoggedRequest, type LogOptions, readLog } from '../runner/trace/log.ts';
-import { type Check, checkFit } from './check.ts';
+import { checkFit, type FitCheck } from './check.ts';
 import { groupsOf } from './groups.ts';
 import { drawChecks } from './plot.ts';
 import { type FittedProvider, fitProvider } from './provider.ts';
@@ -29,7 +29,7 @@ interface ProviderFit {
   name?: string;
   requests: number;
   settings: FittedProvider;
-  check?: Omit<Check, 'samples'>;
+  check?: Omit<FitCheck, 'samples'>;
 }
 
 export interface Fit {
@@ -104,8 +104,8 @@ export async function fit(file: string, options: FitOptions): Promise<Fit> {
 async function fitEach(
   groups: Iterable<[string | undefined, LoggedRequest[]]>,
   seed: number,
-): Promise<{ providers: (ProviderFit & { check?: Check })[]; warnings: string[] }> {
-  const providers: (ProviderFit & { check?: Check })[] = [];
+): Promise<{ providers: (ProviderFit & { check?: FitCheck })[]; warnings: string[] }> {
+  const providers: (ProviderFit & { check?: FitCheck })[] = [];
   const warnings: string[] = [];
   for (const [name, requests] of groups) {
     if (!requests.some(isMeasured)) {

@@ -4,7 +4,7 @@ import { formatSpan } from '../engine/scenario/trace.ts';
 import { formatNumber } from '../lib/results/format.ts';
 import type { Log, LoggedRequest } from '../runner/trace/log.ts';
 import { RATE_LIMITED } from '../runner/trace/status-codes.ts';
-import type { Check, Comparison } from './check.ts';
+import type { CheckedMetric, FitCheck } from './check.ts';
 
 export function summaryOf(
   file: string,
@@ -27,13 +27,13 @@ export function summaryOf(
 
 /** The target is for the p50 and the p95, but a miss of any figure is named. */
 export function judge(
-  checks: (Check | undefined)[],
+  checks: (FitCheck | undefined)[],
   requests: LoggedRequest[],
 ): { metTarget: boolean; verdict: string } {
   const all = checks.flatMap((check) => check?.comparisons ?? []);
   const targets = all.filter(({ metric }) => /_p(50|95)_/.test(metric));
   if (targets.length === 0) return { metTarget: false, verdict: 'The log is too short to check' };
-  const count = (wanted: Comparison['verdict'], among = targets): number =>
+  const count = (wanted: CheckedMetric['verdict'], among = targets): number =>
     among.filter(({ verdict }) => verdict === wanted).length;
   const [chance, untold, missed] = [count('within sampling error'), count('too few to tell'), count('miss')];
   const otherMisses = count('miss', all) - missed;

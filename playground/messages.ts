@@ -27,7 +27,7 @@ export interface Contents {
 }
 
 /** What the user has chosen, which is also what a link holds. */
-export interface Choice {
+export interface PageState {
   name: string;
   /** Takes the place of the experiment's own scenario. */
   yaml?: string;
@@ -62,12 +62,12 @@ export interface Results {
 }
 
 export type Question =
-  | { kind: 'choose'; offer: Offer; choice: Choice }
+  | { kind: 'choose'; offer: Offer; choice: PageState }
   | { kind: 'watch'; watched: Watched }
   | { kind: 'story'; arm: string; job: number }
   | { kind: 'csv' };
 
-export type Answer =
+export type SimulationMessage =
   | { kind: 'planned'; controls: ShownControl[]; command: string }
   /** With an `obstacle`, the scenario is sound but not for a page. */
   | { kind: 'problem'; message: string; obstacle?: { kind: 'too-large' | 'needs-node'; command: string } }
@@ -77,7 +77,7 @@ export type Answer =
   | { kind: 'csv'; text: string };
 
 /** A worker's first message. */
-export interface Setup {
+export interface WorkerSetup {
   fonts: Fonts;
   language: Language;
 }
@@ -86,4 +86,4 @@ export interface Setup {
 export type Numbered<Message> = Message & { turn: number };
 
 export type DrawOrder = Numbered<{ figures: FigureSpec[] }>;
-export type Drawn = Numbered<{ index: number; svg: string } | { error: string }>;
+export type DrawingMessage = Numbered<{ index: number; svg: string } | { error: string }>;

@@ -67,10 +67,10 @@ export function peakOf({ values }: Steps): number {
   return values.reduce((peak, value) => Math.max(peak, value), 0);
 }
 
-export type Change = [time: number, by: number];
+export type Increment = [time: number, by: number];
 
 /** The running total of changes that come in any order. */
-export function stepsOf(changes: Change[]): Steps {
+export function stepsOf(changes: Increment[]): Steps {
   const steps: Steps = { times: [], values: [] };
   let total = 0;
   for (const [time, by] of changes.toSorted(([a], [b]) => a - b)) {

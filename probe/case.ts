@@ -3,16 +3,16 @@ import type { providerSettings } from '../mock-provider/settings.ts';
 import type { Advice, Flaw } from './flaws.ts';
 
 /** How one call ended, and when. */
-export type Result = { at: number } & (
+export type CallEnd = { at: number } & (
   | { ended: 'answer'; text: string }
   /** A crash is an error that the caller could not catch: thrown in a timer, or in a promise nobody awaits. */
   | { ended: 'error' | 'crash'; message: string }
   /** `later` is what came of it when it was left alone, which only virtual time can afford to see. */
-  | { ended: 'never'; isLooping: boolean; later?: Result }
+  | { ended: 'never'; isLooping: boolean; later?: CallEnd }
 );
 
 /** All that a verdict may rest on: the provider's records and what came back. */
-export interface Evidence {
+export interface CaseRecord {
   /** When each request reached the provider. */
   arrivals: number[];
   /** Whether any of them asked for a stream. */
@@ -22,11 +22,11 @@ export interface Evidence {
   leftOpen: number;
   /** The whole answer, which differs from case to case and cannot be guessed from the prompt. */
   answer: string;
-  result: Result;
+  result: CallEnd;
 }
 
 /** What the client did wrong, or nothing. */
-export type Rule<Seen = Evidence> = (evidence: Seen) => Flaw | undefined;
+export type Rule<Seen = CaseRecord> = (evidence: Seen) => Flaw | undefined;
 
 export interface Case extends Advice {
   name: string;

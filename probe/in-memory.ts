@@ -15,7 +15,7 @@ import { ContractError, NotTextError } from '../runner/clients/module.ts';
 import { MEMORY_ADDRESS, simulate } from '../runner/clients/simulation.ts';
 import { messageOfThrown } from '../runner/clients/thrown.ts';
 import { NODE_LOOP } from '../runner/stages/node-loop.ts';
-import type { Case, Evidence, Result } from './case.ts';
+import type { CallEnd, Case, CaseRecord } from './case.ts';
 import { CONTROL } from './cases/reading.ts';
 import { RecordingProvider } from './recording-provider.ts';
 
@@ -44,7 +44,7 @@ export async function stageInMemory(
   staged: Case,
   client: ForeignClient,
   deadlineMs: number,
-): Promise<Evidence> {
+): Promise<CaseRecord> {
   const clock = new VirtualClock(NODE_LOOP);
   const streams = Streams.fromSeed(1).for(staged.name);
   const recorder = new RecordingProvider(staged, clock, deadlineMs);
@@ -71,20 +71,20 @@ export async function stageInMemory(
   return recorder.evidence({ ended: 'crash', message: messageOfThrown(crashes[0]), at: clock.now() });
 }
 
-async function call(ask: Ask, staged: Case, recorder: RecordingProvider): Promise<Evidence> {
+async function call(ask: Ask, staged: Case, recorder: RecordingProvider): Promise<CaseRecord> {
   const { clock, settings } = recorder;
   const { calls = 1, cancelsAfterMs } = staged.caller ?? {};
   const controller = new AbortController();
   setMaxListeners(0, controller.signal);
   if (cancelsAfterMs) clock.after(cancelsAfterMs, () => controller.abort());
   const running = Array.from({ length: calls }, () => resultOf(ask, staged, controller.signal, clock));
-  const resultsBy = (limit: Promise<void>): Promise<Result[]> =>
+  const resultsBy = (limit: Promise<void>): Promise<CallEnd[]> =>
     Promise.all(running.map((each) => Promise.race([each, limit.then(() => recorder.unended())])));
   const results = await resultsBy(recorder.overdue);
   // A hang-up takes a step to reach the provider.
   await clock.sleep(0);
   const worst = results.find((result) => result.ended !== 'answer' || !result.text.includes(settings.answer));
-  const result = worst ?? (results.at(-1) as Result);
+  const result = worst ?? (results.at(-1) as CallEnd);
   const evidence = recorder.evidence(result);
   if (result.ended === 'never' && !result.isLooping) {
     const limit = Promise.race([recorder.hopeless, clock.sleep(Math.max(0, LEFT_ALONE_MS - clock.now()))]);
@@ -93,7 +93,7 @@ async function call(ask: Ask, staged: Case, recorder: RecordingProvider): Promis
   return evidence;
 }
 
-async function resultOf(ask: Ask, staged: Case, signal: AbortSignal, clock: Clock): Promise<Result> {
+async function resultOf(ask: Ask, staged: Case, signal: AbortSignal, clock: Clock): Promise<CallEnd> {
   try {
     const question = { messages: structuredClone(MESSAGES), signal, stream: true, maxTokens: undefined };
     const { text, truncated } = await ask(question, () => {});

@@ -5,7 +5,7 @@ import { RealClock } from '../lib/time/real-clock.ts';
 import { listen } from '../mock-provider/http/listen.ts';
 import { Child, tailOf } from '../runner/clients/command/child.ts';
 import { commandEnvironment } from '../runner/clients/command/environment.ts';
-import type { Case, Evidence, Result } from './case.ts';
+import type { CallEnd, Case, CaseRecord } from './case.ts';
 import { RecordingProvider } from './recording-provider.ts';
 
 export const REAL_DEADLINE_MS = 30_000;
@@ -18,10 +18,10 @@ export async function stageOnSockets(
   words: string[],
   deadlineMs: number,
   signal: AbortSignal,
-): Promise<Evidence[]> {
+): Promise<CaseRecord[]> {
   const failure = new AbortController();
   const stopped = Promise.race([once(signal, 'abort'), once(failure.signal, 'abort')]);
-  const runs: Promise<Evidence | undefined>[] = [];
+  const runs: Promise<CaseRecord | undefined>[] = [];
   for (const staged of cases) {
     if (signal.aborted || failure.signal.aborted) break;
     await new Promise<void>((started) => {
@@ -34,7 +34,7 @@ export async function stageOnSockets(
   const evidence = await Promise.all(runs);
   signal.throwIfAborted();
   failure.signal.throwIfAborted();
-  return evidence as Evidence[];
+  return evidence as CaseRecord[];
 }
 
 async function stage(
@@ -43,7 +43,7 @@ async function stage(
   deadlineMs: number,
   stopped: Promise<unknown>,
   started: () => void,
-): Promise<Evidence> {
+): Promise<CaseRecord> {
   const clock = new RealClock();
   const recorder = new RecordingProvider(staged, clock, deadlineMs);
   if (!staged.needsQuiet) recorder.hooks.onRequest = started;
@@ -62,7 +62,7 @@ async function stage(
 }
 
 /** Lets the command run until it exits or `stop` settles. */
-async function resultOf(child: Child, stop: Promise<unknown>, recorder: RecordingProvider): Promise<Result> {
+async function resultOf(child: Child, stop: Promise<unknown>, recorder: RecordingProvider): Promise<CallEnd> {
   child.stdin.end();
   const stdout = tailOf(child.stdout);
   const status = await Promise.race([child.ended, stop.then(() => undefined)]);

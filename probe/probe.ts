@@ -2,7 +2,7 @@ import { InputError, suggest } from '../lib/input/errors.ts';
 import { RealWorldError } from '../runner/ambient/ambient.ts';
 import { foreignClient } from '../runner/clients/choice.ts';
 import type { ForeignClient } from '../runner/clients/client.ts';
-import type { Case, Evidence } from './case.ts';
+import type { Case, CaseRecord } from './case.ts';
 import { BREAKS } from './cases/breaks.ts';
 import { ENDINGS } from './cases/endings.ts';
 import { CONTROL, READING } from './cases/reading.ts';
@@ -10,7 +10,7 @@ import { REFUSALS, RETRY_CONTROLS } from './cases/refusals.ts';
 import { BUILTIN, stageInMemory, VIRTUAL_DEADLINE_MS } from './in-memory.ts';
 import { REAL_DEADLINE_MS, stageOnSockets } from './on-sockets.ts';
 import { returnsNothingWrong } from './rules.ts';
-import { judge, type Verdict } from './verdict.ts';
+import { type CaseVerdict, judge } from './verdict.ts';
 
 export const CASES: Case[] = [...READING, ...REFUSALS, ...BREAKS, ...ENDINGS];
 
@@ -25,10 +25,10 @@ export async function clientNamed(name: string): Promise<ForeignClient> {
   return name === 'builtin' ? BUILTIN : foreignClient({ client: name }, process.cwd());
 }
 
-export async function probeClient(client: ForeignClient, options: ProbeOptions = {}): Promise<Verdict[]> {
+export async function probeClient(client: ForeignClient, options: ProbeOptions = {}): Promise<CaseVerdict[]> {
   const { only, deadlineMs = VIRTUAL_DEADLINE_MS } = options;
   return verdicts(chosen(CASES, only), async (cases) => {
-    const evidence: Evidence[] = [];
+    const evidence: CaseRecord[] = [];
     for (const staged of cases) evidence.push(await stageInMemory(staged, client, deadlineMs).catch(advise));
     return evidence;
   });
@@ -38,7 +38,7 @@ export async function probeCommand(
   words: string[],
   signal: AbortSignal,
   options: ProbeOptions = {},
-): Promise<Verdict[]> {
+): Promise<CaseVerdict[]> {
   const { only, deadlineMs = REAL_DEADLINE_MS } = options;
   const possible = CASES.filter(({ caller }) => !caller);
   return verdicts(chosen(possible, only), (cases) => stageOnSockets(cases, words, deadlineMs, signal));
@@ -56,11 +56,14 @@ function chosen(possible: Case[], only: string[] | undefined): Case[] {
 }
 
 /** The controls are staged even when they are not asked for, because other verdicts rest on them. */
-async function verdicts(cases: Case[], stage: (cases: Case[]) => Promise<Evidence[]>): Promise<Verdict[]> {
+async function verdicts(
+  cases: Case[],
+  stage: (cases: Case[]) => Promise<CaseRecord[]>,
+): Promise<CaseVerdict[]> {
   const retryControls = cases.some(({ needs }) => needs === 'retry') ? RETRY_CONTROLS : [];
   const staged = [...new Set([CONTROL, ...cases, ...retryControls])];
   const evidence = await stage(staged);
-  const evidenceOf = (each: Case): Evidence => evidence[staged.indexOf(each)] as Evidence;
+  const evidenceOf = (each: Case): CaseRecord => evidence[staged.indexOf(each)] as CaseRecord;
   const control = evidenceOf(CONTROL);
   const habits = {
     answers: control.result.ended === 'answer' && !returnsNothingWrong(control),

@@ -5,7 +5,7 @@ import { Streams } from '../lib/time/random.ts';
 import type { Exchange, Reader } from '../mock-provider/exchange.ts';
 import { Provider, type ProviderRequest } from '../mock-provider/provider.ts';
 import { providerSettings } from '../mock-provider/settings.ts';
-import type { Case, Evidence, Result } from './case.ts';
+import type { CallEnd, Case, CaseRecord } from './case.ts';
 
 /** A client that has sent this many is in a loop, and the case is over. */
 const MOST_REQUESTS = 500;
@@ -55,11 +55,11 @@ export class RecordingProvider extends Provider {
   }
 
   /** For a call that has not ended. */
-  unended(): Result {
+  unended(): CallEnd {
     return { ended: 'never', at: this.clock.now(), isLooping: this.exchanges.length >= MOST_REQUESTS };
   }
 
-  evidence(result: Result): Evidence {
+  evidence(result: CallEnd): CaseRecord {
     if (this.unknownRoute) throw new InputError(this.unknownRoute);
     return {
       streamed: this.streamed,

@@ -1,4 +1,4 @@
-import type { Evidence, Rule } from './case.ts';
+import type { CaseRecord, Rule } from './case.ts';
 import type { Flaw } from './flaws.ts';
 
 /** Timers may fire a millisecond early, and a date is compared with another clock. */
@@ -18,7 +18,7 @@ function flawIn(text: string, answer: string): Flaw | undefined {
 export const sendsARequest: Rule = ({ arrivals }) => (arrivals.length === 0 ? 'noRequest' : undefined);
 
 /** It holds in every case, whatever else is asked. */
-export const returnsNothingWrong: Rule<Pick<Evidence, 'result' | 'answer'>> = ({ result, answer }) =>
+export const returnsNothingWrong: Rule<Pick<CaseRecord, 'result' | 'answer'>> = ({ result, answer }) =>
   result.ended === 'answer' ? flawIn(result.text, answer) : undefined;
 
 export const doesNotCrash: Rule = ({ result }) => (result.ended === 'crash' ? 'crash' : undefined);
@@ -68,6 +68,6 @@ export function spreadsOut(calls: number, ms: number): Rule {
   };
 }
 
-export function gapsIn({ arrivals }: Evidence): number[] {
+export function gapsIn({ arrivals }: CaseRecord): number[] {
   return arrivals.slice(1).map((at, index) => at - (arrivals[index] as number));
 }

@@ -1,4 +1,4 @@
-import type { Case, Evidence, Result } from './case.ts';
+import type { CallEnd, Case, CaseRecord } from './case.ts';
 import { type Advice, FLAWS, type Flaw } from './flaws.ts';
 import { doesNotCrash, gapsIn, returnsNothingWrong, sendsARequest } from './rules.ts';
 
@@ -6,7 +6,7 @@ const LONGEST_QUOTE = 80;
 const MOST_GAPS_SHOWN = 5;
 const UNEXERCISED = { stream: 'does not stream', retry: 'never retries' };
 
-export interface Verdict extends Pick<Case, 'name' | 'staged'>, Advice {
+export interface CaseVerdict extends Pick<Case, 'name' | 'staged'>, Advice {
   passed: boolean;
   /** False if the client never met what the case is about. It has then neither passed nor failed. */
   applicable: boolean;
@@ -23,7 +23,7 @@ interface Habits {
   retries: boolean;
 }
 
-export function judge(staged: Case, evidence: Evidence, habits: Habits): Verdict {
+export function judge(staged: Case, evidence: CaseRecord, habits: Habits): CaseVerdict {
   const { name, needs, about } = staged;
   const { result } = evidence;
   // A request for a whole answer meets another fault than the one that is staged for a stream.
@@ -50,11 +50,11 @@ export function judge(staged: Case, evidence: Evidence, habits: Habits): Verdict
   };
 }
 
-export function hasFailed({ passed, applicable }: Verdict): boolean {
+export function hasFailed({ passed, applicable }: CaseVerdict): boolean {
   return applicable && !passed;
 }
 
-function describe(evidence: Evidence, { caller }: Case): string {
+function describe(evidence: CaseRecord, { caller }: Case): string {
   const { arrivals, billed, result, answer } = evidence;
   const gaps = gapsIn(evidence);
   const showsGaps = gaps.length > 0 && gaps.length <= MOST_GAPS_SHOWN && !caller?.calls;
@@ -62,7 +62,7 @@ function describe(evidence: Evidence, { caller }: Case): string {
   return `${requests}${showsGaps ? ` (${gaps.map(spell).join(', ')} apart)` : ''}, ${billed} billed; ${endOf(result, answer)}`;
 }
 
-function endOf(result: Result, answer: string): string {
+function endOf(result: CallEnd, answer: string): string {
   if (result.ended === 'answer')
     return returnsNothingWrong({ result, answer })
       ? `returned ${quote(result.text)}`

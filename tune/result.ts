@@ -30,7 +30,7 @@ export interface ConstraintResult extends StatedConstraint {
 }
 
 /** One set of settings on fresh seeds. */
-export interface Figures extends Work {
+export interface FreshResult extends Work {
   seed: number;
   runs: number;
   objective?: Estimate;
@@ -51,9 +51,9 @@ export interface TuneResult {
   status: 'confirmed' | 'narrow' | 'missed' | 'unconfirmed';
   /** A value for each varied path: the winner's or, where there is none, the nearest candidate's. */
   best: Point;
-  figures?: Figures;
+  figures?: FreshResult;
   /** The file's own settings on the same fresh seeds, or why they could not be run. */
-  own?: { settings: Record<string, unknown>; figures?: Figures; setAside?: string };
+  own?: { settings: Record<string, unknown>; figures?: FreshResult; setAside?: string };
   /** The objective's change from the file's own settings, run by run. */
   gain?: Estimate;
   /** The share by which fewer jobs arrive than with the file's own settings, as when users wait longer. */
@@ -80,7 +80,7 @@ export function asStated({ read: _read, cell: _cell, ...stated }: Constraint): S
   return stated;
 }
 
-export function figuresOf({ constraints }: Problem, sample: Sample): Figures {
+export function figuresOf({ constraints }: Problem, sample: Sample): FreshResult {
   const excesses = sample.excesses();
   return {
     seed: sample.seed,

@@ -7,7 +7,7 @@ import type { Unit } from '../lib/results/metrics.ts';
 import { describePoint } from '../lib/results/point.ts';
 import { caveatsOf } from './caveats.ts';
 import type { Leeway } from './leeway.ts';
-import type { ConstraintResult, Estimate, Figures, StatedConstraint, TuneResult } from './result.ts';
+import type { ConstraintResult, Estimate, FreshResult, StatedConstraint, TuneResult } from './result.ts';
 
 const MOST_CONSTRAINTS_SHOWN = 12;
 
@@ -128,7 +128,7 @@ function spell(value: unknown): string {
 
 function figuresTable(
   { objective, own, best, status }: TuneResult,
-  figures: Figures,
+  figures: FreshResult,
 ): TextTable & { title: string } {
   const cell = (each: ConstraintResult | undefined, runs = 0): string => {
     if (!each) return '';

@@ -30,7 +30,7 @@ export interface Result {
 /** The default export of each file in `benchmarks/`. */
 export type Benchmark = (setup: Setup) => Promise<Result>;
 
-export interface Verdict extends Omit<Reading, 'values'> {
+export interface JudgedReading extends Omit<Reading, 'values'> {
   rounds: number;
   median: number;
   min: number;
@@ -38,7 +38,7 @@ export interface Verdict extends Omit<Reading, 'values'> {
   met?: boolean;
 }
 
-export function judge({ values, ...reading }: Reading): Verdict {
+export function judge({ values, ...reading }: Reading): JudgedReading {
   const sorted = values.toSorted((a, b) => a - b);
   const median = medianSorted(sorted);
   const { target } = reading;

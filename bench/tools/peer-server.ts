@@ -9,13 +9,13 @@ import { callOf, startServer } from './processes.ts';
 import { eventsOf, QUESTION } from './sockets.ts';
 
 /** With `gapMs`, a bare server sends `body` event by event, one at each multiple of it. */
-export type Peer = { kind: 'aimock' } | { kind: 'bare'; body: string; gapMs?: number };
+export type PeerServer = { kind: 'aimock' } | { kind: 'bare'; body: string; gapMs?: number };
 
-export function startPeer(peer: Peer): Promise<URL> {
+export function startPeer(peer: PeerServer): Promise<URL> {
   return startServer(callOf(new URL(import.meta.url), peer));
 }
 
-export default async function servePeer(peer: Peer): Promise<never> {
+export default async function servePeer(peer: PeerServer): Promise<never> {
   print(await (peer.kind === 'bare' ? startBare(peer.body, peer.gapMs) : startAimock()));
   return new Promise(() => {});
 }

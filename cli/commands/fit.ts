@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Comparison, Estimate } from '../../fit/check.ts';
+import type { CheckedMetric, IntervalEstimate } from '../../fit/check.ts';
 import { type Fit, type FitOptions, fit } from '../../fit/fit.ts';
 import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
 import { ROLES } from '../../runner/trace/formats.ts';
@@ -57,10 +57,11 @@ function printFit({ summary, providers, metTarget, verdict, warnings, scenario, 
   print(plain(`Wrote ${scenario}, fitted on the whole log. Run it as it is: tidegauge run ${scenario}`));
 }
 
-function rowOf({ metric, observed, simulated, error, verdict }: Comparison): string[] {
+function rowOf({ metric, observed, simulated, error, verdict }: CheckedMetric): string[] {
   const spell = (value: number | undefined): string =>
     value === undefined ? '?' : metric === 'error_rate' ? formatShare(value) : formatValue(value, 'ms');
-  const cell = ({ value, low, high }: Estimate): string => `${spell(value)} [${spell(low)}, ${spell(high)}]`;
+  const cell = ({ value, low, high }: IntervalEstimate): string =>
+    `${spell(value)} [${spell(low)}, ${spell(high)}]`;
   const offBy = error === undefined ? '' : `${error < 0 ? '' : '+'}${(error * 100).toFixed(1)}%`;
   const name = metric.replace(/_ms$/, '').replaceAll('_', ' ');
   return [name, cell(observed), cell(simulated), offBy, verdict === 'miss' ? paint('red', 'MISS') : verdict];

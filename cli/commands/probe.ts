@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { InputError } from '../../lib/input/errors.ts';
 import { clientNamed, type ProbeOptions, probeClient, probeCommand } from '../../probe/probe.ts';
-import { hasFailed, type Verdict } from '../../probe/verdict.ts';
+import { type CaseVerdict, hasFailed } from '../../probe/verdict.ts';
 import { CLIENT_NAMES } from '../../runner/clients/choice.ts';
 import { dummyKeys } from '../../runner/clients/command/environment.ts';
 import { collect, durationMs } from '../arguments.ts';
@@ -13,9 +13,9 @@ interface ProbeFlags extends JsonFlag {
 }
 
 interface Scorecard {
-  cases: Verdict[];
+  cases: CaseVerdict[];
   /** For an SDK: the same cases, with it used as its documentation advises. */
-  advised?: { how: string; cases: Verdict[] };
+  advised?: { how: string; cases: CaseVerdict[] };
 }
 
 export function declareFlags(command: Command): void {
@@ -47,7 +47,7 @@ export default async function probe(words: string[], flags: ProbeFlags, typed: s
   return cases.some(hasFailed) ? EXIT.failed : EXIT.fine;
 }
 
-function shown(cases: Verdict[]): object[] {
+function shown(cases: CaseVerdict[]): object[] {
   return cases.map(({ flaw: _, ...rest }) => rest);
 }
 
@@ -101,13 +101,13 @@ function printScorecard(title: string, { cases, advised }: Scorecard): void {
     );
 }
 
-function markOf(verdict: Verdict): string {
+function markOf(verdict: CaseVerdict): string {
   if (verdict.passed) return paint('green', 'pass');
   return verdict.applicable ? paint('red', 'FAIL') : paint('dim', 'n/a ');
 }
 
-function scoreOf(cases: Verdict[]): string {
-  const list = (label: string, some: Verdict[]): string =>
+function scoreOf(cases: CaseVerdict[]): string {
+  const list = (label: string, some: CaseVerdict[]): string =>
     some.length > 0 ? ` ${label}: ${some.map(({ name }) => name).join(', ')}.` : '';
   const passed = cases.filter((each) => each.passed).length;
   const unexercised = cases.filter(({ applicable }) => !applicable);

@@ -2,7 +2,7 @@ import { type Check, isQualified } from '../../engine/judge/expectations.ts';
 import { type ExperimentResult, findingOf, shownMetrics } from '../../engine/judge/finding.ts';
 import { ONE_POINT } from '../../engine/judge/finding-work.ts';
 import { horizonCut } from '../../engine/judge/horizon.ts';
-import { type Tally, tallyClaims } from '../../lib/results/claim-tally.ts';
+import { type ClaimTally, tallyClaims } from '../../lib/results/claim-tally.ts';
 import { formatShare, formatValue } from '../../lib/results/format.ts';
 import { groupRows, incompleteShare } from '../../lib/results/groups.ts';
 import { isOfLoad } from '../../lib/results/manifest-warnings.ts';
@@ -89,7 +89,7 @@ function countChecks(checks: Check[], results: ExperimentResult[]): string {
 }
 
 function tallyTable(claims: ClaimRow[]): string {
-  const row = ({ source, kind, verdicts, assumed }: Tally): string[] => [
+  const row = ({ source, kind, verdicts, assumed }: ClaimTally): string[] => [
     source ? `${source} ${kind}` : kind,
     ...[...Object.values(verdicts), assumed].map(String),
   ];

@@ -1,6 +1,6 @@
 // The part of a finding that sets an arm against the baseline, at every sweep point.
 
-import type { Difference, Statement } from '../../lib/results/finding.ts';
+import type { ArmDifference, Statement } from '../../lib/results/finding.ts';
 import { degradedShare, type Group, incompleteShare, keyOf, valuesOf } from '../../lib/results/groups.ts';
 import { METRICS, type Metric, type MetricInfo } from '../../lib/results/metrics.ts';
 import type { Row, RowKey } from '../../lib/results/tables.ts';
@@ -8,7 +8,7 @@ import { summarize } from '../../lib/stats/summary.ts';
 import { jobsIn, largest, ONE_POINT } from './finding-work.ts';
 
 type Compared = Row<'comparison'>;
-type Verdict = Difference['verdict'];
+type Verdict = ArmDifference['verdict'];
 
 /** An arm that is worse on one of these finishes less work. Version 0.1.0 compared no `error_rate`. */
 const UNFINISHED: Metric[] = ['error_rate', 'failed', 'pending', 'lost', 'false_completions'];
@@ -59,7 +59,7 @@ export function contrastStatements(
       .slice(0, 1)
       .map(({ baseline }) => ({ kind: 'completion', verdict, arm, baseline, points, swept }));
   };
-  const differences = (arm: string, metrics: Metric[], verdict: Verdict): Difference[] =>
+  const differences = (arm: string, metrics: Metric[], verdict: Verdict): ArmDifference[] =>
     metrics.flatMap((metric) => {
       const rows = fair.filter((row) => row.arm === arm && row.metric === metric && row.verdict === verdict);
       return rows.length > 0 ? differenceOf(rows, rowsAt, swept) : [];
@@ -129,18 +129,22 @@ function precedence(one: Statement[], other: Statement[], order: Metric[]): numb
 }
 
 /** How many times apart the two arms are, at the most. */
-function sizeOf({ gaps }: Difference): number {
+function sizeOf({ gaps }: ArmDifference): number {
   return Math.max(...gaps.map(timesApart));
 }
 
-function timesApart({ value, baseline }: Difference['gaps'][number]): number {
+function timesApart({ value, baseline }: ArmDifference['gaps'][number]): number {
   return Math.min(Math.max(value, baseline) / Math.min(value, baseline), Number.MAX_VALUE);
 }
 
 /** `rows` have one arm, metric and verdict. */
-function differenceOf(rows: Compared[], rowsAt: (key: RowKey) => Row<'runs'>[], swept: number): Difference {
+function differenceOf(
+  rows: Compared[],
+  rowsAt: (key: RowKey) => Row<'runs'>[],
+  swept: number,
+): ArmDifference {
   const { arm, baseline, metric, verdict } = rows[0] as Compared & { metric: Metric; verdict: Verdict };
-  const gapsBy = (statistic: Difference['statistic']): Difference['gaps'] =>
+  const gapsBy = (statistic: ArmDifference['statistic']): ArmDifference['gaps'] =>
     rows.map((row) => {
       const of = (name: string): number =>
         summarize(valuesOf(rowsAt({ ...row, arm: name }), metric))[statistic];

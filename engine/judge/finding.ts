@@ -21,12 +21,12 @@ export interface ExperimentResult extends Evaluation {
 }
 
 /** A plan's scenario, or a manifest's. */
-type Subject = Pick<ExperimentRecord['scenario'], 'figures'> & {
+type FindingScenario = Pick<ExperimentRecord['scenario'], 'figures'> & {
   warmup?: number | string;
 };
-type Evidence = Pick<Evaluation, 'runs' | 'classes' | 'comparison' | 'expectations' | 'warnings'>;
+type FindingTables = Pick<Evaluation, 'runs' | 'classes' | 'comparison' | 'expectations' | 'warnings'>;
 
-export function findingOf(scenario: Subject, evidence: Evidence): Finding {
+export function findingOf(scenario: FindingScenario, evidence: FindingTables): Finding {
   const { runs, expectations, warnings } = evidence;
   const cut = horizonCut(runs);
   const failed = expectations.filter(({ passed }) => !passed).length;
@@ -54,12 +54,16 @@ export function findingOf(scenario: Subject, evidence: Evidence): Finding {
 }
 
 /** The metrics whose comparisons a finding reads. */
-export function weighedMetrics(scenario: Subject): Metric[] {
+export function weighedMetrics(scenario: FindingScenario): Metric[] {
   return [...new Set([...mainMetrics(scenario), ...WORK_METRICS, ...RESERVE_METRICS])];
 }
 
 /** The columns of the tables under a finding: what the experiment watches, cost if there is a price, and what it cites. */
-export function shownMetrics(scenario: Subject, { statements }: Finding, runs: Row<'runs'>[]): Metric[] {
+export function shownMetrics(
+  scenario: FindingScenario,
+  { statements }: Finding,
+  runs: Row<'runs'>[],
+): Metric[] {
   const cited = statements.flatMap((each) => (each.kind === 'difference' ? each.metric : []));
   const watched = watchedMetrics(scenario);
   return [...new Set([...mainMetrics(scenario), ...cited])].filter(
@@ -67,7 +71,7 @@ export function shownMetrics(scenario: Subject, { statements }: Finding, runs: R
   );
 }
 
-function mainMetrics(scenario: Subject): Metric[] {
+function mainMetrics(scenario: FindingScenario): Metric[] {
   return [...new Set<Metric>([...watchedMetrics(scenario), 'goodput', 'cost'])];
 }
 
@@ -83,7 +87,7 @@ function citesLatency(statement: Statement): boolean {
 }
 
 /** On the clock that made every run. */
-function speedStatements(scenario: Subject, { runs, comparison }: Evidence): Statement[] {
+function speedStatements(scenario: FindingScenario, { runs, comparison }: FindingTables): Statement[] {
   const mainClock = mainClockOf(runs);
   const groups = groupRows(runs.filter(({ clock }) => clock === mainClock));
   const [metrics, weighed] = [mainMetrics(scenario), weighedMetrics(scenario)];

@@ -9,7 +9,7 @@ import type { JudgePhrase } from './phrases.ts';
 export const PLACEHOLDER = /\{(\w+)( [^}]+)?\}/g;
 
 /** Where a figure comes from. */
-export interface Place {
+export interface TablePlace {
   point?: Point;
   clock?: ClockName;
 }
@@ -89,12 +89,12 @@ export class Voice<Phrase extends string = never> {
   }
 
   /** ` at provider.tokenDelay=9ms on the real clock`, or as much of it as there is to say. */
-  at({ point = {}, clock }: Place): string {
+  at({ point = {}, clock }: TablePlace): string {
     const swept = Object.keys(point).length > 0 ? this.say('place.point', { point: this.point(point) }) : '';
     return swept + (clock === 'real' ? this.say('place.real') : '');
   }
 
-  armAt(place: Place & { arm: string }): string {
+  armAt(place: TablePlace & { arm: string }): string {
     return this.arm(place.arm) + this.at(place);
   }
 }

@@ -1,7 +1,7 @@
 import { type ClaimSource, SOURCES, VERDICTS } from './claim.ts';
 import type { ClaimRow } from './tables.ts';
 
-export interface Tally {
+export interface ClaimTally {
   /** Absent for the claims of a folder that did not record it. */
   source?: ClaimSource;
   kind: 'numbers' | 'statements';
@@ -12,7 +12,7 @@ export interface Tally {
 }
 
 /** Each source apart, and its published numbers apart from its statements. */
-export function tallyClaims(rows: readonly ClaimRow[]): Tally[] {
+export function tallyClaims(rows: readonly ClaimRow[]): ClaimTally[] {
   const counted = countedOnce(rows);
   return [...SOURCES, undefined].flatMap((source) =>
     (['numbers', 'statements'] as const).flatMap((kind) => {

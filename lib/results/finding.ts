@@ -41,7 +41,7 @@ interface Gap {
   isUnlike: boolean;
 }
 
-export interface Difference extends Contrast {
+export interface ArmDifference extends Contrast {
   kind: 'difference';
   metric: Metric;
   /** Medians, unless they hide the difference, which then lies in a few runs. */
@@ -61,7 +61,7 @@ export type Statement =
   /** Users who wait longer send less: `share` fewer jobs than the busiest arm had. */
   | ({ kind: 'fewer-jobs'; share: number; than: string } & RowKey)
   | ({ kind: 'completion' } & Contrast)
-  | Difference
+  | ArmDifference
   | { kind: 'no-difference'; runs: number }
   | { kind: 'too-few-runs' }
   | { kind: 'medians'; arm: string; ranges: { metric: Metric; low: number; high: number }[] }

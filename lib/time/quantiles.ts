@@ -8,7 +8,7 @@ export interface Quantiles<Amount = number> {
   [percentile: `p${number}`]: Amount;
 }
 
-export interface Figure {
+export interface Quantile {
   name: string;
   /** Of the draws that are no larger. NaN if the name is not that of a figure. */
   share: number;
@@ -21,7 +21,7 @@ function shareOf(name: string): number {
 }
 
 /** The lowest share first. */
-export function figuresOf({ distribution: _, ...figures }: { distribution: string }): Figure[] {
+export function figuresOf({ distribution: _, ...figures }: { distribution: string }): Quantile[] {
   return Object.entries<number>(figures)
     .map(([name, value]) => ({ name, share: shareOf(name), value }))
     .sort((a, b) => a.share - b.share);
@@ -29,7 +29,7 @@ export function figuresOf({ distribution: _, ...figures }: { distribution: strin
 
 /** The stretch of shares from one figure to the next. */
 interface Piece {
-  from: Figure;
+  from: Quantile;
   until: number;
   /** For each unit of rarity, or of share in the piece that ends at `max`, whose rarity is infinite. */
   slope: number;
@@ -38,14 +38,14 @@ interface Piece {
 
 const rarity = (share: number): number => -Math.log(1 - share);
 
-function pieceBetween(from: Figure, to: Figure): Piece {
+function pieceBetween(from: Quantile, to: Quantile): Piece {
   const isEven = to.share === 1;
   const width = isEven ? 1 - from.share : rarity(to.share) - rarity(from.share);
   return { from, until: to.share, slope: (to.value - from.value) / width, isEven };
 }
 
 /** Without `min`, the first slope is followed down, but to no less than half the lowest figure. */
-function assumedMin(lowest: Figure, next: Figure): Figure {
+function assumedMin(lowest: Quantile, next: Quantile): Quantile {
   const { slope, isEven } = pieceBetween(lowest, next);
   const value = lowest.value - slope * (isEven ? lowest.share : rarity(lowest.share));
   return { name: 'min', share: 0, value: Math.max(value, lowest.value / 2) };
@@ -57,11 +57,12 @@ function piecesOf(quantiles: Quantiles): Piece[] {
   const known = PIECES.get(quantiles);
   if (known) return known;
   const figures = figuresOf(quantiles);
-  if (quantiles.min === undefined) figures.unshift(assumedMin(figures[0] as Figure, figures[1] as Figure));
-  const pieces = figures.slice(1).map((to, index) => pieceBetween(figures[index] as Figure, to));
+  if (quantiles.min === undefined)
+    figures.unshift(assumedMin(figures[0] as Quantile, figures[1] as Quantile));
+  const pieces = figures.slice(1).map((to, index) => pieceBetween(figures[index] as Quantile, to));
   // Without `max`, the last slope goes on for ever: an exponential tail.
   if (quantiles.max === undefined)
-    pieces.push({ ...(pieces.at(-1) as Piece), from: figures.at(-1) as Figure, until: 1 });
+    pieces.push({ ...(pieces.at(-1) as Piece), from: figures.at(-1) as Quantile, until: 1 });
   PIECES.set(quantiles, pieces);
   return pieces;
 }

@@ -5,7 +5,7 @@ import type { Refusal } from '../refusal.ts';
 import {
   type Encoder,
   type ErrorBody,
-  type Finish,
+  type FinishReason,
   type Head,
   type NamedEvent,
   namedEvent,
@@ -20,7 +20,7 @@ const SAMPLING = ['temperature', 'top_p', 'top_k'];
 const FIRST_VERSION_WITHOUT_SAMPLING = '2026-10-21';
 const SIGNATURE = 'dGlkZWdhdWdl';
 /** The API has no `error` or `abort`, so its two other endings without a usable answer stand for them. */
-const REASONS: Record<Finish, string> = {
+const REASONS: Record<FinishReason, string> = {
   stop: 'end_turn',
   length: 'max_tokens',
   filter: 'refusal',
@@ -67,7 +67,7 @@ class MessageEncoder implements Encoder {
     this.index = output.reasoningTokens > 0 ? 1 : 0;
   }
 
-  whole(finish: Finish): object {
+  whole(finish: FinishReason): object {
     const { tool, content: text } = this.output;
     const thinking = this.index > 0 ? [{ type: 'thinking', thinking: '', signature: SIGNATURE }] : [];
     // Arguments that were cut short are not JSON.
@@ -101,7 +101,7 @@ class MessageEncoder implements Encoder {
     return before + quoted.join(after + before) + after;
   }
 
-  closing(finish: Finish): string {
+  closing(finish: FinishReason): string {
     return (
       namedEvent({ type: 'content_block_stop', index: this.index }) +
       namedEvent({
@@ -123,7 +123,7 @@ class MessageEncoder implements Encoder {
       : { type: 'text', text };
   }
 
-  private reason(finish: Finish): string {
+  private reason(finish: FinishReason): string {
     return finish === 'stop' && this.output.tool ? 'tool_use' : REASONS[finish];
   }
 

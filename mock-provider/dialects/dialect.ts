@@ -15,7 +15,7 @@ export interface Head {
 }
 
 /** The endings that have a finish reason. */
-export type Finish = 'stop' | 'length' | 'filter' | 'refusal' | 'finish-error' | 'abort';
+export type FinishReason = 'stop' | 'length' | 'filter' | 'refusal' | 'finish-error' | 'abort';
 
 /** What a generation makes: reasoning, which is counted but not shown, and then text or a tool call. */
 export interface Output {
@@ -35,12 +35,12 @@ export interface Output {
 /** Writes one response. Stream parts are whole events with LF line ends. */
 export interface Encoder {
   /** The body of a blocking answer. */
-  whole(finish: Finish): object;
+  whole(finish: FinishReason): object;
   /** Sent with the first token. */
   opening(): string;
   /** An event for each piece of the content, which is given as JSON. */
   pieces(quoted: string[]): string;
-  closing(finish: Finish): string;
+  closing(finish: FinishReason): string;
   error(refusal: Refusal): string;
 }
 

@@ -5,7 +5,7 @@ import type { Refusal } from '../refusal.ts';
 import {
   DECLINED,
   type Encoder,
-  type Finish,
+  type FinishReason,
   type Head,
   type Output,
   type ServerDialect,
@@ -14,7 +14,7 @@ import { DONE, errorAfter200, openaiCommon } from './openai-common.ts';
 import { checkRoles, chooseTool, content, listOf, modelName, modelOf, preamble } from './request.ts';
 
 const ROLES = ['system', 'developer', 'user', 'assistant', 'tool', 'function'];
-const REASONS: Record<Finish, string> = {
+const REASONS: Record<FinishReason, string> = {
   stop: 'stop',
   length: 'length',
   filter: 'content_filter',
@@ -47,7 +47,7 @@ class ChatEncoder implements Encoder {
     this.start = `data: {"id":"chatcmpl-${head.id}","object":"chat.completion.chunk","created":${Math.floor(head.date / 1000)},"model":${JSON.stringify(head.request.model)},"choices":`;
   }
 
-  whole(finish: Finish): object {
+  whole(finish: FinishReason): object {
     const { id, date, request } = this.head;
     const { tool, content: text } = this.output;
     const said = tool
@@ -76,7 +76,7 @@ class ChatEncoder implements Encoder {
     return events;
   }
 
-  closing(finish: Finish): string {
+  closing(finish: FinishReason): string {
     return (
       (finish === 'refusal' ? this.chunk(JSON.stringify({ refusal: DECLINED })) : '') +
       this.chunk('{}', `"${this.reason(finish)}"`) +
@@ -98,7 +98,7 @@ class ChatEncoder implements Encoder {
     return `${this.start}[{"index":0,"delta":${delta},"finish_reason":${reason}}]${usage}}\n\n`;
   }
 
-  private reason(finish: Finish): string {
+  private reason(finish: FinishReason): string {
     return finish === 'stop' && this.output.tool ? 'tool_calls' : REASONS[finish];
   }
 

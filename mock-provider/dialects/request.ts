@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { InputError } from '../../lib/input/errors.ts';
 
-export interface Entry {
+export interface InputMessage {
   isAnswer: boolean;
   /** All that is billed of it: text, tool calls and tool results. */
   text: string;
@@ -21,7 +21,7 @@ export interface Tools {
 export interface ParsedRequest {
   model: string;
   /** The tools' definitions, the instructions and the messages, in the order in which a model reads them. */
-  entries: Entry[];
+  entries: InputMessage[];
   /** The conversation that it goes on with, if it names one instead of sending it again. */
   earlier?: { scriptId: number | undefined; turns: number; tokens: number };
   /** The size of the tools' definitions and the instructions, which a request that goes on does not inherit. */
@@ -78,7 +78,7 @@ export function asJson(value: unknown): string {
 }
 
 /** The entries that stand before the messages. */
-export function preamble(tools: unknown[] | null | undefined, instructions = ''): Entry[] {
+export function preamble(tools: unknown[] | null | undefined, instructions = ''): InputMessage[] {
   return [tools?.length ? asJson(tools) : '', instructions]
     .filter(Boolean)
     .map((text) => ({ isAnswer: false, text }));

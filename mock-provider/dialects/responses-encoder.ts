@@ -3,7 +3,7 @@
 
 import { InputError } from '../../lib/input/errors.ts';
 import type { Refusal } from '../refusal.ts';
-import { DECLINED, type Encoder, type Finish, type Head, namedEvent, type Output } from './dialect.ts';
+import { DECLINED, type Encoder, type FinishReason, type Head, namedEvent, type Output } from './dialect.ts';
 import { errorAfter200 } from './openai-common.ts';
 import type { ParsedRequest } from './request.ts';
 
@@ -20,7 +20,7 @@ export function tokensOfItem(itemId: string): number {
   return Number(ITEM_ID.exec(itemId)?.[1] ?? 0);
 }
 
-const ENDINGS: Record<Finish, { event: string; status: string } & Record<string, unknown>> = {
+const ENDINGS: Record<FinishReason, { event: string; status: string } & Record<string, unknown>> = {
   stop: { event: 'completed', status: 'completed' },
   refusal: { event: 'completed', status: 'completed' },
   length: { event: 'incomplete', status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } },
@@ -59,7 +59,7 @@ export class ResponseEncoder implements Encoder {
     };
   }
 
-  whole(finish: Finish): object {
+  whole(finish: FinishReason): object {
     const { event: _event, ...ending } = ENDINGS[finish];
     const { inputTokens, cachedTokens, cacheWriteTokens, outputTokens, reasoningTokens } = this.output;
     return this.response({
@@ -98,7 +98,7 @@ export class ResponseEncoder implements Encoder {
     return events;
   }
 
-  closing(finish: Finish): string {
+  closing(finish: FinishReason): string {
     const { tool, content } = this.output;
     let events = tool
       ? this.event('function_call_arguments.done', { ...this.place, name: tool, arguments: content })
@@ -122,7 +122,7 @@ export class ResponseEncoder implements Encoder {
   }
 
   /** With no `finish`, the item as it begins. */
-  private item(finish?: Finish): object {
+  private item(finish?: FinishReason): object {
     const { tool, content } = this.output;
     const id = this.place.item_id;
     const ended = finish && ENDINGS[finish].status === 'completed' ? 'completed' : 'incomplete';

@@ -8,7 +8,7 @@ import {
   checkRoles,
   chooseTool,
   content,
-  type Entry,
+  type InputMessage,
   listOf,
   modelName,
   modelOf,
@@ -42,7 +42,7 @@ const requestBody = z.object({
   max_output_tokens: z.int().min(1).nullish(),
 });
 
-function entryOf({ type = 'message', id, role, name = '', ...said }: z.output<typeof item>): Entry {
+function entryOf({ type = 'message', id, role, name = '', ...said }: z.output<typeof item>): InputMessage {
   return {
     isAnswer: role === 'assistant' || ANSWER_ITEMS.includes(type),
     text: said.content + name + textOf(said.arguments) + textOf(said.output),

@@ -47,11 +47,11 @@ export const when = {
 };
 
 /** A kind of fault. A rule is of this kind if it has the key under which the kind is registered. */
-export interface Fault<Schema extends z.ZodType> {
+export interface FaultKind<Schema extends z.ZodType> {
   rule: Schema;
   effect(rule: z.output<Schema>): FaultEffect;
 }
 
-export function defineFault<Schema extends z.ZodType>(fault: Fault<Schema>): Fault<Schema> {
+export function defineFault<Schema extends z.ZodType>(fault: FaultKind<Schema>): FaultKind<Schema> {
   return fault;
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Streams } from '../../lib/time/random.ts';
 import { connection } from './connection.ts';
-import type { Fault, FaultEffect } from './fault.ts';
+import type { FaultEffect, FaultKind } from './fault.ts';
 import { pause } from './pause.ts';
 import { slowRule } from './slow.ts';
 import { status } from './status.ts';
@@ -30,7 +30,7 @@ export class FaultRules {
     private readonly rules: readonly FaultRule[],
     private readonly streams: Streams,
   ) {
-    const kinds: [string, Fault<z.ZodType>][] = Object.entries(FAULTS);
+    const kinds: [string, FaultKind<z.ZodType>][] = Object.entries(FAULTS);
     this.effects = rules.map((rule) => kinds.find(([key]) => key in rule)?.[1].effect(rule));
   }
 

@@ -17,7 +17,7 @@ const chatQuery = z.object({
   how: z.enum(['reset', 'close']).default('reset'),
 });
 
-export type Overrides = Partial<Pick<ProviderRequest, 'maxTokens' | 'tokenDelay' | 'effect'>>;
+export type RouteOverrides = Partial<Pick<ProviderRequest, 'maxTokens' | 'tokenDelay' | 'effect'>>;
 
 /** The chapter's stream has no role chunk, so its chunks can be counted as words. */
 export const chapterDialect: ServerDialect = {
@@ -25,7 +25,10 @@ export const chapterDialect: ServerDialect = {
   encoder: (head, output) => Object.assign(openai.encoder(head, output), { opening: () => '' }),
 };
 
-export const CHAPTER_ROUTES = new Map<string, (query: URLSearchParams, answerLength: number) => Overrides>([
+export const CHAPTER_ROUTES = new Map<
+  string,
+  (query: URLSearchParams, answerLength: number) => RouteOverrides
+>([
   ['/hang', () => ({ effect: { do: 'hang' } })],
   ['/401', () => ({ effect: { do: 'refuse', status: 401, message: 'The API key is not valid.' } })],
   [

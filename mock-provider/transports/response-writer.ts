@@ -1,4 +1,4 @@
-import type { Encoder, Finish, Head, ServerDialect } from '../dialects/dialect.ts';
+import type { Encoder, FinishReason, Head, ServerDialect } from '../dialects/dialect.ts';
 import { DONE } from '../dialects/openai-common.ts';
 import { toolArguments } from '../dialects/tool-arguments.ts';
 import type { Generation } from '../generation.ts';
@@ -179,6 +179,6 @@ export class ResponseWriter implements Reader {
 }
 
 /** Of an ending that has a finish reason. */
-function finishOf(ending: Schedule['ending']): Finish {
-  return ending === 'empty' || ending === 'linger' ? 'stop' : (ending as Finish);
+function finishOf(ending: Schedule['ending']): FinishReason {
+  return ending === 'empty' || ending === 'linger' ? 'stop' : (ending as FinishReason);
 }

@@ -10,7 +10,7 @@ import type { ProviderRequest } from '../request.ts';
 import { fingerprint } from '../wire/fingerprint.ts';
 import { MODEL_PATHS, type ModelRoute, modelRoute, modelsAt } from '../wire/paths.ts';
 import { readPrompt } from '../wire/prompt.ts';
-import { CHAPTER_ROUTES, chapterDialect, type Overrides } from './chapter-routes.ts';
+import { CHAPTER_ROUTES, chapterDialect, type RouteOverrides } from './chapter-routes.ts';
 import { ResponseWriter, type Sink } from './response-writer.ts';
 
 export const LARGEST_BODY_BYTES = 8 * 2 ** 20;
@@ -57,7 +57,7 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
 
   let parsed = NO_BODY;
   let idempotency: ProviderRequest['idempotency'];
-  let overrides: Overrides | undefined;
+  let overrides: RouteOverrides | undefined;
   try {
     if (body === undefined) throw new RefusedRequest(413, `The body is over ${LARGEST_BODY_BYTES} bytes.`);
     if (!chapterRoute) parsed = parseModelRequest(provider, found, wire, body);

@@ -1,10 +1,10 @@
 // Which step a request belongs to, and how much it is billed for.
 
 import { estimatedTokens } from '../../lib/limits/token-charge.ts';
-import type { Entry, ParsedRequest } from '../dialects/request.ts';
+import type { InputMessage, ParsedRequest } from '../dialects/request.ts';
 import { type Script, ScriptedRequest, scriptIdIn } from '../script.ts';
 
-export interface Prompt {
+export interface ReceivedPrompt {
   text: string;
   script: Script | undefined;
   /** How many answers the step has had in this conversation. */
@@ -16,7 +16,7 @@ export interface Prompt {
 export function readPrompt(
   { entries, earlier }: ParsedRequest,
   scriptWithId: (id: number) => Script | undefined,
-): Prompt {
+): ReceivedPrompt {
   const text = entries.map((entry) => entry.text).join('\n');
   const markedId = scriptIdIn(text);
   const id = markedId ?? earlier?.scriptId;
@@ -42,7 +42,7 @@ function ownLength(script: Script): number {
 }
 
 /** With no marker, a step is taken to start at the first message. */
-function stepStart(entries: Entry[], id: number | undefined): number {
+function stepStart(entries: InputMessage[], id: number | undefined): number {
   if (id === undefined || entries.length === 1) return 0;
   return Math.max(
     0,
@@ -51,6 +51,6 @@ function stepStart(entries: Entry[], id: number | undefined): number {
 }
 
 /** An answer may take several entries. One at the very end is only an opening for the model to go on from. */
-function answersIn(entries: Entry[]): number {
+function answersIn(entries: InputMessage[]): number {
   return entries.filter(({ isAnswer }, index) => isAnswer && entries[index + 1]?.isAnswer === false).length;
 }

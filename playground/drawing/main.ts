@@ -7,7 +7,7 @@ import { tidy } from '../../report/render/tidy.ts';
 import type { FigureSpec } from '../../report/specs/figures.ts';
 import { REGULAR, SEMIBOLD, type TextMeasurer } from '../../report/specs/text/font.ts';
 import { textMeasurer } from '../fonts.ts';
-import type { Drawn, DrawOrder, Setup } from '../messages.ts';
+import type { DrawingMessage, DrawOrder, WorkerSetup } from '../messages.ts';
 
 const VEGA_DEFAULT_FONT_SIZE = 11;
 
@@ -35,13 +35,13 @@ async function draw({ name, spec }: FigureSpec): Promise<string> {
   return tidy(markup, `figure-${name}`);
 }
 
-self.onmessage = async ({ data }: MessageEvent<Setup | DrawOrder>) => {
+self.onmessage = async ({ data }: MessageEvent<WorkerSetup | DrawOrder>) => {
   if ('fonts' in data) {
     ready = textMeasurer(data.fonts).then(measureWith);
     return;
   }
   latest = data;
-  const send = (drawn: Drawn): void => postMessage(drawn);
+  const send = (drawn: DrawingMessage): void => postMessage(drawn);
   try {
     await ready;
     for (const [index, figure] of data.figures.entries()) {

@@ -1,11 +1,11 @@
-export type Child = Node | string | false | undefined | Child[];
+export type DomChild = Node | string | false | undefined | DomChild[];
 type Attributes = Record<string, string | number | boolean | undefined>;
 
 /** A string among the children is always text, never markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Attributes = {},
-  ...children: Child[]
+  ...children: DomChild[]
 ): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -15,8 +15,8 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-export function fill(parent: Element, ...children: Child[]): void {
-  const flat = (child: Child): (Node | string)[] =>
+export function fill(parent: Element, ...children: DomChild[]): void {
+  const flat = (child: DomChild): (Node | string)[] =>
     Array.isArray(child) ? child.flatMap(flat) : child ? [child] : [];
   parent.replaceChildren(...flat(children));
 }

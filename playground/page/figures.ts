@@ -4,11 +4,11 @@ import { darkCss } from '../../report/render/dark-css.ts';
 import type { FigureSpec } from '../../report/specs/figures.ts';
 import { FONT_FAMILY } from '../../report/specs/text/font.ts';
 import { fontSource } from '../fonts.ts';
-import type { Drawn, DrawOrder, Fonts } from '../messages.ts';
+import type { DrawingMessage, DrawOrder, Fonts } from '../messages.ts';
 import { button, download, element, fill } from './dom.ts';
 import type { Words } from './words.ts';
 
-export class Figures {
+export class FigurePanel {
   readonly root = element('div', { id: 'figures' });
   private worker: Worker | undefined;
   private order: DrawOrder = { turn: 0, figures: [] };
@@ -37,7 +37,7 @@ export class Figures {
     for (const extra of [...this.root.children].slice(count)) extra.remove();
   }
 
-  private show(drawn: Drawn): void {
+  private show(drawn: DrawingMessage): void {
     if (drawn.turn !== this.order.turn) return;
     if ('error' in drawn) {
       fill(this.root, element('p', { class: 'warning' }, drawn.error));

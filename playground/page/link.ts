@@ -3,7 +3,7 @@
 
 import { LIMITS } from '../../engine/scenario/limits.ts';
 import type { Language } from '../../report/specs/wording/wording.ts';
-import type { Choice } from '../messages.ts';
+import type { PageState } from '../messages.ts';
 
 export const LONGEST_LINK = 64_000;
 const MOST_SETTINGS = 200;
@@ -18,7 +18,7 @@ export function languageIn(fragment: string): Language | undefined {
   return /(?:^|&)lang=(en|ar)(?:&|$)/.exec(fragment)?.[1] as Language | undefined;
 }
 
-export async function fragmentOf({ name, settings, yaml }: Choice, lang: Language): Promise<string> {
+export async function fragmentOf({ name, settings, yaml }: PageState, lang: Language): Promise<string> {
   const fields = new URLSearchParams([
     ['name', name],
     ['lang', lang],
@@ -29,7 +29,7 @@ export async function fragmentOf({ name, settings, yaml }: Choice, lang: Languag
 }
 
 /** `names` are the file's experiments, of which the first is the default. */
-export async function choiceIn(fragment: string, names: string[]): Promise<Choice> {
+export async function choiceIn(fragment: string, names: string[]): Promise<PageState> {
   if (fragment.length > LONGEST_LINK) throw new BadLink('longLink');
   const fields = new URLSearchParams(fragment);
   const isKnown = (key: string): boolean => ['name', 'lang', 'set', 'yaml'].includes(key);

@@ -1,7 +1,7 @@
 // One run as an animation: the arms side by side on one clock, and the story of a chosen client.
 
 import { formatValue } from '../../lib/results/format.ts';
-import type { Answer, Question } from '../messages.ts';
+import type { Question, SimulationMessage } from '../messages.ts';
 import type { ReplayedArm } from '../replay.ts';
 import { armPanel } from './arm.ts';
 import { button, element, fill, setText } from './dom.ts';
@@ -69,7 +69,7 @@ export class Player {
     );
   }
 
-  load({ replay, watched, points, runs }: Answer & { kind: 'replay' }): void {
+  load({ replay, watched, points, runs }: SimulationMessage & { kind: 'replay' }): void {
     const { words } = this;
     const scale = scaleOf(replay);
     this.scale = scale;

@@ -1,10 +1,10 @@
 // Holds the user's choice, sends it to the simulation, and hands each answer to the part that shows it.
 
 import type { Language } from '../../report/specs/wording/wording.ts';
-import type { Answer, Choice, Contents, Numbered, Offer, Question } from '../messages.ts';
+import type { Contents, Numbered, Offer, PageState, Question, SimulationMessage } from '../messages.ts';
 import { Controls } from './controls.ts';
-import { button, type Child, download, element, fill } from './dom.ts';
-import { Figures } from './figures.ts';
+import { button, type DomChild, download, element, fill } from './dom.ts';
+import { FigurePanel } from './figures.ts';
 import { BadLink, choiceIn, fragmentOf, LONGEST_LINK } from './link.ts';
 import { Player } from './player.ts';
 import { ResultsView } from './results.ts';
@@ -16,7 +16,7 @@ const TYPING_PAUSE_MS = 350;
 
 export class Playground {
   readonly root: HTMLElement;
-  choice: Choice;
+  choice: PageState;
   private readonly words: Words;
   private readonly simulation: Worker;
   private readonly controls: Controls;
@@ -58,12 +58,12 @@ export class Playground {
       return worker;
     };
     this.simulation = start(workers.simulation);
-    this.simulation.onmessage = ({ data }: MessageEvent<Numbered<Answer>>) => {
+    this.simulation.onmessage = ({ data }: MessageEvent<Numbered<SimulationMessage>>) => {
       if (data.turn === this.turn) this.hear(data);
     };
     this.controls = new Controls(words, (settings) => this.choose({ ...this.choice, settings }));
     this.player = new Player(words, (question) => this.ask(question));
-    this.results = new ResultsView(words, new Figures(words, fonts, () => start(workers.drawing)));
+    this.results = new ResultsView(words, new FigurePanel(words, fonts, () => start(workers.drawing)));
     this.takeAway = new TakeAway(words, () => this.ask({ kind: 'csv' }));
 
     fill(
@@ -142,7 +142,7 @@ export class Playground {
     return this.contents.offers.find(({ name }) => name === this.choice.name) as Offer;
   }
 
-  private defaults(): Choice {
+  private defaults(): PageState {
     return { name: this.contents.first, settings: [] };
   }
 
@@ -150,7 +150,7 @@ export class Playground {
     this.choose({ name: this.choice.name, settings: [], yaml: yaml === this.offer.yaml ? undefined : yaml });
   }
 
-  choose(choice: Choice): void {
+  choose(choice: PageState): void {
     const { words } = this;
     if (choice.name !== this.choice.name) this.controls.clear();
     this.choice = choice;
@@ -178,7 +178,7 @@ export class Playground {
     this.simulation.postMessage({ ...question, turn: this.turn });
   }
 
-  private hear(answer: Answer): void {
+  private hear(answer: SimulationMessage): void {
     const { name } = this.choice;
     if (answer.kind === 'planned') {
       this.controls.offer(answer.controls);
@@ -208,7 +208,7 @@ export class Playground {
     if (isLinkable) history.replaceState(null, '', `#${fragment}`);
   }
 
-  private halt({ message, obstacle }: Answer & { kind: 'problem' }): void {
+  private halt({ message, obstacle }: SimulationMessage & { kind: 'problem' }): void {
     if (this.isFromLink && !obstacle) {
       this.choose({ name: this.choice.name, settings: [] });
       this.complain(this.notice, this.words.badLink, message);
@@ -227,7 +227,7 @@ export class Playground {
   }
 
   /** `detail` is the command's own wording, which is English. */
-  private complain(place: HTMLElement, lead: Child, detail?: string): void {
+  private complain(place: HTMLElement, lead: DomChild, detail?: string): void {
     fill(
       place,
       element('div', { class: 'warning' }, lead, detail && element('p', { dir: 'ltr', lang: 'en' }, detail)),

@@ -2,7 +2,7 @@
 
 import type { Results } from '../messages.ts';
 import { element } from './dom.ts';
-import type { Figures } from './figures.ts';
+import type { FigurePanel } from './figures.ts';
 import { filled, type Words } from './words.ts';
 
 export class ResultsView {
@@ -12,7 +12,7 @@ export class ResultsView {
 
   constructor(
     private readonly words: Words,
-    private readonly figures: Figures,
+    private readonly figures: FigurePanel,
   ) {
     const { answer, tables, claims } = this.parts;
     const heading = element('div', { class: 'heading' }, element('h3', {}, words.allRuns), this.status);

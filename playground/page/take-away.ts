@@ -1,6 +1,6 @@
 // The command, the downloads and the link.
 
-import type { Choice, Offer } from '../messages.ts';
+import type { Offer, PageState } from '../messages.ts';
 import { button, download, element } from './dom.ts';
 import type { Words } from './words.ts';
 
@@ -40,7 +40,7 @@ export class TakeAway {
     );
   }
 
-  show(offer: Offer, { yaml, settings }: Choice, command: string): void {
+  show(offer: Offer, { yaml, settings }: PageState, command: string): void {
     this.lead.textContent =
       offer.isBuiltIn && yaml === undefined ? this.words.command : this.words.commandWithFile;
     this.command.textContent = command;

@@ -3,7 +3,7 @@
 import { messageOf } from '../../lib/input/errors.ts';
 import { Wording } from '../../report/specs/figures.ts';
 import { textMeasurer } from '../fonts.ts';
-import type { Answer, Numbered, Question, Setup } from '../messages.ts';
+import type { Numbered, Question, SimulationMessage, WorkerSetup } from '../messages.ts';
 import { showControl } from './controls.ts';
 import { Obstacle, obstacleTo } from './obstacles.ts';
 import { commandFor, open } from './open.ts';
@@ -14,7 +14,7 @@ let current = new AbortController();
 let session: Session | undefined;
 let command = '';
 
-async function* answersTo(question: Question): AsyncGenerator<Answer | undefined> {
+async function* answersTo(question: Question): AsyncGenerator<SimulationMessage | undefined> {
   if (question.kind === 'choose') yield* choose(question);
   else if (!session) return;
   else if (question.kind === 'watch') yield await session.watch(question.watched);
@@ -22,7 +22,10 @@ async function* answersTo(question: Question): AsyncGenerator<Answer | undefined
   else yield { kind: 'story', rows: await session.story(question.arm, question.job) };
 }
 
-async function* choose({ offer, choice }: Question & { kind: 'choose' }): AsyncGenerator<Answer | undefined> {
+async function* choose({
+  offer,
+  choice,
+}: Question & { kind: 'choose' }): AsyncGenerator<SimulationMessage | undefined> {
   current.abort();
   current = new AbortController();
   const { signal } = current;
@@ -43,12 +46,12 @@ async function* choose({ offer, choice }: Question & { kind: 'choose' }): AsyncG
   for await (const results of own.fillIn()) yield { kind: 'results', results };
 }
 
-self.onmessage = async ({ data }: MessageEvent<Setup | Numbered<Question>>) => {
+self.onmessage = async ({ data }: MessageEvent<WorkerSetup | Numbered<Question>>) => {
   if ('fonts' in data) {
     wording = textMeasurer(data.fonts).then((measure) => new Wording(data.language, measure));
     return;
   }
-  const send = (answer: Answer): void => postMessage({ ...answer, turn: data.turn });
+  const send = (answer: SimulationMessage): void => postMessage({ ...answer, turn: data.turn });
   try {
     for await (const answer of answersTo(data)) if (answer) send(answer);
   } catch (error) {

@@ -9,7 +9,7 @@ import { parseText } from '../../engine/scenario/yaml.ts';
 import { BUILT_INS } from '../../experiments/index.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { commandLine } from '../../report/page/settings.ts';
-import type { Choice, Offer } from '../messages.ts';
+import type { Offer, PageState } from '../messages.ts';
 import { controlsOf } from './controls.ts';
 import { PAGE_LOADER } from './obstacles.ts';
 
@@ -20,7 +20,7 @@ export interface Opened {
   controls: Control[];
 }
 
-export async function open(offer: Offer, { yaml, settings }: Choice): Promise<Opened> {
+export async function open(offer: Offer, { yaml, settings }: PageState): Promise<Opened> {
   const builtIn = BUILT_INS.find(({ name }) => offer.isBuiltIn && name === offer.name);
   const source =
     builtIn && yaml === undefined ? sourceOf(builtIn, offer.name) : readText(offer.name, yaml ?? offer.yaml);
@@ -31,7 +31,7 @@ export async function open(offer: Offer, { yaml, settings }: Choice): Promise<Op
 }
 
 /** It names the file that the page offers for download, unless the experiment is a built-in one as it stands. */
-export function commandFor({ name, isBuiltIn }: Offer, { yaml, settings }: Choice): string {
+export function commandFor({ name, isBuiltIn }: Offer, { yaml, settings }: PageState): string {
   const file = `${name.startsWith('-') ? './' : ''}${name}.yaml`;
   const operand = isBuiltIn && yaml === undefined ? name : file;
   return commandLine([operand, ...settings.flatMap((text) => ['--set', text])]);

@@ -3,7 +3,7 @@
 import type { Move } from '../../engine/explain/history.ts';
 import type { AttemptFields } from '../../engine/run/attempt-log.ts';
 import {
-  type Change,
+  type Increment,
   type ReplayedArm,
   type ReplayedJob,
   STATES,
@@ -63,7 +63,7 @@ function wasRefused({ cause, ended_ms }: AttemptFields): boolean {
   return cause !== undefined && cause !== 'cancelled' && ended_ms !== undefined;
 }
 
-function slotOf({ generation_start_ms: start = 0, generation_end_ms: end }: AttemptFields): Change[] {
+function slotOf({ generation_start_ms: start = 0, generation_end_ms: end }: AttemptFields): Increment[] {
   return end === undefined
     ? [[start, 1]]
     : [
@@ -73,7 +73,7 @@ function slotOf({ generation_start_ms: start = 0, generation_end_ms: end }: Atte
 }
 
 /** The prompt is billed as a generation starts, and here its output as it ends. */
-function billOf(attempt: AttemptFields): Change[] {
+function billOf(attempt: AttemptFields): Increment[] {
   const { generation_start_ms: start = 0, generation_end_ms: end = start, billed_tokens = 0 } = attempt;
   return [
     [start, attempt.input_tokens],
@@ -123,14 +123,14 @@ function statesOf(arrivedMs: number, moves: Move[], attempts: AttemptFields[]): 
 }
 
 function countsOf(jobs: ReplayedJob[]): ReplayedArm['counts'] {
-  const changes = STATES.map((): Change[] => []);
+  const changes = STATES.map((): Increment[] => []);
   for (const { times, values } of jobs.map(({ states }) => states)) {
     for (const [index, time] of times.entries()) {
       changes[values[index] as number]?.push([time, 1]);
       if (index > 0) changes[values[index - 1] as number]?.push([time, -1]);
     }
   }
-  const refused = stepsOf(jobs.flatMap(({ refusals }) => refusals.map((time): Change => [time, 1])));
-  const ofStates = STATES.map((state, index) => [state, stepsOf(changes[index] as Change[])]);
+  const refused = stepsOf(jobs.flatMap(({ refusals }) => refusals.map((time): Increment => [time, 1])));
+  const ofStates = STATES.map((state, index) => [state, stepsOf(changes[index] as Increment[])]);
   return { ...Object.fromEntries(ofStates), refused };
 }

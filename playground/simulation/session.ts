@@ -12,7 +12,7 @@ import { tableHeader, tableLines } from '../../lib/results/table-text.ts';
 import { namedIn } from '../../report/specs/data/settings.ts';
 import { experimentOf, type Wording } from '../../report/specs/figures.ts';
 import { PageVoice } from '../../report/specs/wording/page-voice.ts';
-import type { Answer, Results, Watched } from '../messages.ts';
+import type { Results, SimulationMessage, Watched } from '../messages.ts';
 import { firstWatched } from './first-point.ts';
 import { type Recording, record, STAGE } from './recording.ts';
 import { replayOf } from './replay.ts';
@@ -43,7 +43,7 @@ export class Session {
   }
 
   /** Gives nothing if another run has been asked for meanwhile. */
-  async watch(wanted: Watched): Promise<Answer | undefined> {
+  async watch(wanted: Watched): Promise<SimulationMessage | undefined> {
     const { plan, points, words } = this;
     const { runs } = plan.scenario;
     const point = points[wanted.point ?? -1] ?? this.pointAt(firstWatched(plan.scenario));

@@ -16,13 +16,13 @@ import { tallySection } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';
 import { anchorOf, type DrawnExperiment } from './drawn.ts';
 import { type Content, Html, html, prose } from './html.ts';
-import { type Entry, headingOf, lessonSection, scenarioSection } from './section.ts';
+import { headingOf, lessonSection, type PageExperiment, scenarioSection } from './section.ts';
 
 export type { DrawnExperiment };
 
 interface Part {
   name: ClaimSource | 'yours';
-  entries: Entry[];
+  entries: PageExperiment[];
 }
 
 export async function pageOf(
@@ -32,7 +32,7 @@ export async function pageOf(
   drawn: DrawnExperiment[],
 ): Promise<string> {
   const voice = new PageVoice(words);
-  const entries: Entry[] = [];
+  const entries: PageExperiment[] = [];
   for (const { experiment, figures } of drawn) {
     const judged = await judge(experiment, (onRow) => scanTable(dir, experiment.record, 'comparison', onRow));
     entries.push({ experiment, figures, ...judged });
@@ -76,7 +76,7 @@ export async function pageOf(
 }
 
 /** A user's scenarios, then the built-in experiments of each source, in that source's order. */
-function partsOf(entries: Entry[]): Part[] {
+function partsOf(entries: PageExperiment[]): Part[] {
   const builtIn = entries.filter(({ experiment }) => !experiment.record.source);
   const lessons = SOURCES.map((name) => ({
     name,

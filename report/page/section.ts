@@ -18,15 +18,15 @@ import { command, envelopeTable, parameters } from './settings.ts';
 /** The weightiest of a finding's sentences. The details have them all. */
 const LESSON_SENTENCES = 3;
 
-export interface Entry extends DrawnExperiment, Judged {}
+export interface PageExperiment extends DrawnExperiment, Judged {}
 
-export function headingOf(words: Wording, { experiment }: Entry): Content {
+export function headingOf(words: Wording, { experiment }: PageExperiment): Content {
   const { name, scenario } = experiment.record;
   return prose(scenario.question ? words.translated(scenario.question) : words.verbatim(name));
 }
 
 /** A user's scenario: the answer and what it rests on, and then the figures. */
-export async function scenarioSection(words: Wording, dir: string, entry: Entry): Promise<Html> {
+export async function scenarioSection(words: Wording, dir: string, entry: PageExperiment): Promise<Html> {
   const { experiment, finding, figures } = entry;
   const voice = new PageVoice(words, experiment.record);
   return frame(voice, dir, entry, [
@@ -42,7 +42,7 @@ export async function scenarioSection(words: Wording, dir: string, entry: Entry)
 }
 
 /** A built-in experiment: the question, one figure and the answer. The rest folds away. */
-export async function lessonSection(words: Wording, dir: string, entry: Entry): Promise<Html> {
+export async function lessonSection(words: Wording, dir: string, entry: PageExperiment): Promise<Html> {
   const { experiment, finding } = entry;
   const { record } = experiment;
   const voice = new PageVoice(words, record);
@@ -73,13 +73,13 @@ export async function lessonSection(words: Wording, dir: string, entry: Entry): 
   ]);
 }
 
-function frame(voice: PageVoice, dir: string, entry: Entry, body: Content): Html {
+function frame(voice: PageVoice, dir: string, entry: PageExperiment, body: Content): Html {
   return html`<section id="${anchorOf(entry.experiment.record.name)}" class="experiment">
     <h3>${headingOf(voice.words, entry)}</h3>${body}<p class="links">${linksOf(voice, dir, entry)}</p></section>`;
 }
 
 /** Where a reader can go from an experiment. */
-function linksOf(voice: PageVoice, dir: string, { experiment: { record } }: Entry): Content {
+function linksOf(voice: PageVoice, dir: string, { experiment: { record } }: PageExperiment): Content {
   const place = new URLSearchParams({ name: record.name, lang: voice.words.language }).toString();
   return [
     existsSync(join(dir, PLAYGROUND_FILE)) &&
@@ -89,7 +89,11 @@ function linksOf(voice: PageVoice, dir: string, { experiment: { record } }: Entr
 }
 
 /** What was run, its tables, and how to run it again. */
-async function sources(voice: PageVoice, dir: string, { experiment: { record } }: Entry): Promise<Content> {
+async function sources(
+  voice: PageVoice,
+  dir: string,
+  { experiment: { record } }: PageExperiment,
+): Promise<Content> {
   const tables = await Promise.all(
     TABLE_NAMES.map((table) => tableLink(voice, dir, [record.name, `${table}.csv`], table !== 'attempts')),
   );

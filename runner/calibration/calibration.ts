@@ -6,8 +6,8 @@ import type { Metrics } from '../../lib/results/metrics.ts';
 import { runOnClock } from '../stages/choose.ts';
 import { follow, timetable } from '../suite/timetable.ts';
 import { type Agreement, agreementOf } from './agreement.ts';
-import { type Case, CHECKS, cellOf } from './cases.ts';
-import { type Fit, fitMachine } from './machine.ts';
+import { type CalibrationCase, CHECKS, cellOf } from './cases.ts';
+import { fitMachine, type NetworkFit } from './machine.ts';
 
 export interface CaseResult extends Agreement {
   name: string;
@@ -18,7 +18,7 @@ export interface CaseResult extends Agreement {
   lagMs?: number;
 }
 
-export interface Calibration extends Omit<Fit, 'runs'> {
+export interface Calibration extends Omit<NetworkFit, 'runs'> {
   scenarios: CaseResult[];
 }
 
@@ -43,8 +43,8 @@ export async function calibration({ runs, signal, onCheck }: CalibrationOptions)
 }
 
 export async function check(
-  checked: Case,
-  network: Fit['network'],
+  checked: CalibrationCase,
+  network: NetworkFit['network'],
   runs: number,
   signal: AbortSignal,
 ): Promise<CaseResult> {

@@ -6,7 +6,7 @@ import { sourceOf } from '../../engine/scenario/source.ts';
 import { CHAPTER_PROVIDER } from '../../mock-provider/chapter.ts';
 import { loadPlan } from '../scenario/load.ts';
 
-export interface Case extends Pick<ScenarioInput, 'provider' | 'workload'> {
+export interface CalibrationCase extends Pick<ScenarioInput, 'provider' | 'workload'> {
   name: string;
   arm: ScenarioInput['arms'][string];
   /** Who gets a slot turns on the order of arrival, so the scenario does not determine the refusals. */
@@ -21,7 +21,7 @@ export const IN_TURN = {
   provider: { tokenDelay: `${IN_TURN_TOKEN_MS}ms` },
   workload: { herd: 20, outputTokens: 1 },
   arm: { gate: 1 },
-} satisfies Case;
+} satisfies CalibrationCase;
 
 /** Fitted on: what each of many calls at once adds. */
 export const AT_ONCE = {
@@ -29,14 +29,14 @@ export const AT_ONCE = {
   provider: { tokenDelay: '0ms' },
   workload: { herd: 100, outputTokens: 1 },
   arm: {},
-} satisfies Case;
+} satisfies CalibrationCase;
 
 const one = { herd: 1 };
 const steady = { poisson: { perSecond: 10, for: '2s' } };
 const forEver = { attempts: 'unlimited' } as const;
 
 /** The fit never sees these. */
-export const CHECKS: Case[] = [
+export const CHECKS: CalibrationCase[] = [
   { name: 'streaming', workload: one, arm: {} },
   { name: 'blocking', workload: one, arm: { stream: false } },
   {
@@ -112,7 +112,7 @@ export const CHECKS: Case[] = [
 ];
 
 export async function cellOf(
-  { name, provider, workload, arm }: Case,
+  { name, provider, workload, arm }: CalibrationCase,
   network?: ScenarioInput['network'],
 ): Promise<Cell> {
   const { cells } = await loadPlan(

@@ -7,7 +7,7 @@ import type { Metrics } from '../../lib/results/metrics.ts';
 import { Streams } from '../../lib/time/random.ts';
 import { RealClock } from '../../lib/time/real-clock.ts';
 import { runOnClock } from '../stages/choose.ts';
-import { AT_ONCE, type Case, cellOf, IN_TURN, IN_TURN_TOKEN_MS } from './cases.ts';
+import { AT_ONCE, type CalibrationCase, cellOf, IN_TURN, IN_TURN_TOKEN_MS } from './cases.ts';
 
 /** Node's `fetch` takes a few thousand calls to reach its speed. */
 const RUNS = { warmUp: 20, kept: 20 };
@@ -23,15 +23,15 @@ export interface Machine {
   timerLatenessMs: { median: number; p99: number };
 }
 
-export interface Fit {
+export interface NetworkFit {
   machine: Machine;
   /** As it is written in a scenario. */
   network: { latency: string; dispatch: string };
   /** The real runs that it rests on. */
-  runs: Map<Case, Metrics[]>;
+  runs: Map<CalibrationCase, Metrics[]>;
 }
 
-export async function fitMachine(signal?: AbortSignal): Promise<Fit> {
+export async function fitMachine(signal?: AbortSignal): Promise<NetworkFit> {
   const atOnce = await timeCase(AT_ONCE, RUNS.warmUp, signal);
   const inTurn = await timeCase(IN_TURN, 1, signal);
   const lateness = await timerLateness(signal);
@@ -39,7 +39,7 @@ export async function fitMachine(signal?: AbortSignal): Promise<Fit> {
   return {
     machine: { ...costs, timerLatenessMs: { median: median(lateness), p99: quantile(lateness, 0.99) } },
     network: networkOf(costs),
-    runs: new Map<Case, Metrics[]>([
+    runs: new Map<CalibrationCase, Metrics[]>([
       [IN_TURN, inTurn.runs],
       [AT_ONCE, atOnce.runs],
     ]),
@@ -55,13 +55,13 @@ export function costsOf({ inTurnMs, atOnceMs }: { inTurnMs: number; atOnceMs: nu
 }
 
 /** A round trip is one dispatch and the latency twice. The model has no late timers, so the latency holds one. */
-export function networkOf({ roundTripMs, dispatchMs }: Costs): Fit['network'] {
+export function networkOf({ roundTripMs, dispatchMs }: Costs): NetworkFit['network'] {
   const spell = (ms: number): string => `${Number(Math.max(0, ms).toFixed(2))}ms`;
   return { latency: spell((roundTripMs - dispatchMs) / 2), dispatch: spell(dispatchMs) };
 }
 
 async function timeCase(
-  fitted: Case,
+  fitted: CalibrationCase,
   warmUps: number,
   signal?: AbortSignal,
 ): Promise<{ times: number[]; runs: Metrics[] }> {

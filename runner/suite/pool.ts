@@ -4,7 +4,7 @@ import type { Executor } from '../../engine/executor.ts';
 import { nameRun, type RunResult } from '../../engine/run/run.ts';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
 import type { Rehearse } from '../clients/choice.ts';
-import type { Answer, Task } from './task.ts';
+import type { Task, TaskResult } from './task.ts';
 import { passOn, type Threads, takeThreads } from './threads.ts';
 
 /** Each holds a copy of the code, and few sweeps keep more than this busy. */
@@ -58,7 +58,7 @@ export class Pool {
   readonly rehearse: Rehearse = async (choice, directory) => {
     if (this.closing) throw new Error(CLOSED);
     this.hasRunForeignCode = true;
-    const answer: Answer<void> = await this.threads.piscina
+    const answer: TaskResult<void> = await this.threads.piscina
       .run([choice, directory], { name: 'rehearse' })
       .catch((error) => ({ complaint: describeDeath(error) }));
     if (!('result' in answer)) throw errorOf(answer);
@@ -124,7 +124,7 @@ export class Pool {
 
   /** Gives the number of orders that were answered. The rest go back to the head of the queue. */
   private async send(batch: Order[]): Promise<number> {
-    const answers: Answer<RunResult>[] = await this.threads.piscina
+    const answers: TaskResult<RunResult>[] = await this.threads.piscina
       .run(batch.map(({ task }) => task))
       .catch((error) => {
         for (const order of batch) order.isAlone = true;

@@ -19,11 +19,11 @@ export interface Task extends RunId {
 }
 
 /** An error loses its class between threads, so one that explains itself is sent as text. */
-export type Answer<T> = { result: T } | { complaint: string } | { bug: unknown };
+export type TaskResult<T> = { result: T } | { complaint: string } | { bug: unknown };
 
 /** Makes the first of the tasks, then as many as it has time for. */
-export async function performBatch(tasks: Task[]): Promise<Answer<RunResult>[]> {
-  const answers: Answer<RunResult>[] = [];
+export async function performBatch(tasks: Task[]): Promise<TaskResult<RunResult>[]> {
+  const answers: TaskResult<RunResult>[] = [];
   const start = performance.now();
   for (const task of tasks) {
     answers.push(await perform(task));
@@ -32,12 +32,12 @@ export async function performBatch(tasks: Task[]): Promise<Answer<RunResult>[]> 
   return answers;
 }
 
-function perform(task: Task): Promise<Answer<RunResult>> {
+function perform(task: Task): Promise<TaskResult<RunResult>> {
   const { cell, clock, run, stem } = task;
   return answer(() => (stem ? runRecorded(task, stem) : runOnClock(cell, clock, run)));
 }
 
-export function rehearse([choice, directory]: Parameters<Rehearse>): Promise<Answer<void>> {
+export function rehearse([choice, directory]: Parameters<Rehearse>): Promise<TaskResult<void>> {
   // A worker is never out of things to wait for, so only time tells that an import is stuck.
   const patience = new RealClock();
   const overdue = patience.sleep(LOAD_PATIENCE_MS).then(() => {
@@ -51,7 +51,7 @@ export function rehearse([choice, directory]: Parameters<Rehearse>): Promise<Ans
   );
 }
 
-async function answer<T>(work: () => Promise<T>): Promise<Answer<T>> {
+async function answer<T>(work: () => Promise<T>): Promise<TaskResult<T>> {
   try {
     return { result: await work() };
   } catch (error) {

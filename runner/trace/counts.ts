@@ -6,14 +6,14 @@ import { type NumberStyle, readTokens } from './numbers.ts';
 import { SUCCEEDED, UNREADABLE } from './status-codes.ts';
 import type { Table } from './table.ts';
 
-export type Counts = Pick<Trace, 'inputTokens' | 'outputTokens' | 'filled'>;
+export type TokenCounts = Pick<Trace, 'inputTokens' | 'outputTokens' | 'filled'>;
 
 /**
  * A row without a count is given the median of the rows that have one. So is a failed request that counts 0,
  * since a replay may serve it, and it would then be as long as any other.
  */
-export function readCounts(table: Table, style: NumberStyle, statuses: Uint16Array): Counts {
-  const counts: Counts = {};
+export function readCounts(table: Table, style: NumberStyle, statuses: Uint16Array): TokenCounts {
+  const counts: TokenCounts = {};
   const filled = new Set<number>();
   for (const role of ['inputTokens', 'outputTokens'] as const) {
     const column = table.column(role);

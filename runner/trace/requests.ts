@@ -3,7 +3,7 @@
 import type { TraceNotes, TraceOptions } from '../../engine/scenario/trace.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Wanted } from './columns.ts';
-import { type Counts, readCounts } from './counts.ts';
+import { readCounts, type TokenCounts } from './counts.ts';
 import { readCsv } from './csv.ts';
 import { readJson } from './json.ts';
 import { isJson } from './json-records.ts';
@@ -13,7 +13,7 @@ import type { Table } from './table.ts';
 import { readText } from './text.ts';
 import { momentsOf } from './times.ts';
 
-export interface Requests extends Omit<Counts, 'filled'> {
+export interface Requests extends Omit<TokenCounts, 'filled'> {
   notes: TraceNotes;
   table: Table;
   style: NumberStyle;

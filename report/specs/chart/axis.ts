@@ -6,7 +6,7 @@ import type { Unit } from '../../../lib/results/metrics.ts';
 import type { Wording } from '../wording/wording.ts';
 import { TEXT_STYLES } from './theme.ts';
 
-export interface Axis {
+export interface ChartAxis {
   /** In pixels. */
   length: number;
   /** Pixels from the axis's start. */
@@ -39,7 +39,7 @@ const LOG_FROM_RATIO = 40;
 const SECONDS_FROM_MS = 1000;
 const TICK_GAP = { level: 22, upright: 36 };
 
-export function axis(words: Wording, options: AxisOptions): Axis {
+export function axis(words: Wording, options: AxisOptions): ChartAxis {
   const { values, unit, title, mayBeLog, mayOmitZero, tight, upright } = options;
   const length = Math.round(options.length * (upright ? words.frame.heightScale : 1));
   const least = values.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
@@ -80,7 +80,7 @@ export function axis(words: Wording, options: AxisOptions): Axis {
 }
 
 /** An unseen axis whose values are pixels: from the left, or with `down` from the top. */
-export function pixels(length: number, direction: 'across' | 'down'): Axis {
+export function pixels(length: number, direction: 'across' | 'down'): ChartAxis {
   const domain = direction === 'down' ? [length, 0] : [0, length];
   return {
     length,
@@ -94,16 +94,16 @@ export function pixels(length: number, direction: 'across' | 'down'): Axis {
 }
 
 /** The same axis with its title left to a neighbour. */
-export function untitled(from: Axis): Axis {
+export function untitled(from: ChartAxis): ChartAxis {
   return { ...from, guide: { ...from.guide, title: null } };
 }
 
-export function withTicks(from: Axis, ticks: number[]): Axis {
+export function withTicks(from: ChartAxis, ticks: number[]): ChartAxis {
   return { ...from, ticks, guide: { ...from.guide, values: ticks } };
 }
 
 /** The same axis with only its grid. */
-export function unlabelled(from: Axis): Axis {
+export function unlabelled(from: ChartAxis): ChartAxis {
   return { ...from, guide: { ...from.guide, title: null, labels: false, ticks: false } };
 }
 
@@ -154,6 +154,6 @@ function exact(value: number): number {
   return Number(value.toPrecision(12));
 }
 
-export function gridless(from: Axis): Axis {
+export function gridless(from: ChartAxis): ChartAxis {
   return { ...from, guide: { ...from.guide, grid: false } };
 }

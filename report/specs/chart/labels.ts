@@ -1,6 +1,6 @@
 import type { TextStyle } from '../text/font.ts';
 import type { Wording } from '../wording/wording.ts';
-import type { Axis } from './axis.ts';
+import type { ChartAxis } from './axis.ts';
 import { type Datum, fromReadingSide, type Layer } from './panel.ts';
 import { plotWidth } from './size.ts';
 import { LINE_HEIGHT, TEXT_STYLES } from './theme.ts';
@@ -75,7 +75,7 @@ export function widthOf(words: Wording, lines: string[], style: TextStyle = TEXT
 }
 
 /** One line centred on `x`, or as near as the panel allows. */
-export function labelAt(words: Wording, along: Axis, x: number, y: number, text: string): Datum {
+export function labelAt(words: Wording, along: ChartAxis, x: number, y: number, text: string): Datum {
   const line = words.line(text);
   const half = widthOf(words, [line], TEXT_STYLES.heading) / 2;
   const centre = Math.min(Math.max(along.at(x), half - 6), along.length - half + 6);
@@ -83,7 +83,7 @@ export function labelAt(words: Wording, along: Axis, x: number, y: number, text:
 }
 
 /** The labels of `labelAt` that fit: of two that would touch, the earlier one stays. */
-export function withoutCollisions(words: Wording, along: Axis, labels: Datum[]): Datum[] {
+export function withoutCollisions(words: Wording, along: ChartAxis, labels: Datum[]): Datum[] {
   const kept: { label: Datum; left: number; right: number }[] = [];
   for (const label of labels) {
     const centre = along.at(label.x as number) + (label.dx as number);

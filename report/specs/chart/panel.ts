@@ -1,7 +1,7 @@
 // The few Vega-Lite shapes from which every form is built. A user's text only ever travels as data.
 
 import type { Wording } from '../wording/wording.ts';
-import type { Axis } from './axis.ts';
+import type { ChartAxis } from './axis.ts';
 import { LINE_HEIGHT, TEXT_STYLES } from './theme.ts';
 
 /** A part of a Vega-Lite specification. */
@@ -35,8 +35,8 @@ export interface Layer {
 }
 
 export interface Panel {
-  x: Axis;
-  y: Axis;
+  x: ChartAxis;
+  y: ChartAxis;
   heading?: string;
   layers: Layer[];
 }

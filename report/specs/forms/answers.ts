@@ -10,7 +10,7 @@ import { ACCENT, GREY, INK, PALE, TEXT_STYLES, TROUBLE } from '../chart/theme.ts
 import type { AttemptRow } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
-import { findingOf, type JobHistory, oneJob, tellEnding } from './one-run.ts';
+import { type DrawnJob, findingOf, oneJob, tellEnding } from './one-run.ts';
 import { answerOf } from './words.ts';
 
 const COLUMNS = ['finish', 'exception', 'taken'] as const;
@@ -73,7 +73,7 @@ export async function answers(input: FormInput): Promise<Chart> {
     ];
   });
 
-  const clause = (history: JobHistory): string =>
+  const clause = (history: DrawnJob): string =>
     words.say('labelled', { label: words.quotedArm(history.arm), value: tellEnding(words, history) });
   const { title, facts } = findingOf(input, point, histories, clause, ({ attempts }) =>
     wordsReceived(attempts.at(-1) as AttemptRow),

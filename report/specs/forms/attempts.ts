@@ -8,14 +8,14 @@ import { ACCENT, INK, TEXT_STYLES, TROUBLE } from '../chart/theme.ts';
 import { type AttemptRow, isAnswered } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
-import { attemptTip, findingOf, type JobHistory, nameEnding, nameUnanswered, oneJob } from './one-run.ts';
+import { attemptTip, type DrawnJob, findingOf, nameEnding, nameUnanswered, oneJob } from './one-run.ts';
 import { byRoute } from './routes.ts';
 import { type Track, timeline } from './timeline.ts';
 
 export async function attempts(input: FormInput): Promise<Chart> {
   const { words } = input;
   const { point, histories, caption } = await oneJob(input);
-  const clause = ({ arm, attempts: made, from, to }: JobHistory): string =>
+  const clause = ({ arm, attempts: made, from, to }: DrawnJob): string =>
     words.say('finding.attempts', {
       arm: words.quotedArm(arm),
       attempts: made.length,
@@ -53,7 +53,7 @@ export async function attempts(input: FormInput): Promise<Chart> {
   };
 }
 
-function sentTrack(words: Wording, label: string, { attempts: made, from, to }: JobHistory): Track {
+function sentTrack(words: Wording, label: string, { attempts: made, from, to }: DrawnJob): Track {
   const draw = (y: number): Layer[] => {
     const mark = (attempt: AttemptRow): Datum => ({
       x: (attempt.ended_ms ?? to) - from,
@@ -81,7 +81,7 @@ function sentTrack(words: Wording, label: string, { attempts: made, from, to }: 
 }
 
 /** Before an attempt leaves, it sleeps, then waits for a provider, at the gate and at the limiter. */
-function waitTracks(words: Wording, { attempts: made, from }: JobHistory): Track[] {
+function waitTracks(words: Wording, { attempts: made, from }: DrawnJob): Track[] {
   const layers = [...new Set(made.flatMap(({ layer }) => layer ?? []))].sort();
   const waits = made.flatMap((attempt) => {
     const { layer, wait_ms: sleep = 0, gate_wait_ms: gate = 0, limiter_wait_ms: limiter = 0 } = attempt;

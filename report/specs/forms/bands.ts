@@ -1,6 +1,6 @@
 // The stacked bands of the `backlog` form, and the colour of each state of a job.
 
-import type { Axis } from '../chart/axis.ts';
+import type { ChartAxis } from '../chart/axis.ts';
 import { widthOf } from '../chart/labels.ts';
 import { type Datum, hoverColumns, type Layer, tooltip } from '../chart/panel.ts';
 import { INK, TEXT_STYLES } from '../chart/theme.ts';
@@ -37,7 +37,13 @@ export function sum(counts: Census['counts'], states: State[]): number {
 }
 
 /** The last census holds to the axis's end, so that arms that finish early can be compared with the rest. */
-export function bands(words: Wording, censuses: Census[], states: State[], across: Axis, up: Axis): Layer[] {
+export function bands(
+  words: Wording,
+  censuses: Census[],
+  states: State[],
+  across: ChartAxis,
+  up: ChartAxis,
+): Layer[] {
   const { end } = across;
   const changes = censuses.filter(
     ({ counts }, index) => JSON.stringify(counts) !== JSON.stringify(censuses[index - 1]?.counts),
@@ -75,8 +81,8 @@ function bandLabel(
   words: Wording,
   censuses: Census[],
   stack: State[],
-  across: Axis,
-  up: Axis,
+  across: ChartAxis,
+  up: ChartAxis,
 ): Datum | undefined {
   const state = stack.at(-1) as State;
   const [text = ''] = words.lines(words.say(`state.${state}`), across.length, TEXT_STYLES.caption);

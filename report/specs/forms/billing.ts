@@ -1,6 +1,6 @@
 // One job's attempts above the generations that they caused, with what was billed and never read.
 
-import type { Axis } from '../chart/axis.ts';
+import type { ChartAxis } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { labelAt, withoutCollisions } from '../chart/labels.ts';
@@ -11,10 +11,10 @@ import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
 import {
   attemptTip,
+  type DrawnJob,
   endMarks,
   endMarksKey,
   findingOf,
-  type JobHistory,
   nameEnding,
   oneJob,
 } from './one-run.ts';
@@ -37,9 +37,9 @@ interface BilledGeneration {
 export async function billing(input: FormInput): Promise<Chart> {
   const { words } = input;
   const { point, histories, caption } = await oneJob(input);
-  const billed = (history: JobHistory): number =>
+  const billed = (history: DrawnJob): number =>
     generationsOf(history).reduce((sum, { tokens }) => sum + tokens, 0);
-  const clause = (history: JobHistory): string =>
+  const clause = (history: DrawnJob): string =>
     words.say('finding.billing', {
       arm: words.quotedArm(history.arm),
       tokens: billed(history),
@@ -83,7 +83,7 @@ export async function billing(input: FormInput): Promise<Chart> {
   };
 }
 
-function generationsOf({ attempts, from, to }: JobHistory): BilledGeneration[] {
+function generationsOf({ attempts, from, to }: DrawnJob): BilledGeneration[] {
   return attempts
     .toSorted((a, b) => a.attempt - b.attempt)
     .flatMap((attempt) => {
@@ -107,9 +107,9 @@ function generationsOf({ attempts, from, to }: JobHistory): BilledGeneration[] {
     });
 }
 
-function clientTrack(words: Wording, label: string, history: JobHistory): Track {
+function clientTrack(words: Wording, label: string, history: DrawnJob): Track {
   const { attempts, from, to } = history;
-  const draw = (middle: number, x: Axis): Layer[] => {
+  const draw = (middle: number, x: ChartAxis): Layer[] => {
     const endOf = (attempt: AttemptRow): number => (attempt.ended_ms ?? to) - from;
     const spans = attempts.map((attempt) => ({
       x: attempt.sent_ms - from,

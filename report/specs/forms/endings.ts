@@ -1,6 +1,6 @@
 // The chunks of a stream, how it ended, and which timer fired: the first job of each class in each arm.
 
-import type { Axis } from '../chart/axis.ts';
+import type { ChartAxis } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { labelAt } from '../chart/labels.ts';
@@ -9,15 +9,7 @@ import { ACCENT, TEXT_STYLES } from '../chart/theme.ts';
 import { type AttemptRow, type DrawnRun, isAnswered } from '../data/drawn-run.ts';
 import { capitalised, type Wording } from '../wording/wording.ts';
 import { type FormInput, nameClass } from './form-input.ts';
-import {
-  endMarks,
-  endMarksKey,
-  findingOf,
-  historyOf,
-  type JobHistory,
-  oneRun,
-  tellEnding,
-} from './one-run.ts';
+import { type DrawnJob, endMarks, endMarksKey, findingOf, historyOf, oneRun, tellEnding } from './one-run.ts';
 import { type Track, timeline } from './timeline.ts';
 import { chunkTimes } from './words.ts';
 
@@ -25,7 +17,7 @@ export async function endings(input: FormInput): Promise<Chart> {
   const { words } = input;
   const { point, drawn, caption } = await oneRun(input);
   const histories = drawn.flatMap(firstOfEachClass);
-  const classOf = ({ attempts }: JobHistory): string | undefined => attempts[0]?.class;
+  const classOf = ({ attempts }: DrawnJob): string | undefined => attempts[0]?.class;
   const groups = [...new Set(histories.map(classOf))].map((name) => {
     const own = histories.filter((history) => classOf(history) === name);
     return {
@@ -37,8 +29,8 @@ export async function endings(input: FormInput): Promise<Chart> {
   const byArm = input.arms
     .map((arm) => histories.filter((history) => history.arm === arm))
     .filter(({ length }) => length > 0);
-  const clause = (own: JobHistory[]): string => {
-    const [first] = own as [JobHistory];
+  const clause = (own: DrawnJob[]): string => {
+    const [first] = own as [DrawnJob];
     const label = words.quotedArm(first.arm);
     if (own.length === 1) return words.say('labelled', { label, value: tellEnding(words, first) });
     return `${label} ${words.list(own.map((history) => tellOutcome(input, history)))}`;
@@ -66,13 +58,13 @@ export async function endings(input: FormInput): Promise<Chart> {
   };
 }
 
-function firstOfEachClass(run: DrawnRun): JobHistory[] {
+function firstOfEachClass(run: DrawnRun): DrawnJob[] {
   const firsts = new Map<string | undefined, number>();
   for (const [job, [attempt]] of run.jobs) if (!firsts.has(attempt?.class)) firsts.set(attempt?.class, job);
   return [...firsts.values()].flatMap((job) => historyOf(run, job) ?? []);
 }
 
-function tellOutcome({ experiment, words }: FormInput, { attempts, from, to }: JobHistory): string {
+function tellOutcome({ experiment, words }: FormInput, { attempts, from, to }: DrawnJob): string {
   const last = attempts.at(-1) as AttemptRow;
   const failure = last.outcome === undefined ? 'waits' : 'gives-up';
   return words.say(`finding.${isAnswered(last) ? 'finishes' : failure}`, {
@@ -81,9 +73,9 @@ function tellOutcome({ experiment, words }: FormInput, { attempts, from, to }: J
   });
 }
 
-function track(words: Wording, history: JobHistory): Track {
+function track(words: Wording, history: DrawnJob): Track {
   const { arm, attempts, from, to } = history;
-  const draw = (y: number, x: Axis): Layer[] => {
+  const draw = (y: number, x: ChartAxis): Layer[] => {
     const open = attempts.map(({ sent_ms: sent, ended_ms: ended = to }) => ({
       x: sent - from,
       x2: ended - from,

@@ -23,7 +23,7 @@ const COUNTS_JOBS: Metric[] = [
   'cancelled',
 ];
 
-export interface Sample {
+export interface ArmRuns {
   arm: StyledArm;
   rows: (Metrics & { run: number })[];
 }
@@ -56,7 +56,7 @@ export function describeEstimate(words: Wording, metric: Metric, { median, low, 
 }
 
 /** The first metric on which the arms' medians differ, or else the first that is not zero, or that applies. */
-export function tellingMetric(metrics: Metric[], samples: Sample[]): Metric {
+export function tellingMetric(metrics: Metric[], samples: ArmRuns[]): Metric {
   const kinds = (metric: Metric): number =>
     new Set(samples.flatMap(({ rows }) => estimate(rows, metric)?.median ?? [])).size;
   return (metrics.find((each) => kinds(each) > 1) ??
@@ -69,7 +69,7 @@ export function tellingMetric(metrics: Metric[], samples: Sample[]): Metric {
  * Two sweep points stand for the rest in a title: the first, and one at which another arm has the lowest
  * median, or else the last.
  */
-export function tellingEnds<T>(all: T[], metric: Metric, samplesOf: (each: T) => Sample[]): T[] {
+export function tellingEnds<T>(all: T[], metric: Metric, samplesOf: (each: T) => ArmRuns[]): T[] {
   const lowestAt = (each: T): StyledArm | undefined =>
     extremes(samplesOf(each), ({ rows }) => estimate(rows, metric)?.median ?? Number.MAX_VALUE)[0]?.arm;
   const [first, ...rest] = all as [T, ...T[]];
@@ -79,7 +79,7 @@ export function tellingEnds<T>(all: T[], metric: Metric, samplesOf: (each: T) =>
 }
 
 /** The lowest and the highest median. Their ratio is stated only if it is large and the intervals lie apart. */
-export function contrast(words: Wording, metric: Metric, samples: Sample[]): string {
+export function contrast(words: Wording, metric: Metric, samples: ArmRuns[]): string {
   const { unit } = METRICS[metric];
   const estimated = samples.flatMap(({ arm, rows }) => {
     const summary = estimate(rows, metric);
@@ -145,7 +145,7 @@ function nameArms(words: Wording, names: string[]): string {
 export function publishedFor(
   experiment: Experiment,
   metric: Metric,
-  { arm, rows, point, className }: Sample & { point: Point; className?: string },
+  { arm, rows, point, className }: ArmRuns & { point: Point; className?: string },
 ): number[] {
   const { claims, sweep } = experiment.record.scenario;
   const firstValues = Object.fromEntries(Object.entries(sweep).map(([path, [first]]) => [path, first]));

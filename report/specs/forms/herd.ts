@@ -1,6 +1,6 @@
 // A row for each client and a mark for each attempt, above the retries in each 50 ms.
 
-import { type Axis, axis, unlabelled } from '../chart/axis.ts';
+import { axis, type ChartAxis, unlabelled } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { above, beside, inRowsOf, type Layer, panel, tooltip } from '../chart/panel.ts';
@@ -47,8 +47,11 @@ export async function herd(input: FormInput): Promise<Chart> {
   const rows = inRowsOf(columns, drawn).map((row) => {
     const pairs = row.map((run, column) => {
       const inset = insetFor(words, x, run.endMs);
-      const twice = (draw: (along: Axis) => Layer[]): Layer[] => [...draw(x), ...(inset?.layers(draw) ?? [])];
-      const side = column === 0 ? (each: Axis) => each : unlabelled;
+      const twice = (draw: (along: ChartAxis) => Layer[]): Layer[] => [
+        ...draw(x),
+        ...(inset?.layers(draw) ?? []),
+      ];
+      const side = column === 0 ? (each: ChartAxis) => each : unlabelled;
       return {
         top: panel(words, {
           x: unlabelled(x),
@@ -118,7 +121,7 @@ function heading(
 }
 
 /** Clients are ranked by when they were last heard of, so that those still retrying stay together. */
-function raster(words: Wording, { jobs }: DrawnRun, x: Axis, rows: number): Layer[] {
+function raster(words: Wording, { jobs }: DrawnRun, x: ChartAxis, rows: number): Layer[] {
   const lastSent = (ofJob: AttemptRow[]): number => ofJob.at(-1)?.sent_ms ?? 0;
   const marks = [...jobs.values()]
     .sort((a, b) => lastSent(a) - lastSent(b))
@@ -152,7 +155,7 @@ interface Stripe {
 }
 
 /** Joins the marks of neighbouring rows that fall on the same pixel. `marks` is in order of row. */
-function stripes(marks: { attempt: AttemptRow; row: number }[], x: Axis): Stripe[] {
+function stripes(marks: { attempt: AttemptRow; row: number }[], x: ChartAxis): Stripe[] {
   const byColumn = new Map<number, Stripe[]>();
   for (const { attempt, row } of marks) {
     const column = Math.round(x.at(attempt.sent_ms));
@@ -166,7 +169,7 @@ function stripes(marks: { attempt: AttemptRow; row: number }[], x: Axis): Stripe
 }
 
 /** Where several windows fall on one bar, the fullest. */
-function retryBars(words: Wording, { retries }: DrawnRun, x: Axis): Layer {
+function retryBars(words: Wording, { retries }: DrawnRun, x: ChartAxis): Layer {
   const windowsABar = Math.ceil((MARK_WIDTH * x.end) / x.length / RETRY_WINDOW_MS);
   const span = windowsABar * RETRY_WINDOW_MS;
   const fullest = new Map<number, number>();

@@ -1,6 +1,6 @@
 // On a shared time axis, a short run is a sliver. It is drawn again, magnified, in the room that it leaves.
 
-import { type Axis, roundUp, withTicks } from '../chart/axis.ts';
+import { type ChartAxis, roundUp, withTicks } from '../chart/axis.ts';
 import type { Datum, Layer } from '../chart/panel.ts';
 import { BAND, GREY, LINE_HEIGHT, TEXT_STYLES } from '../chart/theme.ts';
 import type { Wording } from '../wording/wording.ts';
@@ -10,22 +10,22 @@ const [SLIVER, FROM, TO] = [0.12, 0.3, 0.96];
 
 export interface Inset {
   /** What `draw` makes of the short run's own axis, framed and moved into the inset. */
-  layers(draw: (x: Axis) => Layer[]): Layer[];
+  layers(draw: (x: ChartAxis) => Layer[]): Layer[];
   /** Says what the inset is, `y` pixels under the top of the plot. */
   label(y: number): Layer;
   /** The shared axis without the ticks under the inset, against which it would be misread. */
-  outer: Axis;
+  outer: ChartAxis;
   /** Its own times, in their place. */
   ticks(plotHeight: number): Layer;
 }
 
-export function insetFor(words: Wording, x: Axis, endMs: number): Inset | undefined {
+export function insetFor(words: Wording, x: ChartAxis, endMs: number): Inset | undefined {
   if (endMs <= 0 || endMs > SLIVER * x.end) return undefined;
   const step = roundUp(endMs / 10);
   const end = Math.ceil(endMs / step) * step;
   const place = (ms: number): number => x.end * (FROM + ((TO - FROM) * ms) / end);
   const length = x.length * (TO - FROM);
-  const own: Axis = { ...x, end, length, at: (ms) => (length * ms) / end };
+  const own: ChartAxis = { ...x, end, length, at: (ms) => (length * ms) / end };
   const moved = (datum: Datum): Datum => ({
     ...datum,
     ...(datum.x !== undefined && { x: place(datum.x) }),

@@ -3,7 +3,7 @@
 import { valuesOf } from '../../../lib/results/groups.ts';
 import { METRICS, type Metric } from '../../../lib/results/metrics.ts';
 import type { Summary } from '../../../lib/stats/summary.ts';
-import { type Axis, axis, gridless } from '../chart/axis.ts';
+import { axis, type ChartAxis, gridless } from '../chart/axis.ts';
 import { SHAPES } from '../chart/key.ts';
 import { labelAt, widthOf } from '../chart/labels.ts';
 import { type Datum, type Layer, spread, tooltip } from '../chart/panel.ts';
@@ -26,7 +26,7 @@ export function metricPanel(
   metric: Metric,
   chartRows: PlacedStrip[],
   length: number,
-): { x: Axis; layers: Layer[] } {
+): { x: ChartAxis; layers: Layer[] } {
   const { unit } = METRICS[metric];
   const measured = chartRows.map((chartRow) => ({
     ...chartRow,
@@ -92,7 +92,7 @@ export function numberHeight(words: Wording): number {
   return words.size === 'slide' ? 0 : NUMBER_HEIGHT;
 }
 
-function numberAt(words: Wording, x: Axis, y: number, summary: Summary, text: string): Datum {
+function numberAt(words: Wording, x: ChartAxis, y: number, summary: Summary, text: string): Datum {
   if (numberHeight(words) > 0) return labelAt(words, x, summary.median, y - 20, text);
   const min = Math.max(x.start, Math.min(summary.min, summary.low ?? summary.min));
   const max = Math.max(summary.max, summary.high ?? 0);
@@ -110,7 +110,7 @@ function bands(words: Wording, chartRows: PlacedStrip[]): Datum[] {
   return chartRows.map(({ top, bottom }) => ({ y: top - numberHeight(words) - 1, y2: bottom + 6 }));
 }
 
-function dots(words: Wording, metric: Metric, { clock, rows }: Strip, x: Axis, y: number): Datum[] {
+function dots(words: Wording, metric: Metric, { clock, rows }: Strip, x: ChartAxis, y: number): Datum[] {
   const isCrowded = new Set(valuesOf(rows, metric)).size > MOST_DOTS;
   const shared = new Map<number, { value: number; run: number; count: number }>();
   for (const { run, [metric]: value } of rows) {

@@ -2,7 +2,7 @@
 
 import { incompleteShare } from '../../../lib/results/groups.ts';
 import type { Point } from '../../../lib/results/point.ts';
-import { type Axis, axis } from '../chart/axis.ts';
+import { axis, type ChartAxis } from '../chart/axis.ts';
 import { type KeyEntry, SHAPES } from '../chart/key.ts';
 import { type Layer, tooltip } from '../chart/panel.ts';
 import { INK, LIMIT_DASH, TROUBLE } from '../chart/theme.ts';
@@ -80,7 +80,7 @@ export function findingOf<T>(
   };
 }
 
-export interface JobHistory {
+export interface DrawnJob {
   arm: StyledArm;
   attempts: AttemptRow[];
   /** When the job arrived, and when its last attempt ended or the run stopped. */
@@ -91,7 +91,7 @@ export interface JobHistory {
 /** The same job in every arm: of the first ones, that with the most attempts. */
 export async function oneJob(
   input: FormInput,
-): Promise<{ point: Point; histories: JobHistory[]; caption: string[] }> {
+): Promise<{ point: Point; histories: DrawnJob[]; caption: string[] }> {
   const { point, drawn, caption } = await oneRun(input);
   const attemptsOf = (job: number): number =>
     drawn.reduce((n, { jobs }) => n + (jobs.get(job)?.length ?? 0), 0);
@@ -101,7 +101,7 @@ export async function oneJob(
   return { point, caption, histories: drawn.flatMap((run) => historyOf(run, job) ?? []) };
 }
 
-export function historyOf(run: DrawnRun, job: number): JobHistory | undefined {
+export function historyOf(run: DrawnRun, job: number): DrawnJob | undefined {
   // The copy that decided a hedged call goes last, since it tells how and when the job ended.
   const decides = ({ job_state: state }: AttemptRow): number => Number(state !== undefined);
   const attempts = run.jobs.get(job)?.toSorted((a, b) => decides(a) - decides(b));
@@ -111,7 +111,7 @@ export function historyOf(run: DrawnRun, job: number): JobHistory | undefined {
   return { arm: run.arm, attempts, from: last.arrived_ms, to: last.ended_ms ?? stoppedAt };
 }
 
-export function timeAxis(words: Wording, length: number, ends: number[], since: 'run' | 'job'): Axis {
+export function timeAxis(words: Wording, length: number, ends: number[], since: 'run' | 'job'): ChartAxis {
   const values = ends.map((end) => end * 1.02);
   return axis(words, { length, values, unit: 'ms', title: words.say(`axis.${since}-time`), tight: true });
 }
@@ -125,7 +125,7 @@ export function nameEnding(words: Wording, attempt: AttemptRow): string {
   return /^\d+$/.test(word) ? words.verbatim(`HTTP ${word}`) : words.sayIfKnown('ending', word);
 }
 
-export function tellEnding(words: Wording, { attempts, from, to }: JobHistory): string {
+export function tellEnding(words: Wording, { attempts, from, to }: DrawnJob): string {
   const last = attempts.at(-1) as AttemptRow;
   const values = { ending: nameEnding(words, last), time: words.time(to - from), chunks: last.chunks ?? 0 };
   return words.say(last.chunks ? 'finding.ending-after-chunks' : 'finding.ending', values);
@@ -160,7 +160,7 @@ function endOf(attempt: AttemptRow): keyof typeof END_MARKS {
   return attempt.cause === 'unfinished' ? 'unfinished' : 'unanswered';
 }
 
-export function endMarks(words: Wording, { attempts, from, to }: JobHistory, y: number): Layer {
+export function endMarks(words: Wording, { attempts, from, to }: DrawnJob, y: number): Layer {
   const data = attempts.map((attempt) => ({
     x: (attempt.ended_ms ?? to) - from,
     y,
@@ -171,7 +171,7 @@ export function endMarks(words: Wording, { attempts, from, to }: JobHistory, y: 
   return { mark: { type: 'point', size: 190 }, data };
 }
 
-export function endMarksKey(words: Wording, histories: JobHistory[]): KeyEntry[] {
+export function endMarksKey(words: Wording, histories: DrawnJob[]): KeyEntry[] {
   const all = histories.flatMap(({ attempts }) => attempts);
   return [...new Set(all.map(endOf))].sort().map((end) => ({
     label: end === 'unanswered' ? nameUnanswered(words, all) : words.say(`key.${end}`),

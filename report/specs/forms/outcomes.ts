@@ -2,7 +2,7 @@
 
 import { degradedShare, incompleteShare } from '../../../lib/results/groups.ts';
 import { METRICS, type Metric, type Metrics } from '../../../lib/results/metrics.ts';
-import { type Axis, axis, gridless, pixels } from '../chart/axis.ts';
+import { axis, type ChartAxis, gridless, pixels } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { stackRows, widthOf } from '../chart/labels.ts';
@@ -95,7 +95,7 @@ function bars(
   metric: Metric,
   chartRows: PlacedStrip[],
   length: number,
-): { x: Axis; layers: Layer[] } {
+): { x: ChartAxis; layers: Layer[] } {
   const { unit } = METRICS[metric];
   const medians = chartRows.map(({ item, middle }) => {
     const value = estimate(item.rows, metric)?.median;

@@ -8,8 +8,8 @@ import { type FormInput, namePoint } from './form-input.ts';
 
 /** Each is a share of the jobs of all runs together, since a median hides the runs that collapse. */
 export const SHORTFALLS = { incomplete: incompleteShare, degraded: degradedShare };
-export type Shortfall = keyof typeof SHORTFALLS;
-export const SHORTFALL_NAMES = Object.keys(SHORTFALLS) as Shortfall[];
+export type ShortfallName = keyof typeof SHORTFALLS;
+export const SHORTFALL_NAMES = Object.keys(SHORTFALLS) as ShortfallName[];
 
 const MOST_NAMED = 2;
 
@@ -18,14 +18,14 @@ export function wholeShare(rows: readonly Metrics[]): number {
   return 1 - incompleteShare(rows) - degradedShare(rows);
 }
 
-function tell(words: Wording, kind: Shortfall, share: number): string {
+function tell(words: Wording, kind: ShortfallName, share: number): string {
   return words.say(`shortfall.${kind}`, { share: words.share(share) });
 }
 
 /** `12% not completed, 5% degraded`. Where there is neither, `0% not completed`. */
 export function tellShortfall(words: Wording, rows: readonly Metrics[]): string {
   const kinds = SHORTFALL_NAMES.filter((kind) => SHORTFALLS[kind](rows) > 0);
-  const told: Shortfall[] = kinds.length > 0 ? kinds : ['incomplete'];
+  const told: ShortfallName[] = kinds.length > 0 ? kinds : ['incomplete'];
   return words.list(told.map((kind) => tell(words, kind, SHORTFALLS[kind](rows))));
 }
 

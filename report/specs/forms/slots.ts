@@ -1,6 +1,6 @@
 // The provider's slots over time: each generation in its slot or, where there are too many, their number.
 
-import { type Axis, axis, roundUp, untitled } from '../chart/axis.ts';
+import { axis, type ChartAxis, roundUp, untitled } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { type Datum, hoverColumns, type Layer, panel, tooltip } from '../chart/panel.ts';
@@ -89,7 +89,7 @@ export async function slots(input: FormInput): Promise<Chart> {
   };
 }
 
-function generationsInSlots(words: Wording, { jobs, endMs }: DrawnRun, limit: number, x: Axis): Layer[] {
+function generationsInSlots(words: Wording, { jobs, endMs }: DrawnRun, limit: number, x: ChartAxis): Layer[] {
   const attempts = [...jobs.values()].flat();
   const slotRow = (slot: number): Datum => ({ y: slot + 0.58, y2: slot + 1.42 });
   const freeAt = new Array<number>(limit).fill(0);

@@ -1,4 +1,4 @@
-import type { Axis } from '../chart/axis.ts';
+import type { ChartAxis } from '../chart/axis.ts';
 import { widthOf } from '../chart/labels.ts';
 import { type Datum, type Layer, tooltip } from '../chart/panel.ts';
 import type { Wording } from '../wording/wording.ts';
@@ -20,7 +20,12 @@ export function barRowHeight(words: Wording): number {
 }
 
 /** A part is named inside itself where there is room, for readers without colour. */
-export function stackedBar(words: Wording, { item, middle }: PlacedStrip, x: Axis, parts: Part[]): Layer[] {
+export function stackedBar(
+  words: Wording,
+  { item, middle }: PlacedStrip,
+  x: ChartAxis,
+  parts: Part[],
+): Layer[] {
   const [boxes, texts]: [Datum[], Datum[]] = [[], []];
   let from = 0;
   for (const { name, size, value, fill, ink } of parts) {

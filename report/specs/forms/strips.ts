@@ -6,13 +6,13 @@ import type { Point } from '../../../lib/results/point.ts';
 import type { ClockName } from '../../../lib/results/tables.ts';
 import type { ChartRow } from '../chart/labels.ts';
 import { capitalised } from '../wording/wording.ts';
-import type { Sample } from './estimate.ts';
+import type { ArmRuns } from './estimate.ts';
 import { type FormInput, nameClass, namePoint, pointsToDraw } from './form-input.ts';
 
 /** Further sweep points are left to the `sweep` form and the table. */
 const MOST_STRIPS = 16;
 
-export interface Strip extends Sample {
+export interface Strip extends ArmRuns {
   point: Point;
   clock: ClockName;
   className?: string;

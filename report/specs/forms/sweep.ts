@@ -18,7 +18,7 @@ import {
   tellingMetric,
 } from './estimate.ts';
 import { type FormInput, namePoint, namePublisher, provenance } from './form-input.ts';
-import { SHORTFALL_NAMES, SHORTFALLS, type Shortfall } from './shortfall.ts';
+import { SHORTFALL_NAMES, SHORTFALLS, type ShortfallName } from './shortfall.ts';
 import { sweptAxis } from './swept-axis.ts';
 import { thin } from './thin.ts';
 
@@ -28,7 +28,7 @@ const MOST_MARKED_POINTS = 25;
 const MOST_POINTS = 4000;
 
 /** A panel shows a metric, or a share of all the runs' jobs. */
-type Quantity = { metric: Metric } | { shortfall: Shortfall };
+type Quantity = { metric: Metric } | { shortfall: ShortfallName };
 
 interface Slice {
   path: string;

@@ -1,5 +1,5 @@
 import { type Point, type SweptValue, tableValue } from '../../../lib/results/point.ts';
-import { type Axis, axis, pixels, withTicks } from '../chart/axis.ts';
+import { axis, type ChartAxis, pixels, withTicks } from '../chart/axis.ts';
 import { widthOf } from '../chart/labels.ts';
 import type { Layer } from '../chart/panel.ts';
 import { LINE_HEIGHT, TEXT_STYLES } from '../chart/theme.ts';
@@ -10,7 +10,7 @@ const NARROWEST_LABEL = 70;
 const LABEL_GAP = 8;
 
 export interface SweptAxis {
-  x: Axis;
+  x: ChartAxis;
   placeOf(point: Point): number;
   labels: Layer[];
 }
@@ -53,7 +53,7 @@ export function sweptAxis(
 }
 
 /** A title speaks of the swept values, so they are the ticks if their labels have room. */
-function tickedAt(words: Wording, x: Axis, values: number[]): Axis {
+function tickedAt(words: Wording, x: ChartAxis, values: number[]): ChartAxis {
   const places = values.map(x.at).sort((a, b) => a - b);
   const room =
     widthOf(

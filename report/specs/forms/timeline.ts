@@ -1,6 +1,6 @@
 // Groups of labelled tracks along one job's time, for the forms that tell a job's history.
 
-import { type Axis, gridless, pixels } from '../chart/axis.ts';
+import { type ChartAxis, gridless, pixels } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { type ChartRowRequest, stackRows } from '../chart/labels.ts';
 import { type Layer, panel } from '../chart/panel.ts';
@@ -12,7 +12,7 @@ import { timeAxis } from './one-run.ts';
 export interface Track extends Pick<Partial<ChartRowRequest>, 'height' | 'before'> {
   label: string;
   /** `y` is the track's middle. */
-  draw(y: number, x: Axis): Layer[];
+  draw(y: number, x: ChartAxis): Layer[];
 }
 
 export interface TrackGroup {

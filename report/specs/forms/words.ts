@@ -11,7 +11,7 @@ import type { StyledArm } from '../data/arms.ts';
 import { type AttemptRow, isAnswered } from '../data/drawn-run.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { FormInput } from './form-input.ts';
-import { findingOf, type JobHistory, oneJob, timeAxis } from './one-run.ts';
+import { type DrawnJob, findingOf, oneJob, timeAxis } from './one-run.ts';
 
 const MOST_CHUNKS = 150;
 const MOST_WORDS = 10_000;
@@ -72,7 +72,7 @@ export async function words(input: FormInput): Promise<Chart> {
     times.push(...withoutCollisions(wording, x, ends));
   }
 
-  const wait = ({ attempts, from, to }: JobHistory): number => (attempts.at(-1)?.first_text_ms ?? to) - from;
+  const wait = ({ attempts, from, to }: DrawnJob): number => (attempts.at(-1)?.first_text_ms ?? to) - from;
   const { title, facts } = findingOf(input, point, histories, (history) => clause(wording, history), wait);
   const layers: Layer[] = [
     ...labels,
@@ -130,7 +130,7 @@ function piecesOf(attempt: AttemptRow, answer: string[], origin: number): { at: 
   });
 }
 
-function clause(wording: Wording, { arm, attempts, from, to }: JobHistory): string {
+function clause(wording: Wording, { arm, attempts, from, to }: DrawnJob): string {
   const last = attempts.at(-1) as AttemptRow;
   const values = { arm: wording.quotedArm(arm), end: wording.time(to - from) };
   if (last.first_text_ms === undefined) return wording.say('finding.no-words', values);

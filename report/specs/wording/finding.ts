@@ -3,7 +3,7 @@
 import { JUDGE_PHRASES } from '../../../engine/judge/phrases.ts';
 import { Voice } from '../../../engine/judge/voice.ts';
 import { wordWarning } from '../../../engine/judge/warning.ts';
-import type { Difference, Finding, Shares, Statement } from '../../../lib/results/finding.ts';
+import type { ArmDifference, Finding, Shares, Statement } from '../../../lib/results/finding.ts';
 import { formatShare } from '../../../lib/results/format.ts';
 import { METRICS } from '../../../lib/results/metrics.ts';
 import type { Sweep } from '../../../lib/results/point.ts';
@@ -120,7 +120,7 @@ function names(voice: FindingVoice, arms: Shares['arms']): string {
 
 function contrast(
   voice: FindingVoice,
-  { arm, baseline, points, swept }: Pick<Difference, 'arm' | 'baseline' | 'points' | 'swept'>,
+  { arm, baseline, points, swept }: Pick<ArmDifference, 'arm' | 'baseline' | 'points' | 'swept'>,
 ): Record<string, string> {
   const where =
     swept > 1 &&
@@ -128,7 +128,7 @@ function contrast(
   return { arm: voice.arm(arm), baseline: voice.arm(baseline), where: where || '' };
 }
 
-function gaps(voice: FindingVoice, difference: Difference): string[] {
+function gaps(voice: FindingVoice, difference: ArmDifference): string[] {
   const { unit } = METRICS[difference.metric];
   return difference.gaps.map((gap) => {
     const times = unit === 'ms' && timesAsLong(voice, gap);
@@ -145,7 +145,7 @@ function gaps(voice: FindingVoice, difference: Difference): string[] {
 /** `13× sooner` or `2× as long`. Nothing, for times too close or too unlike for a ratio to say anything. */
 export function timesAsLong(
   voice: FindingVoice,
-  { value, baseline, isUnlike }: Difference['gaps'][number],
+  { value, baseline, isUnlike }: ArmDifference['gaps'][number],
 ): string | undefined {
   const ratio = Math.max(value, baseline) / Math.min(value, baseline);
   if (isUnlike || !Number.isFinite(ratio) || ratio < 1.1) return undefined;
