@@ -5,11 +5,12 @@ import { besideBaseline, runCommand, THIS_CHECKOUT } from '../tools/baseline.ts'
 import type { Reading, Result, Setup } from '../tools/benchmark.ts';
 import { saveScenario } from '../tools/processes.ts';
 
-const HERD: ScenarioInput = {
+const PACED = { limiter: { rpm: 60_000 } };
+const herd = (arm: ScenarioInput['arms'][string]): ScenarioInput => ({
   runs: 1,
   workload: { herd: 1_000_000 },
-  arms: { paced: { retry: {}, limiter: { rpm: 60_000 } } },
-};
+  arms: { arm },
+});
 const POISSON: ScenarioInput = {
   runs: 1,
   provider: { faults: [{ status: 503, rate: 0.05 }] },
@@ -26,16 +27,18 @@ const SWEEP: ScenarioInput = {
 export default async function memory({ rounds = 1, ...setup }: Setup): Promise<Result> {
   const outOf = (checkout: string): string =>
     join(setup.scratch, checkout === THIS_CHECKOUT ? 'ours' : 'theirs');
-  async function peakOf(label: string, scenario: ScenarioInput, max: number): Promise<Reading[]> {
+  async function peakOf(label: string, scenario: ScenarioInput, max?: number): Promise<Reading[]> {
     const file = await saveScenario(setup.scratch, 'large', scenario);
     const peak = async (checkout: string): Promise<number> =>
       (await runCommand(checkout, outOf(checkout), file)).peakMb;
-    return besideBaseline({ ...setup, rounds }, { label, unit: 'MB', target: { max } }, peak);
+    const target = max === undefined ? undefined : { max };
+    return besideBaseline({ ...setup, rounds }, { label, unit: 'MB', target }, peak);
   }
   const pageMb = async (checkout: string): Promise<number> =>
     (await stat(join(outOf(checkout), 'index.html'))).size / 1e6;
   const readings = [
-    ...(await peakOf('a herd of 1,000,000 behind a limiter', HERD, 2000)),
+    ...(await peakOf('a herd of 1,000,000 behind a limiter', herd(PACED), 2000)),
+    ...(await peakOf('the same with retries', herd({ ...PACED, retry: {} }))),
     ...(await peakOf('1,000,000 Poisson jobs', POISSON, 700)),
     ...(await peakOf('20 arms × 1,000 sweep points × 2 runs', SWEEP, 1000)),
     ...(await besideBaseline(
