@@ -9,11 +9,18 @@ import type { ParsedRequest } from './request.ts';
 
 const RESPONSE_ID = /^resp_\d+_(\d{1,9})_(\d{1,12})(?:_(\d{1,15}))?$/;
 const ITEM_ID = /^(?:msg|fc)_\d+_(\d{1,9})$/;
+const PREVIOUS_ID = /"previous_response_id":\s*"([^"]*)"/;
 
 export function earlierIn(responseId: string): ParsedRequest['earlier'] {
   const [, turns, tokens, scriptId] = RESPONSE_ID.exec(responseId) ?? [];
   if (!turns) throw new InputError('previous_response_id: no response has this id');
   return { turns: Number(turns), tokens: Number(tokens), scriptId: scriptId ? Number(scriptId) : undefined };
+}
+
+/** The script of the response that a request's body follows up. An id that is not ours has none. */
+export function scriptIdOfPrevious(body: string): number | undefined {
+  const id = PREVIOUS_ID.exec(body)?.[1] ?? '';
+  return RESPONSE_ID.test(id) ? earlierIn(id)?.scriptId : undefined;
 }
 
 export function tokensOfItem(itemId: string): number {

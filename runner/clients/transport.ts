@@ -4,7 +4,7 @@ import { createParser } from 'eventsource-parser';
 import type { Call, CallContext, Watchdog } from '../../lib/client/call.ts';
 import { failure, type Outcome } from '../../lib/client/outcome.ts';
 import type { Clock } from '../../lib/time/clock.ts';
-import { earlierIn } from '../../mock-provider/dialects/responses-encoder.ts';
+import { scriptIdOfPrevious } from '../../mock-provider/dialects/responses-encoder.ts';
 import { type ScriptedRequest, scriptIdIn } from '../../mock-provider/script.ts';
 import { type Ask, type Connect, type Connection, DROPS_MESSAGES } from './client.ts';
 import type { Deliveries } from './deliveries.ts';
@@ -13,8 +13,6 @@ import { causeOfThrown } from './thrown.ts';
 
 /** Tells apart the attempts of one job that are open at once, as in a hedge. It is taken out before sending. */
 const COPY = /\[copy \d+\]/;
-
-const PREVIOUS_RESPONSE = /"previous_response_id":\s*"(resp_\d+_\d+_\d+_\d+)"/;
 
 /** Each call's request must be a `ScriptedRequest`, whose marker tells us which call a body belongs to. */
 export function foreignTransport(
@@ -124,9 +122,7 @@ class ForeignTransport {
 
 /** A follow-up on the Responses API need not repeat the marker: the earlier response's id stands for it. */
 function jobIn(body: string): number | undefined {
-  const id = scriptIdIn(body);
-  const previous = id === undefined ? PREVIOUS_RESPONSE.exec(body)?.[1] : undefined;
-  return previous ? earlierIn(previous)?.scriptId : id;
+  return scriptIdIn(body) ?? scriptIdOfPrevious(body);
 }
 
 function withKey(init: RequestInit, key: string): RequestInit {
