@@ -22,7 +22,7 @@ export class TerminalProgress implements Progress {
     [this.done, this.total] = [0, runs];
     const length =
       expectedMs === undefined
-        ? 'A client could not be rehearsed on the virtual clock, so there is no estimate of how long they take.'
+        ? 'One of the clients runs only in real time, so there is no estimate of how long that takes.'
         : `They overlap, and should take about ${formatValue(Math.ceil(expectedMs / 1000) * 1000 + 1000, 'ms')}.`;
     const count = `${runs.toLocaleString('en')} ${runs === 1 ? 'run' : 'runs'}`;
     this.say(() => note(`Making ${count} on the ${clock} clock.${clock === 'real' ? ` ${length}` : ''}`));
