@@ -6,6 +6,7 @@ import type { ClaimRow, Row, RunTables } from '../lib/results/tables.ts';
 import { type Executor, type RunId, virtualRunsOf } from './executor.ts';
 import { judgeClaims } from './judge/claims.ts';
 import { type Check, checkExpectations } from './judge/expectations.ts';
+import { ownErrorWarnings } from './judge/own-errors.ts';
 import { planWarnings } from './judge/plan-warnings.ts';
 import { sampleWarnings } from './judge/samples.ts';
 import type { RunResult } from './run/run.ts';
@@ -26,14 +27,19 @@ export async function evaluate(
   execute: Executor,
   runs: RunId[] = virtualRunsOf(plan),
 ): Promise<Evaluation> {
-  const tables = tabulate(runs, await execute(runs));
+  const results = await execute(runs);
+  const tables = tabulate(runs, results);
   return {
     ...tables,
     summary: summaryRows(tables.runs),
     comparison: comparisonRows(tables.runs, baselineOf(plan.scenario)),
     claims: judgeClaims(plan, tables),
     expectations: checkExpectations(plan.scenario, tables),
-    warnings: [...planWarnings(plan), ...sampleWarnings(plan, tables.runs)],
+    warnings: [
+      ...planWarnings(plan),
+      ...ownErrorWarnings(plan, runs, results),
+      ...sampleWarnings(plan, tables.runs),
+    ],
   };
 }
 

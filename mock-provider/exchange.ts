@@ -20,6 +20,8 @@ export class Exchange {
   closedAt: number | undefined;
   readonly arrivedAt: number;
   readonly script: Script | undefined;
+  /** Refused by its route, as for a bad key or body, and not by a limit or a fault. */
+  readonly isInvalid: boolean;
   private readonly stream: boolean;
   private readonly turn: number;
   private readonly reader: Reader;
@@ -35,6 +37,7 @@ export class Exchange {
     gateway: ProviderSettings['gateway'],
   ) {
     this.script = request.script;
+    this.isInvalid = request.effect?.do === 'refuse';
     this.stream = request.stream;
     this.turn = request.turn ?? 0;
     this.arrivedAt = clock.now();

@@ -42,6 +42,8 @@ export const JUDGE_PHRASES = {
   'warning.more': 'The same holds in {more more place} of the sweep.',
   'warning.shared-module':
     'Arm {arm} runs {clients} clients from one copy of its module, so a gate or limiter at its top level serves them all. Set isolate: true to give each its own, as separate processes have, or isolate: false to share.',
+  'warning.own-errors':
+    'The client of {arm} failed {calls call} for a reason of its own, not a limit or fault of the provider. Unless it means to, as a breaker does, mend that before reading its figures. Its first error: {message}',
   'warning.unpriced':
     'The cost counts as free what goes to a provider with no price: {providers}. Give each a price.',
   'warning.closed-loop':

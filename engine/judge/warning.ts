@@ -44,6 +44,8 @@ const WORDINGS: { [Kind in WarningKind]: (voice: Voice, values: WarningValues<Ki
     }) + andMore(voice, more),
   'shared-module': (voice, { arm, clients }) =>
     voice.say('warning.shared-module', { arm: voice.arm(arm), clients }),
+  'own-errors': (voice, { calls, message, ...place }) =>
+    voice.say('warning.own-errors', { arm: voice.armAt(place), calls, message: voice.verbatim(message) }),
   unpriced: (voice, { providers }) =>
     voice.say('warning.unpriced', { providers: voice.list(providers.map((name) => voice.verbatim(name))) }),
   'closed-loop': (voice) => voice.say('warning.closed-loop'),

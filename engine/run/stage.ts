@@ -34,6 +34,7 @@ export interface Stage {
   /** Whether nothing can ever happen again, which only the virtual clock can know. */
   isStill(): boolean;
   lag(): Lag | undefined;
+  ownErrors?(): OwnErrors | undefined;
 }
 
 /** How a stage tells the run what happens. */
@@ -49,6 +50,12 @@ export type StageFactory = (cell: Cell, streams: Streams, hooks: StageHooks) => 
 export interface Lag {
   worstMs: number;
   totalMs: number;
+}
+
+/** The calls that somebody else's client failed for a reason of its own, and its first message. */
+export interface OwnErrors {
+  calls: number;
+  message: string;
 }
 
 /** The cell's providers, in order. Each draws its own faults and times. */

@@ -31,6 +31,7 @@ export const warning = z.discriminatedUnion('kind', [
   kind('overload', z.object({ ...ofArms, excesses: z.array(excess) })),
   kind('initial-fill', z.object({ ...ofArms, excess, of: z.enum(['provider', 'limiter']), lastsMs: number })),
   kind('shared-module', z.object({ arm: text, clients: number })),
+  kind('own-errors', z.object({ ...ofArm, calls: number, message: text })),
   kind('unpriced', z.object({ providers: z.array(text) })),
   kind('closed-loop', z.object({})),
   kind(

@@ -1,13 +1,15 @@
-// What the providers sent for each job, to hold against the text that another client says it got.
+// What the providers sent for each job, to hold against the text or the error that another client gives.
 
-import { providersOn, type StageHooks } from '../../engine/run/stage.ts';
+import { type OwnErrors, providersOn, type StageHooks } from '../../engine/run/stage.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
+import type { Cause } from '../../lib/client/outcome.ts';
 import type { Clock } from '../../lib/time/clock.ts';
 import type { Streams } from '../../lib/time/random.ts';
 import type { Answer } from '../../mock-provider/answer.ts';
 import type { Exchange } from '../../mock-provider/exchange.ts';
 import type { Provider, ProviderHooks } from '../../mock-provider/provider.ts';
 import type { Script } from '../../mock-provider/script.ts';
+import { causeOfThrown, lineOfThrown } from './thrown.ts';
 
 /** Past the 10 minutes after which the SDKs give up on a request. */
 const LONGEST_OPEN_REQUEST_MS = 11 * 60_000;
@@ -20,6 +22,8 @@ export class Deliveries {
   hasUnmarked = false;
   private answers: Answer[] = [];
   private readonly exchanges = new Map<Script, Exchange[]>();
+  /** The calls whose latest error is the client's own, each with its first such message. */
+  private readonly ownMessages = new Map<Script, string>();
 
   /** The cell's providers, with every request to them noted here. */
   providersOn(cell: Cell, clock: Clock, streams: Streams, hooks: StageHooks): Provider[] {
@@ -52,10 +56,26 @@ export class Deliveries {
     );
   }
 
+  /** The cause of a client's error. No table has its message, so one that the provider does not explain is kept. */
+  failed(script: Script, thrown: unknown, date: number): Cause {
+    const cause = causeOfThrown(thrown, date);
+    const last = this.exchanges.get(script)?.at(-1);
+    const isOwn = !last || last.isInvalid || (cause.type === 'thrown' && isFaultless(last));
+    if (!isOwn) this.ownMessages.delete(script);
+    else if (!this.ownMessages.has(script)) this.ownMessages.set(script, lineOfThrown(thrown));
+    return cause;
+  }
+
+  ownErrors(): OwnErrors | undefined {
+    const [message] = this.ownMessages.values();
+    return message === undefined ? undefined : { calls: this.ownMessages.size, message };
+  }
+
   /** A provider may have sent it all, and the client still have stopped short or kept a broken attempt's text. */
   check(script: Script, text: string): void {
     const exchanges = this.exchanges.get(script) ?? [];
     this.exchanges.delete(script);
+    this.ownMessages.delete(script);
     for (const answer of this.answers) {
       const whole = answer.text(0, script.outputTokens);
       const isCut = text.trim().length < whole.length && whole.startsWith(text.trim());
@@ -87,6 +107,12 @@ function keepsBrokenText(text: string, whole: string, answer: Answer, exchanges:
     // One short word can be part of any label.
     return tokens === 1 ? before.endsWith(piece) : [before, ...rest].some((part) => part.includes(piece));
   });
+}
+
+/** The answer need not be over: a client may stumble on the first piece of a stream. */
+function isFaultless({ generation, status = 200 }: Exchange): boolean {
+  if (!generation?.isSound || status !== 200) return false;
+  return !generation.schedule.pause && generation.schedule.ending !== 'linger';
 }
 
 function isWhole({ generation, closedAt = Number.POSITIVE_INFINITY }: Exchange): boolean {

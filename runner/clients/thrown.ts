@@ -3,6 +3,7 @@ import { causeOfFetchError } from '../../lib/client/fetch-error.ts';
 import type { Cause } from '../../lib/client/outcome.ts';
 
 const DEEPEST_CAUSE = 5;
+const LONGEST_LINE = 300;
 
 /** The fields by which the three SDKs, and most wrappers of them, describe a failure. */
 interface Thrown {
@@ -40,6 +41,14 @@ export function causeOfThrown(thrown: unknown, date: number): Cause {
 /** The `ai` package passes an error event on as a plain object. */
 export function messageOfThrown(thrown: unknown): string {
   return String(Object(thrown).message ?? Object(thrown).error?.message ?? thrown);
+}
+
+/** The message as one short line of plain text, fit for a terminal and a manifest. */
+export function lineOfThrown(thrown: unknown): string {
+  const message = messageOfThrown(thrown) || String(thrown);
+  const line = message.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim();
+  const characters = [...line];
+  return characters.length > LONGEST_LINE ? `${characters.slice(0, LONGEST_LINE).join('')}…` : line;
 }
 
 function bodyOf(error: Thrown): unknown {

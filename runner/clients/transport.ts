@@ -9,7 +9,6 @@ import { type ScriptedRequest, scriptIdIn } from '../../mock-provider/script.ts'
 import { type Ask, type Connect, type Connection, DROPS_MESSAGES } from './client.ts';
 import type { Deliveries } from './deliveries.ts';
 import { ContractError } from './module.ts';
-import { causeOfThrown } from './thrown.ts';
 
 /** Tells apart the attempts of one job that are open at once, as in a hedge. It is taken out before sending. */
 const COPY = /\[copy \d+\]/;
@@ -89,7 +88,7 @@ class ForeignTransport {
         (error) => {
           isOver = true;
           if (error instanceof ContractError) reject(error);
-          else resolve(failure(causeOfThrown(error, clock.date()), shown));
+          else if (!stop.cause) resolve(failure(this.deliveries.failed(script, error, clock.date()), shown));
         },
       );
     });

@@ -33,5 +33,6 @@ export async function foreignStage(cell: Cell, streams: Streams, hooks: StageHoo
     transport: inProcess(cell, await loadCopies(cell, load), { origins, fetch, clock, deliveries }),
     carriesScripts: false,
     drive,
+    ownErrors: () => deliveries.ownErrors(),
   };
 }

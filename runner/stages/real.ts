@@ -57,6 +57,7 @@ export function realStage(signal?: AbortSignal): StageFactory {
       isCarrying: () => false,
       isStill: () => false,
       lag: () => lag,
+      ownErrors: () => deliveries.ownErrors(),
     };
   };
 }

@@ -15,6 +15,13 @@ test('each Arabic phrase has the values of its English, and no English sentence'
     expect([phrase, keysIn(ar[phrase])]).toEqual([phrase, keysIn(en[phrase])]);
 });
 
+test("a client's message stands apart in the Arabic, and is not read as a phrase", () => {
+  const values = { arm: 'a', point: {}, calls: 3, message: 'no {calls} left' };
+  expect(voiceIn('ar').warning(warningOf('own-errors', values, {}))).toMatch(
+    /^أخفق.*: \u2066no \{calls\} left\u2069$/,
+  );
+});
+
 test('a warning is worded from its values, and one of 0.1.0 from its kind', () => {
   const stored = warning.parse(JSON.parse(JSON.stringify(warningOf('few-runs', { runs: 3 }, {}))));
   expect(voiceIn('en').warning(stored)).toBe(stored.text);

@@ -10,7 +10,6 @@ import type { Clock, Timer } from '../../../lib/time/clock.ts';
 import type { Script, ScriptedRequest } from '../../../mock-provider/script.ts';
 import { DROPS_MESSAGES } from '../client.ts';
 import type { Deliveries } from '../deliveries.ts';
-import { causeOfThrown } from '../thrown.ts';
 import { Child } from './child.ts';
 
 const LONGEST_LINE = 16 * 2 ** 20;
@@ -128,7 +127,7 @@ export class CommandProcess {
       if (answer.text !== '') context.observer.text?.(answer.text, 1, clock.now());
       deliveries.check(script, answer.text);
       resolve({ kind: 'complete', text: answer.text });
-    } else resolve(failure(causeOfThrown(answer.error, clock.date())));
+    } else resolve(failure(deliveries.failed(script, answer.error, clock.date())));
   }
 
   private checkForHang(): void {

@@ -1,0 +1,19 @@
+import type { Warning, WarningValues } from '../../lib/results/manifest-warnings.ts';
+import type { RunId } from '../executor.ts';
+import type { RunResult } from '../run/run.ts';
+import type { Plan } from '../scenario/plan.ts';
+import { warningOf } from './warning.ts';
+
+/** One for each arm whose client failed calls by itself, over its runs at the first sweep point where it did. */
+export function ownErrorWarnings({ scenario }: Plan, runs: RunId[], results: RunResult[]): Warning[] {
+  const byArm = new Map<string, WarningValues<'own-errors'>>();
+  for (const [index, { cell }] of runs.entries()) {
+    const { ownErrors } = results[index] as RunResult;
+    if (!ownErrors) continue;
+    const { armName: arm, point } = cell;
+    const first = byArm.get(arm);
+    if (!first) byArm.set(arm, { arm, point, ...ownErrors });
+    else if (first.point === point) first.calls += ownErrors.calls;
+  }
+  return [...byArm.values()].map((values) => warningOf('own-errors', values, scenario.sweep));
+}
