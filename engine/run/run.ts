@@ -13,7 +13,6 @@ import type { WorkerContext } from '../../lib/work/lane.ts';
 import { type Host, Worker } from '../../lib/work/worker.ts';
 import type { Exchange } from '../../mock-provider/exchange.ts';
 import type { ProviderHooks } from '../../mock-provider/provider.ts';
-import { isSdk } from '../scenario/client-shape.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { Accounts, type Bill } from './accounts.ts';
 import { type AttemptFields, AttemptLog } from './attempt-log.ts';
@@ -149,11 +148,6 @@ class Run implements Host<Job> {
       .finally(() => signal?.removeEventListener('abort', interrupt));
     this.attemptLog?.flush(true);
 
-    const ownErrors = stage.ownErrors?.();
-    // A module may refuse every call on purpose. An SDK has no breaker or bulkhead to do so with.
-    if (ownErrors && isSdk(cell.arm.client) && this.requests === 0 && !stage.isCarrying())
-      throw new InputError(`the SDK sent no request to the provider. It threw: ${ownErrors.message}`);
-
     const circumstances = { cell, stoppedAt: this.stoppedAt as number, cutAt: this.cutAt };
     const { tallies } = this.maker;
     const classes = tallies
@@ -164,7 +158,7 @@ class Run implements Host<Job> {
       classes: classes.length > 0 ? Object.fromEntries(classes) : undefined,
       providers: this.accounts.byProvider(),
       lag: stage.lag(),
-      ownErrors,
+      ownErrors: stage.ownErrors?.(),
     };
   }
 

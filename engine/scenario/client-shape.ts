@@ -39,10 +39,6 @@ export function isModule(client: Client): boolean {
   return typeof client === 'string' && LOOKS_LIKE_A_PATH.test(client);
 }
 
-export function isSdk(client: Client): boolean {
-  return typeof client === 'string' && client !== 'builtin' && !isModule(client);
-}
-
 /** Another process has a clock of its own, which the bench cannot replace. */
 export function clocksOf(client: Client): ClockName[] {
   return typeof client === 'string' ? ['virtual', 'real'] : ['real'];

@@ -3,11 +3,14 @@ import { scratch } from '../../cli/testing/command.ts';
 import { evaluate } from '../../engine/evaluate.ts';
 import { serialExecutor } from '../../engine/executor.ts';
 import { foreignStage } from '../stages/foreign.ts';
-import { moduleWith, planArm, runArm } from './testing/arms.ts';
+import { moduleWith, planArm } from './testing/arms.ts';
 
 async function warningsOf(call, { retry, ...scenario } = {}) {
   const directory = scratch({ 'client.mjs': moduleWith(call, 'let calls = 0;') });
-  const plan = await planArm({ client: './client.mjs', retry }, { runs: 1, ...scenario }, directory);
+  return ownWarningsOf(await planArm({ client: './client.mjs', retry }, { runs: 1, ...scenario }, directory));
+}
+
+async function ownWarningsOf(plan) {
   const { warnings } = await evaluate(plan, serialExecutor(foreignStage));
   return warnings.filter(({ kind }) => kind === 'own-errors');
 }
@@ -45,10 +48,7 @@ test.each([
   expect(await warningsOf(call, scenario)).toEqual([]);
 });
 
-test('an SDK that sends nothing ends the run with its message, unless its request is on the way', async () => {
-  await expect(runArm({ client: 'anthropic', stream: false, maxTokens: 30_000 })).rejects.toThrow(
-    /sent no request.*Streaming is required/,
-  );
-  const hasty = { client: 'anthropic', clientOptions: { timeout: 10, maxRetries: 0 } };
-  expect(await runArm(hasty, { network: { latency: '5s' }, horizon: '1s' })).toMatchObject({ failed: 1 });
+test('an SDK that refuses its options gets the warning too', async () => {
+  const plan = await planArm({ client: 'anthropic', stream: false, maxTokens: 30_000 }, { runs: 1 });
+  expect(await ownWarningsOf(plan)).toMatchObject([{ text: expect.stringMatching(/Streaming is required/) }]);
 });
