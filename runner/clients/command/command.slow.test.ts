@@ -57,6 +57,8 @@ test.concurrent.each([
     { client, ...arm },
     {
       clock: 'real',
+      // Run 1 deals every job to one client, and the other's process might be ended before it has begun.
+      run: 2,
       directory,
       provider: { tokenDelay: '1ms' },
       providers: { main: { faults: [{ status: 503 }] }, spare: {} },
