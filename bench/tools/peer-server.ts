@@ -3,7 +3,6 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { print } from '../../cli/output.ts';
 import { CHAPTER_ANSWER } from '../../mock-provider/answer.ts';
 import { callOf, startServer } from './processes.ts';
 import { eventsOf, QUESTION } from './sockets.ts';
@@ -16,7 +15,8 @@ export function startPeer(peer: PeerServer): Promise<URL> {
 }
 
 export default async function servePeer(peer: PeerServer): Promise<never> {
-  print(await (peer.kind === 'bare' ? startBare(peer.body, peer.gapMs) : startAimock()));
+  const url = await (peer.kind === 'bare' ? startBare(peer.body, peer.gapMs) : startAimock());
+  process.stdout.write(`${url}\n`);
   return new Promise(() => {});
 }
 

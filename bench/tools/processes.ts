@@ -15,9 +15,11 @@ const PEAK_MEMORY = new URL('./peak-memory.js', import.meta.url).href;
 const CALL = fileURLToPath(new URL('./call.js', import.meta.url));
 
 const children = new Set<ChildProcess>();
-process.on('exit', () => {
+process.on('exit', stopChildren);
+
+export function stopChildren(): void {
   for (const child of children) child.kill();
-});
+}
 
 function start(args: string[]): ChildProcess {
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'pipe', 'pipe'] });
