@@ -1,4 +1,4 @@
-// Written by `npm run types` from library/index.ts. Do not edit.
+// Written by `npm run types` from index.ts. Do not edit.
 
 /** Why a call did not complete. */
 export type Cause =

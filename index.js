@@ -1,5 +1,5 @@
 import { load } from './runner/loader/load.js';
 
 export const { createClient, createFleet, runScenario, startMock, tune } = await load(
-  new URL('./library/index.ts', import.meta.url),
+  new URL('./index.ts', import.meta.url),
 );

@@ -7,8 +7,8 @@ import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { ROOT, scratch } from './cli/testing/command.ts';
 import { blocksOf } from './cli/testing/guide.ts';
+import { declarations } from './dev/types/declarations.ts';
 import { moduleWith } from './runner/clients/testing/arms.ts';
-import { declarations } from './types/declarations.ts';
 
 const run = promisify(execFile);
 const blocks = blocksOf('docs/library.md');

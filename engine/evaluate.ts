@@ -1,14 +1,14 @@
 // From a scenario's plan to its tables and verdicts. The command, the library and the browser all come here.
 
-import { comparisonRows, summaryRows } from '../lib/results/derived.ts';
-import type { Warning } from '../lib/results/manifest.ts';
-import type { ClaimRow, Row, RunTables } from '../lib/results/tables.ts';
 import { type Executor, type RunId, virtualRunsOf } from './executor.ts';
 import { judgeClaims } from './judge/claims.ts';
 import { type Check, checkExpectations } from './judge/expectations.ts';
 import { ownErrorWarnings } from './judge/own-errors.ts';
 import { planWarnings } from './judge/plan-warnings.ts';
 import { sampleWarnings } from './judge/samples.ts';
+import { comparisonRows, summaryRows } from './results/derived.ts';
+import type { Warning } from './results/manifest.ts';
+import type { ClaimRow, Row, RunTables } from './results/tables.ts';
 import type { RunResult } from './run/run.ts';
 import { baselineOf } from './scenario/baseline.ts';
 import type { Plan } from './scenario/plan.ts';

@@ -1,4 +1,4 @@
-import type { ClockName } from '../lib/results/tables.ts';
+import type { ClockName } from './results/tables.ts';
 import { type RunResult, runOnce } from './run/run.ts';
 import type { StageFactory } from './run/stage.ts';
 import type { Cell, Plan } from './scenario/plan.ts';

@@ -1,5 +1,5 @@
+import type { Claim } from '../engine/results/claim.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
-import type { Claim } from '../lib/results/claim.ts';
 import { backoff, CLIENTS, inArms } from './controls.ts';
 import { claimsOf } from './shared.ts';
 

@@ -1,5 +1,5 @@
+import type { LocalText } from '../engine/results/figure.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
-import type { LocalText } from '../lib/results/figure.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
 import { backoff, CLIENTS, inArms, jitter, obeyRetryAfter, SLOTS, TOKEN_SPEED } from './controls.ts';
 import { claimsOf, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';

@@ -1,5 +1,5 @@
+import type { ClaimSource } from '../engine/results/claim.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
-import type { ClaimSource } from '../lib/results/claim.ts';
 import agents from './agents.ts';
 import awsBackoff from './aws-backoff.ts';
 import brokenStream from './broken-stream.ts';

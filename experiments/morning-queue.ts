@@ -1,5 +1,5 @@
+import type { EnvelopeInput } from '../engine/envelope/envelope.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
-import type { EnvelopeInput } from '../lib/work/envelope.ts';
 import { SLOTS, TOKEN_SPEED, TRAFFIC } from './controls.ts';
 import { claimsOf, setUp } from './shared.ts';
 

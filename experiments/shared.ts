@@ -1,7 +1,7 @@
 // What several experiments say alike. Their Arabic, like all the experiments', was written by a language model.
 
+import type { ClaimSource } from '../engine/results/claim.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
-import type { ClaimSource } from '../lib/results/claim.ts';
 
 type Claims = NonNullable<ScenarioInput['claims']>;
 

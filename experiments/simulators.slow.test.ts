@@ -2,8 +2,8 @@
 
 import { mean } from 'simple-statistics';
 import { expect, test } from 'vitest';
+import { isAt } from '../engine/results/point.ts';
 import { planWith, runsOf } from '../engine/scenario/testing/scenarios.ts';
-import { isAt } from '../lib/results/point.ts';
 import { differenceFromMoments } from '../lib/stats/difference.ts';
 import { twoGroups } from '../lib/stats/groups.ts';
 import { summarize } from '../lib/stats/summary.ts';

@@ -2,8 +2,8 @@
 
 import { median } from 'simple-statistics';
 import { describe, expect, test } from 'vitest';
+import { incompleteShare, medianByWall } from '../engine/results/groups.ts';
 import { baselineOf } from '../engine/scenario/baseline.ts';
-import { incompleteShare, medianByWall } from '../lib/results/groups.ts';
 import { BUILT_INS } from './index.ts';
 import { runBuiltIn } from './testing/runs.ts';
 

@@ -2,15 +2,15 @@
 
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Size, type Theme, variantSuffix } from '../lib/results/figure.ts';
+import { type Size, type Theme, variantSuffix } from '../engine/results/figure.ts';
 import { writeWhole } from '../runner/folder/files.ts';
+import type { FigureSpec } from './figures/figures.ts';
 import { drawPdf } from './render/pdf.ts';
 import { drawPng } from './render/png.ts';
 import { onSlide, SLIDE_PIXELS } from './render/slide.ts';
 import { type Drawing, drawSvg } from './render/svg.ts';
-import type { FigureSpec } from './specs/figures.ts';
-import { withoutDirection } from './specs/text/direction.ts';
-import type { Wording } from './specs/wording/wording.ts';
+import { withoutDirection } from './text/direction.ts';
+import type { Wording } from './wording/wording.ts';
 
 export interface Look {
   theme: Theme;

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLAIMS_FILE, type Manifest } from '../lib/results/manifest.ts';
+import { CLAIMS_FILE, type Manifest } from '../engine/results/manifest.ts';
 import { readRuns } from '../runner/folder/runs.ts';
 import { readClaims, scanTable, tableFile } from '../runner/folder/tables.ts';
-import { type StyledArm, styleArms } from './specs/data/arms.ts';
-import { Experiment } from './specs/data/experiment.ts';
-import type { RowSource } from './specs/data/recorded-rows.ts';
+import { type StyledArm, styleArms } from './figures/data/arms.ts';
+import { Experiment } from './figures/data/experiment.ts';
+import type { RowSource } from './figures/data/recorded-rows.ts';
 
 /** The experiments of a result folder that have tables. */
 export async function readExperiments(

@@ -1,16 +1,16 @@
 // A result folder becomes figures and a page. Only the manifest and the tables are read, and neither is changed.
 
 import { join } from 'node:path';
-import { PAGE_FILES } from '../lib/results/manifest.ts';
+import { PAGE_FILES } from '../engine/results/manifest.ts';
 import { writeWhole } from '../runner/folder/files.ts';
 import { readManifest } from '../runner/folder/manifest.ts';
 import { drawFigure, type Look, saveFigure } from './figure-files.ts';
+import { figureSpecs } from './figures/figures.ts';
 import { figureBlock } from './page/figure.ts';
 import { type DrawnExperiment, pageOf } from './page/page.ts';
 import { readExperiments } from './read-folder.ts';
 import { textWidth } from './render/typeset.ts';
-import { figureSpecs } from './specs/figures.ts';
-import { type Language, Wording } from './specs/wording/wording.ts';
+import { type Language, Wording } from './wording/wording.ts';
 
 export type { Language, Look };
 

@@ -8,9 +8,9 @@ import type { Plan } from '../engine/scenario/plan.ts';
 import { check } from '../lib/input/check.ts';
 import { type ClockChoice, USUAL_CLOCKS } from './folder/new-manifest.ts';
 import { readResults } from './folder/read.ts';
-import { evaluateInMemory, withWarmPool } from './library/in-memory.ts';
 import { sourceGiven } from './scenario/find.ts';
 import { loadPlan } from './scenario/load.ts';
+import { evaluateInMemory, withWarmPool } from './suite/in-memory.ts';
 import { runSuite } from './suite/suite.ts';
 
 export const runOptions = z.strictObject({

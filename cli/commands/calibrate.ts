@@ -1,9 +1,9 @@
 import { availableParallelism, loadavg } from 'node:os';
 import type { Command } from 'commander';
-import { formatShare, formatValue } from '../../lib/results/format.ts';
-import { type Spread, TIMES, type TimeGap, TOLERANCE } from '../../runner/calibration/agreement.ts';
-import { type Calibration, type CaseResult, calibration } from '../../runner/calibration/calibration.ts';
-import { CHECKS } from '../../runner/calibration/cases.ts';
+import { formatShare, formatValue } from '../../engine/results/format.ts';
+import { type Spread, TIMES, type TimeGap, TOLERANCE } from '../../tools/calibrate/agreement.ts';
+import { type Calibration, type CaseResult, calibration } from '../../tools/calibrate/calibration.ts';
+import { CHECKS } from '../../tools/calibrate/cases.ts';
 import { wholeNumber } from '../arguments.ts';
 import { interruption, type JsonFlag, note, paint, print, printJson, table, warn } from '../output.ts';
 

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { THREE_ARMS } from '../../guard/testing/scenario.ts';
+import { THREE_ARMS } from '../../tools/compare/testing/scenario.ts';
 import { scratch, tidegauge } from '../testing/command.ts';
 
 describe('the command', () => {

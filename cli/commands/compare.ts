@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { compareFolders, type GuardOptions } from '../../guard/compare.ts';
-import { markdownFor } from '../../guard/markdown.ts';
-import { type GuardWords, TABLE_HEAD, wordsFor } from '../../guard/words.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import { compareFolders, type GuardOptions } from '../../tools/compare/compare.ts';
+import { markdownFor } from '../../tools/compare/markdown.ts';
+import { type GuardWords, TABLE_HEAD, wordsFor } from '../../tools/compare/words.ts';
 import { collect, share } from '../arguments.ts';
 import { EXIT, type JsonFlag, paint, plain, print, printJson, TONE_COLOURS, table, warn } from '../output.ts';
 

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { requestsOf } from '../../fit/testing/logs.ts';
+import { csv, EXPORTS, PRIVATE } from '../../runner/logs/testing/exports.ts';
+import { read } from '../../runner/logs/testing/files.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { readSource } from '../../runner/scenario/read.ts';
-import { csv, EXPORTS, PRIVATE } from '../../runner/trace/testing/exports.ts';
-import { read } from '../../runner/trace/testing/files.ts';
+import { requestsOf } from '../../tools/fit/testing/logs.ts';
 import { scratch, tidegauge } from '../testing/command.ts';
 
 const requests = requestsOf(60, 1, ({ index }) => ({ status: index === 0 ? 503 : 200 }));

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { CheckedMetric, IntervalEstimate } from '../../fit/check.ts';
-import { type Fit, type FitOptions, fit } from '../../fit/fit.ts';
-import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
-import { ROLES } from '../../runner/trace/formats.ts';
+import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
+import { ROLES } from '../../runner/logs/formats.ts';
+import type { CheckedMetric, IntervalEstimate } from '../../tools/fit/check.ts';
+import { type Fit, type FitOptions, fit } from '../../tools/fit/fit.ts';
 import { oneOf, wholeNumber } from '../arguments.ts';
 import { type JsonFlag, paint, plain, print, printJson, table, warn } from '../output.ts';
 

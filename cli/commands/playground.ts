@@ -1,11 +1,11 @@
 import { mkdir, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
+import { PLAYGROUND_FILE } from '../../engine/results/manifest.ts';
 import type { Source } from '../../engine/scenario/source.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { PLAYGROUND_FILE } from '../../lib/results/manifest.ts';
-import { obstacleTo } from '../../playground/simulation/obstacles.ts';
-import { writePlayground } from '../../playground/write.ts';
+import { obstacleTo } from '../../report/playground/simulation/obstacles.ts';
+import { writePlayground } from '../../report/playground/write.ts';
 import type { Language } from '../../report/report.ts';
 import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';

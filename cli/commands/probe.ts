@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { InputError } from '../../lib/input/errors.ts';
-import { clientNamed, type ProbeOptions, probeClient, probeCommand } from '../../probe/probe.ts';
-import { type CaseVerdict, hasFailed } from '../../probe/verdict.ts';
 import { CLIENT_NAMES } from '../../runner/clients/choice.ts';
 import { dummyKeys } from '../../runner/clients/command/environment.ts';
+import { clientNamed, type ProbeOptions, probeClient, probeCommand } from '../../tools/probe/probe.ts';
+import { type CaseVerdict, hasFailed } from '../../tools/probe/verdict.ts';
 import { collect, durationMs } from '../arguments.ts';
 import { EXIT, interruption, type JsonFlag, note, paint, plain, print, printJson } from '../output.ts';
 

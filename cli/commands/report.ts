@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { SIZES, THEMES, variantSuffix } from '../../lib/results/figure.ts';
-import { unfinishedNotice } from '../../lib/results/manifest.ts';
+import { SIZES, THEMES, variantSuffix } from '../../engine/results/figure.ts';
+import { unfinishedNotice } from '../../engine/results/manifest.ts';
 import { type Language, type Look, writeReport } from '../../report/report.ts';
 import { readManifest } from '../../runner/folder/manifest.ts';
 import { oneOf } from '../arguments.ts';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import { PLAYGROUND_FILE } from '../../engine/results/manifest.ts';
 import { LIMITS } from '../../engine/scenario/limits.ts';
 import { parseSetting } from '../../engine/scenario/paths.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
-import { PLAYGROUND_FILE } from '../../lib/results/manifest.ts';
 import { type ClockChoice, USUAL_CLOCKS } from '../../runner/folder/new-manifest.ts';
 import { newFolder } from '../../runner/folder/open.ts';
 import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
@@ -85,7 +85,7 @@ async function plansOf(names: string[], { runs, seed, set = [], clock }: Flags):
 }
 
 async function addPlayground(dir: string, plans: Plan[]): Promise<void> {
-  const { writePlayground } = await import('../../playground/write.ts');
+  const { writePlayground } = await import('../../report/playground/write.ts');
   const sources = plans.map(({ source }) => source);
   await writePlayground(join(dir, PLAYGROUND_FILE), sources, 'en');
 }

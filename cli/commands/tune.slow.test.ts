@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { GATE } from '../../tune/testing/search.ts';
+import { GATE } from '../../tools/tune/testing/search.ts';
 import { scratch, tidegauge } from '../testing/command.ts';
 import { csv } from '../testing/folders.ts';
 

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { SingleBar } from 'cli-progress';
 import type { Command } from 'commander';
+import { formatNumber } from '../../engine/results/format.ts';
 import { parseSetting } from '../../engine/scenario/paths.ts';
-import { formatNumber } from '../../lib/results/format.ts';
 import { newFolder } from '../../runner/folder/open.ts';
 import { findSource } from '../../runner/scenario/find.ts';
 import { Pool } from '../../runner/suite/pool.ts';
-import { FILES, tuneInFolder } from '../../tune/folder.ts';
-import { loadProblem } from '../../tune/load.ts';
-import type { TuneResult } from '../../tune/result.ts';
-import { budgetFor } from '../../tune/tune.ts';
-import { describeVary, type TextTable, wordsFor } from '../../tune/words.ts';
+import { FILES, tuneInFolder } from '../../tools/tune/folder.ts';
+import { loadProblem } from '../../tools/tune/load.ts';
+import type { TuneResult } from '../../tools/tune/result.ts';
+import { budgetFor } from '../../tools/tune/tune.ts';
+import { describeVary, type TextTable, wordsFor } from '../../tools/tune/words.ts';
 import { collect, earlierResults, wholeNumber } from '../arguments.ts';
 import {
   EXIT,

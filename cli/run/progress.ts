@@ -1,7 +1,7 @@
 import { SingleBar } from 'cli-progress';
-import { formatValue } from '../../lib/results/format.ts';
-import { isNote, type Warning } from '../../lib/results/manifest-warnings.ts';
-import type { ClockName } from '../../lib/results/tables.ts';
+import { formatValue } from '../../engine/results/format.ts';
+import { isNote, type Warning } from '../../engine/results/manifest-warnings.ts';
+import type { ClockName } from '../../engine/results/tables.ts';
 import type { Progress } from '../../runner/suite/suite.ts';
 import { note, warn } from '../output.ts';
 import { BAR_STYLE } from '../progress-bar.ts';

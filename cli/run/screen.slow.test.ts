@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { evaluate } from '../../engine/evaluate.ts';
 import { findingOf } from '../../engine/judge/finding.ts';
+import { formatShare } from '../../engine/results/format.ts';
+import { groupRows } from '../../engine/results/groups.ts';
 import { inMemory, planWith } from '../../engine/scenario/testing/scenarios.ts';
-import { formatShare } from '../../lib/results/format.ts';
-import { groupRows } from '../../lib/results/groups.ts';
 import { Streams } from '../../lib/time/random.ts';
-import { plainVoice, wordFinding } from '../../report/specs/wording/finding.ts';
+import { plainVoice, wordFinding } from '../../report/wording/finding.ts';
 import { briefly } from './screen.ts';
 
 const ARMS = [

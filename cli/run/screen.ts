@@ -3,18 +3,13 @@
 import { isQualified } from '../../engine/judge/expectations.ts';
 import { type ExperimentResult, findingOf } from '../../engine/judge/finding.ts';
 import { ONE_POINT } from '../../engine/judge/finding-work.ts';
-import type { Finding, Statement } from '../../lib/results/finding.ts';
-import { formatShare } from '../../lib/results/format.ts';
-import { needsSaying } from '../../lib/results/manifest.ts';
-import { isNote, type Warning } from '../../lib/results/manifest-warnings.ts';
-import { METRICS } from '../../lib/results/metrics.ts';
-import { wrap } from '../../report/specs/text/wrap.ts';
-import {
-  type FindingVoice,
-  plainVoice,
-  timesAsLong,
-  wordFinding,
-} from '../../report/specs/wording/finding.ts';
+import type { Finding, Statement } from '../../engine/results/finding.ts';
+import { formatShare } from '../../engine/results/format.ts';
+import { needsSaying } from '../../engine/results/manifest.ts';
+import { isNote, type Warning } from '../../engine/results/manifest-warnings.ts';
+import { METRICS } from '../../engine/results/metrics.ts';
+import { wrap } from '../../report/text/wrap.ts';
+import { type FindingVoice, plainVoice, timesAsLong, wordFinding } from '../../report/wording/finding.ts';
 import { paint, plain } from '../output.ts';
 
 const COLUMNS = 80;

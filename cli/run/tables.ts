@@ -1,16 +1,16 @@
 // The tables of one experiment in the terminal. The CSV files have the rest.
 
 import type { ExperimentResult } from '../../engine/judge/finding.ts';
-import type { Claim } from '../../lib/results/claim.ts';
-import { formatClaimed, isYesOrNo } from '../../lib/results/claim-value.ts';
-import { verdictIn } from '../../lib/results/derived.ts';
-import { formatShare, formatValue } from '../../lib/results/format.ts';
-import { groupRows, hasKey, mainClockOf } from '../../lib/results/groups.ts';
-import { METRICS, type Metric } from '../../lib/results/metrics.ts';
-import { type Sweep, spellValue } from '../../lib/results/point.ts';
-import type { RowKey } from '../../lib/results/tables.ts';
-import { comparedMetrics, sharesToShow } from '../../lib/results/watched.ts';
-import { plainVoice } from '../../report/specs/wording/finding.ts';
+import type { Claim } from '../../engine/results/claim.ts';
+import { formatClaimed, isYesOrNo } from '../../engine/results/claim-value.ts';
+import { verdictIn } from '../../engine/results/derived.ts';
+import { formatShare, formatValue } from '../../engine/results/format.ts';
+import { groupRows, hasKey, mainClockOf } from '../../engine/results/groups.ts';
+import { METRICS, type Metric } from '../../engine/results/metrics.ts';
+import { type Sweep, spellValue } from '../../engine/results/point.ts';
+import type { RowKey } from '../../engine/results/tables.ts';
+import { comparedMetrics, sharesToShow } from '../../engine/results/watched.ts';
+import { plainVoice } from '../../report/wording/finding.ts';
 import { paint, plain, table } from '../output.ts';
 
 const MOST_ROWS = 24;

@@ -1,7 +1,7 @@
 import { InputError } from '../../lib/input/errors.ts';
-import { changesBetween, describeChange } from '../../lib/results/differences.ts';
-import { METRIC_NAMES, type Metrics } from '../../lib/results/metrics.ts';
-import { laterColumnsOf, type Row } from '../../lib/results/tables.ts';
+import { changesBetween, describeChange } from '../results/differences.ts';
+import { METRIC_NAMES, type Metrics } from '../results/metrics.ts';
+import { laterColumnsOf, type Row } from '../results/tables.ts';
 import type { AttemptFields } from '../run/attempt-log.ts';
 import { type Recorder, runOnce } from '../run/run.ts';
 import type { StageFactory } from '../run/stage.ts';

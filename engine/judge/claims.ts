@@ -1,12 +1,12 @@
 // A verdict for each claim: the evidence at the stated parameters first, then at any others that were run.
 
-import type { Claim } from '../../lib/results/claim.ts';
-import { unitOf } from '../../lib/results/claim-value.ts';
-import { tidy } from '../../lib/results/derived.ts';
-import { textIn } from '../../lib/results/figure-text.ts';
-import { groupRows, keyOf, mainClockOf } from '../../lib/results/groups.ts';
-import { type Point, pointsOf } from '../../lib/results/point.ts';
-import type { ClaimRow, ClockName, Row, RunTables } from '../../lib/results/tables.ts';
+import type { Claim } from '../results/claim.ts';
+import { unitOf } from '../results/claim-value.ts';
+import { tidy } from '../results/derived.ts';
+import { textIn } from '../results/figure-text.ts';
+import { groupRows, keyOf, mainClockOf } from '../results/groups.ts';
+import { type Point, pointsOf } from '../results/point.ts';
+import type { ClaimRow, ClockName, Row, RunTables } from '../results/tables.ts';
 import { valueAt } from '../scenario/paths.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { concerns, departuresIn, spell } from './departures.ts';

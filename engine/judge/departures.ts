@@ -1,8 +1,8 @@
 // How the parameters of a run differ from those at which a claim was made.
 
-import type { Claim } from '../../lib/results/claim.ts';
-import { changesBetween } from '../../lib/results/differences.ts';
-import { describePoint, type Point, type SweptValue, tableValue } from '../../lib/results/point.ts';
+import type { Claim } from '../results/claim.ts';
+import { changesBetween } from '../results/differences.ts';
+import { describePoint, type Point, type SweptValue, tableValue } from '../results/point.ts';
 import { overlaps, valueAt } from '../scenario/paths.ts';
 import { type Plan, resolve } from '../scenario/plan.ts';
 import { type Scenario, scenarioSchema } from '../scenario/schema.ts';

@@ -1,10 +1,10 @@
 // Whether one set of runs bears a claim out. `docs/claims.md` states the rule.
 
-import type { Claim } from '../../lib/results/claim.ts';
-import { METRICS } from '../../lib/results/metrics.ts';
-import type { ClockName } from '../../lib/results/tables.ts';
 import { type Difference, differenceFromMoments, judgeFamily, MIN_RUNS } from '../../lib/stats/difference.ts';
 import { summarize, usualRange } from '../../lib/stats/summary.ts';
+import type { Claim } from '../results/claim.ts';
+import { METRICS } from '../results/metrics.ts';
+import type { ClockName } from '../results/tables.ts';
 
 /** What loopback and late timers add to a published time. */
 const SLACK = { share: 0.1, ms: 5 };

@@ -1,8 +1,8 @@
-import { groupRows, incompleteShare } from '../../lib/results/groups.ts';
-import { METRICS, type Metric } from '../../lib/results/metrics.ts';
-import { isAt, type Point } from '../../lib/results/point.ts';
-import type { ClockName, Row, RunTables } from '../../lib/results/tables.ts';
 import { summarize } from '../../lib/stats/summary.ts';
+import { groupRows, incompleteShare } from '../results/groups.ts';
+import { METRICS, type Metric } from '../results/metrics.ts';
+import { isAt, type Point } from '../results/point.ts';
+import type { ClockName, Row, RunTables } from '../results/tables.ts';
 import type { Statistic } from '../scenario/expectation.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { ONE_POINT } from './finding-work.ts';

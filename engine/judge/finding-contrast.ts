@@ -1,10 +1,10 @@
 // The part of a finding that sets an arm against the baseline, at every sweep point.
 
-import type { ArmDifference, Statement } from '../../lib/results/finding.ts';
-import { degradedShare, type Group, incompleteShare, keyOf, valuesOf } from '../../lib/results/groups.ts';
-import { METRICS, type Metric, type MetricInfo } from '../../lib/results/metrics.ts';
-import type { Row, RowKey } from '../../lib/results/tables.ts';
 import { summarize } from '../../lib/stats/summary.ts';
+import type { ArmDifference, Statement } from '../results/finding.ts';
+import { degradedShare, type Group, incompleteShare, keyOf, valuesOf } from '../results/groups.ts';
+import { METRICS, type Metric, type MetricInfo } from '../results/metrics.ts';
+import type { Row, RowKey } from '../results/tables.ts';
 import { jobsIn, largest, ONE_POINT } from './finding-work.ts';
 
 type Compared = Row<'comparison'>;

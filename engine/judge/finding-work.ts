@@ -1,6 +1,6 @@
 // What became of the work: the part of a finding that comes before any speed.
 
-import type { Shares, Shortfall, Statement } from '../../lib/results/finding.ts';
+import type { Shares, Shortfall, Statement } from '../results/finding.ts';
 import {
   degradedShare,
   type Group,
@@ -9,8 +9,8 @@ import {
   keyOf,
   mainClockOf,
   pooledShare,
-} from '../../lib/results/groups.ts';
-import type { Row, RunTables } from '../../lib/results/tables.ts';
+} from '../results/groups.ts';
+import type { Row, RunTables } from '../results/tables.ts';
 
 type Runs = Group<Row<'runs'>>;
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { plainVoice, wordFinding } from '../../report/specs/wording/finding.ts';
+import { plainVoice, wordFinding } from '../../report/wording/finding.ts';
 import { evaluate } from '../evaluate.ts';
 import { inMemory, planWith } from '../scenario/testing/scenarios.ts';
 import { findingOf } from './finding.ts';

@@ -1,16 +1,16 @@
 // An experiment's one answer, wherever it is read. Unfinished work comes before speed.
 
-import type { Finding, Statement } from '../../lib/results/finding.ts';
-import { type Group, groupRows, mainClockOf, valuesOf } from '../../lib/results/groups.ts';
-import type { ExperimentRecord } from '../../lib/results/manifest.ts';
-import { isOfLoad } from '../../lib/results/manifest-warnings.ts';
-import type { Metric } from '../../lib/results/metrics.ts';
-import { tableValue } from '../../lib/results/point.ts';
-import type { Row } from '../../lib/results/tables.ts';
-import { watchedMetrics } from '../../lib/results/watched.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import { summarize } from '../../lib/stats/summary.ts';
 import type { Evaluation } from '../evaluate.ts';
+import type { Finding, Statement } from '../results/finding.ts';
+import { type Group, groupRows, mainClockOf, valuesOf } from '../results/groups.ts';
+import type { ExperimentRecord } from '../results/manifest.ts';
+import { isOfLoad } from '../results/manifest-warnings.ts';
+import type { Metric } from '../results/metrics.ts';
+import { tableValue } from '../results/point.ts';
+import type { Row } from '../results/tables.ts';
+import { watchedMetrics } from '../results/watched.ts';
 import { isQualified } from './expectations.ts';
 import { contrastStatements, RESERVE_METRICS, WORK_METRICS } from './finding-contrast.ts';
 import { ONE_POINT, workStatements } from './finding-work.ts';

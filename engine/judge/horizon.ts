@@ -1,6 +1,6 @@
-import { groupRows, pooledShare, valuesOf } from '../../lib/results/groups.ts';
-import type { WarningValues } from '../../lib/results/manifest-warnings.ts';
-import type { Row } from '../../lib/results/tables.ts';
+import { groupRows, pooledShare, valuesOf } from '../results/groups.ts';
+import type { WarningValues } from '../results/manifest-warnings.ts';
+import type { Row } from '../results/tables.ts';
 
 /** The arm and sweep point at which the horizon left the most work open, if it cut any run. */
 export function horizonCut(runs: readonly Row<'runs'>[]): WarningValues<'horizon'> | undefined {

@@ -9,10 +9,10 @@ import {
   type Rates,
 } from '../../lib/limits/rate-limits.ts';
 import { MINUTE_MS } from '../../lib/limits/rate-window.ts';
-import type { Excess } from '../../lib/results/manifest-warnings.ts';
 import { Streams } from '../../lib/time/random.ts';
 import { meanGenerationMs } from '../../mock-provider/pace.ts';
 import type { ProviderSettings } from '../../mock-provider/settings.ts';
+import type { Excess } from '../results/manifest-warnings.ts';
 import { arrivalsOf } from '../run/arrivals.ts';
 import { expectedJobs, type WorkClass } from '../scenario/classes.ts';
 import type { Cell } from '../scenario/plan.ts';

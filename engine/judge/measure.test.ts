@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatValue } from '../../lib/results/format.ts';
+import { formatValue } from '../results/format.ts';
 import { planWith, refusal } from '../scenario/testing/scenarios.ts';
 import { measureExpectation } from './measure.ts';
 

@@ -1,7 +1,7 @@
-import { tidy } from '../../lib/results/derived.ts';
-import { valuesOf } from '../../lib/results/groups.ts';
-import { METRICS, type Metrics } from '../../lib/results/metrics.ts';
 import { summarize } from '../../lib/stats/summary.ts';
+import { tidy } from '../results/derived.ts';
+import { valuesOf } from '../results/groups.ts';
+import { METRICS, type Metrics } from '../results/metrics.ts';
 import { boundValue, type Expectation, type Statistic } from '../scenario/expectation.ts';
 
 export interface Measurement {

@@ -1,5 +1,5 @@
-import type { Excess, Warning } from '../../lib/results/manifest-warnings.ts';
-import type { Point } from '../../lib/results/point.ts';
+import type { Excess, Warning } from '../results/manifest-warnings.ts';
+import type { Point } from '../results/point.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { excessesIn, type LoadExcess } from './load.ts';
 import { warningOf } from './warning.ts';

@@ -1,5 +1,5 @@
-import type { Warning, WarningValues } from '../../lib/results/manifest-warnings.ts';
 import type { RunId } from '../executor.ts';
+import type { Warning, WarningValues } from '../results/manifest-warnings.ts';
 import type { RunResult } from '../run/run.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { warningOf } from './warning.ts';

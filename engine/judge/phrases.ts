@@ -1,4 +1,4 @@
-// The English of warnings and expectations. Their Arabic is in report/specs/wording/warning-ar.ts.
+// The English of warnings and expectations. Their Arabic is in report/wording/warning-ar.ts.
 
 export const JUDGE_PHRASES = {
   comma: ', ',

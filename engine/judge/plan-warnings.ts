@@ -1,6 +1,6 @@
 // What can be said of a scenario before anything runs.
 
-import type { Warning } from '../../lib/results/manifest-warnings.ts';
+import type { Warning } from '../results/manifest-warnings.ts';
 import { isModule } from '../scenario/client-shape.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { routedProviders } from './load.ts';

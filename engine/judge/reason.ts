@@ -1,9 +1,9 @@
 // A verdict's reason, in words.
 
-import type { Claim } from '../../lib/results/claim.ts';
-import { formatClaimed, isYesOrNo } from '../../lib/results/claim-value.ts';
-import type { ClockName } from '../../lib/results/tables.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
+import type { Claim } from '../results/claim.ts';
+import { formatClaimed, isYesOrNo } from '../results/claim-value.ts';
+import type { ClockName } from '../results/tables.ts';
 import type { Evidence } from './evidence.ts';
 import { describeBounds } from './expectations.ts';
 

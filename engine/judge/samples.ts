@@ -1,13 +1,13 @@
 // Warnings that the runs cannot bear the weight that a reader would put on them.
 
-import { type Group, groupRows, mainClockOf, valuesOf } from '../../lib/results/groups.ts';
-import type { Warning } from '../../lib/results/manifest.ts';
-import type { Metric } from '../../lib/results/metrics.ts';
-import type { Row } from '../../lib/results/tables.ts';
-import { watchedMetrics } from '../../lib/results/watched.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import { twoGroups } from '../../lib/stats/groups.ts';
 import { summarize } from '../../lib/stats/summary.ts';
+import { type Group, groupRows, mainClockOf, valuesOf } from '../results/groups.ts';
+import type { Warning } from '../results/manifest.ts';
+import type { Metric } from '../results/metrics.ts';
+import type { Row } from '../results/tables.ts';
+import { watchedMetrics } from '../results/watched.ts';
 import type { Plan } from '../scenario/plan.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { horizonCut } from './horizon.ts';

@@ -1,7 +1,7 @@
-import { formatNumber, formatShare, formatValue } from '../../lib/results/format.ts';
-import type { Metric, Unit } from '../../lib/results/metrics.ts';
-import { describePoint, type Point, type Sweep } from '../../lib/results/point.ts';
-import type { ClockName } from '../../lib/results/tables.ts';
+import { formatNumber, formatShare, formatValue } from '../results/format.ts';
+import type { Metric, Unit } from '../results/metrics.ts';
+import { describePoint, type Point, type Sweep } from '../results/point.ts';
+import type { ClockName } from '../results/tables.ts';
 import { formatSpan } from '../scenario/trace.ts';
 import type { JudgePhrase } from './phrases.ts';
 

@@ -1,7 +1,7 @@
-import type { Excess, Warning, WarningKind, WarningValues } from '../../lib/results/manifest-warnings.ts';
-import { METRICS } from '../../lib/results/metrics.ts';
-import type { Point, Sweep } from '../../lib/results/point.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
+import type { Excess, Warning, WarningKind, WarningValues } from '../results/manifest-warnings.ts';
+import { METRICS } from '../results/metrics.ts';
+import type { Point, Sweep } from '../results/point.ts';
 import { JUDGE_PHRASES } from './phrases.ts';
 import { Voice } from './voice.ts';
 

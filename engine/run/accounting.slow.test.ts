@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Streams } from '../../lib/time/random.ts';
 import { VirtualClock } from '../../lib/time/virtual-clock.ts';
-import { Worker } from '../../lib/work/worker.ts';
+import { Worker } from '../envelope/worker.ts';
 import { arrivalsOf } from './arrivals.ts';
 import { anyEnvelope, fullEnvelope, policies, scenario } from './testing/random-work.ts';
 import { runWork } from './testing/work.ts';

@@ -1,5 +1,5 @@
-import type { Fields } from '../../lib/results/tables.ts';
 import { Ledger } from '../../mock-provider/ledger.ts';
+import type { Fields } from '../results/tables.ts';
 import type { NamedProvider } from '../scenario/providers.ts';
 import type { StepScript } from './step-script.ts';
 

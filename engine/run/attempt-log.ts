@@ -3,10 +3,10 @@
 
 import type { Attempt, AttemptObserver, Wait } from '../../lib/client/call.ts';
 import { causeOf, nameCause, type Outcome } from '../../lib/client/outcome.ts';
-import type { Fields } from '../../lib/results/tables.ts';
 import type { Clock } from '../../lib/time/clock.ts';
-import type { Ending, Item } from '../../lib/work/item.ts';
 import type { Exchange } from '../../mock-provider/exchange.ts';
+import type { Ending, Item } from '../envelope/item.ts';
+import type { Fields } from '../results/tables.ts';
 import type { StepScript } from './step-script.ts';
 import { roundMs } from './tally.ts';
 

@@ -1,7 +1,7 @@
-// The envelope with the real client and the mock. lib/work has the tests of its timing.
+// The envelope with the real client and the mock. engine/envelope has the tests of its timing.
 
 import { describe, expect, test } from 'vitest';
-import { full, QUEUE, RETRY } from '../../lib/work/testing/envelopes.ts';
+import { full, QUEUE, RETRY } from '../envelope/testing/envelopes.ts';
 import { runWork } from './testing/work.ts';
 
 const TWO_STEPS = [{ name: 'book', sideEffect: true }, { name: 'confirm' }];

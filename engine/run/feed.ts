@@ -1,6 +1,6 @@
 import type { Clock, Timer } from '../../lib/time/clock.ts';
 import type { Streams } from '../../lib/time/random.ts';
-import type { Ending } from '../../lib/work/item.ts';
+import type { Ending } from '../envelope/item.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { type Arrivals, arrivalsOf } from './arrivals.ts';
 import type { Job } from './job.ts';

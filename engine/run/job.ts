@@ -1,7 +1,7 @@
 import type { Attempt, AttemptObserver, Observer, Wait } from '../../lib/client/call.ts';
 import { causeOf, type Outcome } from '../../lib/client/outcome.ts';
 import type { Random, Streams } from '../../lib/time/random.ts';
-import type { Item, Step } from '../../lib/work/item.ts';
+import type { Item, Step } from '../envelope/item.ts';
 import type { AttemptLog, JobLog } from './attempt-log.ts';
 import type { StepScript } from './step-script.ts';
 import type { Tally } from './tally.ts';

@@ -2,8 +2,8 @@
 // the arrivals: neither takes the word of the code under test.
 
 import { quantileSorted } from 'simple-statistics';
-import { errorRateOf, type Metrics } from '../../lib/results/metrics.ts';
 import type { Ledger } from '../../mock-provider/ledger.ts';
+import { errorRateOf, type Metrics } from '../results/metrics.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { billOf } from './accounts.ts';
 import { Counts, roundMs, type Tally } from './tally.ts';

@@ -1,5 +1,5 @@
 // The ways in which a run cannot end: it retries for ever, waits for what cannot come, or fills the memory.
-import type { Worker } from '../../lib/work/worker.ts';
+import type { Worker } from '../envelope/worker.ts';
 import { count, LIMITS } from '../scenario/limits.ts';
 import type { Job } from './job.ts';
 import type { StepScript } from './step-script.ts';

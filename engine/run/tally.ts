@@ -1,8 +1,8 @@
 // Counts what happens to the jobs.
 
 import { causeOf, type Outcome } from '../../lib/client/outcome.ts';
-import type { Ending, Item } from '../../lib/work/item.ts';
 import { Ledger } from '../../mock-provider/ledger.ts';
+import type { Ending, Item } from '../envelope/item.ts';
 import type { WorkClass } from '../scenario/classes.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import type { StepScript } from './step-script.ts';

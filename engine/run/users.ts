@@ -3,7 +3,7 @@
 import type { Clock, Timer } from '../../lib/time/clock.ts';
 import { draw, meanOf } from '../../lib/time/distribution.ts';
 import type { Random, Streams } from '../../lib/time/random.ts';
-import type { Ending } from '../../lib/work/item.ts';
+import type { Ending } from '../envelope/item.ts';
 import type { WorkClass } from '../scenario/classes.ts';
 import { LIMITS } from '../scenario/limits.ts';
 import type { Cell } from '../scenario/plan.ts';

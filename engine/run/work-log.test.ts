@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { full, QUEUE, RETRY, without } from '../../lib/work/testing/envelopes.ts';
+import { full, QUEUE, RETRY, without } from '../envelope/testing/envelopes.ts';
 import { runWork } from './testing/work.ts';
 
 const REFUSING = { faults: [{ status: 429 }] };

@@ -1,10 +1,10 @@
 // Where each accepted job is over time, for pending.csv and items.csv.
 
-import type { Fields } from '../../lib/results/tables.ts';
 import type { Clock } from '../../lib/time/clock.ts';
-import { type Envelope, locationOf, visiblePending } from '../../lib/work/envelope.ts';
-import type { Ending, Place } from '../../lib/work/item.ts';
-import type { OpenItem } from '../../lib/work/worker.ts';
+import { type Envelope, locationOf, visiblePending } from '../envelope/envelope.ts';
+import type { Ending, Place } from '../envelope/item.ts';
+import type { OpenItem } from '../envelope/worker.ts';
+import type { Fields } from '../results/tables.ts';
 import type { Job } from './job.ts';
 import { roundMs } from './tally.ts';
 

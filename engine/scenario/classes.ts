@@ -1,7 +1,7 @@
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { formatValue } from '../../lib/results/format.ts';
 import { type Distribution, meanOf } from '../../lib/time/distribution.ts';
+import { formatValue } from '../results/format.ts';
 import { count, LIMITS } from './limits.ts';
 import type { Loader } from './loader.ts';
 import type { Scenario } from './schema.ts';

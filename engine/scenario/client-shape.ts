@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { ClockName } from '../../lib/results/tables.ts';
 import { duration, positiveDuration } from '../../lib/time/duration.ts';
+import type { ClockName } from '../results/tables.ts';
 
 const command = z.strictObject({
   command: z

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { localText } from '../../lib/results/figure.ts';
-import { sweptValue } from '../../lib/results/point.ts';
+import { localText } from '../results/figure.ts';
+import { sweptValue } from '../results/point.ts';
 
 const path = z.string().min(1);
 

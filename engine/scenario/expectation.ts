@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { metricName } from '../../lib/results/claim.ts';
-import type { Unit } from '../../lib/results/metrics.ts';
-import { sweepPoint, tableValue } from '../../lib/results/point.ts';
+import { metricName } from '../results/claim.ts';
+import type { Unit } from '../results/metrics.ts';
+import { sweepPoint, tableValue } from '../results/point.ts';
 
 const bound = z
   .union([z.number(), z.string()])

@@ -3,9 +3,9 @@
 import * as z from 'zod';
 import { check, type Locate } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
-import type { ExperimentRecord } from '../../lib/results/manifest.ts';
-import { type Point, tableValue } from '../../lib/results/point.ts';
 import { type ProviderSettings, providerKeys, providerSettings } from '../../mock-provider/settings.ts';
+import type { ExperimentRecord } from '../results/manifest.ts';
+import { type Point, tableValue } from '../results/point.ts';
 import { checkArm, checkFaultModels } from './arm-checks.ts';
 import { baselineOf } from './baseline.ts';
 import { checkWarmup, classesOf, type WorkClass, withDeadline } from './classes.ts';

@@ -2,9 +2,9 @@
 
 import type { Locate, Path } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
-import type { Claim } from '../../lib/results/claim.ts';
-import { METRICS, type MetricInfo } from '../../lib/results/metrics.ts';
-import { type Point, tableValue } from '../../lib/results/point.ts';
+import type { Claim } from '../results/claim.ts';
+import { METRICS, type MetricInfo } from '../results/metrics.ts';
+import { type Point, tableValue } from '../results/point.ts';
 import { boundValue, type Expectation } from './expectation.ts';
 import type { Scenario } from './schema.ts';
 import { usualFigures } from './usual-figures.ts';

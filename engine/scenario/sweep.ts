@@ -1,6 +1,6 @@
 import { dotted, type Locate } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
-import { countPoints, type Point, type Sweep, tableValue } from '../../lib/results/point.ts';
+import { countPoints, type Point, type Sweep, tableValue } from '../results/point.ts';
 import { count, LIMITS } from './limits.ts';
 import { overlaps, withValueAt } from './paths.ts';
 import type { Source } from './source.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { formatNumber, formatValue } from '../../lib/results/format.ts';
+import { formatNumber, formatValue } from '../results/format.ts';
 
 const column = z.string().trim().min(1);
 

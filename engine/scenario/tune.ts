@@ -1,7 +1,7 @@
 // The `tune` block of a scenario. Only the search reads it.
 
 import * as z from 'zod';
-import { sweptValue } from '../../lib/results/point.ts';
+import { sweptValue } from '../results/point.ts';
 
 const MOST_VARIED = 12;
 const MOST_CHOICES = 1000;

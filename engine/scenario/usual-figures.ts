@@ -1,5 +1,5 @@
-import type { Figure } from '../../lib/results/figure.ts';
-import { USUAL_METRICS } from '../../lib/results/watched.ts';
+import type { Figure } from '../results/figure.ts';
+import { USUAL_METRICS } from '../results/watched.ts';
 import type { Scenario } from './schema.ts';
 
 export function hasEnvelope({ arms }: Pick<Scenario, 'arms'>): boolean {

@@ -2,8 +2,8 @@
 
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { full, RETRY } from '../../engine/envelope/testing/envelopes.ts';
 import { planWith, runsOf } from '../../engine/scenario/testing/scenarios.ts';
-import { full, RETRY } from '../work/testing/envelopes.ts';
 
 /** The metrics of each arm's first run. */
 async function run(provider, workload, arms, seed = 1) {

@@ -2,17 +2,17 @@
 
 import { type Check, checkExpectations, isQualified, wordCheck } from '../../engine/judge/expectations.ts';
 import { findingOf, shownMetrics, weighedMetrics } from '../../engine/judge/finding.ts';
+import type { Finding } from '../../engine/results/finding.ts';
+import { keyOf } from '../../engine/results/groups.ts';
+import { MANIFEST_FILE } from '../../engine/results/manifest.ts';
+import { isNote, type Warning } from '../../engine/results/manifest-warnings.ts';
+import type { Metric } from '../../engine/results/metrics.ts';
+import type { Row } from '../../engine/results/tables.ts';
 import { expectation } from '../../engine/scenario/expectation.ts';
 import { check, dotted, type Locate } from '../../lib/input/check.ts';
-import type { Finding } from '../../lib/results/finding.ts';
-import { keyOf } from '../../lib/results/groups.ts';
-import { MANIFEST_FILE } from '../../lib/results/manifest.ts';
-import { isNote, type Warning } from '../../lib/results/manifest-warnings.ts';
-import type { Metric } from '../../lib/results/metrics.ts';
-import type { Row } from '../../lib/results/tables.ts';
-import type { Experiment } from '../specs/data/experiment.ts';
-import type { PageVoice } from '../specs/wording/page-voice.ts';
-import { capitalised } from '../specs/wording/wording.ts';
+import type { Experiment } from '../figures/data/experiment.ts';
+import type { PageVoice } from '../wording/page-voice.ts';
+import { capitalised } from '../wording/wording.ts';
 import { type Content, html, prose } from './html.ts';
 
 export const MOST_ROWS = 120;

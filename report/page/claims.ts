@@ -1,10 +1,10 @@
 import { describeBounds } from '../../engine/judge/expectations.ts';
-import { type Claim, VERDICTS } from '../../lib/results/claim.ts';
-import { countedOnce, tallyClaims } from '../../lib/results/claim-tally.ts';
-import { isYesOrNo, unitOf } from '../../lib/results/claim-value.ts';
-import type { ClaimRow } from '../../lib/results/tables.ts';
-import { causeOf, claimValue } from '../specs/wording/claim.ts';
-import type { PageVoice } from '../specs/wording/page-voice.ts';
+import { type Claim, VERDICTS } from '../../engine/results/claim.ts';
+import { countedOnce, tallyClaims } from '../../engine/results/claim-tally.ts';
+import { isYesOrNo, unitOf } from '../../engine/results/claim-value.ts';
+import type { ClaimRow } from '../../engine/results/tables.ts';
+import { causeOf, claimValue } from '../wording/claim.ts';
+import type { PageVoice } from '../wording/page-voice.ts';
 import { anchorOf, type DrawnExperiment } from './drawn.ts';
 import { type Content, type Html, html, prose, table } from './html.ts';
 

@@ -4,7 +4,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import type { PageVoice } from '../specs/wording/page-voice.ts';
+import type { PageVoice } from '../wording/page-voice.ts';
 import { type Html, html } from './html.ts';
 
 const LARGEST_CARRIED = 500_000;

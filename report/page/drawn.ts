@@ -1,4 +1,4 @@
-import type { Experiment } from '../specs/data/experiment.ts';
+import type { Experiment } from '../figures/data/experiment.ts';
 import type { Html } from './html.ts';
 
 export interface FigureBlock {

@@ -1,6 +1,6 @@
 import type { Drawn } from '../figure-files.ts';
-import { PageVoice } from '../specs/wording/page-voice.ts';
-import type { Wording } from '../specs/wording/wording.ts';
+import { PageVoice } from '../wording/page-voice.ts';
+import type { Wording } from '../wording/wording.ts';
 import { downloadLink, downloads } from './downloads.ts';
 import { anchorOf, type FigureBlock } from './drawn.ts';
 import { Html, html, prose } from './html.ts';

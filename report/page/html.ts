@@ -1,4 +1,4 @@
-import { escapeHtml } from '../specs/text/markup.ts';
+import { escapeHtml } from '../text/markup.ts';
 
 /** Markup that is safe as it stands. Anything else that enters `html` is escaped. */
 export class Html {

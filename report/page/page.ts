@@ -2,15 +2,15 @@
 
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { type ClaimSource, SOURCES } from '../../engine/results/claim.ts';
+import { CLAIMS_FILE, type Manifest, PAGE_FILES } from '../../engine/results/manifest.ts';
 import { BUILT_INS_BY_SOURCE } from '../../experiments/index.ts';
-import { type ClaimSource, SOURCES } from '../../lib/results/claim.ts';
-import { CLAIMS_FILE, type Manifest, PAGE_FILES } from '../../lib/results/manifest.ts';
 import { scanTable } from '../../runner/folder/tables.ts';
 import { darkCss } from '../render/dark-css.ts';
 import { fontFaceCss } from '../render/fonts.ts';
-import { wordFinding } from '../specs/wording/finding.ts';
-import { PageVoice } from '../specs/wording/page-voice.ts';
-import type { Language, Wording } from '../specs/wording/wording.ts';
+import { wordFinding } from '../wording/finding.ts';
+import { PageVoice } from '../wording/page-voice.ts';
+import type { Language, Wording } from '../wording/wording.ts';
 import { judge } from './answer.ts';
 import { tallySection } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';

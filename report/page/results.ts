@@ -1,13 +1,13 @@
 // An experiment's tables on the page.
 
-import { verdictIn } from '../../lib/results/derived.ts';
-import { groupRows } from '../../lib/results/groups.ts';
-import { METRICS, type Metric } from '../../lib/results/metrics.ts';
-import type { Row, RowKey } from '../../lib/results/tables.ts';
-import { comparedMetrics, sharesToShow } from '../../lib/results/watched.ts';
-import { CLOCKS, type Experiment } from '../specs/data/experiment.ts';
-import { estimate } from '../specs/forms/estimate.ts';
-import type { PageVoice } from '../specs/wording/page-voice.ts';
+import { verdictIn } from '../../engine/results/derived.ts';
+import { groupRows } from '../../engine/results/groups.ts';
+import { METRICS, type Metric } from '../../engine/results/metrics.ts';
+import type { Row, RowKey } from '../../engine/results/tables.ts';
+import { comparedMetrics, sharesToShow } from '../../engine/results/watched.ts';
+import { CLOCKS, type Experiment } from '../figures/data/experiment.ts';
+import { estimate } from '../figures/forms/estimate.ts';
+import type { PageVoice } from '../wording/page-voice.ts';
 import { type Judged, MOST_ROWS } from './answer.ts';
 import { type Content, html, prose, table } from './html.ts';
 

@@ -2,11 +2,11 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { needsSaying, PLAYGROUND_FILE } from '../../lib/results/manifest.ts';
-import { TABLE_NAMES } from '../../lib/results/tables.ts';
-import { wordFinding } from '../specs/wording/finding.ts';
-import { PageVoice } from '../specs/wording/page-voice.ts';
-import type { Wording } from '../specs/wording/wording.ts';
+import { needsSaying, PLAYGROUND_FILE } from '../../engine/results/manifest.ts';
+import { TABLE_NAMES } from '../../engine/results/tables.ts';
+import { wordFinding } from '../wording/finding.ts';
+import { PageVoice } from '../wording/page-voice.ts';
+import type { Wording } from '../wording/wording.ts';
 import { answerBlock, expectationList, type Judged, warningBlocks } from './answer.ts';
 import { claimList } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';

@@ -1,9 +1,9 @@
 // What was run: the envelopes, the parameters and the command.
 
 import { stringify } from 'yaml';
-import type { ExperimentRecord } from '../../lib/results/manifest.ts';
-import { namedIn } from '../specs/data/settings.ts';
-import type { PageVoice } from '../specs/wording/page-voice.ts';
+import type { ExperimentRecord } from '../../engine/results/manifest.ts';
+import { namedIn } from '../figures/data/settings.ts';
+import type { PageVoice } from '../wording/page-voice.ts';
 import { type Content, type Html, html, prose, table } from './html.ts';
 
 const ENVELOPE_FIELDS = ['signal', 'disposition', 'preserve', 'pending'] as const;

@@ -1,4 +1,4 @@
-import { recolour } from '../specs/chart/recolour.ts';
+import { recolour } from '../figures/chart/recolour.ts';
 
 const PAINT = / (fill|stroke)="(#[0-9a-f]{6}|white)"/g;
 

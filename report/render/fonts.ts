@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { FONT_FAMILY, REGULAR, SEMIBOLD, type Weight } from '../specs/text/font.ts';
+import { FONT_FAMILY, REGULAR, SEMIBOLD, type Weight } from '../text/font.ts';
 
 const { resolve } = createRequire(import.meta.url);
 const fontFile = (style: string): string =>

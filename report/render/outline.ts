@@ -3,8 +3,8 @@
  * Each glyph is stored once, and an unpainted copy of the text stays for search.
  */
 import type { Glyph } from 'fontkit';
-import { withoutDirection } from '../specs/text/direction.ts';
-import { unescapeXml } from '../specs/text/markup.ts';
+import { withoutDirection } from '../text/direction.ts';
+import { unescapeXml } from '../text/markup.ts';
 import { nearestWeight } from './fonts.ts';
 import { lacksGlyphs, typeset, UNITS_PER_EM } from './typeset.ts';
 

@@ -1,5 +1,5 @@
 import { renderAsync } from '@resvg/resvg-js';
-import { FONT_FAMILY } from '../specs/text/font.ts';
+import { FONT_FAMILY } from '../text/font.ts';
 import { FONT_FILES } from './fonts.ts';
 import { SEARCHABLE_TEXT } from './outline.ts';
 

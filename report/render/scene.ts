@@ -1,7 +1,7 @@
 /** Lays a specification out with Vega, using the font's true widths. */
 import * as vega from 'vega';
 import { compile, type TopLevelSpec } from 'vega-lite';
-import { THEME } from '../specs/chart/theme.ts';
+import { THEME } from '../figures/chart/theme.ts';
 import { nearestWeight } from './fonts.ts';
 import { textWidth } from './typeset.ts';
 

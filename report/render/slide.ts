@@ -1,5 +1,5 @@
 import type { TopLevelSpec } from 'vega-lite';
-import { PADDING } from '../specs/chart/theme.ts';
+import { PADDING } from '../figures/chart/theme.ts';
 import { drawSvg } from './svg.ts';
 
 /** Of a slide's PNG. */

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { TopLevelSpec } from 'vega-lite';
-import { escapeXml, printable } from '../specs/text/markup.ts';
+import { escapeXml, printable } from '../text/markup.ts';
 import { outlineText } from './outline.ts';
 import { forEachItem, layOut, type SceneItem } from './scene.ts';
 import { MEDIAN_ROLE, TOOLTIP_ROLE, tidy } from './tidy.ts';

@@ -2,7 +2,7 @@
  * Rewrites Vega's markup. Regular expressions are safe on it, since Vega escapes every `<` and `>` of
  * the content and every `"` inside a tag: a pattern that stays within one tag never meets a user's text.
  */
-import { printable } from '../specs/text/markup.ts';
+import { printable } from '../text/markup.ts';
 
 /** The `aria-roledescription` of an item whose `aria-label` is its tooltip. */
 export const TOOLTIP_ROLE = 'tooltip';

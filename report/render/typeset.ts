@@ -1,7 +1,7 @@
 /** Turns a line into positioned glyphs. Measuring and drawing share it, so they cannot disagree. */
 import { type Font, type Glyph, openSync } from 'fontkit';
-import { REGULAR, type TextStyle, type Weight } from '../specs/text/font.ts';
-import { printable } from '../specs/text/markup.ts';
+import { REGULAR, type TextStyle, type Weight } from '../text/font.ts';
+import { printable } from '../text/markup.ts';
 import { FONT_FILES } from './fonts.ts';
 import { visualOrder } from './visual-order.ts';
 

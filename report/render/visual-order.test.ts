@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isolate, rightToLeft } from '../specs/text/direction.ts';
+import { isolate, rightToLeft } from '../text/direction.ts';
 import { visualOrder } from './visual-order.ts';
 
 const seen = (line) =>

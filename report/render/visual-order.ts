@@ -1,7 +1,7 @@
 // Puts a line in the order in which it is seen, as a browser would: fontkit shapes one direction at a time.
 
 import bidiModule from 'bidi-js';
-import { withoutDirection } from '../specs/text/direction.ts';
+import { withoutDirection } from '../text/direction.ts';
 
 // The package is CommonJS and exports the factory itself, but its typings describe an ES module.
 const bidi = (bidiModule as unknown as typeof bidiModule.default)();

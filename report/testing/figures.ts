@@ -1,12 +1,12 @@
 import { evaluate } from '../../engine/evaluate.ts';
+import { groupRows, medianByWall } from '../../engine/results/groups.ts';
+import { isSamePoint } from '../../engine/results/point.ts';
 import { sourceOf } from '../../engine/scenario/source.ts';
-import { groupRows, medianByWall } from '../../lib/results/groups.ts';
-import { isSamePoint } from '../../lib/results/point.ts';
 import { findSource } from '../../runner/scenario/find.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { runOnClock } from '../../runner/stages/choose.ts';
+import { experimentOf, figureSpecs, Wording } from '../figures/figures.ts';
 import { textWidth } from '../render/typeset.ts';
-import { experimentOf, figureSpecs, Wording } from '../specs/figures.ts';
 
 /** Runs a scenario in memory: a built-in one by its name, or an object. */
 export async function evaluated(scenario, overrides = {}) {

@@ -2,7 +2,7 @@
 import { Bounds, Marks } from 'vega';
 import type { TopLevelSpec } from 'vega-lite';
 import { layOut } from '../render/scene.ts';
-import { withoutDirection } from '../specs/text/direction.ts';
+import { withoutDirection } from '../text/direction.ts';
 
 type Position = [number, number];
 type Box = { x1: number; y1: number; x2: number; y2: number };

@@ -3,11 +3,11 @@
 
 import { appendFileSync, closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import type { RunId } from '../../engine/executor.ts';
+import { tableHeader, tableLines } from '../../engine/results/table-text.ts';
+import type { Fields, Row, TableOwner } from '../../engine/results/tables.ts';
 import type { AttemptFields } from '../../engine/run/attempt-log.ts';
 import type { RunResult } from '../../engine/run/run.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
-import { tableHeader, tableLines } from '../../lib/results/table-text.ts';
-import type { Fields, Row, TableOwner } from '../../lib/results/tables.ts';
 import { runOnClock } from '../stages/choose.ts';
 import { writeWhole } from './files.ts';
 import { tableFile } from './tables.ts';

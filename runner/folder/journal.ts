@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunId } from '../../engine/executor.ts';
+import { medianByWall } from '../../engine/results/groups.ts';
 import type { RunResult } from '../../engine/run/run.ts';
-import { medianByWall } from '../../lib/results/groups.ts';
 
 /** With `recorded`, the run's detail files are whole. */
 type SavedRun = RunResult & { recorded: boolean };

@@ -1,8 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import {
+  FORMAT_VERSION,
+  MANIFEST_FILE,
+  type Manifest,
+  manifestSchema,
+} from '../../engine/results/manifest.ts';
 import { check, dotted } from '../../lib/input/check.ts';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
-import { FORMAT_VERSION, MANIFEST_FILE, type Manifest, manifestSchema } from '../../lib/results/manifest.ts';
 import { writeWhole } from './files.ts';
 
 export async function readManifest(dir: string): Promise<Manifest> {

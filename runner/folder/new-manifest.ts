@@ -1,9 +1,9 @@
 import { arch, availableParallelism, cpus, platform } from 'node:os';
 import { relative, sep } from 'node:path';
 import { planWarnings } from '../../engine/judge/plan-warnings.ts';
+import { changesBetween, describeChange } from '../../engine/results/differences.ts';
+import { type ExperimentRecord, FORMAT_VERSION, type Manifest } from '../../engine/results/manifest.ts';
 import { limitsOf, type Plan } from '../../engine/scenario/plan.ts';
-import { changesBetween, describeChange } from '../../lib/results/differences.ts';
-import { type ExperimentRecord, FORMAT_VERSION, type Manifest } from '../../lib/results/manifest.ts';
 import { PACKAGE } from '../package.ts';
 
 export type ClockChoice = Pick<Manifest, 'clock' | 'realRuns' | 'realUnderMs'>;

@@ -3,16 +3,16 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { InputError } from '../../lib/input/errors.ts';
-import { FIGURE_ENDINGS } from '../../lib/results/figure.ts';
+import { FIGURE_ENDINGS } from '../../engine/results/figure.ts';
 import {
   CLAIMS_FILE,
   MANIFEST_FILE,
   type Manifest,
   PAGE_FILES,
   PLAYGROUND_FILE,
-} from '../../lib/results/manifest.ts';
-import { TABLE_NAMES } from '../../lib/results/tables.ts';
+} from '../../engine/results/manifest.ts';
+import { TABLE_NAMES } from '../../engine/results/tables.ts';
+import { InputError } from '../../lib/input/errors.ts';
 import { UNFINISHED_SUFFIX } from './files.ts';
 import { lock, makeFolder, removeIfEmpty } from './lock.ts';
 import { readManifest, writeManifest } from './manifest.ts';

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { parse } from 'csv-parse';
+import type { Columns, ColumnType, RowOf } from '../../engine/results/csv.ts';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
-import type { Columns, ColumnType, RowOf } from '../../lib/results/csv.ts';
 
 /** Streams a file that `csvText` wrote. Columns that are not asked for are ignored, and `later` ones may be absent. */
 export async function readCsv<C extends Columns>(

@@ -1,7 +1,7 @@
 import { checkExpectations } from '../../engine/judge/expectations.ts';
 import type { ExperimentResult } from '../../engine/judge/finding.ts';
+import type { ExperimentRecord } from '../../engine/results/manifest.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
-import type { ExperimentRecord } from '../../lib/results/manifest.ts';
 import { readManifest } from './manifest.ts';
 import { readRuns } from './runs.ts';
 import { readClaims, readTable } from './tables.ts';

@@ -1,8 +1,8 @@
+import { mainClockOf } from '../../engine/results/groups.ts';
+import { classNamesOf, type ExperimentRecord } from '../../engine/results/manifest.ts';
+import { countPoints } from '../../engine/results/point.ts';
+import type { RunTables } from '../../engine/results/tables.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { mainClockOf } from '../../lib/results/groups.ts';
-import { classNamesOf, type ExperimentRecord } from '../../lib/results/manifest.ts';
-import { countPoints } from '../../lib/results/point.ts';
-import type { RunTables } from '../../lib/results/tables.ts';
 import { readTable, tableFile } from './tables.ts';
 
 /** A file that was cut between two lines still parses, so its rows are counted against the manifest. */

@@ -1,14 +1,14 @@
 // Finds the stored run that `explain` is asked about, and the cell that replays it.
 
 import { resolve } from 'node:path';
+import { medianByWall } from '../../engine/results/groups.ts';
+import type { ExperimentRecord } from '../../engine/results/manifest.ts';
+import { isAt, type Point, type SweptValue, tableValue } from '../../engine/results/point.ts';
+import type { Row } from '../../engine/results/tables.ts';
 import { baselineOf } from '../../engine/scenario/baseline.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import { sourceOf } from '../../engine/scenario/source.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
-import { medianByWall } from '../../lib/results/groups.ts';
-import type { ExperimentRecord } from '../../lib/results/manifest.ts';
-import { isAt, type Point, type SweptValue, tableValue } from '../../lib/results/point.ts';
-import type { Row } from '../../lib/results/tables.ts';
 import { loadPlan } from '../scenario/load.ts';
 import { readManifest } from './manifest.ts';
 import { readTable } from './tables.ts';

@@ -1,12 +1,12 @@
 // The tables of a result folder, as files.
 
 import { join } from 'node:path';
-import { VERDICTS } from '../../lib/results/claim.ts';
-import { type Columns, csvText } from '../../lib/results/csv.ts';
-import { CLAIMS_FILE } from '../../lib/results/manifest.ts';
-import { errorRateOf } from '../../lib/results/metrics.ts';
-import { type Point, tableValue } from '../../lib/results/point.ts';
-import { tableHeader, tableLines } from '../../lib/results/table-text.ts';
+import { VERDICTS } from '../../engine/results/claim.ts';
+import { type Columns, csvText } from '../../engine/results/csv.ts';
+import { CLAIMS_FILE } from '../../engine/results/manifest.ts';
+import { errorRateOf } from '../../engine/results/metrics.ts';
+import { type Point, tableValue } from '../../engine/results/point.ts';
+import { tableHeader, tableLines } from '../../engine/results/table-text.ts';
 import {
   CLAIM_COLUMNS,
   type ClaimRow,
@@ -15,7 +15,7 @@ import {
   TABLES,
   type TableName,
   type TableOwner,
-} from '../../lib/results/tables.ts';
+} from '../../engine/results/tables.ts';
 import { writeWhole } from './files.ts';
 import { readCsv } from './read-csv.ts';
 

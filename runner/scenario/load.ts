@@ -3,7 +3,7 @@ import type { Loader } from '../../engine/scenario/loader.ts';
 import { type Overrides, type Plan, planOf } from '../../engine/scenario/plan.ts';
 import type { Source } from '../../engine/scenario/source.ts';
 import { ClientChecks, type Rehearse } from '../clients/choice.ts';
-import { Traces } from '../trace/traces.ts';
+import { Traces } from '../logs/traces.ts';
 
 /** A scenario's plan, with its traces read and its clients tried. */
 export function loadPlan(source: Source, overrides?: Overrides, rehearse?: Rehearse): Promise<Plan> {

@@ -4,9 +4,9 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, extname, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
+import { experimentName } from '../../engine/results/manifest.ts';
 import { check } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { experimentName } from '../../lib/results/manifest.ts';
 import { isModule } from './read.ts';
 import { builtInAsYaml } from './starter-built-in.ts';
 

@@ -1,10 +1,10 @@
 import { getHeapStatistics } from 'node:v8';
+import type { ClockName } from '../../engine/results/tables.ts';
 import { type RunOptions, type RunResult, runOnce } from '../../engine/run/run.ts';
 import { type StageFactory, virtualStage } from '../../engine/run/stage.ts';
 import { clocksOf } from '../../engine/scenario/client-shape.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import type { ClockName } from '../../lib/results/tables.ts';
 import { foreignStage } from './foreign.ts';
 import { NODE_LOOP } from './node-loop.ts';
 import { realStage } from './real.ts';

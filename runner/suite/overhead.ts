@@ -1,6 +1,6 @@
 import { Bench } from 'tinybench';
+import type { Manifest } from '../../engine/results/manifest.ts';
 import { createClient } from '../../lib/client/client.ts';
-import type { Manifest } from '../../lib/results/manifest.ts';
 import { startMock } from '../../mock-provider/http/mock.ts';
 import { providerSettings } from '../../mock-provider/settings.ts';
 

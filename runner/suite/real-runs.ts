@@ -1,11 +1,11 @@
 import { byCell, type RunId, runsOf } from '../../engine/executor.ts';
 import { warningOf } from '../../engine/judge/warning.ts';
+import type { Warning } from '../../engine/results/manifest.ts';
+import type { Metrics } from '../../engine/results/metrics.ts';
+import type { Point } from '../../engine/results/point.ts';
 import { clocksOf, isModule } from '../../engine/scenario/client-shape.ts';
 import type { Cell, Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import type { Warning } from '../../lib/results/manifest.ts';
-import type { Metrics } from '../../lib/results/metrics.ts';
-import type { Point } from '../../lib/results/point.ts';
 import { runRecorded } from '../folder/detail.ts';
 import type { Journal } from '../folder/journal.ts';
 import type { ClockChoice } from '../folder/new-manifest.ts';

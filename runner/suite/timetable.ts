@@ -4,8 +4,8 @@
 import { setMaxListeners } from 'node:events';
 import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Metrics } from '../../engine/results/metrics.ts';
 import { Heap } from '../../lib/collections/heap.ts';
-import type { Metrics } from '../../lib/results/metrics.ts';
 
 /** Rough processor time on loopback, client and provider together. */
 const BUSY_MS = { run: 10, request: 2, chunk: 0.1 };

@@ -1,7 +1,7 @@
 import type { RunId } from '../../engine/executor.ts';
+import { changesBetween, describeChange } from '../../engine/results/differences.ts';
 import { nameRun, type RunResult } from '../../engine/run/run.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { changesBetween, describeChange } from '../../lib/results/differences.ts';
 import type { Journal } from '../folder/journal.ts';
 import type { Pool } from './pool.ts';
 

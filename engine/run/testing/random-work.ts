@@ -1,7 +1,7 @@
 // Random scenarios, for the property test of the accounting.
 
 import fc from 'fast-check';
-import { full } from '../../../lib/work/testing/envelopes.ts';
+import { full } from '../../envelope/testing/envelopes.ts';
 
 const int = (min, max) => fc.integer({ min, max });
 const oneOf = fc.constantFrom;

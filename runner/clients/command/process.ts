@@ -1,11 +1,11 @@
 // One long-lived process as a client: a JSON line goes in for each attempt, and one comes out, in any order.
 
 import * as z from 'zod';
+import { formatValue } from '../../../engine/results/format.ts';
 import type { Command } from '../../../engine/scenario/client-shape.ts';
 import type { CallContext } from '../../../lib/client/call.ts';
 import { failure, type Outcome } from '../../../lib/client/outcome.ts';
 import { InputError } from '../../../lib/input/errors.ts';
-import { formatValue } from '../../../lib/results/format.ts';
 import type { Clock, Timer } from '../../../lib/time/clock.ts';
 import type { Script, ScriptedRequest } from '../../../mock-provider/script.ts';
 import { DROPS_MESSAGES } from '../client.ts';

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratch } from '../../../cli/testing/command.ts';
-import { clientNamed, probeClient } from '../../../probe/probe.ts';
+import { clientNamed, probeClient } from '../../../tools/probe/probe.ts';
 import { planArm, runArm } from '../testing/arms.ts';
 import { installedSdk, SDKS } from './installed.ts';
 

@@ -1,0 +1,65 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { normal, Streams } from '../../../lib/time/random.ts';
+import type { Result, Setup } from '../tools/benchmark.ts';
+import { finish, TIDEGAUGE } from '../tools/processes.ts';
+import { timeRounds } from '../tools/rounds.ts';
+
+const ROWS = 500_000;
+
+export default async function fit({ scratch, rounds = 3 }: Setup): Promise<Result> {
+  const random = Streams.fromSeed(1).random();
+  const about = (median: number): number => Math.ceil(median * Math.exp(normal(random, 0, 0.5)));
+  const date = (ms: number): string => new Date(Date.UTC(2026, 0, 5) + ms).toISOString();
+  const csv = [
+    'id,created_at,model,tokens_prompt,tokens_completion,cancelled,finish_reason_normalized,generation_time_ms,time_to_first_token_ms',
+  ];
+  const json: string[] = [];
+  for (let row = 0; row < ROWS; row++) {
+    const [at, input, output, first] = [row * 170, about(900), about(300), about(600)];
+    const [generation, hasFailed] = [output * about(25), random() < 0.01];
+    csv.push(
+      [
+        `gen-${row}`,
+        date(at),
+        'a-model',
+        input,
+        output,
+        false,
+        hasFailed ? 'error' : 'stop',
+        generation,
+        first,
+      ].join(),
+    );
+    json.push(
+      JSON.stringify({
+        startTime: date(at),
+        completionStartTime: date(at + first),
+        endTime: date(at + first + generation),
+        model: 'a-model',
+        status: hasFailed ? 'failure' : 'success',
+        prompt_tokens: input,
+        completion_tokens: output,
+      }),
+    );
+  }
+  const fitOf = async (name: string, lines: string[]): Promise<() => Promise<unknown>> => {
+    const log = join(scratch, name);
+    await writeFile(log, lines.join('\n'));
+    return () => finish([TIDEGAUGE, 'fit', log, '--out', join(scratch, 'fitted.yaml'), '--force']);
+  };
+  const tasks = { openRouter: await fitOf('log.csv', csv), liteLlm: await fitOf('log.jsonl', json) };
+  const { openRouter, liteLlm } = await timeRounds(tasks, rounds, { warmUp: false });
+  return {
+    work: 'the command `fit` on 500,000 requests, with its check and its plot',
+    readings: [
+      { label: "CSV with OpenRouter's columns", unit: 'ms', values: openRouter, target: { max: 20_000 } },
+      {
+        label: "JSON Lines with LiteLLM's three dates a row",
+        unit: 'ms',
+        values: liteLlm,
+        target: { max: 20_000 },
+      },
+    ],
+  };
+}

@@ -1,0 +1,4 @@
+import { writeFileSync } from 'node:fs';
+import { declarations } from './declarations.ts';
+
+writeFileSync(new URL('../../index.d.ts', import.meta.url), declarations());

@@ -1,0 +1,58 @@
+import type { Stop } from '../../lib/client/stop.ts';
+import type { Timer } from '../../lib/time/clock.ts';
+
+export interface Step {
+  name: string;
+  /** May be skipped by a `degrade` disposition. */
+  optional: boolean;
+  /** Must not run twice, so it is sent with an idempotency key that is kept with the item's progress. */
+  sideEffect: boolean;
+}
+
+/** A piece of accepted work. */
+export interface Item {
+  readonly id: number;
+  readonly className: string;
+  readonly steps: readonly Step[];
+  readonly acceptedAt: number;
+  /** After this long it is cancelled, on purpose and visibly. */
+  readonly deadline: number | undefined;
+}
+
+/** Where an open item is. `inbox` holds what arrives while the worker is down. */
+export type Place = 'inbox' | 'running' | 'retrying' | 'queued' | 'deferred';
+
+export type Ending =
+  | { state: 'completed' }
+  | { state: 'degraded'; tag: string }
+  | { state: 'failed'; reason: string; cancelled?: boolean; destination?: string };
+
+/** What the worker knows of an open item. */
+export class Entry<T extends Item = Item> {
+  place: Place = 'inbox';
+  /** A backlog is ordered by this. */
+  position = 0;
+  refusals = 0;
+  stepsDone = 0;
+  /** Counts the times that its progress was forgotten, and with it the keys of its side effects. */
+  restarts = 0;
+  tag: string | undefined;
+  stop: Stop | undefined;
+  deadlineTimer: Timer | undefined;
+
+  constructor(readonly item: T) {}
+
+  get dueAt(): number {
+    return this.item.acceptedAt + (this.item.deadline ?? Number.POSITIVE_INFINITY);
+  }
+
+  get isFinished(): boolean {
+    return this.stepsDone === this.item.steps.length;
+  }
+
+  forgetProgress(): void {
+    this.stepsDone = 0;
+    this.tag = undefined;
+    this.restarts++;
+  }
+}

@@ -1,0 +1,186 @@
+// One run as an animation: the arms side by side on one clock, and the story of a chosen client.
+
+import { formatValue } from '../../../engine/results/format.ts';
+import type { Question, SimulationMessage } from '../messages.ts';
+import type { ReplayedArm } from '../replay.ts';
+import { armPanel } from './arm.ts';
+import { button, element, fill, setText } from './dom.ts';
+import { fittingSpeed, type Scale, SPEEDS, scaleOf } from './scale.ts';
+import { filled, type Words } from './words.ts';
+
+const SCRUBBER_STEPS = 500;
+/** How long a refusal stays in sight, by the viewer's clock. */
+const REFUSAL_MS = 220;
+/** A hidden tab gets no frames, and the run waits for it. */
+const LONGEST_FRAME_MS = 250;
+
+export class Player {
+  readonly root: HTMLElement;
+  private readonly toggle = button('', () => (this.frame ? this.pause() : this.play()), { class: 'play' });
+  private readonly scrubber = element('input', { type: 'range', min: 0, max: SCRUBBER_STEPS });
+  private readonly clock = element('b', { class: 'clock', dir: 'ltr' });
+  private readonly speed = element('select');
+  private readonly point = element('select');
+  private readonly run = element('input', { type: 'number', min: 1, required: true });
+  private readonly pointField: HTMLElement;
+  private readonly stage = element('div', { class: 'arms' });
+  private readonly notes = element('p', { class: 'note' });
+  private readonly story = element('div', { class: 'story', tabindex: -1, hidden: true });
+  private panels: ReturnType<typeof armPanel>[] = [];
+  private scale: Scale = scaleOf({ arms: [], armsLeftOut: 0 });
+  private time = 0;
+  private frame = 0;
+  private chosen: { title: string; mark: HTMLElement } | undefined;
+
+  constructor(
+    private readonly words: Words,
+    private readonly ask: (question: Question) => void,
+  ) {
+    const field = (label: string, input: HTMLElement): HTMLElement => element('label', {}, label, input);
+    this.pointField = field(words.point, this.point);
+    const speeds = SPEEDS.map((value) => element('option', { value }, `${value}×`));
+    fill(this.speed, element('option', { value: 0 }, words.auto), speeds);
+    this.scrubber.ariaLabel = words.time;
+    this.scrubber.addEventListener('input', () => {
+      this.pause();
+      this.show((this.scrubber.valueAsNumber / SCRUBBER_STEPS) * this.scale.endMs);
+    });
+    for (const input of [this.point, this.run]) {
+      input.addEventListener('change', () => {
+        const watched = { point: this.point.selectedIndex, run: this.run.valueAsNumber };
+        if (this.run.reportValidity()) ask({ kind: 'watch', watched });
+      });
+    }
+    this.root = element(
+      'section',
+      { id: 'player' },
+      element('h3', { class: 'unseen' }, words.oneRun),
+      element(
+        'div',
+        { class: 'transport' },
+        element('div', { class: 'timeline' }, this.toggle, this.scrubber, this.clock),
+        field(words.speed, this.speed),
+        field(words.run, this.run),
+        this.pointField,
+      ),
+      this.stage,
+      this.notes,
+      this.story,
+    );
+  }
+
+  load({ replay, watched, points, runs }: SimulationMessage & { kind: 'replay' }): void {
+    const { words } = this;
+    const scale = scaleOf(replay);
+    this.scale = scale;
+    this.setStale(false);
+    fill(
+      this.point,
+      points.map((name) => element('option', {}, name)),
+    );
+    this.point.selectedIndex = watched.point;
+    this.pointField.hidden = points.length < 2;
+    Object.assign(this.run, { max: runs, value: watched.run });
+    this.panels = replay.arms.map((arm) =>
+      armPanel(words, arm, scale, (job, mark) => this.choose(arm, job, mark)),
+    );
+    fill(
+      this.stage,
+      this.panels.map(({ root }) => root),
+    );
+    fill(
+      this.notes,
+      words.choose,
+      replay.armsLeftOut > 0 && ` ${filled(words.armsLeftOut, { count: replay.armsLeftOut })}`,
+    );
+    this.story.hidden = true;
+    this.chosen = undefined;
+    // Who asks for less motion gets the run's end, and can still play or scrub it.
+    this.pause();
+    this.show(this.scale.endMs);
+    if (!matchMedia('(prefers-reduced-motion: reduce)').matches) this.play();
+  }
+
+  /** A run of an earlier choice can no longer be asked about. */
+  setStale(isStale: boolean): void {
+    this.root.classList.toggle('stale', isStale);
+    this.root.inert = isStale;
+  }
+
+  pause(): void {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    this.toggle.textContent = this.words.play;
+  }
+
+  tell(rows: string[][]): void {
+    const { words, chosen, story } = this;
+    if (!chosen) return;
+    const close = (): void => {
+      story.hidden = true;
+      chosen.mark.focus();
+    };
+    const row = (tag: 'th' | 'td', cells: string[]): HTMLElement =>
+      element(
+        'tr',
+        {},
+        cells.map((cell) => element(tag, {}, cell)),
+      );
+    const table = element(
+      'table',
+      {},
+      element('thead', {}, row('th', [words.at, words.what, words.why])),
+      element(
+        'tbody',
+        { lang: 'en' },
+        rows.map((cells) => row('td', cells)),
+      ),
+    );
+    fill(
+      story,
+      element('div', { class: 'heading' }, element('h4', {}, chosen.title), button(words.close, close)),
+      element(
+        'div',
+        { class: 'scrolls', dir: 'ltr', tabindex: 0, role: 'group', 'aria-label': chosen.title },
+        table,
+      ),
+    );
+    story.onkeydown = ({ key }) => void (key === 'Escape' && close());
+    story.hidden = false;
+    story.focus();
+  }
+
+  private get rate(): number {
+    return Number(this.speed.value) || fittingSpeed(this.scale, this.time);
+  }
+
+  private choose({ name, label }: ReplayedArm, job: number, mark: HTMLElement): void {
+    this.chosen?.mark.classList.remove('chosen');
+    mark.classList.add('chosen');
+    this.chosen = { title: filled(this.words.story, { job, arm: label }), mark };
+    this.ask({ kind: 'story', arm: name, job });
+  }
+
+  private play(): void {
+    if (this.time >= this.scale.endMs) this.show(0);
+    this.toggle.textContent = this.words.pause;
+    let last: number | undefined;
+    const advance = (now: number): void => {
+      const passed = Math.min(now - (last ?? now), LONGEST_FRAME_MS);
+      last = now;
+      this.show(Math.min(this.scale.endMs, this.time + passed * this.rate));
+      if (this.time < this.scale.endMs) this.frame = requestAnimationFrame(advance);
+      else this.pause();
+    };
+    this.frame = requestAnimationFrame(advance);
+  }
+
+  private show(time: number): void {
+    this.time = time;
+    this.scrubber.valueAsNumber = (time / this.scale.endMs) * SCRUBBER_STEPS;
+    const reading = formatValue(Math.round(time), 'ms');
+    this.scrubber.ariaValueText = reading;
+    setText(this.clock, reading);
+    for (const panel of this.panels) panel.show(time, REFUSAL_MS * this.rate);
+  }
+}

@@ -1,0 +1,253 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { tidegauge } from '../../cli/testing/command.ts';
+import { lacksChromium, launchChromium } from '../../engine/testing/browser.ts';
+import { lacksFirefox, launchFirefox } from '../page/testing/firefox.ts';
+
+const HOSTILE = '</script><img src=x onerror=alert(1)><!--';
+const OWN = {
+  name: "it's & mine",
+  question: HOSTILE,
+  runs: 3,
+  provider: { concurrency: 2, apiKey: 'a-secret-key' },
+  workload: { herd: 4 },
+  arms: { plain: { label: HOSTILE, retry: {} }, gated: { gate: 2 } },
+};
+const DONE = '#results[aria-busy=false]';
+
+let cwd: string;
+let url: string;
+beforeAll(async () => {
+  cwd = mkdtempSync(join(tmpdir(), 'tidegauge-playground-'));
+  writeFileSync(join(cwd, 'own.json'), JSON.stringify(OWN));
+  const { stdout } = await tidegauge(['playground', 'gate', 'own.json', '--json'], { cwd });
+  url = pathToFileURL(join(cwd, JSON.parse(stdout).file)).href;
+});
+afterAll(() => rmSync(cwd, { recursive: true, force: true }));
+
+/** Runs a command that the page shows, none of whose words is quoted, and gives its runs.csv. */
+async function csvOf(command: string): Promise<string> {
+  const flags = ['--out', 'out', '--force', '--no-figures', '--workers', '1'];
+  const { status, stderr } = await tidegauge([...command.split(' ').slice(1), ...flags], { cwd });
+  expect(status, stderr).toBe(0);
+  return readFileSync(join(cwd, 'out/gate/runs.csv'), 'utf8');
+}
+
+test('the file holds no API key', () => {
+  const text = readFileSync(new URL(url), 'utf8');
+  expect(text).toContain('onerror=alert(1)');
+  expect(text).not.toContain('a-secret-key');
+});
+
+test('a bad scenario, a repeated name and an --out that is no page are refused', async () => {
+  const scenario = 'workload: { herd: 2 }\narms: { a: {} }\n';
+  writeFileSync(join(cwd, 'gate.yaml'), scenario);
+  writeFileSync(join(cwd, 'bad.yaml'), scenario.replace('herd', 'hurd'));
+  const refusal = async (...args) => {
+    const { status, stderr } = await tidegauge(['playground', ...args], { cwd });
+    expect(status).toBe(2);
+    return stderr;
+  };
+  expect(await refusal('bad.yaml')).toMatch(/bad\.yaml:1:.*"herd"/);
+  expect(await refusal('gate', 'gate.yaml')).toContain('Two experiments are named "gate"');
+  expect(await refusal('--out', 'gate.yaml')).toContain('ends in .html');
+  expect(readFileSync(join(cwd, 'gate.yaml'), 'utf8')).toBe(scenario);
+});
+
+describe.skipIf(lacksChromium)('in Chromium', () => {
+  let browser: Browser;
+  let page: Page;
+  const trouble = [];
+  beforeAll(async () => {
+    browser = await launchChromium();
+    page = await browser.newPage({ offline: true, reducedMotion: 'reduce' });
+    page.setDefaultTimeout(60_000);
+    page.on(
+      'request',
+      (request) =>
+        /^(blob|data):/.test(request.url()) || request.url().startsWith(url) || trouble.push(request.url()),
+    );
+    page.on('pageerror', (error) => trouble.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
+    page.on('dialog', (dialog) => trouble.push(dialog.message()));
+    await page.goto(`${url}#set=runs%3D5`);
+    await page.waitForSelector(DONE);
+  });
+  afterEach(() => expect(trouble.splice(0)).toEqual([]));
+  afterAll(() => browser?.close());
+
+  const text = (selector) =>
+    page.textContent(selector).then((found) => found.replace(/\p{Bidi_Control}/gu, ''));
+  /** Does what makes the page run again, and waits for `until`. */
+  async function after(action, until = DONE) {
+    await page.evaluate(() => {
+      document.querySelector('#results').ariaBusy = 'true';
+    });
+    await action();
+    await page.waitForSelector(until);
+  }
+  const follow = (fragment, until) =>
+    after(() => page.evaluate((hash) => location.assign(`#${hash}`), fragment), until);
+  const edit = (yaml, until) => after(() => page.fill('textarea', yaml), until);
+  async function saved(name) {
+    const [file] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('button', { name }).first().click(),
+    ]);
+    return readFileSync(await file.path(), 'utf8');
+  }
+
+  test('controls move by keyboard, and give the numbers of the command that the page shows', async () => {
+    await after(() => page.getByLabel('Time for each token').press('ArrowRight'));
+    await after(() => page.getByRole('slider', { name: 'Gate' }).press('ArrowLeft'));
+    const command = await text('#command');
+    expect(command).toBe(
+      'tidegauge run gate --set runs=5 --set provider.tokenDelay=100ms --set arms.gate.gate=2',
+    );
+    // Ten waves of two, each of 13 tokens at 100 ms.
+    expect(await text('.arm:nth-child(2) .over')).toBe('over after 13 s');
+    expect(await text('#results table')).toContain('13 s');
+    expect(await saved('Download the runs')).toBe(await csvOf(command));
+  });
+
+  test('a client tells the story that explain does', async () => {
+    await page.locator('.clients button').first().press('End');
+    await page.keyboard.press('Enter');
+    await page.waitForSelector('.story td');
+    const cells = await page.locator('.story td').allTextContents();
+    const { stdout } = await tidegauge(
+      ['explain', 'out', 'gate', '--arm', 'retry', '--run', '1', '--job', '20'],
+      { cwd },
+    );
+    expect(cells).toContain('attempt 1: 429');
+    for (const cell of cells) expect(stdout).toContain(cell);
+    await page.keyboard.press('Escape');
+    expect(await page.evaluate(() => document.activeElement.title)).toContain('20');
+  });
+
+  test('with reduced motion a run waits at its end, and can be scrubbed and played', async () => {
+    expect(await text('.play')).toBe('Play');
+    await page.getByLabel('Time', { exact: true }).fill('10');
+    expect(await text('.arm:nth-child(2) .counts')).toMatch(/waiting18.*receiving2/);
+    await page.getByLabel('Speed').selectOption('1000');
+    await page.click('.play');
+    await page.waitForSelector('.arm:nth-child(2):not(.unfinished)');
+    expect(await page.locator('.arm:nth-child(2) .clients [data-mark=completed]').count()).toBe(20);
+  });
+
+  test('one click returns to the published settings, and the link brings the others back', async () => {
+    const fragment = await page.evaluate(() => location.hash.slice(1));
+    await after(() => page.getByRole('button', { name: 'Back to the published' }).click());
+    expect(await text('#command')).toBe('tidegauge run gate');
+    expect(await text('.claims')).toContain('Published: 883 ms');
+    await follow(fragment);
+    expect(await page.getByRole('slider', { name: 'Gate' }).getAttribute('aria-valuetext')).toBe('2');
+    expect(await text('#results table')).toContain('13 s');
+  });
+
+  test('the YAML is checked by the command’s rules, and an edit is run, linked and downloaded', async () => {
+    await page.click('#editor summary');
+    const yaml =
+      'runs: 4\nseed: 7\nworkload: { poisson: { perSecond: 9, for: 2s } }\nprovider: { concurrency: 2 }\narms: { a: { retry: {} } }\n';
+    const slip = yaml.replace('retry', 'retyr');
+    writeFileSync(join(cwd, 'gate.yaml'), slip);
+    await edit(slip, '#problem .warning');
+    expect((await tidegauge(['run', 'gate.yaml'], { cwd })).stderr).toContain(await text('#problem'));
+    expect(await page.isVisible('#results')).toBe(false);
+
+    await edit(yaml);
+    writeFileSync(join(cwd, 'gate.yaml'), await saved('Download the scenario'));
+    expect(await saved('Download the runs')).toBe(await csvOf(await text('#command')));
+    const fragment = await page.evaluate(() => location.hash.slice(1));
+    await follow('set=runs%3D1', '#command:has-text("runs=1")');
+    await follow(fragment);
+    expect(await page.inputValue('textarea')).toBe(yaml);
+  });
+
+  test.each([
+    ['workload: { herd: 60000 }\narms: { a: {} }', 'too large for a page'],
+    ['workload: { trace: { file: log.csv } }\narms: { a: {} }', 'needs Node'],
+  ])('what a page cannot run gets the command: %#', async (yaml, reason) => {
+    await edit(yaml, `#problem :text("${reason}")`);
+    expect(await text('#problem pre')).toBe('tidegauge run gate.yaml');
+  });
+
+  test('a new change cancels the old work', async () => {
+    await follow('set=runs%3D5000', '#status:has-text("so far")');
+    await follow('set=runs%3D2');
+    expect(await text('#status')).toBe('Runs of each arm: 2, simulated.');
+    // The virtual clock steps by messages, so a worker that posts none has no run going.
+    const steps = await page.workers()[0].evaluate(async () => {
+      const { postMessage } = MessagePort.prototype;
+      let count = 0;
+      MessagePort.prototype.postMessage = function (...given) {
+        count++;
+        postMessage.apply(this, given);
+      };
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      MessagePort.prototype.postMessage = postMessage;
+      return count;
+    });
+    expect(steps).toBe(0);
+  });
+
+  test.each([
+    ['damaged', 'yaml=eJzLSM'],
+    ['damaged', `set=${encodeURIComponent(`${HOSTILE}=1`)}`],
+    ['too large', `set=${'a'.repeat(70_000)}`],
+  ])('a link that is %s gives a message and the defaults: %#', async (reason, fragment) => {
+    await follow('set=runs%3D1', '#command:has-text("runs=1")');
+    await follow(fragment, 'main:has(#notice .warning) #command:text-is("tidegauge run gate")');
+    expect(await text('#notice')).toContain(`This link is ${reason}`);
+    expect(await page.locator('img').count()).toBe(0);
+  });
+
+  test('names stay text, in Arabic too', async () => {
+    await follow(
+      new URLSearchParams({ name: OWN.name, lang: 'ar' }).toString(),
+      `[dir=rtl] ${DONE} figure svg`,
+    );
+    for (const place of ['h2', '.arm h4', '#results table']) expect(await text(place)).toContain(HOSTILE);
+    expect(await text('#command')).toBe(`tidegauge run 'it'\\''s & mine.yaml'`);
+    expect(await text('header')).toContain('نموذجٌ لغوي');
+    expect(await page.locator('img').count()).toBe(0);
+    const parts = await page.evaluate(
+      (svg) =>
+        [...new DOMParser().parseFromString(svg, 'image/svg+xml').querySelectorAll('*')].map(
+          ({ tagName }) => tagName,
+        ),
+      await saved('تنزيل الشكل'),
+    );
+    expect(parts).toContain('text');
+    expect(parts.filter((tag) => /parsererror|img|script/.test(tag))).toEqual([]);
+  });
+});
+
+test.skipIf(lacksFirefox)(
+  'in Firefox, a link and a control give the command’s numbers and a figure',
+  async () => {
+    const browser = await launchFirefox(cwd);
+    try {
+      const [page] = await browser.pages();
+      page.setDefaultTimeout(100_000);
+      await page.goto(`${url}#set=runs%3D5`);
+      await page.waitForSelector(DONE);
+      await page.focus('#control-0');
+      await page.keyboard.press('ArrowRight');
+      await page.waitForSelector(`${DONE} figure:not(.stale) svg`);
+      const command = await page.$eval('#command', ({ textContent }) => textContent);
+      expect(command).toBe('tidegauge run gate --set runs=5 --set workload.herd=30');
+      await page.$eval('.buttons button:last-child', (button) => button.click());
+      const wanted = await csvOf(command);
+      await expect
+        .poll(() => readFileSync(join(cwd, 'gate-runs.csv'), 'utf8'), { timeout: 30_000 })
+        .toBe(wanted);
+    } finally {
+      await browser.close();
+    }
+  },
+);

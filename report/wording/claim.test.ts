@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { evaluated } from '../testing/figures.ts';
+import { causeOf } from './claim.ts';
+import { Wording } from './wording.ts';
+
+async function causes(name, id, runs) {
+  const experiment = await evaluated(name, { runs });
+  const row = experiment.claims.find((each) => each.id === id);
+  return ['en', 'ar'].map((language) => causeOf(new Wording(language, () => 0), experiment, row));
+}
+
+test('a verdict gives its cause in plain words, in both languages', async () => {
+  const [en, ar] = await causes('gate', 'time', 2);
+  expect(en).toMatch(/^20 calls through 3 slots are 7 waves.* give 5.46 s\. With 9 ms a token, .* agrees/);
+  expect(ar.replace(/token|ms|s/g, '')).not.toMatch(/[a-z]/i);
+});
+
+test('a yes-or-no claim says in how many runs it is so, and an assumption is named', async () => {
+  expect((await causes('idempotency', 'key-jitter-received', 30))[0]).toContain('it is so in 5 of 30 runs');
+  expect((await causes('timeouts', 'none', 1))[0]).toContain('assumed, not measured');
+});

@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { PLACEHOLDER } from '../../engine/judge/voice.ts';
+import { METRIC_NAMES } from '../../engine/results/metrics.ts';
+import { BUILT_INS } from '../../experiments/index.ts';
+import { textWidth } from '../render/typeset.ts';
+import { visualOrder } from '../render/visual-order.ts';
+import { withoutDirection } from '../text/direction.ts';
+import { ARABIC } from './ar.ts';
+import { ENGLISH } from './en.ts';
+import { builtInArabic } from './translate.ts';
+import { Wording } from './wording.ts';
+
+const placeholders = (catalogue) =>
+  Object.fromEntries(
+    Object.entries(catalogue).map(([phrase, text]) => [
+      phrase,
+      [...text.matchAll(PLACEHOLDER)].map(([, key]) => key).sort(),
+    ]),
+  );
+
+test('the catalogues have the same phrases, with the same values in each', () => {
+  expect(placeholders(ARABIC)).toEqual(placeholders(ENGLISH));
+});
+
+test('no Arabic phrase is left in English', () => {
+  const hasWords = (text) => /\p{L}/u.test(text.replace(PLACEHOLDER, ''));
+  expect(Object.values(ARABIC).filter((text) => hasWords(text) && !/\p{Script=Arabic}/u.test(text))).toEqual(
+    [],
+  );
+});
+
+test('every metric has a name', () => {
+  expect(METRIC_NAMES.filter((metric) => !(`metric.${metric}` in ENGLISH))).toEqual([]);
+});
+
+test('every question, claim, assumption and caveat of a built-in experiment is in ar-built-ins.ts', () => {
+  const texts = BUILT_INS.flatMap(({ question, caveat, virtualOnly, claims = [] }) => [
+    virtualOnly,
+    question,
+    caveat,
+    ...claims.flatMap(({ text, assumes }) => [text, assumes]),
+  ]);
+  expect(texts.filter((text) => text && !builtInArabic(text))).toEqual([]);
+});
+
+test("a user's own sentence, or a built-in one that was edited, is not translated", () => {
+  const arabic = new Wording('ar', textWidth);
+  expect(withoutDirection(arabic.translated('Triage gives up after 4 ms'))).toBe('الفرز يستسلم بعد 4 ms');
+  expect(withoutDirection(arabic.translated('Triage gives up after 5 ms'))).toBe(
+    'Triage gives up after 5 ms',
+  );
+});
+
+test('an English noun agrees with its count, and a name is never read as a placeholder', () => {
+  const say = (attempts) =>
+    new Wording('en', textWidth).say('finding.attempts', { arm: '{time}$&', attempts, time: '1 s' });
+  expect([say(1), say(1200)]).toEqual([
+    '{time}$& makes 1 attempt in 1 s',
+    '{time}$& makes 1,200 attempts in 1 s',
+  ]);
+});
+
+test('in an Arabic line, names and numbers with their units stay whole and run from the right', () => {
+  const arabic = new Wording('ar', textWidth);
+  const text = arabic.say('finding.herd', {
+    arm: arabic.quoted('gate-3'),
+    time: arabic.time(2200),
+    peak: 97,
+  });
+  const [line] = arabic.lines(text, 5000, { fontSize: 14 });
+  const fromTheLeft = visualOrder(line)
+    .filter(({ rtl }) => !rtl)
+    .map((run) => run.text);
+  expect(fromTheLeft).toEqual(['50 ms', '97', '2.2 s', 'gate-3']);
+});

@@ -1,0 +1,148 @@
+// The guard's judgement: which metrics changed between two sets of runs, and which changes fail it.
+
+import { mean } from 'simple-statistics';
+import { tidy, verdictOf } from '../../engine/results/derived.ts';
+import { degradedShare, incompleteShare, valuesOf } from '../../engine/results/groups.ts';
+import { METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
+import type { Fields, RowKey } from '../../engine/results/tables.ts';
+import {
+  type Difference,
+  independentDifference,
+  judgeFamily,
+  MIN_RUNS,
+  pairedDifference,
+} from '../../lib/stats/difference.ts';
+import { runsToDetect } from './power.ts';
+
+/** These describe only the jobs that got somewhere, so a policy can improve them by giving up. */
+export const LATENCIES: Metric[] = METRIC_NAMES.filter((metric) => /^(first_visible|latency)_/.test(metric));
+/** A greater rise of the pooled error rate fails on equal seeds, whether it is detected or not. */
+const TOLERATED_RISE = 0.01;
+
+export type Sides<T> = { base: T; new: T };
+
+export interface Subject extends RowKey {
+  experiment: string;
+  class?: string;
+}
+
+/** What both folders ran. */
+export interface Match extends Subject {
+  runs: Sides<Fields<'runs'>[]>;
+}
+
+/** One metric of one match. `base` and `new` are means over the runs. */
+export interface Comparison extends Subject {
+  metric: Metric;
+  paired: boolean;
+  n: number;
+  base: number;
+  new?: number;
+  difference?: number;
+  ci_low?: number;
+  ci_high?: number;
+  ratio?: number;
+  p_adjusted?: number;
+  /** The error rate, pooled over the runs. */
+  not_completed: Sides<number>;
+  degraded: Sides<number>;
+  /** In a run, on average. Users who wait longer send fewer. */
+  jobs: Sides<number>;
+  verdict: ReturnType<typeof verdictOf> | 'too-few-runs' | 'vanished' | 'undecided';
+  /** For `undecided`: about how many runs would detect a rise of this size. */
+  runs_needed?: number;
+  regression: boolean;
+}
+
+/** Every comparison is of one corrected family, so that the whole guard has one chance of a false alarm. */
+export function compareRuns(matches: Match[], metrics: Metric[], threshold: number): Comparison[] {
+  const measured = matches.flatMap((match) => measure(match, metrics));
+  const tests = measured.flatMap(({ test }) => test ?? []);
+  const judgements = new Map(judgeFamily(tests).map((judgement, index) => [tests[index], judgement]));
+
+  return measured.map(({ test, ...figures }) => {
+    if (!test) return { ...figures, verdict: 'vanished', regression: true };
+    const { low, high, pAdjusted, detected = false } = judgements.get(test) ?? {};
+    const verdict = test.n < MIN_RUNS ? 'too-few-runs' : verdictOf(figures.metric, test.difference, detected);
+    const comparison: Comparison = {
+      ...figures,
+      difference: tidy(test.difference),
+      ci_low: tidy(low),
+      ci_high: tidy(high),
+      ratio: tidy(test.ratio),
+      p_adjusted: tidy(pAdjusted),
+      verdict,
+      regression: verdict === 'worse' && tidy(Math.abs(test.difference)) > tidy(threshold * figures.base),
+    };
+    // A collapse in a few runs is too noisy to detect, and too grave to pass. But on other seeds it can be luck.
+    if (figures.metric !== 'error_rate' || !figures.paired || !errorsRise(comparison)) return comparison;
+    return verdict === 'worse'
+      ? { ...comparison, regression: true }
+      : {
+          ...comparison,
+          verdict: 'undecided',
+          runs_needed: runsToDetect(test, tests.length),
+          regression: true,
+        };
+  });
+}
+
+export function errorsRise({ not_completed: errors }: Comparison): boolean {
+  return tidy(errors.new - errors.base) > TOLERATED_RISE;
+}
+
+type Measured = Omit<Comparison, 'verdict' | 'regression'> & { test?: Difference };
+
+function measure({ runs, ...subject }: Match, metrics: Metric[]): Measured[] {
+  const pairs = pairsOf(runs);
+  const paired = pairs.length > 0;
+  const compared = paired ? sidesOf(pairs) : runs;
+  const onEachSide = (figure: (rows: Fields<'runs'>[]) => number): Sides<number> => ({
+    base: tidy(figure(compared.base)),
+    new: tidy(figure(compared.new)),
+  });
+  const shared = {
+    ...subject,
+    paired,
+    not_completed: onEachSide(incompleteShare),
+    degraded: onEachSide(degradedShare),
+    jobs: onEachSide((rows) => mean(rows.map(({ jobs = 0 }) => jobs))),
+  };
+  return metrics.flatMap((metric): Measured[] => {
+    if (hasVanished(compared, metric)) {
+      return [
+        { ...shared, metric, n: compared.new.length, base: tidy(mean(valuesOf(compared.base, metric))) },
+      ];
+    }
+    const usable = paired
+      ? sidesOf(pairs.filter((pair) => pair.base[metric] !== undefined && pair.new[metric] !== undefined))
+      : runs;
+    const [before, after] = [valuesOf(usable.base, metric), valuesOf(usable.new, metric)];
+    if (before.length === 0 || after.length === 0) return [];
+    const test = (paired ? pairedDifference : independentDifference)(before, after);
+    return [{ ...shared, metric, n: test.n, base: tidy(mean(before)), new: tidy(mean(after)), test }];
+  });
+}
+
+/** Runs with the same seed and number met the same arrivals and faults. */
+function pairsOf(runs: Match['runs']): Sides<Fields<'runs'>>[] {
+  const earlier = new Map(runs.base.map((row) => [`${row.seed} ${row.run}`, row]));
+  return runs.new.flatMap((row) => {
+    const base = earlier.get(`${row.seed} ${row.run}`);
+    return base ? [{ base, new: row }] : [];
+  });
+}
+
+function sidesOf<T>(pairs: Sides<T>[]): Sides<T[]> {
+  return { base: pairs.map((pair) => pair.base), new: pairs.map((pair) => pair.new) };
+}
+
+/** A latency that only some runs had could be gone by luck, so that is left to the test of `error_rate`. */
+function hasVanished(runs: Match['runs'], metric: Metric): boolean {
+  return (
+    LATENCIES.includes(metric) &&
+    Math.min(runs.base.length, runs.new.length) >= MIN_RUNS &&
+    valuesOf(runs.base, metric).length === runs.base.length &&
+    valuesOf(runs.new, metric).length === 0
+  );
+}

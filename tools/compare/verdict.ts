@@ -1,0 +1,78 @@
+// The guard's last line. A pass means "no regression was detected", so it also says what work is going undone.
+
+import { ONE_POINT } from '../../engine/judge/finding-work.ts';
+import type { Finding } from '../../engine/results/finding.ts';
+import { formatShare, formatValue } from '../../engine/results/format.ts';
+import type { Comparison, Subject } from './judge.ts';
+import { counted, describeShares, nameSubject, type Quote } from './phrases.ts';
+import type { GuardResult } from './result.ts';
+
+/** Other seeds alone bring a few percent more or fewer jobs. */
+const NOTABLY_FEWER = 0.05;
+
+export interface Verdict {
+  verdict: string;
+  tone: Finding['tone'];
+}
+
+type Name = (subject: Subject) => string;
+
+export function verdictFor(result: GuardResult, quote: Quote): Verdict {
+  const { comparisons, threshold, cut, warmups } = result;
+  const undecided = comparisons.filter(({ verdict }) => verdict === 'undecided');
+  const regressions = comparisons.filter(({ regression, verdict }) => regression && verdict !== 'undecided');
+  const judged = comparisons.filter(({ verdict }) => verdict !== 'too-few-runs');
+  const scope = `in ${counted(judged, 'comparison')}, at a threshold of ${Number((threshold * 100).toPrecision(6))}%`;
+  const faults = [
+    regressions.length > 0 && counted(regressions, 'regression'),
+    undecided.length > 0 && `${counted(undecided, 'undecided rise')} in errors`,
+  ].filter(Boolean);
+  if (faults.length > 0) return { verdict: `Failed: ${faults.join(' and ')} ${scope}.`, tone: 'failing' };
+
+  const name: Name = (subject) => `${quote(nameSubject(subject))} in ${quote(subject.experiment)}`;
+  const caveats = [
+    ...describeFailing(result, name),
+    ...describeSetbacks(comparisons, name),
+    ...cut.map((experiment) => `The horizon cut runs of ${quote(experiment)} short.`),
+    ...warmups.map(
+      ({ experiment, ms }) =>
+        `Jobs of the first ${formatValue(ms, 'ms')} of ${quote(experiment)} are left out, even those that failed.`,
+    ),
+  ];
+  return {
+    verdict: [`Passed: no regression detected ${scope}.`, ...caveats].join(' '),
+    tone: caveats.length > 0 ? 'caution' : 'fine',
+  };
+}
+
+/** The worst place of all, and the worst that was not compared, which a renamed arm could hide behind the first. */
+function describeFailing({ failing, comparisons }: GuardResult, name: Name): string[] {
+  const [worst] = failing;
+  if (!worst) return [];
+  const compared = new Set(comparisons.map(name));
+  const unguarded = failing.find((each) => !compared.has(name(each))) ?? worst;
+  const more = failing.length > 1 ? `, the most of ${failing.length} places with errors` : '';
+  return [
+    `But ${formatShare(worst.error_rate)} of the jobs of ${name(worst)} end in error${more}.`,
+    ...(unguarded === worst
+      ? []
+      : [
+          `So do ${formatShare(unguarded.error_rate)} of those of ${name(unguarded)}, which is not compared.`,
+        ]),
+  ];
+}
+
+/** The largest of each kind. They pass on other seeds, in few runs, or when `--metric` looks elsewhere. */
+function describeSetbacks(comparisons: Comparison[], name: Name): string[] {
+  const largest = (sizeOf: (each: Comparison) => number, above: number): Comparison | undefined =>
+    comparisons.filter((each) => sizeOf(each) > above).sort((a, b) => sizeOf(b) - sizeOf(a))[0];
+  const fallInJobs = ({ jobs }: Comparison): number => 1 - jobs.new / jobs.base;
+  const erring = largest(({ not_completed: errors }) => errors.new - errors.base, ONE_POINT);
+  const degrading = largest(({ degraded }) => degraded.new - degraded.base, ONE_POINT);
+  const shrinking = largest(fallInJobs, NOTABLY_FEWER);
+  return [
+    erring && `The error rate of ${name(erring)} rose, ${describeShares(erring.not_completed)}.`,
+    degrading && `The degraded share of ${name(degrading)} rose, ${describeShares(degrading.degraded)}.`,
+    shrinking && `${formatShare(fallInJobs(shrinking))} fewer jobs arrive for ${name(shrinking)}.`,
+  ].filter((line) => line !== undefined);
+}

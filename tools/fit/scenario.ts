@@ -1,0 +1,136 @@
+// The scenario that a fit writes, with the comments that say where each part comes from.
+
+import { Document, isMap, isScalar, visit } from 'yaml';
+import { formatNumber } from '../../engine/results/format.ts';
+import type { Flow } from '../../engine/scenario/workload.ts';
+import { isMeasured, type LoggedRequest } from '../../runner/logs/log.ts';
+import { RATE_LIMITED } from '../../runner/logs/status-codes.ts';
+import { ASSUMED_TOKENS, type FittedProvider } from './provider.ts';
+import { ascending, present, quantile, spellQuantiles, spellTime } from './quantiles.ts';
+
+export interface Draft {
+  requests: LoggedRequest[];
+  /** With no name if the log was not split. */
+  providers: { name?: string; settings: FittedProvider }[];
+  /** Absent if the log has no timestamps. */
+  trace?: Omit<NonNullable<Flow['trace']>, 'speed'>;
+  summary: string;
+  warnings: string[];
+}
+
+/** Fewer runs of a long log tell as much as many of a short one. */
+const JOBS_IN_ALL_RUNS = 600_000;
+const CANNOT_TELL =
+  'A log cannot tell limits that were never reached, how the provider slows under more load, its prices, or stalls within a stream.';
+
+export function scenarioOf({ requests, providers, trace }: Draft): Record<string, unknown> {
+  const names = providers.flatMap(({ name }) => name ?? []);
+  const retry = { attempts: 3 };
+  return {
+    question:
+      names.length > 1
+        ? 'What do a timeout and a failover gain on these providers?'
+        : 'What does a timeout gain on this provider?',
+    runs: trace ? Math.max(3, Math.min(30, Math.floor(JOBS_IN_ALL_RUNS / requests.length))) : 30,
+    ...(names.length > 0
+      ? { providers: Object.fromEntries(providers.map(({ name, settings }) => [name, settings])) }
+      : { provider: providers[0]?.settings }),
+    workload: {
+      ...(trace ? { trace } : { poisson: { perSecond: 1, for: '10m' } }),
+      ...tokensOf(requests, 'inputTokens', !!trace),
+      ...tokensOf(requests, 'outputTokens', !!trace),
+    },
+    arms: {
+      patient: { retry },
+      timed: {
+        retry: { ...retry },
+        timeout: timeoutOf(requests),
+        ...(names.length > 1 && { route: { to: names } }),
+      },
+    },
+    fitted: providers.flatMap(({ name, settings }) =>
+      Object.keys(settings).map((key) => `${name ? `providers.${name}` : 'provider'}.${key}`),
+    ),
+  };
+}
+
+function tokensOf(requests: LoggedRequest[], key: keyof typeof ASSUMED_TOKENS, isReplayed: boolean): object {
+  if (requests[0]?.[key] === undefined) return { [key]: ASSUMED_TOKENS[key] };
+  if (isReplayed) return {};
+  const counts = ascending(present(requests.filter(isMeasured), (request) => request[key]));
+  return { [key]: spellQuantiles(counts.length, (share) => quantile(counts, share), Math.round) };
+}
+
+function timeoutOf(requests: LoggedRequest[]): object {
+  const [firsts, latencies] = (['firstTextMs', 'latencyMs'] as const).map((time) =>
+    ascending(present(requests, (request) => request[time])),
+  ) as [Float64Array, Float64Array];
+  const [key, times] = firsts.length > 0 ? ['firstEvent', firsts] : ['total', latencies];
+  return { [key]: spellTime(quantile(times, 0.99)) };
+}
+
+/** JSON has no comments, so there the warnings are the scenario's caveat. */
+export function jsonOf(draft: Draft): string {
+  const caveat = [
+    draft.summary,
+    ...draft.warnings,
+    limitsComment(draft.requests),
+    CANNOT_TELL,
+    ...(draft.trace ? [] : [NO_TIMESTAMPS]),
+  ].join(' ');
+  return `${JSON.stringify({ ...scenarioOf(draft), caveat }, null, 2)}\n`;
+}
+
+const NO_TIMESTAMPS =
+  'The log has no timestamps, so the arrival rate is a placeholder: put your own in its place.';
+const COMMENTS: Record<string, string> = {
+  firstTokenDelay: 'Fitted: the wait for the first token, drawn once a request.',
+  inputTokenDelay: 'Fitted: added to that wait for each token of the prompt.',
+  tokenDelay: 'Fitted: the time a token, drawn once a request.',
+  faults: 'Fitted: each rate is a share of the requests that the rules above it let through.',
+  arms: "Two policies to start from, not advice. The timeout is the log's p99.",
+  fitted: 'What was taken from the log. All else is a default or a starting point.',
+};
+
+export function yamlOf(draft: Draft): string {
+  const document = new Document(scenarioOf(draft), { aliasDuplicateObjects: false });
+  const provider = `${limitsComment(draft.requests)} ${CANNOT_TELL} Add those that you know, such as limits: { rpm: 500, tpm: 200000 }.`;
+  const workload = draft.trace ? "The log's own arrivals and token counts." : NO_TIMESTAMPS;
+  const comments: Record<string, string> = { ...COMMENTS, provider, providers: provider, workload };
+  document.commentBefore = [draft.summary, ...draft.warnings.map((text) => `Warning: ${text}`)]
+    .map(comment)
+    .join('\n');
+  visit(document, {
+    Pair(_, { key, value }, path) {
+      if (!isScalar(key)) return;
+      const isTop = path.length === 2;
+      // A provider's name is the log's text, and could be any of these words.
+      const isName = path.length === 4 && document.has('providers');
+      const text = Object.hasOwn(comments, String(key.value)) && !isName && comments[String(key.value)];
+      if (text) Object.assign(key, { commentBefore: comment(text), spaceBefore: isTop });
+      if (isMap(value) && !isTop && value.items.length <= 3 && !isName && path.length > 4) value.flow = true;
+    },
+  });
+  return document.toString({ lineWidth: 110 });
+}
+
+function limitsComment(requests: LoggedRequest[]): string {
+  const admitted = requests.filter(({ status }) => status !== RATE_LIMITED);
+  const reached =
+    admitted.length < requests.length
+      ? 'A limit was reached, and is not fitted.'
+      : 'No request got 429, so no limit is set.';
+  const times = present(admitted, ({ timeMs }) => timeMs);
+  let [first, most] = [0, 0];
+  for (const [last, time] of times.entries()) {
+    while (time - (times[first] as number) >= 60_000) first++;
+    most = Math.max(most, last - first + 1);
+  }
+  return most > 0 ? `${reached} Requests admitted in the busiest minute: ${formatNumber(most)}.` : reached;
+}
+
+/** Wrapped at spaces. Nothing in the text can end the comment. */
+function comment(text: string): string {
+  const lines = text.replace(/[\s\p{Cc}]+/gu, ' ').match(/\S.{0,100}(?= |$)|\S+/g) ?? [];
+  return lines.map((line) => ` ${line}`).join('\n');
+}

@@ -1,0 +1,36 @@
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { Document } from 'yaml';
+import { isBranch } from '../../lib/input/values.ts';
+import { caveatsOf } from './caveats.ts';
+import type { Problem } from './problem.ts';
+import type { TuneResult } from './result.ts';
+
+/** Keys whose value names a file, as seen from the scenario. An arm's `client` may name an SDK instead. */
+const FILE_KEY = /\.trace\.file$|^arms\..+\.client$/;
+
+const HEADINGS: Record<TuneResult['status'], string> = {
+  confirmed: 'The best settings found, confirmed on fresh seeds.',
+  narrow: 'The best settings found.',
+  missed: 'NOT FEASIBLE: the nearest settings found, which miss the expectations.',
+  unconfirmed: 'UNCONFIRMED: the best settings so far, which no fresh seed has tried.',
+};
+
+/** The text of best.yaml, for a folder `dir`. */
+export function bestScenario(problem: Problem, result: TuneResult, dir: string): string {
+  const { directory } = problem.own.source;
+  function moved(value: unknown, path: string): unknown {
+    if (Array.isArray(value)) return value.map((each) => moved(each, path));
+    if (isBranch(value)) {
+      const entries = Object.entries(value).filter(([key]) => key !== 'apiKey');
+      const inside = (key: string): string => (path === '' || path === 'sweep' ? key : `${path}.${key}`);
+      return Object.fromEntries(entries.map(([key, each]) => [key, moved(each, inside(key))]));
+    }
+    if (typeof value !== 'string' || !FILE_KEY.test(path) || isAbsolute(value)) return value;
+    if (path.endsWith('.client') && !/[./\\]/.test(value)) return value;
+    return `./${relative(dir, resolve(directory, value)).replaceAll(sep, '/')}`.replace(/^\.\/\.\.\//, '../');
+  }
+  const document = new Document(moved(problem.rawWith(result.best), ''), { aliasDuplicateObjects: false });
+  const comments = [HEADINGS[result.status], ...caveatsOf(result)];
+  document.commentBefore = comments.map((line) => ` ${line.replace(/\p{Cc}/gu, ' ')}`).join('\n');
+  return document.toString();
+}

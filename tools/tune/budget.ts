@@ -1,0 +1,83 @@
+// Makes the runs that samples ask for, and counts them. Runs are granted in the order of asking, before any
+// is made, so a search goes the same way on any number of threads.
+
+import type { Executor } from '../../engine/executor.ts';
+import { expectedJobs } from '../../engine/scenario/classes.ts';
+import type { Plan } from '../../engine/scenario/plan.ts';
+import { InputError } from '../../lib/input/errors.ts';
+import type { Problem } from './problem.ts';
+import type { Sample } from './sample.ts';
+
+/** Under a minute on two cores. It counts jobs, not seconds, so that every machine gives one answer. */
+const USUAL_JOBS = 6_000_000;
+const USUAL_TRIALS = { least: 150, most: 4000 };
+/** With fewer, nothing would be left to confirm a winner with. */
+export const FEWEST_TRIALS = 20;
+
+export function usualBudget({ cells }: Plan): number {
+  const jobs = cells.flatMap(({ classes }) => classes).reduce((sum, each) => sum + expectedJobs(each), 0);
+  const trials = Math.min(USUAL_TRIALS.most, Math.max(USUAL_TRIALS.least, Math.floor(USUAL_JOBS / jobs)));
+  return trials * cells.length;
+}
+
+export class Budget {
+  /** In trials. */
+  readonly total: number;
+  spent = 0;
+
+  constructor(
+    private readonly problem: Problem,
+    private readonly execute: Executor,
+    runs: number,
+  ) {
+    this.total = Math.floor(runs / problem.own.cells.length);
+  }
+
+  get left(): number {
+    return this.total - this.spent;
+  }
+
+  /** Gives the samples that have reached `trials`, without letting more than `limit` be spent in all. */
+  async extend<Each extends Sample>(samples: Each[], trials: number, limit = this.total): Promise<Each[]> {
+    for (const sample of samples) await this.prepare(sample);
+    const granted = samples.filter((sample) => {
+      const cost = Math.max(0, trials - sample.trials.length);
+      if (sample.setAside || (cost > 0 && this.spent + cost > limit)) return false;
+      this.spent += cost;
+      return true;
+    });
+    await Promise.all(granted.map((sample) => this.run(sample, trials)));
+    return granted.filter(({ setAside }) => !setAside);
+  }
+
+  private async prepare(sample: Sample): Promise<void> {
+    if (sample.cells.length > 0 || sample.setAside) return;
+    const { settings, seed } = sample;
+    try {
+      const { cells } = await this.problem.planWith(settings);
+      // The name tells one candidate's runs from another's, in an error and in the journal.
+      const experiment = `${JSON.stringify(settings)} ${seed}`;
+      sample.cells = cells.map((cell) => ({ ...cell, seed, experiment }));
+    } catch (error) {
+      sample.setAside = reasonOf(error);
+    }
+  }
+
+  private async run(sample: Sample, trials: number): Promise<void> {
+    const pending = [];
+    for (let run = sample.trials.length + 1; run <= trials; run++) {
+      pending.push(this.execute(sample.cells.map((cell) => ({ cell, clock: 'virtual', run }))));
+    }
+    // The earliest failure is the reason, whichever thread fails first.
+    for (const outcome of await Promise.allSettled(pending)) {
+      if (outcome.status === 'fulfilled') sample.trials.push(outcome.value);
+      else sample.setAside ??= reasonOf(outcome.reason).replace(`${sample.cells[0]?.experiment}, `, '');
+    }
+  }
+}
+
+/** Anything but bad input, such as Ctrl-C or a full disk, ends the search. */
+function reasonOf(error: unknown): string {
+  if (error instanceof InputError) return error.message;
+  throw error;
+}

@@ -1,0 +1,46 @@
+// candidates.csv: every candidate, with its figures on the search's own seeds.
+
+import { csvText } from '../../engine/results/csv.ts';
+import { tidy } from '../../engine/results/derived.ts';
+import { tableValue } from '../../engine/results/point.ts';
+import type { Problem } from './problem.ts';
+import { estimateOf, meanOf } from './result.ts';
+import { shortfallOf } from './sample.ts';
+import { type Candidate, SAFE } from './search.ts';
+import type { Tuning } from './tune.ts';
+import { nameConstraint } from './words.ts';
+
+type Standing = 'best' | 'within-bounds' | 'too-near-a-bound' | 'out-of-bounds' | 'set-aside';
+
+export function standingOf(candidate: Candidate, best: Candidate | undefined): Standing {
+  if (candidate.setAside) return 'set-aside';
+  if (candidate === best) return 'best';
+  if (shortfallOf(candidate.excesses()) > 0) return 'out-of-bounds';
+  return shortfallOf(candidate.forecastExcesses(SAFE)) > 0 ? 'too-near-a-bound' : 'within-bounds';
+}
+
+export function candidatesTable(
+  { axes, constraints }: Problem,
+  { candidates, best, result }: Tuning,
+): string {
+  const stated = constraints.filter(({ implied }) => !implied);
+  const head = [
+    'candidate',
+    ...axes.map(({ path }) => path),
+    'standing',
+    'runs',
+    'objective',
+    ...stated.map(nameConstraint),
+    'reason',
+  ];
+  const rows = candidates.map((candidate, index) => [
+    index + 1,
+    ...Object.values(candidate.settings).map(tableValue),
+    standingOf(candidate, result.feasible ? best : undefined),
+    candidate.trials.length * candidate.cells.length,
+    tidy(meanOf(candidate.objectives())?.value),
+    ...stated.map((each) => tidy(estimateOf(each, candidate.valuesOf(each))?.value)),
+    candidate.setAside,
+  ]);
+  return csvText([head, ...rows]);
+}

@@ -1,0 +1,16 @@
+import { resolve } from 'node:path';
+import type { Overrides } from '../../engine/scenario/plan.ts';
+import type { Source } from '../../engine/scenario/source.ts';
+import type { Rehearse } from '../../runner/clients/choice.ts';
+import { fileLoader } from '../../runner/scenario/load.ts';
+import { type Problem, problemOf } from './problem.ts';
+
+/** A scenario's problem, with its traces read once for all candidates. */
+export function loadProblem(
+  source: Source,
+  overrides: Overrides = {},
+  rehearse?: Rehearse,
+): Promise<Problem> {
+  const directory = resolve(source.directory);
+  return problemOf({ ...source, directory }, overrides, fileLoader(directory, rehearse));
+}

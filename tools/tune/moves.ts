@@ -1,0 +1,78 @@
+// Where a search may look next.
+
+import { valueAt } from '../../engine/scenario/paths.ts';
+import { type Random, Streams } from '../../lib/time/random.ts';
+import { type Axis, indexNear } from './axis.ts';
+import type { Problem } from './problem.ts';
+
+/** An index on each axis. */
+export type Position = number[];
+
+export class Moves {
+  /** Where the file's own settings lie, on the axes that have them. */
+  readonly own: (number | undefined)[];
+  private readonly random: Random;
+
+  constructor(private readonly problem: Problem) {
+    this.random = Streams.fromSeed(problem.own.scenario.seed).for('tune').random();
+    this.own = problem.axes.map((axis) => indexNear(axis, valueAt(problem.own.resolved, axis.path)));
+  }
+
+  /** The file's own settings, the far corner, and a Latin hypercube: each axis is sampled once in each stratum. */
+  spread(): Position[] {
+    const { axes } = this.problem;
+    const size = 3 + 2 * axes.length;
+    const columns = axes.map(({ values }) =>
+      Array.from({ length: size }, (_, stratum) => ({
+        index: Math.floor(((stratum + this.random()) / size) * values.length),
+        order: this.random(),
+      })).sort((a, b) => a.order - b.order),
+    );
+    return [
+      axes.map(({ values }, axis) => this.own[axis] ?? Math.floor(values.length / 2)),
+      axes.map(({ values }) => values.length - 1),
+      ...Array.from({ length: size }, (_, row) => columns.map((column) => column[row]?.index as number)),
+    ];
+  }
+
+  /** A step each way along an axis or, if it has no order, any two of its choices. */
+  neighbours(from: Position, axis: number, step: number): Position[] {
+    const { values, isOrdered } = this.problem.axes[axis] as Axis;
+    const here = from[axis] as number;
+    const indices = isOrdered ? [here - step, here + step] : [this.anyOf(values), this.anyOf(values)];
+    return indices.map((index) => from.with(axis, within(index, values)));
+  }
+
+  /**
+   * Moves most axes, each by a distance of its own, from one step to `reach` of its length. With `mustGain`,
+   * a path that is the objective moves only for the better.
+   */
+  leap(from: Position, reach: number, mustGain: boolean): Position {
+    const { axes, objective } = this.problem;
+    return from.map((here, axis) => {
+      const { path, values, isOrdered } = axes[axis] as Axis;
+      if (!isOrdered) return this.random() < 0.5 ? here : this.anyOf(values);
+      const distance = Math.round(Math.max(2, values.length * reach) ** this.random());
+      if (mustGain && path === objective.name) {
+        return within(here + (objective.goal === 'minimize' ? -1 : 1) * Math.ceil(distance / 4), values);
+      }
+      const direction = Math.floor(3 * this.random()) - 1;
+      return within(here + direction * distance, values);
+    });
+  }
+
+  /** Puts one setting back to the file's own. */
+  simpler(from: Position): Position[] {
+    const axis = this.anyOf(this.own);
+    const own = this.own[axis];
+    return own === undefined ? [] : [from.with(axis, own)];
+  }
+
+  private anyOf({ length }: unknown[]): number {
+    return Math.floor(this.random() * length);
+  }
+}
+
+function within(index: number, { length }: unknown[]): number {
+  return Math.min(length - 1, Math.max(0, index));
+}

@@ -1,0 +1,199 @@
+// From a scenario with a `tune` block to what is searched. Whatever is wrong with it is refused here.
+
+import { METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
+import type { Point, SweptValue } from '../../engine/results/point.ts';
+import { clocksOf } from '../../engine/scenario/client-shape.ts';
+import type { Loader } from '../../engine/scenario/loader.ts';
+import { overlaps, valueAt, withValueAt } from '../../engine/scenario/paths.ts';
+import { type Overrides, type Plan, planOf } from '../../engine/scenario/plan.ts';
+import { applySetting, locateSettings } from '../../engine/scenario/settings.ts';
+import type { Source } from '../../engine/scenario/source.ts';
+import { PARAMETERS } from '../../engine/scenario/sweep.ts';
+import { type ChoicesOrRange, type TuneBlock, tuneBlock } from '../../engine/scenario/tune.ts';
+import { check } from '../../lib/input/check.ts';
+import { InputError, suggest } from '../../lib/input/errors.ts';
+import { type Axis, amountOf, axisOf } from './axis.ts';
+import { boundsErrors, type Constraint, constraintsOf } from './constraints.ts';
+import { withArmAlone } from './one-arm.ts';
+import { rangeAround, usualRanges } from './usual-ranges.ts';
+
+/** Giving up cannot win these. */
+const HONEST_OBJECTIVES = ['minimize error_rate', 'maximize goodput', 'maximize completed'];
+/** Metrics that get worse when users are kept waiting. */
+const SEES_WAITS = /^(latency_|first_visible_|goodput$|completed$)/;
+
+export interface Objective {
+  goal: 'minimize' | 'maximize';
+  /** A metric, or a varied path. */
+  name: string;
+}
+
+export interface Problem {
+  /** The scenario with the tuned arm alone, at the file's own settings. */
+  own: Plan;
+  arm: string;
+  /** What is varied, as the scenario states it or as it was chosen. */
+  vary: Record<string, ChoicesOrRange>;
+  isVaryChosen: boolean;
+  axes: Axis[];
+  objective: Objective;
+  constraints: Constraint[];
+  /** The scenario as it would be written with these values. */
+  rawWith(settings: Point): Source['raw'];
+  planWith(settings: Point): Promise<Plan>;
+}
+
+export async function problemOf(written: Source, overrides: Overrides, loader: Loader): Promise<Problem> {
+  const whole = await planOf(written, overrides, loader);
+  const { settings = [] } = overrides;
+  const locate = locateSettings(written.locate, settings);
+  const raw = settings.reduce(applySetting, written.raw);
+  const block = check(tuneBlock, raw.tune ?? {}, (path) => locate(['tune', ...path]));
+  const refuse = (path: string[], reason: string): never => {
+    throw new InputError(`${locate(['tune', ...path])}: ${reason}`);
+  };
+
+  const arms = Object.keys(whole.scenario.arms);
+  const arm = block.arm ?? (arms.at(-1) as string);
+  if (!arms.includes(arm)) refuse(['arm'], `there is no arm "${arm}".${suggest(arm, arms)}`);
+  const alone = withArmAlone({ name: whole.name, ...raw, seed: whole.scenario.seed }, arm);
+  const rawWith = (values: Point): Source['raw'] =>
+    Object.entries(values).reduce(
+      (branch, [path, value]) => withValueAt(branch, path, value, locate(['tune', 'vary', path])),
+      alone,
+    );
+  const planWith = async (values: Point): Promise<Plan> =>
+    planOf({ ...written, raw: rawWith(values), locate: blaming(values) }, {}, loader);
+  /** A fault on a varied path is the `vary` block's, since the file's own value there was accepted. */
+  const blaming =
+    (values: Point): Source['locate'] =>
+    (path) => {
+      const varied = Object.keys(values).find((each) => overlaps(path.join('.'), each));
+      return locate(varied ? ['tune', 'vary', varied] : path);
+    };
+
+  const own = await planWith({});
+  if (!own.cells.every((cell) => clocksOf(cell.arm.client).includes('virtual'))) {
+    refuse(['arm'], `"${arm}" runs on the real clock only, and a search needs the virtual one`);
+  }
+  const objective = objectiveOf(block, refuse);
+  const vary = block.vary ?? chosenRanges(own, arm, objective);
+  if (Object.keys(vary).length === 0) {
+    refuse([], `there is nothing to vary. Give "${arm}" a policy, or list paths under vary.`);
+  }
+  const axes: Axis[] = [];
+  for (const [path, values] of Object.entries(vary)) {
+    const obstacle = obstacleToVarying(path, whole, arm);
+    if (obstacle) refuse(['vary', path], obstacle);
+    const attempt = (value: SweptValue): Promise<unknown> => planWith({ [path]: value });
+    const key = {
+      path,
+      own: valueAt(own.resolved, path),
+      isWhole: await takesWholeNumbers(path, values, attempt),
+    };
+    const axis = axisOf(key, values, locate(['tune', 'vary', path]));
+    await requireAValidValue(axis, attempt);
+    axes.push(axis);
+  }
+
+  const constraints = constraintsOf(own);
+  const obstacle = obstacleToObjective(objective, axes, own, constraints);
+  if (obstacle) refuse([objective.goal], obstacle);
+  return { own, arm, vary, isVaryChosen: !block.vary, axes, objective, constraints, rawWith, planWith };
+}
+
+/** The file's own value. A workload that is not scaled has a scale of 1. */
+export function ownValueAt({ resolved }: Plan, path: string): unknown {
+  return valueAt(resolved, path) ?? (path === 'workload.scale' ? 1 : undefined);
+}
+
+export function isMetric(name: string): name is Metric {
+  return METRIC_NAMES.includes(name as Metric);
+}
+
+function objectiveOf(
+  { minimize, maximize }: TuneBlock,
+  refuse: (path: string[], reason: string) => never,
+): Objective {
+  if (minimize !== undefined && maximize === undefined) return { goal: 'minimize', name: minimize };
+  if (maximize !== undefined && minimize === undefined) return { goal: 'maximize', name: maximize };
+  return refuse([], 'needs one objective, such as minimize: cost, or maximize: workload.scale');
+}
+
+function chosenRanges(own: Plan, arm: string, { name }: Objective): Problem['vary'] {
+  const { resolved, scenario } = own;
+  const ofObjective = rangeAround(ownValueAt(own, name));
+  const ranges = { ...usualRanges(resolved, arm), ...(ofObjective && { [name]: ofObjective }) };
+  return Object.fromEntries(Object.entries(ranges).filter(([path]) => !Object.hasOwn(scenario.sweep, path)));
+}
+
+function obstacleToVarying(path: string, { scenario }: Plan, arm: string): string | undefined {
+  const [root = '', name = ''] = path.split('.');
+  if (!PARAMETERS.includes(root)) return `this cannot be varied.${suggest(root, PARAMETERS)}`;
+  if (path.endsWith('.apiKey')) return 'this cannot be varied';
+  if (root === 'horizon') return 'this cannot be varied, since a run that is cut short leaves work out';
+  if (root === 'arms' && !path.startsWith(`arms.${arm}.`)) {
+    return Object.hasOwn(scenario.arms, name)
+      ? `only "${arm}" is tuned. Set tune.arm to tune another.`
+      : `there is no arm "${name}".${suggest(name, Object.keys(scenario.arms))}`;
+  }
+  const swept = Object.keys(scenario.sweep).find((each) => overlaps(each, path));
+  return (
+    swept && `${swept} is swept, so the constraints must hold at each of its values. Vary it or sweep it.`
+  );
+}
+
+/**
+ * The schema knows, so it is asked about a value with a fraction. It cannot know a module's options, so there
+ * a range is whole if its ends are, and have a whole number between them.
+ */
+async function takesWholeNumbers(
+  path: string,
+  values: ChoicesOrRange,
+  attempt: (value: number) => Promise<unknown>,
+): Promise<boolean> {
+  if (Array.isArray(values) || typeof values.min !== 'number') return false;
+  const { min, max } = values;
+  return attempt(Math.ceil(min) + 0.5).then(
+    () => path.includes('.clientOptions.') && [min, max].every(Number.isInteger) && Number(max) > min + 1,
+    (error) => error instanceof InputError && error.message.includes('whole number'),
+  );
+}
+
+/** Some values may fit only with others' values, so they are left to the search. A wrong path has none. */
+async function requireAValidValue(
+  { values }: Axis,
+  attempt: (value: SweptValue) => Promise<unknown>,
+): Promise<void> {
+  const sample = [0, 0.25, 0.5, 0.75, 1].map((share) => values[Math.round(share * (values.length - 1))]);
+  await Promise.any([...new Set(sample as SweptValue[])].map(attempt)).catch(({ errors }: AggregateError) => {
+    throw errors[0];
+  });
+}
+
+function obstacleToObjective(
+  { goal, name }: Objective,
+  axes: Axis[],
+  own: Plan,
+  constraints: Constraint[],
+): string | undefined {
+  const axis = axes.find(({ path }) => path === name);
+  if (!axis && !isMetric(name)) {
+    const names = [...axes.map(({ path }) => path), ...METRIC_NAMES];
+    return `"${name}" is neither a metric nor a varied path.${suggest(name, names)}`;
+  }
+  if (axis && !axis.values.every(amountOf)) return `the values of ${name} are not all amounts`;
+  if (name === 'cost' && !own.cells.every(isPriced))
+    return 'cost needs provider.price; billed_tokens needs none';
+  if (HONEST_OBJECTIVES.includes(`${goal} ${name}`)) return undefined;
+  if (!boundsErrors(own, constraints))
+    return 'a policy that gives up on its jobs would win. Bound the errors under expect, as in { metric: error_rate, max: 0.1%, over: mean }';
+  const hasUsers = own.cells.some(({ classes }) => classes.some(({ users }) => users));
+  if (hasUsers && ![name, ...constraints.map(({ metric }) => metric)].some((each) => SEES_WAITS.test(each)))
+    return 'a policy that keeps its users waiting would win, since they then send less. Bound a latency under expect, as in { metric: latency_p95_ms, max: 20s }';
+  return undefined;
+}
+
+function isPriced({ providers }: Plan['cells'][number]): boolean {
+  return providers.some(({ settings }) => settings.price !== undefined);
+}

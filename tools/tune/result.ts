@@ -1,0 +1,124 @@
+// What a search found, as plain data. `--json` prints it, and the library returns it.
+
+import { METRICS, type Unit } from '../../engine/results/metrics.ts';
+import type { Point } from '../../engine/results/point.ts';
+import { studentQuantile } from '../../lib/stats/student.ts';
+import { summarize } from '../../lib/stats/summary.ts';
+import { type Constraint, excessOf } from './constraints.ts';
+import type { Leeway } from './leeway.ts';
+import { isMetric, type Objective, type Problem } from './problem.ts';
+import type { Sample } from './sample.ts';
+import { type Work, workOf } from './work.ts';
+
+/** With a 95% interval, where its statistic has one. */
+export interface Estimate {
+  value: number;
+  low?: number;
+  high?: number;
+}
+
+export type StatedConstraint = Omit<Constraint, 'read' | 'cell'>;
+
+export interface ConstraintResult extends StatedConstraint {
+  /** None if too many runs lack the metric. */
+  estimate?: Estimate;
+  met: boolean;
+  /** The share of the bound's room that is left; negative for a miss. */
+  margin: number;
+  /** How many single runs are out of bounds. */
+  breaking: number;
+}
+
+/** One set of settings on fresh seeds. */
+export interface FreshResult extends Work {
+  seed: number;
+  runs: number;
+  objective?: Estimate;
+  /** In the scenario's order. One that the search added is listed only where it has a value. */
+  constraints: ConstraintResult[];
+}
+
+export interface TuneResult {
+  name: string;
+  arm: string;
+  objective: Objective & { unit?: Unit };
+  vary: Problem['vary'];
+  /** True if the scenario has no `vary`, so that the ranges are the usual ones. */
+  varyChosen: boolean;
+  /** Whether `best` kept every constraint on fresh seeds. */
+  feasible: boolean;
+  /** `narrow` is feasible, but another seed may well miss. `unconfirmed` has had no fresh seeds. */
+  status: 'confirmed' | 'narrow' | 'missed' | 'unconfirmed';
+  /** A value for each varied path: the winner's or, where there is none, the nearest candidate's. */
+  best: Point;
+  figures?: FreshResult;
+  /** The file's own settings on the same fresh seeds, or why they could not be run. */
+  own?: { settings: Record<string, unknown>; figures?: FreshResult; setAside?: string };
+  /** The objective's change from the file's own settings, run by run. */
+  gain?: Estimate;
+  /** The share by which fewer jobs arrive than with the file's own settings, as when users wait longer. */
+  fewerJobs?: number;
+  /** Jobs that arrive before this are in no figure. */
+  warmupMs?: number;
+  /** The constraint that the nearest candidate with a better objective broke. */
+  binds?: StatedConstraint;
+  leeway: Leeway[];
+  /** How many were made, of the `budget`. */
+  runs: number;
+  budget: number;
+  candidates: number;
+  /** Those that were tried on fresh seeds before the best, and failed there. */
+  overturned: number;
+  setAside: { settings: Point; reason: string }[];
+}
+
+export function objectiveWithUnit(objective: Objective): TuneResult['objective'] {
+  return isMetric(objective.name) ? { ...objective, unit: METRICS[objective.name].unit } : objective;
+}
+
+export function asStated({ read: _read, cell: _cell, ...stated }: Constraint): StatedConstraint {
+  return stated;
+}
+
+export function figuresOf({ constraints }: Problem, sample: Sample): FreshResult {
+  const excesses = sample.excesses();
+  return {
+    seed: sample.seed,
+    runs: sample.trials.length,
+    objective: meanOf(sample.objectives()),
+    constraints: constraints.flatMap((constraint, index) => {
+      const values = sample.valuesOf(constraint);
+      if (constraint.implied && !values.some((value) => value > 0)) return [];
+      const excess = excesses[index] as number;
+      const breaking = values.filter((value) => excessOf(constraint, value) > 0).length;
+      const margin = excess === 0 ? 1 : -excess;
+      return {
+        ...asStated(constraint),
+        estimate: estimateOf(constraint, values),
+        met: excess <= 0,
+        margin,
+        breaking,
+      };
+    }),
+    ...workOf(sample),
+  };
+}
+
+export function estimateOf({ over, side }: Constraint, values: number[]): Estimate | undefined {
+  const finite = values.filter(Number.isFinite);
+  if (finite.length * 2 <= values.length || (over !== 'median' && finite.length < values.length))
+    return undefined;
+  const { median, low, high, min, max } = summarize(finite);
+  if (over === 'median') return { value: median, low, high };
+  if (over === 'worst') return { value: side === 'max' ? max : min };
+  const mean = meanOf(finite) as Estimate;
+  return mean.low === undefined ? mean : { ...mean, low: Math.max(0, mean.low) };
+}
+
+export function meanOf(values: number[]): Estimate | undefined {
+  if (values.length === 0 || !values.every(Number.isFinite)) return undefined;
+  const { n, mean, sd } = summarize(values);
+  if (!sd) return { value: mean };
+  const margin = (studentQuantile(0.975, n - 1) * sd) / Math.sqrt(n);
+  return { value: mean, low: mean - margin, high: mean + margin };
+}

@@ -1,0 +1,134 @@
+// A whole search: find the best, confirm it on fresh seeds, and see how far its settings can move.
+
+import type { Executor } from '../../engine/executor.ts';
+import { InputError } from '../../lib/input/errors.ts';
+import { amountOf } from './axis.ts';
+import { Budget, FEWEST_TRIALS, usualBudget } from './budget.ts';
+import { answerOf, type Confirmation, confirm } from './confirm.ts';
+import type { Constraint } from './constraints.ts';
+import { leewayOf } from './leeway.ts';
+import { isMetric, ownValueAt, type Problem } from './problem.ts';
+import { asStated, figuresOf, meanOf, objectiveWithUnit, type TuneResult } from './result.ts';
+import { Sample, shortfallOf } from './sample.ts';
+import { type Candidate, SAFE, Search } from './search.ts';
+import { fewerJobs } from './work.ts';
+
+/** Of the budget, by the end of each stage. What a stage leaves goes to the next. */
+const SPENT_BY = { search: 0.68, confirmation: 0.93 };
+
+export interface Tuning {
+  result: TuneResult;
+  candidates: Candidate[];
+  best: Candidate | undefined;
+}
+
+export function budgetFor({ own }: Problem, wanted: number | undefined): number {
+  const least = FEWEST_TRIALS * own.cells.length;
+  if (wanted === undefined) return usualBudget(own);
+  if (wanted >= least) return wanted;
+  throw new InputError(
+    `a budget of ${wanted} runs cannot both find and confirm a winner. Give it at least ${least}.`,
+  );
+}
+
+/** Once `signal` aborts, the executor must fail, and the result is the best so far. */
+export async function tune(
+  problem: Problem,
+  execute: Executor,
+  runs: number,
+  signal?: AbortSignal,
+): Promise<Tuning> {
+  const budget = new Budget(problem, execute, runs);
+  const search = new Search(problem, budget);
+  let found: Partial<TuneResult> = {};
+  let best: Candidate | undefined;
+  try {
+    await search.run(Math.floor(budget.total * SPENT_BY.search));
+    const tries = await confirm(problem, search, budget, Math.floor(budget.total * SPENT_BY.confirmation));
+    const answer = answerOf(tries);
+    if (answer) {
+      best = answer.candidate;
+      const feasible = answer.verdict !== 'missed';
+      found = {
+        feasible,
+        status: answer.verdict,
+        figures: figuresOf(problem, answer.fresh),
+        overturned: tries.indexOf(answer),
+      };
+      Object.assign(found, await besideOwn(problem, budget, answer));
+      if (feasible) {
+        found.leeway = await leewayOf(problem, search, budget, best);
+        found.binds = bindingConstraint(problem, search, tries, best);
+      }
+    }
+  } catch (error) {
+    if (!signal?.aborted) throw error;
+  }
+
+  best ??= search.best;
+  const { candidates } = search;
+  const result: TuneResult = {
+    name: problem.own.name,
+    arm: problem.arm,
+    objective: objectiveWithUnit(problem.objective),
+    vary: problem.vary,
+    varyChosen: problem.isVaryChosen,
+    feasible: false,
+    status: 'unconfirmed',
+    best: best?.settings ?? {},
+    warmupMs: problem.own.scenario.warmup,
+    leeway: [],
+    runs: budget.spent * problem.own.cells.length,
+    budget: runs,
+    candidates: candidates.length,
+    overturned: 0,
+    setAside: candidates.flatMap(({ settings, setAside }) =>
+      setAside ? { settings, reason: setAside } : [],
+    ),
+    ...found,
+  };
+  return { result, candidates, best };
+}
+
+/** What stopped the candidate whose objective was only a little better than the winner's. */
+function bindingConstraint(
+  { constraints }: Problem,
+  search: Search,
+  tries: Confirmation[],
+  winner: Candidate,
+): TuneResult['binds'] {
+  const isBetter = (each: Sample): boolean =>
+    each.trials.length > 0 && each.loss() < winner.loss(each.trials.length);
+  const distance = ({ position }: Candidate): number =>
+    position.filter((index, axis) => index !== winner.position[axis]).length;
+  const overturned = tries.filter(({ candidate }) => candidate !== winner).map(({ fresh }) => fresh);
+  const others = search.candidates.toSorted((a, b) => distance(a) - distance(b) || b.loss() - a.loss());
+  const excesses = [...overturned.reverse(), ...others]
+    .filter(isBetter)
+    .map((each) => each.forecastExcesses(SAFE))
+    .find((each) => shortfallOf(each) > 0);
+  return excesses && asStated(constraints[excesses.indexOf(Math.max(...excesses))] as Constraint);
+}
+
+async function besideOwn(
+  problem: Problem,
+  budget: Budget,
+  { fresh }: Confirmation,
+): Promise<Pick<TuneResult, 'own' | 'gain' | 'fewerJobs'>> {
+  const { axes, objective, own: plan } = problem;
+  const settings = Object.fromEntries(axes.map(({ path }) => [path, ownValueAt(plan, path)]));
+  const own = new Sample(problem, {}, fresh.seed);
+  await budget.extend([own], Math.min(fresh.trials.length, plan.scenario.runs, Math.ceil(budget.left / 2)));
+  if (own.setAside || own.trials.length === 0) return { own: { settings, setAside: own.setAside } };
+
+  const ofPath = amountOf(settings[objective.name]);
+  const before = isMetric(objective.name)
+    ? own.objectives()
+    : own.trials.map(() => ofPath?.value ?? Number.NaN);
+  const after = fresh.objectives();
+  return {
+    own: { settings, figures: { ...figuresOf(problem, own), objective: meanOf(before) } },
+    gain: meanOf(before.map((value, trial) => (after[trial] as number) - value)),
+    fewerJobs: fewerJobs(fresh, own),
+  };
+}

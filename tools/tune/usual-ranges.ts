@@ -1,0 +1,48 @@
+// What is varied when a scenario does not say.
+
+import { valueAt } from '../../engine/scenario/paths.ts';
+import type { ChoicesOrRange } from '../../engine/scenario/tune.ts';
+import { amountOf, spellAmount } from './axis.ts';
+
+/** Keys of an arm, each with the factors that take its present value to the ends of its range. */
+const AROUND: Record<string, [down: number, up: number]> = {
+  'retry.base': [1 / 4, 16],
+  gate: [1 / 4, 4],
+  'limiter.rpm': [1 / 2, 1.5],
+  'limiter.tpm': [1 / 2, 1.5],
+  'limiter.inputTpm': [1 / 2, 1.5],
+  'limiter.outputTpm': [1 / 2, 1.5],
+  'timeout.total': [1 / 4, 4],
+  'timeout.firstEvent': [1 / 4, 4],
+  'timeout.idle': [1 / 4, 4],
+  deadline: [1 / 4, 4],
+  'breaker.cooldown': [1 / 4, 4],
+  'route.cooldown': [1 / 4, 4],
+  'hedge.after': [1 / 4, 4],
+};
+const ATTEMPTS = [1, 2, 3, 4, 6, 8, 12];
+
+/** `resolved` is the scenario with its defaults. */
+export function usualRanges(resolved: object, arm: string): Record<string, ChoicesOrRange> {
+  const ranges: Record<string, ChoicesOrRange> = {};
+  const attempts = `arms.${arm}.retry.attempts`;
+  if (valueAt(resolved, attempts) !== undefined) ranges[attempts] = ATTEMPTS;
+  for (const [key, factors] of Object.entries(AROUND)) {
+    const path = `arms.${arm}.${key}`;
+    const range = rangeAround(valueAt(resolved, path), factors);
+    if (range) ranges[path] = range;
+  }
+  return ranges;
+}
+
+/** None for a value that is no amount, or is 0. */
+export function rangeAround(present: unknown, [down, up] = [1 / 4, 4]): ChoicesOrRange | undefined {
+  const amount = amountOf(present);
+  if (!amount?.value) return undefined;
+  const most = amount.unit === '%' ? Math.max(100, amount.value) : Number.POSITIVE_INFINITY;
+  const end = (factor: number): string | number => {
+    const value = Math.min(most, Number((amount.value * factor).toPrecision(3)));
+    return spellAmount({ ...amount, value }) as string | number;
+  };
+  return { min: end(down), max: end(up) };
+}

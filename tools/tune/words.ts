@@ -1,0 +1,218 @@
+// A search's result in words, the same for the terminal and the page.
+
+import { ONE_POINT } from '../../engine/judge/finding-work.ts';
+import type { Finding } from '../../engine/results/finding.ts';
+import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
+import type { Unit } from '../../engine/results/metrics.ts';
+import { describePoint } from '../../engine/results/point.ts';
+import { caveatsOf } from './caveats.ts';
+import type { Leeway } from './leeway.ts';
+import type { ConstraintResult, Estimate, FreshResult, StatedConstraint, TuneResult } from './result.ts';
+
+const MOST_CONSTRAINTS_SHOWN = 12;
+
+const IMPLIED: Record<string, string> = {
+  excess_errors: 'errors beyond the stated bound',
+  sustained_load: 'offered load as a share of a rate limit',
+};
+
+const STANDINGS: Record<TuneResult['status'], string> = {
+  confirmed: 'best',
+  narrow: 'best',
+  missed: 'nearest',
+  unconfirmed: 'best so far',
+};
+
+export interface TextTable {
+  head: string[];
+  rows: string[][];
+}
+
+interface TuneWords {
+  headline: string;
+  tone: Finding['tone'];
+  settings: TextTable;
+  /** With its title. None before a candidate has met fresh seeds. */
+  figures?: TextTable & { title: string };
+  notes: string[];
+}
+
+export function wordsFor(result: TuneResult): TuneWords {
+  const caveats = caveatsOf(result);
+  return {
+    headline: [headlineOf(result), ...caveats].join(' '),
+    tone: !result.feasible ? 'failing' : caveats.length > 0 ? 'caution' : 'fine',
+    settings: settingsOf(result),
+    figures: result.figures && figuresTable(result, result.figures),
+    notes: [
+      ...binding(result),
+      ...describeOwnMisses(result),
+      ...result.leeway.flatMap(describeEdge),
+      ...describeWork(result),
+      ...describeSetAside(result),
+      `${formatNumber(result.runs)} simulated runs of ${formatNumber(result.candidates)} candidates${overturned(result)}.`,
+    ],
+  };
+}
+
+export function describeVary({ vary }: Pick<TuneResult, 'vary'>): string[] {
+  return Object.entries(vary).map(
+    ([path, values]) =>
+      `${path}: ${Array.isArray(values) ? values.join(', ') : `${values.min} to ${values.max}`}`,
+  );
+}
+
+export function nameConstraint(constraint: StatedConstraint): string {
+  const { metric, over, point, implied } = constraint;
+  const places = [constraint.class && `class "${constraint.class}"`, describePoint(point, {})].filter(
+    Boolean,
+  );
+  return `${implied ? IMPLIED[metric] : `${over} ${metric}`}${places.length > 0 ? ` (${places.join(', ')})` : ''}`;
+}
+
+function describeBound({ side, bound, unit }: StatedConstraint): string {
+  return `at ${side === 'max' ? 'most' : 'least'} ${formatValue(bound, unit)}`;
+}
+
+function headlineOf(result: TuneResult): string {
+  const { status, arm, objective, figures, best } = result;
+  if (Object.keys(best).length === 0) return 'No candidate could be run.';
+  if (!figures) return `Unconfirmed: the best settings so far for "${arm}". No fresh seed has tried them.`;
+  if (status === 'missed') {
+    const misses = figures.constraints.filter(({ met }) => !met);
+    const [first] = misses as [ConstraintResult];
+    const more = misses.length > 1 ? `, and misses ${misses.length - 1} more` : '';
+    return `Nothing that was tried meets the constraints. The nearest has ${nameConstraint(first)} ${show(first.estimate, first.unit)}, not ${describeBound(first)}${more}.`;
+  }
+  const value = best[objective.name] ?? show(figures.objective, objective.unit);
+  const superlative = objective.goal === 'minimize' ? 'least' : 'most';
+  const within = figures.constraints.length > 0 ? ' that meets the constraints' : '';
+  return `The ${superlative} ${objective.name} found${within} is ${value}${describeGain(result)}.`;
+}
+
+function describeGain({ gain, own }: TuneResult): string {
+  const before = own?.figures?.objective?.value;
+  if (!gain || !before) return '';
+  const percent = (change: number): string =>
+    `${change > 0 ? '+' : ''}${formatNumber((100 * change) / before)}%`;
+  const interval = gain.low === undefined ? '' : ` [${percent(gain.low)}, ${percent(gain.high as number)}]`;
+  const change = gain.value === 0 && !interval ? 'the same as' : `${percent(gain.value)}${interval} against`;
+  const misses = own?.figures?.constraints.some(({ met }) => !met) ? ', which miss them' : '';
+  return `: ${change} the file's own settings${misses}`;
+}
+
+function settingsOf({ best, own, leeway, status }: TuneResult): TextTable {
+  const holds = new Map(leeway.map(({ path, holds: values }) => [path, [...new Set(values)]]));
+  const isRange = (values: unknown[]): boolean =>
+    values.length === 2 && values.every((each) => /^[\d.]/.test(String(each)));
+  const rows = Object.entries(best).map(([path, value]) => {
+    const values = holds.get(path) ?? [];
+    const room = values.length === 1 ? 'only there' : values.join(isRange(values) ? ' to ' : ', ');
+    return [path, String(value), own ? spell(own.settings[path]) : '', room];
+  });
+  const head = [
+    'setting',
+    STANDINGS[status],
+    own && "file's own",
+    leeway.length > 0 && 'alone, holds at about',
+  ];
+  return {
+    head: head.filter((title) => typeof title === 'string'),
+    rows: rows.map((row) => row.filter((_, column) => head[column])),
+  };
+}
+
+function spell(value: unknown): string {
+  return typeof value === 'object' ? JSON.stringify(value) : String(value ?? 'not set');
+}
+
+function figuresTable(
+  { objective, own, best, status }: TuneResult,
+  figures: FreshResult,
+): TextTable & { title: string } {
+  const cell = (each: ConstraintResult | undefined, runs = 0): string => {
+    if (!each) return '';
+    const breaks =
+      each.met && each.breaking > 0 && !each.implied ? ` (${each.breaking} of ${runs} runs break it)` : '';
+    return `${show(each.estimate, each.unit)}${each.met ? breaks : ' MISSED'}`;
+  };
+  const theirs = own?.figures;
+  const key = (each: ConstraintResult): string => nameConstraint(each) + describeBound(each);
+  const isMany = figures.constraints.length > MOST_CONSTRAINTS_SHOWN;
+  const shown = figures.constraints
+    .toSorted((a, b) => (isMany ? a.margin - b.margin : 0))
+    .slice(0, MOST_CONSTRAINTS_SHOWN);
+  const rows = shown.map((each) => [
+    nameConstraint(each),
+    describeBound(each),
+    cell(each, figures.runs),
+    cell(
+      theirs?.constraints.find((other) => key(other) === key(each)),
+      theirs?.runs,
+    ),
+  ]);
+  if (!Object.hasOwn(best, objective.name)) {
+    const means = [figures, theirs].map((each) => (each ? show(each.objective, objective.unit) : ''));
+    rows.unshift([`mean ${objective.name}`, objective.goal, ...means]);
+  }
+  const fewer = theirs && theirs.runs < figures.runs ? ` (${theirs.runs} of them)` : '';
+  const which = isMany ? `; the ${MOST_CONSTRAINTS_SHOWN} tightest of ${figures.constraints.length}` : '';
+  return {
+    title: `In ${figures.runs} runs on fresh seeds (simulated, with 95% intervals${which})`,
+    head: ['figure', 'wanted', STANDINGS[status], `file's own${fewer}`],
+    rows,
+  };
+}
+
+function show(estimate: Estimate | undefined, unit: Unit = 'count'): string {
+  if (!estimate) return 'none';
+  const [value, low, high] = [estimate.value, estimate.low, estimate.high].map((each) =>
+    formatValue(each ?? estimate.value, unit),
+  );
+  return low === high ? `${value}` : `${value} [${low}, ${high}]`;
+}
+
+function binding({ feasible, figures, binds }: TuneResult): string[] {
+  if (!feasible || !figures) return [];
+  return [binds ? `What binds: ${nameConstraint(binds)}, ${describeBound(binds)}.` : 'No constraint binds.'];
+}
+
+/** Those that the scenario does not state, and the table may therefore lack. */
+function describeOwnMisses({ own }: TuneResult): string[] {
+  const miss = own?.figures?.constraints.find(({ implied, met }) => implied && !met);
+  return miss
+    ? [
+        `The file's own settings miss on ${nameConstraint(miss)}: ${show(miss.estimate, miss.unit)}, not ${describeBound(miss)}.`,
+      ]
+    : [];
+}
+
+function describeEdge({ path, edge }: Leeway): string[] {
+  return edge
+    ? [
+        `${path} is at the ${edge === 'min' ? 'lower' : 'upper'} edge of its range, so a wider one may do better.`,
+      ]
+    : [];
+}
+
+/** The shares that the headline passes over. */
+function describeWork({ figures, feasible }: TuneResult): string[] {
+  if (!figures) return [];
+  return Object.entries({ 'end in error': figures.errorRate, 'are degraded': figures.degraded })
+    .filter(([, share]) => share > 0 && (share <= ONE_POINT || !feasible))
+    .map(([fate, share]) => `With these settings ${formatShare(share)} of the jobs ${fate}.`);
+}
+
+function describeSetAside({ setAside, own }: TuneResult): string[] {
+  const [first] = setAside;
+  return [
+    ...(first
+      ? [`${setAside.length} set aside, as candidates.csv lists. The first: ${first.reason.split('\n')[0]}`]
+      : []),
+    ...(own?.setAside ? [`The file's own settings could not be run: ${own.setAside}`] : []),
+  ];
+}
+
+function overturned({ overturned: count }: TuneResult): string {
+  return count > 0 ? `; ${count} that looked better failed on fresh seeds` : '';
+}

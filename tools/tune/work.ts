@@ -1,0 +1,42 @@
+// What became of a candidate's jobs, whatever the scenario bounds. No answer is given without it.
+
+import { degradedShare, incompleteShare, valuesOf } from '../../engine/results/groups.ts';
+import type { Sample } from './sample.ts';
+
+/** Each share is of all the runs' jobs, at the sweep point where it is highest. */
+export interface Work {
+  errorRate: number;
+  degraded: number;
+  /** The class with the highest error rate, if that is above the whole's. */
+  worstClass?: { name: string; errorRate: number };
+  /** Whether the horizon cut any run. */
+  cut: boolean;
+}
+
+export function workOf({ cells, trials }: Sample): Work {
+  const byCell = cells.map((_, cell) => trials.flatMap((results) => results[cell] ?? []));
+  const wholes = byCell.map((runs) => runs.map(({ metrics }) => metrics));
+  const errorRate = Math.max(...wholes.map(incompleteShare));
+  const classes = byCell.flatMap((runs) =>
+    Object.keys(runs[0]?.classes ?? {}).map((name) => ({
+      name,
+      errorRate: incompleteShare(runs.map((run) => run.classes?.[name] ?? {})),
+    })),
+  );
+  return {
+    errorRate,
+    degraded: Math.max(...wholes.map(degradedShare)),
+    worstClass: classes.sort((a, b) => b.errorRate - a.errorRate).find((each) => each.errorRate > errorRate),
+    cut: valuesOf(wholes.flat(), 'cut_at_ms').length > 0,
+  };
+}
+
+/** The share by which fewer jobs arrive than with `other`, run by run. Users who wait longer send fewer. */
+export function fewerJobs(sample: Sample, other: Sample): number {
+  const jobsOf = ({ trials }: Sample): number =>
+    trials
+      .slice(0, other.trials.length)
+      .flat()
+      .reduce((sum, { metrics }) => sum + (metrics.jobs ?? 0), 0);
+  return Math.max(0, 1 - jobsOf(sample) / jobsOf(other)) || 0;
+}
