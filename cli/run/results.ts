@@ -1,5 +1,5 @@
-import { type Check, isQualified } from '../../engine/judge/expectations.ts';
-import { type ExperimentResult, findingOf, shownMetrics } from '../../engine/judge/finding.ts';
+import { type Check, isMetWithCaveat } from '../../engine/judge/expectations.ts';
+import { buildFinding, type ExperimentResult, shownMetrics } from '../../engine/judge/finding.ts';
 import { ONE_POINT } from '../../engine/judge/finding-work.ts';
 import { horizonCut } from '../../engine/judge/horizon.ts';
 import { type ClaimTally, tallyClaims } from '../../engine/results/claim-tally.ts';
@@ -36,7 +36,7 @@ export function jsonPrintout(suite: SuiteResult): Printout {
   const passed = allPassed(suite);
   const experiments = suite.results.map((result) => {
     const { name, scenario, warnings } = result.record;
-    const finding = findingOf(scenario, result);
+    const finding = buildFinding(scenario, result);
     return {
       name,
       finding: wordFinding(plainVoice(scenario.sweep), finding).join(' '),
@@ -99,7 +99,7 @@ function tallyTable(claims: ClaimRow[]): string {
 
 function describe(result: ExperimentResult): string {
   const { name, scenario, warnings } = result.record;
-  const finding = findingOf(scenario, result);
+  const finding = buildFinding(scenario, result);
   const sentences = wordFinding(plainVoice(scenario.sweep), finding);
   const lead = [
     paint('bold', plain([name, scenario.question].filter(Boolean).join(': '))),
@@ -122,7 +122,7 @@ function describe(result: ExperimentResult): string {
 
 function checkLine(check: Check): string {
   const verdict = check.passed
-    ? paint(isQualified(check) ? 'yellow' : 'green', 'met   ')
+    ? paint(isMetWithCaveat(check) ? 'yellow' : 'green', 'met   ')
     : paint('red', 'FAILED');
   return `  ${verdict}  ${plain(check.text)}`;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { evaluate } from '../../engine/evaluate.ts';
-import { findingOf } from '../../engine/judge/finding.ts';
+import { buildFinding } from '../../engine/judge/finding.ts';
 import { formatShare } from '../../engine/results/format.ts';
 import { groupRows } from '../../engine/results/groups.ts';
 import { inMemory, planWith } from '../../engine/scenario/testing/scenarios.ts';
@@ -44,7 +44,7 @@ test('in random scenarios, whatever is read first tells of the most work that an
       return 1 - sum((row) => row.completed + row.degraded - row.false_completions) / sum((row) => row.jobs);
     });
     const worst = Math.max(...losses);
-    const finding = findingOf(plan.scenario, evaluation);
+    const finding = buildFinding(plan.scenario, evaluation);
     const voice = plainVoice(plan.scenario.sweep);
     const sentences = wordFinding(voice, finding);
     seen[worst > 0 ? 'losing' : 'whole']++;

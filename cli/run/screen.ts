@@ -1,7 +1,7 @@
 // Several experiments on one screen: a line for each, and what needs action.
 
-import { isQualified } from '../../engine/judge/expectations.ts';
-import { type ExperimentResult, findingOf } from '../../engine/judge/finding.ts';
+import { isMetWithCaveat } from '../../engine/judge/expectations.ts';
+import { buildFinding, type ExperimentResult } from '../../engine/judge/finding.ts';
 import { ONE_POINT } from '../../engine/judge/finding-work.ts';
 import type { Finding, Statement } from '../../engine/results/finding.ts';
 import { formatShare } from '../../engine/results/format.ts';
@@ -21,7 +21,7 @@ export function oneScreen(results: ExperimentResult[]): string[] {
   const width = Math.min(LONGEST_NAME, Math.max(...results.map(({ record }) => record.name.length)));
   const lines = results.map((result) => {
     const { name, scenario } = result.record;
-    const text = briefly(plainVoice(scenario.sweep), findingOf(scenario, result));
+    const text = briefly(plainVoice(scenario.sweep), buildFinding(scenario, result));
     return hanging(`${name.padEnd(width)}  `, text);
   });
   const actions = [...results.flatMap(failedChecks), ...warningLines(results)];
@@ -70,7 +70,7 @@ export function briefly(voice: FindingVoice, finding: Finding): string {
 
 function failedChecks({ record, expectations }: ExperimentResult): string[] {
   const notable = expectations
-    .filter((check) => !check.passed || isQualified(check))
+    .filter((check) => !check.passed || isMetWithCaveat(check))
     .sort((a, b) => Number(a.passed) - Number(b.passed));
   const lines = notable
     .slice(0, MOST_CHECKS)

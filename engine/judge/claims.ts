@@ -9,7 +9,7 @@ import { type Point, pointsOf } from '../results/point.ts';
 import type { ClaimRow, ClockName, Row, RunTables } from '../results/tables.ts';
 import { valueAt } from '../scenario/paths.ts';
 import type { Plan } from '../scenario/plan.ts';
-import { concerns, departuresIn, spell } from './departures.ts';
+import { concerns, departureFinder, spell } from './departures.ts';
 import { type Evidence, weigh, weighSpread, weighTable } from './evidence.ts';
 import { rowsOfClass } from './expectations.ts';
 import { reasonFor, type Trial } from './reason.ts';
@@ -17,7 +17,7 @@ import { reasonFor, type Trial } from './reason.ts';
 export function judgeClaims(plan: Plan, tables: RunTables): ClaimRow[] {
   const { claims } = plan.scenario;
   if (claims.length === 0) return [];
-  const departures = departuresIn(plan);
+  const departures = departureFinder(plan);
   const valuesOf = figuresIn(tables);
   const points = pointsOf(plan.cells);
   const mainClock = mainClockOf(tables.runs);

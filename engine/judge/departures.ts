@@ -9,7 +9,11 @@ import { type Scenario, scenarioSchema } from '../scenario/schema.ts';
 import { PARAMETERS } from '../scenario/sweep.ts';
 
 /** Gives the departures as `path=value`, whether a sweep or `--set` made them. */
-export function departuresIn({ source, scenario, resolved }: Plan): (claim: Claim, point: Point) => string[] {
+export function departureFinder({
+  source,
+  scenario,
+  resolved,
+}: Plan): (claim: Claim, point: Point) => string[] {
   const stated = scenarioSchema.safeParse(source.raw).data ?? scenario;
   const statedValues = resolve(stated);
   const changes = changesBetween(statedValues, resolved).filter(

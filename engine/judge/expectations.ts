@@ -66,7 +66,7 @@ export function rowsOfClass({ runs, classes }: RunTables, name: string | undefin
 }
 
 /** Met, but some runs break the bound, or it is met by runs that leave work undone. */
-export function isQualified(check: Omit<Check, 'text'>): boolean {
+export function isMetWithCaveat(check: Omit<Check, 'text'>): boolean {
   return check.passed && (Boolean(check.breaking) || hidesUnfinished(check));
 }
 

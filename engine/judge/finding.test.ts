@@ -2,12 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { plainVoice, wordFinding } from '../../report/wording/finding.ts';
 import { evaluate } from '../evaluate.ts';
 import { inMemory, planWith } from '../scenario/testing/scenarios.ts';
-import { findingOf } from './finding.ts';
+import { buildFinding } from './finding.ts';
 
 async function answer(keys, change = (evaluation) => evaluation) {
   const plan = await planWith({ runs: 6, ...keys });
   const evaluation = change(await evaluate(plan, inMemory));
-  const finding = findingOf(plan.scenario, evaluation);
+  const finding = buildFinding(plan.scenario, evaluation);
   const sentences = wordFinding(plainVoice(plan.scenario.sweep), finding);
   return { ...evaluation, tone: finding.tone, sentences, text: sentences.join(' ') };
 }

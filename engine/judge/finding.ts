@@ -11,7 +11,7 @@ import type { Metric } from '../results/metrics.ts';
 import { tableValue } from '../results/point.ts';
 import type { Row } from '../results/tables.ts';
 import { watchedMetrics } from '../results/watched.ts';
-import { isQualified } from './expectations.ts';
+import { isMetWithCaveat } from './expectations.ts';
 import { contrastStatements, RESERVE_METRICS, WORK_METRICS } from './finding-contrast.ts';
 import { ONE_POINT, workStatements } from './finding-work.ts';
 import { horizonCut } from './horizon.ts';
@@ -26,7 +26,7 @@ type FindingScenario = Pick<ExperimentRecord['scenario'], 'figures'> & {
 };
 type FindingTables = Pick<Evaluation, 'runs' | 'classes' | 'comparison' | 'expectations' | 'warnings'>;
 
-export function findingOf(scenario: FindingScenario, evidence: FindingTables): Finding {
+export function buildFinding(scenario: FindingScenario, evidence: FindingTables): Finding {
   const { runs, expectations, warnings } = evidence;
   const cut = horizonCut(runs);
   const failed = expectations.filter(({ passed }) => !passed).length;
@@ -46,7 +46,7 @@ export function findingOf(scenario: FindingScenario, evidence: FindingTables): F
   ] satisfies (Statement | false | undefined)[];
 
   const isFailing = cut || failed > 0 || !hasJobs || work.some(isGrave);
-  const isDoubtful = work.length > 0 || expectations.some(isQualified) || warnings.some(isOfLoad);
+  const isDoubtful = work.length > 0 || expectations.some(isMetWithCaveat) || warnings.some(isOfLoad);
   return {
     tone: isFailing ? 'failing' : isDoubtful ? 'caution' : 'fine',
     statements: statements.filter((each) => typeof each === 'object'),

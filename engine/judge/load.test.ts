@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { planWith } from '../scenario/testing/scenarios.ts';
-import { excessesIn } from './load.ts';
+import { exceededLimits } from './load.ts';
 import { planWarnings } from './plan-warnings.ts';
 
 // 600 jobs a minute, each of 20 input and 13 output tokens.
 const flow = (time) => ({ poisson: { perSecond: 10, for: time } });
-const excesses = async (keys) => excessesIn((await planWith({ workload: flow('10m'), ...keys })).cells[0]);
+const excesses = async (keys) =>
+  exceededLimits((await planWith({ workload: flow('10m'), ...keys })).cells[0]);
 const kinds = async (keys) => planWarnings(await planWith(keys)).map(({ kind }) => kind);
 
 describe('the initial fill', () => {

@@ -41,7 +41,7 @@ interface Flow {
 }
 
 /** Each limit that first attempts alone exceed, on average over the time in which they arrive. */
-export function excessesIn(cell: Cell): LoadExcess[] {
+export function exceededLimits(cell: Cell): LoadExcess[] {
   const providers = routedProviders(cell).map(({ settings }) => settings);
   const [first] = providers as [ProviderSettings];
   const { limiter } = cell.arm;

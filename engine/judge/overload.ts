@@ -1,7 +1,7 @@
 import type { Excess, Warning } from '../results/manifest-warnings.ts';
 import type { Point } from '../results/point.ts';
 import type { Plan } from '../scenario/plan.ts';
-import { excessesIn, type LoadExcess } from './load.ts';
+import { exceededLimits, type LoadExcess } from './load.ts';
 import { warningOf } from './warning.ts';
 
 const MOST_WARNINGS = 5;
@@ -21,7 +21,7 @@ export function overloadWarnings(plan: Plan): Warning[] {
       route,
       classes,
     ]);
-    known.set(key, known.get(key) ?? excessesIn(cell));
+    known.set(key, known.get(key) ?? exceededLimits(cell));
     return known.get(key) as LoadExcess[];
   });
   const overloads = excesses.map((all) => {

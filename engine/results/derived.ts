@@ -4,7 +4,7 @@ import { type Difference, judgeFamily, MIN_RUNS, pairedDifference } from '../../
 import { summarize } from '../../lib/stats/summary.ts';
 import { groupRows, keyOf, valuesOf } from './groups.ts';
 import { METRIC_NAMES, METRICS, type Metric, type MetricInfo } from './metrics.ts';
-import { laterColumnsOf, type Row, type RowKey } from './tables.ts';
+import type { Row, RowKey } from './tables.ts';
 
 export const JUDGED_METRICS: Metric[] = METRIC_NAMES.filter((metric) => 'better' in METRICS[metric]);
 
@@ -53,14 +53,17 @@ export function summaryRows(runs: readonly Row<'runs'>[]): Row<'summary'>[] {
   );
 }
 
-/** Each arm against the baseline, run by run. The comparisons on one clock are corrected together. */
+/**
+ * Compares each arm with the baseline, run by run. One correction covers every arm, sweep point and metric on
+ * a clock, so together they have a 5% chance of any false alarm.
+ */
 export function comparisonRows(runs: readonly Row<'runs'>[], baseline: string): Row<'comparison'>[] {
   return (['virtual', 'real'] as const).flatMap((clock) => {
     const family = pairedTests(
       runs.filter((row) => row.clock === clock),
       baseline,
     );
-    const judgements = judgeKeepingRelease(family);
+    const judgements = judgeFamily(family.map(({ test }) => test));
     return family.map(({ key, metric, test }, index) => {
       const { low, high, pAdjusted, detected } = judgements[index] as (typeof judgements)[number];
       return {
@@ -79,19 +82,6 @@ export function comparisonRows(runs: readonly Row<'runs'>[], baseline: string): 
       };
     });
   });
-}
-
-/** The metrics of version 0.1.0 are corrected among themselves, so that their rows stay as they were. */
-function judgeKeepingRelease(family: { metric: Metric; test: Difference }[]): ReturnType<typeof judgeFamily> {
-  const later = laterColumnsOf('runs');
-  const first = family.filter(({ metric }) => !later.includes(metric));
-  const amongFirst = judgeFamily(first.map(({ test }) => test)).values();
-  const amongAll = judgeFamily(family.map(({ test }) => test));
-  return amongAll.map((judgement, index) =>
-    later.includes(family[index]?.metric as Metric)
-      ? judgement
-      : (amongFirst.next().value as typeof judgement),
-  );
 }
 
 /** A test for each arm, sweep point and judged metric, on the runs in which both arms have that metric. */

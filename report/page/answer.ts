@@ -1,7 +1,12 @@
 // What an experiment's section opens with: the finding, its warnings and its expectations.
 
-import { type Check, checkExpectations, isQualified, wordCheck } from '../../engine/judge/expectations.ts';
-import { findingOf, shownMetrics, weighedMetrics } from '../../engine/judge/finding.ts';
+import {
+  type Check,
+  checkExpectations,
+  isMetWithCaveat,
+  wordCheck,
+} from '../../engine/judge/expectations.ts';
+import { buildFinding, shownMetrics, weighedMetrics } from '../../engine/judge/finding.ts';
 import type { Finding } from '../../engine/results/finding.ts';
 import { keyOf } from '../../engine/results/groups.ts';
 import { MANIFEST_FILE } from '../../engine/results/manifest.ts';
@@ -50,7 +55,7 @@ export async function judge(
     if (place < MOST_ROWS) shown.push(row);
     else if (row.verdict === 'better' || row.verdict === 'worse') detected.push(row);
   });
-  const finding = findingOf(scenario, {
+  const finding = buildFinding(scenario, {
     runs,
     classes,
     comparison: [...shown, ...detected],
@@ -86,7 +91,8 @@ export function warningBlocks(voice: PageVoice, warnings: Warning[]): Content {
 export function expectationList(voice: PageVoice, checks: Check[]): Content {
   if (checks.length === 0) return undefined;
   const tones = ['failing', 'caution', 'fine'];
-  const toneOf = (each: Check): string => (!each.passed ? 'failing' : isQualified(each) ? 'caution' : 'fine');
+  const toneOf = (each: Check): string =>
+    !each.passed ? 'failing' : isMetWithCaveat(each) ? 'caution' : 'fine';
   const items = checks
     .toSorted((a, b) => tones.indexOf(toneOf(a)) - tones.indexOf(toneOf(b)))
     .map(

@@ -21,7 +21,7 @@ export interface Amount {
   unit: 'ms' | '%' | '';
 }
 
-export function amountOf(written: unknown): Amount | undefined {
+export function parseAmount(written: unknown): Amount | undefined {
   if (typeof written === 'number') return { value: written, unit: '' };
   if (typeof written !== 'string') return undefined;
   const percent = /^(\d*\.?\d+) ?%$/.exec(written)?.[1];
@@ -43,15 +43,15 @@ export interface Key {
 }
 
 /** `where` starts an error's message. */
-export function axisOf({ path, own, isWhole }: Key, written: ChoicesOrRange, where: string): Axis {
+export function buildAxis({ path, own, isWhole }: Key, written: ChoicesOrRange, where: string): Axis {
   if (Array.isArray(written)) return choices(path, [...new Set(written)]);
-  const [min, max] = [amountOf(written.min), amountOf(written.max)];
+  const [min, max] = [parseAmount(written.min), parseAmount(written.max)];
   if (!min || !max || min.unit !== max.unit || min.value < 0) {
     throw new InputError(
       `${where}: min and max must be two numbers from 0 up, two durations or two percentages. List any other values, as in [a, b].`,
     );
   }
-  const steps = [...ladder(min.value, max.value), amountOf(own)?.value ?? min.value]
+  const steps = [...ladder(min.value, max.value), parseAmount(own)?.value ?? min.value]
     .sort((a, b) => a - b)
     .map((value) => (isWhole ? Math.round(value) : value));
   const inside = [...new Set(steps)].filter((value) => value >= min.value && value <= max.value);
@@ -64,9 +64,9 @@ export function axisOf({ path, own, isWhole }: Key, written: ChoicesOrRange, whe
 }
 
 function choices(path: string, values: SweptValue[]): Axis {
-  const units = new Set(values.map((value) => amountOf(value)?.unit));
+  const units = new Set(values.map((value) => parseAmount(value)?.unit));
   const isOrdered = units.size === 1 && !units.has(undefined);
-  const sizeOf = (value: SweptValue): number => amountOf(value)?.value ?? 0;
+  const sizeOf = (value: SweptValue): number => parseAmount(value)?.value ?? 0;
   return {
     path,
     values: isOrdered ? values.sort((a, b) => sizeOf(a) - sizeOf(b)) : values,
@@ -89,10 +89,10 @@ function ladder(min: number, max: number): number[] {
 
 /** The place of a value on an axis, or of the nearest amount. */
 export function indexNear({ values, isOrdered }: Axis, value: unknown): number | undefined {
-  const wanted = amountOf(value);
-  if (!isOrdered || !wanted || wanted.unit !== amountOf(values[0])?.unit) {
+  const wanted = parseAmount(value);
+  if (!isOrdered || !wanted || wanted.unit !== parseAmount(values[0])?.unit) {
     return values.includes(value as SweptValue) ? values.indexOf(value as SweptValue) : undefined;
   }
-  const gaps = values.map((each) => Math.abs((amountOf(each) as Amount).value - wanted.value));
+  const gaps = values.map((each) => Math.abs((parseAmount(each) as Amount).value - wanted.value));
   return gaps.indexOf(Math.min(...gaps));
 }

@@ -1,7 +1,7 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { Document } from 'yaml';
 import { isBranch } from '../../lib/input/values.ts';
-import { caveatsOf } from './caveats.ts';
+import { listCaveats } from './caveats.ts';
 import type { Problem } from './problem.ts';
 import type { TuneResult } from './result.ts';
 
@@ -30,7 +30,7 @@ export function bestScenario(problem: Problem, result: TuneResult, dir: string):
     return `./${relative(dir, resolve(directory, value)).replaceAll(sep, '/')}`.replace(/^\.\/\.\.\//, '../');
   }
   const document = new Document(moved(problem.rawWith(result.best), ''), { aliasDuplicateObjects: false });
-  const comments = [HEADINGS[result.status], ...caveatsOf(result)];
+  const comments = [HEADINGS[result.status], ...listCaveats(result)];
   document.commentBefore = comments.map((line) => ` ${line.replace(/\p{Cc}/gu, ' ')}`).join('\n');
   return document.toString();
 }

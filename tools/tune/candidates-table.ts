@@ -4,19 +4,19 @@ import { csvText } from '../../engine/results/csv.ts';
 import { tidy } from '../../engine/results/derived.ts';
 import { tableValue } from '../../engine/results/point.ts';
 import type { Problem } from './problem.ts';
-import { estimateOf, meanOf } from './result.ts';
-import { shortfallOf } from './sample.ts';
-import { type Candidate, SAFE } from './search.ts';
+import { estimateMean, estimateStatistic } from './result.ts';
+import { totalViolation } from './sample.ts';
+import { type Candidate, SAFE_CHANCE } from './search.ts';
 import type { Tuning } from './tune.ts';
 import { nameConstraint } from './words.ts';
 
 type Standing = 'best' | 'within-bounds' | 'too-near-a-bound' | 'out-of-bounds' | 'set-aside';
 
-export function standingOf(candidate: Candidate, best: Candidate | undefined): Standing {
+export function classifyCandidate(candidate: Candidate, best: Candidate | undefined): Standing {
   if (candidate.setAside) return 'set-aside';
   if (candidate === best) return 'best';
-  if (shortfallOf(candidate.excesses()) > 0) return 'out-of-bounds';
-  return shortfallOf(candidate.forecastExcesses(SAFE)) > 0 ? 'too-near-a-bound' : 'within-bounds';
+  if (totalViolation(candidate.excesses()) > 0) return 'out-of-bounds';
+  return totalViolation(candidate.forecastExcesses(SAFE_CHANCE)) > 0 ? 'too-near-a-bound' : 'within-bounds';
 }
 
 export function candidatesTable(
@@ -36,10 +36,10 @@ export function candidatesTable(
   const rows = candidates.map((candidate, index) => [
     index + 1,
     ...Object.values(candidate.settings).map(tableValue),
-    standingOf(candidate, result.feasible ? best : undefined),
+    classifyCandidate(candidate, result.feasible ? best : undefined),
     candidate.trials.length * candidate.cells.length,
-    tidy(meanOf(candidate.objectives())?.value),
-    ...stated.map((each) => tidy(estimateOf(each, candidate.valuesOf(each))?.value)),
+    tidy(estimateMean(candidate.objectives())?.value),
+    ...stated.map((each) => tidy(estimateStatistic(each, candidate.valuesOf(each))?.value)),
     candidate.setAside,
   ]);
   return csvText([head, ...rows]);

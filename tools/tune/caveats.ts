@@ -5,7 +5,7 @@ import { formatShare, formatValue } from '../../engine/results/format.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import type { TuneResult } from './result.ts';
 
-export function caveatsOf({ status, objective, figures, fewerJobs = 0, warmupMs }: TuneResult): string[] {
+export function listCaveats({ status, objective, figures, fewerJobs = 0, warmupMs }: TuneResult): string[] {
   if (!figures || status === 'missed') return [];
   const { errorRate, degraded, worstClass, cut, runs } = figures;
   const ofWork = [

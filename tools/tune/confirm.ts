@@ -3,8 +3,8 @@
 import { judgeFamily, pairedDifference } from '../../lib/stats/difference.ts';
 import type { Budget } from './budget.ts';
 import { isMetric, type Problem } from './problem.ts';
-import { marginOf, Sample, shortfallOf } from './sample.ts';
-import { type Candidate, SAFE, type Search } from './search.ts';
+import { Sample, tightestMargin, totalViolation } from './sample.ts';
+import { type Candidate, SAFE_CHANCE, type Search } from './search.ts';
 
 /** The search has already asked for more, so a true winner seldom falls short of this by luck. */
 const CONFIRMED = 0.9;
@@ -55,21 +55,21 @@ export async function confirm(
 }
 
 /** The try to report: the confirmed one, or else the one nearest to being so. */
-export function answerOf(tries: Confirmation[]): Confirmation | undefined {
+export function chooseAnswer(tries: Confirmation[]): Confirmation | undefined {
   const rank = ({ verdict }: Confirmation): number => ['confirmed', 'narrow', 'missed'].indexOf(verdict);
-  const shortfall = ({ fresh }: Confirmation): number => shortfallOf(fresh.forecastExcesses(CONFIRMED));
+  const shortfall = ({ fresh }: Confirmation): number => totalViolation(fresh.forecastExcesses(CONFIRMED));
   return tries
     .filter(({ fresh }) => !fresh.setAside)
     .sort((a, b) => rank(a) - rank(b) || shortfall(a) - shortfall(b))[0];
 }
 
 function isHopeless(fresh: Sample): boolean {
-  return fresh.trials.length >= 10 && shortfallOf(fresh.forecastExcesses(0.2)) > 0;
+  return fresh.trials.length >= 10 && totalViolation(fresh.forecastExcesses(0.2)) > 0;
 }
 
 function verdictOn(fresh: Sample): Confirmation['verdict'] {
-  if (fresh.setAside || shortfallOf(fresh.excesses()) > 0) return 'missed';
-  return shortfallOf(fresh.forecastExcesses(CONFIRMED)) === 0 ? 'confirmed' : 'narrow';
+  if (fresh.setAside || totalViolation(fresh.excesses()) > 0) return 'missed';
+  return totalViolation(fresh.forecastExcesses(CONFIRMED)) === 0 ? 'confirmed' : 'narrow';
 }
 
 /** Of the feasible candidates whose objective cannot be told from the best's: the most margin, then the simplest. */
@@ -92,7 +92,7 @@ function bolderThan(safe: Candidate, { candidates, trials }: Search): Candidate 
   const worthATry = safe.loss(trials) - Math.abs(safe.loss(trials)) * CLEAR_GAIN;
   return candidates
     .filter((each) => !each.setAside && each.trials.length * 2 > trials && each.loss() < worthATry)
-    .filter((each) => shortfallOf(each.forecastExcesses(PLAUSIBLE)) === 0)
+    .filter((each) => totalViolation(each.forecastExcesses(PLAUSIBLE)) === 0)
     .sort((a, b) => a.loss() - b.loss())[0];
 }
 
@@ -102,7 +102,7 @@ function bolderThan(safe: Candidate, { candidates, trials }: Search): Candidate 
  */
 function nextAfter(failed: Candidate, failures: number, search: Search): Candidate | undefined {
   const least = failed.loss() + Math.abs(failed.loss()) * FIRST_RETREAT * 2 ** (failures - 1);
-  const margin = (each: Candidate): number => marginOf(each.forecastExcesses(SAFE));
+  const margin = (each: Candidate): number => tightestMargin(each.forecastExcesses(SAFE_CHANCE));
   const bestOf = (pool: Candidate[]): Candidate | undefined =>
     pool
       .filter((each) => !each.setAside && each.loss() >= least && each.loss() > failed.loss())

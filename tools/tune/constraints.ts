@@ -1,6 +1,6 @@
 // What a candidate must keep to: the scenario's expectations, and two that stop it from winning by a trick.
 
-import { excessesIn } from '../../engine/judge/load.ts';
+import { exceededLimits } from '../../engine/judge/load.ts';
 import { METRICS, type Metric, type Metrics, type Unit } from '../../engine/results/metrics.ts';
 import { isAt, type Point } from '../../engine/results/point.ts';
 import type { RunResult } from '../../engine/run/run.ts';
@@ -38,7 +38,7 @@ const ERRORS_ALLOWED: Partial<
 };
 
 /** `plan` has the tuned arm alone, so a cell for each sweep point. */
-export function constraintsOf({ cells, scenario }: Plan): Constraint[] {
+export function buildConstraints({ cells, scenario }: Plan): Constraint[] {
   return cells.flatMap((cell, index) => {
     const place = { point: cell.point, cell: index };
     const stated = scenario.expect
@@ -147,14 +147,14 @@ function noInitialFill(stated: Constraint[], place: Place): Constraint {
 function heaviestLoad(cell: Cell): number {
   // A stated rate is meant to last. A trace so short that a limit takes it whole may be a single burst.
   const statesRate = cell.classes.some(({ poisson }) => poisson);
-  const excesses = excessesIn(cell).filter(
+  const excesses = exceededLimits(cell).filter(
     ({ limit, overflows }) => (overflows || statesRate) && limit !== 'concurrency',
   );
   return Math.max(0, ...excesses.map(({ offered, allowed }) => offered / allowed));
 }
 
 /** How far a value lies outside the bound, as a share of the room that the bound gives; negative inside it. */
-export function excessOf({ side, bound, unit }: Constraint, value: number): number {
+export function relativeExcess({ side, bound, unit }: Constraint, value: number): number {
   const room = side === 'min' && unit === 'share' ? 1 - bound : Math.abs(bound);
   const beyond = side === 'max' ? value - bound : bound - value;
   if (room > 0) return beyond / room;

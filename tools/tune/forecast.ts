@@ -6,7 +6,7 @@ const REPLICATES = 200;
 const LARGEST_SET = 100;
 
 /** A higher value is worse. */
-export function statisticOf(values: readonly number[], over: Statistic): number {
+export function computeStatistic(values: readonly number[], over: Statistic): number {
   if (over === 'mean') return values.reduce((sum, value) => sum + value, 0) / values.length;
   const sorted = Float64Array.from(values).sort();
   const middle = (sorted.length - 1) / 2;
@@ -33,7 +33,7 @@ export function forecast(
       const pick = Math.floor(random() * (values.length + drawn.length));
       drawn.push(values[pick] ?? (drawn[pick - values.length] as number));
     }
-    return statisticOf(drawn, over);
+    return computeStatistic(drawn, over);
   }).sort();
   return statistics[Math.ceil(chance * REPLICATES) - 1] as number;
 }

@@ -4,8 +4,8 @@ import type { SweptValue } from '../../engine/results/point.ts';
 import type { Axis } from './axis.ts';
 import type { Budget } from './budget.ts';
 import type { Problem } from './problem.ts';
-import { shortfallOf } from './sample.ts';
-import { type Candidate, SAFE, type Search } from './search.ts';
+import { totalViolation } from './sample.ts';
+import { type Candidate, SAFE_CHANCE, type Search } from './search.ts';
 
 /** On each side of a value: the end of the range, then three halvings. */
 const PROBES = 4;
@@ -18,7 +18,7 @@ export interface Leeway {
   edge?: 'min' | 'max';
 }
 
-export async function leewayOf(
+export async function measureLeeway(
   problem: Problem,
   search: Search,
   budget: Budget,
@@ -30,8 +30,8 @@ export async function leewayOf(
     Math.min(search.trials, Math.floor(budget.left / (axes.length * (PROBES + 2) + 1))),
   );
   await budget.extend([winner], trials);
-  const own = winner.forecastExcesses(SAFE, trials);
-  const whole = winner.forecastExcesses(SAFE);
+  const own = winner.forecastExcesses(SAFE_CHANCE, trials);
+  const whole = winner.forecastExcesses(SAFE_CHANCE);
 
   /** A few trials understate the noise, so what they hide of the winner's is added to the other's. */
   async function holds(axis: number, index: number): Promise<boolean> {
@@ -40,7 +40,9 @@ export async function leewayOf(
     if (!other) return false;
     const hidden = (each: number): number => Math.min(0, whole[each] as number) - (own[each] as number);
     return (
-      shortfallOf(other.forecastExcesses(SAFE, trials).map((excess, each) => excess + hidden(each))) === 0
+      totalViolation(
+        other.forecastExcesses(SAFE_CHANCE, trials).map((excess, each) => excess + hidden(each)),
+      ) === 0
     );
   }
 

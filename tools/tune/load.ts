@@ -3,7 +3,7 @@ import type { Overrides } from '../../engine/scenario/plan.ts';
 import type { Source } from '../../engine/scenario/source.ts';
 import type { Rehearse } from '../../runner/clients/choice.ts';
 import { fileLoader } from '../../runner/scenario/load.ts';
-import { type Problem, problemOf } from './problem.ts';
+import { buildProblem, type Problem } from './problem.ts';
 
 /** A scenario's problem, with its traces read once for all candidates. */
 export function loadProblem(
@@ -12,5 +12,5 @@ export function loadProblem(
   rehearse?: Rehearse,
 ): Promise<Problem> {
   const directory = resolve(source.directory);
-  return problemOf({ ...source, directory }, overrides, fileLoader(directory, rehearse));
+  return buildProblem({ ...source, directory }, overrides, fileLoader(directory, rehearse));
 }

@@ -12,8 +12,8 @@ import { PARAMETERS } from '../../engine/scenario/sweep.ts';
 import { type ChoicesOrRange, type TuneBlock, tuneBlock } from '../../engine/scenario/tune.ts';
 import { check } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
-import { type Axis, amountOf, axisOf } from './axis.ts';
-import { boundsErrors, type Constraint, constraintsOf } from './constraints.ts';
+import { type Axis, buildAxis, parseAmount } from './axis.ts';
+import { boundsErrors, buildConstraints, type Constraint } from './constraints.ts';
 import { withArmAlone } from './one-arm.ts';
 import { rangeAround, usualRanges } from './usual-ranges.ts';
 
@@ -43,7 +43,7 @@ export interface Problem {
   planWith(settings: Point): Promise<Plan>;
 }
 
-export async function problemOf(written: Source, overrides: Overrides, loader: Loader): Promise<Problem> {
+export async function buildProblem(written: Source, overrides: Overrides, loader: Loader): Promise<Problem> {
   const whole = await planOf(written, overrides, loader);
   const { settings = [] } = overrides;
   const locate = locateSettings(written.locate, settings);
@@ -91,12 +91,12 @@ export async function problemOf(written: Source, overrides: Overrides, loader: L
       own: valueAt(own.resolved, path),
       isWhole: await takesWholeNumbers(path, values, attempt),
     };
-    const axis = axisOf(key, values, locate(['tune', 'vary', path]));
+    const axis = buildAxis(key, values, locate(['tune', 'vary', path]));
     await requireAValidValue(axis, attempt);
     axes.push(axis);
   }
 
-  const constraints = constraintsOf(own);
+  const constraints = buildConstraints(own);
   const obstacle = obstacleToObjective(objective, axes, own, constraints);
   if (obstacle) refuse([objective.goal], obstacle);
   return { own, arm, vary, isVaryChosen: !block.vary, axes, objective, constraints, rawWith, planWith };
@@ -182,7 +182,7 @@ function obstacleToObjective(
     const names = [...axes.map(({ path }) => path), ...METRIC_NAMES];
     return `"${name}" is neither a metric nor a varied path.${suggest(name, names)}`;
   }
-  if (axis && !axis.values.every(amountOf)) return `the values of ${name} are not all amounts`;
+  if (axis && !axis.values.every(parseAmount)) return `the values of ${name} are not all amounts`;
   if (name === 'cost' && !own.cells.every(isPriced))
     return 'cost needs provider.price; billed_tokens needs none';
   if (HONEST_OBJECTIVES.includes(`${goal} ${name}`)) return undefined;

@@ -4,11 +4,11 @@ import { METRICS, type Unit } from '../../engine/results/metrics.ts';
 import type { Point } from '../../engine/results/point.ts';
 import { studentQuantile } from '../../lib/stats/student.ts';
 import { summarize } from '../../lib/stats/summary.ts';
-import { type Constraint, excessOf } from './constraints.ts';
+import { type Constraint, relativeExcess } from './constraints.ts';
 import type { Leeway } from './leeway.ts';
 import { isMetric, type Objective, type Problem } from './problem.ts';
 import type { Sample } from './sample.ts';
-import { type Work, workOf } from './work.ts';
+import { summarizeWork, type Work } from './work.ts';
 
 /** With a 95% interval, where its statistic has one. */
 export interface Estimate {
@@ -80,42 +80,42 @@ export function asStated({ read: _read, cell: _cell, ...stated }: Constraint): S
   return stated;
 }
 
-export function figuresOf({ constraints }: Problem, sample: Sample): FreshResult {
+export function summarizeFreshRuns({ constraints }: Problem, sample: Sample): FreshResult {
   const excesses = sample.excesses();
   return {
     seed: sample.seed,
     runs: sample.trials.length,
-    objective: meanOf(sample.objectives()),
+    objective: estimateMean(sample.objectives()),
     constraints: constraints.flatMap((constraint, index) => {
       const values = sample.valuesOf(constraint);
       if (constraint.implied && !values.some((value) => value > 0)) return [];
       const excess = excesses[index] as number;
-      const breaking = values.filter((value) => excessOf(constraint, value) > 0).length;
+      const breaking = values.filter((value) => relativeExcess(constraint, value) > 0).length;
       const margin = excess === 0 ? 1 : -excess;
       return {
         ...asStated(constraint),
-        estimate: estimateOf(constraint, values),
+        estimate: estimateStatistic(constraint, values),
         met: excess <= 0,
         margin,
         breaking,
       };
     }),
-    ...workOf(sample),
+    ...summarizeWork(sample),
   };
 }
 
-export function estimateOf({ over, side }: Constraint, values: number[]): Estimate | undefined {
+export function estimateStatistic({ over, side }: Constraint, values: number[]): Estimate | undefined {
   const finite = values.filter(Number.isFinite);
   if (finite.length * 2 <= values.length || (over !== 'median' && finite.length < values.length))
     return undefined;
   const { median, low, high, min, max } = summarize(finite);
   if (over === 'median') return { value: median, low, high };
   if (over === 'worst') return { value: side === 'max' ? max : min };
-  const mean = meanOf(finite) as Estimate;
+  const mean = estimateMean(finite) as Estimate;
   return mean.low === undefined ? mean : { ...mean, low: Math.max(0, mean.low) };
 }
 
-export function meanOf(values: number[]): Estimate | undefined {
+export function estimateMean(values: number[]): Estimate | undefined {
   if (values.length === 0 || !values.every(Number.isFinite)) return undefined;
   const { n, mean, sd } = summarize(values);
   if (!sd) return { value: mean };

@@ -3,9 +3,9 @@
 import type { Point } from '../../engine/results/point.ts';
 import type { RunResult } from '../../engine/run/run.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
-import { amountOf } from './axis.ts';
-import { type Constraint, excessOf } from './constraints.ts';
-import { forecast, statisticOf } from './forecast.ts';
+import { parseAmount } from './axis.ts';
+import { type Constraint, relativeExcess } from './constraints.ts';
+import { computeStatistic, forecast } from './forecast.ts';
 import { isMetric, type Problem } from './problem.ts';
 
 /** One set of values on one seed. A trial is one run at every sweep point. */
@@ -35,9 +35,9 @@ export class Sample {
   objectives(trials = this.trials.length): number[] {
     const { name } = this.problem.objective;
     return this.trials.slice(0, trials).map((results) => {
-      if (!isMetric(name)) return amountOf(this.settings[name])?.value ?? Number.NaN;
+      if (!isMetric(name)) return parseAmount(this.settings[name])?.value ?? Number.NaN;
       const values = results.map(({ metrics }) => metrics[name] ?? Number.NaN);
-      return statisticOf(values, 'mean');
+      return computeStatistic(values, 'mean');
     });
   }
 
@@ -45,15 +45,15 @@ export class Sample {
   loss(trials = this.trials.length): number {
     const { goal, name } = this.problem.objective;
     const value = isMetric(name)
-      ? statisticOf(this.objectives(trials), 'mean')
-      : (amountOf(this.settings[name])?.value as number);
+      ? computeStatistic(this.objectives(trials), 'mean')
+      : (parseAmount(this.settings[name])?.value as number);
     if (Number.isNaN(value)) return Number.POSITIVE_INFINITY;
     return goal === 'minimize' ? value : -value;
   }
 
   /** For each constraint, the excess of the statistic of these very runs. */
   excesses(): number[] {
-    return this.eachConstraint(this.trials.length, statisticOf);
+    return this.eachConstraint(this.trials.length, computeStatistic);
   }
 
   /** For each constraint, the excess that a further set of the scenario's runs stays under, with this chance. */
@@ -67,20 +67,20 @@ export class Sample {
     return excesses;
   }
 
-  private eachConstraint(trials: number, sum: typeof statisticOf): number[] {
+  private eachConstraint(trials: number, sum: typeof computeStatistic): number[] {
     return this.problem.constraints.map((constraint) => {
-      const excesses = this.valuesOf(constraint, trials).map((value) => excessOf(constraint, value));
+      const excesses = this.valuesOf(constraint, trials).map((value) => relativeExcess(constraint, value));
       return excesses.length === 0 ? 0 : sum(excesses, constraint.over);
     });
   }
 }
 
 /** 0 if every constraint is kept. The logarithm stops one far miss from drowning the others. */
-export function shortfallOf(excesses: number[]): number {
+export function totalViolation(excesses: number[]): number {
   return excesses.reduce((sum, excess) => sum + Math.log1p(Math.min(1e9, Math.max(0, excess))), 0);
 }
 
 /** The share of its room that the tightest constraint has left. One that is kept exactly gives no measure. */
-export function marginOf(excesses: number[]): number {
+export function tightestMargin(excesses: number[]): number {
   return Math.min(1, ...excesses.filter((excess) => excess !== 0).map((excess) => -excess));
 }

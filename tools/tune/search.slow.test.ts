@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Budget } from './budget.ts';
-import { Sample, shortfallOf } from './sample.ts';
+import { Sample, totalViolation } from './sample.ts';
 import { execute, NO_ERRORS, problemWith, resultWith } from './testing/search.ts';
 
 function erlangB(load, slots) {
@@ -23,7 +23,7 @@ test("the fewest slots for a loss of 7% are Erlang B's, and hold on further seed
   const problem = await problemWith(keys);
   const further = new Sample(problem, best, 99);
   await new Budget(problem, execute, 30).extend([further], 30);
-  expect(shortfallOf(further.excesses())).toBe(0);
+  expect(totalViolation(further.excesses())).toBe(0);
 });
 
 test("it reaches a grid's best with a tenth of its runs, where two settings must move together", async () => {

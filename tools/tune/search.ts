@@ -8,10 +8,10 @@ import type { SweptValue } from '../../engine/results/point.ts';
 import type { Budget } from './budget.ts';
 import { Moves, type Position } from './moves.ts';
 import { isMetric, type Problem } from './problem.ts';
-import { marginOf, Sample, shortfallOf } from './sample.ts';
+import { Sample, tightestMargin, totalViolation } from './sample.ts';
 
 /** A candidate is feasible if a further set of runs would keep every bound with this chance. */
-export const SAFE = 0.95;
+export const SAFE_CHANCE = 0.95;
 /** Each rung's part of the last one's trials, its part of the budget, and its first step along an axis. */
 const RUNGS = [
   { trials: 1 / 15, until: 0.3, step: 1 / 4 },
@@ -130,7 +130,7 @@ export class Search {
   private repairs(): Position[] {
     const { axes, objective } = this.problem;
     const best = this.best as Candidate;
-    const shortfall = (each: Candidate): number => shortfallOf(each.forecastExcesses(SAFE));
+    const shortfall = (each: Candidate): number => totalViolation(each.forecastExcesses(SAFE_CHANCE));
     const [miss] = this.candidates
       .filter((each) => !each.setAside && shortfall(each) > 0 && each.loss() < best.loss(each.trials.length))
       .sort((a, b) => shortfall(a) - shortfall(b));
@@ -160,18 +160,18 @@ export class Search {
   /** Whether a challenger's first trials, against the best's same trials, leave it a chance. */
   private mayWin(challenger: Candidate, trials: number): boolean {
     const best = this.best as Candidate;
-    const [early, bestEarly] = [challenger, best].map((each) => each.forecastExcesses(SAFE, trials));
-    const bestFull = best.forecastExcesses(SAFE, this.trials);
+    const [early, bestEarly] = [challenger, best].map((each) => each.forecastExcesses(SAFE_CHANCE, trials));
+    const bestFull = best.forecastExcesses(SAFE_CHANCE, this.trials);
     // A few trials are believed in part: as much of their gap is added to what the best has on all of its own.
     const belief = trials / (trials + 2);
     const likely = bestFull.map(
       (full, index) => full + belief * (Number(early?.[index]) - Number(bestEarly?.[index]) || 0),
     );
     if (!this.isFeasible(best)) {
-      const isSilent = shortfallOf(bestEarly as number[]) + shortfallOf(early as number[]) === 0;
+      const isSilent = totalViolation(bestEarly as number[]) + totalViolation(early as number[]) === 0;
       return (
-        shortfallOf(likely) < shortfallOf(bestFull) ||
-        (isSilent && shortfallOf(likely) === shortfallOf(bestFull))
+        totalViolation(likely) < totalViolation(bestFull) ||
+        (isSilent && totalViolation(likely) === totalViolation(bestFull))
       );
     }
     const breaks = likely.some((excess, index) => excess > 0 && Number(early?.[index]) > 0);
@@ -189,12 +189,12 @@ export class Search {
   }
 
   isFeasible(candidate: Candidate): boolean {
-    return shortfallOf(candidate.forecastExcesses(SAFE, this.trials)) === 0;
+    return totalViolation(candidate.forecastExcesses(SAFE_CHANCE, this.trials)) === 0;
   }
 
   /** Negative if `a` is better: nearer to feasible, and then as `compareFeasible` has it. */
   private compare(a: Candidate, b: Candidate, trials: number): number {
-    const shortfall = (each: Candidate): number => shortfallOf(each.forecastExcesses(SAFE, trials));
+    const shortfall = (each: Candidate): number => totalViolation(each.forecastExcesses(SAFE_CHANCE, trials));
     return shortfall(a) - shortfall(b) || this.compareFeasible(a, b, trials);
   }
 
@@ -206,7 +206,7 @@ export class Search {
   /** Margins are compared to the hundredth, or noise would always speak before simplicity. */
   breakTie(a: Candidate, b: Candidate, trials = this.trials): number {
     const margin = (each: Candidate): number =>
-      Math.floor(100 * marginOf(each.forecastExcesses(SAFE, trials)));
+      Math.floor(100 * tightestMargin(each.forecastExcesses(SAFE_CHANCE, trials)));
     const changes = (each: Candidate): number =>
       this.moves.own.filter((_, axis) => this.isChanged(each, axis)).length;
     return margin(b) - margin(a) || changes(a) - changes(b);

@@ -8,11 +8,11 @@ import { SHAPES } from '../../report/figures/chart/key.ts';
 import { type Layer, panel } from '../../report/figures/chart/panel.ts';
 import { AXIS_GUTTER, plotWidth } from '../../report/figures/chart/size.ts';
 import type { Wording } from '../../report/wording/wording.ts';
-import { amountOf } from './axis.ts';
-import { standingOf } from './candidates-table.ts';
+import { parseAmount } from './axis.ts';
+import { classifyCandidate } from './candidates-table.ts';
 import type { Constraint } from './constraints.ts';
 import type { Problem } from './problem.ts';
-import { estimateOf, meanOf } from './result.ts';
+import { estimateMean, estimateStatistic } from './result.ts';
 import type { Tuning } from './tune.ts';
 import { nameConstraint } from './words.ts';
 
@@ -30,16 +30,18 @@ function tradeOff(words: Wording, constraint: Constraint, { candidates, best, re
   const { objective } = result;
   const { bound, side, unit } = constraint;
   const all = candidates.flatMap((candidate) => {
-    const x = meanOf(candidate.objectives())?.value;
-    const y = estimateOf(constraint, candidate.valuesOf(constraint))?.value;
+    const x = estimateMean(candidate.objectives())?.value;
+    const y = estimateStatistic(constraint, candidate.valuesOf(constraint))?.value;
     const tooltip = describePoint(candidate.settings, {});
-    return x === undefined || y === undefined ? [] : { x, y, tooltip, standing: standingOf(candidate, best) };
+    return x === undefined || y === undefined
+      ? []
+      : { x, y, tooltip, standing: classifyCandidate(candidate, best) };
   });
   const ofBest = all.find(({ standing }) => standing === 'best')?.y ?? 0;
   const top =
     side === 'max' && bound > 0 ? Math.max(FARTHEST * bound, 1.5 * ofBest) : Number.POSITIVE_INFINITY;
   const dots = all.map((dot) => ({ ...dot, y: Math.min(dot.y, top) }));
-  const isTime = amountOf(result.best[objective.name])?.unit === 'ms';
+  const isTime = parseAmount(result.best[objective.name])?.unit === 'ms';
   const x = axis(words, {
     length: plotWidth(words.frame, AXIS_GUTTER),
     values: dots.map((dot) => dot.x),

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { InputError } from '../../lib/input/errors.ts';
 import { moduleWith } from '../../runner/clients/testing/arms.ts';
 import { saved } from '../../runner/testing/scenario-files.ts';
-import { axisOf } from './axis.ts';
+import { buildAxis } from './axis.ts';
 import { forecast } from './forecast.ts';
 import { execute, GATE, NO_ERRORS, problemWith, resultWith } from './testing/search.ts';
 import { wordsFor } from './words.ts';
@@ -254,7 +254,11 @@ describe('refusals', () => {
 });
 
 test('a range has both its ends, the own value, and no step above 1%', () => {
-  const { values } = axisOf({ path: 'p', own: 123_456, isWhole: false }, { min: 30_000, max: 900_000 }, '');
+  const { values } = buildAxis(
+    { path: 'p', own: 123_456, isWhole: false },
+    { min: 30_000, max: 900_000 },
+    '',
+  );
   expect([values[0], values.at(-1)]).toEqual([30_000, 900_000]);
   expect(values).toContain(123_456);
   for (const [index, value] of values.slice(1).entries()) expect(value / values[index]).toBeLessThan(1.0101);

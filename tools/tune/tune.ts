@@ -2,15 +2,15 @@
 
 import type { Executor } from '../../engine/executor.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { amountOf } from './axis.ts';
+import { parseAmount } from './axis.ts';
 import { Budget, FEWEST_TRIALS, usualBudget } from './budget.ts';
-import { answerOf, type Confirmation, confirm } from './confirm.ts';
+import { type Confirmation, chooseAnswer, confirm } from './confirm.ts';
 import type { Constraint } from './constraints.ts';
-import { leewayOf } from './leeway.ts';
+import { measureLeeway } from './leeway.ts';
 import { isMetric, ownValueAt, type Problem } from './problem.ts';
-import { asStated, figuresOf, meanOf, objectiveWithUnit, type TuneResult } from './result.ts';
-import { Sample, shortfallOf } from './sample.ts';
-import { type Candidate, SAFE, Search } from './search.ts';
+import { asStated, estimateMean, objectiveWithUnit, summarizeFreshRuns, type TuneResult } from './result.ts';
+import { Sample, totalViolation } from './sample.ts';
+import { type Candidate, SAFE_CHANCE, Search } from './search.ts';
 import { fewerJobs } from './work.ts';
 
 /** Of the budget, by the end of each stage. What a stage leaves goes to the next. */
@@ -45,19 +45,19 @@ export async function tune(
   try {
     await search.run(Math.floor(budget.total * SPENT_BY.search));
     const tries = await confirm(problem, search, budget, Math.floor(budget.total * SPENT_BY.confirmation));
-    const answer = answerOf(tries);
+    const answer = chooseAnswer(tries);
     if (answer) {
       best = answer.candidate;
       const feasible = answer.verdict !== 'missed';
       found = {
         feasible,
         status: answer.verdict,
-        figures: figuresOf(problem, answer.fresh),
+        figures: summarizeFreshRuns(problem, answer.fresh),
         overturned: tries.indexOf(answer),
       };
       Object.assign(found, await besideOwn(problem, budget, answer));
       if (feasible) {
-        found.leeway = await leewayOf(problem, search, budget, best);
+        found.leeway = await measureLeeway(problem, search, budget, best);
         found.binds = bindingConstraint(problem, search, tries, best);
       }
     }
@@ -105,8 +105,8 @@ function bindingConstraint(
   const others = search.candidates.toSorted((a, b) => distance(a) - distance(b) || b.loss() - a.loss());
   const excesses = [...overturned.reverse(), ...others]
     .filter(isBetter)
-    .map((each) => each.forecastExcesses(SAFE))
-    .find((each) => shortfallOf(each) > 0);
+    .map((each) => each.forecastExcesses(SAFE_CHANCE))
+    .find((each) => totalViolation(each) > 0);
   return excesses && asStated(constraints[excesses.indexOf(Math.max(...excesses))] as Constraint);
 }
 
@@ -121,14 +121,14 @@ async function besideOwn(
   await budget.extend([own], Math.min(fresh.trials.length, plan.scenario.runs, Math.ceil(budget.left / 2)));
   if (own.setAside || own.trials.length === 0) return { own: { settings, setAside: own.setAside } };
 
-  const ofPath = amountOf(settings[objective.name]);
+  const ofPath = parseAmount(settings[objective.name]);
   const before = isMetric(objective.name)
     ? own.objectives()
     : own.trials.map(() => ofPath?.value ?? Number.NaN);
   const after = fresh.objectives();
   return {
-    own: { settings, figures: { ...figuresOf(problem, own), objective: meanOf(before) } },
-    gain: meanOf(before.map((value, trial) => (after[trial] as number) - value)),
+    own: { settings, figures: { ...summarizeFreshRuns(problem, own), objective: estimateMean(before) } },
+    gain: estimateMean(before.map((value, trial) => (after[trial] as number) - value)),
     fewerJobs: fewerJobs(fresh, own),
   };
 }

@@ -2,7 +2,7 @@
 
 import { valueAt } from '../../engine/scenario/paths.ts';
 import type { ChoicesOrRange } from '../../engine/scenario/tune.ts';
-import { amountOf, spellAmount } from './axis.ts';
+import { parseAmount, spellAmount } from './axis.ts';
 
 /** Keys of an arm, each with the factors that take its present value to the ends of its range. */
 const AROUND: Record<string, [down: number, up: number]> = {
@@ -37,7 +37,7 @@ export function usualRanges(resolved: object, arm: string): Record<string, Choic
 
 /** None for a value that is no amount, or is 0. */
 export function rangeAround(present: unknown, [down, up] = [1 / 4, 4]): ChoicesOrRange | undefined {
-  const amount = amountOf(present);
+  const amount = parseAmount(present);
   if (!amount?.value) return undefined;
   const most = amount.unit === '%' ? Math.max(100, amount.value) : Number.POSITIVE_INFINITY;
   const end = (factor: number): string | number => {

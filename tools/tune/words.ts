@@ -5,7 +5,7 @@ import type { Finding } from '../../engine/results/finding.ts';
 import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
 import type { Unit } from '../../engine/results/metrics.ts';
 import { describePoint } from '../../engine/results/point.ts';
-import { caveatsOf } from './caveats.ts';
+import { listCaveats } from './caveats.ts';
 import type { Leeway } from './leeway.ts';
 import type { ConstraintResult, Estimate, FreshResult, StatedConstraint, TuneResult } from './result.ts';
 
@@ -38,7 +38,7 @@ interface TuneWords {
 }
 
 export function wordsFor(result: TuneResult): TuneWords {
-  const caveats = caveatsOf(result);
+  const caveats = listCaveats(result);
   return {
     headline: [headlineOf(result), ...caveats].join(' '),
     tone: !result.feasible ? 'failing' : caveats.length > 0 ? 'caution' : 'fine',

@@ -13,7 +13,7 @@ export interface Work {
   cut: boolean;
 }
 
-export function workOf({ cells, trials }: Sample): Work {
+export function summarizeWork({ cells, trials }: Sample): Work {
   const byCell = cells.map((_, cell) => trials.flatMap((results) => results[cell] ?? []));
   const wholes = byCell.map((runs) => runs.map(({ metrics }) => metrics));
   const errorRate = Math.max(...wholes.map(incompleteShare));

@@ -6,12 +6,12 @@ import { sourceOf } from '../../../engine/scenario/source.ts';
 import { Streams } from '../../../lib/time/random.ts';
 import { NODE_LOOP } from '../../../runner/stages/node-loop.ts';
 import { Budget } from '../../../tools/tune/budget.ts';
-import { excessOf } from '../../../tools/tune/constraints.ts';
-import { statisticOf } from '../../../tools/tune/forecast.ts';
+import { relativeExcess } from '../../../tools/tune/constraints.ts';
+import { computeStatistic } from '../../../tools/tune/forecast.ts';
 import { loadProblem } from '../../../tools/tune/load.ts';
 import type { Problem } from '../../../tools/tune/problem.ts';
-import { Sample, shortfallOf } from '../../../tools/tune/sample.ts';
-import { SAFE } from '../../../tools/tune/search.ts';
+import { Sample, totalViolation } from '../../../tools/tune/sample.ts';
+import { SAFE_CHANCE } from '../../../tools/tune/search.ts';
 import { tune } from '../../../tools/tune/tune.ts';
 import type { Reading, Result, Setup } from '../tools/benchmark.ts';
 import { SEARCH_PROBLEMS } from '../tools/search-problems.ts';
@@ -63,7 +63,7 @@ async function measure(name: string, scenario: ScenarioInput, seeds: number): Pr
     random.push(await further(await bestOf(problem, drawn)));
   }
   const mean = (samples: Sample[], of: (sample: Sample) => number): number[] => [
-    statisticOf(samples.map(of), 'mean'),
+    computeStatistic(samples.map(of), 'mean'),
   ];
   const holds = (sample: Sample): number => shareOfSetsMet(reference, sample);
   return [
@@ -98,7 +98,7 @@ function unlimited(problem: Problem): Budget {
 async function bestOf(problem: Problem, candidates: Point[]): Promise<Point> {
   const samples = candidates.map((settings) => new Sample(problem, settings, problem.own.scenario.seed));
   for (const sample of samples) await unlimited(problem).extend([sample], RUNS);
-  const shortfall = (sample: Sample): number => shortfallOf(sample.forecastExcesses(SAFE));
+  const shortfall = (sample: Sample): number => totalViolation(sample.forecastExcesses(SAFE_CHANCE));
   return (samples.sort((a, b) => shortfall(a) - shortfall(b) || a.loss() - b.loss())[0] as Sample).settings;
 }
 
@@ -109,8 +109,8 @@ function shareOfSetsMet({ constraints }: Problem, sample: Sample): number {
       .every((constraint) => {
         const values = sample.valuesOf(constraint).slice(set * RUNS, (set + 1) * RUNS);
         return (
-          statisticOf(
-            values.map((value) => excessOf(constraint, value)),
+          computeStatistic(
+            values.map((value) => relativeExcess(constraint, value)),
             constraint.over,
           ) <= 0
         );
