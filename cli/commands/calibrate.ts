@@ -1,6 +1,7 @@
 import { availableParallelism, loadavg } from 'node:os';
 import type { Command } from 'commander';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
+import { counted } from '../../engine/results/phrase.ts';
 import { type Spread, TIMES, type TimeGap, TOLERANCE } from '../../tools/calibrate/agreement.ts';
 import { type Calibration, type CaseResult, calibration } from '../../tools/calibrate/calibration.ts';
 import { CHECKS } from '../../tools/calibrate/cases.ts';
@@ -57,9 +58,7 @@ function printMachine({ machine, network }: Calibration): void {
 
 function printCases(role: CaseResult['role'], cases: CaseResult[]): void {
   const runs = cases[0]?.runs;
-  print(
-    `\n${paint('bold', HEADINGS[role])} (medians of ${runs} ${runs === 1 ? 'run' : 'runs'} on each clock)`,
-  );
+  print(`\n${paint('bold', HEADINGS[role])} (medians of ${counted(runs ?? 0, 'run')} on each clock)`);
   const head = ['scenario', 'counts', 'simulated', 'measured', ...TIMES.map((metric) => `${metric} gap`)];
   print(table(head, cases.map(rowOf)));
   const agreeing = cases.filter(({ agrees }) => agrees).length;

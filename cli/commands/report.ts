@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { SIZES, THEMES, variantSuffix } from '../../engine/results/figure.ts';
 import { unfinishedNotice } from '../../engine/results/manifest.ts';
+import { counted } from '../../engine/results/phrase.ts';
 import { type Language, type Look, writeReport } from '../../report/report.ts';
 import { readManifest } from '../../runner/folder/manifest.ts';
 import { oneOf } from '../arguments.ts';
@@ -25,10 +26,5 @@ export default async function report(
   const { page, isPageWritten, figures } = await writeReport(dir, lang, { theme, size, format });
   const files = join(dir, '*', 'figures', `*${variantSuffix(lang, theme, size)}.${format ?? 'svg'}`);
   if (json) printJson({ ...(isPageWritten ? { page } : { files }), figures, finished: manifest.finished });
-  else
-    print(
-      plain(
-        `Drew ${figures} ${figures === 1 ? 'figure' : 'figures'}${isPageWritten ? ` and ${page}` : `: ${files}`}`,
-      ),
-    );
+  else print(plain(`Drew ${counted(figures, 'figure')}${isPageWritten ? ` and ${page}` : `: ${files}`}`));
 }

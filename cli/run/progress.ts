@@ -1,6 +1,7 @@
 import { SingleBar } from 'cli-progress';
 import { formatValue } from '../../engine/results/format.ts';
 import { isNote, type Warning } from '../../engine/results/manifest-warnings.ts';
+import { counted } from '../../engine/results/phrase.ts';
 import type { ClockName } from '../../engine/results/tables.ts';
 import type { Progress } from '../../runner/suite/suite.ts';
 import { note, warn } from '../output.ts';
@@ -24,7 +25,7 @@ export class TerminalProgress implements Progress {
       expectedMs === undefined
         ? 'One of the clients runs only in real time, so there is no estimate of how long that takes.'
         : `They overlap, and should take about ${formatValue(Math.ceil(expectedMs / 1000) * 1000 + 1000, 'ms')}.`;
-    const count = `${runs.toLocaleString('en')} ${runs === 1 ? 'run' : 'runs'}`;
+    const count = counted(runs, 'run');
     this.say(() => note(`Making ${count} on the ${clock} clock.${clock === 'real' ? ` ${length}` : ''}`));
   }
 

@@ -1,5 +1,6 @@
 // One job's story as rows of a time, what happened and why.
 
+import { counted } from '../results/phrase.ts';
 import type { AttemptFields } from '../run/attempt-log.ts';
 import type { Arm } from '../scenario/schema.ts';
 import type { JobHistory, Move } from './history.ts';
@@ -62,7 +63,7 @@ function lineOf(row: AttemptFields, all: AttemptFields[]): Line {
   const details = [
     REASONS[reason],
     ...endingOf(row, all),
-    chunks && `${chunks} ${chunks === 1 ? 'chunk' : 'chunks'}`,
+    chunks && counted(chunks, 'chunk'),
     replayed && 'an earlier generation, by its idempotency key',
     took,
   ];

@@ -3,6 +3,7 @@
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import type { Claim } from '../results/claim.ts';
 import { formatClaimed, isYesOrNo } from '../results/claim-value.ts';
+import { counted } from '../results/phrase.ts';
 import type { ClockName } from '../results/tables.ts';
 import type { Evidence } from './evidence.ts';
 import { describeBounds } from './expectations.ts';
@@ -48,7 +49,7 @@ function describeTrial(claim: Claim, trial: Trial, show: (value: number) => stri
   const where = departures.length === 0 ? 'At the stated parameters' : `With ${departures.join(', ')}`;
   if (claim.spread && runs < MIN_RUNS) return `${where}, a spread takes ${MIN_RUNS} runs.`;
   if (measured === undefined) return `${where}, no run has this figure.`;
-  const sample = `${runs} ${clock === 'virtual' ? 'simulated' : 'measured'} ${runs === 1 ? 'run' : 'runs'}`;
+  const sample = counted(runs, clock === 'virtual' ? 'simulated run' : 'measured run');
   if (isYesOrNo(claim)) return `${where}, it is so in ${held} of ${sample}.`;
   const subject = `${where}, ${sample}`;
   if (claim.spread)

@@ -1,12 +1,10 @@
 import { formatNumber, formatShare, formatValue } from '../results/format.ts';
 import type { Metric, Unit } from '../results/metrics.ts';
+import { fill, type PhraseValues } from '../results/phrase.ts';
 import { describePoint, type Point, type Sweep } from '../results/point.ts';
 import type { ClockName } from '../results/tables.ts';
 import { formatSpan } from '../scenario/trace.ts';
 import type { JudgePhrase } from './phrases.ts';
-
-/** `{key}`, or `{key noun}` for a count whose noun takes an s unless the count is 1. */
-export const PLACEHOLDER = /\{(\w+)( [^}]+)?\}/g;
 
 /** Where a figure comes from. */
 export interface TablePlace {
@@ -24,13 +22,8 @@ export class Voice<Phrase extends string = never> {
     protected readonly sweep: Sweep,
   ) {}
 
-  say(phrase: Phrase | JudgePhrase, values: Record<string, string | number> = {}): string {
-    return this.phrases[phrase].replace(PLACEHOLDER, (_, key: string, noun?: string) => {
-      const value = values[key];
-      if (value === undefined) throw new Error(`The phrase "${phrase}" needs a value for {${key}}`);
-      const text = typeof value === 'number' ? this.verbatim(formatNumber(value)) : value;
-      return noun ? `${text}${noun}${value === 1 ? '' : 's'}` : text;
-    });
+  say(phrase: Phrase | JudgePhrase, values: PhraseValues = {}): string {
+    return fill(this.phrases[phrase], values, (number) => this.verbatim(number));
   }
 
   /** Text that is not ours to translate. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { PLACEHOLDER } from '../../engine/judge/voice.ts';
 import { warningOf } from '../../engine/judge/warning.ts';
 import { warning } from '../../engine/results/manifest-warnings.ts';
+import { PLACEHOLDER } from '../../engine/results/phrase.ts';
 import { PAGE_CATALOGUES, PageVoice } from './page-voice.ts';
 import { Wording } from './wording.ts';
 

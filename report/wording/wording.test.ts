@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { PLACEHOLDER } from '../../engine/judge/voice.ts';
 import { METRIC_NAMES } from '../../engine/results/metrics.ts';
+import { PLACEHOLDER } from '../../engine/results/phrase.ts';
 import { BUILT_INS } from '../../experiments/index.ts';
 import { textWidth } from '../render/typeset.ts';
 import { visualOrder } from '../render/visual-order.ts';

@@ -1,8 +1,8 @@
-import { PLACEHOLDER } from '../../engine/judge/voice.ts';
 import type { Size } from '../../engine/results/figure.ts';
 import { type LocalText, textIn } from '../../engine/results/figure-text.ts';
-import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
+import { formatShare, formatValue } from '../../engine/results/format.ts';
 import type { Metric, Unit } from '../../engine/results/metrics.ts';
+import { fill, type PhraseValues } from '../../engine/results/phrase.ts';
 import { FRAMES, type Frame } from '../figures/chart/size.ts';
 import { isolate, rightToLeft, withoutDirection } from '../text/direction.ts';
 import type { TextMeasurer, TextStyle } from '../text/font.ts';
@@ -44,17 +44,9 @@ export class Wording {
     this.isRtl = language === 'ar';
   }
 
-  say(phrase: Phrase, values: Record<string, string | number> = {}): string {
+  say(phrase: Phrase, values: PhraseValues = {}): string {
     const template = CATALOGUES[this.language][phrase];
-    return (this.isRtl ? isolateLatin(template) : template).replace(
-      PLACEHOLDER,
-      (_, key: string, noun?: string) => {
-        const value = values[key];
-        if (value === undefined) throw new Error(`The phrase "${phrase}" needs a value for {${key}}`);
-        const text = typeof value === 'number' ? this.verbatim(formatNumber(value)) : value;
-        return noun ? `${text}${noun}${value === 1 ? '' : 's'}` : text;
-      },
-    );
+    return fill(this.isRtl ? isolateLatin(template) : template, values, (number) => this.verbatim(number));
   }
 
   /** For a word of the tables, such as a cause, that a later release may add to. */

@@ -12,7 +12,3 @@ export function nameSubject({ arm, point, clock, class: name }: Subject): string
 export function describeShares(shares: Sides<number>): string {
   return `${formatShare(shares.base)} → ${formatShare(shares.new)}`;
 }
-
-export function counted({ length }: unknown[], noun: string): string {
-  return `${length.toLocaleString('en')} ${noun}${length === 1 ? '' : 's'}`;
-}

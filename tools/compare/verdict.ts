@@ -3,8 +3,9 @@
 import { ONE_POINT } from '../../engine/judge/finding-work.ts';
 import type { Finding } from '../../engine/results/finding.ts';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
+import { counted } from '../../engine/results/phrase.ts';
 import type { Comparison, Subject } from './judge.ts';
-import { counted, describeShares, nameSubject, type Quote } from './phrases.ts';
+import { describeShares, nameSubject, type Quote } from './phrases.ts';
 import type { GuardResult } from './result.ts';
 
 /** Other seeds alone bring a few percent more or fewer jobs. */
@@ -22,10 +23,10 @@ export function verdictFor(result: GuardResult, quote: Quote): Verdict {
   const undecided = comparisons.filter(({ verdict }) => verdict === 'undecided');
   const regressions = comparisons.filter(({ regression, verdict }) => regression && verdict !== 'undecided');
   const judged = comparisons.filter(({ verdict }) => verdict !== 'too-few-runs');
-  const scope = `in ${counted(judged, 'comparison')}, at a threshold of ${Number((threshold * 100).toPrecision(6))}%`;
+  const scope = `in ${counted(judged.length, 'comparison')}, at a threshold of ${Number((threshold * 100).toPrecision(6))}%`;
   const faults = [
-    regressions.length > 0 && counted(regressions, 'regression'),
-    undecided.length > 0 && `${counted(undecided, 'undecided rise')} in errors`,
+    regressions.length > 0 && counted(regressions.length, 'regression'),
+    undecided.length > 0 && `${counted(undecided.length, 'undecided rise')} in errors`,
   ].filter(Boolean);
   if (faults.length > 0) return { verdict: `Failed: ${faults.join(' and ')} ${scope}.`, tone: 'failing' };
 

@@ -6,10 +6,11 @@ import { verdictOf } from '../../engine/results/derived.ts';
 import { describeChange } from '../../engine/results/differences.ts';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
 import { METRICS } from '../../engine/results/metrics.ts';
+import { counted } from '../../engine/results/phrase.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import type { Comparison, Sides } from './judge.ts';
 import { SIDES, type Unmatched } from './lineup.ts';
-import { counted, describeShares, nameSubject, type Quote } from './phrases.ts';
+import { describeShares, nameSubject, type Quote } from './phrases.ts';
 import type { GuardResult } from './result.ts';
 import { type Verdict, verdictFor } from './verdict.ts';
 
@@ -138,9 +139,9 @@ function describeUnjudged({ comparisons, threshold }: GuardResult, quote: Quote)
   const unsure = comparisons.filter((comparison) => mayHideRegression(comparison, threshold));
   return [
     tooFew.length > 0 &&
-      `${counted(tooFew, 'comparison')} had under ${MIN_RUNS} runs, too few to detect anything: ${listOf([...new Set(places)])}. Raise --runs, or --real-runs.`,
+      `${counted(tooFew.length, 'comparison')} had under ${MIN_RUNS} runs, too few to detect anything: ${listOf([...new Set(places)])}. Raise --runs, or --real-runs.`,
     unsure.length > 0 &&
-      `${counted(unsure, 'comparison')} detected nothing, yet cannot rule out a change for the worse above the threshold in ${[...new Set(unsure.map(({ metric }) => metric))].join(', ')}. More runs narrow the intervals.`,
+      `${counted(unsure.length, 'comparison')} detected nothing, yet cannot rule out a change for the worse above the threshold in ${[...new Set(unsure.map(({ metric }) => metric))].join(', ')}. More runs narrow the intervals.`,
   ].filter((line) => line !== false);
 }
 

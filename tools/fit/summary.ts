@@ -1,6 +1,7 @@
 // What was read, and how the check went, in a sentence or two.
 
 import { formatNumber } from '../../engine/results/format.ts';
+import { counted } from '../../engine/results/phrase.ts';
 import { formatSpan } from '../../engine/scenario/trace.ts';
 import type { Log, LoggedRequest } from '../../runner/logs/log.ts';
 import { RATE_LIMITED } from '../../runner/logs/status-codes.ts';
@@ -17,7 +18,7 @@ export function summaryOf(
     filled?.outputTokens !== undefined && `${filled.outputTokens} output`,
   ];
   return joined(' ', [
-    `Read ${formatNumber(requests.length)} request${requests.length === 1 ? '' : 's'} ${span} from ${file} (${format} format).`,
+    `Read ${counted(requests.length, 'request')} ${span} from ${file} (${format} format).`,
     filled &&
       `Rows without a token count (${formatNumber(filled.rows)}) were given the median: ${joined(' and ', given)} tokens.`,
     assumedUnit && `Its times were read in ${assumedUnit}, as that format has them.`,

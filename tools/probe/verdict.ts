@@ -1,3 +1,4 @@
+import { counted } from '../../engine/results/phrase.ts';
 import type { CallEnd, Case, CaseRecord } from './case.ts';
 import { type Advice, FLAWS, type Flaw } from './flaws.ts';
 import { doesNotCrash, gapsIn, returnsNothingWrong, sendsARequest } from './rules.ts';
@@ -58,7 +59,7 @@ function describe(evidence: CaseRecord, { caller }: Case): string {
   const { arrivals, billed, result, answer } = evidence;
   const gaps = gapsIn(evidence);
   const showsGaps = gaps.length > 0 && gaps.length <= MOST_GAPS_SHOWN && !caller?.calls;
-  const requests = `${arrivals.length} request${arrivals.length === 1 ? '' : 's'}`;
+  const requests = counted(arrivals.length, 'request');
   return `${requests}${showsGaps ? ` (${gaps.map(spell).join(', ')} apart)` : ''}, ${billed} billed; ${endOf(result, answer)}`;
 }
 

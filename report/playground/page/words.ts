@@ -1,5 +1,7 @@
 // The page's own words. The Arabic was written by a language model, in the terms of the chapter and the essay.
 
+import { fill, type PhraseValues, PLACEHOLDER } from '../../../engine/results/phrase.ts';
+
 const ENGLISH = {
   title: 'Tidegauge playground',
   lead: 'Move a control and watch the run. It is simulated here by the same engine as the command’s.',
@@ -153,6 +155,7 @@ const ARABIC: Words = {
 
 export const WORDS = { en: ENGLISH, ar: ARABIC };
 
-export function filled(phrase: string, values: Record<string, string | number>): string {
-  return phrase.replace(/\{(\w+)\}/g, (_, key: string) => `\u2068${values[key]?.toLocaleString('en')}\u2069`);
+/** Keeps each value in its own direction. */
+export function filled(phrase: string, values: PhraseValues): string {
+  return fill(phrase.replace(PLACEHOLDER, '\u2068$&\u2069'), values);
 }
