@@ -2,7 +2,6 @@
 // adds those that need Node: other people's clients, and real sockets.
 
 import type { Call } from '../../lib/client/call.ts';
-import { followsHeaders } from '../../lib/client/check-policies.ts';
 import { fetchTransport } from '../../lib/client/fetch-transport.ts';
 import type { Clock } from '../../lib/time/clock.ts';
 import type { EventLoop } from '../../lib/time/event-loop.ts';
@@ -82,12 +81,15 @@ export function memoryStage(cell: Cell, clock: VirtualClock, providers: Provider
     transport(index) {
       const provider = providers[index] as Provider;
       if (cell.service === 'versioned-row') return versionedRowTransport(provider, network);
-      return needsBytes(cell, index)
-        ? overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network, readyResponse), provider.clock, index)
-        : directTransport(provider, network, cell.arm.acceptDone, {
-            acceptEmpty: cell.arm.acceptEmpty,
-            model: MODEL,
-          });
+      if (needsBytes(cell, index))
+        return overBytes(cell, MEMORY_ORIGIN, memoryFetch(provider, network, readyResponse), clock, index);
+      const { acceptDone, acceptEmpty } = cell.arm;
+      return directTransport(provider, network, {
+        dialect: dialectFor(cell, index),
+        acceptDone,
+        acceptEmpty,
+        model: MODEL,
+      });
     },
     carriesScripts: !providers.some((_, index) => needsBytes(cell, index)),
     drive: (play) => clock.run(play()),
@@ -97,29 +99,27 @@ export function memoryStage(cell: Cell, clock: VirtualClock, providers: Provider
   };
 }
 
-/** Direct calls are several times faster than bytes, so bytes are for the settings that only they can show. */
-function needsBytes({ service, arm, providers }: Cell, index: number): boolean {
+/** Direct calls are many times faster than bytes, so bytes are for the settings that only they can show. */
+function needsBytes({ service, providers }: Cell, index: number): boolean {
   if (service === 'versioned-row') return false;
-  const { dialect = arm.dialect, settings } = providers[index] as NamedProvider;
-  return (
-    dialect !== 'openai' ||
-    followsHeaders(arm) ||
-    !!settings.contentParts ||
-    settings.splitBytes !== undefined ||
-    settings.lineEnding !== 'lf'
-  );
+  const { settings } = providers[index] as NamedProvider;
+  return !!settings.contentParts || settings.splitBytes !== undefined || settings.lineEnding !== 'lf';
+}
+
+function dialectFor({ arm, providers }: Cell, index: number): Cell['arm']['dialect'] {
+  return providers[index]?.dialect ?? arm.dialect;
 }
 
 export function overBytes(
-  { arm, providers }: Cell,
+  cell: Cell,
   origin: string,
   fetch: typeof globalThis.fetch,
   clock: Clock,
   index = 0,
 ): Call {
-  const { dialect = arm.dialect } = providers[index] as NamedProvider;
+  const dialect = dialectFor(cell, index);
   return fetchTransport(
-    { ...arm, dialect, baseURL: `${origin}/v1`, apiKey: DUMMY_KEY, model: MODEL, fetch },
+    { ...cell.arm, dialect, baseURL: `${origin}/v1`, apiKey: DUMMY_KEY, model: MODEL, fetch },
     clock,
   );
 }

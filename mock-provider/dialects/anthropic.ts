@@ -193,6 +193,7 @@ export const anthropic: ServerDialect = {
       .replace('.000', ''),
   }),
   error,
+  streamError: (refusal) => error(refusal, '').error,
   encoder: (head, output) => new MessageEncoder(head, output),
   terminator: namedEvent({ type: 'message_stop' }),
   keepAlive: namedEvent({ type: 'ping' }),

@@ -50,16 +50,27 @@ export type ErrorBody = { error: Record<string, unknown> };
 export interface ServerDialect {
   /** Throws an `InputError` on a body that the real API would refuse. */
   parse(body: unknown, rules: Rules): ParsedRequest;
+  /** Why the real API would refuse this token limit, if it would. */
+  maxTokensProblem?(maxTokens: number | undefined): string | undefined;
   requestIdHeader: string;
   /** The status with which it says that it is overloaded. */
   overloadStatus: number;
   limitHeaders(name: string, window: RateWindow, now: number, date: number): Record<string, string>;
   error(refusal: Refusal, id: string): ErrorBody;
+  /** The error as an event has it. It comes after a 200, so it is all that tells the status. */
+  streamError(refusal: Refusal): object;
+  /** The error that comes with the finish reason of a generation that failed, if one does. */
+  finishError?: object;
   encoder(head: Head, output: Output): Encoder;
   /** Follows the closing. Empty if the closing's last event is the end. */
   terminator: string;
   keepAlive: string;
   garbledEvent: string;
+}
+
+/** The refusal with the status that this dialect gives it. */
+export function inDialect(refusal: Refusal, { overloadStatus }: ServerDialect): Refusal {
+  return refusal.overloaded ? { ...refusal, status: overloadStatus } : refusal;
 }
 
 export const DECLINED = 'I cannot go on with this.';

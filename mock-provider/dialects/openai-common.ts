@@ -54,6 +54,7 @@ export const openaiCommon = {
     [`x-ratelimit-reset-${name}`]: resetTime(window.resetIn(now)),
   }),
   error: (refusal) => ({ error: errorFields(refusal) }),
+  streamError: errorAfter200,
   keepAlive: ': keep-alive\n\n',
 } satisfies Partial<ServerDialect>;
 

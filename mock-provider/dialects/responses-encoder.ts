@@ -27,17 +27,14 @@ export function tokensOfItem(itemId: string): number {
   return Number(ITEM_ID.exec(itemId)?.[1] ?? 0);
 }
 
+export const FINISH_ERROR = { code: 'server_error', message: 'The model failed.' };
 const ENDINGS: Record<FinishReason, { event: string; status: string } & Record<string, unknown>> = {
   stop: { event: 'completed', status: 'completed' },
   refusal: { event: 'completed', status: 'completed' },
   length: { event: 'incomplete', status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } },
   filter: { event: 'incomplete', status: 'incomplete', incomplete_details: { reason: 'content_filter' } },
   abort: { event: 'incomplete', status: 'incomplete' },
-  'finish-error': {
-    event: 'failed',
-    status: 'failed',
-    error: { code: 'server_error', message: 'The model failed.' },
-  },
+  'finish-error': { event: 'failed', status: 'failed', error: FINISH_ERROR },
 };
 const REFUSAL_PART = { type: 'refusal', refusal: DECLINED };
 

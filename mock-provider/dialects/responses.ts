@@ -15,7 +15,7 @@ import {
   preamble,
   textOf,
 } from './request.ts';
-import { earlierIn, ResponseEncoder, tokensOfItem } from './responses-encoder.ts';
+import { earlierIn, FINISH_ERROR, ResponseEncoder, tokensOfItem } from './responses-encoder.ts';
 
 const ROLES = ['system', 'developer', 'user', 'assistant'];
 const ANSWER_ITEMS = ['function_call', 'reasoning', 'item_reference'];
@@ -50,6 +50,12 @@ function entryOf({ type = 'message', id, role, name = '', ...said }: z.output<ty
   };
 }
 
+function maxTokensProblem(maxTokens = LEAST_OUTPUT_TOKENS): string | undefined {
+  return maxTokens < LEAST_OUTPUT_TOKENS
+    ? `max_output_tokens: must be at least ${LEAST_OUTPUT_TOKENS}`
+    : undefined;
+}
+
 export const responses: ServerDialect = {
   ...openaiCommon,
   parse(body, rules) {
@@ -58,8 +64,8 @@ export const responses: ServerDialect = {
     const maxTokens = request.max_output_tokens ?? undefined;
     if (rules.strict) {
       checkRoles('input', input, ROLES);
-      if (maxTokens !== undefined && maxTokens < LEAST_OUTPUT_TOKENS)
-        throw new InputError(`max_output_tokens: must be at least ${LEAST_OUTPUT_TOKENS}`);
+      const problem = maxTokensProblem(maxTokens);
+      if (problem) throw new InputError(problem);
     }
     const before = preamble(tools, request.instructions ?? '');
     return {
@@ -76,6 +82,8 @@ export const responses: ServerDialect = {
       includeUsage: true,
     };
   },
+  maxTokensProblem,
+  finishError: FINISH_ERROR,
   encoder: (head, output) => new ResponseEncoder(head, output),
   terminator: '',
   garbledEvent: 'event: response.output_text.delta\ndata: {"type":"response.output_text.delta","delta":\n\n',

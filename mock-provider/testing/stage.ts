@@ -22,10 +22,9 @@ import { Network, networkSettings } from '../transports/network.ts';
 export const ANSWER = 'A tide gauge is a device that measures sea level over time .';
 export const FIVE_WORDS = 'A tide gauge is a';
 export const DIALECTS = ['openai', 'anthropic'];
-const BYTE_WIRES = ['memory', 'http'].flatMap((transport) =>
+export const WIRES = ['direct', 'memory', 'http'].flatMap((transport) =>
   DIALECTS.map((dialect) => ({ transport, dialect })),
 );
-export const WIRES = [{ transport: 'direct', dialect: 'openai' }, ...BYTE_WIRES];
 
 const armSchema = z.strictObject({
   stream: z.boolean().default(true),
@@ -58,9 +57,7 @@ export async function onStage({ transport, dialect, network = {} }, settings, pl
     const arm = check(armSchema, { dialect, ...options });
     const endpoint = { ...arm, baseURL: `${url}/v1`, apiKey: 'test-key', model: 'test', fetch: send };
     const bare =
-      transport === 'direct'
-        ? directTransport(provider, links, arm.acceptDone, endpoint)
-        : fetchTransport(endpoint, clock);
+      transport === 'direct' ? directTransport(provider, links, endpoint) : fetchTransport(endpoint, clock);
     const call = withPolicies(bare, arm, clock);
     return ({ job = script(), stop = new Stop(), key, ...observer } = {}) =>
       call({

@@ -2,7 +2,7 @@
 
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { causeOf, nameCause } from '../../lib/client/outcome.ts';
+import { causeOf } from '../../lib/client/outcome.ts';
 import { streamBreak } from '../faults/fault.ts';
 import { DIALECTS, onStage } from '../testing/stage.ts';
 
@@ -11,10 +11,12 @@ const ms = (min, max) => fc.integer({ min, max }).map((tens) => `${tens * 10}ms`
 const some = (keys, requiredKeys = []) => fc.record(keys, { requiredKeys, noNullPrototype: true });
 const when = { rate: fc.constantFrom(0.3, 0.7), first: fc.integer({ min: 1, max: 2 }), from: ms(0, 20) };
 
+const status = fc.constantFrom(400, 401, 402, 403, 404, 408, 409, 413, 429, 500, 502, 503, 504, 529);
+
 const fault = fc.oneof(
   some(
     {
-      status: fc.constantFrom(400, 402, 429, 500),
+      status,
       shouldRetry: fc.boolean(),
       model: fc.constantFrom('test', 'other'),
       ...when,
@@ -31,7 +33,7 @@ const fault = fc.oneof(
     ['stream'],
   ),
   some({ pause: ms(1, 30), after: fc.nat(15), keepAlive: ms(1, 10), ...when }, ['pause']),
-  some({ stream: fc.constant('error'), as: fc.constantFrom(400, 429, 500), ...when }, ['stream', 'as']),
+  some({ stream: fc.constant('error'), as: status, ...when }, ['stream', 'as']),
   some({ status: fc.constantFrom(400, 429), quota: fc.constantFrom(true, 'project_spend_limit_exceeded') }, [
     'status',
     'quota',
@@ -66,6 +68,8 @@ const settings = some(
       rpm: fc.integer({ min: 1, max: 9 }),
       tpm: fc.integer({ min: 50, max: 300 }),
       outputTpm: fc.integer({ min: 20, max: 100 }),
+      inputTpm: fc.integer({ min: 20, max: 200 }),
+      charge: fc.constantFrom('used', 'reserved', 'larger'),
       per: fc.constantFrom('1s', '10s'),
       refund: fc.boolean(),
       window: fc.constantFrom('bucket', 'fixed', 'sliding'),
@@ -89,6 +93,7 @@ const arm = some({
     backoff: fc.constantFrom('none', 'exponential', 'full-jitter'),
   }),
   gate: fc.integer({ min: 1, max: 3 }),
+  limiter: some({ follow: fc.constant(true), tpm: fc.integer({ min: 100, max: 400 }) }, ['follow']),
   timeout: some({ total: ms(1, 100), firstEvent: ms(1, 20), idle: ms(1, 30), keepAlives: fc.boolean() }),
 });
 const world = fc.record({
@@ -106,6 +111,11 @@ const examples = [
   [{ tokenDelay: '20ms' }, { timeout: { firstEvent: '30ms', idle: '20ms' } }],
 ].map(([settings, arm]) => [{ settings, arm, dialect: 'openai', network: {}, answers: [13] }]);
 
+/** Only the bytes can word a lost connection or an unreadable event as Node and the parser do. */
+function comparable(cause) {
+  return ['network', 'malformed'].includes(cause?.type) ? { ...cause, message: '' } : cause;
+}
+
 function play(transport, { settings, arm, dialect, network, answers, reasoningTokens = 0 }) {
   return onStage({ transport, dialect, network }, settings, async ({ client, script, clock, provider }) => {
     const ask = client(arm);
@@ -122,13 +132,7 @@ function play(transport, { settings, arm, dialect, network, answers, reasoningTo
           seen.firstTextAt ??= at.toFixed(4);
         },
         ended(outcome) {
-          const cause = causeOf(outcome);
-          // An overload event stands for 503 in one dialect and 529 in the other.
-          seen.attempts.push([
-            outcome.kind,
-            cause && nameCause(cause).replace('529', '503'),
-            clock.now().toFixed(4),
-          ]);
+          seen.attempts.push([outcome.kind, comparable(causeOf(outcome)), clock.now().toFixed(4)]);
         },
       });
       return { kind, text, usage, ...seen };
@@ -139,16 +143,9 @@ function play(transport, { settings, arm, dialect, network, answers, reasoningTo
   });
 }
 
-/** Anthropic's dialect always sends a token limit, which a vendor may charge; Responses has a least one. */
-function dependsOnDialect({ dialect, settings, arm }) {
-  if (!settings.like) return false;
-  return dialect === 'anthropic' ? !arm.maxTokens : dialect === 'responses' && arm.maxTokens < 16;
-}
-
 test('direct calls and bytes give the same outcomes, at the same times, and the same ledger', async () => {
   await fc.assert(
     fc.asyncProperty(world, async (input) => {
-      fc.pre(!dependsOnDialect(input));
       expect(await play('direct', input)).toEqual(await play('memory', input));
     }),
     { seed: 1, numRuns: 1000, examples },

@@ -2,13 +2,19 @@
 // Only `settle` wakes a promise, so the timers that bring a request or its tokens are otherwise quiet.
 
 import type { Call, CallContext } from '../../lib/client/call.ts';
+import { DEFAULT_MAX_TOKENS } from '../../lib/client/dialects/anthropic.ts';
+import { causeOfError } from '../../lib/client/dialects/error.ts';
+import type { Endpoint } from '../../lib/client/fetch-transport.ts';
 import type { Cause, Outcome } from '../../lib/client/outcome.ts';
 import { type Finish, LINGER_MS, Reply } from '../../lib/client/reply.ts';
 import { parseRetryAfter } from '../../lib/client/retry-after.ts';
 import { causeOfStatus } from '../../lib/client/triage.ts';
 import type { Timer } from '../../lib/time/clock.ts';
 import { parseDuration } from '../../lib/time/duration.ts';
+import { anthropic } from '../dialects/anthropic.ts';
+import { inDialect, type ServerDialect } from '../dialects/dialect.ts';
 import { openai } from '../dialects/openai.ts';
+import { responses } from '../dialects/responses.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Generation } from '../generation.ts';
 import type { Provider } from '../provider.ts';
@@ -33,21 +39,16 @@ const FINISHES: { [Ending in StopReason]?: Finish } = {
   abort: 'failed',
 };
 
+const DIALECTS = { openai, anthropic, responses };
+
 /** The settings of the byte transports that have a meaning without bytes. */
-export interface DirectOptions {
-  acceptEmpty?: boolean;
-  model?: string;
-}
+type DirectOptions = Pick<Endpoint, 'dialect' | 'acceptDone' | 'acceptEmpty' | 'model'>;
 
 /** The call's request must be a `ScriptedRequest`. */
-export function directTransport(
-  provider: Provider,
-  network: Network,
-  acceptDone: boolean,
-  options: DirectOptions = {},
-): Call {
+export function directTransport(provider: Provider, network: Network, options: DirectOptions): Call {
+  const dialect = DIALECTS[options.dialect];
   return (context) =>
-    new Promise((resolve) => new DirectCall(provider, network, acceptDone, options, context, resolve));
+    new Promise((resolve) => new DirectCall(provider, network, dialect, options, context, resolve));
 }
 
 class DirectCall implements Peer, Reader {
@@ -63,7 +64,7 @@ class DirectCall implements Peer, Reader {
   constructor(
     private readonly provider: Provider,
     network: Network,
-    private readonly acceptDone: boolean,
+    private readonly dialect: ServerDialect,
     private readonly options: DirectOptions,
     private readonly context: CallContext,
     private readonly resolve: (outcome: Outcome) => void,
@@ -76,12 +77,17 @@ class DirectCall implements Peer, Reader {
   }
 
   arrive(): Exchange {
-    const { script, stream, maxTokens } = this.request;
+    const { provider, dialect } = this;
+    const { script, stream } = this.request;
+    const maxTokens = this.request.maxTokens ?? (dialect === anthropic ? DEFAULT_MAX_TOKENS : undefined);
+    const problem = provider.settings.like && dialect.maxTokensProblem?.(maxTokens);
+    const effect = problem ? ({ do: 'refuse', status: 400, message: problem } as const) : undefined;
     const key = this.context.idempotencyKey;
     const idempotency = key === undefined ? undefined : { key, fingerprint: `${script.id} ${maxTokens}` };
-    this.provider.clock.noteQuiet();
-    return this.provider.handle(
-      { script, inputTokens: script.inputTokens, maxTokens, stream, idempotency, model: this.options.model },
+    const { model } = this.options;
+    provider.clock.noteQuiet();
+    return provider.handle(
+      { script, inputTokens: script.inputTokens, maxTokens, stream, idempotency, model, effect },
       this,
     );
   }
@@ -90,7 +96,11 @@ class DirectCall implements Peer, Reader {
     this.settle({ type: 'timeout', timer: 'runtime' });
   }
 
-  refuse({ status, shortage, message, retryAfter, retryAfterMs, retryDelay, shouldRetry }: Refusal): void {
+  refuse(refusal: Refusal): void {
+    const { status, shortage, message, retryAfter, retryAfterMs, retryDelay, shouldRetry } = inDialect(
+      refusal,
+      this.dialect,
+    );
     this.reportLimits();
     this.link.toClient(() => {
       const wait = retryDelay
@@ -121,19 +131,21 @@ class DirectCall implements Peer, Reader {
 
   end(): void {
     this.link.toClient(() => {
-      const { reply } = this;
+      const { reply, dialect } = this;
       const { schedule } = this.generation as Generation;
       const { ending, inputTokens, cachedTokens } = schedule;
       reply.finish = FINISHES[ending];
       reply.usage = { inputTokens, outputTokens: schedule.reasoningTokens + schedule.tokens };
       if (cachedTokens > 0) reply.usage.cachedTokens = cachedTokens;
-      if (ending === 'error') {
-        const { status, message } = errorRefusal(schedule.errorStatus);
-        reply.error = causeOfStatus(status, message, false);
-      }
+      if (ending === 'error')
+        reply.error = causeOfError(
+          dialect.streamError(inDialect(errorRefusal(schedule.errorStatus), dialect)),
+        );
+      if (ending === 'finish-error' && dialect.finishError) reply.error = causeOfError(dialect.finishError);
       if (ending === 'garble') reply.error = { type: 'malformed', message: 'An event could not be read.' };
       reply.terminated = ending === 'done';
-      if (ending === 'linger' && this.request.stream) {
+      // A client lingers for the end marker, in a dialect that has one.
+      if (ending === 'linger' && this.request.stream && dialect.terminator) {
         this.context.watchdog?.heard('event');
         this.lingering = this.provider.clock.after(LINGER_MS, () => this.settle(undefined));
       } else this.settle(undefined);
@@ -151,7 +163,7 @@ class DirectCall implements Peer, Reader {
   private reportLimits(): void {
     const { onHeaders } = this.context;
     if (!onHeaders) return;
-    const headers = limitHeaders(this.provider, openai);
+    const headers = limitHeaders(this.provider, this.dialect);
     this.link.toClient(() => {
       this.provider.clock.noteWake();
       onHeaders({ get: (name) => headers[name] ?? null });
@@ -182,6 +194,6 @@ class DirectCall implements Peer, Reader {
     this.provider.clock.cancel(this.lingering);
     this.link.finish();
     this.context.stop.listener = undefined;
-    this.resolve(this.reply.outcome(this.acceptDone, interruption, this.options.acceptEmpty));
+    this.resolve(this.reply.outcome(this.options.acceptDone, interruption, this.options.acceptEmpty));
   }
 }

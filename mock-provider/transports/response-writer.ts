@@ -1,4 +1,10 @@
-import type { Encoder, FinishReason, Head, ServerDialect } from '../dialects/dialect.ts';
+import {
+  type Encoder,
+  type FinishReason,
+  type Head,
+  inDialect,
+  type ServerDialect,
+} from '../dialects/dialect.ts';
 import { DONE } from '../dialects/openai-common.ts';
 import { toolArguments } from '../dialects/tool-arguments.ts';
 import type { Generation } from '../generation.ts';
@@ -49,7 +55,7 @@ export class ResponseWriter implements Reader {
     if (refusal.retryAfter) headers['retry-after'] = refusal.retryAfter;
     if (refusal.retryAfterMs) headers['retry-after-ms'] = refusal.retryAfterMs;
     if (refusal.shouldRetry !== undefined) headers['x-should-retry'] = String(refusal.shouldRetry);
-    const worded = this.inDialect(refusal);
+    const worded = inDialect(refusal, this.dialect);
     const body = this.dialect.error(worded, this.head.id);
     // As a server that passes Google's errors on names the wait.
     if (refusal.retryDelay) body.error.details = [{ '@type': RETRY_INFO, retryDelay: refusal.retryDelay }];
@@ -117,16 +123,12 @@ export class ResponseWriter implements Reader {
     const { dialect, encoder } = this;
     const { ending, errorStatus } = this.schedule;
     if (ending === 'close') return '';
-    if (ending === 'error') return encoder.error(this.inDialect(errorRefusal(errorStatus)));
+    if (ending === 'error') return encoder.error(inDialect(errorRefusal(errorStatus), dialect));
     if (ending === 'garble') return dialect.garbledEvent;
     if (ending === 'done') return dialect.terminator || DONE;
     return (
       this.opening() + encoder.closing(finishOf(ending)) + (ending === 'linger' ? '' : dialect.terminator)
     );
-  }
-
-  private inDialect(refusal: Refusal): Refusal {
-    return refusal.overloaded ? { ...refusal, status: this.dialect.overloadStatus } : refusal;
   }
 
   private headers(type: string): Headers {
