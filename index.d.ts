@@ -1,423 +1,91 @@
 // Written by `npm run types` from index.ts. Do not edit.
 
+/** A value as TypeScript infers it in a variable with no annotation: a word is any string, and a list may be read-only. */
+export type Inferred<T> = T extends string
+  ? T | (string & {})
+  : T extends number
+    ? number
+    : T extends (infer Item)[]
+      ? readonly Inferred<Item>[]
+      : T extends object
+        ? { [Key in keyof T]: Inferred<T[Key]> }
+        : T;
+
+/** A `Scenario` that need not be annotated as one. Words such as a metric's name are then checked when it runs. */
+export type InferredScenario = Inferred<Omit<Scenario, 'provider' | 'arms'>> & {
+  provider?: ProviderSettings;
+  arms: Record<string, Policies & Inferred<Omit<Arm, keyof Policies>> & Pick<Arm, 'provider'>>;
+};
+
+/** The calls of one client share its gate, limiter, breaker and retry budget. */
+export function createClient(options: ClientOptions): (chat: Chat) => Promise<Outcome>;
+
+/** Listens on a free loopback port, unless told otherwise. */
+export function startMock(provider?: ProviderSettings, options?: MockOptions): Promise<Mock>;
+
+/** Takes a scenario, its file or the name of a built-in experiment. No file is kept unless `out` is given. */
+export function runScenario(
+  scenario: InferredScenario | string,
+  options?: RunOptions,
+): Promise<ScenarioResult>;
+
+/** Searches a scenario's `tune` block, as the command does. No file is kept unless `out` is given. */
+export function tune(scenario: InferredScenario | string, options?: TuneOptions): Promise<TuneResult>;
+
+/** Clients that are given one fleet have one `shared` limiter. */
+export function createFleet(): object;
+
+export type Arm = Policies & {
+  dialect?: 'anthropic' | 'openai' | 'responses';
+  acceptDone?: boolean;
+  acceptEmpty?: boolean;
+  maxTokensAs?: 'max_completion_tokens' | 'max_tokens';
+  client?: string | { command: (string | number)[]; startup?: string; silence?: string };
+  clientOptions?: { [key: string]: unknown };
+  isolate?: boolean;
+  label?: LocalText;
+  cancelAfter?: string;
+  envelope?: Envelope;
+  envelopes?: { [key: string]: Envelope };
+  clients?: number;
+  provider?: ProviderSettings;
+};
+
+export type BreakerOptions = { failureRate?: number; window?: number; cooldown?: string };
+
 /** Why a call did not complete. */
 export type Cause =
-  | {
-      type: 'status';
-      status: number;
-      message: string;
-      retryAfterMs?: number;
-      shouldRetry?: boolean;
-    }
-  | {
-      type: 'no-credit';
-      status: number;
-      message: string;
-    }
-  | {
-      type: 'timeout';
-      timer: 'deadline' | 'first-event' | 'idle' | 'runtime' | 'total';
-    }
-  | {
-      type: 'cancelled';
-    }
-  | {
-      type: 'network';
-      message: string;
-      sent: boolean;
-    }
-  | {
-      type: 'unfinished';
-    }
-  | {
-      type: 'empty';
-    }
-  | {
-      type: 'malformed';
-      message: string;
-    }
-  | {
-      type: 'filtered';
-    }
-  | {
-      type: 'limiter';
-      retryAfterMs?: number;
-    }
-  | {
-      type: 'breaker';
-      retryAfterMs?: number;
-    };
+  | { type: 'status'; status: number; message: string; retryAfterMs?: number; shouldRetry?: boolean }
+  | { type: 'no-credit'; status: number; message: string }
+  | { type: 'timeout'; timer: 'deadline' | 'first-event' | 'idle' | 'runtime' | 'total' }
+  | { type: 'cancelled' }
+  | { type: 'network'; message: string; sent: boolean }
+  | { type: 'unfinished' }
+  | { type: 'empty' }
+  | { type: 'malformed'; message: string }
+  | { type: 'filtered' }
+  | { type: 'breaker'; retryAfterMs: number }
+  | { type: 'limiter'; retryAfterMs?: number };
 
 export type Chat = {
-  messages: readonly {
-    role: 'assistant' | 'system' | 'user';
-    content: string;
-  }[];
+  messages: readonly { role: 'assistant' | 'system' | 'user'; content: string }[];
+
   /** Higher goes first at a gate or a limiter. The default is 0. */
   priority?: number;
+
   /** Chooses among the policies under `classes`. */
   class?: string;
   signal?: AbortSignal;
+
   /** Called with all of the current attempt's text so far. After a restart it begins again. */
   onText?: (text: string) => void;
 };
 
 export type ClientOptions =
-  | {
-      deadline?: string;
-      idempotencyKey?: boolean;
-      retry?: RetryOptions[] | RetryOptions;
-      hedge?: {
-        after: string;
-        budget?: {
-          ratio?: number;
-          burst?: number;
-        };
-      };
-      gate?:
-        | number
-        | {
-            start?: number;
-            min?: number;
-            max?: number;
-            decrease?: number;
-            tolerance?: number;
-          };
-      breaker?: {
-        failureRate?: number;
-        window?: number;
-        cooldown?: string;
-      };
-      limiter?: {
-        per?: string;
-        charge?: TokenCharge;
-        refund?: boolean;
-        window?: RateWindow;
-        whenFull?: 'refuse' | 'wait';
-        follow?: boolean;
-        shared?: boolean;
-        roundTrip?: string;
-        inputTpm?: string | number;
-        outputTpm?: string | number;
-        rpm?: string | number;
-        tpm?: string | number;
-      };
-      timeout?: {
-        total?: string;
-        firstEvent?: string;
-        idle?: string;
-        keepAlives?: boolean;
-      };
-      route?: {
-        uncertain?: 'retry' | 'stop';
-        partial?: 'keep' | 'restart';
-        to: string[];
-        by?: 'fewest-in-flight' | 'order' | 'weight';
-        weights?: {
-          [key: string]: number;
-        };
-        cooldown?: string;
-        whenAllCooling?: 'fail' | 'wait';
-        policies?: {
-          [key: string]: {
-            gate?:
-              | number
-              | {
-                  start?: number;
-                  min?: number;
-                  max?: number;
-                  decrease?: number;
-                  tolerance?: number;
-                };
-            breaker?: {
-              failureRate?: number;
-              window?: number;
-              cooldown?: string;
-            };
-            limiter?: {
-              per?: string;
-              charge?: TokenCharge;
-              refund?: boolean;
-              window?: RateWindow;
-              whenFull?: 'refuse' | 'wait';
-              follow?: boolean;
-              shared?: boolean;
-              roundTrip?: string;
-              inputTpm?: string | number;
-              outputTpm?: string | number;
-              rpm?: string | number;
-              tpm?: string | number;
-            };
-            timeout?: {
-              total?: string;
-              firstEvent?: string;
-              idle?: string;
-              keepAlives?: boolean;
-            };
-            retry?: RetryOptions[] | RetryOptions;
-          };
-        };
-      };
-      classes?: {
-        [key: string]: {
-          deadline?: string;
-          idempotencyKey?: boolean;
-          retry?: RetryOptions[] | RetryOptions;
-          hedge?: {
-            after: string;
-            budget?: {
-              ratio?: number;
-              burst?: number;
-            };
-          };
-          gate?:
-            | number
-            | {
-                start?: number;
-                min?: number;
-                max?: number;
-                decrease?: number;
-                tolerance?: number;
-              };
-          breaker?: {
-            failureRate?: number;
-            window?: number;
-            cooldown?: string;
-          };
-          limiter?: {
-            per?: string;
-            charge?: TokenCharge;
-            refund?: boolean;
-            window?: RateWindow;
-            whenFull?: 'refuse' | 'wait';
-            follow?: boolean;
-            shared?: boolean;
-            roundTrip?: string;
-            inputTpm?: string | number;
-            outputTpm?: string | number;
-            rpm?: string | number;
-            tpm?: string | number;
-          };
-          timeout?: {
-            total?: string;
-            firstEvent?: string;
-            idle?: string;
-            keepAlives?: boolean;
-          };
-          route?: {
-            uncertain?: 'retry' | 'stop';
-            partial?: 'keep' | 'restart';
-            to: string[];
-            by?: 'fewest-in-flight' | 'order' | 'weight';
-            weights?: {
-              [key: string]: number;
-            };
-            cooldown?: string;
-            whenAllCooling?: 'fail' | 'wait';
-          };
-        };
-      };
-      stream?: boolean;
-      maxTokens?: number;
-      fleet?: object;
-      providers: {
-        [key: string]: {
-          dialect?: 'anthropic' | 'openai' | 'responses';
-          acceptDone?: boolean;
-          acceptEmpty?: boolean;
-          maxTokensAs?: 'max_completion_tokens' | 'max_tokens';
-          baseURL: string;
-          apiKey: string;
-          model?: string;
-          fetch?: typeof fetch;
-          limits?: {
-            inputTpm?: number;
-            outputTpm?: number;
-            rpm?: number;
-            tpm?: number;
-          };
-        };
-      };
-    }
-  | {
-      deadline?: string;
-      idempotencyKey?: boolean;
-      retry?: RetryOptions[] | RetryOptions;
-      hedge?: {
-        after: string;
-        budget?: {
-          ratio?: number;
-          burst?: number;
-        };
-      };
-      gate?:
-        | number
-        | {
-            start?: number;
-            min?: number;
-            max?: number;
-            decrease?: number;
-            tolerance?: number;
-          };
-      breaker?: {
-        failureRate?: number;
-        window?: number;
-        cooldown?: string;
-      };
-      limiter?: {
-        per?: string;
-        charge?: TokenCharge;
-        refund?: boolean;
-        window?: RateWindow;
-        whenFull?: 'refuse' | 'wait';
-        follow?: boolean;
-        shared?: boolean;
-        roundTrip?: string;
-        inputTpm?: string | number;
-        outputTpm?: string | number;
-        rpm?: string | number;
-        tpm?: string | number;
-      };
-      timeout?: {
-        total?: string;
-        firstEvent?: string;
-        idle?: string;
-        keepAlives?: boolean;
-      };
-      route?: {
-        uncertain?: 'retry' | 'stop';
-        partial?: 'keep' | 'restart';
-        to: string[];
-        by?: 'fewest-in-flight' | 'order' | 'weight';
-        weights?: {
-          [key: string]: number;
-        };
-        cooldown?: string;
-        whenAllCooling?: 'fail' | 'wait';
-        policies?: {
-          [key: string]: {
-            gate?:
-              | number
-              | {
-                  start?: number;
-                  min?: number;
-                  max?: number;
-                  decrease?: number;
-                  tolerance?: number;
-                };
-            breaker?: {
-              failureRate?: number;
-              window?: number;
-              cooldown?: string;
-            };
-            limiter?: {
-              per?: string;
-              charge?: TokenCharge;
-              refund?: boolean;
-              window?: RateWindow;
-              whenFull?: 'refuse' | 'wait';
-              follow?: boolean;
-              shared?: boolean;
-              roundTrip?: string;
-              inputTpm?: string | number;
-              outputTpm?: string | number;
-              rpm?: string | number;
-              tpm?: string | number;
-            };
-            timeout?: {
-              total?: string;
-              firstEvent?: string;
-              idle?: string;
-              keepAlives?: boolean;
-            };
-            retry?: RetryOptions[] | RetryOptions;
-          };
-        };
-      };
-      classes?: {
-        [key: string]: {
-          deadline?: string;
-          idempotencyKey?: boolean;
-          retry?: RetryOptions[] | RetryOptions;
-          hedge?: {
-            after: string;
-            budget?: {
-              ratio?: number;
-              burst?: number;
-            };
-          };
-          gate?:
-            | number
-            | {
-                start?: number;
-                min?: number;
-                max?: number;
-                decrease?: number;
-                tolerance?: number;
-              };
-          breaker?: {
-            failureRate?: number;
-            window?: number;
-            cooldown?: string;
-          };
-          limiter?: {
-            per?: string;
-            charge?: TokenCharge;
-            refund?: boolean;
-            window?: RateWindow;
-            whenFull?: 'refuse' | 'wait';
-            follow?: boolean;
-            shared?: boolean;
-            roundTrip?: string;
-            inputTpm?: string | number;
-            outputTpm?: string | number;
-            rpm?: string | number;
-            tpm?: string | number;
-          };
-          timeout?: {
-            total?: string;
-            firstEvent?: string;
-            idle?: string;
-            keepAlives?: boolean;
-          };
-          route?: {
-            uncertain?: 'retry' | 'stop';
-            partial?: 'keep' | 'restart';
-            to: string[];
-            by?: 'fewest-in-flight' | 'order' | 'weight';
-            weights?: {
-              [key: string]: number;
-            };
-            cooldown?: string;
-            whenAllCooling?: 'fail' | 'wait';
-          };
-        };
-      };
-      dialect?: 'anthropic' | 'openai' | 'responses';
-      acceptDone?: boolean;
-      acceptEmpty?: boolean;
-      maxTokensAs?: 'max_completion_tokens' | 'max_tokens';
-      baseURL: string;
-      apiKey: string;
-      model?: string;
-      fetch?: typeof fetch;
-      limits?: {
-        inputTpm?: number;
-        outputTpm?: number;
-        rpm?: number;
-        tpm?: number;
-      };
-      stream?: boolean;
-      maxTokens?: number;
-      fleet?: object;
-    };
+  | (Policies & { fleet?: object; providers: { [key: string]: Endpoint } })
+  | (Policies & Endpoint & { fleet?: object });
 
-export type ComparisonRow = {
-  arm: string;
-  clock: 'real' | 'virtual';
-  point: {
-    [key: string]: string | number | boolean;
-  };
+export type ComparisonRow = RowKey & {
   baseline: string;
   metric: string;
   n: number;
@@ -429,42 +97,76 @@ export type ComparisonRow = {
   p_adjusted?: number;
 };
 
+/** A duration, or a distribution of them. */
+export type Delay =
+  | string
+  | { distribution: 'quantiles'; min?: string; max?: string; [key: `p${number}`]: string }
+  | { distribution: 'uniform'; min: string; max: string }
+  | { distribution: 'exponential'; mean: string }
+  | { distribution: 'lognormal' | 'normal'; mean: string; sd: string };
+
 /** A number with its unit, such as `250ms`, `1.5s`, `2m` or `1h`. */
 export type Duration = string;
 
+/** Where a client sends its calls, and in which dialect. */
+export type Endpoint = {
+  dialect?: 'anthropic' | 'openai' | 'responses';
+  acceptDone?: boolean;
+  acceptEmpty?: boolean;
+  maxTokensAs?: 'max_completion_tokens' | 'max_tokens';
+  baseURL: string;
+  apiKey: string;
+  model?: string;
+  fetch?: typeof fetch;
+  limits?: { inputTpm?: number; outputTpm?: number; rpm?: number; tpm?: number };
+};
+
+export type Envelope = {
+  signal?: ('429' | 'breaker' | 'limiter' | 'overload' | 429)[];
+  disposition?:
+    | { kind: 'defer'; until: 'schedule'; every: string; recheck?: string }
+    | { kind: 'defer'; until: 'trigger'; at: string; recheck?: string }
+    | { kind: 'defer'; until: 'person'; after?: string; recheck?: string }
+    | { kind: 'queue'; capacity: number; whenFull: 'fail-newest' | 'fail-oldest'; recheck?: string }
+    | { kind: 'retry'; wait: string; attempts: number; destination: string; retryAfter?: 'floor' | 'ignore' }
+    | {
+        kind: 'degrade';
+        tag: string;
+        otherwise?:
+          | { kind: 'defer'; until: 'schedule'; every: string; recheck?: string }
+          | { kind: 'defer'; until: 'trigger'; at: string; recheck?: string }
+          | { kind: 'defer'; until: 'person'; after?: string; recheck?: string }
+          | { kind: 'queue'; capacity: number; whenFull: 'fail-newest' | 'fail-oldest'; recheck?: string }
+          | {
+              kind: 'retry';
+              wait: string;
+              attempts: number;
+              destination: string;
+              retryAfter?: 'floor' | 'ignore';
+            };
+      };
+  preserve?: ('item' | 'position' | 'steps')[];
+  pending?: { location: string; owner?: string; alertAfter?: string };
+  gaps?: ('disposition' | 'pending' | 'preserve' | 'signal')[];
+};
+
+export type Estimate = { value: number; low?: number; high?: number };
+
+export type Expectation = {
+  arm?: string;
+  metric: Metric;
+  class?: string;
+  min?: string | number;
+  max?: string | number;
+  over?: 'mean' | 'median' | 'worst';
+  at?: Point;
+};
+
 export type Fault =
-  | {
-      rate?: number;
-      from?: string;
-      until?: string;
-      first?: number;
-      model?: string;
-      connection: 'hang' | 'reset';
-    }
-  | {
-      rate?: number;
-      from?: string;
-      until?: string;
-      first?: number;
-      model?: string;
-      pause: string;
-      after?: number;
-      keepAlive?: string;
-    }
-  | {
-      rate?: number;
-      from?: string;
-      until?: string;
-      first?: number;
-      model?: string;
-      slow: number;
-    }
-  | {
-      rate?: number;
-      from?: string;
-      until?: string;
-      first?: number;
-      model?: string;
+  | (FaultScope & { connection: 'hang' | 'reset' })
+  | (FaultScope & { pause: string; after?: number; keepAlive?: string })
+  | (FaultScope & { slow: number })
+  | (FaultScope & {
       status: number;
       quota?:
         | 'contract_spend_limit_reached'
@@ -475,13 +177,8 @@ export type Fault =
         | boolean;
       retryAfter?: string;
       shouldRetry?: boolean;
-    }
-  | {
-      rate?: number;
-      from?: string;
-      until?: string;
-      first?: number;
-      model?: string;
+    })
+  | (FaultScope & {
       stream:
         | 'abort'
         | 'close'
@@ -497,7 +194,63 @@ export type Fault =
         | 'stall';
       after?: number;
       as?: number;
-    };
+    });
+
+/** Which requests a fault applies to. */
+export type FaultScope = { rate?: number; from?: string; until?: string; first?: number; model?: string };
+
+/** One stream of jobs: a whole workload, or one of its classes. */
+export type Flow = {
+  herd?: number;
+  poisson?: { perSecond: number; for: string }[] | { perSecond: number; for: string };
+  trace?: {
+    columns?: { time: string; inputTokens?: string; outputTokens?: string; status?: string };
+    timeUnit?: 'ms' | 'ns' | 's' | 'us';
+    dateOrder?: 'dmy' | 'mdy';
+    decimalMark?: ',' | '.';
+    file: string;
+    speed?: number;
+  };
+  users?: { count: number; for: string; think?: Delay; turns?: number; patience?: string };
+  from?: string;
+  inputTokens?: TokenCount;
+  outputTokens?: TokenCount;
+  reasoningTokens?: TokenCount;
+  scale?: number;
+  steps?: {
+    name: string;
+    optional?: boolean;
+    sideEffect?: boolean;
+    inputTokens?: TokenCount;
+    outputTokens?: TokenCount;
+    reasoningTokens?: TokenCount;
+  }[];
+  priority?: number;
+  deadline?: string;
+};
+
+export type GateOptions =
+  number | { start?: number; min?: number; max?: number; decrease?: number; tolerance?: number };
+
+export type HedgeOptions = { after: string; budget?: { ratio?: number; burst?: number } };
+
+export type LimiterOptions = {
+  per?: string;
+  charge?: TokenCharge;
+  refund?: boolean;
+  window?: RateWindow;
+  whenFull?: 'refuse' | 'wait';
+  follow?: boolean;
+  shared?: boolean;
+  roundTrip?: string;
+  inputTpm?: string | number;
+  outputTpm?: string | number;
+  rpm?: string | number;
+  tpm?: string | number;
+};
+
+/** One text, or one for each language. */
+export type LocalText = string | { en?: string; ar?: string };
 
 export type Metric =
   | 'alerts'
@@ -545,6 +298,7 @@ export type Metric =
 export type Mock = {
   /** Such as `http://127.0.0.1:8787`. */
   url: string;
+
   /** Stops listening and drops every connection. */
   close: () => Promise<void>;
   ledger: () => {
@@ -556,6 +310,8 @@ export type Mock = {
   };
 };
 
+export type MockOptions = { port?: number; host?: string; seed?: number };
+
 /** `truncated` was cut by `max_tokens`. A `partial` text may be shown, never saved as complete. */
 export type Outcome =
   | {
@@ -563,114 +319,37 @@ export type Outcome =
       text: string;
       usage?: {
         inputTokens: number;
+
         /** Reasoning included. */
         outputTokens: number;
+
         /** The part of `inputTokens` that was read from the provider's cache, if any was. */
         cachedTokens?: number;
       };
     }
-  | {
-      kind: 'partial';
-      text: string;
-      cause: Cause;
-    }
-  | {
-      kind: 'failed';
-      cause: Cause;
-    };
+  | { kind: 'partial'; text: string; cause: Cause }
+  | { kind: 'failed'; cause: Cause };
+
+/** One value for each swept path, as the tables hold it. */
+export type Point = { [key: string]: string | number | boolean };
 
 /** The keys that an arm of a scenario and `createClient` share. An omitted policy is off. */
 export type Policies = {
   deadline?: string;
   idempotencyKey?: boolean;
   retry?: RetryOptions[] | RetryOptions;
-  hedge?: {
-    after: string;
-    budget?: {
-      ratio?: number;
-      burst?: number;
-    };
-  };
-  gate?:
-    | number
-    | {
-        start?: number;
-        min?: number;
-        max?: number;
-        decrease?: number;
-        tolerance?: number;
-      };
-  breaker?: {
-    failureRate?: number;
-    window?: number;
-    cooldown?: string;
-  };
-  limiter?: {
-    per?: string;
-    charge?: TokenCharge;
-    refund?: boolean;
-    window?: RateWindow;
-    whenFull?: 'refuse' | 'wait';
-    follow?: boolean;
-    shared?: boolean;
-    roundTrip?: string;
-    inputTpm?: string | number;
-    outputTpm?: string | number;
-    rpm?: string | number;
-    tpm?: string | number;
-  };
-  timeout?: {
-    total?: string;
-    firstEvent?: string;
-    idle?: string;
-    keepAlives?: boolean;
-  };
-  route?: {
-    uncertain?: 'retry' | 'stop';
-    partial?: 'keep' | 'restart';
-    to: string[];
-    by?: 'fewest-in-flight' | 'order' | 'weight';
-    weights?: {
-      [key: string]: number;
-    };
-    cooldown?: string;
-    whenAllCooling?: 'fail' | 'wait';
+  hedge?: HedgeOptions;
+  gate?: GateOptions;
+  breaker?: BreakerOptions;
+  limiter?: LimiterOptions;
+  timeout?: TimeoutOptions;
+  route?: RouteOptions & {
     policies?: {
       [key: string]: {
-        gate?:
-          | number
-          | {
-              start?: number;
-              min?: number;
-              max?: number;
-              decrease?: number;
-              tolerance?: number;
-            };
-        breaker?: {
-          failureRate?: number;
-          window?: number;
-          cooldown?: string;
-        };
-        limiter?: {
-          per?: string;
-          charge?: TokenCharge;
-          refund?: boolean;
-          window?: RateWindow;
-          whenFull?: 'refuse' | 'wait';
-          follow?: boolean;
-          shared?: boolean;
-          roundTrip?: string;
-          inputTpm?: string | number;
-          outputTpm?: string | number;
-          rpm?: string | number;
-          tpm?: string | number;
-        };
-        timeout?: {
-          total?: string;
-          firstEvent?: string;
-          idle?: string;
-          keepAlives?: boolean;
-        };
+        gate?: GateOptions;
+        breaker?: BreakerOptions;
+        limiter?: LimiterOptions;
+        timeout?: TimeoutOptions;
         retry?: RetryOptions[] | RetryOptions;
       };
     };
@@ -680,113 +359,24 @@ export type Policies = {
       deadline?: string;
       idempotencyKey?: boolean;
       retry?: RetryOptions[] | RetryOptions;
-      hedge?: {
-        after: string;
-        budget?: {
-          ratio?: number;
-          burst?: number;
-        };
-      };
-      gate?:
-        | number
-        | {
-            start?: number;
-            min?: number;
-            max?: number;
-            decrease?: number;
-            tolerance?: number;
-          };
-      breaker?: {
-        failureRate?: number;
-        window?: number;
-        cooldown?: string;
-      };
-      limiter?: {
-        per?: string;
-        charge?: TokenCharge;
-        refund?: boolean;
-        window?: RateWindow;
-        whenFull?: 'refuse' | 'wait';
-        follow?: boolean;
-        shared?: boolean;
-        roundTrip?: string;
-        inputTpm?: string | number;
-        outputTpm?: string | number;
-        rpm?: string | number;
-        tpm?: string | number;
-      };
-      timeout?: {
-        total?: string;
-        firstEvent?: string;
-        idle?: string;
-        keepAlives?: boolean;
-      };
-      route?: {
-        uncertain?: 'retry' | 'stop';
-        partial?: 'keep' | 'restart';
-        to: string[];
-        by?: 'fewest-in-flight' | 'order' | 'weight';
-        weights?: {
-          [key: string]: number;
-        };
-        cooldown?: string;
-        whenAllCooling?: 'fail' | 'wait';
-      };
+      hedge?: HedgeOptions;
+      gate?: GateOptions;
+      breaker?: BreakerOptions;
+      limiter?: LimiterOptions;
+      timeout?: TimeoutOptions;
+      route?: RouteOptions;
     };
   };
   stream?: boolean;
   maxTokens?: number;
-  fleet?: object;
 };
 
 export type ProviderSettings = {
   like?: 'anthropic' | 'azure' | 'openai';
   concurrency?: number | 'unlimited';
-  firstTokenDelay?:
-    | string
-    | {
-        distribution: 'quantiles';
-        min?: string;
-        max?: string;
-        [key: `p${number}`]: string;
-      }
-    | {
-        distribution: 'uniform';
-        min: string;
-        max: string;
-      }
-    | {
-        distribution: 'exponential';
-        mean: string;
-      }
-    | {
-        distribution: 'lognormal' | 'normal';
-        mean: string;
-        sd: string;
-      };
+  firstTokenDelay?: Delay;
   inputTokenDelay?: string;
-  tokenDelay?:
-    | string
-    | {
-        distribution: 'quantiles';
-        min?: string;
-        max?: string;
-        [key: `p${number}`]: string;
-      }
-    | {
-        distribution: 'uniform';
-        min: string;
-        max: string;
-      }
-    | {
-        distribution: 'exponential';
-        mean: string;
-      }
-    | {
-        distribution: 'lognormal' | 'normal';
-        mean: string;
-        sd: string;
-      };
+  tokenDelay?: Delay;
   slowdown?: string;
   retryAfter?: string;
   retryAfterFormat?: 'asctime' | 'auto' | 'body' | 'both' | 'date' | 'junk' | 'ms' | 'rfc850' | 'seconds';
@@ -801,10 +391,7 @@ export type ProviderSettings = {
     rpm?: number;
     tpm?: number;
   };
-  price?: {
-    input?: number;
-    output?: number;
-  };
+  price?: { input?: number; output?: number };
   cache?: {
     lifetime?: string;
     minTokens?: number;
@@ -813,10 +400,7 @@ export type ProviderSettings = {
     saves?: number;
     countsAgainstLimits?: boolean;
   };
-  gateway?: {
-    timeout?: string;
-    buffer?: string;
-  };
+  gateway?: { timeout?: string; buffer?: string };
   faults?: Fault[];
   afterDisconnect?: 'continue' | 'stop';
   idempotencyKeys?: boolean;
@@ -833,10 +417,7 @@ export type RateWindow = 'bucket' | 'fixed' | 'sliding';
 export type RetryOptions = {
   uncertain?: 'retry' | 'stop';
   partial?: 'keep' | 'restart';
-  budget?: {
-    ratio?: number;
-    burst?: number;
-  };
+  budget?: { ratio?: number; burst?: number };
   maxFailureRate?: number;
   attempts?: number | 'unlimited';
   on?: 'all' | 'triage';
@@ -846,30 +427,30 @@ export type RetryOptions = {
   retryAfter?: 'add' | 'floor' | 'ignore';
 };
 
-/** What every row starts with, after the experiment's name. */
-export type RowKey = {
-  arm: string;
-  clock: 'real' | 'virtual';
-  point: {
-    [key: string]: string | number | boolean;
-  };
+export type RouteOptions = {
+  uncertain?: 'retry' | 'stop';
+  partial?: 'keep' | 'restart';
+  to: string[];
+  by?: 'fewest-in-flight' | 'order' | 'weight';
+  weights?: { [key: string]: number };
+  cooldown?: string;
+  whenAllCooling?: 'fail' | 'wait';
 };
+
+/** What every row starts with, after the experiment's name. */
+export type RowKey = { arm: string; clock: 'real' | 'virtual'; point: Point };
 
 export type RunOptions = {
   runs?: number;
   seed?: number;
   clock?: 'both' | 'real' | 'virtual';
+
   /** Keeps the result folder here. */
   out?: string;
 };
 
 /** An empty cell of a table, which means "does not apply", is a missing number. */
-export type RunRow = {
-  arm: string;
-  clock: 'real' | 'virtual';
-  point: {
-    [key: string]: string | number | boolean;
-  };
+export type RunRow = RowKey & {
   run: number;
   seed: number;
   alerts?: number;
@@ -915,185 +496,86 @@ export type RunRow = {
   wasted_tokens?: number;
 };
 
-/** Keys that have no type here are checked when the scenario runs. */
 export type Scenario = {
+  $schema?: string;
+  name?: string;
+  question?: string;
+  runs?: number;
+  seed?: number;
+  horizon?: string;
+  warmup?: string;
+  slo?: { latency?: string; firstText?: string };
+  service?: 'chat' | 'versioned-row';
+  network?: { latency?: Delay; dispatch?: string };
+  workload: Workload;
+  crashes?: { at: string; for?: string }[];
+  baseline?: string;
+  sweep?: { [key: string]: (string | number | boolean)[] };
+  expect?: Expectation[];
+  tune?: TuneBlock;
+  controls?: {
+    label: LocalText;
+    set: string | string[];
+    values: (string | number | boolean)[];
+    names?: LocalText[];
+  }[];
+  virtualOnly?: string;
+  claims?: {
+    id: string;
+    text: string;
+    source?: 'chapter' | 'essay' | 'ours' | 'simulator';
+    arm: string;
+    metric: Metric;
+    class?: string;
+    dividedBy?: { arm?: string; metric?: Metric };
+    spread?: boolean;
+    published?: number;
+    table?: { sd: number; n: number; rounding: number };
+    min?: number;
+    max?: number;
+    at?: Point;
+    together?: string;
+    repeatOf?: string;
+    cause?: LocalText;
+    figure?: string;
+    assumes?: string;
+  }[];
+  caveat?: string;
+  fitted?: string[];
+  figures?: {
+    name: string;
+    form:
+      | 'answers'
+      | 'attempts'
+      | 'backlog'
+      | 'backoff'
+      | 'billing'
+      | 'cost'
+      | 'endings'
+      | 'herd'
+      | 'latency'
+      | 'load'
+      | 'outcomes'
+      | 'providers'
+      | 'runs'
+      | 'slots'
+      | 'sweep'
+      | 'words';
+    title?: LocalText;
+    caption?: LocalText;
+    arms?: string[];
+    metrics?: Metric[];
+    byClass?: boolean;
+    at?: Point;
+  }[];
   provider?: ProviderSettings;
-  workload: {
-    [key: string]: unknown;
-  };
-  arms: {
-    [key: string]: {
-      deadline?: string;
-      idempotencyKey?: boolean;
-      retry?: RetryOptions[] | RetryOptions;
-      hedge?: {
-        after: string;
-        budget?: {
-          ratio?: number;
-          burst?: number;
-        };
-      };
-      gate?:
-        | number
-        | {
-            start?: number;
-            min?: number;
-            max?: number;
-            decrease?: number;
-            tolerance?: number;
-          };
-      breaker?: {
-        failureRate?: number;
-        window?: number;
-        cooldown?: string;
-      };
-      limiter?: {
-        per?: string;
-        charge?: TokenCharge;
-        refund?: boolean;
-        window?: RateWindow;
-        whenFull?: 'refuse' | 'wait';
-        follow?: boolean;
-        shared?: boolean;
-        roundTrip?: string;
-        inputTpm?: string | number;
-        outputTpm?: string | number;
-        rpm?: string | number;
-        tpm?: string | number;
-      };
-      timeout?: {
-        total?: string;
-        firstEvent?: string;
-        idle?: string;
-        keepAlives?: boolean;
-      };
-      route?: {
-        uncertain?: 'retry' | 'stop';
-        partial?: 'keep' | 'restart';
-        to: string[];
-        by?: 'fewest-in-flight' | 'order' | 'weight';
-        weights?: {
-          [key: string]: number;
-        };
-        cooldown?: string;
-        whenAllCooling?: 'fail' | 'wait';
-        policies?: {
-          [key: string]: {
-            gate?:
-              | number
-              | {
-                  start?: number;
-                  min?: number;
-                  max?: number;
-                  decrease?: number;
-                  tolerance?: number;
-                };
-            breaker?: {
-              failureRate?: number;
-              window?: number;
-              cooldown?: string;
-            };
-            limiter?: {
-              per?: string;
-              charge?: TokenCharge;
-              refund?: boolean;
-              window?: RateWindow;
-              whenFull?: 'refuse' | 'wait';
-              follow?: boolean;
-              shared?: boolean;
-              roundTrip?: string;
-              inputTpm?: string | number;
-              outputTpm?: string | number;
-              rpm?: string | number;
-              tpm?: string | number;
-            };
-            timeout?: {
-              total?: string;
-              firstEvent?: string;
-              idle?: string;
-              keepAlives?: boolean;
-            };
-            retry?: RetryOptions[] | RetryOptions;
-          };
-        };
-      };
-      classes?: {
-        [key: string]: {
-          deadline?: string;
-          idempotencyKey?: boolean;
-          retry?: RetryOptions[] | RetryOptions;
-          hedge?: {
-            after: string;
-            budget?: {
-              ratio?: number;
-              burst?: number;
-            };
-          };
-          gate?:
-            | number
-            | {
-                start?: number;
-                min?: number;
-                max?: number;
-                decrease?: number;
-                tolerance?: number;
-              };
-          breaker?: {
-            failureRate?: number;
-            window?: number;
-            cooldown?: string;
-          };
-          limiter?: {
-            per?: string;
-            charge?: TokenCharge;
-            refund?: boolean;
-            window?: RateWindow;
-            whenFull?: 'refuse' | 'wait';
-            follow?: boolean;
-            shared?: boolean;
-            roundTrip?: string;
-            inputTpm?: string | number;
-            outputTpm?: string | number;
-            rpm?: string | number;
-            tpm?: string | number;
-          };
-          timeout?: {
-            total?: string;
-            firstEvent?: string;
-            idle?: string;
-            keepAlives?: boolean;
-          };
-          route?: {
-            uncertain?: 'retry' | 'stop';
-            partial?: 'keep' | 'restart';
-            to: string[];
-            by?: 'fewest-in-flight' | 'order' | 'weight';
-            weights?: {
-              [key: string]: number;
-            };
-            cooldown?: string;
-            whenAllCooling?: 'fail' | 'wait';
-          };
-        };
-      };
-      stream?: boolean;
-      maxTokens?: number;
-      fleet?: object;
-      provider?: ProviderSettings;
-      [key: string]: unknown;
-    };
-  };
-  [key: string]: unknown;
+  providers?: { [key: string]: ProviderSettings & { dialect?: 'anthropic' | 'openai' | 'responses' } };
+  arms: { [key: string]: Arm };
 };
 
 export type ScenarioResult = {
-  expectations: {
-    passed: boolean;
-    text: string;
-  }[];
-  warnings: {
-    text: string;
-  }[];
+  expectations: { passed: boolean; text: string }[];
+  warnings: { text: string }[];
   claims: {
     claim: string;
     published?: number;
@@ -1104,64 +586,10 @@ export type ScenarioResult = {
     verdict: string;
   }[];
   runs: RunRow[];
-  classes: {
-    arm: string;
-    clock: 'real' | 'virtual';
-    point: {
-      [key: string]: string | number | boolean;
-    };
-    run: number;
-    seed: number;
-    class: string;
-    alerts?: number;
-    billed?: number;
-    billed_tokens?: number;
-    cached_tokens?: number;
-    cancelled?: number;
-    chunks?: number;
-    completed?: number;
-    cost?: number;
-    cut_at_ms?: number;
-    degraded?: number;
-    distinct_answers?: number;
-    early_retries?: number;
-    error_rate?: number;
-    failed?: number;
-    failovers?: number;
-    false_completions?: number;
-    first_visible_ms?: number;
-    first_visible_p95_ms?: number;
-    first_visible_p99_ms?: number;
-    goodput?: number;
-    hedges?: number;
-    jobs?: number;
-    latency_p50_ms?: number;
-    latency_p95_ms?: number;
-    latency_p99_ms?: number;
-    lost?: number;
-    max_retries?: number;
-    network_errors?: number;
-    out_of_order?: number;
-    partial?: number;
-    peak_retries_50ms?: number;
-    pending?: number;
-    rejected?: number;
-    repeated_side_effects?: number;
-    repeated_steps?: number;
-    requests?: number;
-    timeouts?: number;
-    truncated?: number;
-    unnoticed_ms?: number;
-    wall_ms?: number;
-    wasted_tokens?: number;
-  }[];
+  classes: (RunRow & { class: string })[];
+
   /** Where the scenario names its providers. */
-  providers?: {
-    arm: string;
-    clock: 'real' | 'virtual';
-    point: {
-      [key: string]: string | number | boolean;
-    };
+  providers?: (RowKey & {
     run: number;
     seed: number;
     provider: string;
@@ -1171,20 +599,16 @@ export type ScenarioResult = {
     billed_tokens: number;
     cached_tokens?: number;
     cost?: number;
-  }[];
+  })[];
   summary: SummaryRow[];
   comparison: ComparisonRow[];
   name: string;
+
   /** Whether every expectation was met. */
   passed: boolean;
 };
 
-export type SummaryRow = {
-  arm: string;
-  clock: 'real' | 'virtual';
-  point: {
-    [key: string]: string | number | boolean;
-  };
+export type SummaryRow = RowKey & {
   metric: string;
   n: number;
   mean?: number;
@@ -1196,12 +620,71 @@ export type SummaryRow = {
   ci_high?: number;
 };
 
+export type TimeoutOptions = { total?: string; firstEvent?: string; idle?: string; keepAlives?: boolean };
+
 export type TokenCharge = 'larger' | 'reserved' | 'used';
+
+/** A number of tokens, or a distribution of them. */
+export type TokenCount =
+  | number
+  | { distribution: 'quantiles'; min?: number; max?: number; [key: `p${number}`]: number }
+  | { distribution: 'uniform'; min: number; max: number }
+  | { distribution: 'exponential'; mean: number }
+  | { distribution: 'lognormal' | 'normal'; mean: number; sd: number };
+
+export type TuneBlock = {
+  arm?: string;
+  vary?: { [key: string]: (string | number | boolean)[] | { min: string | number; max: string | number } };
+  minimize?: string;
+  maximize?: string;
+};
+
+export type TuneConstraint = {
+  metric: Metric | 'excess_errors' | 'sustained_load';
+  unit: 'count' | 'money' | 'ms' | 'share' | 'tokens';
+  over: 'mean' | 'median' | 'worst';
+  side: 'max' | 'min';
+  bound: number;
+  class?: string;
+  point: Point;
+
+  /** True if the scenario does not state it. */
+  implied: boolean;
+};
+
+/** The objective and the constraints at one choice of settings. */
+export type TuneFigures = {
+  seed: number;
+  runs: number;
+  objective?: Estimate;
+
+  /** In the scenario's order. One that the search added is listed only where it has a value. */
+  constraints: (TuneConstraint & {
+    /** None if too many runs lack the metric. */
+    estimate?: Estimate;
+    met: boolean;
+
+    /** The share of the bound's room that is left; negative for a miss. */
+    margin: number;
+
+    /** How many single runs are out of bounds. */
+    breaking: number;
+  })[];
+  errorRate: number;
+  degraded: number;
+
+  /** The class with the highest error rate, if that is above the whole's. */
+  worstClass?: { name: string; errorRate: number };
+
+  /** Whether the horizon cut any run. */
+  cut: boolean;
+};
 
 export type TuneOptions = {
   /** The most runs to make. */
   budget?: number;
   seed?: number;
+
   /** Keeps best.yaml, candidates.csv and the page here. */
   out?: string;
 };
@@ -1211,313 +694,58 @@ export type TuneResult = {
   arm: string;
   objective: {
     goal: 'maximize' | 'minimize';
+
     /** A metric, or a varied path. */
     name: string;
     unit?: 'count' | 'money' | 'ms' | 'share' | 'tokens';
   };
-  vary: {
-    [key: string]:
-      | (string | number | boolean)[]
-      | {
-          min: string | number;
-          max: string | number;
-        };
-  };
+  vary: { [key: string]: (string | number | boolean)[] | { min: string | number; max: string | number } };
+
   /** True if the scenario has no `vary`, so that the ranges are the usual ones. */
   varyChosen: boolean;
+
   /** Whether `best` kept every constraint on fresh seeds. */
   feasible: boolean;
+
   /** `narrow` is feasible, but another seed may well miss. `unconfirmed` has had no fresh seeds. */
   status: 'confirmed' | 'missed' | 'narrow' | 'unconfirmed';
+
   /** A value for each varied path: the winner's or, where there is none, the nearest candidate's. */
-  best: {
-    [key: string]: string | number | boolean;
-  };
-  figures?: {
-    seed: number;
-    runs: number;
-    objective?: {
-      value: number;
-      low?: number;
-      high?: number;
-    };
-    /** In the scenario's order. One that the search added is listed only where it has a value. */
-    constraints: {
-      /** None if too many runs lack the metric. */
-      estimate?: {
-        value: number;
-        low?: number;
-        high?: number;
-      };
-      met: boolean;
-      /** The share of the bound's room that is left; negative for a miss. */
-      margin: number;
-      /** How many single runs are out of bounds. */
-      breaking: number;
-      metric:
-        | 'alerts'
-        | 'billed'
-        | 'billed_tokens'
-        | 'cached_tokens'
-        | 'cancelled'
-        | 'chunks'
-        | 'completed'
-        | 'cost'
-        | 'cut_at_ms'
-        | 'degraded'
-        | 'distinct_answers'
-        | 'early_retries'
-        | 'error_rate'
-        | 'excess_errors'
-        | 'failed'
-        | 'failovers'
-        | 'false_completions'
-        | 'first_visible_ms'
-        | 'first_visible_p95_ms'
-        | 'first_visible_p99_ms'
-        | 'goodput'
-        | 'hedges'
-        | 'jobs'
-        | 'latency_p50_ms'
-        | 'latency_p95_ms'
-        | 'latency_p99_ms'
-        | 'lost'
-        | 'max_retries'
-        | 'network_errors'
-        | 'out_of_order'
-        | 'partial'
-        | 'peak_retries_50ms'
-        | 'pending'
-        | 'rejected'
-        | 'repeated_side_effects'
-        | 'repeated_steps'
-        | 'requests'
-        | 'sustained_load'
-        | 'timeouts'
-        | 'truncated'
-        | 'unnoticed_ms'
-        | 'wall_ms'
-        | 'wasted_tokens';
-      unit: 'count' | 'money' | 'ms' | 'share' | 'tokens';
-      over: 'mean' | 'median' | 'worst';
-      side: 'max' | 'min';
-      bound: number;
-      class?: string;
-      point: {
-        [key: string]: string | number | boolean;
-      };
-      /** True if the scenario does not state it. */
-      implied: boolean;
-    }[];
-    errorRate: number;
-    degraded: number;
-    /** The class with the highest error rate, if that is above the whole's. */
-    worstClass?: {
-      name: string;
-      errorRate: number;
-    };
-    /** Whether the horizon cut any run. */
-    cut: boolean;
-  };
+  best: Point;
+  figures?: TuneFigures;
+
   /** The file's own settings on the same fresh seeds, or why they could not be run. */
-  own?: {
-    settings: {
-      [key: string]: unknown;
-    };
-    figures?: {
-      seed: number;
-      runs: number;
-      objective?: {
-        value: number;
-        low?: number;
-        high?: number;
-      };
-      /** In the scenario's order. One that the search added is listed only where it has a value. */
-      constraints: {
-        /** None if too many runs lack the metric. */
-        estimate?: {
-          value: number;
-          low?: number;
-          high?: number;
-        };
-        met: boolean;
-        /** The share of the bound's room that is left; negative for a miss. */
-        margin: number;
-        /** How many single runs are out of bounds. */
-        breaking: number;
-        metric:
-          | 'alerts'
-          | 'billed'
-          | 'billed_tokens'
-          | 'cached_tokens'
-          | 'cancelled'
-          | 'chunks'
-          | 'completed'
-          | 'cost'
-          | 'cut_at_ms'
-          | 'degraded'
-          | 'distinct_answers'
-          | 'early_retries'
-          | 'error_rate'
-          | 'excess_errors'
-          | 'failed'
-          | 'failovers'
-          | 'false_completions'
-          | 'first_visible_ms'
-          | 'first_visible_p95_ms'
-          | 'first_visible_p99_ms'
-          | 'goodput'
-          | 'hedges'
-          | 'jobs'
-          | 'latency_p50_ms'
-          | 'latency_p95_ms'
-          | 'latency_p99_ms'
-          | 'lost'
-          | 'max_retries'
-          | 'network_errors'
-          | 'out_of_order'
-          | 'partial'
-          | 'peak_retries_50ms'
-          | 'pending'
-          | 'rejected'
-          | 'repeated_side_effects'
-          | 'repeated_steps'
-          | 'requests'
-          | 'sustained_load'
-          | 'timeouts'
-          | 'truncated'
-          | 'unnoticed_ms'
-          | 'wall_ms'
-          | 'wasted_tokens';
-        unit: 'count' | 'money' | 'ms' | 'share' | 'tokens';
-        over: 'mean' | 'median' | 'worst';
-        side: 'max' | 'min';
-        bound: number;
-        class?: string;
-        point: {
-          [key: string]: string | number | boolean;
-        };
-        /** True if the scenario does not state it. */
-        implied: boolean;
-      }[];
-      errorRate: number;
-      degraded: number;
-      /** The class with the highest error rate, if that is above the whole's. */
-      worstClass?: {
-        name: string;
-        errorRate: number;
-      };
-      /** Whether the horizon cut any run. */
-      cut: boolean;
-    };
-    setAside?: string;
-  };
+  own?: { settings: { [key: string]: unknown }; figures?: TuneFigures; setAside?: string };
+
   /** The objective's change from the file's own settings, run by run. */
-  gain?: {
-    value: number;
-    low?: number;
-    high?: number;
-  };
+  gain?: Estimate;
+
   /** The share by which fewer jobs arrive than with the file's own settings, as when users wait longer. */
   fewerJobs?: number;
+
   /** Jobs that arrive before this are in no figure. */
   warmupMs?: number;
+
   /** The constraint that the nearest candidate with a better objective broke. */
-  binds?: {
-    metric:
-      | 'alerts'
-      | 'billed'
-      | 'billed_tokens'
-      | 'cached_tokens'
-      | 'cancelled'
-      | 'chunks'
-      | 'completed'
-      | 'cost'
-      | 'cut_at_ms'
-      | 'degraded'
-      | 'distinct_answers'
-      | 'early_retries'
-      | 'error_rate'
-      | 'excess_errors'
-      | 'failed'
-      | 'failovers'
-      | 'false_completions'
-      | 'first_visible_ms'
-      | 'first_visible_p95_ms'
-      | 'first_visible_p99_ms'
-      | 'goodput'
-      | 'hedges'
-      | 'jobs'
-      | 'latency_p50_ms'
-      | 'latency_p95_ms'
-      | 'latency_p99_ms'
-      | 'lost'
-      | 'max_retries'
-      | 'network_errors'
-      | 'out_of_order'
-      | 'partial'
-      | 'peak_retries_50ms'
-      | 'pending'
-      | 'rejected'
-      | 'repeated_side_effects'
-      | 'repeated_steps'
-      | 'requests'
-      | 'sustained_load'
-      | 'timeouts'
-      | 'truncated'
-      | 'unnoticed_ms'
-      | 'wall_ms'
-      | 'wasted_tokens';
-    unit: 'count' | 'money' | 'ms' | 'share' | 'tokens';
-    over: 'mean' | 'median' | 'worst';
-    side: 'max' | 'min';
-    bound: number;
-    class?: string;
-    point: {
-      [key: string]: string | number | boolean;
-    };
-    /** True if the scenario does not state it. */
-    implied: boolean;
-  };
+  binds?: TuneConstraint;
   leeway: {
     path: string;
+
     /** The lowest and highest values that were found to hold or, for choices with no order, each that was. */
     holds: (string | number | boolean)[];
+
     /** Which end of its range the winner lies at, if any. */
     edge?: 'max' | 'min';
   }[];
+
   /** How many were made, of the `budget`. */
   runs: number;
   budget: number;
   candidates: number;
+
   /** Those that were tried on fresh seeds before the best, and failed there. */
   overturned: number;
-  setAside: {
-    settings: {
-      [key: string]: string | number | boolean;
-    };
-    reason: string;
-  }[];
+  setAside: { settings: Point; reason: string }[];
 };
 
-/** The calls of one client share its gate, limiter, breaker and retry budget. */
-export function createClient(options: ClientOptions): (chat: Chat) => Promise<Outcome>;
-
-/** Clients that are given one fleet have one `shared` limiter. */
-export function createFleet(): object;
-
-/** Takes a scenario, its file or the name of a built-in experiment. No file is kept unless `out` is given. */
-export function runScenario(scenario: string | Scenario, options?: RunOptions): Promise<ScenarioResult>;
-
-/** Listens on a free loopback port, unless told otherwise. */
-export function startMock(
-  provider?: ProviderSettings,
-  options?: {
-    port?: number;
-    host?: string;
-    seed?: number;
-  },
-): Promise<Mock>;
-
-/** Searches a scenario's `tune` block, as the command does. No file is kept unless `out` is given. */
-export function tune(scenario: string | Scenario, options?: TuneOptions): Promise<TuneResult>;
+export type Workload = Flow & { clients?: number; classes?: { [key: string]: Flow & { label?: LocalText } } };

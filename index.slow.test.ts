@@ -87,7 +87,7 @@ test.concurrent("its types fit the manual's examples in a strict project, and re
       ProviderSettings, RateWindow, RetryOptions, RowKey, RunOptions, RunRow, Scenario, ScenarioResult,
       SummaryRow, TokenCharge,
     } from 'tidegauge';
-    import { createClient, startMock } from 'tidegauge';
+    import { createClient, createFleet, runScenario, startMock } from 'tidegauge';
 
     // @ts-expect-error There is no such backoff.
     const retry: RetryOptions = { backoff: 'linear' };
@@ -96,7 +96,41 @@ test.concurrent("its types fit the manual's examples in a strict project, and re
     const outcome = await createClient({ baseURL: '', apiKey: '' })({ messages: [] });
     // @ts-expect-error A failed call has no text.
     outcome.text;
-    if (outcome.kind === 'failed' && outcome.cause.type === 'status') outcome.cause.status.toFixed();`;
+    if (outcome.kind === 'failed' && outcome.cause.type === 'status') outcome.cause.status.toFixed();
+    const documented: Record<Cause['type'], 0> = {
+      status: 0, 'no-credit': 0, timeout: 0, network: 0, unfinished: 0, empty: 0, malformed: 0, filtered: 0,
+      cancelled: 0, breaker: 0, limiter: 0,
+    };
+
+    const bare = { workload: { herd: 1 }, arms: { bare: {} } };
+    const mistakes: Scenario[] = [
+      // @ts-expect-error A workload has no such key.
+      { ...bare, workload: { hurd: 1 } },
+      // @ts-expect-error Only createClient takes a fleet.
+      { ...bare, arms: { a: { fleet: createFleet() } } },
+      // @ts-expect-error There is no such metric.
+      { ...bare, expect: [{ metric: 'speed', max: 1 }] },
+      // @ts-expect-error A sweep takes lists.
+      { ...bare, sweep: { 'workload.herd': 2 } },
+      // @ts-expect-error A range has two ends.
+      { ...bare, tune: { vary: { 'workload.herd': { min: 1 } } } },
+      // @ts-expect-error A provider has no such key.
+      { ...bare, providers: { main: { dialect: 'anthropic', slots: 1 } } },
+    ];
+    await runScenario(mistakes[0]);
+    // @ts-expect-error Keys are checked with no annotation too.
+    await runScenario({ ...bare, workload: { hurd: 1 } });
+    // @ts-expect-error So are an arm's.
+    await runScenario({ ...bare, arms: { a: { fleet: createFleet() } } });
+    // @ts-expect-error So are the words of a policy.
+    await runScenario({ ...bare, arms: { a: { retry: { backoff: 'linear' } } } });
+    const unannotated = {
+      workload: { herd: 2, outputTokens: { distribution: 'exponential', mean: 9 } },
+      providers: { main: { like: 'anthropic', dialect: 'anthropic' } },
+      arms: { a: { dialect: 'responses', envelope: { signal: [429], preserve: ['item'] } } },
+      sweep: { 'workload.herd': [1, 2] } as const,
+    };
+    await runScenario(unannotated);`;
   const tsconfig = {
     compilerOptions: { strict: true, module: 'nodenext', types: [], skipLibCheck: false, noEmit: true },
     include: ['*.mts'],

@@ -7,11 +7,16 @@ import {
   TypeFlags,
 } from 'typescript/sync';
 
+/** Fewer members than this may be shared by chance. */
+const FEWEST_SHARED = 3;
+
 /** Spells types by their structure, but for those that the library exports or that every project has. */
 export class Speller {
   /** The name of each exported type, by its full spelling, so that an equal type is named too. */
   private readonly names = new Map<string, string>();
-  /** Spells with no names and no comments. */
+  /** The members of each exported object or union, the largest first, so that a type which has them all names it. */
+  private readonly bases: { name: string; members: string[] }[] = [];
+  /** Spells with no names and no comments, and with members in one order. */
   private readonly inFull: Speller | undefined;
   private readonly open = new Set<Type>();
 
@@ -19,20 +24,21 @@ export class Speller {
     private readonly checker: Checker,
     exported: TsSymbol[] = [],
   ) {
-    this.inFull = exported.length > 0 ? new Speller(checker) : undefined;
-    for (const symbol of exported.filter(({ flags }) => flags & SymbolFlags.Type)) {
+    if (exported.length === 0) return;
+    this.inFull = new Speller(checker);
+    for (const symbol of exported) {
       const type = checker.getDeclaredTypeOfSymbol(symbol);
-      if (this.inFull && !type.isIntrinsicType()) this.names.set(this.inFull.spell(type), symbol.name);
+      if (type.isIntrinsicType()) continue;
+      this.names.set(this.inFull.spell(type), symbol.name);
+      const members = this.inFull.members(type);
+      if (members.length >= FEWEST_SHARED) this.bases.push({ name: symbol.name, members });
     }
+    this.bases.sort((a, b) => b.members.length - a.members.length);
   }
 
   declaration(symbol: TsSymbol): string {
-    const { checker } = this;
-    const text =
-      symbol.flags & SymbolFlags.Type
-        ? `type ${symbol.name} = ${this.structure(checker.getDeclaredTypeOfSymbol(symbol))}`
-        : `function ${symbol.name}${this.signature(checker.getTypeOfSymbol(symbol), ':')}`;
-    return `${this.comment(symbol)}export ${text};`;
+    const type = this.checker.getDeclaredTypeOfSymbol(symbol);
+    return `${this.comment(symbol)}export type ${symbol.name} = ${this.structure(type)};`;
   }
 
   private spell(type: Type): string {
@@ -46,7 +52,7 @@ export class Speller {
 
   private structure(type: Type): string {
     const { checker } = this;
-    if (type.isUnionType()) return this.union(type.getTypes());
+    if (type.isUnionType()) return this.union(this.factored(type).flat());
     if (!type.isObjectType() && !type.isIntersectionType()) return checker.typeToString(type);
     const symbol = type.getSymbol();
     const parts = type.isTypeReference()
@@ -58,18 +64,40 @@ export class Speller {
       if (symbol.flags & SymbolFlags.Function) return `typeof ${symbol.name}`;
       return type.isClassOrInterface() ? symbol.name : `${symbol.name}<${parts.join(', ')}>`;
     }
-    if (type.getCallSignatures().length > 0) return `(${this.signature(type, ' =>')})`;
-    const members = [
+    if (type.getCallSignatures().length > 0) return `(${this.signature(type)})`;
+    const [bases, own] = this.factored(type);
+    if (bases.length > 0 && own.length === 0) return bases.join(' & ');
+    // Biome keeps an object on one line if it starts on one and fits.
+    return [...bases, `{${own.join('\n')}}`].join(' & ');
+  }
+
+  /** The alternatives of a union, or the properties of an object. */
+  private members(type: Type): string[] {
+    if (type.isUnionType()) return type.getTypes().map((each) => this.spell(each));
+    return [
       ...type.getProperties().map((property) => this.property(property)),
       ...type
         .getIndexInfos()
         .map((each) => `[key: ${this.spell(each.keyType)}]: ${this.spell(each.valueType)};`),
     ];
-    return `{\n${members.join('\n')}\n}`;
   }
 
-  private union(types: readonly Type[]): string {
-    const texts = types.map((type) => this.spell(type));
+  /** The exported types that are part of this one, and the members that they leave. */
+  private factored(type: Type): [bases: string[], own: string[]] {
+    const members = this.members(type);
+    if (!this.inFull) return [[], members.sort()];
+    const inFull = this.inFull.members(type);
+    const left = new Set(inFull);
+    const bases: string[] = [];
+    for (const base of this.bases) {
+      if (base.members.length === inFull.length || !base.members.every((each) => left.has(each))) continue;
+      bases.push(base.name);
+      for (const member of base.members) left.delete(member);
+    }
+    return [bases, members.filter((_, index) => left.has(inFull[index] as string))];
+  }
+
+  private union(texts: string[]): string {
     const hasBoth = texts.includes('true') && texts.includes('false');
     const members = texts.map((text) => (hasBoth && /^(true|false)$/.test(text) ? 'boolean' : text));
     return [...new Set(members)].join(' | ');
@@ -80,14 +108,14 @@ export class Speller {
     return `${this.comment(symbol)}${this.typed(name, symbol, Boolean(symbol.flags & SymbolFlags.Optional))};`;
   }
 
-  private signature(type: Type, arrow: string): string {
+  private signature(type: Type): string {
     const signature = type.getCallSignatures()[0] as Signature;
     const parameters = signature.getParameters().map((symbol) => {
       const declared = this.checker.getTypeOfSymbol(symbol);
       const isOptional = declared.isUnionType() && declared.getTypes().some(isUndefined);
       return this.typed(symbol.name, symbol, isOptional);
     });
-    return `(${parameters.join(', ')})${arrow} ${this.spell(signature.getReturnType())}`;
+    return `(${parameters.join(', ')}) => ${this.spell(signature.getReturnType())}`;
   }
 
   private typed(name: string, symbol: TsSymbol, isOptional: boolean): string {
@@ -98,7 +126,7 @@ export class Speller {
 
   private comment(symbol: TsSymbol): string {
     const text = this.inFull && symbol.getDocumentationComment(this.checker);
-    return text ? `/** ${text.replaceAll('\n', ' ')} */\n` : '';
+    return text ? `\n/** ${text.replaceAll('\n', ' ')} */\n` : '';
   }
 }
 

@@ -31,7 +31,8 @@ export interface Usage {
 
 /** `truncated` was cut by `max_tokens`. A `partial` text may be shown, never saved as complete. */
 export type Success = { kind: 'complete' | 'truncated'; text: string; usage?: Usage };
-export type Failure = { kind: 'partial'; text: string; cause: Cause } | { kind: 'failed'; cause: Cause };
+export type Failure<Why = Cause> =
+  { kind: 'partial'; text: string; cause: Why } | { kind: 'failed'; cause: Why };
 export type Outcome = Success | Failure;
 
 export function failure(cause: Cause, text = ''): Failure {
