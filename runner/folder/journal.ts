@@ -6,7 +6,7 @@ import { medianByWall } from '../../engine/results/groups.ts';
 import type { RunResult } from '../../engine/run/run.ts';
 
 /** With `recorded`, the run's detail files are whole. */
-type SavedRun = RunResult & { recorded: boolean };
+export type SavedRun = RunResult & { recorded: boolean };
 
 /** Every run that has finished, saved as it does, so that `--resume` repeats none. */
 export class Journal {

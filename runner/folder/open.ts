@@ -20,7 +20,7 @@ import { obstaclesToResuming } from './new-manifest.ts';
 import { tableFile } from './tables.ts';
 
 /** Holds the lock, and the runs of an unfinished folder. */
-const WORK_FOLDER = '.tidegauge';
+export const WORK_FOLDER = '.tidegauge';
 const MOST_OBSTACLES_NAMED = 10;
 
 export type Earlier = 'refuse' | 'resume' | 'replace';
@@ -33,11 +33,15 @@ export interface Folder {
   release(): Promise<void>;
 }
 
-export async function openFolder(dir: string, wanted: Manifest, earlier: Earlier): Promise<Folder> {
+/** Makes this process the folder's only writer. */
+export async function lockFolder(dir: string): Promise<Pick<Folder, 'runsDir' | 'release'>> {
   const stats = await stat(dir).catch(() => undefined);
   if (stats && !stats.isDirectory()) throw new InputError(`${dir} is a file, not a folder for results.`);
-  const release = await lock(join(dir, WORK_FOLDER));
-  const runsDir = join(dir, WORK_FOLDER, 'runs');
+  return { runsDir: join(dir, WORK_FOLDER, 'runs'), release: await lock(join(dir, WORK_FOLDER)) };
+}
+
+export async function openFolder(dir: string, wanted: Manifest, earlier: Earlier): Promise<Folder> {
+  const { runsDir, release } = await lockFolder(dir);
   try {
     const ours = [WORK_FOLDER, MANIFEST_FILE + UNFINISHED_SUFFIX];
     const isEmpty = (await readdir(dir)).every((name) => ours.includes(name));
@@ -61,10 +65,16 @@ export async function openFolder(dir: string, wanted: Manifest, earlier: Earlier
 async function resumed(dir: string, wanted: Manifest): Promise<Manifest> {
   const manifest = await readManifest(dir);
   const obstacles = obstaclesToResuming(manifest, wanted);
-  if (obstacles.length === 0) return manifest;
-  const more = obstacles.splice(MOST_OBSTACLES_NAMED).length;
-  const lines = [...obstacles, ...(more > 0 ? [`and ${more} more`] : [])];
-  throw new InputError(`${dir} cannot be resumed, because its run was different:\n  ${lines.join('\n  ')}`);
+  if (obstacles.length > 0) throw cannotResume(dir, 'run', obstacles);
+  return manifest;
+}
+
+export function cannotResume(dir: string, noun: string, obstacles: string[]): InputError {
+  const more = obstacles.length - MOST_OBSTACLES_NAMED;
+  const lines = [...obstacles.slice(0, MOST_OBSTACLES_NAMED), ...(more > 0 ? [`and ${more} more`] : [])];
+  return new InputError(
+    `${dir} cannot be resumed, because its ${noun} was different:\n  ${lines.join('\n  ')}`,
+  );
 }
 
 /** Deletes what the folder's manifest accounts for, unless the new run would overwrite anything else. */

@@ -20,9 +20,9 @@ import { refuseWrongClock } from '../stages/choose.ts';
 import { measureOverhead } from './overhead.ts';
 import { Pool } from './pool.ts';
 import { chooseRealRuns, lagWarnings, makeRealRuns, type RealChoice } from './real-runs.ts';
-import { savingExecutor } from './saving-executor.ts';
+import { forEachCell, savingExecutor } from './saving-executor.ts';
 import { timetable } from './timetable.ts';
-import { makeVirtualRuns, recordVirtualRun } from './virtual-runs.ts';
+import { makeVirtualRun, recordVirtualRun } from './virtual-runs.ts';
 
 export interface SuiteOptions extends ClockChoice {
   earlier?: Earlier;
@@ -132,11 +132,16 @@ class Suite {
 
   private async simulate(plan: Plan): Promise<void> {
     const { journal, pool, options } = this;
-    const onRun = (): void => options.progress?.ran();
-    const execute = savingExecutor(journal, (ids) => makeVirtualRuns(ids, pool, journal, onRun));
+    // A lone run is the one that is drawn, so it is recorded the first time.
+    const isLone = plan.scenario.runs === 1;
+    const execute = savingExecutor(journal, async (id) => {
+      const made = await makeVirtualRun(id, isLone, pool, journal);
+      options.progress?.ran();
+      return made;
+    });
     const ids = this.virtualRuns(plan);
     const evaluation = await evaluate(plan, execute, ids);
-    await savingExecutor(journal, (ofCell) => recordVirtualRun(ofCell, pool, journal))(ids);
+    await forEachCell(ids, (ofCell) => recordVirtualRun(ofCell, pool, journal));
     const { due } = await this.chooseRealRuns(plan);
     // On a resume, tables that already hold the real runs must not lose them.
     if (due.length > 0 && due.every((id) => journal.get(id))) await this.measure(plan);
