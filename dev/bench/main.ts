@@ -23,7 +23,6 @@ const command = new Command('npm run bench --')
     oneOf(...NAMES)(text),
   ])
   .option('--trace <file>', 'a recorded hour of requests (default: a generated one)', asTyped)
-  .option('--baseline <dir>', 'an installed checkout of another release, to measure beside this one', asTyped)
   .option('--rounds <n>', "(default: each benchmark's own)", wholeNumber(1, 100))
   .option('--json', 'make stdout one JSON document')
   .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.badInput))

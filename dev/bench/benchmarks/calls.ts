@@ -1,13 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { THIS_CHECKOUT } from '../tools/baseline.ts';
 import type { Result, Setup } from '../tools/benchmark.ts';
 import { finish } from '../tools/processes.ts';
 import { timeRounds } from '../tools/rounds.ts';
 
 const PROGRAM = `
-  const { runScenario } = await import(${JSON.stringify(pathToFileURL(join(THIS_CHECKOUT, 'index.js')))});
+  const { runScenario } = await import(${JSON.stringify(new URL('../../../index.js', import.meta.url))});
   const scenario = { provider: { concurrency: 3 }, workload: { herd: 20 }, arms: { a: { retry: {} } } };
   for (let seed = 1; seed <= 100; seed++) await runScenario(scenario, { runs: 1, seed });`;
 

@@ -1,9 +1,7 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { formatNumber } from '../../../engine/results/format.ts';
 import type { ScenarioInput } from '../../../engine/scenario/schema.ts';
-import { besideBaseline, msPerRun } from '../tools/baseline.ts';
 import type { Result, Setup } from '../tools/benchmark.ts';
-import { saveScenario } from '../tools/processes.ts';
 import { timeRounds } from '../tools/rounds.ts';
 import { cellOf, runToEnd } from '../tools/runs.ts';
 
@@ -18,8 +16,7 @@ export const GENERATED: ScenarioInput['workload'] = {
   outputTokens: { distribution: 'lognormal', mean: 210, sd: 160 },
 };
 
-export default async function hour(setup: Setup): Promise<Result> {
-  const { scratch, trace, rounds = 7 } = setup;
+export default async function hour({ trace, rounds = 7 }: Setup): Promise<Result> {
   const workload = trace ? { trace: { file: trace } } : GENERATED;
   // Above the hour's average and below its peak.
   const provider = { tokenDelay: '20ms', limits: { rpm: 400, tpm: 600_000 } };
@@ -32,13 +29,6 @@ export default async function hour(setup: Setup): Promise<Result> {
     { retrying: () => runToEnd(retrying), limited: () => runToEnd(limited) },
     rounds,
   );
-  const file = await saveScenario(scratch, 'hour', {
-    provider,
-    workload,
-    arms: { limited: { retry, limiter } },
-  });
-  const throughCommand = (checkout: string): Promise<number> =>
-    msPerRun(checkout, join(scratch, 'out'), 20, file);
   const source = trace ? `recorded in ${basename(trace)}` : 'generated (name a recorded hour with --trace)';
   return {
     work: `${formatNumber(jobs)} jobs, ${source}, against 400 requests and 600,000 tokens a minute`,
@@ -50,12 +40,6 @@ export default async function hour(setup: Setup): Promise<Result> {
         target: { max: 1000 },
       },
       { label: 'a run with retries and a limiter', unit: 'ms', values: times.limited, target: { max: 1000 } },
-      ...(await besideBaseline(
-        setup,
-        { label: 'the same, through the command', unit: 'ms' },
-        throughCommand,
-        2,
-      )),
     ],
   };
 }

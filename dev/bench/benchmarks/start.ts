@@ -1,12 +1,13 @@
 import { join } from 'node:path';
-import { besideBaseline, runCommand } from '../tools/baseline.ts';
 import type { Result, Setup } from '../tools/benchmark.ts';
+import { runCommand } from '../tools/command.ts';
+import { repeat } from '../tools/rounds.ts';
 
-export default async function start(setup: Setup): Promise<Result> {
-  const time = async (checkout: string): Promise<number> =>
-    (await runCommand(checkout, join(setup.scratch, 'out'), 'gate', '--no-figures')).ms;
+export default async function start({ scratch, rounds = 5 }: Setup): Promise<Result> {
+  const time = async (): Promise<number> =>
+    (await runCommand(join(scratch, 'out'), 'gate', '--no-figures')).ms;
   return {
     work: 'the whole command `run gate --no-figures`',
-    readings: await besideBaseline(setup, { label: 'time', unit: 'ms' }, time, 2),
+    readings: [{ label: 'time', unit: 'ms', values: await repeat(rounds, time) }],
   };
 }

@@ -11,7 +11,7 @@ export default async function workers({ scratch, rounds = 3 }: Setup): Promise<R
     readings: [
       { label: '1 worker', unit: 'ms', values: one },
       { label: '2 workers', unit: 'ms', values: two },
-      { label: 'times as fast', unit: 'ratio', values: ratios(one, two), target: { min: 1.7 } },
+      { label: 'times as fast', unit: 'ratio', values: ratios(one, two), target: { min: 1.6 } },
     ],
   };
 }

@@ -8,8 +8,6 @@ export interface Setup {
   rounds?: number;
   /** A recorded hour of requests. */
   trace?: string;
-  /** An installed checkout of another release, to measure beside this one. */
-  baseline?: string;
 }
 
 export interface Reading {

@@ -32,3 +32,10 @@ export function ratios(above: number[], below: number[]): number[] {
 export function perSecond(count: number, timesMs: number[]): number[] {
   return timesMs.map((ms) => (count * 1000) / ms);
 }
+
+/** One figure from each round, for work that measures itself. */
+export async function repeat(rounds: number, measure: () => Promise<number>): Promise<number[]> {
+  const values: number[] = [];
+  while (values.length < rounds) values.push(await measure());
+  return values;
+}
