@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { InputError } from '../../lib/input/errors.ts';
+import { codeSpan, toMarkdown } from '../../report/answer/markdown.ts';
 import { compareFolders, type GuardOptions } from '../../tools/compare/compare.ts';
-import { markdownFor } from '../../tools/compare/markdown.ts';
-import { type GuardWords, TABLE_HEAD, wordsFor } from '../../tools/compare/words.ts';
+import { compareAnswer } from '../../tools/compare/words.ts';
 import { collect, share } from '../arguments.ts';
-import { EXIT, type JsonFlag, paint, plain, print, printJson, TONE_COLOURS, table, warn } from '../output.ts';
+import { EXIT, type JsonFlag, print, printJson, show, warn } from '../output.ts';
 
 interface Flags extends GuardOptions, JsonFlag {
   markdown?: boolean;
@@ -21,21 +21,11 @@ export default async function compare(base: string, next: string, flags: Flags):
   if (flags.json && flags.markdown) throw new InputError('choose one of --json and --markdown.');
   const result = await compareFolders({ base, new: next }, flags);
   const showAll = flags.metric !== undefined;
-  const words = wordsFor(result, plain, showAll);
+  const answer = compareAnswer(result, String, showAll);
 
-  for (const warning of words.warnings) warn(warning);
+  for (const warning of answer.warnings ?? []) warn(warning);
   if (flags.json) printJson(result);
-  else if (flags.markdown) print(markdownFor(result, showAll));
-  else printWords(words);
+  else if (flags.markdown) print(toMarkdown(compareAnswer(result, codeSpan, showAll)));
+  else show(answer);
   return result.passed ? EXIT.fine : EXIT.failed;
-}
-
-function printWords({ sections, verdict, tone }: GuardWords): void {
-  for (const { title, lines, rows } of sections) {
-    print(paint('bold', title));
-    for (const line of lines) print(`  ${line}`);
-    if (rows.length > 0) print(`\n${table(TABLE_HEAD, rows)}`);
-    print();
-  }
-  print(paint(TONE_COLOURS[tone], verdict));
 }

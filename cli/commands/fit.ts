@@ -1,10 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
 import { ROLES } from '../../runner/logs/formats.ts';
-import type { CheckedMetric, IntervalEstimate } from '../../tools/fit/check.ts';
-import { type Fit, type FitOptions, fit } from '../../tools/fit/fit.ts';
+import { fitAnswer } from '../../tools/fit/answer.ts';
+import { type FitOptions, fit } from '../../tools/fit/fit.ts';
 import { oneOf, wholeNumber } from '../arguments.ts';
-import { type JsonFlag, paint, plain, print, printJson, table, warn } from '../output.ts';
+import { type JsonFlag, printJson, show, warn } from '../output.ts';
 
 type Named = FitOptions['named'];
 const NAMEABLE = ROLES.filter((role) => role !== 'group' && role !== 'kind');
@@ -40,29 +39,6 @@ export default async function fitLog(
 ): Promise<void> {
   const result = await fit(log, { ...flags, named: flags.column });
   if (flags.json) printJson(result);
-  else printFit(result);
+  else show(fitAnswer(result));
   for (const warning of result.warnings) warn(warning);
-}
-
-function printFit({ summary, providers, metTarget, verdict, warnings, scenario, plots }: Fit): void {
-  print(plain(summary));
-  for (const { name, check } of providers) {
-    if (!check) continue;
-    const halves = `fitted on ${formatNumber(check.fittedOn)} requests, against the other ${formatNumber(check.heldOut)}`;
-    print(`\n${paint('bold', name ?? 'Check')}: ${halves}, with 95% intervals`);
-    print(table(['', 'observed', 'simulated', 'off by', ''], check.comparisons.map(rowOf)));
-  }
-  print(`\n${paint(metTarget && warnings.length === 0 ? 'green' : 'yellow', `${verdict}.`)}`);
-  if (plots.length > 0) print(plain(`Plot: ${plots.join(', ')}`));
-  print(plain(`Wrote ${scenario}, fitted on the whole log. Run it as it is: tidegauge run ${scenario}`));
-}
-
-function rowOf({ metric, observed, simulated, error, verdict }: CheckedMetric): string[] {
-  const spell = (value: number | undefined): string =>
-    value === undefined ? '?' : metric === 'error_rate' ? formatShare(value) : formatValue(value, 'ms');
-  const cell = ({ value, low, high }: IntervalEstimate): string =>
-    `${spell(value)} [${spell(low)}, ${spell(high)}]`;
-  const offBy = error === undefined ? '' : `${error < 0 ? '' : '+'}${(error * 100).toFixed(1)}%`;
-  const name = metric.replace(/_ms$/, '').replaceAll('_', ' ');
-  return [name, cell(observed), cell(simulated), offBy, verdict === 'miss' ? paint('red', 'MISS') : verdict];
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { writeStarter } from '../../runner/scenario/starter.ts';
-import { type JsonFlag, plain, print, printJson } from '../output.ts';
+import { type JsonFlag, print, printJson } from '../output.ts';
 
 export function declareFlags(command: Command): void {
   command.option('--from <name>', 'write a built-in experiment in place of the starter');
@@ -12,5 +12,5 @@ export default async function init(
 ): Promise<void> {
   const file = await writeStarter(name ?? 'scenario.yaml', flags.from);
   if (flags.json) printJson({ file });
-  else print(plain(`Wrote ${file}. Edit it, or run it as it is: tidegauge run ${file}`));
+  else print(`Wrote ${file}. Edit it, or run it as it is: tidegauge run ${file}`);
 }

@@ -1,5 +1,5 @@
 import { BUILT_INS } from '../../experiments/index.ts';
-import { type JsonFlag, print, printJson, table } from '../output.ts';
+import { type JsonFlag, printJson, show } from '../output.ts';
 
 export default function list({ json }: JsonFlag): void {
   const experiments = BUILT_INS.map(({ name = '', question = '', arms }) => ({
@@ -7,12 +7,7 @@ export default function list({ json }: JsonFlag): void {
     question,
     arms: Object.keys(arms),
   }));
+  const rows = experiments.map(({ name, question }) => [name, question]);
   if (json) printJson({ experiments });
-  else
-    print(
-      table(
-        ['experiment', 'question'],
-        experiments.map(({ name, question }) => [name, question]),
-      ),
-    );
+  else show({ blocks: [[{ head: ['experiment', 'question'], rows }]] });
 }

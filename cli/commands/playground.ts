@@ -10,7 +10,7 @@ import type { Language } from '../../report/report.ts';
 import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { oneOf } from '../arguments.ts';
-import { type JsonFlag, plain, print, printJson, warn } from '../output.ts';
+import { type JsonFlag, print, printJson, warn } from '../output.ts';
 
 interface Flags extends JsonFlag {
   out: string;
@@ -39,5 +39,5 @@ export default async function playground(names: string[], { out, lang, json }: F
   await mkdir(dirname(out), { recursive: true });
   await writePlayground(out, sources, lang);
   if (json) printJson({ file: out, bytes: (await stat(out)).size, experiments });
-  else print(plain(`Wrote ${out}. Open it in a browser, or send it on: it needs nothing else.`));
+  else print(`Wrote ${out}. Open it in a browser, or send it on: it needs nothing else.`);
 }

@@ -6,7 +6,7 @@ import { counted } from '../../engine/results/phrase.ts';
 import { type Language, type Look, writeReport } from '../../report/report.ts';
 import { readManifest } from '../../runner/folder/manifest.ts';
 import { oneOf } from '../arguments.ts';
-import { type JsonFlag, plain, print, printJson, warn } from '../output.ts';
+import { type JsonFlag, print, printJson, warn } from '../output.ts';
 
 export function declareFlags(command: Command): void {
   command
@@ -26,5 +26,5 @@ export default async function report(
   const { page, isPageWritten, figures } = await writeReport(dir, lang, { theme, size, format });
   const files = join(dir, '*', 'figures', `*${variantSuffix(lang, theme, size)}.${format ?? 'svg'}`);
   if (json) printJson({ ...(isPageWritten ? { page } : { files }), figures, finished: manifest.finished });
-  else print(plain(`Drew ${counted(figures, 'figure')}${isPageWritten ? ` and ${page}` : `: ${files}`}`));
+  else print(`Drew ${counted(figures, 'figure')}${isPageWritten ? ` and ${page}` : `: ${files}`}`);
 }

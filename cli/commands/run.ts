@@ -4,15 +4,15 @@ import { PLAYGROUND_FILE } from '../../engine/results/manifest.ts';
 import { LIMITS } from '../../engine/scenario/limits.ts';
 import { parseSetting } from '../../engine/scenario/paths.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
+import { allPassed, suiteBlocks, suiteJson } from '../../report/run/answer.ts';
 import { type ClockChoice, USUAL_CLOCKS } from '../../runner/folder/new-manifest.ts';
 import { newFolder } from '../../runner/folder/open.ts';
 import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { refuseClashes, runSuite } from '../../runner/suite/suite.ts';
 import { collect, durationMs, earlierResults, oneOf, wholeNumber } from '../arguments.ts';
-import { EXIT, interruption, type JsonFlag, note } from '../output.ts';
-import { TerminalProgress } from '../run/progress.ts';
-import { jsonPrintout, textPrintout } from '../run/results.ts';
+import { EXIT, interruption, type JsonFlag, note, printJson, show } from '../output.ts';
+import { TerminalProgress } from '../progress.ts';
 
 interface Flags extends JsonFlag, Pick<ClockChoice, 'clock' | 'realRuns'> {
   out?: string;
@@ -60,16 +60,22 @@ export default async function run(names: string[], flags: Flags): Promise<number
   const isBrief = plans.length > 1 && !flags.verbose && !flags.json;
   const progress = new TerminalProgress(isBrief);
   // The results are worded at once, so that their rows are freed before the figures need the memory.
-  const printout = await runSuite(dir, plans, { ...choice, earlier, signal, progress })
+  const { passed, json, text } = await runSuite(dir, plans, { ...choice, earlier, signal, progress })
     .finally(() => progress.stop())
-    .then((suite) => (flags.json ? jsonPrintout(suite) : textPrintout(suite, isBrief)));
+    .then((suite) => ({
+      passed: allPassed(suite),
+      json: flags.json && suiteJson(suite),
+      text: !flags.json && suiteBlocks(suite, isBrief),
+    }));
 
   // It comes first, so that the page can link to it.
   if (flags.figures && names.length === 0) await addPlayground(dir, plans);
   const page = flags.figures ? await drawFigures(dir) : undefined;
   signal.throwIfAborted();
-  printout.print(dir, page);
-  return printout.passed ? EXIT.fine : EXIT.failed;
+  if (text)
+    show({ blocks: [...text.results, [...text.closing, `Results: ${dir}`, page && `Page: ${page}`]] });
+  else printJson({ out: dir, page, ...json });
+  return passed ? EXIT.fine : EXIT.failed;
 }
 
 async function plansOf(names: string[], { runs, seed, set = [], clock }: Flags): Promise<Plan[]> {

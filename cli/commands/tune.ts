@@ -1,33 +1,19 @@
 import { join } from 'node:path';
-import { SingleBar } from 'cli-progress';
 import type { Command } from 'commander';
-import { formatNumber } from '../../engine/results/format.ts';
 import { parseSetting } from '../../engine/scenario/paths.ts';
 import { newFolder } from '../../runner/folder/open.ts';
 import { findSource } from '../../runner/scenario/find.ts';
 import { Pool } from '../../runner/suite/pool.ts';
+import { tuneAnswer } from '../../tools/tune/answer.ts';
 import { FILES, tuneInFolder } from '../../tools/tune/folder.ts';
 import { loadProblem } from '../../tools/tune/load.ts';
-import type { TuneResult } from '../../tools/tune/result.ts';
 import { budgetFor } from '../../tools/tune/tune.ts';
-import { describeVary, type TextTable, wordsFor } from '../../tools/tune/words.ts';
+import { describeVary } from '../../tools/tune/words.ts';
 import { collect, earlierResults, wholeNumber } from '../arguments.ts';
-import {
-  EXIT,
-  interruption,
-  type JsonFlag,
-  note,
-  paint,
-  plain,
-  print,
-  printJson,
-  TONE_COLOURS,
-  table,
-} from '../output.ts';
-import { BAR_STYLE } from '../progress-bar.ts';
+import { EXIT, interruption, type JsonFlag, note, printJson, show } from '../output.ts';
+import { searchProgress } from '../progress.ts';
 
 const LARGEST_BUDGET = 200_000;
-const LOG_LINES = 5;
 
 interface Flags extends JsonFlag {
   out?: string;
@@ -70,7 +56,7 @@ export default async function tune(file: string, flags: Flags): Promise<number> 
   );
   const pool = new Pool(flags.workers);
   signal.addEventListener('abort', () => pool.close());
-  const progress = progressOf(budget);
+  const progress = searchProgress(budget);
   const { result } = await tuneInFolder(problem, pool.execute, {
     dir,
     earlier,
@@ -83,40 +69,7 @@ export default async function tune(file: string, flags: Flags): Promise<number> 
   });
 
   if (flags.json) printJson({ ...result, out: dir, page: join(dir, FILES.page) });
-  else printResult(result, dir);
+  else show(tuneAnswer(result, dir));
   signal.throwIfAborted();
   return result.feasible ? EXIT.fine : EXIT.failed;
-}
-
-/** A bar on a terminal, and a few lines in a log. */
-function progressOf(budget: number): { ran(): void; stop(): void } {
-  const bar = new SingleBar(BAR_STYLE);
-  let done = 0;
-  return {
-    ran() {
-      if (done++ === 0) {
-        note(`Searching, in at most ${formatNumber(budget)} runs.`);
-        bar.start(budget, 0);
-      }
-      bar.update(done);
-      if (!process.stderr.isTTY && done % Math.ceil(budget / LOG_LINES) === 0)
-        note(`  ${done}/${budget} runs`);
-    },
-    stop: () => bar.stop(),
-  };
-}
-
-function printResult(result: TuneResult, dir: string): void {
-  const { headline, tone, settings, figures, notes } = wordsFor(result);
-  const lay = ({ head, rows }: TextTable): string =>
-    table(
-      head,
-      rows.map((cells) => cells.map(plain)),
-    );
-  print(paint(TONE_COLOURS[tone], plain(headline)));
-  if (settings.rows.length > 0) print(`\n${lay(settings)}`);
-  if (figures) print(`\n${figures.title}\n${lay(figures)}`);
-  print(plain(`\n${notes.join('\n')}`));
-  if (settings.rows.length > 0) print(plain(`Scenario: ${join(dir, FILES.best)}`));
-  print(plain(`Page: ${join(dir, FILES.page)}`));
 }

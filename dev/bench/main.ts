@@ -5,9 +5,10 @@ import { cpus, loadavg, tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { oneOf, wholeNumber } from '../../cli/arguments.ts';
-import { EXIT, type JsonFlag, note, paint, print, printJson, table, warn } from '../../cli/output.ts';
+import { EXIT, type JsonFlag, note, print, printJson, show, warn } from '../../cli/output.ts';
 import { withTerminal } from '../../cli/terminal.ts';
 import { messageOf } from '../../lib/input/errors.ts';
+import { styled, type TextTable } from '../../report/answer/answer.ts';
 import { type JudgedReading, judge, type Result, type Setup, spell } from './tools/benchmark.ts';
 import { callOf, finish } from './tools/processes.ts';
 
@@ -60,7 +61,9 @@ async function runChosen(): Promise<void> {
       const verdicts = readings.map(judge);
       benchmarks.push({ name, work, readings: verdicts });
       if (verdicts.some(({ met }) => met === false)) process.exitCode ||= EXIT.failed;
-      if (!json) print(`${paint('bold', name)}: ${work}\n${tableOf(verdicts)}\n`);
+      if (json) continue;
+      show({ blocks: [[{ heading: [styled('strong', name), `: ${work}`] }, tableOf(verdicts)]] });
+      print('');
     } catch (error) {
       note(`error: ${name}: ${messageOf(error)}`);
       process.exitCode = EXIT.badInput;
@@ -69,16 +72,16 @@ async function runChosen(): Promise<void> {
   if (json) printJson({ machine, load, benchmarks });
 }
 
-function tableOf(verdicts: JudgedReading[]): string {
-  return table(
-    ['', 'median', 'range', 'rounds', 'target', ''],
-    verdicts.map(({ label, unit, rounds, median, min, max, target, met }) => [
+function tableOf(verdicts: JudgedReading[]): TextTable {
+  return {
+    head: ['', 'median', 'range', 'rounds', 'target', ''],
+    rows: verdicts.map(({ label, unit, rounds, median, min, max, target, met }) => [
       label,
       spell(median, unit),
       rounds > 1 ? `${spell(min, unit)} to ${spell(max, unit)}` : '',
       String(rounds),
       target ? ('min' in target ? `≥ ${spell(target.min, unit)}` : `≤ ${spell(target.max, unit)}`) : '',
-      target ? (met ? paint('green', 'met') : paint('red', 'MISSED')) : '',
+      target ? (met ? styled('fine', 'met') : styled('failing', 'MISSED')) : '',
     ]),
-  );
+  };
 }

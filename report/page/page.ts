@@ -1,6 +1,5 @@
 // The page: one file, with its fonts, figures and downloads inside it.
 
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { type ClaimSource, SOURCES } from '../../engine/results/claim.ts';
 import { CLAIMS_FILE, type Manifest, PAGE_FILES } from '../../engine/results/manifest.ts';
@@ -15,8 +14,9 @@ import { judge } from './answer.ts';
 import { tallySection } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';
 import { anchorOf, type DrawnExperiment } from './drawn.ts';
-import { type Content, Html, html, prose } from './html.ts';
+import { type Content, type Html, html, prose } from './html.ts';
 import { headingOf, lessonSection, type PageExperiment, scenarioSection } from './section.ts';
+import { wholePage } from './shell.ts';
 
 export type { DrawnExperiment };
 
@@ -56,23 +56,23 @@ export async function pageOf(
   const asset = (name: string): Promise<string> => readFile(new URL(name, import.meta.url), 'utf8');
   const [style, script] = await Promise.all([asset('style.css'), asset('script.js')]);
   const dark = `@media screen and (prefers-color-scheme: dark){${darkCss(main.markup)}}`;
-  const scriptHash = createHash('sha256').update(script).digest('base64');
-  const policy = `default-src 'none'; img-src 'self' file: data: blob:; font-src data:; style-src 'unsafe-inline'; script-src 'sha256-${scriptHash}'`;
-  return html`<!doctype html>
-    <html lang="${words.language}" dir="${words.isRtl ? 'rtl' : 'ltr'}"><head><meta charset="utf-8">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    <meta http-equiv="Content-Security-Policy" content="${policy}">
-    <title>${title}</title><link rel="icon" href="data:,">
-    <style>${new Html(style + dark + fontFaceCss())}</style></head>
-    <body data-needs="${witness(drawn, words.language)}" data-missing="${voice.say('page.needs-folder')}">
-    <header><div class="masthead"><h1>${title}</h1>${languageLink(voice, drawn)}</div>
+  const body = html`<header><div class="masthead"><h1>${title}</h1>${languageLink(voice, drawn)}</div>
     ${isLesson && html`<p class="lead">${voice.say('page.lesson-lead')}</p>`}
     ${words.language === 'ar' && html`<p class="note">${voice.say('page.authorship')}</p>`}
     ${unfinished(voice, manifest)}
     <label class="fit"><input type="checkbox"> ${voice.say('page.fit')}</label></header>
-    ${main}${footer(voice, manifest)}<div id="tip" role="status" hidden></div>
-    <script type="module">${new Html(script)}</script></body></html>
-  `.markup;
+    ${main}${footer(voice, manifest)}<div id="tip" role="status" hidden></div>`;
+  return wholePage(
+    {
+      language: words.language,
+      title,
+      style: style + dark + fontFaceCss(),
+      script,
+      allows: { 'img-src': "'self' file: blob:" },
+      bodyAttributes: html` data-needs="${witness(drawn, words.language)}" data-missing="${voice.say('page.needs-folder')}"`,
+    },
+    body,
+  );
 }
 
 /** A user's scenarios, then the built-in experiments of each source, in that source's order. */

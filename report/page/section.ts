@@ -4,6 +4,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { needsSaying, PLAYGROUND_FILE } from '../../engine/results/manifest.ts';
 import { TABLE_NAMES } from '../../engine/results/tables.ts';
+import { toHtml } from '../answer/html.ts';
+import { pageTables } from '../run/page-tables.ts';
 import { wordFinding } from '../wording/finding.ts';
 import { PageVoice } from '../wording/page-voice.ts';
 import type { Wording } from '../wording/wording.ts';
@@ -12,7 +14,6 @@ import { claimList } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';
 import { anchorOf, type DrawnExperiment } from './drawn.ts';
 import { type Content, type Html, html, prose } from './html.ts';
-import { differencesTable, resultsTable } from './results.ts';
 import { command, envelopeTable, parameters } from './settings.ts';
 
 /** The weightiest of a finding's sentences. The details have them all. */
@@ -33,8 +34,7 @@ export async function scenarioSection(words: Wording, dir: string, entry: PageEx
     answerBlock(voice, wordFinding(voice, finding), finding.tone),
     expectationList(voice, entry.checks),
     warningBlocks(voice, experiment.record.warnings),
-    resultsTable(voice, experiment, entry),
-    differencesTable(voice, experiment, entry),
+    toHtml(pageTables(voice, experiment, entry)),
     figures.map(({ block }) => block),
     claimList(voice, entry),
     await sources(voice, dir, entry),
@@ -56,8 +56,7 @@ export async function lessonSection(words: Wording, dir: string, entry: PageExpe
     ),
     claimList(voice, entry),
     others,
-    resultsTable(voice, experiment, entry),
-    differencesTable(voice, experiment, entry),
+    toHtml(pageTables(voice, experiment, entry)),
     await sources(voice, dir, entry),
   ];
   return frame(voice, dir, entry, [

@@ -1,6 +1,5 @@
 // The playground's file: its page, its workers, its fonts and its experiments, with nothing left to fetch.
 
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
@@ -11,6 +10,7 @@ import { InputError } from '../../lib/input/errors.ts';
 import { writeWhole } from '../../runner/folder/files.ts';
 import { builtInAsYaml } from '../../runner/scenario/starter-built-in.ts';
 import { Html, html } from '../page/html.ts';
+import { wholePage } from '../page/shell.ts';
 import { FONT_FILES } from '../render/fonts.ts';
 import { type Language, Wording } from '../wording/wording.ts';
 import type { Contents, Offer } from './messages.ts';
@@ -42,20 +42,11 @@ export async function writePlayground(file: string, sources: Source[], language:
     fonts: Object.fromEntries(fonts),
     workers: { simulation, drawing },
   };
-  // The browser itself then forbids every request and any script but ours. Vega compiles its expressions.
-  const hash = createHash('sha256').update(script).digest('base64');
-  const policy = `default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; worker-src blob:; script-src 'sha256-${hash}' 'unsafe-eval'`;
-  const page = html`<!doctype html>
-    <html lang="${language}"><head><meta charset="utf-8">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    <meta http-equiv="Content-Security-Policy" content="${policy}">
-    <title>${WORDS[language].title}</title><link rel="icon" href="data:,">
-    <style>${new Html(style)}</style></head>
-    <body><noscript>${WORDS[language].needsScript}</noscript>
-    <script id="contents" type="application/json">${new Html(JSON.stringify(contents).replaceAll('<', '\\u003c'))}</script>
-    <script type="module">${new Html(script)}</script></body></html>
-  `;
-  await writeWhole(file, page.markup);
+  // Vega compiles its expressions.
+  const allows = { 'worker-src': 'blob:', 'script-src': "'unsafe-eval'" };
+  const body = html`<noscript>${WORDS[language].needsScript}</noscript>
+    <script id="contents" type="application/json">${new Html(JSON.stringify(contents).replaceAll('<', '\\u003c'))}</script>`;
+  await writeWhole(file, wholePage({ language, title: WORDS[language].title, style, script, allows }, body));
 }
 
 /** Among the built-in experiments alone, the herd has the most to watch. */

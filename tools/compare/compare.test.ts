@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { InputError } from '../../lib/input/errors.ts';
+import { codeSpan, toMarkdown } from '../../report/answer/markdown.ts';
 import { writeManifest } from '../../runner/folder/manifest.ts';
 import { writeTable } from '../../runner/folder/tables.ts';
 import { compareFolders } from './compare.ts';
-import { markdownFor } from './markdown.ts';
-import { wordsFor } from './words.ts';
+import { compareAnswer } from './words.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'tidegauge-compare-'));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -72,7 +72,15 @@ async function compare(base, next, options) {
 }
 const always = (metrics) => ({ metrics: () => metrics });
 const of = ({ comparisons }, name) => comparisons.find(({ metric }) => metric === name);
-const words = (result) => wordsFor(result, String, false);
+const markdownFor = (result, showAll) => toMarkdown(compareAnswer(result, codeSpan, showAll));
+function words(result) {
+  const { blocks, verdict, warnings } = compareAnswer(result, String, false);
+  // Each experiment has two blocks: its heading and list, and then its table.
+  const sections = blocks.flatMap(([{ heading }, list], index) =>
+    heading ? { title: heading.text, lines: list.items, rows: blocks[index + 1][0].rows } : [],
+  );
+  return { sections, warnings, verdict: verdict.text, tone: verdict.style };
+}
 
 describe('the guard fails only on a change for the worse, detected and above the threshold', () => {
   test.each([

@@ -8,65 +8,55 @@ import { formatShare, formatValue } from '../../engine/results/format.ts';
 import { METRICS } from '../../engine/results/metrics.ts';
 import { counted } from '../../engine/results/phrase.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
+import { type Block, type CommandAnswer, styled } from '../../report/answer/answer.ts';
 import type { Comparison, Sides } from './judge.ts';
 import { SIDES, type Unmatched } from './lineup.ts';
 import { describeShares, nameSubject, type Quote } from './phrases.ts';
 import type { GuardResult } from './result.ts';
-import { type Verdict, verdictFor } from './verdict.ts';
+import { verdictFor } from './verdict.ts';
 
 /** Of each list, so that the whole fits in a comment on a pull request. */
 const MOST_SHOWN = 40;
 const VOICE = new Voice(JUDGE_PHRASES, {});
 
-interface Section {
-  title: string;
-  lines: string[];
-  /** Under `TABLE_HEAD`. */
-  rows: string[][];
-}
-
-export const TABLE_HEAD = ['arm', 'metric', 'base', 'new', 'change [95% interval]', 'errors', 'verdict'];
-
-export interface GuardWords extends Verdict {
-  sections: Section[];
-  warnings: string[];
-}
+const TABLE_HEAD = ['arm', 'metric', 'base', 'new', 'change [95% interval]', 'errors', 'verdict'];
 
 /** `showAll` lists the comparisons in which no difference was detected, too. */
-export function wordsFor(result: GuardResult, quote: Quote, showAll: boolean): GuardWords {
+export function compareAnswer(result: GuardResult, quote: Quote, showAll: boolean): CommandAnswer {
   const experiments = [...new Set(result.comparisons.map(({ experiment }) => experiment))];
+  const { verdict, tone } = verdictFor(result, quote);
   return {
-    sections: experiments.map((name) => sectionFor(name, result, quote, showAll)),
+    blocks: experiments.flatMap((name) => sectionFor(name, result, quote, showAll)),
     warnings: [
       ...result.unfinished.map(quote),
       ...describeUnmatched(result.unmatched, result, quote),
       ...describeUnjudged(result, quote),
     ],
-    ...verdictFor(result, quote),
+    verdict: styled(tone, verdict),
   };
 }
 
-function sectionFor(name: string, result: GuardResult, quote: Quote, showAll: boolean): Section {
+function sectionFor(name: string, result: GuardResult, quote: Quote, showAll: boolean): Block[] {
   const all = result.comparisons.filter(({ experiment }) => experiment === name);
   const changes = result.changes.filter(({ experiment }) => experiment === name);
   const shown = all
     .filter(({ verdict }) => showAll || ['better', 'worse', 'vanished', 'undecided'].includes(verdict))
     .sort((a, b) => Number(b.regression) - Number(a.regression));
-  return {
-    title: `${quote(name)}: means of ${describeRuns(all)}`,
-    lines: [
-      ...changes.slice(0, MOST_SHOWN).map((change) => `Changed ${quote(describeChange(change))}`),
-      changes.length > MOST_SHOWN && `${changes.length - MOST_SHOWN} more keys changed; --json has them all.`,
-      changes.length === 0 && 'The settings of what both ran are the same.',
-      describeNoFinding(all),
-      ...all
-        .filter(({ verdict }) => verdict === 'undecided')
-        .slice(0, MOST_SHOWN)
-        .map((each) => describeUndecided(each, quote)),
-      shown.length > MOST_SHOWN && `The first ${MOST_SHOWN} rows of ${shown.length}; --json has them all.`,
-    ].filter((line) => line !== false),
-    rows: shown.slice(0, MOST_SHOWN).map((comparison) => rowFor(comparison, quote)),
-  };
+  const items = [
+    ...changes.slice(0, MOST_SHOWN).map((change) => `Changed ${quote(describeChange(change))}`),
+    changes.length > MOST_SHOWN && `${changes.length - MOST_SHOWN} more keys changed; --json has them all.`,
+    changes.length === 0 && 'The settings of what both ran are the same.',
+    describeNoFinding(all),
+    ...all
+      .filter(({ verdict }) => verdict === 'undecided')
+      .slice(0, MOST_SHOWN)
+      .map((each) => describeUndecided(each, quote)),
+    shown.length > MOST_SHOWN && `The first ${MOST_SHOWN} rows of ${shown.length}; --json has them all.`,
+  ].filter((line) => line !== false);
+  return [
+    [{ heading: styled('strong', `${quote(name)}: means of ${describeRuns(all)}`) }, { items }],
+    [{ head: TABLE_HEAD, rows: shown.slice(0, MOST_SHOWN).map((comparison) => rowFor(comparison, quote)) }],
+  ];
 }
 
 /** Each clock has its own count, as real runs are usually far fewer. */

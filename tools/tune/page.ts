@@ -1,6 +1,8 @@
 // The search's page: its answer, and the objective against each constraint.
 
-import { Html, html, prose, table } from '../../report/page/html.ts';
+import { htmlTable, toHtml } from '../../report/answer/html.ts';
+import { Html, html, prose } from '../../report/page/html.ts';
+import { wholePage } from '../../report/page/shell.ts';
 import { fontFaceCss } from '../../report/render/fonts.ts';
 import { drawSvg } from '../../report/render/svg.ts';
 import { textWidth } from '../../report/render/typeset.ts';
@@ -19,7 +21,6 @@ const STYLE = `
   svg { max-width: 100%; height: auto; } figure { margin: 1.5em 0; }
   .scrolls { overflow-x: auto; } table { border-collapse: collapse; }
   th, td { padding: .3em 1.2em .3em 0; text-align: left; border-bottom: 1px solid #d5d9df; } tbody th { font-weight: normal; }`;
-const POLICY = "default-src 'none'; font-src data:; style-src 'unsafe-inline'";
 
 export async function pageOf(problem: Problem, tuning: Tuning): Promise<string> {
   const { result } = tuning;
@@ -32,20 +33,15 @@ export async function pageOf(problem: Problem, tuning: Tuning): Promise<string> 
   ).entries()) {
     pictures.push(new Html((await drawSvg(spec, { id: `trade-off-${index}`, title, description })).inline));
   }
-  return html`<!doctype html>
-    <html lang="en"><head><meta charset="utf-8">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    <meta http-equiv="Content-Security-Policy" content="${POLICY}">
-    <title>Tuning ${result.name}</title><style>${new Html(fontFaceCss() + STYLE)}</style></head><body>
-    <p>Tidegauge tuned the arm "${result.arm}" of ${result.name}.</p>
+  const body = html`<p>Tidegauge tuned the arm "${result.arm}" of ${result.name}.</p>
     <h1 class="${tone}">${prose(headline)}</h1>
-    ${table('Settings', settings.head, settings.rows)}
-    ${figures && html`<h2>${figures.title}</h2>${table(figures.title, figures.head, figures.rows)}`}
-    <ul>${notes.map((note) => html`<li>${note}</li>`)}</ul>
+    ${htmlTable('Settings', settings)}
+    ${figures && html`<h2>${figures.title}</h2>${htmlTable(figures.title, figures)}`}
+    ${toHtml([{ items: notes }])}
     ${pictures.length > 0 && html`<h2>The trade-offs</h2>`}
     ${pictures.map((picture) => html`<figure>${picture}</figure>`)}
     <h2>What was varied</h2>
-    <ul>${describeVary(result).map((line) => html`<li>${line}</li>`)}</ul>
-    <p>Beside this page: ${tuning.best && html`<a href="best.yaml">best.yaml</a> and `}<a href="candidates.csv">candidates.csv</a>.</p>
-    </body></html>`.markup;
+    ${toHtml([{ items: describeVary(result) }])}
+    <p>Beside this page: ${tuning.best && html`<a href="best.yaml">best.yaml</a> and `}<a href="candidates.csv">candidates.csv</a>.</p>`;
+  return wholePage({ language: 'en', title: `Tuning ${result.name}`, style: fontFaceCss() + STYLE }, body);
 }

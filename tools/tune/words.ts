@@ -5,6 +5,7 @@ import type { Finding } from '../../engine/results/finding.ts';
 import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
 import type { Unit } from '../../engine/results/metrics.ts';
 import { describePoint } from '../../engine/results/point.ts';
+import type { TextTable } from '../../report/answer/answer.ts';
 import { listCaveats } from './caveats.ts';
 import type { Leeway } from './leeway.ts';
 import type { ConstraintResult, Estimate, FreshResult, StatedConstraint, TuneResult } from './result.ts';
@@ -22,11 +23,6 @@ const STANDINGS: Record<TuneResult['status'], string> = {
   missed: 'nearest',
   unconfirmed: 'best so far',
 };
-
-export interface TextTable {
-  head: string[];
-  rows: string[][];
-}
 
 interface TuneWords {
   headline: string;

@@ -2,12 +2,13 @@
 
 import type { Evaluation } from '../../../engine/evaluate.ts';
 import { needsSaying } from '../../../engine/results/manifest.ts';
+import { toHtml } from '../../answer/html.ts';
 import type { Experiment } from '../../figures/data/experiment.ts';
 import { type FigureSpec, figureSpecs, type Wording } from '../../figures/figures.ts';
 import { answerBlock, expectationList, judge, warningBlocks } from '../../page/answer.ts';
 import { claimList } from '../../page/claims.ts';
 import { html } from '../../page/html.ts';
-import { differencesTable, resultsTable } from '../../page/results.ts';
+import { pageTables } from '../../run/page-tables.ts';
 import { wordFinding } from '../../wording/finding.ts';
 import { PageVoice } from '../../wording/page-voice.ts';
 import type { Results } from '../messages.ts';
@@ -32,8 +33,7 @@ export async function resultsOf(
   const blocks = figures.map(({ name }) => ({ name, block: html`` }));
   return {
     answer: html`${answer}`.markup,
-    tables: html`${resultsTable(voice, experiment, judged)}${differencesTable(voice, experiment, judged)}`
-      .markup,
+    tables: html`${toHtml(pageTables(voice, experiment, judged))}`.markup,
     claims: html`${isWhole && claimList(voice, { experiment, figures: blocks })}`.markup,
     figures,
   };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { withTerminal } from '../terminal.ts';
 import { TerminalProgress } from './progress.ts';
+import { withTerminal } from './terminal.ts';
 
 test('real runs with no estimate, as with a command, do not sound like a failure', async () => {
   const said = [];

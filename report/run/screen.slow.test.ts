@@ -5,7 +5,7 @@ import { formatShare } from '../../engine/results/format.ts';
 import { groupRows } from '../../engine/results/groups.ts';
 import { inMemory, planWith } from '../../engine/scenario/testing/scenarios.ts';
 import { Streams } from '../../lib/time/random.ts';
-import { plainVoice, wordFinding } from '../../report/wording/finding.ts';
+import { plainVoice, wordFinding } from '../wording/finding.ts';
 import { briefly } from './screen.ts';
 
 const ARMS = [

@@ -8,16 +8,15 @@ import { formatShare } from '../../engine/results/format.ts';
 import { needsSaying } from '../../engine/results/manifest.ts';
 import { isNote, type Warning } from '../../engine/results/manifest-warnings.ts';
 import { METRICS } from '../../engine/results/metrics.ts';
-import { wrap } from '../../report/text/wrap.ts';
-import { type FindingVoice, plainVoice, timesAsLong, wordFinding } from '../../report/wording/finding.ts';
-import { paint, plain } from '../output.ts';
+import { type Block, styled, type Text } from '../answer/answer.ts';
+import { wrap } from '../text/wrap.ts';
+import { type FindingVoice, plainVoice, timesAsLong, wordFinding } from '../wording/finding.ts';
 
 const COLUMNS = 80;
 const LONGEST_NAME = 24;
 const MOST_CHECKS = 3;
 
-/** Blocks of lines. */
-export function oneScreen(results: ExperimentResult[]): string[] {
+export function oneScreen(results: ExperimentResult[]): Block[] {
   const width = Math.min(LONGEST_NAME, Math.max(...results.map(({ record }) => record.name.length)));
   const lines = results.map((result) => {
     const { name, scenario } = result.record;
@@ -25,9 +24,10 @@ export function oneScreen(results: ExperimentResult[]): string[] {
     return hanging(`${name.padEnd(width)}  `, text);
   });
   const actions = [...results.flatMap(failedChecks), ...warningLines(results)];
-  return [[...lines, paint('dim', 'Add --verbose, or run one alone, for its finding and tables.')], actions]
-    .filter(({ length }) => length > 0)
-    .map((block) => block.join('\n'));
+  return [
+    [...lines, styled('quiet', 'Add --verbose, or run one alone, for its finding and tables.')],
+    actions,
+  ];
 }
 
 /** The weightiest statement, cut down. */
@@ -68,14 +68,17 @@ export function briefly(voice: FindingVoice, finding: Finding): string {
   }
 }
 
-function failedChecks({ record, expectations }: ExperimentResult): string[] {
+function failedChecks({ record, expectations }: ExperimentResult): Text[] {
   const notable = expectations
     .filter((check) => !check.passed || isMetWithCaveat(check))
     .sort((a, b) => Number(a.passed) - Number(b.passed));
   const lines = notable
     .slice(0, MOST_CHECKS)
     .map(({ passed, text }) =>
-      paint(passed ? 'yellow' : 'red', hanging(passed ? 'met     ' : 'FAILED  ', `${record.name}: ${text}`)),
+      styled(
+        passed ? 'caution' : 'failing',
+        hanging(passed ? 'met     ' : 'FAILED  ', `${record.name}: ${text}`),
+      ),
     );
   return notable.length > MOST_CHECKS
     ? [...lines, `        and ${notable.length - MOST_CHECKS} more`]
@@ -83,7 +86,7 @@ function failedChecks({ record, expectations }: ExperimentResult): string[] {
 }
 
 /** Each once, with the experiments that have it. */
-function warningLines(results: ExperimentResult[]): string[] {
+function warningLines(results: ExperimentResult[]): Text[] {
   const said = new Map<string, { warning: Warning; names: string[] }>();
   for (const { record } of results) {
     // An experiment's own line tells of a cut.
@@ -95,11 +98,11 @@ function warningLines(results: ExperimentResult[]): string[] {
   }
   return [...said.values()].map(({ warning, names }) => {
     const text = names.length === results.length ? warning.text : `${names.join(', ')}: ${warning.text}`;
-    return isNote(warning) ? hanging('note: ', text) : paint('yellow', hanging('warning: ', text));
+    return isNote(warning) ? hanging('note: ', text) : styled('caution', hanging('warning: ', text));
   });
 }
 
 function hanging(head: string, text: string): string {
-  const lines = wrap(plain(text), COLUMNS - Math.min(head.length, LONGEST_NAME + 2), (line) => line.length);
-  return plain(head) + lines.join(`\n${' '.repeat(head.length)}`);
+  const lines = wrap(text, COLUMNS - Math.min(head.length, LONGEST_NAME + 2), (line) => line.length);
+  return head + lines.join(`\n${' '.repeat(head.length)}`);
 }

@@ -1,18 +1,25 @@
-import { SingleBar } from 'cli-progress';
-import { formatValue } from '../../engine/results/format.ts';
-import { isNote, type Warning } from '../../engine/results/manifest-warnings.ts';
-import { counted } from '../../engine/results/phrase.ts';
-import type { ClockName } from '../../engine/results/tables.ts';
-import type { Progress } from '../../runner/suite/suite.ts';
-import { note, warn } from '../output.ts';
-import { BAR_STYLE } from '../progress-bar.ts';
+import { type Options, SingleBar } from 'cli-progress';
+import { formatNumber, formatValue } from '../engine/results/format.ts';
+import { isNote, type Warning } from '../engine/results/manifest-warnings.ts';
+import { counted } from '../engine/results/phrase.ts';
+import type { ClockName } from '../engine/results/tables.ts';
+import type { Progress } from '../runner/suite/suite.ts';
+import { note, warn } from './output.ts';
+
+const LOG_LINES = 5;
+/** It shows on a terminal only. */
+const BAR_STYLE: Options = {
+  format: '  {bar} {value}/{total} runs',
+  barCompleteChar: '█',
+  barIncompleteChar: '░',
+  clearOnComplete: true,
+  linewrap: true,
+  gracefulExit: false,
+};
 
 /** A bar on a terminal, and a line for each experiment in a log. */
 export class TerminalProgress implements Progress {
-  private readonly bar = new SingleBar({
-    format: '  {bar} {value}/{total} runs',
-    ...BAR_STYLE,
-  });
+  private readonly bar = new SingleBar(BAR_STYLE);
   private done = 0;
   private total = 0;
 
@@ -52,4 +59,22 @@ export class TerminalProgress implements Progress {
     write();
     if (this.done < this.total) this.bar.start(this.total, this.done);
   }
+}
+
+/** A bar on a terminal, and a few lines in a log. */
+export function searchProgress(budget: number): { ran(): void; stop(): void } {
+  const bar = new SingleBar(BAR_STYLE);
+  let done = 0;
+  return {
+    ran() {
+      if (done++ === 0) {
+        note(`Searching, in at most ${formatNumber(budget)} runs.`);
+        bar.start(budget, 0);
+      }
+      bar.update(done);
+      if (!process.stderr.isTTY && done % Math.ceil(budget / LOG_LINES) === 0)
+        note(`  ${done}/${budget} runs`);
+    },
+    stop: () => bar.stop(),
+  };
 }

@@ -1,0 +1,42 @@
+import { type Content, type Html, html, prose, table } from '../page/html.ts';
+import { type Block, piecesOf, renderBlock, type Style, type Text, type TextTable } from './answer.ts';
+
+/** The page's style sheet colours these two, and leaves the other styles plain. */
+const CLASSES: Partial<Record<Style, string>> = { fine: 'better', failing: 'worse' };
+
+/** A table is named for a screen reader by the heading before it. */
+export function toHtml(block: Block): Html[] {
+  let label = '';
+  return renderBlock(block, {
+    line: (text) => html`<p>${inline(text)}</p>`,
+    heading(text) {
+      label = piecesOf(text)
+        .map(({ text }) => text)
+        .join('');
+      return html`<h4>${inline(text)}</h4>`;
+    },
+    note: (text) => html`<p class="note">${inline(text)}</p>`,
+    items: (items) => html`<ul>${items.map((item) => html`<li>${inline(item)}</li>`)}</ul>`,
+    table: (each) => htmlTable(label, each),
+  });
+}
+
+export function htmlTable(label: string, { head, rows }: TextTable): Html {
+  return table(
+    label,
+    head,
+    rows.map((cells) => cells.map(inline)),
+  );
+}
+
+function inline(text: Text): Content {
+  return piecesOf(text).map(({ text, style, isAside, swatch }) => {
+    const name = style && CLASSES[style];
+    const attribute = name && html` class="${name}"`;
+    if (isAside) return html` <small${attribute}>${prose(text)}</small>`;
+    return [
+      swatch && html`<i class="swatch" style="background:${swatch}"></i>`,
+      attribute ? html`<span${attribute}>${prose(text)}</span>` : prose(text),
+    ];
+  });
+}
