@@ -10,7 +10,7 @@ const FIRST_STEP = 0.001;
 
 export interface Axis {
   path: string;
-  /** Ascending, if they are amounts. */
+  /** The values ascend if they are all amounts of one unit, and the axis is then ordered. */
   values: SweptValue[];
   isOrdered: boolean;
   isRange: boolean;
@@ -37,21 +37,21 @@ export function spellAmount({ value, unit }: Amount): SweptValue {
 
 export interface Key {
   path: string;
-  /** The file's own value, which a range that holds it includes exactly. */
+  /** A range that holds the file's own value includes it exactly, so that the search can keep it. */
   own: unknown;
   isWhole: boolean;
 }
 
-/** `where` starts an error's message. */
+/** `where` names the place in the scenario, for an error's message. */
 export function buildAxis({ path, own, isWhole }: Key, written: ChoicesOrRange, where: string): Axis {
-  if (Array.isArray(written)) return choices(path, [...new Set(written)]);
+  if (Array.isArray(written)) return choicesAxis(path, [...new Set(written)]);
   const [min, max] = [parseAmount(written.min), parseAmount(written.max)];
   if (!min || !max || min.unit !== max.unit || min.value < 0) {
     throw new InputError(
       `${where}: min and max must be two numbers from 0 up, two durations or two percentages. List any other values, as in [a, b].`,
     );
   }
-  const steps = [...ladder(min.value, max.value), parseAmount(own)?.value ?? min.value]
+  const steps = [...geometricSteps(min.value, max.value), parseAmount(own)?.value ?? min.value]
     .sort((a, b) => a - b)
     .map((value) => (isWhole ? Math.round(value) : value));
   const inside = [...new Set(steps)].filter((value) => value >= min.value && value <= max.value);
@@ -63,20 +63,16 @@ export function buildAxis({ path, own, isWhole }: Key, written: ChoicesOrRange, 
   return { path, values, isOrdered: true, isRange: true };
 }
 
-function choices(path: string, values: SweptValue[]): Axis {
+function choicesAxis(path: string, values: SweptValue[]): Axis {
   const units = new Set(values.map((value) => parseAmount(value)?.unit));
   const isOrdered = units.size === 1 && !units.has(undefined);
-  const sizeOf = (value: SweptValue): number => parseAmount(value)?.value ?? 0;
-  return {
-    path,
-    values: isOrdered ? values.sort((a, b) => sizeOf(a) - sizeOf(b)) : values,
-    isOrdered,
-    isRange: false,
-  };
+  const size = (value: SweptValue): number => parseAmount(value)?.value ?? 0;
+  if (isOrdered) values.sort((a, b) => size(a) - size(b));
+  return { path, values, isOrdered, isRange: false };
 }
 
-/** Round values at most 1% apart, since a timeout of 1 s differs from 2 s as much as 10 s does from 20 s. */
-function ladder(min: number, max: number): number[] {
+/** The values are round and at most 1% apart, since 1 s differs from 2 s as much as 10 s does from 20 s. */
+function geometricSteps(min: number, max: number): number[] {
   const values = [min, max];
   for (let value = min || max * FIRST_STEP; value < max; ) {
     const hundredth = 10 ** (Math.floor(Math.log10(value)) - 2);
@@ -87,7 +83,7 @@ function ladder(min: number, max: number): number[] {
   return values;
 }
 
-/** The place of a value on an axis, or of the nearest amount. */
+/** Finds a value on an axis. An amount that is not on it gets the index of the nearest one. */
 export function indexNear({ values, isOrdered }: Axis, value: unknown): number | undefined {
   const wanted = parseAmount(value);
   if (!isOrdered || !wanted || wanted.unit !== parseAmount(values[0])?.unit) {

@@ -5,7 +5,7 @@ import { listCaveats } from './caveats.ts';
 import type { Problem } from './problem.ts';
 import type { TuneResult } from './result.ts';
 
-/** Keys whose value names a file, as seen from the scenario. An arm's `client` may name an SDK instead. */
+/** These keys name a file, relative to the scenario. An arm's `client` may name an SDK instead. */
 const FILE_KEY = /\.trace\.file$|^arms\..+\.client$/;
 
 const HEADINGS: Record<TuneResult['status'], string> = {
@@ -15,21 +15,21 @@ const HEADINGS: Record<TuneResult['status'], string> = {
   unconfirmed: 'UNCONFIRMED: the best settings so far, which no fresh seed has tried.',
 };
 
-/** The text of best.yaml, for a folder `dir`. */
+/** Writes the text of best.yaml. Its paths are relative to `dir`, where it is saved, and it holds no API key. */
 export function bestScenario(problem: Problem, result: TuneResult, dir: string): string {
   const { directory } = problem.own.source;
-  function moved(value: unknown, path: string): unknown {
-    if (Array.isArray(value)) return value.map((each) => moved(each, path));
+  function portable(value: unknown, path: string): unknown {
+    if (Array.isArray(value)) return value.map((each) => portable(each, path));
     if (isBranch(value)) {
       const entries = Object.entries(value).filter(([key]) => key !== 'apiKey');
       const inside = (key: string): string => (path === '' || path === 'sweep' ? key : `${path}.${key}`);
-      return Object.fromEntries(entries.map(([key, each]) => [key, moved(each, inside(key))]));
+      return Object.fromEntries(entries.map(([key, each]) => [key, portable(each, inside(key))]));
     }
     if (typeof value !== 'string' || !FILE_KEY.test(path) || isAbsolute(value)) return value;
     if (path.endsWith('.client') && !/[./\\]/.test(value)) return value;
     return `./${relative(dir, resolve(directory, value)).replaceAll(sep, '/')}`.replace(/^\.\/\.\.\//, '../');
   }
-  const document = new Document(moved(problem.rawWith(result.best), ''), { aliasDuplicateObjects: false });
+  const document = new Document(portable(problem.rawWith(result.best), ''), { aliasDuplicateObjects: false });
   const comments = [HEADINGS[result.status], ...listCaveats(result)];
   document.commentBefore = comments.map((line) => ` ${line.replace(/\p{Cc}/gu, ' ')}`).join('\n');
   return document.toString();

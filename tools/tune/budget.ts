@@ -8,10 +8,10 @@ import { InputError } from '../../lib/input/errors.ts';
 import type { Problem } from './problem.ts';
 import type { Sample } from './sample.ts';
 
-/** Under a minute on two cores. It counts jobs, not seconds, so that every machine gives one answer. */
+/** Two cores run this many jobs in under a minute. A budget in seconds would give each machine its own answer. */
 const USUAL_JOBS = 6_000_000;
 const USUAL_TRIALS = { least: 150, most: 4000 };
-/** With fewer, nothing would be left to confirm a winner with. */
+/** With fewer trials, none would be left to confirm a winner with. */
 export const FEWEST_TRIALS = 20;
 
 export function usualBudget({ cells }: Plan): number {
@@ -21,7 +21,7 @@ export function usualBudget({ cells }: Plan): number {
 }
 
 export class Budget {
-  /** In trials. */
+  /** The budget is counted in trials, each of which is one run at every sweep point. */
   readonly total: number;
   spent = 0;
 
@@ -37,7 +37,10 @@ export class Budget {
     return this.total - this.spent;
   }
 
-  /** Gives the samples that have reached `trials`, without letting more than `limit` be spent in all. */
+  /**
+   * Runs each sample up to `trials` while the total spent stays within `limit`, and returns those that got
+   * there.
+   */
   async extend<Each extends Sample>(samples: Each[], trials: number, limit = this.total): Promise<Each[]> {
     for (const sample of samples) await this.prepare(sample);
     const granted = samples.filter((sample) => {
@@ -59,7 +62,7 @@ export class Budget {
       const experiment = `${JSON.stringify(settings)} ${seed}`;
       sample.cells = cells.map((cell) => ({ ...cell, seed, experiment }));
     } catch (error) {
-      sample.setAside = reasonOf(error);
+      sample.setAside = inputErrorMessage(error);
     }
   }
 
@@ -68,16 +71,18 @@ export class Budget {
     for (let run = sample.trials.length + 1; run <= trials; run++) {
       pending.push(this.execute(sample.cells.map((cell) => ({ cell, clock: 'virtual', run }))));
     }
-    // The earliest failure is the reason, whichever thread fails first.
+    // The failure of the lowest run is reported, so that the reason does not depend on which thread fails
+    // first.
     for (const outcome of await Promise.allSettled(pending)) {
       if (outcome.status === 'fulfilled') sample.trials.push(outcome.value);
-      else sample.setAside ??= reasonOf(outcome.reason).replace(`${sample.cells[0]?.experiment}, `, '');
+      else
+        sample.setAside ??= inputErrorMessage(outcome.reason).replace(`${sample.cells[0]?.experiment}, `, '');
     }
   }
 }
 
-/** Anything but bad input, such as Ctrl-C or a full disk, ends the search. */
-function reasonOf(error: unknown): string {
+/** Bad input only sets one candidate aside. Any other error, such as Ctrl-C or a full disk, ends the search. */
+function inputErrorMessage(error: unknown): string {
   if (error instanceof InputError) return error.message;
   throw error;
 }

@@ -16,7 +16,7 @@ export function classifyCandidate(candidate: Candidate, best: Candidate | undefi
   if (candidate.setAside) return 'set-aside';
   if (candidate === best) return 'best';
   if (totalViolation(candidate.excesses()) > 0) return 'out-of-bounds';
-  return totalViolation(candidate.forecastExcesses(SAFE_CHANCE)) > 0 ? 'too-near-a-bound' : 'within-bounds';
+  return candidate.violation(SAFE_CHANCE) > 0 ? 'too-near-a-bound' : 'within-bounds';
 }
 
 export function candidatesTable(

@@ -1,4 +1,4 @@
-// What keeps a feasible answer from being good news. These follow the headline, in the same line.
+// An answer can meet every constraint and still be bad news. These sentences follow the headline and say why.
 
 import { ONE_POINT } from '../../engine/judge/finding-work.ts';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
@@ -8,7 +8,7 @@ import type { TuneResult } from './result.ts';
 export function listCaveats({ status, objective, figures, fewerJobs = 0, warmupMs }: TuneResult): string[] {
   if (!figures || status === 'missed') return [];
   const { errorRate, degraded, worstClass, cut, runs } = figures;
-  const ofWork = [
+  const aboutJobs = [
     errorRate > ONE_POINT && `${formatShare(errorRate)} of the jobs end in error`,
     worstClass &&
       worstClass.errorRate > errorRate + ONE_POINT &&
@@ -20,7 +20,7 @@ export function listCaveats({ status, objective, figures, fewerJobs = 0, warmupM
     cut && 'the horizon cuts runs short',
   ].filter(Boolean);
   return [
-    ofWork.length > 0 && `But ${new Intl.ListFormat('en').format(ofWork as string[])}.`,
+    aboutJobs.length > 0 && `But ${new Intl.ListFormat('en').format(aboutJobs as string[])}.`,
     warmupMs && `Jobs of the first ${formatValue(warmupMs, 'ms')} are left out, even those that failed.`,
     status === 'narrow' && 'It keeps a bound so narrowly that another seed may well break it.',
     runs < MIN_RUNS && `Only ${runs} fresh runs tried it, too few to rely on: raise the budget.`,

@@ -1,4 +1,5 @@
-// What a candidate must keep to: the scenario's expectations, and two that stop it from winning by a trick.
+// A candidate must keep the scenario's expectations, and two implied constraints that stop it winning by a
+// trick.
 
 import { exceededLimits } from '../../engine/judge/load.ts';
 import { METRICS, type Metric, type Metrics, type Unit } from '../../engine/results/metrics.ts';
@@ -7,10 +8,11 @@ import type { RunResult } from '../../engine/run/run.ts';
 import { boundValue, type Expectation, type Statistic } from '../../engine/scenario/expectation.ts';
 import type { Cell, Plan } from '../../engine/scenario/plan.ts';
 
-/** The share of jobs by which a bound on some errors may be evaded through others, as the guard allows. */
+/** Errors that a stated bound does not see may reach this share of the jobs, which is what `compare` allows. */
 const TOLERATED_ERRORS = 0.01;
+const IMPLIED = { unit: 'share', over: 'mean', side: 'max', implied: true } as const;
 
-/** One side of one bound, at one sweep point. */
+/** A constraint is one side, min or max, of one expectation at one sweep point. */
 export interface Constraint {
   metric: Metric | 'excess_errors' | 'sustained_load';
   unit: Unit;
@@ -19,75 +21,64 @@ export interface Constraint {
   bound: number;
   class?: string;
   point: Point;
-  /** Which of a candidate's cells it is about. */
+  /** This indexes a candidate's cells, of which there is one for each sweep point. */
   cell: number;
-  /** True if the scenario does not state it. */
+  /** An implied constraint is one that the search adds, and that the scenario does not state. */
   implied: boolean;
-  /** Undefined if the run says nothing of it. */
+  /** Reads the bounded value from a run. It is undefined if the run has nothing to judge. */
   read(result: RunResult, cell: Cell): number | undefined;
 }
 
-/** The share of a run's jobs that may fail within a bound on each of these metrics. */
-const ERRORS_ALLOWED: Partial<
-  Record<`${Metric} ${Constraint['side']}`, (bound: number, jobs: number) => number>
-> = {
+type ErrorsAllowed = (bound: number, jobs: number) => number;
+
+/** Each of these bounds limits errors. Its function gives the share of a run's jobs that may fail within it. */
+const ERRORS_ALLOWED: Partial<Record<`${Constraint['metric']} ${Constraint['side']}`, ErrorsAllowed>> = {
   'error_rate max': (bound) => bound,
   'goodput min': (bound) => 1 - bound,
   'failed max': (bound, jobs) => bound / jobs,
   'completed min': (bound, jobs) => Math.max(0, 1 - bound / jobs),
 };
 
-/** `plan` has the tuned arm alone, so a cell for each sweep point. */
+/** The plan must hold the tuned arm alone, so that it has one cell for each sweep point. */
 export function buildConstraints({ cells, scenario }: Plan): Constraint[] {
   return cells.flatMap((cell, index) => {
     const place = { point: cell.point, cell: index };
     const stated = scenario.expect
       .filter(({ at = {} }) => isAt(cell.point, at))
-      .flatMap((expectation) => sidesOf(expectation, place));
-    return [...stated, ...noGivingUp(stated), noInitialFill(stated, place)];
+      .flatMap((expectation) => statedConstraints(expectation, place));
+    return [...stated, ...hiddenErrorConstraints(stated), sustainedLoadConstraint(stated, place)];
   });
 }
 
 type Place = Pick<Constraint, 'point' | 'cell'>;
 
-function sidesOf(expectation: Expectation, place: Place): Constraint[] {
+function statedConstraints(expectation: Expectation, place: Place): Constraint[] {
   const { metric, over = 'median', class: name } = expectation;
   const { unit } = METRICS[metric];
   return (['min', 'max'] as const).flatMap((side) => {
     const written = expectation[side];
     if (written === undefined) return [];
-    // Nothing passes for want of a figure, unless no job arrived.
+    // A run that lacks the metric breaks the bound, or failing every job would pass. A run with no jobs is
+    // left out.
     const lacking = side === 'max' ? Number.POSITIVE_INFINITY : Number.NEGATIVE_INFINITY;
     const read = (result: RunResult): number | undefined => {
-      const metrics = metricsOf(result, name);
+      const metrics = classMetrics(result, name);
       return metrics[metric] ?? (metrics.jobs ? lacking : undefined);
     };
-    return {
-      metric,
-      unit,
-      over,
-      side,
-      bound: boundValue(written, unit),
-      class: name,
-      ...place,
-      implied: false,
-      read,
-    };
+    const bound = boundValue(written, unit);
+    return { metric, unit, over, side, bound, class: name, ...place, implied: false, read };
   });
 }
 
-function metricsOf({ metrics, classes }: RunResult, name: string | undefined): Metrics {
+function classMetrics({ metrics, classes }: RunResult, name: string | undefined): Metrics {
   return name === undefined ? metrics : (classes?.[name] ?? {});
 }
 
-function errorsAllowedBy({
-  metric,
-  side,
-}: Constraint): ((bound: number, jobs: number) => number) | undefined {
-  return ERRORS_ALLOWED[`${metric as Metric} ${side}`];
+function errorsAllowedBy({ metric, side }: Constraint): ErrorsAllowed | undefined {
+  return ERRORS_ALLOWED[`${metric} ${side}`];
 }
 
-/** Whether all the work of every cell has a bound on its errors. */
+/** Says whether every class of work, at every sweep point, is under some bound on errors. */
 export function boundsErrors({ cells }: Plan, constraints: Constraint[]): boolean {
   return cells.every(({ classes }, index) => {
     const bounds = constraints.filter((each) => each.cell === index && errorsAllowedBy(each));
@@ -95,8 +86,11 @@ export function boundsErrors({ cells }: Plan, constraints: Constraint[]): boolea
   });
 }
 
-/** A median hides the runs that collapse, and `failed` the jobs that are left pending or lost. */
-function noGivingUp(stated: Constraint[]): Constraint[] {
+/**
+ * A bound on a median does not see the runs that collapse, and one on `failed` does not see pending or lost
+ * jobs. So each such bound gets a second one, on the mean share of errors beyond what it allows.
+ */
+function hiddenErrorConstraints(stated: Constraint[]): Constraint[] {
   const isTight = ({ metric, over }: Constraint): boolean =>
     over !== 'median' && (metric === 'error_rate' || metric === 'goodput');
   const bounds = stated.filter(errorsAllowedBy);
@@ -104,14 +98,11 @@ function noGivingUp(stated: Constraint[]): Constraint[] {
     .filter((loose) => !bounds.some((other) => other.class === loose.class && isTight(other)))
     .map((loose) => ({
       ...loose,
+      ...IMPLIED,
       metric: 'excess_errors',
-      unit: 'share',
-      over: 'mean',
-      side: 'max',
       bound: TOLERATED_ERRORS,
-      implied: true,
       read(result) {
-        const { error_rate: errors, jobs = 0 } = metricsOf(result, loose.class);
+        const { error_rate: errors, jobs = 0 } = classMetrics(result, loose.class);
         const allowed = errorsAllowedBy(loose)?.(loose.bound, jobs) as number;
         return errors === undefined ? undefined : Math.max(0, errors - allowed);
       },
@@ -119,10 +110,10 @@ function noGivingUp(stated: Constraint[]): Constraint[] {
 }
 
 /**
- * A limit starts full, so a short run can take more than the limit would go on giving. The work that must
- * succeed has to fit within it on average, whatever the runs say.
+ * A rate limit starts with a full allowance, so a short run can take more than the limit would go on giving.
+ * The work that must succeed therefore has to fit within the limit on average, however well the runs went.
  */
-function noInitialFill(stated: Constraint[], place: Place): Constraint {
+function sustainedLoadConstraint(stated: Constraint[], place: Place): Constraint {
   const bounds = stated.filter((each) => each.class === undefined && errorsAllowedBy(each));
   const loads = new WeakMap<Cell, number>();
   function read({ metrics: { jobs = 0 } }: RunResult, cell: Cell): number | undefined {
@@ -131,21 +122,13 @@ function noInitialFill(stated: Constraint[], place: Place): Constraint {
     const allowed = bounds.map((each) => errorsAllowedBy(each)?.(each.bound, jobs) as number);
     return load > 0 && jobs > 0 ? load * (1 - (allowed.length > 0 ? Math.min(...allowed) : 0)) : undefined;
   }
-  return {
-    metric: 'sustained_load',
-    unit: 'share',
-    over: 'mean',
-    side: 'max',
-    bound: 1,
-    ...place,
-    implied: true,
-    read,
-  };
+  return { metric: 'sustained_load', ...IMPLIED, bound: 1, ...place, read };
 }
 
-/** As a share of its limit, or 0 if no limit that starts full is exceeded. */
+/** Gives the highest ratio of offered load to a rate limit, or 0 if no rate limit is exceeded. */
 function heaviestLoad(cell: Cell): number {
-  // A stated rate is meant to last. A trace so short that a limit takes it whole may be a single burst.
+  // A Poisson rate is taken to go on for ever. A trace that fits in the limit's first allowance may be one
+  // burst.
   const statesRate = cell.classes.some(({ poisson }) => poisson);
   const excesses = exceededLimits(cell).filter(
     ({ limit, overflows }) => (overflows || statesRate) && limit !== 'concurrency',
@@ -153,11 +136,14 @@ function heaviestLoad(cell: Cell): number {
   return Math.max(0, ...excesses.map(({ offered, allowed }) => offered / allowed));
 }
 
-/** How far a value lies outside the bound, as a share of the room that the bound gives; negative inside it. */
+/**
+ * Gives how far a value lies outside its bound, or a negative number inside it. It is a share of the room
+ * that the bound allows, so that constraints in different units can be compared.
+ */
 export function relativeExcess({ side, bound, unit }: Constraint, value: number): number {
   const room = side === 'min' && unit === 'share' ? 1 - bound : Math.abs(bound);
   const beyond = side === 'max' ? value - bound : bound - value;
   if (room > 0) return beyond / room;
-  // A bound such as "no failure" gives no room, and to keep it is the best that can be done.
+  // A bound such as "no failure" allows no room, so a value that keeps it has an excess of exactly 0.
   return Math.max(0, beyond);
 }

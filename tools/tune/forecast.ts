@@ -5,7 +5,7 @@ const REPLICATES = 200;
 /** Beyond this, more runs in a set hardly narrow the forecast, and only slow it down. */
 const LARGEST_SET = 100;
 
-/** A higher value is worse. */
+/** The values must be such that higher is worse, since `worst` takes the highest. */
 export function computeStatistic(values: readonly number[], over: Statistic): number {
   if (over === 'mean') return values.reduce((sum, value) => sum + value, 0) / values.length;
   const sorted = Float64Array.from(values).sort();
@@ -15,9 +15,9 @@ export function computeStatistic(values: readonly number[], over: Statistic): nu
 }
 
 /**
- * What the statistic of a further set of runs stays under, with this chance. The sets are drawn from a Pólya
- * urn, to which each draw is returned twice. That allows for how little the values seen may say of their
- * distribution, and assumes nothing of its shape: one run in twenty may collapse.
+ * Gives the value that the statistic of a further set of runs stays under, with this chance. The sets are
+ * drawn from a Pólya urn, in which each value drawn is put back with a copy. That allows for how little a few
+ * values say about their distribution, and assumes no shape for it, since one run in twenty may collapse.
  */
 export function forecast(
   values: readonly number[],

@@ -1,4 +1,4 @@
-// How far each of the winner's settings can move, alone, before a constraint breaks.
+// Finds how far each of the winner's settings can move, with the others fixed, before a constraint breaks.
 
 import type { SweptValue } from '../../engine/results/point.ts';
 import type { Axis } from './axis.ts';
@@ -7,14 +7,17 @@ import type { Problem } from './problem.ts';
 import { totalViolation } from './sample.ts';
 import { type Candidate, SAFE_CHANCE, type Search } from './search.ts';
 
-/** On each side of a value: the end of the range, then three halvings. */
+/** Each side of a value gets this many probes: one at the end of the range, and the rest by bisection. */
 const PROBES = 4;
 
 export interface Leeway {
   path: string;
-  /** The lowest and highest values that were found to hold or, for choices with no order, each that was. */
+  /**
+   * These are the lowest and highest values that kept the constraints. For unordered choices, they are all
+   * that did.
+   */
   holds: SweptValue[];
-  /** Which end of its range the winner lies at, if any. */
+  /** This is set if the winner lies at an end of its range. */
   edge?: 'min' | 'max';
 }
 
@@ -25,25 +28,21 @@ export async function measureLeeway(
   winner: Candidate,
 ): Promise<Leeway[]> {
   const { axes } = problem;
-  const trials = Math.max(
-    1,
-    Math.min(search.trials, Math.floor(budget.left / (axes.length * (PROBES + 2) + 1))),
-  );
+  const affordable = Math.floor(budget.left / (axes.length * (PROBES + 2) + 1));
+  const trials = Math.max(1, Math.min(search.trials, affordable));
   await budget.extend([winner], trials);
-  const own = winner.forecastExcesses(SAFE_CHANCE, trials);
-  const whole = winner.forecastExcesses(SAFE_CHANCE);
+  const onFewTrials = winner.forecastExcesses(SAFE_CHANCE, trials);
+  // A few trials understate the noise, so every probe is shifted by as much as they flatter the winner.
+  const shifts = winner
+    .forecastExcesses(SAFE_CHANCE)
+    .map((excess, each) => Math.min(0, excess) - (onFewTrials[each] as number));
 
-  /** A few trials understate the noise, so what they hide of the winner's is added to the other's. */
   async function holds(axis: number, index: number): Promise<boolean> {
     if (index === winner.position[axis]) return true;
     const [other] = await budget.extend([search.candidateAt(winner.position.with(axis, index))], trials);
     if (!other) return false;
-    const hidden = (each: number): number => Math.min(0, whole[each] as number) - (own[each] as number);
-    return (
-      totalViolation(
-        other.forecastExcesses(SAFE_CHANCE, trials).map((excess, each) => excess + hidden(each)),
-      ) === 0
-    );
+    const excesses = other.forecastExcesses(SAFE_CHANCE, trials);
+    return totalViolation(excesses.map((excess, each) => excess + (shifts[each] as number))) === 0;
   }
 
   async function farthest(axis: number, end: number): Promise<number> {
@@ -61,17 +60,18 @@ export async function measureLeeway(
   for (const [axis, { path, values, isOrdered }] of axes.entries()) {
     const indices = isOrdered ? [await farthest(axis, 0), await farthest(axis, values.length - 1)] : [];
     if (!isOrdered) for (const index of values.keys()) if (await holds(axis, index)) indices.push(index);
-    // A setting that was left as it is, and could as well be otherwise, says nothing by lying at an edge.
-    const isIdle =
+    // If a setting was left unchanged and other values hold too, its lying at an edge is no reason to widen
+    // the range.
+    const isIrrelevant =
       !search.isChanged(winner, axis) && new Set(indices).size > 1 && path !== problem.objective.name;
-    const edge = isIdle ? undefined : edgeOf(axes[axis] as Axis, winner.position[axis] as number);
+    const edge = isIrrelevant ? undefined : edgeAt(axes[axis] as Axis, winner.position[axis] as number);
     leeway.push({ path, holds: indices.map((index) => values[index] as SweptValue), edge });
   }
   return leeway;
 }
 
-function edgeOf({ values, isOrdered, isRange }: Axis, index: number): Leeway['edge'] {
-  // Of two choices, each is at an end.
+function edgeAt({ values, isOrdered, isRange }: Axis, index: number): Leeway['edge'] {
+  // With only two choices both lie at an end, so an edge would mean nothing.
   if (!isOrdered || values.length < (isRange ? 2 : 3)) return undefined;
   if (index === 0) return 'min';
   return index === values.length - 1 ? 'max' : undefined;

@@ -5,7 +5,7 @@ import type { Rehearse } from '../../runner/clients/choice.ts';
 import { fileLoader } from '../../runner/scenario/load.ts';
 import { buildProblem, type Problem } from './problem.ts';
 
-/** A scenario's problem, with its traces read once for all candidates. */
+/** Loads a scenario's problem. One loader serves all candidates, so that each trace is read only once. */
 export function loadProblem(
   source: Source,
   overrides: Overrides = {},

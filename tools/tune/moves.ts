@@ -1,15 +1,15 @@
-// Where a search may look next.
+// Proposes the positions that a search tries next.
 
 import { valueAt } from '../../engine/scenario/paths.ts';
 import { type Random, Streams } from '../../lib/time/random.ts';
 import { type Axis, indexNear } from './axis.ts';
 import type { Problem } from './problem.ts';
 
-/** An index on each axis. */
+/** A position holds one index into the values of each axis. */
 export type Position = number[];
 
 export class Moves {
-  /** Where the file's own settings lie, on the axes that have them. */
+  /** This is the position of the file's own settings. It has a gap where a setting is not on its axis. */
   readonly own: (number | undefined)[];
   private readonly random: Random;
 
@@ -18,7 +18,7 @@ export class Moves {
     this.own = problem.axes.map((axis) => indexNear(axis, valueAt(problem.own.resolved, axis.path)));
   }
 
-  /** The file's own settings, the far corner, and a Latin hypercube: each axis is sampled once in each stratum. */
+  /** Gives the starting positions: the file's own, every axis at its last value, and a Latin hypercube sample. */
   spread(): Position[] {
     const { axes } = this.problem;
     const size = 3 + 2 * axes.length;
@@ -35,44 +35,46 @@ export class Moves {
     ];
   }
 
-  /** A step each way along an axis or, if it has no order, any two of its choices. */
+  /** Gives a step each way along an ordered axis, or two random choices on an unordered one. */
   neighbours(from: Position, axis: number, step: number): Position[] {
     const { values, isOrdered } = this.problem.axes[axis] as Axis;
     const here = from[axis] as number;
-    const indices = isOrdered ? [here - step, here + step] : [this.anyOf(values), this.anyOf(values)];
-    return indices.map((index) => from.with(axis, within(index, values)));
+    const indices = isOrdered
+      ? [here - step, here + step]
+      : [this.randomIndex(values), this.randomIndex(values)];
+    return indices.map((index) => from.with(axis, clampIndex(index, values)));
   }
 
   /**
-   * Moves most axes, each by a distance of its own, from one step to `reach` of its length. With `mustGain`,
-   * a path that is the objective moves only for the better.
+   * Moves most axes at once, each by a random distance from one step to the share `reach` of its length. With
+   * `mustGain`, a path that is the objective moves only for the better.
    */
   leap(from: Position, reach: number, mustGain: boolean): Position {
     const { axes, objective } = this.problem;
     return from.map((here, axis) => {
       const { path, values, isOrdered } = axes[axis] as Axis;
-      if (!isOrdered) return this.random() < 0.5 ? here : this.anyOf(values);
+      if (!isOrdered) return this.random() < 0.5 ? here : this.randomIndex(values);
       const distance = Math.round(Math.max(2, values.length * reach) ** this.random());
       if (mustGain && path === objective.name) {
-        return within(here + (objective.goal === 'minimize' ? -1 : 1) * Math.ceil(distance / 4), values);
+        return clampIndex(here + (objective.goal === 'minimize' ? -1 : 1) * Math.ceil(distance / 4), values);
       }
       const direction = Math.floor(3 * this.random()) - 1;
-      return within(here + direction * distance, values);
+      return clampIndex(here + direction * distance, values);
     });
   }
 
-  /** Puts one setting back to the file's own. */
+  /** Puts one random setting back to the file's own, so that a change that gains nothing is undone. */
   simpler(from: Position): Position[] {
-    const axis = this.anyOf(this.own);
+    const axis = this.randomIndex(this.own);
     const own = this.own[axis];
     return own === undefined ? [] : [from.with(axis, own)];
   }
 
-  private anyOf({ length }: unknown[]): number {
+  private randomIndex({ length }: unknown[]): number {
     return Math.floor(this.random() * length);
   }
 }
 
-function within(index: number, { length }: unknown[]): number {
+function clampIndex(index: number, { length }: unknown[]): number {
   return Math.min(length - 1, Math.max(0, index));
 }

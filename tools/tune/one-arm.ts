@@ -2,16 +2,12 @@ import type { Source } from '../../engine/scenario/source.ts';
 
 type Entry = { arm?: string; at?: Record<string, unknown> };
 
-/** A checked scenario as it was written, without the other arms and all that speaks of them. */
+/**
+ * Removes the other arms from a valid scenario as it was written, with every key and path that may refer to
+ * them.
+ */
 export function withArmAlone(raw: Source['raw'], arm: string): Source['raw'] {
-  const {
-    tune: _tune,
-    baseline: _baseline,
-    claims: _claims,
-    figures: _figures,
-    $schema: _schema,
-    ...rest
-  } = raw;
+  const { tune, baseline, claims, figures, $schema, ...rest } = raw;
   const isOurs = (path: string): boolean => !path.startsWith('arms.') || path.startsWith(`arms.${arm}.`);
   const ours = (byPath: object): object =>
     Object.fromEntries(Object.entries(byPath).filter(([path]) => isOurs(path)));

@@ -1,4 +1,5 @@
-// From a scenario with a `tune` block to what is searched. Whatever is wrong with it is refused here.
+// Turns a scenario with a `tune` block into a search problem. A fault in the block is refused here, before
+// any run.
 
 import { METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
 import type { Point, SweptValue } from '../../engine/results/point.ts';
@@ -17,28 +18,28 @@ import { boundsErrors, buildConstraints, type Constraint } from './constraints.t
 import { withArmAlone } from './one-arm.ts';
 import { rangeAround, usualRanges } from './usual-ranges.ts';
 
-/** Giving up cannot win these. */
-const HONEST_OBJECTIVES = ['minimize error_rate', 'maximize goodput', 'maximize completed'];
-/** Metrics that get worse when users are kept waiting. */
-const SEES_WAITS = /^(latency_|first_visible_|goodput$|completed$)/;
+/** A policy that gives up on its jobs does badly on these objectives, so they need no bound on errors. */
+const OBJECTIVES_THAT_COUNT_ERRORS = ['minimize error_rate', 'maximize goodput', 'maximize completed'];
+/** These metrics get worse when users are kept waiting. */
+const WAIT_METRICS = /^(latency_|first_visible_|goodput$|completed$)/;
 
 export interface Objective {
   goal: 'minimize' | 'maximize';
-  /** A metric, or a varied path. */
+  /** This names a metric or a varied path. */
   name: string;
 }
 
 export interface Problem {
-  /** The scenario with the tuned arm alone, at the file's own settings. */
+  /** This is the plan of the tuned arm alone, at the file's own settings. */
   own: Plan;
   arm: string;
-  /** What is varied, as the scenario states it or as it was chosen. */
+  /** These are the scenario's ranges or, if it states none and so `isVaryChosen`, the usual ones. */
   vary: Record<string, ChoicesOrRange>;
   isVaryChosen: boolean;
   axes: Axis[];
   objective: Objective;
   constraints: Constraint[];
-  /** The scenario as it would be written with these values. */
+  /** Gives the scenario as it would be written with these values. */
   rawWith(settings: Point): Source['raw'];
   planWith(settings: Point): Promise<Plan>;
 }
@@ -63,9 +64,9 @@ export async function buildProblem(written: Source, overrides: Overrides, loader
       alone,
     );
   const planWith = async (values: Point): Promise<Plan> =>
-    planOf({ ...written, raw: rawWith(values), locate: blaming(values) }, {}, loader);
-  /** A fault on a varied path is the `vary` block's, since the file's own value there was accepted. */
-  const blaming =
+    planOf({ ...written, raw: rawWith(values), locate: locateVaried(values) }, {}, loader);
+  /** An error on a varied path points to the `vary` block, since the file's own value there was accepted. */
+  const locateVaried =
     (values: Point): Source['locate'] =>
     (path) => {
       const varied = Object.keys(values).find((each) => overlaps(path.join('.'), each));
@@ -76,7 +77,7 @@ export async function buildProblem(written: Source, overrides: Overrides, loader
   if (!own.cells.every((cell) => clocksOf(cell.arm.client).includes('virtual'))) {
     refuse(['arm'], `"${arm}" runs on the real clock only, and a search needs the virtual one`);
   }
-  const objective = objectiveOf(block, refuse);
+  const objective = readObjective(block, refuse);
   const vary = block.vary ?? chosenRanges(own, arm, objective);
   if (Object.keys(vary).length === 0) {
     refuse([], `there is nothing to vary. Give "${arm}" a policy, or list paths under vary.`);
@@ -86,11 +87,8 @@ export async function buildProblem(written: Source, overrides: Overrides, loader
     const obstacle = obstacleToVarying(path, whole, arm);
     if (obstacle) refuse(['vary', path], obstacle);
     const attempt = (value: SweptValue): Promise<unknown> => planWith({ [path]: value });
-    const key = {
-      path,
-      own: valueAt(own.resolved, path),
-      isWhole: await takesWholeNumbers(path, values, attempt),
-    };
+    const isWhole = await takesWholeNumbers(path, values, attempt);
+    const key = { path, own: valueAt(own.resolved, path), isWhole };
     const axis = buildAxis(key, values, locate(['tune', 'vary', path]));
     await requireAValidValue(axis, attempt);
     axes.push(axis);
@@ -102,7 +100,7 @@ export async function buildProblem(written: Source, overrides: Overrides, loader
   return { own, arm, vary, isVaryChosen: !block.vary, axes, objective, constraints, rawWith, planWith };
 }
 
-/** The file's own value. A workload that is not scaled has a scale of 1. */
+/** Gives the file's own value at a path. A workload that is not scaled has a scale of 1. */
 export function ownValueAt({ resolved }: Plan, path: string): unknown {
   return valueAt(resolved, path) ?? (path === 'workload.scale' ? 1 : undefined);
 }
@@ -111,7 +109,7 @@ export function isMetric(name: string): name is Metric {
   return METRIC_NAMES.includes(name as Metric);
 }
 
-function objectiveOf(
+function readObjective(
   { minimize, maximize }: TuneBlock,
   refuse: (path: string[], reason: string) => never,
 ): Objective {
@@ -122,8 +120,8 @@ function objectiveOf(
 
 function chosenRanges(own: Plan, arm: string, { name }: Objective): Problem['vary'] {
   const { resolved, scenario } = own;
-  const ofObjective = rangeAround(ownValueAt(own, name));
-  const ranges = { ...usualRanges(resolved, arm), ...(ofObjective && { [name]: ofObjective }) };
+  const objectiveRange = rangeAround(ownValueAt(own, name));
+  const ranges = { ...usualRanges(resolved, arm), ...(objectiveRange && { [name]: objectiveRange }) };
   return Object.fromEntries(Object.entries(ranges).filter(([path]) => !Object.hasOwn(scenario.sweep, path)));
 }
 
@@ -144,8 +142,9 @@ function obstacleToVarying(path: string, { scenario }: Plan, arm: string): strin
 }
 
 /**
- * The schema knows, so it is asked about a value with a fraction. It cannot know a module's options, so there
- * a range is whole if its ends are, and have a whole number between them.
+ * Finds out whether a key takes only whole numbers, by seeing if the schema refuses a fraction. The schema
+ * does not know a module's options, so their range is whole if both ends are and a whole number lies between
+ * them.
  */
 async function takesWholeNumbers(
   path: string,
@@ -160,7 +159,10 @@ async function takesWholeNumbers(
   );
 }
 
-/** Some values may fit only with others' values, so they are left to the search. A wrong path has none. */
+/**
+ * Throws if none of five values along the axis is valid, as with a misspelt path. One valid value is enough,
+ * since the others may become valid when other settings move.
+ */
 async function requireAValidValue(
   { values }: Axis,
   attempt: (value: SweptValue) => Promise<unknown>,
@@ -185,11 +187,11 @@ function obstacleToObjective(
   if (axis && !axis.values.every(parseAmount)) return `the values of ${name} are not all amounts`;
   if (name === 'cost' && !own.cells.every(isPriced))
     return 'cost needs provider.price; billed_tokens needs none';
-  if (HONEST_OBJECTIVES.includes(`${goal} ${name}`)) return undefined;
+  if (OBJECTIVES_THAT_COUNT_ERRORS.includes(`${goal} ${name}`)) return undefined;
   if (!boundsErrors(own, constraints))
     return 'a policy that gives up on its jobs would win. Bound the errors under expect, as in { metric: error_rate, max: 0.1%, over: mean }';
   const hasUsers = own.cells.some(({ classes }) => classes.some(({ users }) => users));
-  if (hasUsers && ![name, ...constraints.map(({ metric }) => metric)].some((each) => SEES_WAITS.test(each)))
+  if (hasUsers && ![name, ...constraints.map(({ metric }) => metric)].some((each) => WAIT_METRICS.test(each)))
     return 'a policy that keeps its users waiting would win, since they then send less. Bound a latency under expect, as in { metric: latency_p95_ms, max: 20s }';
   return undefined;
 }

@@ -10,7 +10,7 @@ import { isMetric, type Objective, type Problem } from './problem.ts';
 import type { Sample } from './sample.ts';
 import { summarizeWork, type Work } from './work.ts';
 
-/** With a 95% interval, where its statistic has one. */
+/** `low` and `high` are a 95% interval, where the statistic has one. */
 export interface Estimate {
   value: number;
   low?: number;
@@ -20,21 +20,24 @@ export interface Estimate {
 export type StatedConstraint = Omit<Constraint, 'read' | 'cell'>;
 
 export interface ConstraintResult extends StatedConstraint {
-  /** None if too many runs lack the metric. */
+  /** There is no estimate if too many runs lack the metric. */
   estimate?: Estimate;
   met: boolean;
-  /** The share of the bound's room that is left; negative for a miss. */
+  /** The margin is the share of the bound's room that is left. It is negative for a miss. */
   margin: number;
   /** How many single runs are out of bounds. */
   breaking: number;
 }
 
-/** One set of settings on fresh seeds. */
+/** These are the figures of one set of settings on fresh seeds. */
 export interface FreshResult extends Work {
   seed: number;
   runs: number;
   objective?: Estimate;
-  /** In the scenario's order. One that the search added is listed only where it has a value. */
+  /**
+   * They come in the scenario's order. One that the search added is listed only if some run has a value above
+   * 0.
+   */
   constraints: ConstraintResult[];
 }
 
@@ -63,11 +66,11 @@ export interface TuneResult {
   /** The constraint that the nearest candidate with a better objective broke. */
   binds?: StatedConstraint;
   leeway: Leeway[];
-  /** How many were made, of the `budget`. */
+  /** This many runs were made, of the `budget` that was allowed. */
   runs: number;
   budget: number;
   candidates: number;
-  /** Those that were tried on fresh seeds before the best, and failed there. */
+  /** This many candidates were tried on fresh seeds before the best, and failed there. */
   overturned: number;
   setAside: { settings: Point; reason: string }[];
 }
@@ -92,13 +95,8 @@ export function summarizeFreshRuns({ constraints }: Problem, sample: Sample): Fr
       const excess = excesses[index] as number;
       const breaking = values.filter((value) => relativeExcess(constraint, value) > 0).length;
       const margin = excess === 0 ? 1 : -excess;
-      return {
-        ...asStated(constraint),
-        estimate: estimateStatistic(constraint, values),
-        met: excess <= 0,
-        margin,
-        breaking,
-      };
+      const estimate = estimateStatistic(constraint, values);
+      return { ...asStated(constraint), estimate, met: excess <= 0, margin, breaking };
     }),
     ...summarizeWork(sample),
   };

@@ -1,4 +1,5 @@
-// A candidate's runs, and what they say of it.
+// A sample holds the runs of one set of settings on one seed. Its trial n is run n at every sweep point, so
+// two samples on one seed meet the same arrivals and faults trial by trial. Trials are only ever added.
 
 import type { Point } from '../../engine/results/point.ts';
 import type { RunResult } from '../../engine/run/run.ts';
@@ -8,12 +9,11 @@ import { type Constraint, relativeExcess } from './constraints.ts';
 import { computeStatistic, forecast } from './forecast.ts';
 import { isMetric, type Problem } from './problem.ts';
 
-/** One set of values on one seed. A trial is one run at every sweep point. */
 export class Sample {
   cells: Cell[] = [];
-  /** By trial, then by cell. */
+  /** The results are indexed by trial, and then by cell. */
   readonly trials: RunResult[][] = [];
-  /** Why it could not be run. */
+  /** If the sample could not be planned or run, this holds the reason, and it gets no more trials. */
   setAside: string | undefined;
   private readonly forecasts = new Map<string, number[]>();
 
@@ -23,7 +23,7 @@ export class Sample {
     readonly seed: number,
   ) {}
 
-  /** In each of the first trials that has one. */
+  /** Gives the constraint's value in each of the first `trials` trials that has one. */
   valuesOf(constraint: Constraint, trials = this.trials.length): number[] {
     const { cell } = constraint;
     return this.trials
@@ -31,7 +31,10 @@ export class Sample {
       .flatMap((results) => constraint.read(results[cell] as RunResult, this.cells[cell] as Cell) ?? []);
   }
 
-  /** In each trial: a path's value, or a metric's mean over the sweep points. NaN where it is missing. */
+  /**
+   * Gives the objective in each trial: a path's value, or a metric's mean over the sweep points. It is NaN if
+   * missing.
+   */
   objectives(trials = this.trials.length): number[] {
     const { name } = this.problem.objective;
     return this.trials.slice(0, trials).map((results) => {
@@ -41,7 +44,10 @@ export class Sample {
     });
   }
 
-  /** The objective, turned so that less is better. A path's needs no run. */
+  /**
+   * Gives the objective, negated if it is maximised, so that less is always better. A path's loss needs no
+   * run.
+   */
   loss(trials = this.trials.length): number {
     const { goal, name } = this.problem.objective;
     const value = isMetric(name)
@@ -51,12 +57,15 @@ export class Sample {
     return goal === 'minimize' ? value : -value;
   }
 
-  /** For each constraint, the excess of the statistic of these very runs. */
+  /** Gives each constraint's relative excess in the runs that were made. A positive one is a broken bound. */
   excesses(): number[] {
     return this.eachConstraint(this.trials.length, computeStatistic);
   }
 
-  /** For each constraint, the excess that a further set of the scenario's runs stays under, with this chance. */
+  /**
+   * Gives, for each constraint, the excess that a further set of the scenario's runs stays under with this
+   * chance.
+   */
   forecastExcesses(chance: number, trials = this.trials.length): number[] {
     const { runs } = this.problem.own.scenario;
     const key = `${chance} ${Math.min(trials, this.trials.length)}`;
@@ -67,20 +76,28 @@ export class Sample {
     return excesses;
   }
 
-  private eachConstraint(trials: number, sum: typeof computeStatistic): number[] {
+  /** Gives the total violation of that forecast, which is 0 if further runs are expected to keep every bound. */
+  violation(chance: number, trials = this.trials.length): number {
+    return totalViolation(this.forecastExcesses(chance, trials));
+  }
+
+  private eachConstraint(trials: number, statistic: typeof computeStatistic): number[] {
     return this.problem.constraints.map((constraint) => {
       const excesses = this.valuesOf(constraint, trials).map((value) => relativeExcess(constraint, value));
-      return excesses.length === 0 ? 0 : sum(excesses, constraint.over);
+      return excesses.length === 0 ? 0 : statistic(excesses, constraint.over);
     });
   }
 }
 
-/** 0 if every constraint is kept. The logarithm stops one far miss from drowning the others. */
+/**
+ * The total is 0 exactly when every constraint is kept. The logarithm stops one far miss from drowning the
+ * others.
+ */
 export function totalViolation(excesses: number[]): number {
   return excesses.reduce((sum, excess) => sum + Math.log1p(Math.min(1e9, Math.max(0, excess))), 0);
 }
 
-/** The share of its room that the tightest constraint has left. One that is kept exactly gives no measure. */
+/** Gives the share of its room that the tightest constraint has left. One with no room to measure is left out. */
 export function tightestMargin(excesses: number[]): number {
   return Math.min(1, ...excesses.filter((excess) => excess !== 0).map((excess) => -excess));
 }

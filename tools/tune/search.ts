@@ -1,10 +1,14 @@
-// A pattern search with racing. From the best so far it tries a step each way along each axis, and a few
-// random moves of several axes, which let it slide along a constraint. All candidates meet the same seeds, so
-// a few runs tell most of them from the best. It goes through rungs of ever more runs: the first finds the
-// region cheaply, and the last finds the margin that the noise calls for.
+// This is a pattern search with racing. From the best candidate so far it tries a step each way along each
+// axis, and a few random moves of several axes, which let it slide along a constraint. It does so in three
+// stages of ever more trials: the first finds the region cheaply, and the last finds the margin that the
+// noise calls for.
+// These invariants hold throughout:
+// - All candidates run on one seed, and two are ranked on the same trials, so a few trials tell most apart.
+// - A challenger replaces the best only after it has run all of the stage's trials.
+// - A feasible candidate outranks any infeasible one, whatever their objectives.
+// - A position has one candidate, which keeps its trials, so no run is made twice.
 
 import { standardDeviation } from 'simple-statistics';
-import type { SweptValue } from '../../engine/results/point.ts';
 import type { Budget } from './budget.ts';
 import { Moves, type Position } from './moves.ts';
 import { isMetric, type Problem } from './problem.ts';
@@ -12,35 +16,38 @@ import { Sample, tightestMargin, totalViolation } from './sample.ts';
 
 /** A candidate is feasible if a further set of runs would keep every bound with this chance. */
 export const SAFE_CHANCE = 0.95;
-/** Each rung's part of the last one's trials, its part of the budget, and its first step along an axis. */
-const RUNGS = [
+/**
+ * A stage has a share of the last stage's `trials`, runs `until` a share of the allowance is spent, and
+ * starts with a `step` of a share of each axis.
+ */
+const STAGES = [
   { trials: 1 / 15, until: 0.3, step: 1 / 4 },
   { trials: 1 / 4, until: 0.62, step: 1 / 8 },
   { trials: 1, until: 1, step: 1 / 64 },
 ];
-/** Of the allowance, so that the last rung can afford a handful of candidates. */
-const LAST_TRIALS = 0.06;
-/** Rounds without a gain, at the smallest steps, after which a rung ends. */
+/** A candidate gets at most this share of the allowance, so that the last stage can afford a handful of them. */
+const MOST_PER_CANDIDATE = 0.06;
+/** A stage ends after this many rounds at the smallest steps have brought no gain. */
 const PATIENCE = 12;
-/** In standard errors of a single candidate. Shared seeds cancel much of that noise. */
-const LUCK = 0.5;
+/**
+ * A challenger may trail by this many standard errors. It is small because the shared seed cancels much
+ * noise.
+ */
+const LUCK_IN_STANDARD_ERRORS = 0.5;
 
 export class Candidate extends Sample {
   constructor(
     problem: Problem,
     readonly position: Position,
   ) {
-    const values = problem.axes.map(({ path, values }, axis) => [
-      path,
-      values[position[axis] as number] as SweptValue,
-    ]);
+    const values = problem.axes.map(({ path, values }, axis) => [path, values[position[axis] as number]]);
     super(problem, Object.fromEntries(values), problem.own.scenario.seed);
   }
 }
 
 export class Search {
   best: Candidate | undefined;
-  /** Of the rung that it has reached. */
+  /** A candidate needs this many trials to lead in the current stage. */
   trials = 1;
   private readonly known = new Map<string, Candidate>();
   private readonly moves: Moves;
@@ -53,7 +60,7 @@ export class Search {
     this.moves = new Moves(problem);
   }
 
-  /** Those that were run or set aside, in the order in which they were thought of. */
+  /** Lists the candidates that were run or set aside, in the order in which they were proposed. */
   get candidates(): Candidate[] {
     return [...this.known.values()].filter(({ trials, setAside }) => trials.length > 0 || setAside);
   }
@@ -66,13 +73,12 @@ export class Search {
 
   /** Spends at most `allowance` trials. */
   async run(allowance: number): Promise<void> {
-    const affordable = Math.floor(allowance * LAST_TRIALS);
+    const affordable = Math.floor(allowance * MOST_PER_CANDIDATE);
     const last = Math.max(2, Math.min(affordable, Math.max(60, 2 * this.problem.own.scenario.runs)));
-    for (const rung of RUNGS) {
-      this.trials = Math.ceil(last * rung.trials);
-      this.limit = Math.floor(allowance * rung.until);
-      if (!(await this.start())) continue;
-      await this.climb(rung.step);
+    for (const stage of STAGES) {
+      this.trials = Math.ceil(last * stage.trials);
+      this.limit = Math.floor(allowance * stage.until);
+      if (await this.start()) await this.climb(stage.step);
     }
   }
 
@@ -80,14 +86,17 @@ export class Search {
     return position[axis] !== this.moves.own[axis];
   }
 
-  /** A candidate at each value of the objective, if that is a varied path, with the rest as they are. */
+  /**
+   * If the objective is a varied path, gives a candidate at each of its values, with the other settings
+   * unchanged.
+   */
   alongObjective({ position }: Candidate): Candidate[] {
     const { axes, objective } = this.problem;
     const axis = axes.findIndex(({ path }) => path === objective.name);
     return axes[axis]?.values.map((_, index) => this.candidateAt(position.with(axis, index))) ?? [];
   }
 
-  /** Gives the best so far the runs of this rung or, if there is none, looks all over for one. */
+  /** Gives the best this stage's trials, or finds a first best. It returns false if the budget allows neither. */
   private async start(): Promise<boolean> {
     if (this.best) await this.budget.extend([this.best], this.trials, this.limit);
     if (this.best?.setAside) this.best = undefined;
@@ -107,12 +116,10 @@ export class Search {
       const before = this.best;
       const wereSmallest = steps.every((step) => step === 1);
       for (const [index, step] of steps.entries()) {
-        const hasMoved = await this.race(
-          this.moves.neighbours((this.best as Candidate).position, index, step),
-        );
-        steps[index] = hasMoved
-          ? Math.min(2 * step, axes[index]?.values.length as number)
-          : Math.ceil(step / 2);
+        const { position } = this.best as Candidate;
+        const hasMoved = await this.race(this.moves.neighbours(position, index, step));
+        const longest = axes[index]?.values.length as number;
+        steps[index] = hasMoved ? Math.min(2 * step, longest) : Math.ceil(step / 2);
       }
       if (axes.length > 1) await this.race([...this.repairs(), ...this.leaps(firstStep)]);
       idle = this.best === before && wereSmallest ? idle + 1 : 0;
@@ -126,84 +133,90 @@ export class Search {
     return [leap(), leap(), ...this.moves.simpler(best.position)];
   }
 
-  /** The nearest miss of those with a better objective, moved along another axis in case that mends it. */
+  /**
+   * Takes the nearest miss that has a better objective, and moves its other settings in case that makes it
+   * feasible.
+   */
   private repairs(): Position[] {
     const { axes, objective } = this.problem;
     const best = this.best as Candidate;
-    const shortfall = (each: Candidate): number => totalViolation(each.forecastExcesses(SAFE_CHANCE));
     const [miss] = this.candidates
-      .filter((each) => !each.setAside && shortfall(each) > 0 && each.loss() < best.loss(each.trials.length))
-      .sort((a, b) => shortfall(a) - shortfall(b));
+      .filter(
+        (each) =>
+          !each.setAside && each.violation(SAFE_CHANCE) > 0 && each.loss() < best.loss(each.trials.length),
+      )
+      .sort((a, b) => a.violation(SAFE_CHANCE) - b.violation(SAFE_CHANCE));
     if (!miss || !this.isFeasible(best)) return [];
     return axes.flatMap(({ path, values }, axis) =>
       path === objective.name ? [] : this.moves.neighbours(miss.position, axis, Math.ceil(values.length / 8)),
     );
   }
 
-  /** Doubles the challengers' runs, dropping those that fall behind. True if one takes the lead. */
+  /** Doubles the challengers' trials, dropping those that fall behind, and says whether one took the lead. */
   private async race(positions: Position[]): Promise<boolean> {
     const best = this.best as Candidate;
     const isKnownWorse = (each: Candidate): boolean =>
       !isMetric(this.problem.objective.name) && this.isFeasible(best) && each.loss() > best.loss();
-    let field = [...new Set(positions.map((position) => this.candidateAt(position)))].filter(
+    let challengers = [...new Set(positions.map((position) => this.candidateAt(position)))].filter(
       (each) => each !== best && !isKnownWorse(each),
     );
     for (let trials = 1; trials < this.trials; trials *= 2) {
-      const running = await this.budget.extend(field, trials, this.limit);
-      field = running.filter((each) => this.mayWin(each, trials));
+      const running = await this.budget.extend(challengers, trials, this.limit);
+      challengers = running.filter((each) => this.mayWin(each, trials));
     }
-    const finished = await this.budget.extend(field, this.trials, this.limit);
+    const finished = await this.budget.extend(challengers, this.trials, this.limit);
     this.best = [best, ...finished].sort((a, b) => this.compare(a, b, this.trials))[0];
     return this.best !== best;
   }
 
-  /** Whether a challenger's first trials, against the best's same trials, leave it a chance. */
+  /** Says whether a challenger's first trials, set against the same trials of the best, leave it a chance. */
   private mayWin(challenger: Candidate, trials: number): boolean {
     const best = this.best as Candidate;
-    const [early, bestEarly] = [challenger, best].map((each) => each.forecastExcesses(SAFE_CHANCE, trials));
+    const early = challenger.forecastExcesses(SAFE_CHANCE, trials);
+    const bestEarly = best.forecastExcesses(SAFE_CHANCE, trials);
     const bestFull = best.forecastExcesses(SAFE_CHANCE, this.trials);
-    // A few trials are believed in part: as much of their gap is added to what the best has on all of its own.
-    const belief = trials / (trials + 2);
+    // The challenger's full result is estimated as the best's plus their gap so far, which counts for less in
+    // few trials.
+    const weight = trials / (trials + 2);
     const likely = bestFull.map(
-      (full, index) => full + belief * (Number(early?.[index]) - Number(bestEarly?.[index]) || 0),
+      (full, index) => full + weight * (Number(early[index]) - Number(bestEarly[index]) || 0),
     );
     if (!this.isFeasible(best)) {
-      const isSilent = totalViolation(bestEarly as number[]) + totalViolation(early as number[]) === 0;
-      return (
-        totalViolation(likely) < totalViolation(bestFull) ||
-        (isSilent && totalViolation(likely) === totalViolation(bestFull))
-      );
+      const gain = totalViolation(bestFull) - totalViolation(likely);
+      // Trials in which neither breaks a bound cannot tell the two apart, so the challenger goes on.
+      return gain > 0 || (gain === 0 && totalViolation([...early, ...bestEarly]) === 0);
     }
-    const breaks = likely.some((excess, index) => excess > 0 && Number(early?.[index]) > 0);
+    const breaks = likely.some((excess, index) => excess > 0 && Number(early[index]) > 0);
     return (
       !breaks && (this.compareFeasible(challenger, best, trials) < 0 || this.mayBeLuck(challenger, trials))
     );
   }
 
-  /** Whether a challenger's worse objective so far is within the noise of so few trials. */
+  /** Says whether a challenger's worse objective so far is within the noise of so few trials. */
   private mayBeLuck(challenger: Candidate, trials: number): boolean {
     const best = this.best as Candidate;
     const noise = standardDeviation(best.objectives(this.trials)) / Math.sqrt(trials);
     const gap = challenger.loss(trials) - best.loss(trials);
-    return gap > 0 && gap < LUCK * noise;
+    return gap > 0 && gap < LUCK_IN_STANDARD_ERRORS * noise;
   }
 
   isFeasible(candidate: Candidate): boolean {
-    return totalViolation(candidate.forecastExcesses(SAFE_CHANCE, this.trials)) === 0;
+    return candidate.violation(SAFE_CHANCE, this.trials) === 0;
   }
 
-  /** Negative if `a` is better: nearer to feasible, and then as `compareFeasible` has it. */
+  /** The result is negative if `a` is better. Being nearer to feasible comes before the objective. */
   private compare(a: Candidate, b: Candidate, trials: number): number {
-    const shortfall = (each: Candidate): number => totalViolation(each.forecastExcesses(SAFE_CHANCE, trials));
-    return shortfall(a) - shortfall(b) || this.compareFeasible(a, b, trials);
+    return (
+      a.violation(SAFE_CHANCE, trials) - b.violation(SAFE_CHANCE, trials) ||
+      this.compareFeasible(a, b, trials)
+    );
   }
 
-  /** By the objective, then by margin, then by how little is changed. */
   private compareFeasible(a: Candidate, b: Candidate, trials: number): number {
     return a.loss(trials) - b.loss(trials) || this.breakTie(a, b, trials);
   }
 
-  /** Margins are compared to the hundredth, or noise would always speak before simplicity. */
+  /** Prefers more margin, then fewer changed settings. Margins are rounded, or noise would settle every tie. */
   breakTie(a: Candidate, b: Candidate, trials = this.trials): number {
     const margin = (each: Candidate): number =>
       Math.floor(100 * tightestMargin(each.forecastExcesses(SAFE_CHANCE, trials)));

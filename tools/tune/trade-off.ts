@@ -1,4 +1,4 @@
-// The objective against one constraint, with a dot for each candidate and the bound drawn in.
+// Draws the objective against one constraint, with a dot for each candidate and a line for the bound.
 
 import { formatValue } from '../../engine/results/format.ts';
 import { describePoint } from '../../engine/results/point.ts';
@@ -37,9 +37,9 @@ function tradeOff(words: Wording, constraint: Constraint, { candidates, best, re
       ? []
       : { x, y, tooltip, standing: classifyCandidate(candidate, best) };
   });
-  const ofBest = all.find(({ standing }) => standing === 'best')?.y ?? 0;
+  const bestValue = all.find(({ standing }) => standing === 'best')?.y ?? 0;
   const top =
-    side === 'max' && bound > 0 ? Math.max(FARTHEST * bound, 1.5 * ofBest) : Number.POSITIVE_INFINITY;
+    side === 'max' && bound > 0 ? Math.max(FARTHEST * bound, 1.5 * bestValue) : Number.POSITIVE_INFINITY;
   const dots = all.map((dot) => ({ ...dot, y: Math.min(dot.y, top) }));
   const isTime = parseAmount(result.best[objective.name])?.unit === 'ms';
   const x = axis(words, {

@@ -9,11 +9,11 @@ import type { Constraint } from './constraints.ts';
 import { measureLeeway } from './leeway.ts';
 import { isMetric, ownValueAt, type Problem } from './problem.ts';
 import { asStated, estimateMean, objectiveWithUnit, summarizeFreshRuns, type TuneResult } from './result.ts';
-import { Sample, totalViolation } from './sample.ts';
+import { Sample } from './sample.ts';
 import { type Candidate, SAFE_CHANCE, Search } from './search.ts';
 import { fewerJobs } from './work.ts';
 
-/** Of the budget, by the end of each stage. What a stage leaves goes to the next. */
+/** Each phase ends once this share of the budget is spent. What one leaves unspent goes to the next. */
 const SPENT_BY = { search: 0.68, confirmation: 0.93 };
 
 export interface Tuning {
@@ -55,7 +55,7 @@ export async function tune(
         figures: summarizeFreshRuns(problem, answer.fresh),
         overturned: tries.indexOf(answer),
       };
-      Object.assign(found, await besideOwn(problem, budget, answer));
+      Object.assign(found, await compareWithOwnSettings(problem, budget, answer));
       if (feasible) {
         found.leeway = await measureLeeway(problem, search, budget, best);
         found.binds = bindingConstraint(problem, search, tries, best);
@@ -90,7 +90,10 @@ export async function tune(
   return { result, candidates, best };
 }
 
-/** What stopped the candidate whose objective was only a little better than the winner's. */
+/**
+ * Finds the constraint that limits the objective: the one most broken by the nearest candidate with a better
+ * one.
+ */
 function bindingConstraint(
   { constraints }: Problem,
   search: Search,
@@ -104,13 +107,12 @@ function bindingConstraint(
   const overturned = tries.filter(({ candidate }) => candidate !== winner).map(({ fresh }) => fresh);
   const others = search.candidates.toSorted((a, b) => distance(a) - distance(b) || b.loss() - a.loss());
   const excesses = [...overturned.reverse(), ...others]
-    .filter(isBetter)
-    .map((each) => each.forecastExcesses(SAFE_CHANCE))
-    .find((each) => totalViolation(each) > 0);
+    .find((each) => isBetter(each) && each.violation(SAFE_CHANCE) > 0)
+    ?.forecastExcesses(SAFE_CHANCE);
   return excesses && asStated(constraints[excesses.indexOf(Math.max(...excesses))] as Constraint);
 }
 
-async function besideOwn(
+async function compareWithOwnSettings(
   problem: Problem,
   budget: Budget,
   { fresh }: Confirmation,
@@ -121,10 +123,10 @@ async function besideOwn(
   await budget.extend([own], Math.min(fresh.trials.length, plan.scenario.runs, Math.ceil(budget.left / 2)));
   if (own.setAside || own.trials.length === 0) return { own: { settings, setAside: own.setAside } };
 
-  const ofPath = parseAmount(settings[objective.name]);
+  const ownAmount = parseAmount(settings[objective.name]);
   const before = isMetric(objective.name)
     ? own.objectives()
-    : own.trials.map(() => ofPath?.value ?? Number.NaN);
+    : own.trials.map(() => ownAmount?.value ?? Number.NaN);
   const after = fresh.objectives();
   return {
     own: { settings, figures: { ...summarizeFreshRuns(problem, own), objective: estimateMean(before) } },

@@ -1,10 +1,10 @@
-// What is varied when a scenario does not say.
+// These ranges are searched when a scenario has no `vary` block.
 
 import { valueAt } from '../../engine/scenario/paths.ts';
 import type { ChoicesOrRange } from '../../engine/scenario/tune.ts';
 import { parseAmount, spellAmount } from './axis.ts';
 
-/** Keys of an arm, each with the factors that take its present value to the ends of its range. */
+/** The range of each of these keys runs from its present value times `down` to that value times `up`. */
 const AROUND: Record<string, [down: number, up: number]> = {
   'retry.base': [1 / 4, 16],
   gate: [1 / 4, 4],
@@ -35,7 +35,7 @@ export function usualRanges(resolved: object, arm: string): Record<string, Choic
   return ranges;
 }
 
-/** None for a value that is no amount, or is 0. */
+/** A value that is 0, or is no amount, cannot be scaled and so has no range. */
 export function rangeAround(present: unknown, [down, up] = [1 / 4, 4]): ChoicesOrRange | undefined {
   const amount = parseAmount(present);
   if (!amount?.value) return undefined;

@@ -1,4 +1,4 @@
-// What became of a candidate's jobs, whatever the scenario bounds. No answer is given without it.
+// Every answer says what became of the jobs, since the scenario's bounds may let many of them fail.
 
 import { degradedShare, incompleteShare, valuesOf } from '../../engine/results/groups.ts';
 import type { Sample } from './sample.ts';
@@ -7,9 +7,9 @@ import type { Sample } from './sample.ts';
 export interface Work {
   errorRate: number;
   degraded: number;
-  /** The class with the highest error rate, if that is above the whole's. */
+  /** This is the class with the highest error rate, if that is above the rate of all jobs together. */
   worstClass?: { name: string; errorRate: number };
-  /** Whether the horizon cut any run. */
+  /** This is true if the horizon cut any run short. */
   cut: boolean;
 }
 
@@ -31,12 +31,15 @@ export function summarizeWork({ cells, trials }: Sample): Work {
   };
 }
 
-/** The share by which fewer jobs arrive than with `other`, run by run. Users who wait longer send fewer. */
+/**
+ * Gives the share by which fewer jobs arrive than in the same runs of `other`. Users who wait longer send
+ * fewer.
+ */
 export function fewerJobs(sample: Sample, other: Sample): number {
-  const jobsOf = ({ trials }: Sample): number =>
+  const countJobs = ({ trials }: Sample): number =>
     trials
       .slice(0, other.trials.length)
       .flat()
       .reduce((sum, { metrics }) => sum + (metrics.jobs ?? 0), 0);
-  return Math.max(0, 1 - jobsOf(sample) / jobsOf(other)) || 0;
+  return Math.max(0, 1 - countJobs(sample) / countJobs(other)) || 0;
 }
