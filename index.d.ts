@@ -648,7 +648,7 @@ export type TuneConstraint = {
   class?: string;
   point: Point;
 
-  /** True if the scenario does not state it. */
+  /** An implied constraint is one that the search adds, and that the scenario does not state. */
   implied: boolean;
 };
 
@@ -658,13 +658,13 @@ export type TuneFigures = {
   runs: number;
   objective?: Estimate;
 
-  /** In the scenario's order. One that the search added is listed only where it has a value. */
+  /** They come in the scenario's order. One that the search added is listed only if some run has a value above 0. */
   constraints: (TuneConstraint & {
-    /** None if too many runs lack the metric. */
+    /** There is no estimate if too many runs lack the metric. */
     estimate?: Estimate;
     met: boolean;
 
-    /** The share of the bound's room that is left; negative for a miss. */
+    /** The margin is the share of the bound's room that is left. It is negative for a miss. */
     margin: number;
 
     /** How many single runs are out of bounds. */
@@ -673,10 +673,10 @@ export type TuneFigures = {
   errorRate: number;
   degraded: number;
 
-  /** The class with the highest error rate, if that is above the whole's. */
+  /** This is the class with the highest error rate, if that is above the rate of all jobs together. */
   worstClass?: { name: string; errorRate: number };
 
-  /** Whether the horizon cut any run. */
+  /** This is true if the horizon cut any run short. */
   cut: boolean;
 };
 
@@ -695,7 +695,7 @@ export type TuneResult = {
   objective: {
     goal: 'maximize' | 'minimize';
 
-    /** A metric, or a varied path. */
+    /** This names a metric or a varied path. */
     name: string;
     unit?: 'count' | 'money' | 'ms' | 'share' | 'tokens';
   };
@@ -731,19 +731,19 @@ export type TuneResult = {
   leeway: {
     path: string;
 
-    /** The lowest and highest values that were found to hold or, for choices with no order, each that was. */
+    /** These are the lowest and highest values that kept the constraints. For unordered choices, they are all that did. */
     holds: (string | number | boolean)[];
 
-    /** Which end of its range the winner lies at, if any. */
+    /** This is set if the winner lies at an end of its range. */
     edge?: 'max' | 'min';
   }[];
 
-  /** How many were made, of the `budget`. */
+  /** This many runs were made, of the `budget` that was allowed. */
   runs: number;
   budget: number;
   candidates: number;
 
-  /** Those that were tried on fresh seeds before the best, and failed there. */
+  /** This many candidates were tried on fresh seeds before the best, and failed there. */
   overturned: number;
   setAside: { settings: Point; reason: string }[];
 };

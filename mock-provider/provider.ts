@@ -1,5 +1,9 @@
-// The provider's core, which knows no wire format. A request meets, in order: the fault rules, its
-// idempotency key, the limits. Only then does a generation start and get billed.
+// The provider's core, which knows no wire format. Only a request that starts a generation is billed.
+//
+//   request → fault rules → idempotency key → limits → generation → exchange → (gateway) → reader
+//                 │               │             │          │
+//          refuse, hang or     replay,       refuse      ledger
+//            disconnect        or 422
 
 import type { Reservation } from '../lib/limits/rate-limits.ts';
 import type { Clock, Timer } from '../lib/time/clock.ts';

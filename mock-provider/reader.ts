@@ -1,16 +1,23 @@
 import type { Generation } from './generation.ts';
 import type { Refusal } from './refusal.ts';
 
-/** A transport's ear: the typed events of one response. */
+/**
+ * Each transport implements this to receive one response from the provider, as events that know no wire
+ * format. A response is a refusal, or else `open`, then tokens, then `end`. A fault may reset it or leave it
+ * silent instead.
+ */
 export interface Reader {
-  /** Tokens may come in batches, as long as no silence grows this long. 0 asks for each on time. */
+  /**
+   * The provider may batch tokens to save timers, if no gap grows this long. With 0, each token comes on
+   * time.
+   */
   readonly patienceMs: number;
   refuse(refusal: Refusal): void;
-  /** The headers: at once for a stream, with the text for a blocking answer. */
+  /** Sends the headers. A stream gets them at once, and a blocking answer gets them with its text. */
   open(generation: Generation, replayed: boolean): void;
   tokens(from: number, to: number): void;
   keepAlive(): void;
-  /** The generation's scheduled ending, other than a reset or a stall. */
+  /** Ends the response as the generation's schedule says. It is not called after a reset or a stall. */
   end(): void;
   /** The connection is destroyed straight after these tokens are written. */
   reset(from: number, to: number): void;

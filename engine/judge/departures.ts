@@ -1,4 +1,4 @@
-// How the parameters of a run differ from those at which a claim was made.
+// A departure is a parameter of a run that differs from the one at which a claim was made.
 
 import type { Claim } from '../results/claim.ts';
 import { changesBetween } from '../results/differences.ts';
@@ -33,7 +33,7 @@ export function departureFinder({
   };
 }
 
-/** Whether the path is outside the arms that the claim is not about. */
+/** Says whether a path can affect a claim. Every path can, except those of arms that the claim is not about. */
 export function concerns({ arm, dividedBy }: Claim, path: string, { arms }: Scenario): boolean {
   const others = Object.keys(arms).filter((name) => name !== arm && name !== dividedBy?.arm);
   return !others.some((name) => `${path}.`.startsWith(`arms.${name}.`));

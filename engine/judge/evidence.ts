@@ -1,4 +1,4 @@
-// Whether one set of runs bears a claim out. `docs/claims.md` states the rule.
+// Decides whether one set of runs bears a claim out. `docs/claims.md` states the rule.
 
 import { type Difference, differenceFromMoments, judgeFamily, MIN_RUNS } from '../../lib/stats/difference.ts';
 import { summarize, usualRange } from '../../lib/stats/summary.ts';
@@ -6,23 +6,23 @@ import type { Claim } from '../results/claim.ts';
 import { METRICS } from '../results/metrics.ts';
 import type { ClockName } from '../results/tables.ts';
 
-/** What loopback and late timers add to a published time. */
+/** A published time may exceed ours by this much, since real sockets and late timers add to it. */
 const SLACK = { share: 0.1, ms: 5 };
 
 export interface Evidence {
   holds: boolean;
   runs: number;
-  /** For bounds: how many single runs keep them. */
+  /** For a claim of bounds, this counts the single runs that keep them. */
   held?: number;
-  /** The median, or the mean where the claim is one. Absent if no run has the figure. */
+  /** This is the median, or the mean for a claim about a mean. It is absent if no run has the figure. */
   measured?: number;
   low?: number;
   high?: number;
-  /** Of single runs. */
+  /** The central 95% of single runs lie in this range. */
   range?: [number, number];
 }
 
-/** For a claim about a single run, or about bounds. */
+/** Weighs a claim about a single run, or about bounds. */
 export function weigh(claim: Claim, values: number[], clock: ClockName): Evidence {
   if (values.length === 0) return { holds: false, runs: 0 };
   const { median, low, high } = summarize(values);
@@ -31,30 +31,28 @@ export function weigh(claim: Claim, values: number[], clock: ClockName): Evidenc
   const { published } = claim;
   if (published !== undefined) {
     const [least, most] = widened(range, claim, clock);
-    // Between something and nothing, a rare run does not speak for the rest.
+    // A published 0 needs a median of 0, and any other count needs one that is not. A rare run does not
+    // settle that.
     const isLuck = METRICS[claim.metric].unit !== 'ms' && (published === 0) !== (median === 0);
     return { ...found, holds: published >= least && published <= most && !isLuck };
   }
   const held = values.filter((value) => isWithin(claim, value)).length;
-  // The interval of a few runs can reach far past all of them.
+  // The interval of a few runs can reach far past all of them, so it is cut to their range.
   const ends = [Math.max(low ?? median, range[0]), Math.min(high ?? median, range[1])];
   // One run is enough to refute "never".
   const holds = claim.max === 0 ? held === values.length : ends.every((end) => isWithin(claim, end));
   return { ...found, held, holds };
 }
 
-/** For a claim about how much the runs vary. `divisors` are the runs of what it is divided by. */
+/** Weighs a claim about how much the runs vary. For a ratio of spreads, `divisors` are the other arm's runs. */
 export function weighSpread(claim: Claim, values: number[], divisors?: number[]): Evidence {
-  const sdOf = (of: number[]): number => (of.length < MIN_RUNS ? Number.NaN : (summarize(of).sd as number));
-  const measured = sdOf(values) / (divisors ? sdOf(divisors) : 1);
+  const spread = (of: number[]): number => (of.length < MIN_RUNS ? Number.NaN : (summarize(of).sd as number));
+  const measured = spread(values) / (divisors ? spread(divisors) : 1);
   if (!Number.isFinite(measured)) return { holds: false, runs: values.length };
   return { holds: isWithin(claim, measured), runs: values.length, measured };
 }
 
-function isWithin(
-  { min = Number.NEGATIVE_INFINITY, max = Number.POSITIVE_INFINITY }: Claim,
-  value: number,
-): boolean {
+function isWithin({ min = -Infinity, max = Infinity }: Claim, value: number): boolean {
   return value >= min && value <= max;
 }
 
@@ -66,7 +64,7 @@ function widened([least, most]: [number, number], claim: Claim, clock: ClockName
   return [isOneWay ? least : least * (1 - SLACK.share) - ms, most * (1 + SLACK.share) + ms];
 }
 
-/** For claims that are the means of a table, which are judged together, as one family of tests. */
+/** Weighs claims that are the means of a published table. They are corrected together, as one family of tests. */
 export function weighTable(entries: { claim: Claim; values: number[] }[]): Evidence[] {
   const testable = entries.filter(({ values }) => values.length >= MIN_RUNS);
   const judgements = judgeFamily(testable.map(({ claim, values }) => differenceFrom(claim, values)));
@@ -77,7 +75,7 @@ export function weighTable(entries: { claim: Claim; values: number[] }[]): Evide
     const judgement = judgements[testable.indexOf(entry)];
     if (!judgement) return { holds: false, runs: n, measured: mean };
     const margin = ((judgement.high as number) - (judgement.low as number)) / 2;
-    const holds = !judgement.detected && !isOffConstant(claim, values);
+    const holds = !judgement.detected && !differsWithoutNoise(claim, values);
     return { holds, runs: n, measured: mean, low: mean - margin, high: mean + margin };
   });
 }
@@ -91,7 +89,7 @@ function differenceFrom({ published = 0, table }: Claim, values: number[]): Diff
 }
 
 /** Where neither side varies, there is no sampling error to excuse a difference. */
-function isOffConstant(claim: Claim, values: number[]): boolean {
+function differsWithoutNoise(claim: Claim, values: number[]): boolean {
   const { difference, standardError } = differenceFrom(claim, values);
   return standardError === 0 && difference !== 0;
 }

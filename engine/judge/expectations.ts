@@ -33,7 +33,7 @@ export interface Check {
   incomplete?: number;
 }
 
-/** A check for each arm, sweep point and clock that an expectation covers. Nothing passes for want of a figure. */
+/** Makes a check for each arm, sweep point and clock that an expectation covers. One that has no figure fails. */
 export function checkExpectations(
   { expect, sweep }: Pick<Scenario, 'expect' | 'sweep'>,
   tables: RunTables,
@@ -65,12 +65,15 @@ export function rowsOfClass({ runs, classes }: RunTables, name: string | undefin
   return name === undefined ? runs : classes.filter((row) => row.class === name);
 }
 
-/** Met, but some runs break the bound, or it is met by runs that leave work undone. */
+/** Says whether a check passed although some runs break its bound, or leave work undone. */
 export function isMetWithCaveat(check: Omit<Check, 'text'>): boolean {
   return check.passed && (Boolean(check.breaking) || hidesUnfinished(check));
 }
 
-/** A bound on a share speaks of unfinished work itself. */
+/**
+ * A share such as the error rate already counts unfinished jobs. Any other metric can look good because of
+ * them.
+ */
 function hidesUnfinished({ metric, incomplete = 0 }: Omit<Check, 'text'>): boolean {
   return incomplete >= ONE_POINT && METRICS[metric].unit !== 'share';
 }

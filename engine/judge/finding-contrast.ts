@@ -1,4 +1,4 @@
-// The part of a finding that sets an arm against the baseline, at every sweep point.
+// Writes the part of a finding that compares one arm with the baseline, over all sweep points.
 
 import { summarize } from '../../lib/stats/summary.ts';
 import type { ArmDifference, Statement } from '../results/finding.ts';
@@ -12,9 +12,9 @@ type Verdict = ArmDifference['verdict'];
 
 /** An arm that is worse on one of these finishes less work. Version 0.1.0 compared no `error_rate`. */
 const UNFINISHED: Metric[] = ['error_rate', 'failed', 'pending', 'lost', 'false_completions'];
-/** The statements on work tell of these. */
+/** The statements on unfinished work cover these, so they are never cited as a difference in speed. */
 export const WORK_METRICS: Metric[] = [...UNFINISHED, 'completed', 'degraded'];
-/** Weighed where the watched metrics show nothing, or where an arm is twice as bad on one. */
+/** These are cited only if the watched metrics show no difference, or if an arm is over twice as bad on one. */
 export const RESERVE_METRICS: Metric[] = [
   'first_visible_ms',
   'first_visible_p99_ms',
@@ -23,7 +23,10 @@ export const RESERVE_METRICS: Metric[] = [
   'billed_tokens',
 ];
 
-/** Of the arms that finish the most work, the one that differs most from the baseline: its gain, then its price. */
+/**
+ * Picks, among the arms that finish the most work, the one that differs most from the baseline. Its
+ * statements give what it gains and then what it loses, so that no gain is told without its cost.
+ */
 export function contrastStatements(
   groups: Group<Row<'runs'>>[],
   comparison: Compared[],
@@ -37,13 +40,14 @@ export function contrastStatements(
   const onWork = detected.filter(({ metric }) =>
     hasErrorRate ? metric === 'error_rate' : UNFINISHED.includes(metric as Metric),
   );
-  const more = (shareOf: typeof incompleteShare, row: Compared): number =>
-    shareOf(rowsAt(row)) - shareOf(rowsAt({ ...row, arm: row.baseline }));
+  const more = (share: typeof incompleteShare, row: Compared): number =>
+    share(rowsAt(row)) - share(rowsAt({ ...row, arm: row.baseline }));
   const moreUnfinished = (row: Compared): number => more(incompleteShare, row);
-  const givingUp = new Set(onWork.filter((row) => moreUnfinished(row) > 0).map(keyOf));
+  const placesWithMoreErrors = new Set(onWork.filter((row) => moreUnfinished(row) > 0).map(keyOf));
   // What an arm gains by doing less of the work is no improvement, whether or not the runs can prove the loss.
   const doesLess = (row: Compared): boolean =>
-    givingUp.has(keyOf(row)) || Math.max(moreUnfinished(row), more(degradedShare, row)) > ONE_POINT;
+    placesWithMoreErrors.has(keyOf(row)) ||
+    Math.max(moreUnfinished(row), more(degradedShare, row)) > ONE_POINT;
   // Nor is a smaller total a gain where the arm was offered fewer jobs.
   const hasFewerJobs = (row: Compared): boolean =>
     METRICS[row.metric as Metric].unit !== 'ms' &&
@@ -62,32 +66,30 @@ export function contrastStatements(
   const differences = (arm: string, metrics: Metric[], verdict: Verdict): ArmDifference[] =>
     metrics.flatMap((metric) => {
       const rows = fair.filter((row) => row.arm === arm && row.metric === metric && row.verdict === verdict);
-      return rows.length > 0 ? differenceOf(rows, rowsAt, swept) : [];
+      return rows.length > 0 ? describeDifference(rows, rowsAt, swept) : [];
     });
   const speed = watched.filter((metric) => !WORK_METRICS.includes(metric));
   const reserve = RESERVE_METRICS.filter((metric) => !speed.includes(metric));
-  const about = (arm: string): Statement[] => {
+  const statementsAbout = (arm: string): Statement[] => {
     const [gains, losses] = [differences(arm, speed, 'better'), differences(arm, speed, 'worse')];
     const work = [...completion(arm, 'worse'), ...completion(arm, 'better')];
-    const isQuiet = work.length + gains.length + losses.length === 0;
-    const hidden = largest(
-      differences(arm, reserve, 'worse'),
-      sizeOf,
-      isQuiet ? 0 : 2 * Math.max(1, ...losses.map(sizeOf)),
-    );
-    const gain = (isQuiet ? differences(arm, reserve, 'better') : gains).slice(0, 1);
-    return [...work, ...gain, ...losses, ...(hidden ? [hidden] : [])];
+    const showsNothing = work.length + gains.length + losses.length === 0;
+    const floor = showsNothing ? 0 : 2 * Math.max(1, ...losses.map(largestFactor));
+    const hidden = largest(differences(arm, reserve, 'worse'), largestFactor, floor);
+    const gain = (showsNothing ? differences(arm, reserve, 'better') : gains).slice(0, 1);
+    return [...work, ...gain, ...losses, ...hidden];
   };
 
   const told = [...new Set(detected.map(({ arm }) => arm))]
-    .map((arm) => ({ arm, statements: about(arm) }))
+    .map((arm) => ({ arm, statements: statementsAbout(arm) }))
     .filter(({ statements }) => statements.length > 0);
   const leaders = leadingArms(groups);
-  const ofLeaders = told.filter(({ arm }) => leaders.includes(arm));
-  // Where no arm that differs is among the leaders, only what counts against one is told.
+  const toldLeaders = told.filter(({ arm }) => leaders.includes(arm));
+  // If only arms that finish less work differ from the baseline, their gains are left out and their losses
+  // are told.
   const candidates =
-    ofLeaders.length > 0
-      ? preferObeying(ofLeaders, groups).map(({ statements }) => statements)
+    toldLeaders.length > 0
+      ? preferObeying(toldLeaders, groups).map(({ statements }) => statements)
       : told.map(({ statements }) =>
           statements.filter((each) => 'verdict' in each && each.verdict === 'worse'),
         );
@@ -95,41 +97,44 @@ export function contrastStatements(
   return candidates.filter(({ length }) => length > 0).sort((a, b) => precedence(a, b, order))[0] ?? [];
 }
 
-/** An arm that retries before Retry-After has passed is told of only if all of them do. */
+/** An arm that retries before Retry-After has passed should not be held up, so it is chosen only if all do so. */
 function preferObeying<T extends { arm: string }>(told: T[], groups: Group<Row<'runs'>>[]): T[] {
   const early = groups.filter(({ rows }) => rows.some((row) => row.early_retries));
   const obeying = told.filter(({ arm }) => !early.some((group) => group.arm === arm));
   return obeying.length > 0 ? obeying : told;
 }
 
-/** Those that leave the least work undone, and of them those that degrade the least, over the whole sweep. */
+/** Gives the arms that leave the least work undone over the sweep and, among those, degrade the least. */
 function leadingArms(groups: Group<Row<'runs'>>[]): string[] {
   let arms = [...new Set(groups.map(({ arm }) => arm))];
-  for (const shareOf of [incompleteShare, degradedShare]) {
+  for (const share of [incompleteShare, degradedShare]) {
     const means = arms.map(
-      (name) => summarize(groups.filter(({ arm }) => arm === name).map(({ rows }) => shareOf(rows))).mean,
+      (name) => summarize(groups.filter(({ arm }) => arm === name).map(({ rows }) => share(rows))).mean,
     );
     arms = arms.filter((_, index) => (means[index] as number) <= Math.min(...means) + ONE_POINT);
   }
   return arms;
 }
 
-/** A gain before a loss, an earlier metric before a later, a larger difference before a smaller, then fewer losses. */
+/**
+ * Orders arms' statements. One with a gain comes first; then one whose gain is on an earlier metric, then the
+ * larger gain, and last the smaller losses.
+ */
 function precedence(one: Statement[], other: Statement[], order: Metric[]): number {
   const [a, b] = [one, other].map((statements) => {
     const differences = statements.filter((each) => each.kind === 'difference');
     const losses = differences.filter(({ verdict }) => verdict === 'worse');
     const [lead] = differences;
-    const price = losses.reduce((sum, loss) => sum + Math.log(sizeOf(loss)), 0);
+    const totalLoss = losses.reduce((sum, loss) => sum + Math.log(largestFactor(loss)), 0);
     return lead?.verdict === 'better'
-      ? [order.indexOf(lead.metric), -sizeOf(lead), price]
-      : [order.length, 0, price];
+      ? [order.indexOf(lead.metric), -largestFactor(lead), totalLoss]
+      : [order.length, 0, totalLoss];
   }) as [number[], number[]];
   return a.map((value, index) => value - (b[index] as number)).find(Boolean) ?? 0;
 }
 
-/** How many times apart the two arms are, at the most. */
-function sizeOf({ gaps }: ArmDifference): number {
+/** Gives the largest factor by which the arm and the baseline differ at any sweep point. */
+function largestFactor({ gaps }: ArmDifference): number {
   return Math.max(...gaps.map(timesApart));
 }
 
@@ -137,8 +142,8 @@ function timesApart({ value, baseline }: ArmDifference['gaps'][number]): number 
   return Math.min(Math.max(value, baseline) / Math.min(value, baseline), Number.MAX_VALUE);
 }
 
-/** `rows` have one arm, metric and verdict. */
-function differenceOf(
+/** The rows must share one arm, metric and verdict. Medians are cited, unless only the means show the verdict. */
+function describeDifference(
   rows: Compared[],
   rowsAt: (key: RowKey) => Row<'runs'>[],
   swept: number,
@@ -154,19 +159,12 @@ function differenceOf(
     });
   const isHigher = (verdict === 'better') === ((METRICS[metric] as MetricInfo).better === 'higher');
   const medians = gapsBy('median');
-  const showIt = medians.every((gap) => (isHigher ? gap.value > gap.baseline : gap.value < gap.baseline));
-  const statistic = showIt ? 'median' : 'mean';
-  const gaps = (showIt ? medians : gapsBy('mean')).sort((a, b) => timesApart(a) - timesApart(b));
+  const mediansAgree = medians.every((gap) =>
+    isHigher ? gap.value > gap.baseline : gap.value < gap.baseline,
+  );
+  const statistic = mediansAgree ? 'median' : 'mean';
+  const gaps = (mediansAgree ? medians : gapsBy('mean')).sort((a, b) => timesApart(a) - timesApart(b));
   const ends = gaps.filter((_, index) => index === 0 || index === gaps.length - 1);
-  return {
-    kind: 'difference',
-    verdict,
-    arm,
-    baseline,
-    metric,
-    statistic,
-    points: rows.length,
-    swept,
-    gaps: ends,
-  };
+  const points = rows.length;
+  return { kind: 'difference', verdict, arm, baseline, metric, statistic, points, swept, gaps: ends };
 }

@@ -1,4 +1,5 @@
-// What became of the work: the part of a finding that comes before any speed.
+// Writes the part of a finding that says what became of the jobs. It comes first, since an arm can look fast
+// by failing.
 
 import type { Shares, Shortfall, Statement } from '../results/finding.ts';
 import {
@@ -14,12 +15,12 @@ import type { Row, RunTables } from '../results/tables.ts';
 
 type Runs = Group<Row<'runs'>>;
 
-/** Shares closer than this are as good as equal. */
+/** Two shares that are within one percentage point of each other count as equal. */
 export const ONE_POINT = 0.01;
-const MUCH = 5 * ONE_POINT;
+const LARGE_GAP = 5 * ONE_POINT;
 const MOST_STARVED = 3;
 
-const SHARE_OF: Record<Shortfall, (rows: Row<'runs'>[]) => number> = {
+const SHARES: Record<Shortfall, (rows: Row<'runs'>[]) => number> = {
   incomplete: incompleteShare,
   lost: (rows) => pooledShare(rows, 'lost'),
   'false-completions': (rows) => pooledShare(rows, 'false_completions'),
@@ -44,7 +45,12 @@ export function workStatements({ runs, classes }: RunTables): Statement[] {
   ];
 }
 
-/** The worst place of all, and then the one that it would most mislead about. */
+/**
+ * Reports the place (a sweep point on one clock) where an arm leaves the most jobs unfinished. One place
+ * alone can mislead, so a second follows: the worst on the main clock if the first is on the other, or else
+ * the one where the arm that did best at the first does worst. The last statement counts the sweep points
+ * affected.
+ */
 function unfinished(groups: Runs[]): Statement[] {
   const places = sharesByPlace(groups, 'incomplete');
   const [worst] = places;
@@ -52,24 +58,31 @@ function unfinished(groups: Runs[]): Statement[] {
   const leaders = new Set(
     worst.arms.filter(({ share }) => share <= lowest(worst) + ONE_POINT).map(({ arm }) => arm),
   );
-  /** How far an arm that does best at the worst place falls, at another, behind that or behind the other arms. */
+  /**
+   * Gives how far the first place's best arms fall at this one, behind their share there or the best arm
+   * here.
+   */
   const reversal = (place: Shares): number =>
     (place.arms.find(({ arm }) => leaders.has(arm))?.share ?? 0) - Math.min(lowest(place), lowest(worst));
   const mainClock = mainClockOf(groups);
   const simulated = places.filter(({ clock }) => clock === mainClock);
-  const second = worst.clock === mainClock ? largest(places.slice(1), reversal, ONE_POINT) : simulated[0];
+  const second =
+    worst.clock === mainClock ? largest(places.slice(1), reversal, ONE_POINT) : simulated.slice(0, 1);
   const points = simulated.filter((place) => highest(place) > 0).length;
   const extent: Statement = { kind: 'extent', points, swept: simulated.length };
-  return [worst, ...(second ? [second] : []), ...(simulated.length > 1 && points > 0 ? [extent] : [])];
+  return [worst, ...second, ...(simulated.length > 1 && points > 0 ? [extent] : [])];
 }
 
-/** For each sweep point and clock, the worst first. */
+/**
+ * Gives the arms' shares at each sweep point and clock. Both the places and their arms are sorted worst
+ * first.
+ */
 function sharesByPlace(groups: Runs[], of: Shortfall): Shares[] {
   const places = new Map<string, Shares>();
   for (const { arm, point, clock, rows } of groups) {
     const key = keyOf({ arm: '', point, clock });
     const place = places.get(key) ?? { kind: 'shares', of, point, clock, arms: [] };
-    place.arms.push({ arm, share: SHARE_OF[of](rows) });
+    place.arms.push({ arm, share: SHARES[of](rows) });
     places.set(key, place);
   }
   for (const { arms } of places.values()) arms.sort((a, b) => b.share - a.share);
@@ -84,7 +97,10 @@ function lowest({ arms }: Shares): number {
   return arms.at(-1)?.share ?? 0;
 }
 
-/** Goodput counts neither unfinished nor degraded work, and those are told apart. */
+/**
+ * Goodput leaves out late, unfinished and degraded jobs. The last two have their own statements, so this is
+ * the rest.
+ */
 function lateShare(rows: Row<'runs'>[]): number {
   const late = rows.map(({ jobs = 0, completed = 0, false_completions = 0, goodput }) => ({
     jobs,
@@ -94,12 +110,12 @@ function lateShare(rows: Row<'runs'>[]): number {
   return pooledShare(late, 'completed');
 }
 
-/** Twice as bad, and by enough to matter. */
+/** A share is much worse if it is at least twice the other, and the gap is large enough to matter. */
 function isMuchWorse(share: number, than: number): boolean {
-  return share >= 2 * than && share - than >= MUCH;
+  return share >= 2 * than && share - than >= LARGE_GAP;
 }
 
-/** Classes that fare much worse than the rest of the work. */
+/** Reports classes that fare much worse than the rest of the work, which the overall share would hide. */
 function starvedClass(groups: Runs[], classes: Row<'classes'>[]): Statement[] {
   const wholes = new Map(groups.map((group) => [keyOf(group), incompleteShare(group.rows)]));
   const starved = groupRows(classes).flatMap(({ rows, ...key }) =>
@@ -107,12 +123,14 @@ function starvedClass(groups: Runs[], classes: Row<'classes'>[]): Statement[] {
       const share = incompleteShare(rows.filter((row) => row.class === name));
       const rest = rows.filter((row) => row.class !== name);
       const whole = wholes.get(keyOf(key)) ?? 0;
-      // A class that is nearly all of the work is the whole, which has been told of.
-      const isStarved = isMuchWorse(share, incompleteShare(rest)) && share - whole >= MUCH;
+      // A class that is nearly all of the work has nearly the overall share, which another statement already
+      // gives.
+      const isStarved = isMuchWorse(share, incompleteShare(rest)) && share - whole >= LARGE_GAP;
       return isStarved ? { kind: 'starved' as const, ...key, class: name, share, whole } : [];
     }),
   );
-  // Each arm is named at its worst, so that none can hide behind another.
+  // Only each arm's worst case is kept, or one arm could fill the list and hide that another starves a class
+  // too.
   const byArm = new Map<string, Statement>();
   for (const each of starved.sort((a, b) => b.share - a.share)) {
     if (!byArm.has(each.arm)) byArm.set(each.arm, each);
@@ -120,54 +138,42 @@ function starvedClass(groups: Runs[], classes: Row<'classes'>[]): Statement[] {
   return [...byArm.values()].slice(0, MOST_STARVED);
 }
 
-/** An arm whose unfinished work lies in a few runs, which its medians do not show. */
+/** Reports an arm whose unfinished work lies in a few runs, since its medians do not show them. */
 function unevenRuns(groups: Runs[]): Statement[] {
   const uneven = groups.flatMap(({ rows, ...key }) => {
     const shares = rows.map((row) => incompleteShare([row])).sort((a, b) => a - b);
     const median = shares[Math.floor((shares.length - 1) / 2)] as number;
-    const bad = shares.filter((share) => isMuchWorse(share, median + MUCH)).length;
+    const bad = shares.filter((share) => isMuchWorse(share, median + LARGE_GAP)).length;
     return bad > 0
       ? { kind: 'uneven' as const, ...key, worst: shares.at(-1) as number, bad, runs: rows.length }
       : [];
   });
-  const worst = largest(uneven, (each) => each.worst);
-  return worst ? [worst] : [];
+  return largest(uneven, ({ worst }) => worst);
 }
 
 export function jobsIn(rows: Row<'runs'>[]): number {
   return rows.reduce((sum, { jobs = 0 }) => sum + jobs, 0);
 }
 
-/** In a closed loop a slow arm is offered less work, and can complete all of it. */
+/** Users wait for their answers, so a slow arm is offered fewer jobs, and completing them all proves less. */
 function fewerJobs(groups: Runs[]): Statement[] {
   const busiest = new Map<string, Runs>();
-  const placeOf = (group: Runs): string => keyOf({ ...group, arm: '' });
+  const placeKey = (group: Runs): string => keyOf({ ...group, arm: '' });
   for (const group of groups.toSorted((a, b) => jobsIn(a.rows) - jobsIn(b.rows)))
-    busiest.set(placeOf(group), group);
+    busiest.set(placeKey(group), group);
   const shortfalls = groups.map((group) => {
     const { rows, ...key } = group;
-    const most = busiest.get(placeOf(group)) as Runs;
-    return {
-      kind: 'fewer-jobs' as const,
-      ...key,
-      share: 1 - jobsIn(rows) / jobsIn(most.rows),
-      than: most.arm,
-    };
+    const most = busiest.get(placeKey(group)) as Runs;
+    const share = 1 - jobsIn(rows) / jobsIn(most.rows);
+    return { kind: 'fewer-jobs' as const, ...key, share, than: most.arm };
   });
-  const worst = largest(shortfalls, ({ share }) => share, MUCH);
-  return worst ? [worst] : [];
+  return largest(shortfalls, ({ share }) => share, LARGE_GAP);
 }
 
-/** The first of the largest, if it is above `floor`. */
-export function largest<T>(
-  items: T[],
-  sizeOf: (item: T) => number,
-  floor = Number.NEGATIVE_INFINITY,
-): T | undefined {
-  let [best, bestSize]: [T | undefined, number] = [undefined, floor];
-  for (const item of items) {
-    const size = sizeOf(item);
-    if (size > bestSize) [best, bestSize] = [item, size];
-  }
-  return best;
+/** Gives a list of the largest item alone, which is the first of equals. It is empty if none is above `floor`. */
+export function largest<T>(items: T[], measure: (item: T) => number, floor = 0): T[] {
+  return items
+    .filter((item) => measure(item) > floor)
+    .sort((a, b) => measure(b) - measure(a))
+    .slice(0, 1);
 }

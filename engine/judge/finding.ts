@@ -1,4 +1,5 @@
-// An experiment's one answer, wherever it is read. Unfinished work comes before speed.
+// Builds the finding: an experiment's answer, which the terminal, the page and the playground all show.
+// Unfinished work is always stated before speed.
 
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import { summarize } from '../../lib/stats/summary.ts';
@@ -20,7 +21,7 @@ export interface ExperimentResult extends Evaluation {
   record: ExperimentRecord;
 }
 
-/** A plan's scenario, or a manifest's. */
+/** Both a plan's scenario and a manifest's have this much. */
 type FindingScenario = Pick<ExperimentRecord['scenario'], 'figures'> & {
   warmup?: number | string;
 };
@@ -33,19 +34,19 @@ export function buildFinding(scenario: FindingScenario, evidence: FindingTables)
   const hasJobs = runs.some(({ jobs }) => jobs);
   const work = workStatements(evidence);
   const warmupMs = Number(tableValue(scenario.warmup ?? 0));
-  const isWhole = hasJobs && !cut && !work.some((each) => each.kind === 'shares' && each.of !== 'late');
+  const allCompleted = hasJobs && !cut && !work.some((each) => each.kind === 'shares' && each.of !== 'late');
   const speed = hasJobs ? speedStatements(scenario, evidence) : [{ kind: 'no-jobs' } as const];
   const statements = [
     cut && { kind: 'horizon', values: cut },
     failed > 0 && { kind: 'unmet', failed, checks: expectations.length },
     ...work,
     ...speed,
-    work.some(isGrave) && speed.some(citesLatency) && { kind: 'survivors' },
-    isWhole && { kind: warmupMs > 0 ? 'all-measured-completed' : 'all-completed' },
+    work.some(isSerious) && speed.some(citesLatency) && { kind: 'survivors' },
+    allCompleted && { kind: warmupMs > 0 ? 'all-measured-completed' : 'all-completed' },
     warmupMs > 0 && { kind: 'warmup', ms: warmupMs },
   ] satisfies (Statement | false | undefined)[];
 
-  const isFailing = cut || failed > 0 || !hasJobs || work.some(isGrave);
+  const isFailing = cut || failed > 0 || !hasJobs || work.some(isSerious);
   const isDoubtful = work.length > 0 || expectations.some(isMetWithCaveat) || warnings.some(isOfLoad);
   return {
     tone: isFailing ? 'failing' : isDoubtful ? 'caution' : 'fine',
@@ -53,12 +54,15 @@ export function buildFinding(scenario: FindingScenario, evidence: FindingTables)
   };
 }
 
-/** The metrics whose comparisons a finding reads. */
+/** Lists the metrics whose comparisons a finding reads. */
 export function weighedMetrics(scenario: FindingScenario): Metric[] {
   return [...new Set([...mainMetrics(scenario), ...WORK_METRICS, ...RESERVE_METRICS])];
 }
 
-/** The columns of the tables under a finding: what the experiment watches, cost if there is a price, and what it cites. */
+/**
+ * Lists the columns of the tables under a finding: the watched metrics, cost if there is a price, and any it
+ * cites.
+ */
 export function shownMetrics(
   scenario: FindingScenario,
   { statements }: Finding,
@@ -75,7 +79,7 @@ function mainMetrics(scenario: FindingScenario): Metric[] {
   return [...new Set<Metric>([...watchedMetrics(scenario), 'goodput', 'cost'])];
 }
 
-function isGrave(statement: Statement): boolean {
+function isSerious(statement: Statement): boolean {
   if (statement.kind !== 'shares') return statement.kind !== 'extent' && statement.kind !== 'fewer-jobs';
   return statement.of === 'incomplete' && statement.arms.some(({ share }) => share > ONE_POINT);
 }
@@ -86,7 +90,7 @@ function citesLatency(statement: Statement): boolean {
   return cited.some(({ metric }) => metric.startsWith('latency_'));
 }
 
-/** On the clock that made every run. */
+/** Speed is compared on the main clock alone, since the other may have made only some of the runs. */
 function speedStatements(scenario: FindingScenario, { runs, comparison }: FindingTables): Statement[] {
   const mainClock = mainClockOf(runs);
   const groups = groupRows(runs.filter(({ clock }) => clock === mainClock));
@@ -102,7 +106,7 @@ function speedStatements(scenario: FindingScenario, { runs, comparison }: Findin
   return isAlike ? [{ kind: 'no-difference', runs: first.rows.length }] : contrast;
 }
 
-/** Of the only arm, from the lowest to the highest across the sweep. */
+/** A single arm has nothing to be compared with, so its lowest and highest medians over the sweep are given. */
 function medians(groups: Group<Row<'runs'>>[], metrics: Metric[]): Statement[] {
   const ranges = metrics
     .filter((metric) => !WORK_METRICS.includes(metric))

@@ -2,7 +2,7 @@ import { groupRows, pooledShare, valuesOf } from '../results/groups.ts';
 import type { WarningValues } from '../results/manifest-warnings.ts';
 import type { Row } from '../results/tables.ts';
 
-/** The arm and sweep point at which the horizon left the most work open, if it cut any run. */
+/** Finds the arm and sweep point at which the horizon left the most work open, if it cut any run short. */
 export function horizonCut(runs: readonly Row<'runs'>[]): WarningValues<'horizon'> | undefined {
   const [worst, ...others] = groupRows(runs)
     .map(({ arm, point, rows }) => ({

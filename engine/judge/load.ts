@@ -1,5 +1,6 @@
-// The load that a workload offers, against the limits that it meets. No run is needed.
+// Works out the load that a workload offers, and sets it against the limits. This needs no run.
 
+import { sumSimple as sum } from 'simple-statistics';
 import { ratesOf } from '../../lib/client/policies/limiter.ts';
 import {
   COUNTED,
@@ -17,21 +18,24 @@ import { arrivalsOf } from '../run/arrivals.ts';
 import { expectedJobs, type WorkClass } from '../scenario/classes.ts';
 import type { Cell } from '../scenario/plan.ts';
 
-/** Enough to know a drawn token count's mean within a percent or two. */
+/** This many jobs give the mean of a drawn token count within a percent or two. */
 const SAMPLED_JOBS = 10_000;
 
 export interface LoadExcess extends Excess {
   of: 'provider' | 'limiter';
-  /** Whether the workload is too large as a whole for the limit to take at once. */
+  /** This is true if the whole workload is more than the limit could take in one burst. */
   overflows: boolean;
-  /** How long the allowance that the limit starts with covers the excess. */
+  /** The allowance that the limit starts with covers the excess for this long. */
   lastsMs: number;
-  /** That allowance hides at least half of the excess, so a longer run would fare much worse. */
+  /**
+   * This is true if that allowance hides at least half of the excess, so that a longer run would fare much
+   * worse.
+   */
   onInitialFill: boolean;
 }
 
 type Counting = Omit<LimitSettings, keyof Rates>;
-/** What one call uses of something. */
+/** Gives what one call uses of a limited resource, such as requests, tokens or time in a slot. */
 type Demand = (inputTokens: number, outputTokens: number) => number;
 
 interface Flow {
@@ -40,7 +44,7 @@ interface Flow {
   total(of: Demand): number;
 }
 
-/** Each limit that first attempts alone exceed, on average over the time in which they arrive. */
+/** Lists the limits that first attempts alone exceed, on average over the time in which they arrive. */
 export function exceededLimits(cell: Cell): LoadExcess[] {
   const providers = routedProviders(cell).map(({ settings }) => settings);
   const [first] = providers as [ProviderSettings];
@@ -49,21 +53,22 @@ export function exceededLimits(cell: Cell): LoadExcess[] {
   // A herd is a burst, and users wait for their answers, so neither has a rate.
   const flows = cell.classes
     .filter(({ poisson, recorded }) => poisson ?? recorded)
-    .map((each) => flowOf(each, cell));
+    .map((each) => classFlow(each, cell));
   const spanMs = Math.max(...flows.map(({ until }) => until)) - Math.min(...flows.map(({ from }) => from));
   if (!(spanMs > 0)) return [];
-  const total = (of: Demand): number => flows.reduce((sum, flow) => sum + flow.total(of), 0);
+  const total = (of: Demand): number => sum(flows.map((flow) => flow.total(of)));
 
-  /** `copies` of a limit take the load together, and count it as the first does. */
+  /**
+   * Several providers or limiters take the load together, so their `copies` of a limit add up. All count as
+   * the first.
+   */
   function rateExcesses(
     of: LoadExcess['of'],
     settings: Counting,
     copies: (Rates | undefined)[],
   ): LoadExcess[] {
-    const counter = new RateLimits({
-      window: settings.window,
-      charge: settings.refund ? 'used' : settings.charge,
-    });
+    const { window, per = MINUTE_MS, refund, charge } = settings;
+    const counter = new RateLimits({ window, charge: refund ? 'used' : charge });
     return RATE_KEYS.flatMap((limit) => {
       const allowed = sum(copies.map((rates) => rates?.[limit] ?? Number.POSITIVE_INFINITY));
       if (!Number.isFinite(allowed)) return [];
@@ -72,46 +77,29 @@ export function exceededLimits(cell: Cell): LoadExcess[] {
       );
       const offered = (inAll * MINUTE_MS) / spanMs;
       // A bucket holds a period's allowance on top of its refill. A window only lends it within the first period.
-      const { window, per = MINUTE_MS } = settings;
       const lastsMs = (allowed * per) / (window === 'bucket' ? offered - allowed : offered);
       const onInitialFill = 2 * lastsMs >= spanMs;
-      return {
-        limit,
-        of,
-        offered,
-        allowed,
-        overflows: inAll > (allowed * per) / MINUTE_MS,
-        lastsMs,
-        onInitialFill,
-      };
+      const overflows = inAll > (allowed * per) / MINUTE_MS;
+      return { limit, of, offered, allowed, overflows, lastsMs, onInitialFill };
     });
   }
 
   const slots = sum(
-    providers.map(({ concurrency }) =>
-      concurrency === 'unlimited' ? Number.POSITIVE_INFINITY : concurrency,
-    ),
+    providers.map(({ concurrency }) => (concurrency === 'unlimited' ? Infinity : concurrency)),
   );
-  const limiters = providers.flatMap(({ limits }) =>
+  const quotas = providers.map(({ limits }) => limits);
+  const busyMs = providers.map((each) => total((input, output) => meanGenerationMs(each, input, output)));
+  const limiters = quotas.flatMap((limits) =>
     Array<Rates | undefined>(limiter?.shared ? 1 : cell.clients).fill(limiter && ratesOf(limiter, limits)),
   );
   const excesses: LoadExcess[] = [
-    ...(first.limits
-      ? rateExcesses(
-          'provider',
-          first.limits,
-          providers.map(({ limits }) => limits),
-        )
-      : []),
+    ...(first.limits ? rateExcesses('provider', first.limits, quotas) : []),
     ...(limiter ? rateExcesses('limiter', limiter, limiters) : []),
     {
       limit: 'concurrency',
       of: 'provider',
-      // At the pace of the quickest, so that a slow spare raises no false alarm.
-      offered:
-        Math.min(
-          ...providers.map((each) => total((input, output) => meanGenerationMs(each, input, output))),
-        ) / spanMs,
+      // The quickest provider's pace is used, so that a slow spare raises no false alarm.
+      offered: Math.min(...busyMs) / spanMs,
       allowed: slots,
       overflows: total(() => 1) > slots,
       lastsMs: 0,
@@ -121,15 +109,15 @@ export function exceededLimits(cell: Cell): LoadExcess[] {
   return excesses.filter(({ offered, allowed }) => offered > allowed);
 }
 
-/** Those that the arm can send to. */
+/** Lists the providers that the arm can send to. An arm with no route sends to the first. */
 export function routedProviders({ arm, providers }: Cell): Cell['providers'] {
   const [unrouted] = providers.map(({ name }) => name);
-  const ofClasses = Object.values(arm.classes ?? {}).flatMap(({ route }) => route?.to ?? []);
-  const names = [...(arm.route?.to ?? [unrouted]), ...ofClasses];
+  const classRoutes = Object.values(arm.classes ?? {}).flatMap(({ route }) => route?.to ?? []);
+  const names = [...(arm.route?.to ?? [unrouted]), ...classRoutes];
   return providers.filter(({ name }) => names.includes(name));
 }
 
-function flowOf(workClass: WorkClass, { arm, seed }: Cell): Flow {
+function classFlow(workClass: WorkClass, { arm, seed }: Cell): Flow {
   const { from = 0, poisson = [], recorded, steps } = workClass;
   const sample = arrivalsOf(
     { ...workClass, scale: 1, herd: recorded ? undefined : SAMPLED_JOBS },
@@ -138,18 +126,14 @@ function flowOf(workClass: WorkClass, { arm, seed }: Cell): Flow {
   const until = recorded
     ? (sample.times.at(-1) ?? from)
     : [poisson].flat().reduce((end, rate) => end + rate.for, from);
-  const outputOf = (job: number): number =>
+  const outputTokens = (job: number): number =>
     Math.min(
       (sample.outputTokens[job] as number) + (sample.reasoningTokens[job] as number),
       arm.maxTokens ?? Number.POSITIVE_INFINITY,
     );
   const calls = expectedJobs(workClass) * steps.length;
   const total = (of: Demand): number =>
-    (sample.inputTokens.reduce((all, input, job) => all + of(input, outputOf(job)), 0) * calls) /
+    (sample.inputTokens.reduce((all, input, job) => all + of(input, outputTokens(job)), 0) * calls) /
     sample.times.length;
   return { from, until, total };
-}
-
-function sum(values: number[]): number {
-  return values.reduce((all, value) => all + value, 0);
 }

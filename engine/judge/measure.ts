@@ -7,18 +7,21 @@ import { boundValue, type Expectation, type Statistic } from '../scenario/expect
 export interface Measurement {
   passed: boolean;
   over: Statistic;
-  /** The statistic. There is none if too many runs lack the metric: half for a median, and else any. */
+  /**
+   * The statistic has no value if too many runs lack the metric: half of them for a median, and otherwise
+   * any.
+   */
   value?: number;
   min?: number;
   max?: number;
-  /** Of each run that has the metric, in order. */
+  /** These are the values of the runs that have the metric, in order. */
   values: number[];
   runs: number;
   /** How many runs are out of bounds, or lack the metric. */
   breaking: number;
 }
 
-/** An expectation against the runs of one arm, sweep point, clock and class. */
+/** Measures an expectation on the runs of one arm, sweep point, clock and class. */
 export function measureExpectation(expectation: Expectation, rows: readonly Metrics[]): Measurement {
   const { metric, over = 'median' } = expectation;
   const [min, max] = [expectation.min, expectation.max].map((bound) =>

@@ -6,34 +6,27 @@ import { warningOf } from './warning.ts';
 
 const MOST_WARNINGS = 5;
 
-/** Where the load is more than a limit takes, and where a run is too short to show it. */
+/** Warns where the load is more than a limit takes, and where a run is too short to show that it is. */
 export function overloadWarnings(plan: Plan): Warning[] {
   const { sweep } = plan.scenario;
   const known = new Map<string, LoadExcess[]>();
   const excesses = plan.cells.map((cell) => {
     const { maxTokens, limiter, route, classes } = cell.arm;
-    const key = JSON.stringify([
-      cell.point,
-      cell.providers,
-      cell.clients,
-      maxTokens,
-      limiter,
-      route,
-      classes,
-    ]);
+    const { point, providers, clients } = cell;
+    const key = JSON.stringify([point, providers, clients, maxTokens, limiter, route, classes]);
     known.set(key, known.get(key) ?? exceededLimits(cell));
     return known.get(key) as LoadExcess[];
   });
   const overloads = excesses.map((all) => {
     const refused = all.filter(({ of, overflows }) => of === 'provider' && overflows);
-    return refused.length > 0 ? { excesses: refused.map(bare) } : undefined;
+    return refused.length > 0 ? { excesses: refused.map(storedExcess) } : undefined;
   });
   const fills = excesses.map((all, index) => {
-    // The limit whose fill ends first is the one that a longer run would meet.
+    // A longer run would first meet the limit whose starting allowance runs out soonest.
     const [first] = all.filter(({ limit }) => limit !== 'concurrency').sort((a, b) => a.lastsMs - b.lastsMs);
     const isLeftOut = first && first.lastsMs <= (plan.cells[index]?.warmup ?? 0);
     return first?.onInitialFill && !isLeftOut
-      ? { excess: bare(first), of: first.of, lastsMs: first.lastsMs }
+      ? { excess: storedExcess(first), of: first.of, lastsMs: first.lastsMs }
       : undefined;
   });
   return [
@@ -42,11 +35,11 @@ export function overloadWarnings(plan: Plan): Warning[] {
   ];
 }
 
-function bare({ limit, offered, allowed }: Excess): Excess {
+function storedExcess({ limit, offered, allowed }: Excess): Excess {
   return { limit, offered, allowed };
 }
 
-/** Takes what was found in each cell, and says it once for the arms of a sweep point that share it. */
+/** Merges the cells of a sweep point that have the same finding, so that one warning covers all their arms. */
 function byPlace<Found>(
   { cells, scenario }: Plan,
   found: (Found | undefined)[],

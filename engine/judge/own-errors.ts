@@ -4,7 +4,10 @@ import type { RunResult } from '../run/run.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { warningOf } from './warning.ts';
 
-/** One for each arm whose client failed calls by itself, over its runs at the first sweep point where it did. */
+/**
+ * Warns of each arm whose client failed calls by itself. The count is from the first sweep point where it
+ * did.
+ */
 export function ownErrorWarnings({ scenario }: Plan, runs: RunId[], results: RunResult[]): Warning[] {
   const byArm = new Map<string, WarningValues<'own-errors'>>();
   for (const [index, { cell }] of runs.entries()) {

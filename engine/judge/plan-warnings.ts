@@ -1,4 +1,4 @@
-// What can be said of a scenario before anything runs.
+// These warnings follow from the scenario alone, so they are shown before anything runs.
 
 import type { Warning } from '../results/manifest-warnings.ts';
 import { isModule } from '../scenario/client-shape.ts';
@@ -7,7 +7,7 @@ import { routedProviders } from './load.ts';
 import { overloadWarnings } from './overload.ts';
 import { warningOf } from './warning.ts';
 
-/** They are wanted before the runs and again with each evaluation, and sampling the load is slow. */
+/** Warnings are cached, since each evaluation asks for them again and sampling the load is slow. */
 const warningsByPlan = new WeakMap<Plan, Warning[]>();
 
 export function planWarnings(plan: Plan): Warning[] {
@@ -22,7 +22,7 @@ export function planWarnings(plan: Plan): Warning[] {
   return warnings;
 }
 
-/** A wrong unit of time shows at once in how long a trace lasts. */
+/** Says how each trace was read, since a wrong unit of time shows at once in how long the trace lasts. */
 function tracesRead({ cells }: Plan): Warning[] {
   const traces = new Map(
     cells.flatMap(({ classes }) =>

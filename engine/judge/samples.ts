@@ -1,4 +1,4 @@
-// Warnings that the runs cannot bear the weight that a reader would put on them.
+// Warns where there are too few runs or jobs, or the runs are too unlike, for their summary to be trusted.
 
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import { twoGroups } from '../../lib/stats/groups.ts';
@@ -13,7 +13,7 @@ import type { Scenario } from '../scenario/schema.ts';
 import { horizonCut } from './horizon.ts';
 import { warningOf } from './warning.ts';
 
-/** So that about five jobs lie beyond the percentile. */
+/** A percentile needs this many jobs, so that about five lie beyond it. */
 const JOBS_NEEDED: Partial<Record<Metric, number>> = {
   latency_p95_ms: 100,
   latency_p99_ms: 500,
@@ -32,19 +32,11 @@ export function sampleWarnings({ scenario }: Plan, runs: Row<'runs'>[]): Warning
   const cut = horizonCut(runs);
   return [
     ...(cut ? [warningOf('horizon', cut, scenario.sweep)] : []),
-    ...fewRuns(scenario),
-    ...noJobs(runs),
+    ...(scenario.runs < MIN_RUNS ? [warningOf('few-runs', { runs: scenario.runs }, scenario.sweep)] : []),
+    ...(runs.some(({ jobs }) => jobs) ? [] : [warningOf('no-jobs', {}, {})]),
     ...fewJobs(distinct, groups, scenario),
     ...groups.flatMap((group) => splitRuns(group, distinct, scenario)).slice(0, MOST_TWO_GROUPS),
   ];
-}
-
-function fewRuns({ runs, sweep }: Scenario): Warning[] {
-  return runs < MIN_RUNS ? [warningOf('few-runs', { runs }, sweep)] : [];
-}
-
-function noJobs(runs: Row<'runs'>[]): Warning[] {
-  return runs.some(({ jobs }) => jobs) ? [] : [warningOf('no-jobs', {}, {})];
 }
 
 function fewJobs(metrics: Metric[], groups: Group<Row<'runs'>>[], { sweep }: Scenario): Warning[] {
@@ -62,7 +54,10 @@ function fewJobs(metrics: Metric[], groups: Group<Row<'runs'>>[], { sweep }: Sce
     : [];
 }
 
-/** One metric is enough to say it of an arm. */
+/**
+ * Warns if an arm's runs fall into two groups. Only the first such metric is named, since they tend to split
+ * together.
+ */
 function splitRuns(
   { arm, point, rows }: Group<Row<'runs'>>,
   metrics: Metric[],
@@ -71,8 +66,7 @@ function splitRuns(
   for (const metric of metrics) {
     const values = valuesOf(rows, metric);
     const split = values.length > 0 && twoGroups(values);
-    if (!split) continue;
-    return [warningOf('two-groups', { arm, point, metric, ...split }, sweep)];
+    if (split) return [warningOf('two-groups', { arm, point, metric, ...split }, sweep)];
   }
   return [];
 }

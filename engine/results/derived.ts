@@ -27,7 +27,8 @@ export function verdictIn({ n, verdict }: Row<'comparison'>): string {
   return n < MIN_RUNS ? 'too-few-runs' : verdict;
 }
 
-// A wide sweep has a million of these rows. Their keys are written out, as a spread makes a larger object.
+// A wide sweep has a million of these rows, so their keys are written out: spreading would make larger
+// objects.
 
 export function summaryRows(runs: readonly Row<'runs'>[]): Row<'summary'>[] {
   return groupRows(runs).flatMap(({ arm, clock, point, rows }) =>

@@ -1,3 +1,11 @@
+// Builds a client from its policies. A call passes inwards through those that are on, and its outcome passes
+// back out. Everything after the route exists once for each provider.
+//
+//   call → deadline → idempotencyKey → retry → hedge → route
+//   ┌────────────────────────────────────────────────────┘
+//   ├→ (retry) → gate → breaker → limiter → timeout → transport
+//   └→ the same for each further provider
+
 import * as z from 'zod';
 import type { Clock } from '../time/clock.ts';
 import type { Call, Policy, Upstream } from './call.ts';

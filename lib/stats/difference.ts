@@ -2,9 +2,9 @@ import { mean, sampleStandardDeviation } from 'simple-statistics';
 import { requireFinite } from './finite.ts';
 import { studentCdf, studentQuantile } from './student.ts';
 
-/** The candidate's mean against the baseline's. */
+/** A difference sets the candidate's mean against the baseline's. */
 export interface Difference {
-  /** Pairs, or the runs on the smaller side. */
+  /** This counts the pairs, or the runs on the smaller side. */
   n: number;
   /** Candidate minus baseline. */
   difference: number;
@@ -12,7 +12,7 @@ export interface Difference {
   ratio?: number;
   standardError: number;
   df: number;
-  /** Two-sided and uncorrected: verdicts come from `judgeFamily`. */
+  /** This p-value is two-sided and uncorrected, so verdicts must come from `judgeFamily`. */
   p: number;
 }
 
@@ -36,20 +36,20 @@ export const MIN_RUNS = 5;
 const FAMILY_ALPHA = 0.05;
 
 /** Relative to the values compared, anything this small is floating-point rounding. */
-const DUST = 1e-9;
+const ROUNDING = 1e-9;
 
 /** A paired t-test. The values at one index come from runs that met the same arrivals and faults. */
 export function pairedDifference(baseline: readonly number[], candidate: readonly number[]): Difference {
   if (baseline.length !== candidate.length) {
     throw new RangeError(`Cannot pair ${baseline.length} values with ${candidate.length}.`);
   }
-  const { n, sd = 0 } = momentsOf(candidate.map((value, run) => value - (baseline[run] as number)));
+  const { n, sd = 0 } = moments(candidate.map((value, run) => value - (baseline[run] as number)));
   const noise = { n, standardError: sd / Math.sqrt(n), df: n - 1 };
-  return tTest(momentsOf(baseline).mean, momentsOf(candidate).mean, noise);
+  return tTest(moments(baseline).mean, moments(candidate).mean, noise);
 }
 
 export function independentDifference(baseline: readonly number[], candidate: readonly number[]): Difference {
-  return differenceFromMoments(momentsOf(baseline), momentsOf(candidate));
+  return differenceFromMoments(moments(baseline), moments(candidate));
 }
 
 /**
@@ -97,13 +97,13 @@ function judgeConstant(
   familySize: number,
   isDeterministic: boolean,
 ): Judgement {
-  const mayBeLuck = !isDeterministic && Math.abs(difference) <= 1 + DUST;
+  const mayBeLuck = !isDeterministic && Math.abs(difference) <= 1 + ROUNDING;
   const pAdjusted = Math.min(1, Math.max(p, mayBeLuck ? 2 / 4 ** n : 0) * familySize);
   if (pAdjusted < FAMILY_ALPHA) return { low: difference, high: difference, pAdjusted, detected: true };
   return { low: Math.min(0, difference), high: Math.max(0, difference), pAdjusted, detected: false };
 }
 
-function momentsOf(values: readonly number[]): Moments {
+function moments(values: readonly number[]): Moments {
   requireFinite(values);
   const n = values.length;
   return { n, mean: mean([...values]), sd: n > 1 ? sampleStandardDeviation([...values]) : undefined };
@@ -114,9 +114,9 @@ function tTest(
   candidate: number,
   noise: Pick<Difference, 'n' | 'standardError' | 'df'>,
 ): Difference {
-  const dust = DUST * Math.max(Math.abs(baseline), Math.abs(candidate));
-  const difference = Math.abs(candidate - baseline) > dust ? candidate - baseline : 0;
-  const standardError = noise.standardError > dust ? noise.standardError : 0;
+  const rounding = ROUNDING * Math.max(Math.abs(baseline), Math.abs(candidate));
+  const difference = Math.abs(candidate - baseline) > rounding ? candidate - baseline : 0;
+  const standardError = noise.standardError > rounding ? noise.standardError : 0;
   const isTestable = difference !== 0 && noise.df > 0;
   return {
     n: noise.n,

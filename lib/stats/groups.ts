@@ -31,13 +31,13 @@ export function twoGroups(values: readonly number[]): { lower: Cluster; upper: C
   const needed = Math.max(
     MIN_GAP_IN_SPREADS * (sampleStandardDeviation(below) + sampleStandardDeviation(above)),
     MIN_RELATIVE_GAP * Math.max(Math.abs(lower.mean), Math.abs(upper.mean)),
-    MIN_GAP_IN_STEPS * stepOf([...below, ...above]),
+    MIN_GAP_IN_STEPS * smallestStep([...below, ...above]),
   );
   return gap > needed ? { lower, upper } : undefined;
 }
 
 /** A share or a cost is often a scaled count, whose step shows only as the least distance between values. */
-function stepOf(sorted: readonly number[]): number {
+function smallestStep(sorted: readonly number[]): number {
   if (sorted.every(Number.isInteger)) return 1;
   const distances = sorted.slice(1).map((value, index) => value - (sorted[index] as number));
   return Math.min(1, ...distances.filter((distance) => distance > 0));

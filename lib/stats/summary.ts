@@ -24,7 +24,7 @@ export function summarize(values: readonly number[]): Summary {
   const sorted = ascending(values);
   const n = sorted.length;
   const [min, max] = atRank(sorted, 1);
-  // Summing would leave rounding dust on a constant.
+  // Summing equal values would add rounding errors, and give a constant a spread.
   if (min === max) {
     return { n, mean: min, median: min, min, max, ...(n > 1 && { sd: 0, low: min, high: min }) };
   }
@@ -70,7 +70,7 @@ function rankInterval(sorted: readonly number[]): [number, number] {
   return [outerLow + weight * (innerLow - outerLow), outerHigh + weight * (innerHigh - outerHigh)];
 }
 
-/** In logarithms, because 2^-n underflows past about 1,000 tosses. */
+/** It works in logarithms, because 2^-n underflows past about 1,000 tosses. */
 function chanceOfHeads(heads: number, tosses: number): number {
   return Math.exp(gammaln(tosses + 1) - gammaln(heads + 1) - gammaln(tosses - heads + 1) - tosses * Math.LN2);
 }
