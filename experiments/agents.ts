@@ -10,7 +10,10 @@ const costAgainstNone = { metric: 'cost', dividedBy: { arm: 'none' }, at: LONG }
 
 export default {
   name: 'agents',
-  question: 'What do long conversations cost, and when does a prompt cache help?',
+  question: {
+    en: 'What do long conversations cost, and when does a prompt cache help?',
+    ar: 'ما كلفة المحادثات الطويلة، ومتى ينفع التخزين المؤقت للمدخلات؟',
+  },
   runs: 10,
   provider: { tokenDelay: '20ms', price: { input: 3, output: 15 } },
   providers: { main: {}, spare: {} },
@@ -34,14 +37,20 @@ export default {
   claims: claimsOf('ours', [
     {
       id: 'warm-saves',
-      text: 'Over 20 turns, a cache that outlasts the pauses saves over 70% of the bill',
+      text: {
+        en: 'Over 20 turns, a cache that outlasts the pauses saves over 70% of the bill',
+        ar: 'في 20 دورًا يوفّر تخزين يدوم أطول من التوقفات أكثر من 70% من الفاتورة',
+      },
       arm: 'warm',
       ...costAgainstNone,
       max: 0.3,
     },
     {
       id: 'spread-loses',
-      text: 'Spreading the turns over two providers makes the cached bill at least 1.5 times as large',
+      text: {
+        en: 'Spreading the turns over two providers makes the cached bill at least 1.5 times as large',
+        ar: 'توزيع الأدوار على مزوّدَين يجعل الفاتورة مع التخزين 1.5 ضعف على الأقل',
+      },
       arm: 'spread',
       ...costAgainstNone,
       dividedBy: { arm: 'warm' },
@@ -49,7 +58,10 @@ export default {
     },
     {
       id: 'cold-costs',
-      text: 'A cache that expires between turns costs over a fifth more than none',
+      text: {
+        en: 'A cache that expires between turns costs over a fifth more than none',
+        ar: 'تخزين ينتهي بين الأدوار يكلّف أكثر من عدمه بما يزيد على الخُمس',
+      },
       arm: 'cold',
       ...costAgainstNone,
       min: 1.2,

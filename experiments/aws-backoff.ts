@@ -37,10 +37,15 @@ const caption = {
 
 export default {
   name: 'aws-backoff',
-  question:
-    'When many clients contend for one row, which backoff needs the fewest writes and the least time?',
+  question: {
+    en: 'When many clients contend for one row, which backoff needs the fewest writes and the least time?',
+    ar: 'حين يتنازع عملاء كثيرون على صف واحد، أي تراجع يحتاج إلى أقل كتابات وأقصر زمن؟',
+  },
   service: 'versioned-row',
-  virtualOnly: 'its row and its network exist only in the simulation',
+  virtualOnly: {
+    en: 'its row and its network exist only in the simulation',
+    ar: 'صفّها وشبكتها لا يوجدان إلا في المحاكاة',
+  },
   network: { latency: { distribution: 'normal', mean: '10ms', sd: '2ms' } },
   workload: { herd: 100 },
   arms: {
@@ -66,16 +71,19 @@ export default {
   claims: claimsOf(
     'simulator',
     TABLE.flatMap(([clients, arm, writes, writesSd, time, timeSd]) => {
-      const meanOf = (name: string, sd: number): Omit<Claim, 'metric'> => ({
+      const meanOf = (name: string, arabic: string, sd: number): Omit<Claim, 'metric'> => ({
         id: `${arm}-${clients}-${name}`,
-        text: `AWS's backoff simulator: mean ${name} for ${clients} clients, ${arm}`,
+        text: {
+          en: `AWS's backoff simulator: mean ${name} for ${clients} clients, ${arm}`,
+          ar: `محاكي التراجع من AWS: متوسط ${arabic} حين يكون عدد العملاء ${clients}، مع ${arm}`,
+        },
         arm,
         table: { sd, n: TRIALS, rounding: 0.05 },
         at: { 'workload.herd': clients },
       });
       return [
-        { ...meanOf('writes', writesSd), metric: 'requests', published: writes },
-        { ...meanOf('time', timeSd), metric: 'wall_ms', published: time },
+        { ...meanOf('writes', 'الكتابات', writesSd), metric: 'requests', published: writes },
+        { ...meanOf('time', 'الزمن', timeSd), metric: 'wall_ms', published: time },
       ];
     }),
   ),

@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import { ANSWER_LENGTH, control, FEW, inArms, TOKEN_SPEED } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { CHAPTER_HAS_NO_FIGURES, claimsOf, setUp } from './shared.ts';
 
 const breaksOnce = { faults: [{ stream: 'close', after: 8, first: 1 }] };
 const retry = { attempts: 2, backoff: 'exponential' } as const;
@@ -16,7 +16,10 @@ const caption = setUp(
 
 export default {
   name: 'broken-stream',
-  question: 'What is paid for when a stream breaks, or when the client leaves?',
+  question: {
+    en: 'What is paid for when a stream breaks, or when the client leaves?',
+    ar: 'ما الذي يُدفع ثمنه حين ينقطع البث أو يغادر العميل؟',
+  },
   provider: CHAPTER_PROVIDER,
   workload: { herd: 1 },
   arms: {
@@ -46,11 +49,14 @@ export default {
       cancelAfter: deadline,
     },
   },
-  caveat: 'The chapter gives no figures for this, so the parameters are ours.',
+  caveat: CHAPTER_HAS_NO_FIGURES,
   claims: claimsOf('ours', [
     {
       id: 'restart-pays-twice',
-      text: 'Restarting a broken stream pays for two generations',
+      text: {
+        en: 'Restarting a broken stream pays for two generations',
+        ar: 'إعادة البث المنقطع تدفع ثمن توليدين',
+      },
       arm: 'restart',
       metric: 'billed',
       min: 2,
@@ -58,7 +64,10 @@ export default {
     },
     {
       id: 'keep-pays-once',
-      text: 'Keeping a broken stream pays for one generation',
+      text: {
+        en: 'Keeping a broken stream pays for one generation',
+        ar: 'الاحتفاظ بالبث المنقطع يدفع ثمن توليد واحد',
+      },
       arm: 'keep',
       metric: 'billed',
       min: 1,
@@ -66,14 +75,17 @@ export default {
     },
     {
       id: 'keep-is-partial',
-      text: 'Keeping a broken stream gives partial text',
+      text: { en: 'Keeping a broken stream gives partial text', ar: 'الاحتفاظ بالبث المنقطع يعطي نصًّا جزئيًّا' },
       arm: 'keep',
       metric: 'partial',
       min: 1,
     },
     {
       id: 'cancel-is-billed',
-      text: 'If the provider goes on after a cancel, all 20 input and 13 output tokens are billed',
+      text: {
+        en: 'If the provider goes on after a cancel, all 20 input and 13 output tokens are billed',
+        ar: 'إذا واصل المزوّد بعد الإلغاء فُوترت الـ tokens كلها: 20 للمدخلات، 13 للمخرجات',
+      },
       arm: 'user-cancel',
       figure: 'cancel',
       metric: 'billed_tokens',

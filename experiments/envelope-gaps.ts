@@ -1,7 +1,7 @@
 import type { EnvelopeInput } from '../engine/envelope/envelope.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { control, TRAFFIC } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf, ESSAY_HAS_NO_NUMBERS, setUp } from './shared.ts';
 
 const FULL = {
   signal: [429],
@@ -25,8 +25,11 @@ const caption = setUp(
 
 export default {
   name: 'envelope-gaps',
-  question: "What does it cost to leave out each of an envelope's four fields?",
-  caveat: 'The essay has no numbers: the parameters and the bounds are ours.',
+  question: {
+    en: "What does it cost to leave out each of an envelope's four fields?",
+    ar: 'ما كلفة إغفال كل حقل من حقول نطاق السعة الأربعة؟',
+  },
+  caveat: ESSAY_HAS_NO_NUMBERS,
   // Every call is refused for one second. Later, before the backlog has cleared, the worker crashes.
   provider: { tokenDelay: '300ms', retryAfter: '1s', faults: [{ status: 429, from: '1s', until: '2s' }] },
   crashes: [{ at: '4.5s', for: '250ms' }],
@@ -48,7 +51,7 @@ export default {
   claims: claimsOf('essay', [
     {
       id: 'full-completes',
-      text: 'A full envelope completes every order',
+      text: { en: 'A full envelope completes every order', ar: 'نطاق السعة الكامل يُكمل كل طلبية' },
       arm: 'full',
       metric: 'completed',
       ...share,
@@ -56,21 +59,27 @@ export default {
     },
     {
       id: 'full-books-once',
-      text: 'It books no order twice',
+      text: { en: 'It books no order twice', ar: 'ولا يسجّل أي طلبية مرتين' },
       arm: 'full',
       metric: 'repeated_side_effects',
       max: 0,
     },
     {
       id: 'full-alerts',
-      text: 'Its owner is told within 1.5 s of the first refusal',
+      text: {
+        en: 'Its owner is told within 1.5 s of the first refusal',
+        ar: 'ويُبلَّغ مالكه خلال 1.5 s من أول رفض',
+      },
       arm: 'full',
       metric: 'unnoticed_ms',
       max: 1500,
     },
     {
       id: 'signal-fails',
-      text: 'Without a signal, over a fifth of the orders fail that only had to wait',
+      text: {
+        en: 'Without a signal, over a fifth of the orders fail that only had to wait',
+        ar: 'بلا إشارة سعة يفشل أكثر من خُمس الطلبيات، وكان يكفيها الانتظار',
+      },
       arm: 'no-signal',
       metric: 'failed',
       ...share,
@@ -78,7 +87,10 @@ export default {
     },
     {
       id: 'disposition-loses',
-      text: 'Without a disposition, over a fifth of the orders are lost',
+      text: {
+        en: 'Without a disposition, over a fifth of the orders are lost',
+        ar: 'بلا تصرّف يُفقد أكثر من خُمس الطلبيات',
+      },
       arm: 'no-disposition',
       metric: 'lost',
       ...share,
@@ -86,7 +98,10 @@ export default {
     },
     {
       id: 'preserve-loses',
-      text: 'Without preserved state, the crash loses over a fifth of the orders',
+      text: {
+        en: 'Without preserved state, the crash loses over a fifth of the orders',
+        ar: 'بلا حالة محفوظة يُفقد الانهيار أكثر من خُمس الطلبيات',
+      },
       arm: 'no-preserve',
       metric: 'lost',
       ...share,
@@ -94,14 +109,20 @@ export default {
     },
     {
       id: 'preserve-repeats',
-      text: 'Without preserved state, some orders are booked twice',
+      text: {
+        en: 'Without preserved state, some orders are booked twice',
+        ar: 'بلا حالة محفوظة تُسجَّل بعض الطلبيات مرتين',
+      },
       arm: 'no-preserve',
       metric: 'repeated_side_effects',
       min: 1,
     },
     {
       id: 'pending-hides',
-      text: 'Without a pending location, nobody knows of the backlog for 4 s or more',
+      text: {
+        en: 'Without a pending location, nobody knows of the backlog for 4 s or more',
+        ar: 'بلا موضع للعمل المعلَّق لا يعلم أحد بالتراكم مدة 4 s أو أكثر',
+      },
       arm: 'no-pending',
       metric: 'unnoticed_ms',
       min: 4000,

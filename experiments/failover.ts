@@ -20,7 +20,10 @@ const caption = setUp(
 
 export default {
   name: 'failover',
-  question: 'When the main provider goes down, should all its traffic move to the spare?',
+  question: {
+    en: 'When the main provider goes down, should all its traffic move to the spare?',
+    ar: 'حين يتعطل المزوّد الرئيسي، هل يُحوَّل حمله كله إلى الاحتياطي؟',
+  },
   runs: 10,
   provider: { tokenDelay: '40ms' },
   providers: {
@@ -60,7 +63,10 @@ export default {
   claims: claimsOf('ours', [
     {
       id: 'saves',
-      text: 'At 2 calls a second, a failover completes every job',
+      text: {
+        en: 'At 2 calls a second, a failover completes every job',
+        ar: 'عند استدعاءين في الثانية يُكمل التحويل كل المهام',
+      },
       arm: 'failover',
       ...completed,
       at: LIGHT,
@@ -69,7 +75,10 @@ export default {
     },
     {
       id: 'floods',
-      text: 'At 15 calls a second, it fails over half of the spare’s own work',
+      text: {
+        en: 'At 15 calls a second, it fails over half of the spare’s own work',
+        ar: 'عند 15 استدعاءً في الثانية يُفشل التحويل أكثر من نصف عمل الاحتياطي نفسه',
+      },
       arm: 'failover',
       class: 'resident',
       ...completed,
@@ -78,7 +87,10 @@ export default {
     },
     {
       id: 'cap-protects',
-      text: 'With a cap on what moves, the spare completes at least 95% of its own work',
+      text: {
+        en: 'With a cap on what moves, the spare completes at least 95% of its own work',
+        ar: 'مع سقف لما يُحوَّل يُكمل الاحتياطي 95% من عمله على الأقل',
+      },
       arm: 'capped',
       class: 'resident',
       ...completed,

@@ -12,7 +12,10 @@ const counting = { per: '10s', window: 'bucket' } as const;
 
 export default {
   name: 'fleet',
-  question: 'Should 40 processes split one quota, or share one limiter?',
+  question: {
+    en: 'Should 40 processes split one quota, or share one limiter?',
+    ar: 'هل تقتسم 40 عملية حصة واحدة، أم تشترك في محدِّد واحد؟',
+  },
   runs: 10,
   provider: { tokenDelay: '40ms', limits: { rpm: 300, ...counting } },
   workload: { poisson: { perSecond: 4, for: '1m' }, clients: 40 },
@@ -37,7 +40,10 @@ export default {
   claims: claimsOf('ours', [
     {
       id: 'split-waits',
-      text: 'At 80% of the quota, splitting it makes the p95 latency over 10 times that of a shared limiter',
+      text: {
+        en: 'At 80% of the quota, splitting it makes the p95 latency over 10 times that of a shared limiter',
+        ar: 'عند 80% من الحصة يجعل تقسيمها زمن الاستجابة عند p95 أكثر من 10 أضعافه مع محدِّد مشترك',
+      },
       arm: 'split',
       metric: 'latency_p95_ms',
       dividedBy: { arm: 'shared' },
@@ -46,7 +52,10 @@ export default {
     },
     {
       id: 'whole-refused',
-      text: 'At 160% of the quota, processes that each take all of it get more refusals than they have jobs',
+      text: {
+        en: 'At 160% of the quota, processes that each take all of it get more refusals than they have jobs',
+        ar: 'عند 160% من الحصة تتلقى العمليات التي تأخذ كل منها الحصة كلها رفضًا أكثر من عدد مهامها',
+      },
       arm: 'whole',
       metric: 'rejected',
       dividedBy: { metric: 'jobs' },
@@ -55,7 +64,10 @@ export default {
     },
     {
       id: 'shared-accepted',
-      text: 'Behind a shared limiter, no request is rejected even then',
+      text: {
+        en: 'Behind a shared limiter, no request is rejected even then',
+        ar: 'خلف محدِّد مشترك لا يُرفض أي طلب حتى عندئذ',
+      },
       arm: 'shared',
       metric: 'rejected',
       at: BEYOND,

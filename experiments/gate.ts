@@ -13,7 +13,10 @@ const caption = {
 
 export default {
   name: 'gate',
-  question: 'Is it faster to wait behind a gate of 3 than to be refused and retry?',
+  question: {
+    en: 'Is it faster to wait behind a gate of 3 than to be refused and retry?',
+    ar: 'هل الانتظار خلف بوابة تزامن سعتها 3 أسرع من تلقي الرفض وإعادة المحاولة؟',
+  },
   provider: CHAPTER_PROVIDER,
   ...SHARED_SENDER,
   workload: { herd: 20 },
@@ -26,21 +29,24 @@ export default {
   claims: claimsOf('chapter', [
     {
       id: 'requests',
-      text: 'Behind a gate of 3, 20 clients send 20 requests',
+      text: {
+        en: 'Behind a gate of 3, 20 clients send 20 requests',
+        ar: 'خلف بوابة تزامن سعتها 3، يرسل 20 عميلًا 20 طلبًا',
+      },
       arm: 'gate',
       metric: 'requests',
       published: 20,
     },
     {
       id: 'rejected',
-      text: 'Behind the gate, no request is rejected',
+      text: { en: 'Behind the gate, no request is rejected', ar: 'خلف البوابة لا يُرفض أي طلب' },
       arm: 'gate',
       metric: 'rejected',
       published: 0,
     },
     {
       id: 'time',
-      text: 'Behind the gate, all are done after 883 ms',
+      text: { en: 'Behind the gate, all are done after 883 ms', ar: 'خلف البوابة ينتهي الجميع بعد 883 ms' },
       arm: 'gate',
       metric: 'wall_ms',
       published: 883,
@@ -52,7 +58,10 @@ export default {
     },
     {
       id: 'sooner',
-      text: 'The gate is done 8× sooner than retrying',
+      text: {
+        en: 'The gate is done 8× sooner than retrying',
+        ar: 'تنتهي البوابة أسرع 8 مرات من إعادة المحاولة',
+      },
       arm: 'retry',
       metric: 'wall_ms',
       dividedBy: { arm: 'gate' },

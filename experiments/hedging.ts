@@ -15,7 +15,10 @@ const caption = setUp(
 
 export default {
   name: 'hedging',
-  question: 'Does a second copy of a late call still help when the provider is slow for everyone?',
+  question: {
+    en: 'Does a second copy of a late call still help when the provider is slow for everyone?',
+    ar: 'هل تبقى النسخة الثانية من استدعاء متأخر نافعة حين يبطؤ المزوّد على الجميع؟',
+  },
   runs: 10,
   provider: {
     firstTokenDelay: { distribution: 'quantiles', p50: '300ms', p90: '600ms', p99: '5s' },
@@ -37,7 +40,10 @@ export default {
   claims: claimsOf('ours', [
     {
       id: 'cuts-tail',
-      text: 'At normal speed, a hedge shortens the p95 wait for first text',
+      text: {
+        en: 'At normal speed, a hedge shortens the p95 wait for first text',
+        ar: 'بالسرعة المعتادة تقصّر النسخة الاحتياطية انتظار أول نص عند p95',
+      },
       arm: 'hedge',
       metric: 'first_visible_p95_ms',
       dividedBy,
@@ -47,7 +53,10 @@ export default {
     },
     {
       id: 'doubles-load',
-      text: 'When the provider is 8 times slower, a hedge nearly doubles the requests',
+      text: {
+        en: 'When the provider is 8 times slower, a hedge nearly doubles the requests',
+        ar: 'حين يبطؤ المزوّد 8 أضعاف تكاد النسخ الاحتياطية تضاعف الطلبات',
+      },
       arm: 'hedge',
       metric: 'requests',
       dividedBy,
@@ -56,7 +65,10 @@ export default {
     },
     {
       id: 'slows-all',
-      text: 'The copies then make the median wait at least 1.8 times as long',
+      text: {
+        en: 'The copies then make the median wait at least 1.8 times as long',
+        ar: 'وعندها تجعل النسخ وسيط الانتظار 1.8 ضعف على الأقل',
+      },
       arm: 'hedge',
       metric: 'first_visible_ms',
       dividedBy,
@@ -65,7 +77,10 @@ export default {
     },
     {
       id: 'budget-holds',
-      text: 'With a budget, the median wait grows by under a fifth',
+      text: {
+        en: 'With a budget, the median wait grows by under a fifth',
+        ar: 'مع الميزانية يزيد وسيط الانتظار أقل من الخُمس',
+      },
       arm: 'budget',
       metric: 'first_visible_ms',
       dividedBy,

@@ -17,13 +17,16 @@ const SENDER_DECIDES = {
 
 function publishedRuns(
   arm: string,
-  wording: string,
+  wording: { en: string; ar: string },
   seconds: number[],
   cause: LocalText,
 ): NonNullable<ScenarioInput['claims']> {
   return seconds.map((time, index) => ({
     id: `${arm}-run-${index + 1}`,
-    text: `${wording}, run ${index + 1} of 3 takes ${time} s`,
+    text: {
+      en: `${wording.en}, run ${index + 1} of 3 takes ${time} s`,
+      ar: `${wording.ar}، يستغرق التشغيل ${index + 1} من 3 مدة ${time} s`,
+    },
     arm,
     metric: 'wall_ms',
     published: Math.round(time * 1000),
@@ -41,7 +44,10 @@ const caption = {
 
 export default {
   name: 'herd-100',
-  question: 'How much does jitter matter when 100 clients are refused at once?',
+  question: {
+    en: 'How much does jitter matter when 100 clients are refused at once?',
+    ar: 'ما أثر الـ jitter حين يُرفض 100 عميل دفعة واحدة؟',
+  },
   provider: CHAPTER_PROVIDER,
   ...SHARED_SENDER,
   fitted: [...SHARED_SENDER.fitted, 'arms.no-jitter.retry.retryAfter', 'arms.jitter.retry.retryAfter'],
@@ -52,22 +58,30 @@ export default {
   },
   // The speed that the chapter states, then the one that its figures fit.
   sweep: { 'provider.tokenDelay': ['60ms', '1ms'] },
-  caveat:
-    "Both arms ignore Retry-After, unlike the chapter's client: obeying it, no herd of 100 ends in 2 s.",
+  caveat: {
+    en: "Both arms ignore Retry-After, unlike the chapter's client: obeying it, no herd of 100 ends in 2 s.",
+    ar: 'يتجاهل البديلان Retry-After خلافًا لعميل الفصل: فمع الالتزام به لا ينتهي قطيع من 100 خلال ثانيتين.',
+  },
   claims: claimsOf('chapter', [
-    ...publishedRuns('no-jitter', 'Without jitter', [65.6, 245.7, 225.6], SENDER_DECIDES),
+    ...publishedRuns('no-jitter', WITHOUT_JITTER, [65.6, 245.7, 225.6], SENDER_DECIDES),
     {
       id: 'no-jitter-peak',
-      text: 'Without jitter, up to 97 retries fall in one 50 ms window',
+      text: {
+        en: 'Without jitter, up to 97 retries fall in one 50 ms window',
+        ar: 'بلا jitter، يقع ما يصل إلى 97 إعادة في نافذة واحدة طولها 50 ms',
+      },
       arm: 'no-jitter',
       metric: 'peak_retries_50ms',
       published: 97,
       together: 'no-jitter',
     },
-    ...publishedRuns('jitter', 'With jitter', [2.2, 2.3, 1.8], TOO_QUICK),
+    ...publishedRuns('jitter', { ...WITH_JITTER, ar: 'مع الـ jitter' }, [2.2, 2.3, 1.8], TOO_QUICK),
     {
       id: 'jitter-peak',
-      text: 'With jitter, about 30 retries fall in one 50 ms window',
+      text: {
+        en: 'With jitter, about 30 retries fall in one 50 ms window',
+        ar: 'مع الـ jitter، يقع نحو 30 إعادة في نافذة واحدة طولها 50 ms',
+      },
       arm: 'jitter',
       metric: 'peak_retries_50ms',
       published: 30,
@@ -76,7 +90,7 @@ export default {
     },
     {
       id: 'sooner',
-      text: 'Jitter ends the herd about 100× sooner',
+      text: { en: 'Jitter ends the herd about 100× sooner', ar: 'ينهي الـ jitter القطيع أسرع بنحو 100 مرة' },
       arm: 'no-jitter',
       metric: 'wall_ms',
       dividedBy: { arm: 'jitter' },
@@ -86,7 +100,7 @@ export default {
     },
     {
       id: 'requests',
-      text: 'Jitter needs under half the requests',
+      text: { en: 'Jitter needs under half the requests', ar: 'يحتاج الـ jitter إلى أقل من نصف الطلبات' },
       arm: 'jitter',
       metric: 'requests',
       dividedBy: { arm: 'no-jitter' },
@@ -94,7 +108,10 @@ export default {
     },
     {
       id: 'variance',
-      text: 'Without jitter, the time varies more from run to run',
+      text: {
+        en: 'Without jitter, the time varies more from run to run',
+        ar: 'بلا jitter يكون تباين الزمن بين التشغيلات أكبر',
+      },
       arm: 'no-jitter',
       metric: 'wall_ms',
       spread: true,

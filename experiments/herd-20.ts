@@ -17,7 +17,10 @@ const caption = {
 
 export default {
   name: 'herd-20',
-  question: 'What happens when 20 clients meet 3 slots and all retry?',
+  question: {
+    en: 'What happens when 20 clients meet 3 slots and all retry?',
+    ar: 'ماذا يحدث حين يتزاحم 20 عميلًا على 3 خانات ويعيدون المحاولة جميعًا؟',
+  },
   provider: CHAPTER_PROVIDER,
   ...SHARED_SENDER,
   workload: { herd: 20 },
@@ -30,7 +33,7 @@ export default {
   claims: claimsOf('chapter', [
     {
       id: 'requests',
-      text: '20 clients with jitter send 74 requests',
+      text: { en: '20 clients with jitter send 74 requests', ar: 'مع الـ jitter يرسل 20 عميلًا 74 طلبًا' },
       arm: 'jitter',
       metric: 'requests',
       published: 74,
@@ -39,7 +42,7 @@ export default {
     },
     {
       id: 'rejected',
-      text: '54 of the requests are rejected',
+      text: { en: '54 of the requests are rejected', ar: 'يُرفض 54 من الطلبات' },
       arm: 'jitter',
       metric: 'rejected',
       published: 54,
@@ -48,21 +51,21 @@ export default {
     },
     {
       id: 'answers',
-      text: 'All 20 clients get an answer',
+      text: { en: 'All 20 clients get an answer', ar: 'يحصل العملاء العشرون كلهم على إجابة' },
       arm: 'jitter',
       metric: 'completed',
       published: 20,
     },
     {
       id: 'identical',
-      text: 'The answers are identical',
+      text: { en: 'The answers are identical', ar: 'الإجابات متطابقة' },
       arm: 'jitter',
       metric: 'distinct_answers',
       published: 1,
     },
     {
       id: 'time',
-      text: 'The herd is done after 7,100 ms',
+      text: { en: 'The herd is done after 7,100 ms', ar: 'ينتهي القطيع بعد 7,100 ms' },
       arm: 'jitter',
       metric: 'wall_ms',
       published: 7100,
@@ -71,14 +74,17 @@ export default {
     },
     {
       id: 'retries',
-      text: 'The unluckiest client retries 5 times',
+      text: { en: 'The unluckiest client retries 5 times', ar: 'يعيد أسوأ العملاء حظًا المحاولة 5 مرات' },
       arm: 'jitter',
       metric: 'max_retries',
       published: 5,
     },
     {
       id: 'obeys',
-      text: 'No client retries before Retry-After has passed',
+      text: {
+        en: 'No client retries before Retry-After has passed',
+        ar: 'لا يعيد أي عميل المحاولة قبل انقضاء Retry-After',
+      },
       arm: 'jitter',
       metric: 'early_retries',
       max: 0,

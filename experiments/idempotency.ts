@@ -18,7 +18,10 @@ const caption = setUp(
 
 export default {
   name: 'idempotency',
-  question: 'When a timed-out call is retried, what is billed and what is received?',
+  question: {
+    en: 'When a timed-out call is retried, what is billed and what is received?',
+    ar: 'حين يُعاد استدعاء انتهت مهلته، ما الذي يُفوتر وما الذي يُستلم؟',
+  },
   provider: CHAPTER_PROVIDER,
   workload: { herd: 1 },
   arms: {
@@ -35,35 +38,41 @@ export default {
   claims: claimsOf('chapter', [
     {
       id: 'no-key-billed',
-      text: 'Without a key, 2 generations are billed',
+      text: { en: 'Without a key, 2 generations are billed', ar: 'بلا مفتاح idempotency يُفوتر توليدان' },
       arm: 'no-key',
       metric: 'billed',
       published: 2,
     },
     {
       id: 'no-key-received',
-      text: 'Without a key, no answer is received',
+      text: { en: 'Without a key, no answer is received', ar: 'بلا مفتاح idempotency لا تُستلم أي إجابة' },
       arm: 'no-key',
       metric: 'completed',
       published: 0,
     },
     {
       id: 'key-billed',
-      text: 'With a key, 1 generation is billed',
+      text: { en: 'With a key, 1 generation is billed', ar: 'مع المفتاح يُفوتر توليد واحد' },
       arm: 'key',
       metric: 'billed',
       published: 1,
     },
     {
       id: 'key-received',
-      text: "With a key, the second attempt receives the first one's answer",
+      text: {
+        en: "With a key, the second attempt receives the first one's answer",
+        ar: 'مع المفتاح تستلم المحاولة الثانية إجابة الأولى',
+      },
       arm: 'key',
       metric: 'completed',
       published: 1,
     },
     {
       id: 'key-jitter-received',
-      text: "With a key and the chapter's own full jitter, the second attempt receives the answer too",
+      text: {
+        en: "With a key and the chapter's own full jitter, the second attempt receives the answer too",
+        ar: 'مع المفتاح والـ jitter الكامل الذي يستعمله الفصل تستلم المحاولة الثانية الإجابة أيضًا',
+      },
       arm: 'key-jitter',
       metric: 'completed',
       min: 1,

@@ -1,7 +1,7 @@
 import type { EnvelopeInput } from '../engine/envelope/envelope.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { SLOTS, TOKEN_SPEED, TRAFFIC } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf, ESSAY_HAS_NO_NUMBERS, setUp } from './shared.ts';
 
 /** The remedies differ in their disposition alone. */
 function remedy(disposition: EnvelopeInput['disposition']): { envelope: EnvelopeInput } {
@@ -19,10 +19,22 @@ const caption = setUp(
   'موجتان في كل منهما 18 تذكرة في الثانية، أمام 3 خانات.',
 );
 
+/** The arms that lose no ticket, as an Arabic claim names each. */
+const KEEPERS = {
+  'immediate-retry': 'الإعادة الفورية',
+  retry: 'إعادة المحاولة',
+  queue: 'الإدراج في الطابور',
+  defer: 'التأجيل',
+  degrade: 'التنفيذ المخفَّف',
+};
+
 export default {
   name: 'morning-queue',
-  question: 'When a morning rush is refused, what becomes of the work that was already accepted?',
-  caveat: 'The essay has no numbers: the parameters and the bounds are ours.',
+  question: {
+    en: 'When a morning rush is refused, what becomes of the work that was already accepted?',
+    ar: 'حين تُرفض زحمة الصباح، ما مصير العمل الذي سبق قبوله؟',
+  },
+  caveat: ESSAY_HAS_NO_NUMBERS,
   // Three calls at once, of 400 ms each: room for 7.5 a second. Each wave brings 18.
   provider: { concurrency: 3, tokenDelay: '400ms', retryAfter: '500ms' },
   workload: {
@@ -77,17 +89,32 @@ export default {
   claims: claimsOf('essay', [
     {
       id: 'items-vanish',
-      text: 'Logging a refusal and moving on loses over a third of the tickets',
+      text: {
+        en: 'Logging a refusal and moving on loses over a third of the tickets',
+        ar: 'تسجيل الرفض ثم المضيّ يُفقد أكثر من ثلث التذاكر',
+      },
       ...incident,
       metric: 'lost',
       dividedBy: { metric: 'jobs' },
       min: 0.34,
     },
-    { id: 'queue-drains', text: 'Yet the queue drains', ...incident, metric: 'pending', max: 0 },
-    { id: 'log-is-calm', text: 'The log shows no failure', ...incident, metric: 'failed', max: 0 },
+    {
+      id: 'queue-drains',
+      text: { en: 'Yet the queue drains', ar: 'ومع ذلك يفرغ الطابور' },
+      ...incident,
+      metric: 'pending',
+      max: 0,
+    },
+    {
+      id: 'log-is-calm',
+      text: { en: 'The log shows no failure', ar: 'لا يُظهر السجل أي فشل' },
+      ...incident,
+      metric: 'failed',
+      max: 0,
+    },
     {
       id: 'test-passes',
-      text: 'The connection test passes',
+      text: { en: 'The connection test passes', ar: 'ينجح اختبار الاتصال' },
       ...incident,
       class: 'connection-test',
       metric: 'completed',
@@ -95,7 +122,10 @@ export default {
     },
     {
       id: 'repeat-costs',
-      text: 'An immediate repeat sends at least twice the requests',
+      text: {
+        en: 'An immediate repeat sends at least twice the requests',
+        ar: 'الإعادة الفورية ترسل ضعف الطلبات على الأقل',
+      },
       arm: 'immediate-retry',
       metric: 'requests',
       ...againstIncident,
@@ -103,7 +133,10 @@ export default {
     },
     {
       id: 'repeat-gains-nothing',
-      text: 'An immediate repeat creates no capacity: it completes about as many',
+      text: {
+        en: 'An immediate repeat creates no capacity: it completes about as many',
+        ar: 'الإعادة الفورية لا تخلق سعة: فهي تُكمل العدد نفسه تقريبًا',
+      },
       arm: 'immediate-retry',
       metric: 'completed',
       ...againstIncident,
@@ -111,15 +144,18 @@ export default {
     },
     {
       id: 'wait-gains',
-      text: 'The same attempts with a wait complete at least half as many again',
+      text: {
+        en: 'The same attempts with a wait complete at least half as many again',
+        ar: 'المحاولات نفسها مع انتظار تُكمل مرة ونصف العدد على الأقل',
+      },
       arm: 'retry',
       metric: 'completed',
       ...againstIncident,
       min: 1.5,
     },
-    ...['queue', 'defer'].map((arm) => ({
+    ...(['queue', 'defer'] as const).map((arm) => ({
       id: `${arm}-completes`,
-      text: `With ${arm}, every ticket is completed`,
+      text: { en: `With ${arm}, every ticket is completed`, ar: `مع ${KEEPERS[arm]} تكتمل كل تذكرة` },
       arm,
       metric: 'completed' as const,
       dividedBy: { metric: 'jobs' as const },
@@ -127,16 +163,19 @@ export default {
     })),
     {
       id: 'degrade-tags',
-      text: 'With degrade, over a third of the tickets are filed with a tag instead',
+      text: {
+        en: 'With degrade, over a third of the tickets are filed with a tag instead',
+        ar: 'مع التنفيذ المخفَّف يُحفظ أكثر من ثلث التذاكر موسومًا بدلًا من ذلك',
+      },
       arm: 'degrade',
       class: 'tickets',
       metric: 'degraded',
       dividedBy: { metric: 'jobs' },
       min: 0.34,
     },
-    ...['immediate-retry', 'retry', 'queue', 'defer', 'degrade'].map((arm) => ({
+    ...Object.entries(KEEPERS).map(([arm, arabic]) => ({
       id: `${arm}-loses-none`,
-      text: `With ${arm}, nothing is lost`,
+      text: { en: `With ${arm}, nothing is lost`, ar: `مع ${arabic} لا يُفقد شيء` },
       arm,
       metric: 'lost' as const,
       max: 0,

@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import { attempts } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { CHAPTER_HAS_NO_FIGURES, claimsOf, setUp } from './shared.ts';
 
 /** The retry-all client of the triage experiment, as an SDK, a wrapper and a job runner might each have it. */
 const layer = { attempts: 6, on: 'all', backoff: 'exponential' } as const;
@@ -14,7 +14,10 @@ const caption = setUp(
 
 export default {
   name: 'nested-retries',
-  question: 'What becomes of a permanent failure when several layers each retry it?',
+  question: {
+    en: 'What becomes of a permanent failure when several layers each retry it?',
+    ar: 'ماذا يصير الفشل الدائم حين تعيد المحاولة عدة طبقات، كلٌّ على حدة؟',
+  },
   provider: { ...CHAPTER_PROVIDER, faults: [{ status: 401 }] },
   workload: { herd: 1 },
   arms: {
@@ -22,11 +25,14 @@ export default {
     'two-layers': { label: { en: 'Two layers', ar: 'طبقتان' }, retry: [layer, layer] },
     'three-layers': { label: { en: 'Three layers', ar: 'ثلاث طبقات' }, retry: [layer, layer, layer] },
   },
-  caveat: 'The chapter gives no figures for this, so the parameters are ours.',
+  caveat: CHAPTER_HAS_NO_FIGURES,
   claims: claimsOf('ours', [
     {
       id: 'six-seconds',
-      text: 'One retrying layer spends about six seconds on a permanent failure',
+      text: {
+        en: 'One retrying layer spends about six seconds on a permanent failure',
+        ar: 'طبقة إعادة واحدة تنفق نحو ست ثوانٍ على فشل دائم',
+      },
       arm: 'one-layer',
       metric: 'wall_ms',
       min: 5500,
@@ -34,7 +40,10 @@ export default {
     },
     {
       id: 'multiply',
-      text: 'Layers multiply: three of 6 attempts each send 6 × 6 × 6 requests',
+      text: {
+        en: 'Layers multiply: three of 6 attempts each send 6 × 6 × 6 requests',
+        ar: 'الطبقات تتضاعف: ثلاث طبقات لكل منها 6 محاولات ترسل 6 × 6 × 6 طلبًا',
+      },
       arm: 'three-layers',
       metric: 'requests',
       min: 216,
@@ -42,7 +51,10 @@ export default {
     },
     {
       id: 'minutes',
-      text: 'With three layers, the six seconds become minutes',
+      text: {
+        en: 'With three layers, the six seconds become minutes',
+        ar: 'مع ثلاث طبقات تصير الثواني الست دقائق',
+      },
       arm: 'three-layers',
       metric: 'wall_ms',
       min: 120_000,

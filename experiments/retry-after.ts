@@ -15,7 +15,10 @@ const caption = {
 
 export default {
   name: 'retry-after',
-  question: 'Should a client ignore Retry-After, take it as a floor, or add its backoff to it?',
+  question: {
+    en: 'Should a client ignore Retry-After, take it as a floor, or add its backoff to it?',
+    ar: 'هل يتجاهل العميل Retry-After، أم يجعله حدًّا أدنى، أم يضيف إليه مدة التراجع؟',
+  },
   provider: CHAPTER_PROVIDER,
   ...SHARED_SENDER,
   workload: { herd: 20 },
@@ -39,7 +42,10 @@ export default {
   claims: claimsOf('chapter', [
     {
       id: 'floor-obeys',
-      text: 'Waiting the larger of Retry-After and the backoff never retries too early',
+      text: {
+        en: 'Waiting the larger of Retry-After and the backoff never retries too early',
+        ar: 'انتظار الأكبر من Retry-After ومدة التراجع لا يعيد المحاولة قبل أوانها أبدًا',
+      },
       arm: 'floor',
       metric: 'early_retries',
       max: 0,
@@ -47,7 +53,10 @@ export default {
     },
     {
       id: 'floor-is-best',
-      text: 'The larger of the two is the right wait: it is no slower than their sum, which obeys the header too',
+      text: {
+        en: 'The larger of the two is the right wait: it is no slower than their sum, which obeys the header too',
+        ar: 'الأكبر منهما هو الانتظار الصحيح: فهو ليس أبطأ من مجموعهما، الذي يلتزم بالترويسة أيضًا',
+      },
       arm: 'floor',
       metric: 'wall_ms',
       dividedBy: { arm: 'add' },
@@ -55,7 +64,10 @@ export default {
     },
     {
       id: 'sum-wins',
-      text: 'For 100 clients at 1 ms a token, their sum is the quicker wait',
+      text: {
+        en: 'For 100 clients at 1 ms a token, their sum is the quicker wait',
+        ar: 'مع 100 عميل و1 ms لكل token يكون مجموعهما هو الانتظار الأسرع',
+      },
       source: 'ours',
       arm: 'add',
       metric: 'wall_ms',

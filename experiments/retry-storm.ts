@@ -16,9 +16,15 @@ const caption = {
 // The model is the spike of Marc Brooker's collapse simulator: mbrooker/simulator_example at bbfe394.
 export default {
   name: 'retry-storm',
-  question: 'Can retries turn a 5-second spike into a lasting outage, and which policies prevent it?',
+  question: {
+    en: 'Can retries turn a 5-second spike into a lasting outage, and which policies prevent it?',
+    ar: 'هل تحوّل الإعادات ذروةً مدتها 5 ثوانٍ إلى انقطاع دائم، وأي السياسات تمنع ذلك؟',
+  },
   runs: 20,
-  virtualOnly: 'its tipping point depends on the simulated network',
+  virtualOnly: {
+    en: 'its tipping point depends on the simulated network',
+    ar: 'نقطة انهيارها تتوقف على الشبكة المحاكاة',
+  },
   // An answer takes 1 s, plus 10 ms for each request in flight: the one token's delay is the request's own.
   provider: { firstTokenDelay: '1s', tokenDelay: '10ms', slowdown: '10ms' },
   network: { latency: { distribution: 'exponential', mean: '100ms' } },
@@ -63,7 +69,10 @@ export default {
   claims: claimsOf('simulator', [
     {
       id: 'collapses',
-      text: "Brooker's collapse simulator: without backoff, only 6 of 20 runs have recovered a minute in",
+      text: {
+        en: "Brooker's collapse simulator: without backoff, only 6 of 20 runs have recovered a minute in",
+        ar: 'محاكي الانهيار من Brooker: بلا تراجع، لا يتعافى بعد دقيقة إلا 6 من 20 تشغيلًا',
+      },
       arm: 'no-backoff',
       ...recovery,
       published: 6 / 20,
@@ -72,7 +81,10 @@ export default {
     },
     {
       id: 'long-jitter-recovers',
-      text: "Brooker's collapse simulator: with a first wait of up to 20 s, all 20 runs recover",
+      text: {
+        en: "Brooker's collapse simulator: with a first wait of up to 20 s, all 20 runs recover",
+        ar: 'محاكي الانهيار من Brooker: مع انتظار أول يصل إلى 20 s تتعافى التشغيلات العشرون كلها',
+      },
       arm: 'long-jitter',
       ...recovery,
       published: 1,

@@ -41,9 +41,15 @@ const caption = {
 
 export default {
   name: 'retry-strategies',
-  question: 'As failures grow, what do retries, a retry budget and a retry breaker buy, and at what load?',
+  question: {
+    en: 'As failures grow, what do retries, a retry budget and a retry breaker buy, and at what load?',
+    ar: 'مع ازدياد الفشل، ماذا تكسب الإعادات وميزانيتها وقاطعها، وبأي حمل؟',
+  },
   runs: SEEDS,
-  virtualOnly: 'it needs the simulated network, and sends 1,000 requests a second',
+  virtualOnly: {
+    en: 'it needs the simulated network, and sends 1,000 requests a second',
+    ar: 'تحتاج إلى الشبكة المحاكاة، وترسل 1,000 طلب في الثانية',
+  },
   provider: { tokenDelay: '0ms', faults: [{ status: 503, rate: 0.1 }] },
   network: { latency: { distribution: 'exponential', mean: '10ms' } },
   workload: { poisson: { perSecond: 1000, for: '10s' }, clients: 100, outputTokens: 1 },
@@ -65,12 +71,15 @@ export default {
     TABLE.flatMap(([rate, arm, success, successSd, load, loadSd]) =>
       (
         [
-          ['success', 'completed', success, successSd],
-          ['load', 'requests', load, loadSd],
+          ['success', 'النجاح', 'completed', success, successSd],
+          ['load', 'الحمل', 'requests', load, loadSd],
         ] as const
-      ).map(([name, metric, mean, sd]) => ({
+      ).map(([name, arabic, metric, mean, sd]) => ({
         id: `${arm}-${rate}-${name}`,
-        text: `Brooker's retry simulator: mean ${name} at a failure rate of ${rate}, ${arm}`,
+        text: {
+          en: `Brooker's retry simulator: mean ${name} at a failure rate of ${rate}, ${arm}`,
+          ar: `محاكي الإعادة من Brooker: متوسط ${arabic} عند معدل فشل ${rate}، مع ${arm}`,
+        },
         arm,
         metric,
         dividedBy: { metric: 'jobs' as const },

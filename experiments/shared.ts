@@ -30,3 +30,12 @@ export function setUp(whose: keyof typeof PARAMETERS, en: string, ar: string): {
 
 export const WITHOUT_JITTER = { en: 'Without jitter', ar: 'بلا jitter' };
 export const WITH_JITTER = { en: 'With jitter', ar: 'مع jitter' };
+
+export const CHAPTER_HAS_NO_FIGURES = {
+  en: 'The chapter gives no figures for this, so the parameters are ours.',
+  ar: 'لا يذكر الفصل أرقامًا لهذا، فالمعاملات من اختيارنا.',
+};
+export const ESSAY_HAS_NO_NUMBERS = {
+  en: 'The essay has no numbers: the parameters and the bounds are ours.',
+  ar: 'لا أرقام في المقالة، فالمعاملات والحدود من اختيارنا.',
+};

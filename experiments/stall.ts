@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import { ANSWER_LENGTH, control, SHORT_TIMES, TOKEN_SPEED } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { CHAPTER_HAS_NO_FIGURES, claimsOf, setUp } from './shared.ts';
 
 const caption = setUp(
   'chapter-idea',
@@ -11,7 +11,10 @@ const caption = setUp(
 
 export default {
   name: 'stall',
-  question: 'Which timer can tell a stalled stream from a long answer?',
+  question: {
+    en: 'Which timer can tell a stalled stream from a long answer?',
+    ar: 'أي مهلة تميّز البث المتوقف من الإجابة الطويلة؟',
+  },
   // Only the second job meets the fault. The first one's 80 tokens take 4.8 s.
   provider: { ...CHAPTER_PROVIDER, faults: [{ stream: 'stall', after: 5, from: '250ms' }] },
   workload: {
@@ -26,11 +29,14 @@ export default {
     'long-deadline': { label: { en: 'Deadline of 6 s', ar: 'مهلة كلية 6 s' }, timeout: { total: '6s' } },
     idle: { label: { en: 'Idle timer of 1 s', ar: 'مهلة خمول 1 s' }, timeout: { idle: '1s' } },
   },
-  caveat: 'The chapter gives no figures for this, so the parameters are ours.',
+  caveat: CHAPTER_HAS_NO_FIGURES,
   claims: claimsOf('ours', [
     {
       id: 'short-kills',
-      text: 'A deadline short enough to catch a stall early also cuts a healthy long answer',
+      text: {
+        en: 'A deadline short enough to catch a stall early also cuts a healthy long answer',
+        ar: 'المهلة القصيرة التي تكشف التوقف مبكرًا تقطع الإجابة الطويلة السليمة أيضًا',
+      },
       arm: 'short-deadline',
       class: 'long',
       metric: 'completed',
@@ -38,7 +44,10 @@ export default {
     },
     {
       id: 'long-waits',
-      text: 'A deadline that spares the long answer waits longer on a stall than that answer takes',
+      text: {
+        en: 'A deadline that spares the long answer waits longer on a stall than that answer takes',
+        ar: 'المهلة التي تتسع للإجابة الطويلة تنتظر عند التوقف أطول مما تستغرقه تلك الإجابة',
+      },
       arm: 'long-deadline',
       class: 'stalled',
       metric: 'wall_ms',
@@ -46,7 +55,7 @@ export default {
     },
     {
       id: 'idle-spares',
-      text: 'An idle timer lets the long answer finish',
+      text: { en: 'An idle timer lets the long answer finish', ar: 'مهلة الخمول تدع الإجابة الطويلة تكتمل' },
       arm: 'idle',
       class: 'long',
       metric: 'completed',
@@ -54,7 +63,10 @@ export default {
     },
     {
       id: 'idle-catches',
-      text: 'An idle timer catches the stall sooner than the short deadline',
+      text: {
+        en: 'An idle timer catches the stall sooner than the short deadline',
+        ar: 'مهلة الخمول تكشف التوقف قبل المهلة القصيرة',
+      },
       arm: 'idle',
       class: 'stalled',
       metric: 'wall_ms',

@@ -11,7 +11,10 @@ const caption = setUp(
 
 export default {
   name: 'streaming',
-  question: 'How much sooner does a streamed answer show its first word?',
+  question: {
+    en: 'How much sooner does a streamed answer show its first word?',
+    ar: 'كم يُعجّل البث ظهور أول كلمة من الإجابة؟',
+  },
   provider: CHAPTER_PROVIDER,
   workload: { herd: 1 },
   arms: {
@@ -21,35 +24,38 @@ export default {
   claims: claimsOf('chapter', [
     {
       id: 'blocking-first',
-      text: 'A blocking call shows its first word after 791 ms',
+      text: {
+        en: 'A blocking call shows its first word after 791 ms',
+        ar: 'يُظهر الاستدعاء الحاجب أول كلمة بعد 791 ms',
+      },
       arm: 'blocking',
       metric: 'first_visible_ms',
       published: 791,
     },
     {
       id: 'blocking-complete',
-      text: 'A blocking call is complete after 791 ms',
+      text: { en: 'A blocking call is complete after 791 ms', ar: 'يكتمل الاستدعاء الحاجب بعد 791 ms' },
       arm: 'blocking',
       metric: 'wall_ms',
       published: 791,
     },
     {
       id: 'streaming-first',
-      text: 'A stream shows its first word after 65 ms',
+      text: { en: 'A stream shows its first word after 65 ms', ar: 'يُظهر البث أول كلمة بعد 65 ms' },
       arm: 'streaming',
       metric: 'first_visible_ms',
       published: 65,
     },
     {
       id: 'streaming-complete',
-      text: 'A stream is complete after 793 ms',
+      text: { en: 'A stream is complete after 793 ms', ar: 'يكتمل البث بعد 793 ms' },
       arm: 'streaming',
       metric: 'wall_ms',
       published: 793,
     },
     {
       id: 'sooner',
-      text: 'Streaming reaches the first word 12× sooner',
+      text: { en: 'Streaming reaches the first word 12× sooner', ar: 'يصل البث إلى أول كلمة أسرع 12 مرة' },
       arm: 'blocking',
       metric: 'first_visible_ms',
       dividedBy: { arm: 'streaming' },

@@ -10,7 +10,10 @@ const caption = {
 
 export default {
   name: 'timeouts',
-  question: 'How long does a client wait for a server that never answers?',
+  question: {
+    en: 'How long does a client wait for a server that never answers?',
+    ar: 'كم ينتظر العميل خادمًا لا يجيب أبدًا؟',
+  },
   provider: { ...CHAPTER_PROVIDER, faults: [{ connection: 'hang' }] },
   workload: { herd: 1 },
   arms: {
@@ -29,22 +32,34 @@ export default {
   claims: claimsOf('chapter', [
     {
       id: 'deadline',
-      text: 'With a 5 s deadline, the client gives up after 5.0 s',
+      text: {
+        en: 'With a 5 s deadline, the client gives up after 5.0 s',
+        ar: 'مع مهلة قدرها 5 s يستسلم العميل بعد 5.0 s',
+      },
       arm: 'deadline',
       metric: 'wall_ms',
       published: 5000,
     },
     {
       id: 'none',
-      text: 'With no timeout, the client gives up after 300.8 s',
+      text: {
+        en: 'With no timeout, the client gives up after 300.8 s',
+        ar: 'بلا مهلة يستسلم العميل بعد 300.8 s',
+      },
       arm: 'none',
       metric: 'wall_ms',
       published: 300_800,
-      assumes: "Node's fetch gives up after 300 s without headers",
+      assumes: {
+        en: "Node's fetch gives up after 300 s without headers",
+        ar: 'تستسلم fetch في Node بعد 300 s بلا ترويسات',
+      },
     },
     {
       id: 'first-event',
-      text: 'A first-event timer gives up on a hung server before the deadline does',
+      text: {
+        en: 'A first-event timer gives up on a hung server before the deadline does',
+        ar: 'مهلة الحدث الأول تتخلى عن الخادم المعلَّق قبل المهلة الكلية',
+      },
       source: 'ours',
       arm: 'first-event',
       metric: 'wall_ms',
@@ -54,7 +69,10 @@ export default {
     },
     {
       id: 'cancel',
-      text: "A user's cancel is not recorded as a timeout",
+      text: {
+        en: "A user's cancel is not recorded as a timeout",
+        ar: 'إلغاء المستخدم لا يُسجَّل على أنه انتهاء مهلة',
+      },
       source: 'ours',
       arm: 'cancel',
       metric: 'timeouts',

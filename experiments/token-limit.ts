@@ -1,6 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { control, TRAFFIC } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { CHAPTER_HAS_NO_FIGURES, claimsOf, setUp } from './shared.ts';
 
 const caption = setUp(
   'chapter-idea',
@@ -10,7 +10,10 @@ const caption = setUp(
 
 export default {
   name: 'token-limit',
-  question: 'With long prompts, which limit comes first: requests or tokens a minute?',
+  question: {
+    en: 'With long prompts, which limit comes first: requests or tokens a minute?',
+    ar: 'مع الموجِّهات الطويلة، أي الحدّين يُبلغ أولًا: الطلبات في الدقيقة أم الـ tokens في الدقيقة؟',
+  },
   provider: { limits: { rpm: 500, tpm: 200_000 } },
   // 120 requests a minute, a quarter of that limit. The long prompts make 480,000 tokens a minute.
   workload: { poisson: { perSecond: 2, for: '3m' } },
@@ -23,11 +26,14 @@ export default {
     },
   },
   sweep: { 'workload.inputTokens': [4000, 200] },
-  caveat: 'The chapter gives no figures for this, so the parameters are ours.',
+  caveat: CHAPTER_HAS_NO_FIGURES,
   claims: claimsOf('ours', [
     {
       id: 'long-refused',
-      text: 'At a quarter of the request limit, over a third of the long prompts are refused',
+      text: {
+        en: 'At a quarter of the request limit, over a third of the long prompts are refused',
+        ar: 'عند ربع حدّ الطلبات يُرفض أكثر من ثلث الموجِّهات الطويلة',
+      },
       arm: 'no-limiter',
       metric: 'rejected',
       dividedBy: { metric: 'requests' },
@@ -35,7 +41,7 @@ export default {
     },
     {
       id: 'short-served',
-      text: 'At the same rate, no short prompt is refused',
+      text: { en: 'At the same rate, no short prompt is refused', ar: 'بالمعدل نفسه لا يُرفض أي موجِّه قصير' },
       arm: 'no-limiter',
       metric: 'rejected',
       max: 0,
@@ -43,7 +49,10 @@ export default {
     },
     {
       id: 'rpm-useless',
-      text: 'A limiter on requests alone prevents none of the refusals',
+      text: {
+        en: 'A limiter on requests alone prevents none of the refusals',
+        ar: 'محدِّد الطلبات وحده لا يمنع أي رفض',
+      },
       arm: 'rpm-limiter',
       metric: 'rejected',
       dividedBy: { arm: 'no-limiter' },
@@ -51,7 +60,10 @@ export default {
     },
     {
       id: 'tpm-works',
-      text: 'A limiter on tokens prevents them all, by making work wait',
+      text: {
+        en: 'A limiter on tokens prevents them all, by making work wait',
+        ar: 'محدِّد الـ tokens يمنع الرفض كله، بأن يجعل العمل ينتظر',
+      },
       arm: 'tpm-limiter',
       metric: 'rejected',
       max: 0,

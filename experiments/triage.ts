@@ -13,7 +13,10 @@ const caption = setUp(
 
 export default {
   name: 'triage',
-  question: 'What does it cost to retry a 401, which no retry can mend?',
+  question: {
+    en: 'What does it cost to retry a 401, which no retry can mend?',
+    ar: 'ما كلفة إعادة المحاولة بعد الخطأ 401، وهو خطأ لا تصلحه أي إعادة؟',
+  },
   provider: { ...CHAPTER_PROVIDER, faults: [{ status: 401 }] },
   workload: { herd: 1 },
   arms: {
@@ -23,26 +26,35 @@ export default {
   claims: claimsOf('chapter', [
     {
       id: 'retry-all-requests',
-      text: 'Retrying everything sends 6 requests for a 401',
+      text: {
+        en: 'Retrying everything sends 6 requests for a 401',
+        ar: 'إعادة كل شيء ترسل 6 طلبات عند الخطأ 401',
+      },
       arm: 'retry-all',
       metric: 'requests',
       published: 6,
     },
     {
       id: 'retry-all-time',
-      text: 'Retrying everything gives up after 6,325 ms',
+      text: { en: 'Retrying everything gives up after 6,325 ms', ar: 'إعادة كل شيء تستسلم بعد 6,325 ms' },
       arm: 'retry-all',
       metric: 'wall_ms',
       published: 6325,
     },
     {
       id: 'triage-requests',
-      text: 'Triage sends 1 request for a 401',
+      text: { en: 'Triage sends 1 request for a 401', ar: 'الفرز يرسل طلبًا واحدًا عند الخطأ 401' },
       arm: 'triage',
       metric: 'requests',
       published: 1,
     },
-    { id: 'triage-time', text: 'Triage gives up after 4 ms', arm: 'triage', metric: 'wall_ms', published: 4 },
+    {
+      id: 'triage-time',
+      text: { en: 'Triage gives up after 4 ms', ar: 'الفرز يستسلم بعد 4 ms' },
+      arm: 'triage',
+      metric: 'wall_ms',
+      published: 4,
+    },
   ]),
   controls: [
     attempts(inArms(['retry-all', 'triage'], 'retry.attempts')),

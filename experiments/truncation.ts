@@ -10,7 +10,10 @@ const caption = {
 
 export default {
   name: 'truncation',
-  question: 'Three streams stop after five words. How can a client tell them apart?',
+  question: {
+    en: 'Three streams stop after five words. How can a client tell them apart?',
+    ar: 'يتوقف البث بعد خمس كلمات بثلاث طرق. كيف يميّز العميل بينها؟',
+  },
   provider: CHAPTER_PROVIDER,
   workload: { herd: 1 },
   arms: {
@@ -33,64 +36,79 @@ export default {
   claims: claimsOf('chapter', [
     {
       id: 'max-tokens-chunks',
-      text: 'max_tokens of 5 delivers 5 chunks',
+      text: { en: 'max_tokens of 5 delivers 5 chunks', ar: 'ضبط max_tokens على 5 يوصل 5 أجزاء' },
       arm: 'max-tokens',
       metric: 'chunks',
       published: 5,
     },
     {
       id: 'max-tokens-reason',
-      text: 'max_tokens ends with the finish reason "length"',
+      text: {
+        en: 'max_tokens ends with the finish reason "length"',
+        ar: 'مع max_tokens يكون finish_reason «length»',
+      },
       arm: 'max-tokens',
       metric: 'truncated',
       min: 1,
     },
     {
       id: 'max-tokens-quiet',
-      text: 'max_tokens raises no exception',
+      text: { en: 'max_tokens raises no exception', ar: 'لا يرمي max_tokens أي استثناء' },
       arm: 'max-tokens',
       metric: 'network_errors',
       max: 0,
     },
     {
       id: 'close-chunks',
-      text: 'A clean close delivers the same 5 chunks',
+      text: {
+        en: 'A clean close delivers the same 5 chunks',
+        ar: 'الإغلاق السليم يوصل الأجزاء الخمسة نفسها',
+      },
       arm: 'clean-close',
       metric: 'chunks',
       published: 5,
     },
     {
       id: 'close-reason',
-      text: 'A clean close has no finish reason, so its text is partial',
+      text: {
+        en: 'A clean close has no finish reason, so its text is partial',
+        ar: 'الإغلاق السليم بلا finish_reason، فنصّه جزئي',
+      },
       arm: 'clean-close',
       metric: 'partial',
       min: 1,
     },
     {
       id: 'close-quiet',
-      text: 'A clean close raises no exception',
+      text: { en: 'A clean close raises no exception', ar: 'الإغلاق السليم لا يرمي أي استثناء' },
       arm: 'clean-close',
       metric: 'network_errors',
       max: 0,
     },
     {
       id: 'reset-throws',
-      text: 'A reset raises an exception',
+      text: { en: 'A reset raises an exception', ar: 'قطع الاتصال يرمي استثناءً' },
       arm: 'reset',
       metric: 'network_errors',
       min: 1,
     },
     {
       id: 'reset-chunks',
-      text: 'A reset after 5 chunks delivers 4',
+      text: { en: 'A reset after 5 chunks delivers 4', ar: 'قطع الاتصال بعد 5 أجزاء يوصل 4' },
       arm: 'reset',
       metric: 'chunks',
       published: 4,
-      assumes: 'a reset loses the chunk written just before it',
+      assumes: {
+        en: 'a reset loses the chunk written just before it',
+        ar: 'قطع الاتصال يُضيع الجزء المكتوب قبله مباشرة',
+      },
     },
     {
       id: 'naive-saves',
-      text: 'A client that does not check the finish reason saves half an answer as complete',
+      text: {
+        en: 'A client that does not check the finish reason saves half an answer as complete',
+        ar: 'العميل الذي لا يفحص finish_reason يحفظ نصف إجابة على أنها كاملة',
+      },
       source: 'ours',
       arm: 'naive',
       metric: 'false_completions',

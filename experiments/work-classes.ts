@@ -1,7 +1,7 @@
 import type { EnvelopeInput } from '../engine/envelope/envelope.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { control, LONG_TIMES, SLOTS } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf, ESSAY_HAS_NO_NUMBERS, setUp } from './shared.ts';
 
 function envelope(
   disposition: EnvelopeInput['disposition'],
@@ -25,8 +25,11 @@ const caption = setUp(
 
 export default {
   name: 'work-classes',
-  question: 'Can one reaction to a refusal serve both a waiting customer and a nightly batch?',
-  caveat: 'The essay has no numbers: the parameters and the bounds are ours.',
+  question: {
+    en: 'Can one reaction to a refusal serve both a waiting customer and a nightly batch?',
+    ar: 'هل يصلح ردّ فعل واحد على الرفض لزبون ينتظر ولدفعة ليلية معًا؟',
+  },
+  caveat: ESSAY_HAS_NO_NUMBERS,
   // Three calls at once, of 400 ms each, so the batch alone is nearly five seconds of work.
   provider: { concurrency: 3, tokenDelay: '400ms', retryAfter: '250ms' },
   workload: {
@@ -61,7 +64,10 @@ export default {
   claims: claimsOf('essay', [
     {
       id: 'retry-fails-batch',
-      text: 'Quick retries for both fail over half of the batch',
+      text: {
+        en: 'Quick retries for both fail over half of the batch',
+        ar: 'الإعادات السريعة للصنفين تُفشل أكثر من نصف الدفعة',
+      },
       arm: 'retry-both',
       class: 'enrichment',
       metric: 'failed',
@@ -70,7 +76,7 @@ export default {
     },
     {
       id: 'retry-serves-customers',
-      text: 'They do serve most customers',
+      text: { en: 'They do serve most customers', ar: 'لكنها تخدم معظم الزبائن' },
       arm: 'retry-both',
       class: 'confirmation',
       metric: 'completed',
@@ -79,7 +85,10 @@ export default {
     },
     {
       id: 'queue-fails-customers',
-      text: 'In one queue for both, most confirmations pass their deadline behind the batch',
+      text: {
+        en: 'In one queue for both, most confirmations pass their deadline behind the batch',
+        ar: 'في طابور واحد للصنفين تتجاوز معظم التأكيدات مهلتها خلف الدفعة',
+      },
       arm: 'queue-both',
       class: 'confirmation',
       metric: 'cancelled',
@@ -88,7 +97,7 @@ export default {
     },
     {
       id: 'queue-serves-batch',
-      text: 'It does complete the batch',
+      text: { en: 'It does complete the batch', ar: 'لكنه يُكمل الدفعة' },
       arm: 'queue-both',
       class: 'enrichment',
       metric: 'completed',
@@ -97,7 +106,10 @@ export default {
     },
     {
       id: 'each-serves-customers',
-      text: 'With an envelope for each, every confirmation is in time',
+      text: {
+        en: 'With an envelope for each, every confirmation is in time',
+        ar: 'مع نطاق سعة لكل صنف يصل كل تأكيد في وقته',
+      },
       arm: 'envelope-each',
       class: 'confirmation',
       metric: 'completed',
@@ -106,7 +118,10 @@ export default {
     },
     {
       id: 'each-serves-batch',
-      text: 'With an envelope for each, the whole batch is completed too',
+      text: {
+        en: 'With an envelope for each, the whole batch is completed too',
+        ar: 'مع نطاق سعة لكل صنف تكتمل الدفعة كلها أيضًا',
+      },
       arm: 'envelope-each',
       class: 'enrichment',
       metric: 'completed',

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { CLAIMS_FILE, type Manifest } from '../engine/results/manifest.ts';
 import { readRuns } from '../runner/folder/runs.ts';
 import { readClaims, scanTable, tableFile } from '../runner/folder/tables.ts';
+import { withBuiltInArabic } from './built-in-arabic.ts';
 import { type StyledArm, styleArms } from './figures/data/arms.ts';
 import { Experiment } from './figures/data/experiment.ts';
 import type { RowSource } from './figures/data/recorded-rows.ts';
@@ -10,8 +11,9 @@ import type { RowSource } from './figures/data/recorded-rows.ts';
 /** The experiments of a result folder that have tables. */
 export async function readExperiments(
   dir: string,
-  { finished, experiments }: Manifest,
+  { finished, formatVersion, experiments: stored }: Manifest,
 ): Promise<Experiment[]> {
+  const experiments = formatVersion < 3 ? stored.map(withBuiltInArabic) : stored;
   const allClaims = finished || existsSync(join(dir, CLAIMS_FILE)) ? await readClaims(dir) : [];
   const arms = styleArms(experiments);
   const read: Experiment[] = [];

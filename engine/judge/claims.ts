@@ -3,8 +3,8 @@
 import type { Claim } from '../results/claim.ts';
 import { unitOf } from '../results/claim-value.ts';
 import { tidy } from '../results/derived.ts';
-import { textIn } from '../results/figure-text.ts';
 import { groupRows, keyOf, mainClockOf } from '../results/groups.ts';
+import { textIn } from '../results/local-text.ts';
 import { type Point, pointsOf } from '../results/point.ts';
 import type { ClaimRow, ClockName, Row, RunTables } from '../results/tables.ts';
 import { valueAt } from '../scenario/paths.ts';
@@ -95,7 +95,7 @@ function rowOf({ name, scenario, resolved, overrides }: Plan, claim: Claim, tria
   const cause = verdict !== 'reproduced' && !overrides.settings?.length && claim.cause;
   return {
     experiment: name,
-    claim: claim.text,
+    claim: textIn('en', claim.text),
     published: claim.published,
     measured: tidy(measured),
     low: tidy(low),
@@ -103,7 +103,11 @@ function rowOf({ name, scenario, resolved, overrides }: Plan, claim: Claim, tria
     clock: chosen.clock,
     parameters: [...chosen.departures, ...fitted].join(', ') || undefined,
     verdict,
-    reason: [cause && textIn('en', cause), reasonFor(claim, chosen, trials), scenario.caveat]
+    reason: [
+      cause && textIn('en', cause),
+      reasonFor(claim, chosen, trials),
+      scenario.caveat && textIn('en', scenario.caveat),
+    ]
       .filter(Boolean)
       .join(' '),
     id: claim.id,

@@ -3,6 +3,7 @@
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import type { Claim } from '../results/claim.ts';
 import { formatClaimed, isYesOrNo } from '../results/claim-value.ts';
+import { textIn } from '../results/local-text.ts';
 import { counted } from '../results/phrase.ts';
 import type { ClockName } from '../results/tables.ts';
 import type { Evidence } from './evidence.ts';
@@ -37,7 +38,7 @@ export function reasonFor(claim: Claim, chosen: Trial, trials: Trial[]): string 
     trials[0]?.departures.length !== 0 && 'The stated parameters were not run.',
     claim.assumes &&
       chosen.clock === 'virtual' &&
-      `This rests on an assumption of the virtual clock: ${claim.assumes}.`,
+      `This rests on an assumption of the virtual clock: ${textIn('en', claim.assumes)}.`,
   ]
     .filter(Boolean)
     .join(' ');

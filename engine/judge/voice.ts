@@ -31,9 +31,9 @@ export class Voice<Phrase extends string = never> {
     return text;
   }
 
-  /** A scenario's own sentence. */
-  translated(text: string): string {
-    return text;
+  /** Why the scenario has no real runs. A warning keeps only the English of it. */
+  virtualOnly(reason: string): string {
+    return reason;
   }
 
   arm(name: string): string {

@@ -79,7 +79,7 @@ const WORDINGS: { [Kind in WarningKind]: (voice: Voice, values: WarningValues<Ki
     }),
   'left-out': (voice, values) => {
     if ('reason' in values)
-      return voice.say('warning.virtual-only', { reason: voice.translated(values.reason) });
+      return voice.say('warning.virtual-only', { reason: voice.virtualOnly(values.reason) });
     const arms = values.tooLong.map(({ wallMs, ...place }) =>
       voice.say('warning.takes', { arm: voice.armAt(place), time: voice.value(wallMs, 'ms') }),
     );

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { localText } from './figure-text.ts';
+import { inLanguages, localText } from './local-text.ts';
 import { METRIC_NAMES } from './metrics.ts';
 import { sweepPoint } from './point.ts';
 
@@ -13,7 +13,7 @@ export type ClaimSource = (typeof SOURCES)[number];
 export const claim = z
   .strictObject({
     id: z.string().regex(/^[\w.-]+$/, 'takes letters, digits, dots and hyphens'),
-    text: z.string().min(1),
+    text: inLanguages(z.string().min(1)),
     source: z.enum(SOURCES).optional().describe('Whose claim it is; default: ours'),
     arm: z.string(),
     metric: metricName,
@@ -41,8 +41,7 @@ export const claim = z
       .describe('The claim of which this is another run; a tally counts them once'),
     cause: localText.optional().describe('Why it does not reproduce as stated; said only if it does not'),
     figure: z.string().optional().describe('The figure that shows it; default: the first'),
-    assumes: z
-      .string()
+    assumes: inLanguages(z.string())
       .optional()
       .describe('A property of real sockets that the virtual clock can only assume'),
   })

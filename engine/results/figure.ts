@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { metricName } from './claim.ts';
-import { localText } from './figure-text.ts';
+import { localText } from './local-text.ts';
 import { sweepPoint } from './point.ts';
 
-export { type LocalText, localText } from './figure-text.ts';
+export { type LocalText, localText } from './local-text.ts';
 
 /** A figure that the report draws, as one of its forms. `docs/figures.md` shows each. */
 export const figure = z.strictObject({

@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { claim } from './claim.ts';
 import { figure } from './figure.ts';
+import { inLanguages } from './local-text.ts';
 import { type Warning, warning } from './manifest-warnings.ts';
 import { sweepPoint, sweptValue } from './point.ts';
 
-/** Version 2 only adds keys and kinds to version 1, so one schema reads both. */
-export const FORMAT_VERSION = 2;
+/** Each version only adds keys and kinds to the one before, so one schema reads them all. */
+export const FORMAT_VERSION = 3;
 export const MANIFEST_FILE = 'manifest.json';
 export const CLAIMS_FILE = 'claims.csv';
 export const PAGE_FILES = { en: 'index.html', ar: 'index.ar.html' };
@@ -50,8 +51,9 @@ const experiment = z.object({
   warnings: z.array(warning),
   /** With every default filled in. Only the keys that readers of the folder need are checked here. */
   scenario: z.looseObject({
-    question: z.string().optional(),
-    caveat: z.string().optional(),
+    question: inLanguages(z.string()).optional(),
+    caveat: inLanguages(z.string()).optional(),
+    virtualOnly: inLanguages(z.string()).optional(),
     runs: z.int(),
     seed: z.int(),
     warmup: z.union([z.number(), z.string()]).optional(),
@@ -73,7 +75,7 @@ export function needsSaying({ source, arguments: given }: ExperimentRecord, { ki
 }
 
 export const manifestSchema = z.object({
-  formatVersion: z.literal([1, FORMAT_VERSION]),
+  formatVersion: z.literal([1, 2, FORMAT_VERSION]),
   package: z.object({ name: z.string(), version: z.string() }),
   node: z.string(),
   machine: z.object({ platform: z.string(), arch: z.string(), cpu: z.string(), cores: z.number() }),

@@ -140,7 +140,7 @@ test('the resolved scenario plans the same cells again, and holds no API key', a
 });
 
 test('the versioned row is never run on the real clock', async () => {
-  expect((await planWith({ service: 'versioned-row' })).scenario.virtualOnly).toMatch('simulation');
+  expect((await planWith({ service: 'versioned-row' })).scenario.virtualOnly.en).toMatch('simulation');
 });
 
 test('a backlog figure gets its tables, even without an envelope', async () => {

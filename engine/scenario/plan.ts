@@ -176,7 +176,10 @@ function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet:
       throw new InputError(
         `${locate(['service'])}: the versioned row takes no provider keys and no other client`,
       );
-    scenario.virtualOnly ??= 'the versioned row exists only in the simulation';
+    scenario.virtualOnly ??= {
+      en: 'the versioned row exists only in the simulation',
+      ar: 'الصف ذو الإصدارات لا يوجد إلا في المحاكاة',
+    };
   }
   return scenario;
 }

@@ -9,6 +9,7 @@ import { networkSettings } from '../../mock-provider/transports/network.ts';
 import { envelopeOptions } from '../envelope/envelope.ts';
 import { claim } from '../results/claim.ts';
 import { figure, localText } from '../results/figure.ts';
+import { inLanguages } from '../results/local-text.ts';
 import { experimentName } from '../results/manifest.ts';
 import { sweptValue } from '../results/point.ts';
 import { clientShape } from './client-shape.ts';
@@ -38,7 +39,7 @@ export type Arm = z.output<typeof arm>;
 export const scenarioSchema = z.strictObject({
   $schema: z.string().optional().describe('For editors'),
   name: experimentName.optional().describe("Names the results subfolder; default: the file's name"),
-  question: z.string().max(500).optional().describe('Heads the results'),
+  question: inLanguages(z.string().max(500)).optional().describe('Heads the results'),
   runs: z.int().min(1).max(LIMITS.runs).default(30),
   seed: z.int().min(0).default(1),
   horizon: positiveDuration
@@ -77,9 +78,11 @@ export const scenarioSchema = z.strictObject({
     .describe('Bounds on the median, mean or worst of the runs'),
   tune: tuneBlock.optional(),
   controls,
-  virtualOnly: z.string().optional().describe('Why this scenario has no meaning on the real clock'),
+  virtualOnly: inLanguages(z.string())
+    .optional()
+    .describe('Why this scenario has no meaning on the real clock'),
   claims: z.array(claim).max(1000).default([]),
-  caveat: z.string().optional().describe("Added to the reason of every claim's verdict"),
+  caveat: inLanguages(z.string()).optional().describe("Added to the reason of every claim's verdict"),
   fitted: z.array(z.string()).optional().describe('Paths whose values were chosen to fit the claims'),
   figures: z
     .array(figure)

@@ -40,7 +40,7 @@ function missesOf(voice: PageVoice, drawn: DrawnExperiment): Html[] {
     const claim = claimOf(drawn, row);
     // A cause that was written down holds only for the experiment as it was written.
     const written = experiment.settings.length === 0 && claim?.cause;
-    const cause = written ? words.local(written) : causeOf(words, experiment, row);
+    const cause = written ? words.local(written) : causeOf(words, experiment.record, row);
     const stated = row.measured_as_stated;
     const found =
       written &&
@@ -58,7 +58,7 @@ export function claimList(voice: PageVoice, drawn: DrawnExperiment): Content {
     const numbers =
       claim && !isYesOrNo(claim) && html`<p class="numbers">${numbersOf(voice, claim, row)}</p>`;
     return html`<li>${claimLine(voice, drawn, row, numbers)}
-      <p class="cause">${prose(causeOf(voice.words, drawn.experiment, row))}</p></li>`;
+      <p class="cause">${prose(causeOf(voice.words, drawn.experiment.record, row))}</p></li>`;
   });
   return items.length > 0 && html`<h4>${voice.say('page.claims')}</h4><ul class="claims">${items}</ul>`;
 }
@@ -70,9 +70,10 @@ function claimOf({ experiment }: DrawnExperiment, row: ClaimRow): Claim | undefi
 /** The verdict, and the claim as a link to its figure. */
 function claimLine(voice: PageVoice, drawn: DrawnExperiment, row: ClaimRow, after: Content): Html {
   const { experiment, figures } = drawn;
-  const figure = figures.find(({ name }) => name === claimOf(drawn, row)?.figure) ?? figures[0];
+  const claim = claimOf(drawn, row);
+  const figure = figures.find(({ name }) => name === claim?.figure) ?? figures[0];
   return html`<span class="verdict ${row.verdict}">${voice.say(`verdict.${row.verdict}`)}</span>
-    <div><a href="#${anchorOf(experiment.record.name, figure?.name)}">${prose(voice.translated(row.claim))}</a>
+    <div><a href="#${anchorOf(experiment.record.name, figure?.name)}">${prose(voice.words.local(claim?.text ?? row.claim))}</a>
     ${Boolean(row.assumed) && html`<span class="verdict caution">${voice.say('claim.assumed')}</span>`}${after}</div>`;
 }
 

@@ -2,7 +2,7 @@
 
 import { stringify } from 'yaml';
 import type { ExperimentRecord } from '../../engine/results/manifest.ts';
-import { namedIn } from '../figures/data/settings.ts';
+import { namedIn } from '../wording/labels.ts';
 import type { PageVoice } from '../wording/page-voice.ts';
 import { type Content, type Html, html, prose, table } from './html.ts';
 

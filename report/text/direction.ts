@@ -7,7 +7,10 @@ export const OPEN_LTR = '\u2066';
 export const OPEN_RTL = '\u2067';
 export const CLOSE = '\u2069';
 
-const STARTS_RIGHT_TO_LEFT = /^\P{L}*(?=\p{L})[\p{Script=Arabic}\p{Script=Hebrew}]/u;
+export const STARTS_RIGHT_TO_LEFT = /^\P{L}*(?=\p{L})[\p{Script=Arabic}\p{Script=Hebrew}]/u;
+
+/** A placeholder, or a stretch of Latin letters and digits such as `50 ms` or `Retry-After`. */
+const FOREIGN = /\{[^}]*\}|\w+(?:(?: × |[ .,-])\w+)*[%×]?/g;
 
 /** Makes a whole line read from the right, whatever it starts or ends with. */
 export function rightToLeft(line: string): string {
@@ -18,6 +21,11 @@ export function rightToLeft(line: string): string {
 export function isolate(text: string): string {
   const plain = withoutDirection(text);
   return (STARTS_RIGHT_TO_LEFT.test(plain) ? OPEN_RTL : OPEN_LTR) + plain + CLOSE;
+}
+
+/** Keeps each Latin stretch of an Arabic text in its own direction. */
+export function isolateLatin(arabic: string): string {
+  return arabic.replace(FOREIGN, (stretch) => (stretch.startsWith('{') ? stretch : isolate(stretch)));
 }
 
 export function withoutDirection(text: string): string {

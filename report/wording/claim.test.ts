@@ -6,7 +6,7 @@ import { Wording } from './wording.ts';
 async function causes(name, id, runs) {
   const experiment = await evaluated(name, { runs });
   const row = experiment.claims.find((each) => each.id === id);
-  return ['en', 'ar'].map((language) => causeOf(new Wording(language, () => 0), experiment, row));
+  return ['en', 'ar'].map((language) => causeOf(new Wording(language, () => 0), experiment.record, row));
 }
 
 test('a verdict gives its cause in plain words, in both languages', async () => {

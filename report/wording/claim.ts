@@ -2,8 +2,9 @@
 
 import type { Claim } from '../../engine/results/claim.ts';
 import { isSpeedUp, isYesOrNo, unitOf } from '../../engine/results/claim-value.ts';
+import type { ExperimentRecord } from '../../engine/results/manifest.ts';
 import type { ClaimRow } from '../../engine/results/tables.ts';
-import type { Experiment } from '../figures/data/experiment.ts';
+import { settingsOf } from './labels.ts';
 import { nameAssignment, nameFitted } from './settings.ts';
 import type { Wording } from './wording.ts';
 
@@ -14,7 +15,7 @@ export function claimValue(words: Wording, claim: Claim, value: number): string 
   return isSpeedUp(claim) && value > 1 ? words.say('reason.sooner', { ratio: text }) : text;
 }
 
-export function causeOf(words: Wording, { record, settings }: Experiment, row: ClaimRow): string {
+export function causeOf(words: Wording, record: ExperimentRecord, row: ClaimRow): string {
   const { claims, caveat } = record.scenario;
   const claim = claims.find(({ id }) => id === row.id);
   if (!claim) return words.verbatim(row.reason);
@@ -22,13 +23,16 @@ export function causeOf(words: Wording, { record, settings }: Experiment, row: C
   const departures = parameters.filter((text) => !text.endsWith(FITTED));
   const fitted = parameters.filter((text) => text.endsWith(FITTED)).map((text) => text.replace(/=.*/, ''));
   return [
-    row.verdict !== 'reproduced' && settings.length === 0 && claim.cause && words.local(claim.cause),
+    row.verdict !== 'reproduced' &&
+      settingsOf(record).length === 0 &&
+      claim.cause &&
+      words.local(claim.cause),
     ...outcomeOf(words, claim, row, words.list(departures.map((text) => nameAssignment(words, text)))),
     claim.assumes &&
       row.clock === 'virtual' &&
-      words.say('reason.assumes', { assumption: words.translated(claim.assumes) }),
+      words.say('reason.assumes', { assumption: words.local(claim.assumes) }),
     fitted.length > 0 && nameFitted(words, fitted),
-    caveat && words.translated(caveat),
+    caveat && words.local(caveat),
   ]
     .filter(Boolean)
     .join(' ');

@@ -4,13 +4,13 @@ import { wordWarning } from '../../engine/judge/warning.ts';
 import type { ExperimentRecord, Warning } from '../../engine/results/manifest.ts';
 import type { Metric } from '../../engine/results/metrics.ts';
 import { type Point, spellValue } from '../../engine/results/point.ts';
-import { namedIn } from '../figures/data/settings.ts';
+import { isolateLatin } from '../text/direction.ts';
 import { FINDING_ARABIC } from './finding-ar.ts';
 import { FINDING_ENGLISH, type FindingPhrase } from './finding-en.ts';
+import { namedIn } from './labels.ts';
 import { PAGE_ARABIC } from './page-ar.ts';
 import { PAGE_ENGLISH, type PagePhrase } from './page-en.ts';
 import { nameSetting } from './settings.ts';
-import { isolateLatin } from './translate.ts';
 import { JUDGE_ARABIC } from './warning-ar.ts';
 import type { Wording } from './wording.ts';
 
@@ -48,8 +48,8 @@ export class PageVoice extends Voice<FindingPhrase | PagePhrase> {
     return this.words.verbatim(text);
   }
 
-  override translated(text: string): string {
-    return this.words.translated(text);
+  override virtualOnly(reason: string): string {
+    return this.words.local(this.record?.scenario.virtualOnly ?? reason);
   }
 
   override arm(name: string): string {

@@ -4,10 +4,9 @@ import { PLACEHOLDER } from '../../engine/results/phrase.ts';
 import { BUILT_INS } from '../../experiments/index.ts';
 import { textWidth } from '../render/typeset.ts';
 import { visualOrder } from '../render/visual-order.ts';
-import { withoutDirection } from '../text/direction.ts';
+import { isolate } from '../text/direction.ts';
 import { ARABIC } from './ar.ts';
 import { ENGLISH } from './en.ts';
-import { builtInArabic } from './translate.ts';
 import { Wording } from './wording.ts';
 
 const placeholders = (catalogue) =>
@@ -33,22 +32,22 @@ test('every metric has a name', () => {
   expect(METRIC_NAMES.filter((metric) => !(`metric.${metric}` in ENGLISH))).toEqual([]);
 });
 
-test('every question, claim, assumption and caveat of a built-in experiment is in ar-built-ins.ts', () => {
+test('every question, claim, assumption and caveat of a built-in experiment has both languages', () => {
   const texts = BUILT_INS.flatMap(({ question, caveat, virtualOnly, claims = [] }) => [
     virtualOnly,
     question,
     caveat,
     ...claims.flatMap(({ text, assumes }) => [text, assumes]),
   ]);
-  expect(texts.filter((text) => text && !builtInArabic(text))).toEqual([]);
+  expect(texts.filter((text) => text && !(text.en && /\p{Script=Arabic}/u.test(text.ar)))).toEqual([]);
 });
 
-test("a user's own sentence, or a built-in one that was edited, is not translated", () => {
-  const arabic = new Wording('ar', textWidth);
-  expect(withoutDirection(arabic.translated('Triage gives up after 4 ms'))).toBe('الفرز يستسلم بعد 4 ms');
-  expect(withoutDirection(arabic.translated('Triage gives up after 5 ms'))).toBe(
-    'Triage gives up after 5 ms',
-  );
+test("a scenario's text is said in the language that it has, and English stays in one piece", () => {
+  const say = (language, text) => new Wording(language, textWidth).local(text);
+  const both = { en: 'Why?', ar: 'لماذا؟' };
+  expect([say('en', both), say('ar', both)]).toEqual(['Why?', 'لماذا؟']);
+  expect(say('ar', { en: 'Why?' })).toBe(isolate('Why?'));
+  expect(say('ar', 'Does بوابة help?')).toBe(isolate('Does بوابة help?'));
 });
 
 test('an English noun agrees with its count, and a name is never read as a placeholder', () => {

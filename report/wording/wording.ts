@@ -1,15 +1,20 @@
 import type { Size } from '../../engine/results/figure.ts';
-import { type LocalText, textIn } from '../../engine/results/figure-text.ts';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
+import { type LocalText, textIn } from '../../engine/results/local-text.ts';
 import type { Metric, Unit } from '../../engine/results/metrics.ts';
 import { fill, type PhraseValues } from '../../engine/results/phrase.ts';
-import { FRAMES, type Frame } from '../figures/chart/size.ts';
-import { isolate, rightToLeft, withoutDirection } from '../text/direction.ts';
+import {
+  isolate,
+  isolateLatin,
+  rightToLeft,
+  STARTS_RIGHT_TO_LEFT,
+  withoutDirection,
+} from '../text/direction.ts';
 import type { TextMeasurer, TextStyle } from '../text/font.ts';
+import { FRAMES, type Frame } from '../text/frame.ts';
 import { wrap } from '../text/wrap.ts';
 import { ARABIC } from './ar.ts';
 import { ENGLISH, type Phrase } from './en.ts';
-import { builtInArabic, isolateLatin } from './translate.ts';
 
 const CATALOGUES = { en: ENGLISH, ar: ARABIC };
 export type Language = keyof typeof CATALOGUES;
@@ -60,15 +65,12 @@ export class Wording {
     return this.isRtl || RIGHT_TO_LEFT_LETTER.test(text) ? isolate(text) : withoutDirection(text);
   }
 
-  /** A scenario's own sentence, which only a built-in one has in another language. */
-  translated(text: string): string {
-    return (this.language === 'ar' && builtInArabic(text)) || this.verbatim(text);
-  }
-
   /** A scenario's text that may come in each language. */
   local(text: LocalText): string {
     const own = withoutDirection(textIn(this.language, text));
-    return this.isRtl && RIGHT_TO_LEFT_LETTER.test(own) ? isolateLatin(own) : this.verbatim(own);
+    // A plain string may be English that only quotes an Arabic word.
+    const arabic = typeof text === 'string' ? STARTS_RIGHT_TO_LEFT : RIGHT_TO_LEFT_LETTER;
+    return this.isRtl && arabic.test(own) ? isolateLatin(own) : this.verbatim(own);
   }
 
   /** An arm, or a class of work. */

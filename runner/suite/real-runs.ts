@@ -1,5 +1,6 @@
 import { byCell, type RunId, runsOf } from '../../engine/executor.ts';
 import { warningOf } from '../../engine/judge/warning.ts';
+import { textIn } from '../../engine/results/local-text.ts';
 import type { Warning } from '../../engine/results/manifest.ts';
 import type { Metrics } from '../../engine/results/metrics.ts';
 import type { Point } from '../../engine/results/point.ts';
@@ -30,7 +31,9 @@ export async function chooseRealRuns(
   const choice: RealChoice = { due: [], expected: new Map(), leftOut: [] };
   if (clock === 'virtual') return choice;
   if (scenario.virtualOnly) {
-    choice.leftOut.push(warningOf('left-out', { reason: scenario.virtualOnly }, scenario.sweep));
+    choice.leftOut.push(
+      warningOf('left-out', { reason: textIn('en', scenario.virtualOnly) }, scenario.sweep),
+    );
     return choice;
   }
 

@@ -3,6 +3,7 @@
 import { tidy } from '../../engine/results/derived.ts';
 import { type Change, changesBetween } from '../../engine/results/differences.ts';
 import { incompleteShare } from '../../engine/results/groups.ts';
+import { textIn } from '../../engine/results/local-text.ts';
 import { type ExperimentRecord, type Manifest, unfinishedNotice } from '../../engine/results/manifest.ts';
 import type { Metric } from '../../engine/results/metrics.ts';
 import { describePoint, tableValue } from '../../engine/results/point.ts';
@@ -156,8 +157,21 @@ function circumstances(
   other: ExperimentRecord,
   isMeasured: boolean,
 ): unknown {
-  const { claims: _claims, figures: _figures, sweep: _sweep, arms, ...rest } = scenario;
+  const {
+    claims: _claims,
+    figures: _figures,
+    sweep: _sweep,
+    arms,
+    question,
+    caveat,
+    virtualOnly,
+    ...rest
+  } = scenario;
   return {
+    // A translation that was added is no change.
+    question: question && textIn('en', question),
+    caveat: caveat && textIn('en', caveat),
+    virtualOnly: virtualOnly && textIn('en', virtualOnly),
     ...rest,
     arms: Object.fromEntries(
       Object.entries(arms)

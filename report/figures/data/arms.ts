@@ -1,7 +1,7 @@
 import type { ExperimentRecord } from '../../../engine/results/manifest.ts';
+import { namedIn } from '../../wording/labels.ts';
 import type { Named } from '../../wording/wording.ts';
 import { SERIES_COLOURS, SERIES_DASHES, SERIES_SHAPES } from '../chart/palette.ts';
-import { namedIn } from './settings.ts';
 
 export interface StyledArm extends Named {
   colour: string;

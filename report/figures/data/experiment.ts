@@ -4,10 +4,10 @@ import { type Group, groupRows, keyOf, mainClockOf } from '../../../engine/resul
 import type { ExperimentRecord } from '../../../engine/results/manifest.ts';
 import { isAt, type Point, pointsOf } from '../../../engine/results/point.ts';
 import type { ClaimRow, ClockName, Row, RunTables } from '../../../engine/results/tables.ts';
+import { namedIn, settingsOf } from '../../wording/labels.ts';
 import type { Named } from '../../wording/wording.ts';
 import type { StyledArm } from './arms.ts';
 import type { RowSource } from './recorded-rows.ts';
-import { namedIn, settingsOf } from './settings.ts';
 
 export const CLOCKS: ClockName[] = ['virtual', 'real'];
 

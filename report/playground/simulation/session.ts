@@ -9,8 +9,8 @@ import { isAt, isSamePoint, type Point, pointsOf } from '../../../engine/results
 import { tableHeader, tableLines } from '../../../engine/results/table-text.ts';
 import { type RunResult, runOnce } from '../../../engine/run/run.ts';
 import type { Cell, Plan } from '../../../engine/scenario/plan.ts';
-import { namedIn } from '../../figures/data/settings.ts';
 import { experimentOf, type Wording } from '../../figures/figures.ts';
+import { namedIn } from '../../wording/labels.ts';
 import { PageVoice } from '../../wording/page-voice.ts';
 import type { Results, SimulationMessage, Watched } from '../messages.ts';
 import { firstWatched } from './first-point.ts';

@@ -1,8 +1,8 @@
 // What a scenario says in words was written for its own parameters, and a `--set` can make it untrue.
 
-import { localText } from '../../../engine/results/figure.ts';
-import type { ExperimentRecord } from '../../../engine/results/manifest.ts';
-import type { Named } from '../../wording/wording.ts';
+import { localText } from '../../engine/results/figure.ts';
+import type { ExperimentRecord } from '../../engine/results/manifest.ts';
+import type { Named } from './wording.ts';
 
 const CHANGES_NO_PARAMETER = /^(name|question|runs|seed|figures|claims|caveat|expect)\b|^[^=]*\.label\b/;
 
