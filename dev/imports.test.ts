@@ -40,6 +40,12 @@ test('a folder imports only from those below it', () => {
   expect(imports.filter(([file, target]) => layerOf(target) < layerOf(file))).toEqual([]);
 });
 
+test('the wording imports no chart code', () => {
+  const imports = files.filter((file) => /^report\/(wording|text)\//.test(file)).flatMap(importsOf);
+  expect(imports).toContain('report/text/wrap.ts');
+  expect(imports.filter((target) => /^report\/(?!wording|text)/.test(target))).toEqual([]);
+});
+
 test("an exported type's name has one meaning", () => {
   const names = files
     .flatMap((file) => [
