@@ -499,7 +499,7 @@ export type RunRow = RowKey & {
 export type Scenario = {
   $schema?: string;
   name?: string;
-  question?: string;
+  question?: LocalText;
   runs?: number;
   seed?: number;
   horizon?: string;
@@ -519,10 +519,10 @@ export type Scenario = {
     values: (string | number | boolean)[];
     names?: LocalText[];
   }[];
-  virtualOnly?: string;
+  virtualOnly?: LocalText;
   claims?: {
     id: string;
-    text: string;
+    text: LocalText;
     source?: 'chapter' | 'essay' | 'ours' | 'simulator';
     arm: string;
     metric: Metric;
@@ -538,9 +538,9 @@ export type Scenario = {
     repeatOf?: string;
     cause?: LocalText;
     figure?: string;
-    assumes?: string;
+    assumes?: LocalText;
   }[];
-  caveat?: string;
+  caveat?: LocalText;
   fitted?: string[];
   figures?: {
     name: string;

@@ -23,7 +23,7 @@ export interface PageExperiment extends DrawnExperiment, Judged {}
 
 export function headingOf(words: Wording, { experiment }: PageExperiment): Content {
   const { name, scenario } = experiment.record;
-  return prose(scenario.question ? words.translated(scenario.question) : words.verbatim(name));
+  return prose(scenario.question ? words.local(scenario.question) : words.verbatim(name));
 }
 
 /** A user's scenario: the answer and what it rests on, and then the figures. */

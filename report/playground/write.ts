@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { stringify } from 'yaml';
+import type { LocalText } from '../../engine/results/local-text.ts';
 import type { Source } from '../../engine/scenario/source.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { writeWhole } from '../../runner/folder/files.ts';
@@ -58,7 +59,7 @@ function firstOf(offers: Offer[]): string {
 function offerOf({ raw, defaultName, file }: Source): Offer {
   const name = String(raw.name ?? defaultName);
   const questionIn = (language: Language): string =>
-    new Wording(language, () => 0).translated(String(raw.question ?? name));
+    new Wording(language, () => 0).local((raw.question as LocalText | undefined) ?? name);
   return {
     name,
     isBuiltIn: !file,

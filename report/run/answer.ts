@@ -7,6 +7,7 @@ import { horizonCut } from '../../engine/judge/horizon.ts';
 import { type ClaimTally, tallyClaims } from '../../engine/results/claim-tally.ts';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
 import { groupRows, incompleteShare } from '../../engine/results/groups.ts';
+import { textIn } from '../../engine/results/local-text.ts';
 import { isOfLoad } from '../../engine/results/manifest-warnings.ts';
 import { withSweptColumns } from '../../engine/results/point.ts';
 import type { ClaimRow } from '../../engine/results/tables.ts';
@@ -90,7 +91,7 @@ function describe(result: ExperimentResult): Block[] {
   const finding = buildFinding(scenario, result);
   const sentences = wordFinding(plainVoice(scenario.sweep), finding);
   const lead = [
-    { heading: styled('strong', [name, scenario.question].filter(Boolean).join(': ')) },
+    { heading: styled('strong', [name, textIn('en', scenario.question ?? '')].filter(Boolean).join(': ')) },
     ...sentences.map((text, index) =>
       index === 0 && finding.tone === 'failing' ? styled('failing', text) : text,
     ),

@@ -5,6 +5,7 @@ import { type Evaluation, evaluate } from '../../engine/evaluate.ts';
 import { type Executor, type RunId, virtualRunsOf } from '../../engine/executor.ts';
 import type { ExperimentResult } from '../../engine/judge/finding.ts';
 import { planWarnings } from '../../engine/judge/plan-warnings.ts';
+import { textIn } from '../../engine/results/local-text.ts';
 import type { ExperimentRecord, Manifest, Warning } from '../../engine/results/manifest.ts';
 import type { ClockName } from '../../engine/results/tables.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
@@ -70,7 +71,7 @@ export function refuseClashes(plans: Plan[], { clock }: ClockChoice): void {
     }
     seen.add(name.toLowerCase());
     if (clock === 'real' && scenario.virtualOnly) {
-      throw new InputError(`${name} runs on the virtual clock only: ${scenario.virtualOnly}.`);
+      throw new InputError(`${name} runs on the virtual clock only: ${textIn('en', scenario.virtualOnly)}.`);
     }
     refuseWrongClock(cells, clock);
   }
