@@ -54,7 +54,7 @@ export function startClients(
       // Policies set these in copies of the context, and a copy that adds a key is several times slower.
       reason: undefined,
       tried: undefined,
-      onHeaders: undefined,
+      onLimits: undefined,
     });
   };
 }

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import type { Rates } from '../limits/rate-limits.ts';
 import type { Clock } from '../time/clock.ts';
 import type { Random } from '../time/random.ts';
+import type { LimitReport } from './dialects/limit-headers.ts';
 import type { Fleet } from './fleet.ts';
 import type { Outcome } from './outcome.ts';
 import type { Stop } from './stop.ts';
@@ -70,8 +71,8 @@ export interface CallContext {
   readonly reason?: Attempt['reason'];
   /** The providers that either copy of a hedged call has gone to. */
   readonly tried?: string[];
-  /** A transport calls it with the headers of any response. */
-  readonly onHeaders?: (headers: Pick<Headers, 'get'>) => void;
+  /** A transport calls it when any response begins, with the limits that its headers report. */
+  readonly onLimits?: (reports: LimitReport[]) => void;
 }
 
 /** A transport, or a transport inside policies. Every way that a call can end is an outcome, not a throw. */

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Clock } from '../time/clock.ts';
 import type { Call } from './call.ts';
 import { anthropic } from './dialects/anthropic.ts';
+import { readLimitHeaders } from './dialects/limit-headers.ts';
 import { openai } from './dialects/openai.ts';
 import { responses } from './dialects/responses.ts';
 import { causeOfFetchError } from './fetch-error.ts';
@@ -56,7 +57,7 @@ export function fetchTransport(endpoint: Endpoint, clock: Clock): Call {
         signal: connection.signal,
         redirect: 'manual',
       });
-      context.onHeaders?.(response.headers);
+      context.onLimits?.(readLimitHeaders(response.headers));
       await reader.read(response);
     } catch (error) {
       interruption = stop.cause ?? causeOfFetchError(error);

@@ -95,11 +95,11 @@ export class Pacer {
 
   private listening(context: CallContext, { departure }: Permit): CallContext {
     if (!departure) return context;
-    const onHeaders: CallContext['onHeaders'] = (headers) => {
-      this.reported?.read(headers, departure);
+    const onLimits: CallContext['onLimits'] = (reports) => {
+      this.reported?.read(reports, departure);
       this.admit();
     };
-    return { ...context, onHeaders };
+    return { ...context, onLimits };
   }
 
   private demandOf({ request: { inputTokens, maxTokens, expectedOutputTokens } }: CallContext): Amounts {

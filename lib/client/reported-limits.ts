@@ -1,15 +1,9 @@
 import type { Amounts, Counted } from '../limits/rate-limits.ts';
 import { MINUTE_MS } from '../limits/rate-window.ts';
+import { LIMIT_NAMES, type LimitReport } from './dialects/limit-headers.ts';
 
 /** The share of a reported limit that is used. The rest absorbs wrong estimates and other clients. */
 const USABLE = 0.95;
-
-const HEADER_NAMES: [Counted, string][] = [
-  ['requests', 'requests'],
-  ['tokens', 'tokens'],
-  ['inputTokens', 'input-tokens'],
-  ['outputTokens', 'output-tokens'],
-];
 
 /** When a request left, and how much had left by then, itself included. */
 export interface Departure {
@@ -39,7 +33,7 @@ export class ReportedLimits {
   }
 
   take(demand: Amounts, now: number): Departure {
-    for (const [counted] of HEADER_NAMES) this.sent[counted] += demand[counted];
+    for (const [counted] of LIMIT_NAMES) this.sent[counted] += demand[counted];
     for (const [counted, bucket] of this.buckets) {
       bucket.used =
         Math.max(0, bucket.used - ((now - bucket.at) * bucket.limit) / MINUTE_MS) + demand[counted];
@@ -49,18 +43,10 @@ export class ReportedLimits {
   }
 
   /** Headers tell how things stood when their request arrived, so what has left since is added. */
-  read(headers: Pick<Headers, 'get'>, { at, sent }: Departure): void {
+  read(reports: LimitReport[], { at, sent }: Departure): void {
     if (sent.requests < this.latest) return;
     this.latest = sent.requests;
-    for (const [counted, name] of HEADER_NAMES) {
-      const [limit, remaining] = ['limit', 'remaining'].map((part) =>
-        Number(
-          headers.get(`x-ratelimit-${part}-${name}`) ||
-            headers.get(`anthropic-ratelimit-${name}-${part}`) ||
-            Number.NaN,
-        ),
-      ) as [number, number];
-      if (!(limit >= 1 && remaining >= 0 && Number.isFinite(limit + remaining))) continue;
+    for (const { counted, limit, remaining } of reports) {
       const used = Math.max(0, limit - remaining) + this.sent[counted] - sent[counted];
       this.buckets.set(counted, { limit, used, at });
     }

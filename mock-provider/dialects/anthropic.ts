@@ -187,7 +187,7 @@ export const anthropic: ServerDialect = {
   overloadStatus: 529,
   limitHeaders: (name, window, now, date) => ({
     [`anthropic-ratelimit-${name}-limit`]: String(window.limit),
-    [`anthropic-ratelimit-${name}-remaining`]: remaining(window, now),
+    [`anthropic-ratelimit-${name}-remaining`]: String(remaining(window, now)),
     [`anthropic-ratelimit-${name}-reset`]: new Date(Math.ceil((date + window.resetIn(now)) / 1000) * 1000)
       .toISOString()
       .replace('.000', ''),

@@ -81,6 +81,6 @@ export function namedEvent(data: NamedEvent): string {
   return `event: ${data.type}\ndata: ${JSON.stringify(data)}\n\n`;
 }
 
-export function remaining(window: RateWindow, now: number): string {
-  return String(Math.max(0, Math.floor(window.limit - window.used(now))));
+export function remaining(window: RateWindow, now: number): number {
+  return Math.max(0, Math.floor(window.limit - window.used(now)));
 }

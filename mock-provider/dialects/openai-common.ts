@@ -50,7 +50,7 @@ export const openaiCommon = {
   overloadStatus: 503,
   limitHeaders: (name, window, now) => ({
     [`x-ratelimit-limit-${name}`]: String(window.limit),
-    [`x-ratelimit-remaining-${name}`]: remaining(window, now),
+    [`x-ratelimit-remaining-${name}`]: String(remaining(window, now)),
     [`x-ratelimit-reset-${name}`]: resetTime(window.resetIn(now)),
   }),
   error: (refusal) => ({ error: errorFields(refusal) }),

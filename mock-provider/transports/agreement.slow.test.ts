@@ -93,6 +93,7 @@ const arm = some({
     backoff: fc.constantFrom('none', 'exponential', 'full-jitter'),
   }),
   gate: fc.integer({ min: 1, max: 3 }),
+  hedge: some({ after: ms(1, 30) }, ['after']),
   limiter: some({ follow: fc.constant(true), tpm: fc.integer({ min: 100, max: 400 }) }, ['follow']),
   timeout: some({ total: ms(1, 100), firstEvent: ms(1, 20), idle: ms(1, 30), keepAlives: fc.boolean() }),
 });
@@ -105,10 +106,14 @@ const world = fc.record({
   answers: fc.array(fc.integer({ min: 0, max: 30 }), { minLength: 1, maxLength: 4 }),
 });
 
-/** Cases that chance seldom finds: a pause just inside the idle timer, and a token that ties with it. */
+/**
+ * Cases that chance seldom finds: a pause just inside the idle timer, a token that ties with it, and a hedge
+ * that the headers of its own call's answer let out of the limiter.
+ */
 const examples = [
   [{ tokenDelay: '10ms', faults: [{ pause: '180ms', after: 2 }] }, { timeout: { idle: '200ms' } }],
   [{ tokenDelay: '20ms' }, { timeout: { firstEvent: '30ms', idle: '20ms' } }],
+  [{ tokenDelay: '20ms' }, { stream: false, hedge: { after: '100ms' }, limiter: { follow: true } }],
 ].map(([settings, arm]) => [{ settings, arm, dialect: 'openai', network: {}, answers: [13] }]);
 
 /** Only the bytes can word a lost connection or an unreadable event as Node and the parser do. */
@@ -135,6 +140,8 @@ function play(transport, { settings, arm, dialect, network, answers, reasoningTo
           seen.attempts.push([outcome.kind, comparable(causeOf(outcome)), clock.now().toFixed(4)]);
         },
       });
+      // Nor is it promised which of a hedged call's attempts ends first at one instant.
+      seen.attempts.sort((a, b) => a[2] - b[2] || JSON.stringify(a).localeCompare(JSON.stringify(b)));
       return { kind, text, usage, ...seen };
     });
     const outcomes = await Promise.all(jobs);

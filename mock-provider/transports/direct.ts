@@ -22,7 +22,7 @@ import type { Reader } from '../reader.ts';
 import { errorRefusal, type Refusal } from '../refusal.ts';
 import type { StopReason } from '../schedule.ts';
 import type { ScriptedRequest } from '../script.ts';
-import { limitHeaders } from '../wire/limit-headers.ts';
+import { limitReports } from '../wire/limit-headers.ts';
 import { type Link, type Network, type Peer, RUNTIME_TIMEOUT_MS } from './network.ts';
 
 /** A token that is due at the very moment of a timeout comes too late, as it does token by token. */
@@ -60,6 +60,8 @@ class DirectCall implements Peer, Reader {
   private generation: Generation | undefined;
   private received = 0;
   private lingering: Timer | undefined;
+  /** What has come at the same instant as the headers, and waits for the limiter to act on them. */
+  private unread: (() => void)[] | undefined;
 
   constructor(
     private readonly provider: Provider,
@@ -102,7 +104,7 @@ class DirectCall implements Peer, Reader {
       this.dialect,
     );
     this.reportLimits();
-    this.link.toClient(() => {
+    this.toClient(() => {
       const wait = retryDelay
         ? parseDuration(retryDelay)
         : parseRetryAfter(retryAfter, retryAfterMs, this.provider.clock.date());
@@ -112,13 +114,13 @@ class DirectCall implements Peer, Reader {
 
   open(generation: Generation): void {
     this.reportLimits();
-    this.link.toClient(() => {
+    this.toClient(() => {
       this.generation = generation;
     });
   }
 
   tokens(_from: number, to: number): void {
-    this.link.toClient(() => {
+    this.toClient(() => {
       this.provider.clock.noteQuiet();
       this.context.watchdog?.heard('event');
       this.receive(to, this.provider.clock.now());
@@ -126,11 +128,11 @@ class DirectCall implements Peer, Reader {
   }
 
   keepAlive(): void {
-    this.link.toClient(() => this.context.watchdog?.heard('keep-alive'));
+    this.toClient(() => this.context.watchdog?.heard('keep-alive'));
   }
 
   end(): void {
-    this.link.toClient(() => {
+    this.toClient(() => {
       const { reply, dialect } = this;
       const { schedule } = this.generation as Generation;
       const { ending, inputTokens, cachedTokens } = schedule;
@@ -154,20 +156,32 @@ class DirectCall implements Peer, Reader {
 
   /** Assumed: what is written just before a reset never arrives. */
   reset(): void {
-    this.link.toClient(() =>
-      this.settle({ type: 'network', message: 'The connection was reset.', sent: true }),
-    );
+    this.toClient(() => this.settle({ type: 'network', message: 'The connection was reset.', sent: true }));
   }
 
   /** Only a limiter that follows the headers asks for them. */
   private reportLimits(): void {
-    const { onHeaders } = this.context;
-    if (!onHeaders) return;
-    const headers = limitHeaders(this.provider, this.dialect);
+    const { onLimits } = this.context;
+    if (!onLimits) return;
+    const reports = limitReports(this.provider);
     this.link.toClient(() => {
       this.provider.clock.noteWake();
-      onHeaders({ get: (name) => headers[name] ?? null });
+      onLimits(reports);
+      // As over bytes, a call that these headers let out leaves before the body behind them is read.
+      this.unread = [];
+      Promise.resolve().then(() => this.readBody());
     });
+  }
+
+  private readBody(): void {
+    const { unread = [] } = this;
+    this.unread = undefined;
+    for (const receive of unread) this.link.toClient(receive);
+  }
+
+  private toClient(receive: () => void): void {
+    if (this.unread) this.unread.push(receive);
+    else this.link.toClient(receive);
   }
 
   private receive(upTo: number, at: number): void {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { readLimitHeaders } from '../dialects/limit-headers.ts';
 import { failure } from '../outcome.ts';
 import { OK, refusal, withClient } from '../testing/scripted.ts';
 
@@ -157,8 +158,8 @@ test.each([
   [{ 'x-ratelimit-limit-requests': '-1', 'x-ratelimit-remaining-requests': 'soon' }, [0, 1, 1, 1]],
   [{}, [0, 1, 1, 1]],
 ])('sends one attempt, and then follows the headers %j', async (headers, times) => {
-  const answer = (n, { onHeaders }, clock) => {
-    if (n === 0) clock.after(1000, () => onHeaders(new Headers(headers)));
+  const answer = (n, { onLimits }, clock) => {
+    if (n === 0) clock.after(1000, () => onLimits(readLimitHeaders(new Headers(headers))));
     return { ...OK, ms: 2000 };
   };
   expect(
