@@ -1,4 +1,4 @@
-// A verdict for each claim: the evidence at the stated parameters first, then at any others that were run.
+// Judges each claim. It is tried at its stated parameters first, and then at any others that were run.
 
 import type { Claim } from '../results/claim.ts';
 import { unitOf } from '../results/claim-value.ts';
@@ -18,22 +18,23 @@ export function judgeClaims(plan: Plan, tables: RunTables): ClaimRow[] {
   const { claims } = plan.scenario;
   if (claims.length === 0) return [];
   const departures = departureFinder(plan);
-  const valuesOf = figuresIn(tables);
+  const readFigure = figureReader(tables);
   const points = pointsOf(plan.cells);
   const mainClock = mainClockOf(tables.runs);
 
-  // A table says nothing of other sizes, so its claims are left out where their own point was not run.
+  // A published table says nothing of other parameters, so its claims are left out unless their own point was
+  // run.
   const tabled = claims.flatMap((claim) => {
     const point = claim.table && points.find((each) => departures(claim, each).length === 0);
-    return point ? { claim, values: valuesOf(claim, point, mainClock) } : [];
+    return point ? { claim, values: readFigure(claim, point, mainClock) } : [];
   });
   const tableEvidence = weighTable(tabled);
 
   function evidenceAt(claim: Claim, point: Point, clock: ClockName): Evidence {
-    if (!claim.spread) return weigh(claim, valuesOf(claim, point, clock), clock);
+    if (!claim.spread) return weigh(claim, readFigure(claim, point, clock), clock);
     const { dividedBy, ...own } = claim;
-    const divisors = dividedBy && valuesOf({ ...own, ...dividedBy }, point, clock);
-    return weighSpread(claim, valuesOf(own, point, clock), divisors);
+    const divisors = dividedBy && readFigure({ ...own, ...dividedBy }, point, clock);
+    return weighSpread(claim, readFigure(own, point, clock), divisors);
   }
 
   function trialAt(claim: Claim, point: Point): Trial {
@@ -47,7 +48,7 @@ export function judgeClaims(plan: Plan, tables: RunTables): ClaimRow[] {
   return claims.flatMap((claim) => {
     if (claim.table) {
       const evidence = tableEvidence[tabled.findIndex((entry) => entry.claim === claim)];
-      return evidence ? rowOf(plan, claim, [{ evidence, clock: mainClock, departures: [] }]) : [];
+      return evidence ? claimRow(plan, claim, [{ evidence, clock: mainClock, departures: [] }]) : [];
     }
     const companions = claims.filter((other) => claim.together && other.together === claim.together);
     const trials = points.map((point) => ({
@@ -55,12 +56,12 @@ export function judgeClaims(plan: Plan, tables: RunTables): ClaimRow[] {
       misfits: companions.filter((other) => !trialAt(other, point).evidence.holds).map(({ id }) => id),
     }));
     trials.sort((a, b) => a.departures.length - b.departures.length);
-    return rowOf(plan, claim, trials);
+    return claimRow(plan, claim, trials);
   });
 }
 
 /** Gives a claim's figure in each run that has one. */
-function figuresIn(tables: RunTables): (claim: Claim, point: Point, clock: ClockName) => number[] {
+function figureReader(tables: RunTables): (claim: Claim, point: Point, clock: ClockName) => number[] {
   const byClass = new Map<string | undefined, Map<string, Row<'runs'>[]>>();
   return ({ arm, metric, dividedBy, class: name }, point, clock) => {
     const groups =
@@ -77,12 +78,13 @@ function figuresIn(tables: RunTables): (claim: Claim, point: Point, clock: Clock
   };
 }
 
-/** `trials` start with the one nearest to the stated parameters. */
-function rowOf({ name, scenario, resolved, overrides }: Plan, claim: Claim, trials: Trial[]): ClaimRow {
+/** `trials` must be sorted, with the one nearest to the stated parameters first. */
+function claimRow({ name, scenario, resolved, overrides }: Plan, claim: Claim, trials: Trial[]): ClaimRow {
   const nearest = trials[0] as Trial;
   const stated = nearest.departures.length === 0 ? nearest : undefined;
   const holding = trials.filter(({ evidence }) => evidence.holds);
-  // A figure that fits nowhere must not take its companions down with it.
+  // Figures published together should hold at one point. If there is none, each may still hold at a point of
+  // its own.
   const chosen = holding.find(({ misfits }) => !misfits?.length) ?? holding[0] ?? nearest;
   const { holds, measured, low, high, runs, held } = chosen.evidence;
   const fitted = (scenario.fitted ?? [])
@@ -91,7 +93,7 @@ function rowOf({ name, scenario, resolved, overrides }: Plan, claim: Claim, tria
     .map((path) => `${spell(path, valueAt(resolved, path))} (fitted)`);
   const verdictIfItHolds = chosen.departures.length === 0 ? 'reproduced' : 'needs-other-parameters';
   const verdict = holds ? verdictIfItHolds : 'not-reproduced';
-  // The cause was written for the scenario's own parameters.
+  // The claim's cause was written for the scenario's own parameters, so `--set` may make it untrue.
   const cause = verdict !== 'reproduced' && !overrides.settings?.length && claim.cause;
   return {
     experiment: name,

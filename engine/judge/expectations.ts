@@ -5,7 +5,7 @@ import { isAt, type Point } from '../results/point.ts';
 import type { ClockName, Row, RunTables } from '../results/tables.ts';
 import type { Statistic } from '../scenario/expectation.ts';
 import type { Scenario } from '../scenario/schema.ts';
-import { ONE_POINT } from './finding-work.ts';
+import { ONE_PERCENT } from './finding-work.ts';
 import { measureExpectation } from './measure.ts';
 import { JUDGE_PHRASES } from './phrases.ts';
 import { Voice } from './voice.ts';
@@ -75,7 +75,7 @@ export function isMetWithCaveat(check: Omit<Check, 'text'>): boolean {
  * them.
  */
 function hidesUnfinished({ metric, incomplete = 0 }: Omit<Check, 'text'>): boolean {
-  return incomplete >= ONE_POINT && METRICS[metric].unit !== 'share';
+  return incomplete >= ONE_PERCENT && METRICS[metric].unit !== 'share';
 }
 
 export function wordCheck(voice: Voice, check: Omit<Check, 'text'>): string {

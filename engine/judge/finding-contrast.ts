@@ -5,7 +5,7 @@ import type { ArmDifference, Statement } from '../results/finding.ts';
 import { degradedShare, type Group, incompleteShare, keyOf, valuesOf } from '../results/groups.ts';
 import { METRICS, type Metric, type MetricInfo } from '../results/metrics.ts';
 import type { Row, RowKey } from '../results/tables.ts';
-import { jobsIn, largest, ONE_POINT } from './finding-work.ts';
+import { jobsIn, largest, ONE_PERCENT } from './finding-work.ts';
 
 type Compared = Row<'comparison'>;
 type Verdict = ArmDifference['verdict'];
@@ -47,11 +47,11 @@ export function contrastStatements(
   // What an arm gains by doing less of the work is no improvement, whether or not the runs can prove the loss.
   const doesLess = (row: Compared): boolean =>
     placesWithMoreErrors.has(keyOf(row)) ||
-    Math.max(moreUnfinished(row), more(degradedShare, row)) > ONE_POINT;
+    Math.max(moreUnfinished(row), more(degradedShare, row)) > ONE_PERCENT;
   // Nor is a smaller total a gain where the arm was offered fewer jobs.
   const hasFewerJobs = (row: Compared): boolean =>
     METRICS[row.metric as Metric].unit !== 'ms' &&
-    jobsIn(rowsAt(row)) < (1 - ONE_POINT) * jobsIn(rowsAt({ ...row, arm: row.baseline }));
+    jobsIn(rowsAt(row)) < (1 - ONE_PERCENT) * jobsIn(rowsAt({ ...row, arm: row.baseline }));
   const fair = detected.filter((row) => row.verdict === 'worse' || !(doesLess(row) || hasFewerJobs(row)));
 
   const completion = (arm: string, verdict: Verdict): Statement[] => {
@@ -111,7 +111,7 @@ function leadingArms(groups: Group<Row<'runs'>>[]): string[] {
     const means = arms.map(
       (name) => summarize(groups.filter(({ arm }) => arm === name).map(({ rows }) => share(rows))).mean,
     );
-    arms = arms.filter((_, index) => (means[index] as number) <= Math.min(...means) + ONE_POINT);
+    arms = arms.filter((_, index) => (means[index] as number) <= Math.min(...means) + ONE_PERCENT);
   }
   return arms;
 }
@@ -154,7 +154,7 @@ function describeDifference(
       const of = (name: string): number =>
         summarize(valuesOf(rowsAt({ ...row, arm: name }), metric))[statistic];
       const apart = incompleteShare(rowsAt(row)) - incompleteShare(rowsAt({ ...row, arm: baseline }));
-      const isUnlike = metric.startsWith('latency_') && Math.abs(apart) > ONE_POINT;
+      const isUnlike = metric.startsWith('latency_') && Math.abs(apart) > ONE_PERCENT;
       return { point: row.point, value: of(arm), baseline: of(baseline), isUnlike };
     });
   const isHigher = (verdict === 'better') === ((METRICS[metric] as MetricInfo).better === 'higher');

@@ -16,8 +16,8 @@ import type { Row, RunTables } from '../results/tables.ts';
 type Runs = Group<Row<'runs'>>;
 
 /** Two shares that are within one percentage point of each other count as equal. */
-export const ONE_POINT = 0.01;
-const LARGE_GAP = 5 * ONE_POINT;
+export const ONE_PERCENT = 0.01;
+const LARGE_GAP = 5 * ONE_PERCENT;
 const MOST_STARVED = 3;
 
 const SHARES: Record<Shortfall, (rows: Row<'runs'>[]) => number> = {
@@ -56,7 +56,7 @@ function unfinished(groups: Runs[]): Statement[] {
   const [worst] = places;
   if (!worst || highest(worst) === 0) return [];
   const leaders = new Set(
-    worst.arms.filter(({ share }) => share <= lowest(worst) + ONE_POINT).map(({ arm }) => arm),
+    worst.arms.filter(({ share }) => share <= lowest(worst) + ONE_PERCENT).map(({ arm }) => arm),
   );
   /**
    * Gives how far the first place's best arms fall at this one, behind their share there or the best arm
@@ -67,7 +67,7 @@ function unfinished(groups: Runs[]): Statement[] {
   const mainClock = mainClockOf(groups);
   const simulated = places.filter(({ clock }) => clock === mainClock);
   const second =
-    worst.clock === mainClock ? largest(places.slice(1), reversal, ONE_POINT) : simulated.slice(0, 1);
+    worst.clock === mainClock ? largest(places.slice(1), reversal, ONE_PERCENT) : simulated.slice(0, 1);
   const points = simulated.filter((place) => highest(place) > 0).length;
   const extent: Statement = { kind: 'extent', points, swept: simulated.length };
   return [worst, ...second, ...(simulated.length > 1 && points > 0 ? [extent] : [])];

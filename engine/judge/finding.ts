@@ -14,7 +14,7 @@ import type { Row } from '../results/tables.ts';
 import { watchedMetrics } from '../results/watched.ts';
 import { isMetWithCaveat } from './expectations.ts';
 import { contrastStatements, RESERVE_METRICS, WORK_METRICS } from './finding-contrast.ts';
-import { ONE_POINT, workStatements } from './finding-work.ts';
+import { ONE_PERCENT, workStatements } from './finding-work.ts';
 import { horizonCut } from './horizon.ts';
 
 export interface ExperimentResult extends Evaluation {
@@ -81,7 +81,7 @@ function mainMetrics(scenario: FindingScenario): Metric[] {
 
 function isSerious(statement: Statement): boolean {
   if (statement.kind !== 'shares') return statement.kind !== 'extent' && statement.kind !== 'fewer-jobs';
-  return statement.of === 'incomplete' && statement.arms.some(({ share }) => share > ONE_POINT);
+  return statement.of === 'incomplete' && statement.arms.some(({ share }) => share > ONE_PERCENT);
 }
 
 function citesLatency(statement: Statement): boolean {

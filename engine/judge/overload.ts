@@ -2,7 +2,7 @@ import type { Excess, Warning } from '../results/manifest-warnings.ts';
 import type { Point } from '../results/point.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { exceededLimits, type LoadExcess } from './load.ts';
-import { warningOf } from './warning.ts';
+import { makeWarning } from './warning.ts';
 
 const MOST_WARNINGS = 5;
 
@@ -30,8 +30,8 @@ export function overloadWarnings(plan: Plan): Warning[] {
       : undefined;
   });
   return [
-    ...byPlace(plan, overloads).map((values) => warningOf('overload', values, sweep)),
-    ...byPlace(plan, fills).map((values) => warningOf('initial-fill', values, sweep)),
+    ...byPlace(plan, overloads).map((values) => makeWarning('overload', values, sweep)),
+    ...byPlace(plan, fills).map((values) => makeWarning('initial-fill', values, sweep)),
   ];
 }
 

@@ -2,7 +2,7 @@ import type { RunId } from '../executor.ts';
 import type { Warning, WarningValues } from '../results/manifest-warnings.ts';
 import type { RunResult } from '../run/run.ts';
 import type { Plan } from '../scenario/plan.ts';
-import { warningOf } from './warning.ts';
+import { makeWarning } from './warning.ts';
 
 /**
  * Warns of each arm whose client failed calls by itself. The count is from the first sweep point where it
@@ -18,5 +18,5 @@ export function ownErrorWarnings({ scenario }: Plan, runs: RunId[], results: Run
     if (!first) byArm.set(arm, { arm, point, ...ownErrors });
     else if (first.point === point) first.calls += ownErrors.calls;
   }
-  return [...byArm.values()].map((values) => warningOf('own-errors', values, scenario.sweep));
+  return [...byArm.values()].map((values) => makeWarning('own-errors', values, scenario.sweep));
 }

@@ -5,7 +5,7 @@ import { isModule } from '../scenario/client-shape.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { routedProviders } from './load.ts';
 import { overloadWarnings } from './overload.ts';
-import { warningOf } from './warning.ts';
+import { makeWarning } from './warning.ts';
 
 /** Warnings are cached, since each evaluation asks for them again and sampling the load is slow. */
 const warningsByPlan = new WeakMap<Plan, Warning[]>();
@@ -33,7 +33,7 @@ function tracesRead({ cells }: Plan): Warning[] {
     const { timesMs, filled, assumedUnit, skipped } = trace;
     const lacks = (['inputTokens', 'outputTokens'] as const).filter((side) => !trace[side]);
     const read = { file, requests: timesMs.length, spanMs: timesMs.at(-1) ?? 0 };
-    return warningOf('trace', { ...read, filled, assumedUnit, skipped, lacks }, {});
+    return makeWarning('trace', { ...read, filled, assumedUnit, skipped, lacks }, {});
   });
 }
 
@@ -42,7 +42,7 @@ function sharedModules({ cells }: Plan): Warning[] {
     ({ arm, clients }) => isModule(arm.client) && arm.isolate === undefined && clients > 1,
   );
   const byArm = new Map(sharing.map(({ armName, clients }) => [armName, clients]));
-  return [...byArm].map(([arm, clients]) => warningOf('shared-module', { arm, clients }, {}));
+  return [...byArm].map(([arm, clients]) => makeWarning('shared-module', { arm, clients }, {}));
 }
 
 /** Among priced providers, one without a price would make its arms look cheap. */
@@ -50,10 +50,10 @@ function unpriced({ cells }: Plan): Warning[] {
   const reached = cells.flatMap(routedProviders);
   const providers = [...new Set(reached.filter(({ settings }) => !settings.price).map(({ name }) => name))];
   const isMixed = providers.some(Boolean) && reached.some(({ settings }) => settings.price);
-  return isMixed ? [warningOf('unpriced', { providers }, {})] : [];
+  return isMixed ? [makeWarning('unpriced', { providers }, {})] : [];
 }
 
 function closedLoop({ cells }: Plan): Warning[] {
   const isCompared = cells.length > 1 && cells.some(({ classes }) => classes.some(({ users }) => users));
-  return isCompared ? [warningOf('closed-loop', {}, {})] : [];
+  return isCompared ? [makeWarning('closed-loop', {}, {})] : [];
 }

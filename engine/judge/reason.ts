@@ -1,4 +1,4 @@
-// A verdict's reason, in words.
+// Puts the reason for a claim's verdict into words.
 
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import type { Claim } from '../results/claim.ts';
@@ -9,14 +9,14 @@ import type { ClockName } from '../results/tables.ts';
 import type { Evidence } from './evidence.ts';
 import { describeBounds } from './expectations.ts';
 
-/** A claim against the runs of one sweep point. */
+/** A trial tests one claim against the runs of one sweep point. */
 export interface Trial {
   evidence: Evidence;
   clock: ClockName;
   departures: string[];
-  /** The median of the real runs, where they are not the evidence. */
+  /** This is the median of the real runs, where the verdict rests on the simulated ones. */
   onSockets?: number;
-  /** The claims measured together with this one that do not hold here. */
+  /** These claims were published together with this one, and do not hold at this point. */
   misfits?: string[];
 }
 

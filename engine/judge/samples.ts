@@ -11,7 +11,7 @@ import { watchedMetrics } from '../results/watched.ts';
 import type { Plan } from '../scenario/plan.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { horizonCut } from './horizon.ts';
-import { warningOf } from './warning.ts';
+import { makeWarning } from './warning.ts';
 
 /** A percentile needs this many jobs, so that about five lie beyond it. */
 const JOBS_NEEDED: Partial<Record<Metric, number>> = {
@@ -31,9 +31,9 @@ export function sampleWarnings({ scenario }: Plan, runs: Row<'runs'>[]): Warning
   const distinct = [...new Set(metrics)];
   const cut = horizonCut(runs);
   return [
-    ...(cut ? [warningOf('horizon', cut, scenario.sweep)] : []),
-    ...(scenario.runs < MIN_RUNS ? [warningOf('few-runs', { runs: scenario.runs }, scenario.sweep)] : []),
-    ...(runs.some(({ jobs }) => jobs) ? [] : [warningOf('no-jobs', {}, {})]),
+    ...(cut ? [makeWarning('horizon', cut, scenario.sweep)] : []),
+    ...(scenario.runs < MIN_RUNS ? [makeWarning('few-runs', { runs: scenario.runs }, scenario.sweep)] : []),
+    ...(runs.some(({ jobs }) => jobs) ? [] : [makeWarning('no-jobs', {}, {})]),
     ...fewJobs(distinct, groups, scenario),
     ...groups.flatMap((group) => splitRuns(group, distinct, scenario)).slice(0, MOST_TWO_GROUPS),
   ];
@@ -50,7 +50,7 @@ function fewJobs(metrics: Metric[], groups: Group<Row<'runs'>>[], { sweep }: Sce
     .filter(({ jobs }) => fewest.jobs < jobs);
   const { arm, point, jobs } = fewest;
   return needed.length > 0
-    ? [warningOf('few-jobs', { arm, point, jobs: Math.round(jobs), needed }, sweep)]
+    ? [makeWarning('few-jobs', { arm, point, jobs: Math.round(jobs), needed }, sweep)]
     : [];
 }
 
@@ -66,7 +66,7 @@ function splitRuns(
   for (const metric of metrics) {
     const values = valuesOf(rows, metric);
     const split = values.length > 0 && twoGroups(values);
-    if (split) return [warningOf('two-groups', { arm, point, metric, ...split }, sweep)];
+    if (split) return [makeWarning('two-groups', { arm, point, metric, ...split }, sweep)];
   }
   return [];
 }

@@ -5,7 +5,7 @@ import type { Point, Sweep } from '../results/point.ts';
 import { JUDGE_PHRASES } from './phrases.ts';
 import { Voice } from './voice.ts';
 
-export function warningOf<Kind extends WarningKind>(
+export function makeWarning<Kind extends WarningKind>(
   kind: Kind,
   values: WarningValues<Kind>,
   sweep: Sweep,

@@ -13,7 +13,7 @@ export function tidy<T extends number | undefined>(value: T): T {
   return (value === undefined ? value : Number(value.toPrecision(10))) as T;
 }
 
-export function verdictOf(
+export function metricVerdict(
   metric: Metric,
   difference: number,
   detected: boolean,
@@ -79,7 +79,7 @@ export function comparisonRows(runs: readonly Row<'runs'>[], baseline: string): 
         ci_high: tidy(high),
         ratio: tidy(test.ratio),
         p_adjusted: pAdjusted === undefined ? undefined : Number(pAdjusted.toPrecision(4)),
-        verdict: test.n < MIN_RUNS ? 'too-few-runs' : verdictOf(metric, test.difference, detected),
+        verdict: test.n < MIN_RUNS ? 'too-few-runs' : metricVerdict(metric, test.difference, detected),
       };
     });
   });

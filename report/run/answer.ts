@@ -2,7 +2,7 @@
 
 import { type Check, isMetWithCaveat } from '../../engine/judge/expectations.ts';
 import { buildFinding, type ExperimentResult, shownMetrics } from '../../engine/judge/finding.ts';
-import { ONE_POINT } from '../../engine/judge/finding-work.ts';
+import { ONE_PERCENT } from '../../engine/judge/finding-work.ts';
 import { horizonCut } from '../../engine/judge/horizon.ts';
 import { type ClaimTally, tallyClaims } from '../../engine/results/claim-tally.ts';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
@@ -69,11 +69,11 @@ function countChecks(checks: Check[], results: ExperimentResult[]): Text {
   const met = `${checks.length - failed} met${broken > 0 ? ` (${broken} not in every run)` : ''}`;
   const count = `Expectations: ${met}, ${failed} failed.`;
   if (failed > 0) return styled('failing', count);
-  if (worst < ONE_POINT && judged.some(({ runs }) => horizonCut(runs)))
+  if (worst < ONE_PERCENT && judged.some(({ runs }) => horizonCut(runs)))
     return styled('caution', `${count} Yet the horizon cut the work short.`);
-  if (worst < ONE_POINT && judged.some(({ record }) => record.scenario.warmup))
+  if (worst < ONE_PERCENT && judged.some(({ record }) => record.scenario.warmup))
     return styled('caution', `${count} The jobs of the warm-up are not counted.`);
-  if (worst < ONE_POINT) return styled(broken > 0 ? 'caution' : 'fine', count);
+  if (worst < ONE_PERCENT) return styled(broken > 0 ? 'caution' : 'fine', count);
   return styled('caution', `${count} Yet an arm leaves ${formatShare(worst)} of its jobs not completed.`);
 }
 

@@ -2,7 +2,7 @@
 
 import { isMetWithCaveat } from '../../engine/judge/expectations.ts';
 import { buildFinding, type ExperimentResult } from '../../engine/judge/finding.ts';
-import { ONE_POINT } from '../../engine/judge/finding-work.ts';
+import { ONE_PERCENT } from '../../engine/judge/finding-work.ts';
 import type { Finding, Statement } from '../../engine/results/finding.ts';
 import { formatShare } from '../../engine/results/format.ts';
 import { needsSaying } from '../../engine/results/manifest.ts';
@@ -41,7 +41,7 @@ export function briefly(voice: FindingVoice, finding: Finding): string {
     case 'shares': {
       const starved = statements
         .filter((each) => each.kind === 'starved')
-        .find(({ arm, share }) => arm === first.arms[0]?.arm && share > ONE_POINT + first.arms[0].share);
+        .find(({ arm, share }) => arm === first.arms[0]?.arm && share > ONE_PERCENT + first.arms[0].share);
       const [worst, best] = [first.arms[0], first.arms.at(-1)].map((each) => formatShare(each?.share ?? 0));
       const what = { incomplete: 'not completed', late: 'too late' }[first.of as string] ?? first.of;
       const arms = first.arms.filter(({ share }) => formatShare(share) === worst);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { warningOf } from '../../engine/judge/warning.ts';
+import { makeWarning } from '../../engine/judge/warning.ts';
 import { warning } from '../../engine/results/manifest-warnings.ts';
 import { PLACEHOLDER } from '../../engine/results/phrase.ts';
 import { PAGE_CATALOGUES, PageVoice } from './page-voice.ts';
@@ -17,13 +17,13 @@ test('each Arabic phrase has the values of its English, and no English sentence'
 
 test("a client's message stands apart in the Arabic, and is not read as a phrase", () => {
   const values = { arm: 'a', point: {}, calls: 3, message: 'no {calls} left' };
-  expect(voiceIn('ar').warning(warningOf('own-errors', values, {}))).toMatch(
+  expect(voiceIn('ar').warning(makeWarning('own-errors', values, {}))).toMatch(
     /^أخفق.*: \u2066no \{calls\} left\u2069$/,
   );
 });
 
 test('a warning is worded from its values, and one of 0.1.0 from its kind', () => {
-  const stored = warning.parse(JSON.parse(JSON.stringify(warningOf('few-runs', { runs: 3 }, {}))));
+  const stored = warning.parse(JSON.parse(JSON.stringify(makeWarning('few-runs', { runs: 3 }, {}))));
   expect(voiceIn('en').warning(stored)).toBe(stored.text);
   expect(voiceIn('ar').warning(stored)).toMatch(/^التشغيلات.*3.*5/);
   const old = warning.parse({ kind: 'lag', text: 'As it was written.' });

@@ -1,5 +1,5 @@
 import { byCell, type RunId, runsOf } from '../../engine/executor.ts';
-import { warningOf } from '../../engine/judge/warning.ts';
+import { makeWarning } from '../../engine/judge/warning.ts';
 import { textIn } from '../../engine/results/local-text.ts';
 import type { Warning } from '../../engine/results/manifest.ts';
 import type { Metrics } from '../../engine/results/metrics.ts';
@@ -32,7 +32,7 @@ export async function chooseRealRuns(
   if (clock === 'virtual') return choice;
   if (scenario.virtualOnly) {
     choice.leftOut.push(
-      warningOf('left-out', { reason: textIn('en', scenario.virtualOnly) }, scenario.sweep),
+      makeWarning('left-out', { reason: textIn('en', scenario.virtualOnly) }, scenario.sweep),
     );
     return choice;
   }
@@ -52,7 +52,7 @@ export async function chooseRealRuns(
     }
   }
   if (tooLong.length > 0)
-    choice.leftOut.push(warningOf('left-out', { underMs: realUnderMs, tooLong }, scenario.sweep));
+    choice.leftOut.push(makeWarning('left-out', { underMs: realUnderMs, tooLong }, scenario.sweep));
   return choice;
 }
 
@@ -92,6 +92,6 @@ export function lagWarnings({ scenario }: Plan, made: RunId[], journal: Journal)
     if (!first) return [];
     const { armName: arm, point } = first.cell;
     const worstMs = Math.max(...spoiled.map(({ lagMs }) => lagMs));
-    return [warningOf('lag', { arm, point, runs: spoiled.map(({ run }) => run), worstMs }, scenario.sweep)];
+    return [makeWarning('lag', { arm, point, runs: spoiled.map(({ run }) => run), worstMs }, scenario.sweep)];
   });
 }

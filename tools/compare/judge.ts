@@ -1,7 +1,7 @@
 // The guard's judgement: which metrics changed between two sets of runs, and which changes fail it.
 
 import { mean } from 'simple-statistics';
-import { tidy, verdictOf } from '../../engine/results/derived.ts';
+import { metricVerdict, tidy } from '../../engine/results/derived.ts';
 import { degradedShare, incompleteShare, valuesOf } from '../../engine/results/groups.ts';
 import { METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
 import type { Fields, RowKey } from '../../engine/results/tables.ts';
@@ -48,7 +48,7 @@ export interface Comparison extends Subject {
   degraded: Sides<number>;
   /** In a run, on average. Users who wait longer send fewer. */
   jobs: Sides<number>;
-  verdict: ReturnType<typeof verdictOf> | 'too-few-runs' | 'vanished' | 'undecided';
+  verdict: ReturnType<typeof metricVerdict> | 'too-few-runs' | 'vanished' | 'undecided';
   /** For `undecided`: about how many runs would detect a rise of this size. */
   runs_needed?: number;
   regression: boolean;
@@ -63,7 +63,8 @@ export function compareRuns(matches: Match[], metrics: Metric[], threshold: numb
   return measured.map(({ test, ...figures }) => {
     if (!test) return { ...figures, verdict: 'vanished', regression: true };
     const { low, high, pAdjusted, detected = false } = judgements.get(test) ?? {};
-    const verdict = test.n < MIN_RUNS ? 'too-few-runs' : verdictOf(figures.metric, test.difference, detected);
+    const verdict =
+      test.n < MIN_RUNS ? 'too-few-runs' : metricVerdict(figures.metric, test.difference, detected);
     const comparison: Comparison = {
       ...figures,
       difference: tidy(test.difference),

@@ -1,6 +1,6 @@
 // The guard's last line. A pass means "no regression was detected", so it also says what work is going undone.
 
-import { ONE_POINT } from '../../engine/judge/finding-work.ts';
+import { ONE_PERCENT } from '../../engine/judge/finding-work.ts';
 import type { Finding } from '../../engine/results/finding.ts';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
 import { counted } from '../../engine/results/phrase.ts';
@@ -68,8 +68,8 @@ function describeSetbacks(comparisons: Comparison[], name: Name): string[] {
   const largest = (sizeOf: (each: Comparison) => number, above: number): Comparison | undefined =>
     comparisons.filter((each) => sizeOf(each) > above).sort((a, b) => sizeOf(b) - sizeOf(a))[0];
   const fallInJobs = ({ jobs }: Comparison): number => 1 - jobs.new / jobs.base;
-  const erring = largest(({ not_completed: errors }) => errors.new - errors.base, ONE_POINT);
-  const degrading = largest(({ degraded }) => degraded.new - degraded.base, ONE_POINT);
+  const erring = largest(({ not_completed: errors }) => errors.new - errors.base, ONE_PERCENT);
+  const degrading = largest(({ degraded }) => degraded.new - degraded.base, ONE_PERCENT);
   const shrinking = largest(fallInJobs, NOTABLY_FEWER);
   return [
     erring && `The error rate of ${name(erring)} rose, ${describeShares(erring.not_completed)}.`,

@@ -2,7 +2,7 @@
 
 import { JUDGE_PHRASES } from '../../engine/judge/phrases.ts';
 import { Voice } from '../../engine/judge/voice.ts';
-import { verdictOf } from '../../engine/results/derived.ts';
+import { metricVerdict } from '../../engine/results/derived.ts';
 import { describeChange } from '../../engine/results/differences.ts';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
 import { METRICS } from '../../engine/results/metrics.ts';
@@ -138,7 +138,7 @@ function describeUnjudged({ comparisons, threshold }: GuardResult, quote: Quote)
 function mayHideRegression(comparison: Comparison, threshold: number): boolean {
   const { verdict, metric, base, ci_low = 0, ci_high = 0 } = comparison;
   const isRegression = (end: number): boolean =>
-    verdictOf(metric, end, Math.abs(end) > threshold * base) === 'worse';
+    metricVerdict(metric, end, Math.abs(end) > threshold * base) === 'worse';
   return verdict === 'no-difference-detected' && [ci_low, ci_high].some(isRegression);
 }
 

@@ -1,6 +1,6 @@
 // An answer can meet every constraint and still be bad news. These sentences follow the headline and say why.
 
-import { ONE_POINT } from '../../engine/judge/finding-work.ts';
+import { ONE_PERCENT } from '../../engine/judge/finding-work.ts';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import type { TuneResult } from './result.ts';
@@ -9,12 +9,12 @@ export function listCaveats({ status, objective, figures, fewerJobs = 0, warmupM
   if (!figures || status === 'missed') return [];
   const { errorRate, degraded, worstClass, cut, runs } = figures;
   const aboutJobs = [
-    errorRate > ONE_POINT && `${formatShare(errorRate)} of the jobs end in error`,
+    errorRate > ONE_PERCENT && `${formatShare(errorRate)} of the jobs end in error`,
     worstClass &&
-      worstClass.errorRate > errorRate + ONE_POINT &&
+      worstClass.errorRate > errorRate + ONE_PERCENT &&
       `${formatShare(worstClass.errorRate)} of the jobs of class "${worstClass.name}" end in error`,
-    degraded > ONE_POINT && `${formatShare(degraded)} of the jobs are degraded`,
-    fewerJobs > ONE_POINT &&
+    degraded > ONE_PERCENT && `${formatShare(degraded)} of the jobs are degraded`,
+    fewerJobs > ONE_PERCENT &&
       !objective.name.startsWith('workload.') &&
       `${formatShare(fewerJobs)} fewer jobs arrive than with the file's own settings`,
     cut && 'the horizon cuts runs short',

@@ -1,6 +1,6 @@
-// A search's result in words, the same for the terminal and the page.
+// Puts a search's result into words, which the terminal and the page share.
 
-import { ONE_POINT } from '../../engine/judge/finding-work.ts';
+import { ONE_PERCENT } from '../../engine/judge/finding-work.ts';
 import type { Finding } from '../../engine/results/finding.ts';
 import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
 import type { Unit } from '../../engine/results/metrics.ts';
@@ -28,25 +28,28 @@ interface TuneWords {
   headline: string;
   tone: Finding['tone'];
   settings: TextTable;
-  /** With its title. None before a candidate has met fresh seeds. */
+  /** There are no figures until a candidate has run on fresh seeds. */
   figures?: TextTable & { title: string };
   notes: string[];
 }
 
 export function wordsFor(result: TuneResult): TuneWords {
   const caveats = listCaveats(result);
+  const overturned = result.overturned
+    ? `; ${result.overturned} that looked better failed on fresh seeds`
+    : '';
   return {
-    headline: [headlineOf(result), ...caveats].join(' '),
+    headline: [describeOutcome(result), ...caveats].join(' '),
     tone: !result.feasible ? 'failing' : caveats.length > 0 ? 'caution' : 'fine',
-    settings: settingsOf(result),
+    settings: settingsTable(result),
     figures: result.figures && figuresTable(result, result.figures),
     notes: [
-      ...binding(result),
+      ...describeBinding(result),
       ...describeOwnMisses(result),
       ...result.leeway.flatMap(describeEdge),
       ...describeWork(result),
       ...describeSetAside(result),
-      `${formatNumber(result.runs)} simulated runs of ${formatNumber(result.candidates)} candidates${overturned(result)}.`,
+      `${formatNumber(result.runs)} simulated runs of ${formatNumber(result.candidates)} candidates${overturned}.`,
     ],
   };
 }
@@ -70,7 +73,7 @@ function describeBound({ side, bound, unit }: StatedConstraint): string {
   return `at ${side === 'max' ? 'most' : 'least'} ${formatValue(bound, unit)}`;
 }
 
-function headlineOf(result: TuneResult): string {
+function describeOutcome(result: TuneResult): string {
   const { status, arm, objective, figures, best } = result;
   if (Object.keys(best).length === 0) return 'No candidate could be run.';
   if (!figures) return `Unconfirmed: the best settings so far for "${arm}". No fresh seed has tried them.`;
@@ -97,20 +100,20 @@ function describeGain({ gain, own }: TuneResult): string {
   return `: ${change} the file's own settings${misses}`;
 }
 
-function settingsOf({ best, own, leeway, status }: TuneResult): TextTable {
+function settingsTable({ best, own, leeway, status }: TuneResult): TextTable {
   const holds = new Map(leeway.map(({ path, holds: values }) => [path, [...new Set(values)]]));
   const isRange = (values: unknown[]): boolean =>
     values.length === 2 && values.every((each) => /^[\d.]/.test(String(each)));
   const rows = Object.entries(best).map(([path, value]) => {
     const values = holds.get(path) ?? [];
-    const room = values.length === 1 ? 'only there' : values.join(isRange(values) ? ' to ' : ', ');
+    const room = values.length === 1 ? 'none found' : values.join(isRange(values) ? ' to ' : ', ');
     return [path, String(value), own ? spell(own.settings[path]) : '', room];
   });
   const head = [
     'setting',
     STANDINGS[status],
-    own && "file's own",
-    leeway.length > 0 && 'alone, holds at about',
+    own && 'in the file',
+    leeway.length > 0 && 'values that also pass (roughly)',
   ];
   return {
     head: head.filter((title) => typeof title === 'string'),
@@ -151,11 +154,11 @@ function figuresTable(
     const means = [figures, theirs].map((each) => (each ? show(each.objective, objective.unit) : ''));
     rows.unshift([`mean ${objective.name}`, objective.goal, ...means]);
   }
-  const fewer = theirs && theirs.runs < figures.runs ? ` (${theirs.runs} of them)` : '';
+  const fewer = theirs && theirs.runs < figures.runs ? ` (${theirs.runs} runs)` : '';
   const which = isMany ? `; the ${MOST_CONSTRAINTS_SHOWN} tightest of ${figures.constraints.length}` : '';
   return {
     title: `In ${figures.runs} runs on fresh seeds (simulated, with 95% intervals${which})`,
-    head: ['figure', 'wanted', STANDINGS[status], `file's own${fewer}`],
+    head: ['figure', 'wanted', STANDINGS[status], `the file's settings${fewer}`],
     rows,
   };
 }
@@ -168,47 +171,37 @@ function show(estimate: Estimate | undefined, unit: Unit = 'count'): string {
   return low === high ? `${value}` : `${value} [${low}, ${high}]`;
 }
 
-function binding({ feasible, figures, binds }: TuneResult): string[] {
+function describeBinding({ feasible, figures, binds }: TuneResult): string[] {
   if (!feasible || !figures) return [];
-  return [binds ? `What binds: ${nameConstraint(binds)}, ${describeBound(binds)}.` : 'No constraint binds.'];
+  if (!binds) return ['No constraint ruled out a better candidate.'];
+  return [`To do better, relax this constraint: ${nameConstraint(binds)}, ${describeBound(binds)}.`];
 }
 
-/** Those that the scenario does not state, and the table may therefore lack. */
+/** Names a miss of an implied constraint by the file's own settings, since the table may have no row for it. */
 function describeOwnMisses({ own }: TuneResult): string[] {
   const miss = own?.figures?.constraints.find(({ implied, met }) => implied && !met);
-  return miss
-    ? [
-        `The file's own settings miss on ${nameConstraint(miss)}: ${show(miss.estimate, miss.unit)}, not ${describeBound(miss)}.`,
-      ]
-    : [];
+  if (!miss) return [];
+  const found = show(miss.estimate, miss.unit);
+  return [`The file's own settings miss on ${nameConstraint(miss)}: ${found}, not ${describeBound(miss)}.`];
 }
 
 function describeEdge({ path, edge }: Leeway): string[] {
-  return edge
-    ? [
-        `${path} is at the ${edge === 'min' ? 'lower' : 'upper'} edge of its range, so a wider one may do better.`,
-      ]
-    : [];
+  const end = edge === 'min' ? 'lower' : 'upper';
+  return edge ? [`${path} is at the ${end} edge of its range, so a wider one may do better.`] : [];
 }
 
-/** The shares that the headline passes over. */
+/** Gives the shares of failed and degraded jobs where no caveat in the headline does. */
 function describeWork({ figures, feasible }: TuneResult): string[] {
   if (!figures) return [];
   return Object.entries({ 'end in error': figures.errorRate, 'are degraded': figures.degraded })
-    .filter(([, share]) => share > 0 && (share <= ONE_POINT || !feasible))
+    .filter(([, share]) => share > 0 && (share <= ONE_PERCENT || !feasible))
     .map(([fate, share]) => `With these settings ${formatShare(share)} of the jobs ${fate}.`);
 }
 
 function describeSetAside({ setAside, own }: TuneResult): string[] {
-  const [first] = setAside;
+  const reason = setAside[0]?.reason.split('\n')[0];
   return [
-    ...(first
-      ? [`${setAside.length} set aside, as candidates.csv lists. The first: ${first.reason.split('\n')[0]}`]
-      : []),
+    ...(reason ? [`${setAside.length} set aside, as candidates.csv lists. The first: ${reason}`] : []),
     ...(own?.setAside ? [`The file's own settings could not be run: ${own.setAside}`] : []),
   ];
-}
-
-function overturned({ overturned: count }: TuneResult): string {
-  return count > 0 ? `; ${count} that looked better failed on fresh seeds` : '';
 }
