@@ -9,13 +9,16 @@ describe.each([VirtualClock, RealClock])('$name', (Kind) => {
   test('fires by due time, then in the order set, and never early or at once', async () => {
     const clock = new Kind();
     const fired = [];
-    const start = clock.now() + 200;
+    const start = clock.now();
+    // A time that has passed counts as now, so time stands still while the timers are set.
+    const now = vi.spyOn(clock, 'now').mockReturnValue(start);
     for (const [name, ms] of Object.entries({ c: 9, a: 3, d: 9, b: 3.5 })) {
       clock.at(start + ms, () => fired.push([name, clock.now() >= start + ms]));
     }
     clock.at(-5, () => fired.push(['past', true]));
+    now.mockRestore();
     expect(fired).toEqual([]);
-    await run(clock, clock.sleep(220));
+    await run(clock, clock.sleep(10));
     expect(fired).toEqual(['past', 'a', 'b', 'c', 'd'].map((name) => [name, true]));
   });
 
@@ -115,8 +118,10 @@ describe('the real clock', () => {
 
   test('fires nothing once closed, even a timer that is already due', async () => {
     const clock = new RealClock();
-    clock.at(0, () => clock.close());
-    clock.at(0, () => {});
+    await new Promise((resolve) => {
+      clock.at(0, () => resolve(clock.close()));
+      clock.at(0, () => {});
+    });
     await realSleep(10);
     expect(clock.pendingTimers).toBe(1);
   });

@@ -178,21 +178,27 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
 
   test('a new change cancels the old work', async () => {
     await follow('set=runs%3D5000', '#status:has-text("so far")');
-    await follow('set=runs%3D2');
-    expect(await text('#status')).toBe('Runs of each arm: 2, simulated.');
     // The virtual clock steps by messages, so a worker that posts none has no run going.
-    const steps = await page.workers()[0].evaluate(async () => {
+    const [worker] = page.workers();
+    await worker.evaluate(() => {
       const { postMessage } = MessagePort.prototype;
-      let count = 0;
+      globalThis.steps = 0;
       MessagePort.prototype.postMessage = function (...given) {
-        count++;
+        globalThis.steps++;
         postMessage.apply(this, given);
       };
-      await new Promise((resolve) => setTimeout(resolve, 100));
-      MessagePort.prototype.postMessage = postMessage;
-      return count;
     });
-    expect(steps).toBe(0);
+    /** Counts over turns of the worker's event loop, which a run would share however slow the machine. */
+    const countSteps = () =>
+      worker.evaluate(async () => {
+        const before = globalThis.steps;
+        for (let turn = 0; turn < 20; turn++) await new Promise((resolve) => setTimeout(resolve, 5));
+        return globalThis.steps - before;
+      });
+    expect(await countSteps()).toBeGreaterThan(0);
+    await follow('set=runs%3D2');
+    expect(await text('#status')).toBe('Runs of each arm: 2, simulated.');
+    expect(await countSteps()).toBe(0);
   });
 
   test.each([

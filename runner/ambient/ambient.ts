@@ -98,7 +98,7 @@ export class Ambient implements World {
   }
 
   /** As the clock's own `run`, for work that must also start under the stand-ins. */
-  async run<T>(start: () => Promise<T>, beforeStep?: () => void): Promise<T> {
+  async run<T>(start: () => Promise<T>): Promise<T> {
     let work: Promise<[T]> | undefined;
     for (;;) {
       await new Promise((resolve) => realSetImmediate(resolve));
@@ -106,8 +106,7 @@ export class Ambient implements World {
       running = this;
       try {
         work ??= start().then((value) => [value]);
-        const result = await this.slice(work, beforeStep).finally(() => {
-          beforeStep?.();
+        const result = await this.slice(work).finally(() => {
           if (this.refusal) throw this.refusal;
         });
         if (result) return result[0];
@@ -119,14 +118,13 @@ export class Ambient implements World {
     }
   }
 
-  private slice<T>(work: Promise<T>, beforeStep?: () => void): Promise<T | undefined> {
+  private slice<T>(work: Promise<T>): Promise<T | undefined> {
     let steps = 0;
     let end: (nothing: undefined) => void;
     const ended = new Promise<undefined>((resolve) => {
       end = resolve;
     });
     return this.clock.run(Promise.race([work, ended]), () => {
-      beforeStep?.();
       if (this.refusal) throw this.refusal;
       // One tick is the clock's own. After any other, as in Node's streams, the client may not be at rest.
       if (this.ticks > 1) this.clock.after(0, () => {});

@@ -41,6 +41,8 @@ export function standInsFor(world: World): StandIns {
     for (const index of bytes.keys()) bytes[index] = world.secureRandom() * 256;
     return view;
   }
+  const deliver = (value: unknown, callback?: Callback): unknown =>
+    callback ? void world.yield().after(0, () => callback(null, value)) : value;
 
   return [
     [
@@ -101,11 +103,12 @@ export function standInsFor(world: World): StandIns {
     [
       [crypto],
       {
-        randomBytes: (size: number, callback: unknown) => (callback ? PASS : fill(Buffer.alloc(size))),
-        randomInt(...args: number[]) {
+        randomBytes: (size: number, callback?: Callback) => deliver(fill(Buffer.alloc(size)), callback),
+        randomInt(...args: unknown[]) {
+          const callback = typeof args.at(-1) === 'function' ? (args.pop() as Callback) : undefined;
           if (typeof args.at(-1) !== 'number') return PASS;
-          const [min = 0, max = 0] = args.length === 1 ? [0, ...args] : args;
-          return min + Math.floor(world.secureRandom() * (max - min));
+          const [min = 0, max = 0] = (args.length === 1 ? [0, ...args] : args) as number[];
+          return deliver(min + Math.floor(world.secureRandom() * (max - min)), callback);
         },
       },
     ],

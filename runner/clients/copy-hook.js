@@ -8,7 +8,16 @@ export function initialize(data) {
 }
 
 export async function resolve(specifier, context, next) {
-  const resolved = await next(specifier, context);
+  return inCopy(await next(specifier, context), context);
+}
+
+/** For `registerHooks`, which also sees `require`. That has a cache of its own, which is cleared instead. */
+export function resolveSync(specifier, context, next) {
+  const resolved = next(specifier, context);
+  return context.conditions.includes('require') ? resolved : inCopy(resolved, context);
+}
+
+function inCopy(resolved, context) {
   const copy = /[?&]tidegauge-copy=(\d+)/.exec(context.parentURL ?? '')?.[1];
   if (!copy || !resolved.url.startsWith('file:') || shared.some((part) => resolved.url.includes(part))) {
     return resolved;

@@ -2,7 +2,7 @@
 // depend on which runs shared a thread. So the user's own files are evaluated again for each run.
 
 import { once } from 'node:events';
-import { createRequire, register } from 'node:module';
+import Module, { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { userImporter } from '../loader/user-modules.ts';
 
@@ -26,7 +26,7 @@ export function stopWaitingForImports(): void {
 
 async function importCopy(file: string): Promise<Record<string, unknown>> {
   const importFile = await userImporter();
-  if (copies++ === 0) register('./copy-hook.js', { parentURL: import.meta.url, data: SHARED });
+  if (copies++ === 0) await registerCopyHook();
   const before = new Set(Object.keys(cache));
   // With nothing left to wait for, Node would exit without a word.
   const over = new AbortController();
@@ -42,4 +42,13 @@ async function importCopy(file: string): Promise<Record<string, unknown>> {
         delete cache[key];
     }
   }
+}
+
+/** Node 26 deprecates `register`. Its successor is missing from Node 20, and unfinished in early 22 and 24. */
+async function registerCopyHook(): Promise<void> {
+  const url = new URL('./copy-hook.js', import.meta.url).href;
+  if (Number.parseInt(process.versions.node, 10) < 26) return Module.register(url, { data: SHARED });
+  const { initialize, resolveSync } = await import(url);
+  initialize(SHARED);
+  Reflect.get(Module, 'registerHooks')({ resolve: resolveSync });
 }

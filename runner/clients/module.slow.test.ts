@@ -23,7 +23,10 @@ test('state at the top of a module, or of a file that it imports, lasts one run'
   const tables = await Promise.all(
     ['1', '2'].map(async (workers) => {
       const args = ['run', 's.yaml', '--no-figures', '--workers', workers, '--out', workers];
-      expect(await spawned(args, { cwd })).toMatchObject({ status: 0 });
+      expect(await spawned(args, { cwd })).toMatchObject({
+        status: 0,
+        stderr: expect.not.stringContaining('Deprecation'),
+      });
       return ['runs', 'attempts'].map((name) => readFileSync(join(cwd, workers, 's', `${name}.csv`), 'utf8'));
     }),
   );

@@ -76,6 +76,28 @@ test.each([
     moduleWith('await crypto.subtle.digest("SHA-256", new Uint8Array(9)); return whole();'),
   ],
   [
+    'signs with a key that it imports',
+    moduleWith(`const key = await crypto.subtle.importKey('raw', new Uint8Array(9), { name: 'HMAC', hash: 'SHA-256' }, false, ['sign']);
+      await crypto.subtle.sign('HMAC', key, new Uint8Array(9)); return whole();`),
+  ],
+  [
+    'derives a key with a callback',
+    moduleWith(
+      'await derive("a", "b", 1, 8, "sha256"); return whole();',
+      'import { pbkdf2 } from "node:crypto"; import { promisify } from "node:util"; const derive = promisify(pbkdf2);',
+    ),
+  ],
+  [
+    'compiles WebAssembly',
+    moduleWith('await WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0])); return whole();'),
+  ],
+  [
+    'waits on shared memory',
+    moduleWith(
+      'await Atomics.waitAsync(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1).value; return whole();',
+    ),
+  ],
+  [
     'uses a timer that is not replaced',
     moduleWith(
       'for await (const _ of timers.setInterval(5)) break; return whole();',
@@ -92,6 +114,18 @@ test.each([
   ],
 ])('a module that %s is sent to the real clock, though a timeout would have hidden it', async (_, source) => {
   await expect(run(source, { timeout: { total: '10s' } })).rejects.toThrow(/the client .* Use --clock real/);
+});
+
+test('cryptography that needs no other thread takes no time', async () => {
+  const source = moduleWith(
+    `nodeCrypto.pbkdf2Sync('a', 'b', 1, 8, 'sha256');
+    await promisify(nodeCrypto.randomBytes)(8);
+    await promisify(nodeCrypto.randomInt)(8);
+    await crypto.subtle.importKey('raw', new Uint8Array(9), { name: 'HMAC', hash: 'SHA-256' }, false, ['sign']);
+    return whole();`,
+    'import nodeCrypto from "node:crypto"; import { promisify } from "node:util";',
+  );
+  expect(await run(source, { timeout: { total: '10s' } })).toMatchObject({ completed: 1, wall_ms: 780 });
 });
 
 test('a module that waits for ever is sent to the real clock', async () => {

@@ -25,6 +25,8 @@ export interface Simulation {
 /** Loads the client and makes one, without calling it. */
 export async function rehearse(client: ForeignClient, providers: string[]): Promise<void> {
   const unreachable = (): Promise<never> => new Promise(() => {});
+  // Node may compile WebAssembly when its fetch classes are first used, which a run would blame on the client.
+  new Response();
   await Ambient.loadInRealTime(
     async () =>
       (await client.load())({
@@ -57,7 +59,7 @@ export async function simulate(
   return {
     load: () => loadUnder(ambient, client),
     fetch,
-    drive: (start) => watching(ambient, (beforeStep) => ambient.run(start, beforeStep)),
+    drive: (start) => watching(ambient, () => ambient.run(start)),
   };
 }
 
