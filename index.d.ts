@@ -658,7 +658,7 @@ export type TuneFigures = {
   runs: number;
   objective?: Estimate;
 
-  /** They come in the scenario's order. One that the search added is listed only if some run has a value above 0. */
+  /** They keep the scenario's order. An implied one is listed only if some run has a value above 0. */
   constraints: (TuneConstraint & {
     /** There is no estimate if too many runs lack the metric. */
     estimate?: Estimate;
@@ -731,7 +731,7 @@ export type TuneResult = {
   leeway: {
     path: string;
 
-    /** These are the lowest and highest values that kept the constraints. For unordered choices, they are all that did. */
+    /** These are the lowest and highest values that passed or, for unordered choices, all that passed. */
     holds: (string | number | boolean)[];
 
     /** This is set if the winner lies at an end of its range. */

@@ -22,8 +22,7 @@ export function judgeClaims(plan: Plan, tables: RunTables): ClaimRow[] {
   const points = pointsOf(plan.cells);
   const mainClock = mainClockOf(tables.runs);
 
-  // A published table says nothing of other parameters, so its claims are left out unless their own point was
-  // run.
+  // A published table says nothing of other parameters, so its claims count only if their own point was run.
   const tabled = claims.flatMap((claim) => {
     const point = claim.table && points.find((each) => departures(claim, each).length === 0);
     return point ? { claim, values: readFigure(claim, point, mainClock) } : [];

@@ -31,8 +31,7 @@ export function weigh(claim: Claim, values: number[], clock: ClockName): Evidenc
   const { published } = claim;
   if (published !== undefined) {
     const [least, most] = widened(range, claim, clock);
-    // A published 0 needs a median of 0, and any other count needs one that is not. A rare run does not
-    // settle that.
+    // Whether a count is 0 or not must agree with the median, since one rare run does not speak for the rest.
     const isLuck = METRICS[claim.metric].unit !== 'ms' && (published === 0) !== (median === 0);
     return { ...found, holds: published >= least && published <= most && !isLuck };
   }

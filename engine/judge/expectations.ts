@@ -70,10 +70,7 @@ export function isMetWithCaveat(check: Omit<Check, 'text'>): boolean {
   return check.passed && (Boolean(check.breaking) || hidesUnfinished(check));
 }
 
-/**
- * A share such as the error rate already counts unfinished jobs. Any other metric can look good because of
- * them.
- */
+/** A share such as the error rate counts unfinished jobs, but other metrics can look good because of them. */
 function hidesUnfinished({ metric, incomplete = 0 }: Omit<Check, 'text'>): boolean {
   return incomplete >= ONE_PERCENT && METRICS[metric].unit !== 'share';
 }

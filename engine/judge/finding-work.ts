@@ -1,5 +1,4 @@
-// Writes the part of a finding that says what became of the jobs. It comes first, since an arm can look fast
-// by failing.
+// Says what became of the jobs. A finding starts with this, since an arm can look fast by failing.
 
 import type { Shares, Shortfall, Statement } from '../results/finding.ts';
 import {
@@ -58,10 +57,7 @@ function unfinished(groups: Runs[]): Statement[] {
   const leaders = new Set(
     worst.arms.filter(({ share }) => share <= lowest(worst) + ONE_PERCENT).map(({ arm }) => arm),
   );
-  /**
-   * Gives how far the first place's best arms fall at this one, behind their share there or the best arm
-   * here.
-   */
+  /** Gives how far a leader at the worst place trails here, behind the best share of either place. */
   const reversal = (place: Shares): number =>
     (place.arms.find(({ arm }) => leaders.has(arm))?.share ?? 0) - Math.min(lowest(place), lowest(worst));
   const mainClock = mainClockOf(groups);
@@ -73,10 +69,7 @@ function unfinished(groups: Runs[]): Statement[] {
   return [worst, ...second, ...(simulated.length > 1 && points > 0 ? [extent] : [])];
 }
 
-/**
- * Gives the arms' shares at each sweep point and clock. Both the places and their arms are sorted worst
- * first.
- */
+/** Gives the arms' shares at each sweep point and clock. Places and arms are both sorted worst first. */
 function sharesByPlace(groups: Runs[], of: Shortfall): Shares[] {
   const places = new Map<string, Shares>();
   for (const { arm, point, clock, rows } of groups) {
@@ -97,10 +90,7 @@ function lowest({ arms }: Shares): number {
   return arms.at(-1)?.share ?? 0;
 }
 
-/**
- * Goodput leaves out late, unfinished and degraded jobs. The last two have their own statements, so this is
- * the rest.
- */
+/** Goodput leaves out late, unfinished and degraded jobs. Only the late ones have no other statement. */
 function lateShare(rows: Row<'runs'>[]): number {
   const late = rows.map(({ jobs = 0, completed = 0, false_completions = 0, goodput }) => ({
     jobs,
@@ -123,14 +113,12 @@ function starvedClass(groups: Runs[], classes: Row<'classes'>[]): Statement[] {
       const share = incompleteShare(rows.filter((row) => row.class === name));
       const rest = rows.filter((row) => row.class !== name);
       const whole = wholes.get(keyOf(key)) ?? 0;
-      // A class that is nearly all of the work has nearly the overall share, which another statement already
-      // gives.
+      // A class that is nearly all of the work only repeats the overall share, which is stated already.
       const isStarved = isMuchWorse(share, incompleteShare(rest)) && share - whole >= LARGE_GAP;
       return isStarved ? { kind: 'starved' as const, ...key, class: name, share, whole } : [];
     }),
   );
-  // Only each arm's worst case is kept, or one arm could fill the list and hide that another starves a class
-  // too.
+  // Only each arm's worst case is kept, or one arm could fill the list and hide the others.
   const byArm = new Map<string, Statement>();
   for (const each of starved.sort((a, b) => b.share - a.share)) {
     if (!byArm.has(each.arm)) byArm.set(each.arm, each);

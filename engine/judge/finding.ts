@@ -59,10 +59,7 @@ export function weighedMetrics(scenario: FindingScenario): Metric[] {
   return [...new Set([...mainMetrics(scenario), ...WORK_METRICS, ...RESERVE_METRICS])];
 }
 
-/**
- * Lists the columns of the tables under a finding: the watched metrics, cost if there is a price, and any it
- * cites.
- */
+/** Lists the columns to show under a finding: the watched metrics, cost if priced, and any that it cites. */
 export function shownMetrics(
   scenario: FindingScenario,
   { statements }: Finding,

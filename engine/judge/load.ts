@@ -27,10 +27,7 @@ export interface LoadExcess extends Excess {
   overflows: boolean;
   /** The allowance that the limit starts with covers the excess for this long. */
   lastsMs: number;
-  /**
-   * This is true if that allowance hides at least half of the excess, so that a longer run would fare much
-   * worse.
-   */
+  /** That allowance hides at least half of the excess, so a longer run would fare much worse. */
   onInitialFill: boolean;
 }
 
@@ -58,10 +55,7 @@ export function exceededLimits(cell: Cell): LoadExcess[] {
   if (!(spanMs > 0)) return [];
   const total = (of: Demand): number => sum(flows.map((flow) => flow.total(of)));
 
-  /**
-   * Several providers or limiters take the load together, so their `copies` of a limit add up. All count as
-   * the first.
-   */
+  /** The `copies` of a limit, one for each provider or limiter, add up. All count load as `settings` says. */
   function rateExcesses(
     of: LoadExcess['of'],
     settings: Counting,

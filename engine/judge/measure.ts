@@ -7,10 +7,7 @@ import { boundValue, type Expectation, type Statistic } from '../scenario/expect
 export interface Measurement {
   passed: boolean;
   over: Statistic;
-  /**
-   * The statistic has no value if too many runs lack the metric: half of them for a median, and otherwise
-   * any.
-   */
+  /** There is no value if too many runs lack the metric: half of them for a median, and otherwise any. */
   value?: number;
   min?: number;
   max?: number;

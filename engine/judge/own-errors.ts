@@ -4,10 +4,7 @@ import type { RunResult } from '../run/run.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { makeWarning } from './warning.ts';
 
-/**
- * Warns of each arm whose client failed calls by itself. The count is from the first sweep point where it
- * did.
- */
+/** Warns of each arm whose client failed calls by itself, at the first sweep point where it did. */
 export function ownErrorWarnings({ scenario }: Plan, runs: RunId[], results: RunResult[]): Warning[] {
   const byArm = new Map<string, WarningValues<'own-errors'>>();
   for (const [index, { cell }] of runs.entries()) {

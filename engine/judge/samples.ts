@@ -54,10 +54,7 @@ function fewJobs(metrics: Metric[], groups: Group<Row<'runs'>>[], { sweep }: Sce
     : [];
 }
 
-/**
- * Warns if an arm's runs fall into two groups. Only the first such metric is named, since they tend to split
- * together.
- */
+/** Warns if an arm's runs fall into two groups. One metric is enough to show it, so the first is named. */
 function splitRuns(
   { arm, point, rows }: Group<Row<'runs'>>,
   metrics: Metric[],

@@ -37,10 +37,7 @@ export class Budget {
     return this.total - this.spent;
   }
 
-  /**
-   * Runs each sample up to `trials` while the total spent stays within `limit`, and returns those that got
-   * there.
-   */
+  /** Runs each sample up to `trials`, unless total spending would pass `limit`. Returns those that got there. */
   async extend<Each extends Sample>(samples: Each[], trials: number, limit = this.total): Promise<Each[]> {
     for (const sample of samples) await this.prepare(sample);
     const granted = samples.filter((sample) => {
@@ -71,8 +68,7 @@ export class Budget {
     for (let run = sample.trials.length + 1; run <= trials; run++) {
       pending.push(this.execute(sample.cells.map((cell) => ({ cell, clock: 'virtual', run }))));
     }
-    // The failure of the lowest run is reported, so that the reason does not depend on which thread fails
-    // first.
+    // The lowest run's failure is reported, so that it does not matter which thread fails first.
     for (const outcome of await Promise.allSettled(pending)) {
       if (outcome.status === 'fulfilled') sample.trials.push(outcome.value);
       else

@@ -6,7 +6,7 @@ import { tableValue } from '../../engine/results/point.ts';
 import type { Problem } from './problem.ts';
 import { estimateMean, estimateStatistic } from './result.ts';
 import { totalViolation } from './sample.ts';
-import { type Candidate, SAFE_CHANCE } from './search.ts';
+import type { Candidate } from './search.ts';
 import type { Tuning } from './tune.ts';
 import { nameConstraint } from './words.ts';
 
@@ -16,7 +16,7 @@ export function classifyCandidate(candidate: Candidate, best: Candidate | undefi
   if (candidate.setAside) return 'set-aside';
   if (candidate === best) return 'best';
   if (totalViolation(candidate.excesses()) > 0) return 'out-of-bounds';
-  return candidate.violation(SAFE_CHANCE) > 0 ? 'too-near-a-bound' : 'within-bounds';
+  return candidate.violation() > 0 ? 'too-near-a-bound' : 'within-bounds';
 }
 
 export function candidatesTable(
@@ -24,15 +24,8 @@ export function candidatesTable(
   { candidates, best, result }: Tuning,
 ): string {
   const stated = constraints.filter(({ implied }) => !implied);
-  const head = [
-    'candidate',
-    ...axes.map(({ path }) => path),
-    'standing',
-    'runs',
-    'objective',
-    ...stated.map(nameConstraint),
-    'reason',
-  ];
+  const paths = axes.map(({ path }) => path);
+  const head = ['candidate', ...paths, 'standing', 'runs', 'objective', ...stated.map(nameConstraint)];
   const rows = candidates.map((candidate, index) => [
     index + 1,
     ...Object.values(candidate.settings).map(tableValue),
@@ -42,5 +35,5 @@ export function candidatesTable(
     ...stated.map((each) => tidy(estimateStatistic(each, candidate.valuesOf(each))?.value)),
     candidate.setAside,
   ]);
-  return csvText([head, ...rows]);
+  return csvText([[...head, 'reason'], ...rows]);
 }

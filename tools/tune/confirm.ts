@@ -5,16 +5,12 @@ import { judgeFamily, pairedDifference } from '../../lib/stats/difference.ts';
 import type { Budget } from './budget.ts';
 import { isMetric, type Problem } from './problem.ts';
 import { Sample, tightestMargin, totalViolation } from './sample.ts';
-import { type Candidate, SAFE_CHANCE, type Search } from './search.ts';
+import type { Candidate, Search } from './search.ts';
 
-/**
- * A try is confirmed if further runs keep the bounds with this chance. It is below the search's, so that a
- * true winner seldom misses it by bad luck.
- */
+/** This is below the search's own chance, so that a true winner seldom misses confirmation by bad luck. */
 const CONFIRMED_CHANCE = 0.9;
-const PLAUSIBLE_CHANCE = 0.7;
 const HOPELESS_CHANCE = 0.2;
-const CLEAR_GAIN = 0.02;
+const BOLD = { leastChance: 0.7, leastGain: 0.02 };
 const MOST_TRIES = 6;
 /** After a failed try, the next candidate must be worse by this share of the objective. It doubles each time. */
 const FIRST_RETREAT = 0.01;
@@ -28,8 +24,9 @@ export interface Confirmation {
 }
 
 /**
- * Tries candidates on fresh seeds until one is confirmed, and returns every try. A try takes at most half of
- * the trials that are left under `limit`, so that a failure leaves some for a safer candidate.
+ * Tries candidates on fresh seeds until one is confirmed, and returns every try. A try takes half of the
+ * trials left under `limit` at most, unless that is too few, so that a failure leaves some for a safer
+ * candidate.
  */
 export async function confirm(
   problem: Problem,
@@ -38,8 +35,7 @@ export async function confirm(
   limit: number,
 ): Promise<Confirmation[]> {
   const { runs, seed } = problem.own.scenario;
-  // A handful of runs could pass by luck, so a try needs the scenario's runs, or a third of this stage's
-  // trials.
+  // A few runs could pass by luck, so a try needs the scenario's runs, or a third of this phase's trials.
   const fewest = Math.max(2, Math.min(runs, Math.floor((limit - budget.spent) / 3)));
   // Ten sets of the scenario's runs are enough to meet a collapse that would spoil one set in ten.
   const wanted = Math.max(10 * runs, 100);
@@ -67,12 +63,9 @@ export async function confirm(
 /** Chooses the try to report: the one with the best verdict, and then the one that misses the bounds by least. */
 export function chooseAnswer(tries: Confirmation[]): Confirmation | undefined {
   const rank = ({ verdict }: Confirmation): number => ['confirmed', 'narrow', 'missed'].indexOf(verdict);
-  return tries
-    .filter(({ fresh }) => !fresh.setAside)
-    .sort(
-      (a, b) =>
-        rank(a) - rank(b) || a.fresh.violation(CONFIRMED_CHANCE) - b.fresh.violation(CONFIRMED_CHANCE),
-    )[0];
+  const violation = ({ fresh }: Confirmation): number => fresh.violation(CONFIRMED_CHANCE);
+  const usable = tries.filter(({ fresh }) => !fresh.setAside);
+  return usable.sort((a, b) => rank(a) - rank(b) || violation(a) - violation(b))[0];
 }
 
 function judgeTry(fresh: Sample): Confirmation['verdict'] {
@@ -87,23 +80,19 @@ function safestOfTied({ objective }: Problem, search: Search): Candidate | undef
     return best;
   const isTied = (other: Candidate): boolean => {
     if (other.setAside || other.trials.length < trials || !Number.isFinite(other.loss(trials))) return false;
-    const [{ low, detected } = {}] = judgeFamily([
-      pairedDifference(best.objectives(trials), other.objectives(trials)),
-    ]);
+    const difference = pairedDifference(best.objectives(trials), other.objectives(trials));
+    const [{ low, detected } = {}] = judgeFamily([difference]);
     return search.isFeasible(other) && low !== undefined && !detected;
   };
   return [best, ...search.candidates.filter(isTied)].sort((a, b) => search.breakTie(a, b))[0];
 }
 
-/**
- * Finds a clearly better candidate that only the search's caution ruled out. More runs may show that it is
- * safe.
- */
+/** Finds a clearly better candidate that the search was too cautious to pick. More runs may prove it safe. */
 function bolderThan(safe: Candidate, { candidates, trials }: Search): Candidate | undefined {
-  const worthATry = safe.loss(trials) - Math.abs(safe.loss(trials)) * CLEAR_GAIN;
+  const worthATry = safe.loss(trials) - Math.abs(safe.loss(trials)) * BOLD.leastGain;
   return candidates
     .filter((each) => !each.setAside && each.trials.length * 2 > trials && each.loss() < worthATry)
-    .filter((each) => each.violation(PLAUSIBLE_CHANCE) === 0)
+    .filter((each) => each.violation(BOLD.leastChance) === 0)
     .sort((a, b) => a.loss() - b.loss())[0];
 }
 
@@ -114,7 +103,7 @@ function bolderThan(safe: Candidate, { candidates, trials }: Search): Candidate 
  */
 function retreatFrom(failed: Candidate, failures: number, search: Search): Candidate | undefined {
   const least = failed.loss() + Math.abs(failed.loss()) * FIRST_RETREAT * 2 ** (failures - 1);
-  const margin = (each: Candidate): number => tightestMargin(each.forecastExcesses(SAFE_CHANCE));
+  const margin = (each: Candidate): number => tightestMargin(each.forecastExcesses());
   const pickBest = (pool: Candidate[]): Candidate | undefined =>
     pool
       .filter((each) => !each.setAside && each.loss() >= least && each.loss() > failed.loss())

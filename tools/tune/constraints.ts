@@ -1,5 +1,4 @@
-// A candidate must keep the scenario's expectations, and two implied constraints that stop it winning by a
-// trick.
+// A candidate must keep the scenario's expectations, and two implied constraints that rule out cheating.
 
 import { exceededLimits } from '../../engine/judge/load.ts';
 import { METRICS, type Metric, type Metrics, type Unit } from '../../engine/results/metrics.ts';
@@ -127,8 +126,7 @@ function sustainedLoadConstraint(stated: Constraint[], place: Place): Constraint
 
 /** Gives the highest ratio of offered load to a rate limit, or 0 if no rate limit is exceeded. */
 function heaviestLoad(cell: Cell): number {
-  // A Poisson rate is taken to go on for ever. A trace that fits in the limit's first allowance may be one
-  // burst.
+  // A Poisson rate is taken to last for ever, but a trace that fits in one allowance may be a single burst.
   const statesRate = cell.classes.some(({ poisson }) => poisson);
   const excesses = exceededLimits(cell).filter(
     ({ limit, overflows }) => (overflows || statesRate) && limit !== 'concurrency',

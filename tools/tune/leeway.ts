@@ -4,18 +4,15 @@ import type { SweptValue } from '../../engine/results/point.ts';
 import type { Axis } from './axis.ts';
 import type { Budget } from './budget.ts';
 import type { Problem } from './problem.ts';
-import { totalViolation } from './sample.ts';
-import { type Candidate, SAFE_CHANCE, type Search } from './search.ts';
+import { SAFE_CHANCE, totalViolation } from './sample.ts';
+import type { Candidate, Search } from './search.ts';
 
 /** Each side of a value gets this many probes: one at the end of the range, and the rest by bisection. */
 const PROBES = 4;
 
 export interface Leeway {
   path: string;
-  /**
-   * These are the lowest and highest values that kept the constraints. For unordered choices, they are all
-   * that did.
-   */
+  /** These are the lowest and highest values that passed or, for unordered choices, all that passed. */
   holds: SweptValue[];
   /** This is set if the winner lies at an end of its range. */
   edge?: 'min' | 'max';
@@ -34,7 +31,7 @@ export async function measureLeeway(
   const onFewTrials = winner.forecastExcesses(SAFE_CHANCE, trials);
   // A few trials understate the noise, so every probe is shifted by as much as they flatter the winner.
   const shifts = winner
-    .forecastExcesses(SAFE_CHANCE)
+    .forecastExcesses()
     .map((excess, each) => Math.min(0, excess) - (onFewTrials[each] as number));
 
   async function holds(axis: number, index: number): Promise<boolean> {
@@ -60,8 +57,7 @@ export async function measureLeeway(
   for (const [axis, { path, values, isOrdered }] of axes.entries()) {
     const indices = isOrdered ? [await farthest(axis, 0), await farthest(axis, values.length - 1)] : [];
     if (!isOrdered) for (const index of values.keys()) if (await holds(axis, index)) indices.push(index);
-    // If a setting was left unchanged and other values hold too, its lying at an edge is no reason to widen
-    // the range.
+    // An unchanged setting whose other values pass too gives no reason to widen its range.
     const isIrrelevant =
       !search.isChanged(winner, axis) && new Set(indices).size > 1 && path !== problem.objective.name;
     const edge = isIrrelevant ? undefined : edgeAt(axes[axis] as Axis, winner.position[axis] as number);

@@ -2,10 +2,7 @@ import type { Source } from '../../engine/scenario/source.ts';
 
 type Entry = { arm?: string; at?: Record<string, unknown> };
 
-/**
- * Removes the other arms from a valid scenario as it was written, with every key and path that may refer to
- * them.
- */
+/** Removes the other arms from a valid scenario, with every key and path that may refer to them. */
 export function withArmAlone(raw: Source['raw'], arm: string): Source['raw'] {
   const { tune, baseline, claims, figures, $schema, ...rest } = raw;
   const isOurs = (path: string): boolean => !path.startsWith('arms.') || path.startsWith(`arms.${arm}.`);

@@ -1,5 +1,4 @@
-// Turns a scenario with a `tune` block into a search problem. A fault in the block is refused here, before
-// any run.
+// Turns a scenario's `tune` block into a search problem, and refuses a faulty block before any run.
 
 import { METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
 import type { Point, SweptValue } from '../../engine/results/point.ts';
@@ -185,8 +184,8 @@ function obstacleToObjective(
     return `"${name}" is neither a metric nor a varied path.${suggest(name, names)}`;
   }
   if (axis && !axis.values.every(parseAmount)) return `the values of ${name} are not all amounts`;
-  if (name === 'cost' && !own.cells.every(isPriced))
-    return 'cost needs provider.price; billed_tokens needs none';
+  const isPriced = own.cells.every(({ providers }) => providers.some(({ settings }) => settings.price));
+  if (name === 'cost' && !isPriced) return 'cost needs provider.price; billed_tokens needs none';
   if (OBJECTIVES_THAT_COUNT_ERRORS.includes(`${goal} ${name}`)) return undefined;
   if (!boundsErrors(own, constraints))
     return 'a policy that gives up on its jobs would win. Bound the errors under expect, as in { metric: error_rate, max: 0.1%, over: mean }';
@@ -194,8 +193,4 @@ function obstacleToObjective(
   if (hasUsers && ![name, ...constraints.map(({ metric }) => metric)].some((each) => WAIT_METRICS.test(each)))
     return 'a policy that keeps its users waiting would win, since they then send less. Bound a latency under expect, as in { metric: latency_p95_ms, max: 20s }';
   return undefined;
-}
-
-function isPriced({ providers }: Plan['cells'][number]): boolean {
-  return providers.some(({ settings }) => settings.price !== undefined);
 }

@@ -1,12 +1,12 @@
 // What a search found, as plain data. `--json` prints it, and the library returns it.
 
-import { METRICS, type Unit } from '../../engine/results/metrics.ts';
+import type { Unit } from '../../engine/results/metrics.ts';
 import type { Point } from '../../engine/results/point.ts';
 import { studentQuantile } from '../../lib/stats/student.ts';
 import { summarize } from '../../lib/stats/summary.ts';
 import { type Constraint, relativeExcess } from './constraints.ts';
 import type { Leeway } from './leeway.ts';
-import { isMetric, type Objective, type Problem } from './problem.ts';
+import type { Objective, Problem } from './problem.ts';
 import type { Sample } from './sample.ts';
 import { summarizeWork, type Work } from './work.ts';
 
@@ -34,10 +34,7 @@ export interface FreshResult extends Work {
   seed: number;
   runs: number;
   objective?: Estimate;
-  /**
-   * They come in the scenario's order. One that the search added is listed only if some run has a value above
-   * 0.
-   */
+  /** They keep the scenario's order. An implied one is listed only if some run has a value above 0. */
   constraints: ConstraintResult[];
 }
 
@@ -73,10 +70,6 @@ export interface TuneResult {
   /** This many candidates were tried on fresh seeds before the best, and failed there. */
   overturned: number;
   setAside: { settings: Point; reason: string }[];
-}
-
-export function objectiveWithUnit(objective: Objective): TuneResult['objective'] {
-  return isMetric(objective.name) ? { ...objective, unit: METRICS[objective.name].unit } : objective;
 }
 
 export function asStated({ read: _read, cell: _cell, ...stated }: Constraint): StatedConstraint {

@@ -9,6 +9,9 @@ import { type Constraint, relativeExcess } from './constraints.ts';
 import { computeStatistic, forecast } from './forecast.ts';
 import { isMetric, type Problem } from './problem.ts';
 
+/** A candidate is feasible if a further set of runs would keep every bound with this chance. */
+export const SAFE_CHANCE = 0.95;
+
 export class Sample {
   cells: Cell[] = [];
   /** The results are indexed by trial, and then by cell. */
@@ -31,10 +34,7 @@ export class Sample {
       .flatMap((results) => constraint.read(results[cell] as RunResult, this.cells[cell] as Cell) ?? []);
   }
 
-  /**
-   * Gives the objective in each trial: a path's value, or a metric's mean over the sweep points. It is NaN if
-   * missing.
-   */
+  /** Gives each trial's objective: a path's value, or a metric's mean over the sweep (NaN if it is missing). */
   objectives(trials = this.trials.length): number[] {
     const { name } = this.problem.objective;
     return this.trials.slice(0, trials).map((results) => {
@@ -44,10 +44,7 @@ export class Sample {
     });
   }
 
-  /**
-   * Gives the objective, negated if it is maximised, so that less is always better. A path's loss needs no
-   * run.
-   */
+  /** Gives the objective, negated if it is maximised so that less is better. A path's loss needs no run. */
   loss(trials = this.trials.length): number {
     const { goal, name } = this.problem.objective;
     const value = isMetric(name)
@@ -62,11 +59,8 @@ export class Sample {
     return this.eachConstraint(this.trials.length, computeStatistic);
   }
 
-  /**
-   * Gives, for each constraint, the excess that a further set of the scenario's runs stays under with this
-   * chance.
-   */
-  forecastExcesses(chance: number, trials = this.trials.length): number[] {
+  /** Gives each constraint's excess that a further set of the scenario's runs stays under with this chance. */
+  forecastExcesses(chance = SAFE_CHANCE, trials = this.trials.length): number[] {
     const { runs } = this.problem.own.scenario;
     const key = `${chance} ${Math.min(trials, this.trials.length)}`;
     const excesses =
@@ -77,7 +71,7 @@ export class Sample {
   }
 
   /** Gives the total violation of that forecast, which is 0 if further runs are expected to keep every bound. */
-  violation(chance: number, trials = this.trials.length): number {
+  violation(chance = SAFE_CHANCE, trials = this.trials.length): number {
     return totalViolation(this.forecastExcesses(chance, trials));
   }
 
@@ -89,10 +83,7 @@ export class Sample {
   }
 }
 
-/**
- * The total is 0 exactly when every constraint is kept. The logarithm stops one far miss from drowning the
- * others.
- */
+/** The total is 0 only if every constraint is kept. The logarithm stops one far miss from hiding the rest. */
 export function totalViolation(excesses: number[]): number {
   return excesses.reduce((sum, excess) => sum + Math.log1p(Math.min(1e9, Math.max(0, excess))), 0);
 }

@@ -2,6 +2,7 @@
 // axis, and a few random moves of several axes, which let it slide along a constraint. It does so in three
 // stages of ever more trials: the first finds the region cheaply, and the last finds the margin that the
 // noise calls for.
+//
 // These invariants hold throughout:
 // - All candidates run on one seed, and two are ranked on the same trials, so a few trials tell most apart.
 // - A challenger replaces the best only after it has run all of the stage's trials.
@@ -12,10 +13,8 @@ import { standardDeviation } from 'simple-statistics';
 import type { Budget } from './budget.ts';
 import { Moves, type Position } from './moves.ts';
 import { isMetric, type Problem } from './problem.ts';
-import { Sample, tightestMargin, totalViolation } from './sample.ts';
+import { SAFE_CHANCE, Sample, tightestMargin, totalViolation } from './sample.ts';
 
-/** A candidate is feasible if a further set of runs would keep every bound with this chance. */
-export const SAFE_CHANCE = 0.95;
 /**
  * A stage has a share of the last stage's `trials`, runs `until` a share of the allowance is spent, and
  * starts with a `step` of a share of each axis.
@@ -29,10 +28,7 @@ const STAGES = [
 const MOST_PER_CANDIDATE = 0.06;
 /** A stage ends after this many rounds at the smallest steps have brought no gain. */
 const PATIENCE = 12;
-/**
- * A challenger may trail by this many standard errors. It is small because the shared seed cancels much
- * noise.
- */
+/** A challenger may trail by this much. It is little, because the shared seed cancels much of the noise. */
 const LUCK_IN_STANDARD_ERRORS = 0.5;
 
 export class Candidate extends Sample {
@@ -86,10 +82,7 @@ export class Search {
     return position[axis] !== this.moves.own[axis];
   }
 
-  /**
-   * If the objective is a varied path, gives a candidate at each of its values, with the other settings
-   * unchanged.
-   */
+  /** If the objective is a varied path, gives a candidate at each of its values, with all else unchanged. */
   alongObjective({ position }: Candidate): Candidate[] {
     const { axes, objective } = this.problem;
     const axis = axes.findIndex(({ path }) => path === objective.name);
@@ -105,7 +98,7 @@ export class Search {
     const pool =
       earlier.length > 0 ? earlier : this.moves.spread().map((position) => this.candidateAt(position));
     const tried = await this.budget.extend([...new Set(pool)], this.trials, this.limit);
-    this.best = tried.toSorted((a, b) => this.compare(a, b, this.trials))[0];
+    this.best = tried.toSorted((a, b) => this.compare(a, b))[0];
     return this.best !== undefined;
   }
 
@@ -133,19 +126,13 @@ export class Search {
     return [leap(), leap(), ...this.moves.simpler(best.position)];
   }
 
-  /**
-   * Takes the nearest miss that has a better objective, and moves its other settings in case that makes it
-   * feasible.
-   */
+  /** Moves the other settings of the nearest miss with a better objective, in case that makes it feasible. */
   private repairs(): Position[] {
     const { axes, objective } = this.problem;
     const best = this.best as Candidate;
     const [miss] = this.candidates
-      .filter(
-        (each) =>
-          !each.setAside && each.violation(SAFE_CHANCE) > 0 && each.loss() < best.loss(each.trials.length),
-      )
-      .sort((a, b) => a.violation(SAFE_CHANCE) - b.violation(SAFE_CHANCE));
+      .filter((each) => !each.setAside && each.violation() > 0 && each.loss() < best.loss(each.trials.length))
+      .sort((a, b) => a.violation() - b.violation());
     if (!miss || !this.isFeasible(best)) return [];
     return axes.flatMap(({ path, values }, axis) =>
       path === objective.name ? [] : this.moves.neighbours(miss.position, axis, Math.ceil(values.length / 8)),
@@ -165,7 +152,7 @@ export class Search {
       challengers = running.filter((each) => this.mayWin(each, trials));
     }
     const finished = await this.budget.extend(challengers, this.trials, this.limit);
-    this.best = [best, ...finished].sort((a, b) => this.compare(a, b, this.trials))[0];
+    this.best = [best, ...finished].sort((a, b) => this.compare(a, b))[0];
     return this.best !== best;
   }
 
@@ -175,8 +162,7 @@ export class Search {
     const early = challenger.forecastExcesses(SAFE_CHANCE, trials);
     const bestEarly = best.forecastExcesses(SAFE_CHANCE, trials);
     const bestFull = best.forecastExcesses(SAFE_CHANCE, this.trials);
-    // The challenger's full result is estimated as the best's plus their gap so far, which counts for less in
-    // few trials.
+    // The challenger's full result is guessed as the best's plus their gap so far, discounted for few trials.
     const weight = trials / (trials + 2);
     const likely = bestFull.map(
       (full, index) => full + weight * (Number(early[index]) - Number(bestEarly[index]) || 0),
@@ -186,15 +172,9 @@ export class Search {
       // Trials in which neither breaks a bound cannot tell the two apart, so the challenger goes on.
       return gain > 0 || (gain === 0 && totalViolation([...early, ...bestEarly]) === 0);
     }
-    const breaks = likely.some((excess, index) => excess > 0 && Number(early[index]) > 0);
-    return (
-      !breaks && (this.compareFeasible(challenger, best, trials) < 0 || this.mayBeLuck(challenger, trials))
-    );
-  }
-
-  /** Says whether a challenger's worse objective so far is within the noise of so few trials. */
-  private mayBeLuck(challenger: Candidate, trials: number): boolean {
-    const best = this.best as Candidate;
+    if (likely.some((excess, index) => excess > 0 && Number(early[index]) > 0)) return false;
+    if (this.compareFeasible(challenger, best, trials) < 0) return true;
+    // A worse objective so far may be no more than the noise of so few trials.
     const noise = standardDeviation(best.objectives(this.trials)) / Math.sqrt(trials);
     const gap = challenger.loss(trials) - best.loss(trials);
     return gap > 0 && gap < LUCK_IN_STANDARD_ERRORS * noise;
@@ -205,11 +185,9 @@ export class Search {
   }
 
   /** The result is negative if `a` is better. Being nearer to feasible comes before the objective. */
-  private compare(a: Candidate, b: Candidate, trials: number): number {
-    return (
-      a.violation(SAFE_CHANCE, trials) - b.violation(SAFE_CHANCE, trials) ||
-      this.compareFeasible(a, b, trials)
-    );
+  private compare(a: Candidate, b: Candidate): number {
+    const violation = (each: Candidate): number => each.violation(SAFE_CHANCE, this.trials);
+    return violation(a) - violation(b) || this.compareFeasible(a, b, this.trials);
   }
 
   private compareFeasible(a: Candidate, b: Candidate, trials: number): number {

@@ -20,6 +20,21 @@ const MOST_FIGURES = 12;
 /** A far miss would flatten all that is near the bound, so it is drawn at this many times the bound. */
 const FARTHEST = 4;
 const BOUND = { label: 'The bound', colour: '#b3261e', dash: [6, 4] };
+const BEST = { of: ['best'], colour: '#d55e00', shape: 'diamond', size: 260 };
+const KEEPS = {
+  of: ['within-bounds'],
+  label: 'Keeps them all',
+  colour: '#0072b2',
+  shape: 'circle',
+  size: 50,
+};
+const BREAKS = {
+  of: ['out-of-bounds', 'too-near-a-bound'],
+  label: 'Breaks a constraint, or nearly',
+  colour: '#8b939e',
+  shape: SHAPES.saltire,
+  size: 50,
+};
 
 export function tradeOffs(words: Wording, problem: Problem, tuning: Tuning): Composed[] {
   const stated = problem.constraints.filter(({ implied }) => !implied);
@@ -57,23 +72,7 @@ function tradeOff(words: Wording, constraint: Constraint, { candidates, best, re
     title: constraint.metric,
     upright: true,
   });
-  const kinds = [
-    {
-      of: ['out-of-bounds', 'too-near-a-bound'],
-      label: 'Breaks a constraint, or nearly',
-      colour: '#8b939e',
-      shape: SHAPES.saltire,
-      size: 50,
-    },
-    { of: ['within-bounds'], label: 'Keeps them all', colour: '#0072b2', shape: 'circle', size: 50 },
-    {
-      of: ['best'],
-      label: result.feasible ? 'Best' : 'Nearest',
-      colour: '#d55e00',
-      shape: 'diamond',
-      size: 260,
-    },
-  ];
+  const kinds = [BREAKS, KEEPS, { ...BEST, label: result.feasible ? 'Best' : 'Nearest' }];
   const layers = kinds.map(
     ({ of, colour, shape, size }): Layer => ({
       mark: { type: 'point', color: colour, shape, size },

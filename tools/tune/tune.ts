@@ -1,6 +1,7 @@
 // A whole search: find the best, confirm it on fresh seeds, and see how far its settings can move.
 
 import type { Executor } from '../../engine/executor.ts';
+import { METRICS } from '../../engine/results/metrics.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { parseAmount } from './axis.ts';
 import { Budget, FEWEST_TRIALS, usualBudget } from './budget.ts';
@@ -8,9 +9,9 @@ import { type Confirmation, chooseAnswer, confirm } from './confirm.ts';
 import type { Constraint } from './constraints.ts';
 import { measureLeeway } from './leeway.ts';
 import { isMetric, ownValueAt, type Problem } from './problem.ts';
-import { asStated, estimateMean, objectiveWithUnit, summarizeFreshRuns, type TuneResult } from './result.ts';
+import { asStated, estimateMean, summarizeFreshRuns, type TuneResult } from './result.ts';
 import { Sample } from './sample.ts';
-import { type Candidate, SAFE_CHANCE, Search } from './search.ts';
+import { type Candidate, Search } from './search.ts';
 import { fewerJobs } from './work.ts';
 
 /** Each phase ends once this share of the budget is spent. What one leaves unspent goes to the next. */
@@ -49,12 +50,8 @@ export async function tune(
     if (answer) {
       best = answer.candidate;
       const feasible = answer.verdict !== 'missed';
-      found = {
-        feasible,
-        status: answer.verdict,
-        figures: summarizeFreshRuns(problem, answer.fresh),
-        overturned: tries.indexOf(answer),
-      };
+      const figures = summarizeFreshRuns(problem, answer.fresh);
+      found = { feasible, status: answer.verdict, figures, overturned: tries.indexOf(answer) };
       Object.assign(found, await compareWithOwnSettings(problem, budget, answer));
       if (feasible) {
         found.leeway = await measureLeeway(problem, search, budget, best);
@@ -67,10 +64,11 @@ export async function tune(
 
   best ??= search.best;
   const { candidates } = search;
+  const { objective } = problem;
   const result: TuneResult = {
     name: problem.own.name,
     arm: problem.arm,
-    objective: objectiveWithUnit(problem.objective),
+    objective: isMetric(objective.name) ? { ...objective, unit: METRICS[objective.name].unit } : objective,
     vary: problem.vary,
     varyChosen: problem.isVaryChosen,
     feasible: false,
@@ -90,10 +88,7 @@ export async function tune(
   return { result, candidates, best };
 }
 
-/**
- * Finds the constraint that limits the objective: the one most broken by the nearest candidate with a better
- * one.
- */
+/** Finds the constraint that is most broken by the nearest candidate with a better objective. */
 function bindingConstraint(
   { constraints }: Problem,
   search: Search,
@@ -107,8 +102,8 @@ function bindingConstraint(
   const overturned = tries.filter(({ candidate }) => candidate !== winner).map(({ fresh }) => fresh);
   const others = search.candidates.toSorted((a, b) => distance(a) - distance(b) || b.loss() - a.loss());
   const excesses = [...overturned.reverse(), ...others]
-    .find((each) => isBetter(each) && each.violation(SAFE_CHANCE) > 0)
-    ?.forecastExcesses(SAFE_CHANCE);
+    .find((each) => isBetter(each) && each.violation() > 0)
+    ?.forecastExcesses();
   return excesses && asStated(constraints[excesses.indexOf(Math.max(...excesses))] as Constraint);
 }
 
@@ -123,10 +118,8 @@ async function compareWithOwnSettings(
   await budget.extend([own], Math.min(fresh.trials.length, plan.scenario.runs, Math.ceil(budget.left / 2)));
   if (own.setAside || own.trials.length === 0) return { own: { settings, setAside: own.setAside } };
 
-  const ownAmount = parseAmount(settings[objective.name]);
-  const before = isMetric(objective.name)
-    ? own.objectives()
-    : own.trials.map(() => ownAmount?.value ?? Number.NaN);
+  const ownValue = parseAmount(settings[objective.name])?.value ?? Number.NaN;
+  const before = isMetric(objective.name) ? own.objectives() : own.trials.map(() => ownValue);
   const after = fresh.objectives();
   return {
     own: { settings, figures: { ...summarizeFreshRuns(problem, own), objective: estimateMean(before) } },

@@ -62,10 +62,8 @@ export function describeVary({ vary }: Pick<TuneResult, 'vary'>): string[] {
 }
 
 export function nameConstraint(constraint: StatedConstraint): string {
-  const { metric, over, point, implied } = constraint;
-  const places = [constraint.class && `class "${constraint.class}"`, describePoint(point, {})].filter(
-    Boolean,
-  );
+  const { metric, over, point, implied, class: name } = constraint;
+  const places = [name && `class "${name}"`, describePoint(point, {})].filter(Boolean);
   return `${implied ? IMPLIED[metric] : `${over} ${metric}`}${places.length > 0 ? ` (${places.join(', ')})` : ''}`;
 }
 
@@ -109,12 +107,8 @@ function settingsTable({ best, own, leeway, status }: TuneResult): TextTable {
     const room = values.length === 1 ? 'none found' : values.join(isRange(values) ? ' to ' : ', ');
     return [path, String(value), own ? spell(own.settings[path]) : '', room];
   });
-  const head = [
-    'setting',
-    STANDINGS[status],
-    own && 'in the file',
-    leeway.length > 0 && 'values that also pass (roughly)',
-  ];
+  const range = leeway.length > 0 && 'values that also pass (roughly)';
+  const head = ['setting', STANDINGS[status], own && 'in the file', range];
   return {
     head: head.filter((title) => typeof title === 'string'),
     rows: rows.map((row) => row.filter((_, column) => head[column])),
@@ -141,15 +135,10 @@ function figuresTable(
   const shown = figures.constraints
     .toSorted((a, b) => (isMany ? a.margin - b.margin : 0))
     .slice(0, MOST_CONSTRAINTS_SHOWN);
-  const rows = shown.map((each) => [
-    nameConstraint(each),
-    describeBound(each),
-    cell(each, figures.runs),
-    cell(
-      theirs?.constraints.find((other) => key(other) === key(each)),
-      theirs?.runs,
-    ),
-  ]);
+  const rows = shown.map((each) => {
+    const same = theirs?.constraints.find((other) => key(other) === key(each));
+    return [nameConstraint(each), describeBound(each), cell(each, figures.runs), cell(same, theirs?.runs)];
+  });
   if (!Object.hasOwn(best, objective.name)) {
     const means = [figures, theirs].map((each) => (each ? show(each.objective, objective.unit) : ''));
     rows.unshift([`mean ${objective.name}`, objective.goal, ...means]);

@@ -31,10 +31,7 @@ export function summarizeWork({ cells, trials }: Sample): Work {
   };
 }
 
-/**
- * Gives the share by which fewer jobs arrive than in the same runs of `other`. Users who wait longer send
- * fewer.
- */
+/** Users who wait longer send fewer jobs. This gives the share by which they fall short of `other`'s. */
 export function fewerJobs(sample: Sample, other: Sample): number {
   const countJobs = ({ trials }: Sample): number =>
     trials
