@@ -108,7 +108,7 @@ describe.skipIf(lacksChromium)('the page in Chromium', () => {
       await page.locator('.experiment').first().locator('.answer.failing p').first().textContent(),
     ).toMatch(/^Jobs not completed: 66.7% with /);
     expect(await page.locator('.checks .verdict').allTextContents()).toEqual(['Met', 'Met']);
-    expect(await page.locator('.too-few-runs').first().textContent()).toBe('too few runs');
+    expect(await page.locator('td small').allTextContents()).toContain('too few runs');
 
     const tip = page.locator('#tip');
     const median = page.locator('[data-median]').first();

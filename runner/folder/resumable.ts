@@ -14,7 +14,7 @@ import { Journal } from './journal.ts';
 import { cannotResume, type Earlier, lockFolder, WORK_FOLDER } from './open.ts';
 
 /** What a command keeps in its folder. */
-export interface Contents {
+export interface FolderContents {
   /** What messages call the command's work, such as "search". */
   noun: string;
   /** The file that holds `record`, and so marks the folder as this command's. */
@@ -35,7 +35,7 @@ export interface ResumableOptions {
 
 /** Holds the folder while `work` makes its runs with the executor that it is given, and writes its files. */
 export async function inResumableFolder<T>(
-  contents: Contents,
+  contents: FolderContents,
   execute: Executor,
   options: ResumableOptions,
   work: (execute: Executor) => Promise<T>,
@@ -60,7 +60,11 @@ export async function inResumableFolder<T>(
   }
 }
 
-async function claim(runsDir: string, contents: Contents, { dir, earlier }: ResumableOptions): Promise<void> {
+async function claim(
+  runsDir: string,
+  contents: FolderContents,
+  { dir, earlier }: ResumableOptions,
+): Promise<void> {
   const { noun, recordFile, files } = contents;
   const record = { version: PACKAGE.version, ...contents.record };
   const names = (await readdir(dir)).filter((name) => name !== WORK_FOLDER);
