@@ -7,8 +7,11 @@ import type { Cause } from './outcome.ts';
  */
 export class Stop {
   cause: Cause | undefined;
-  /** Set by whatever the call is waiting on, and cleared when that wait ends. */
-  listener: ((cause: Cause) => void) | undefined;
+  /**
+   * Set by whatever the call is waiting on, and cleared when that wait ends. Where a million calls may wait,
+   * an object that is there anyway saves a function for each.
+   */
+  listener: ((cause: Cause) => void) | { stopped(): void } | undefined;
   /** When a deadline will fire this stop. */
   deadlineAt = Number.POSITIVE_INFINITY;
   /** Whether the call is waiting for a limiter, and so has not been sent. */
@@ -17,7 +20,8 @@ export class Stop {
   fire(cause: Cause): void {
     if (this.cause) return;
     this.cause = cause;
-    this.listener?.(cause);
+    if (typeof this.listener === 'function') this.listener(cause);
+    else this.listener?.stopped();
   }
 
   /** A stop that also fires when this one does, for a layer with a timer of its own. */

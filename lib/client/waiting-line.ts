@@ -5,14 +5,22 @@ import type { Call, CallContext } from './call.ts';
 export type Resolve<Value> = (value: Value | Promise<Value>) => void;
 
 /** Linked to its neighbours, so that leaving takes the same time wherever it stands in a line of millions. */
-interface Waiter<Value> {
-  context: CallContext;
-  /** Where it goes next, which differs in a line that several clients share. */
-  next: Call;
-  since: number;
-  resolve: Resolve<Value>;
+class Waiter<Value> {
   ahead: Waiter<Value> | undefined;
   behind: Waiter<Value> | undefined;
+
+  constructor(
+    readonly context: CallContext,
+    /** Where it goes next, which differs in a line that several clients share. */
+    readonly next: Call,
+    readonly since: number,
+    readonly resolve: Resolve<Value>,
+    private readonly leave: (waiter: Waiter<Value>) => void,
+  ) {}
+
+  stopped(): void {
+    this.leave(this);
+  }
 }
 
 /** The waiters of one priority. */
@@ -46,11 +54,12 @@ export class WaitingLine<Ticket, Value> {
   join(context: CallContext, next: Call, since = this.clock.now()): Promise<Value> {
     return new Promise((resolve) => {
       const rank = this.rankOf(context).value;
-      const waiter = { context, next, since, resolve, ahead: rank.tail, behind: undefined };
+      const waiter = new Waiter(context, next, since, resolve, this.leave);
+      waiter.ahead = rank.tail;
       if (rank.tail) rank.tail.behind = waiter;
       else rank.head = waiter;
       rank.tail = waiter;
-      context.stop.listener = this.leave.bind(this, waiter);
+      context.stop.listener = waiter;
     });
   }
 
@@ -67,10 +76,10 @@ export class WaitingLine<Ticket, Value> {
     return entry;
   }
 
-  private leave(waiter: Waiter<Value>): void {
+  private readonly leave = (waiter: Waiter<Value>): void => {
     this.release(waiter, undefined);
     this.onLeave?.();
-  }
+  };
 
   private release(waiter: Waiter<Value>, ticket: Ticket | undefined): void {
     const { context, next, since, resolve, ahead, behind } = waiter;

@@ -38,29 +38,44 @@ export const retry = definePolicy({
     [options].flat().reduceRight((inner, layer, index) => retryLayer(inner, layer, index + 1, clock), next),
 });
 
+interface RetryWait {
+  ms: number;
+  backoffMs: number;
+  /** Counts the retry that follows this wait. */
+  retries: number;
+}
+
 function retryLayer(next: Call, options: LayerOptions, layer: number, clock: Clock): Call {
   const attempts = options.attempts === 'unlimited' ? Number.POSITIVE_INFINITY : options.attempts;
   const budget = new RetryBudget(options);
+
+  /** Apart from the loop below, since every call that waits holds that loop's variables in memory. */
+  function waitAfter(outcome: Failure, context: CallContext, last?: RetryWait): RetryWait | undefined {
+    const retries = last?.retries ?? 0;
+    budget.noteFailure();
+    if (retries + 1 >= attempts || !isWorthRetrying(outcome, options) || !budget.spend()) return undefined;
+
+    const backoff = backoffMs(options, retries, last?.backoffMs ?? options.base, context.random);
+    const retryAfterMs = retryAfterOf(outcome.cause);
+    const ms = combine(options.retryAfter, backoff, retryAfterMs ?? 0);
+    // Nothing could be sent after such a wait, and the failure says more than a timeout would.
+    if (!context.stop.cause && clock.now() + ms >= context.stop.deadlineAt) return undefined;
+    context.observer.waited?.({ reason: 'retry', ms, layer, backoffMs: backoff, retryAfterMs });
+    return { ms, backoffMs: backoff, retries: retries + 1 };
+  }
+
   return async (context) => {
     budget.noteFirstAttempt();
-    let backoff = options.base;
-    let retried: CallContext | undefined;
-    for (let retries = 0; ; retries++) {
-      const outcome = await next(retried ?? context);
+    let wait: RetryWait | undefined;
+    for (;;) {
+      const outcome = await next(context);
       if (outcome.kind !== 'failed' && outcome.kind !== 'partial') return outcome;
-      budget.noteFailure();
-      if (retries + 1 >= attempts || !isWorthRetrying(outcome, options) || !budget.spend()) return outcome;
-
-      backoff = backoffMs(options, retries, backoff, context.random);
-      const retryAfterMs = retryAfterOf(outcome.cause);
-      const ms = combine(options.retryAfter, backoff, retryAfterMs ?? 0);
-      // Nothing could be sent after such a wait, and the failure says more than a timeout would.
-      if (!context.stop.cause && clock.now() + ms >= context.stop.deadlineAt) return outcome;
-      context.observer.waited?.({ reason: 'retry', ms, layer, backoffMs: backoff, retryAfterMs });
-      if (!context.stop.cause) await sleep(clock, ms, context.stop);
+      wait = waitAfter(outcome, context, wait);
+      if (!wait) return outcome;
+      if (!context.stop.cause) await sleep(clock, wait.ms, context.stop);
       if (context.stop.cause)
         return failure(context.stop.cause, outcome.kind === 'partial' ? outcome.text : '');
-      retried ??= { ...context, reason: 'retry' };
+      if (wait.retries === 1) context = { ...context, reason: 'retry' };
     }
   };
 }
