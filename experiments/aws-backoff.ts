@@ -1,7 +1,7 @@
 import type { Claim } from '../engine/results/claim.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { backoff, CLIENTS, inArms } from './controls.ts';
-import { claimsOf } from './shared.ts';
+import { claimsOf, figuresWith } from './shared.ts';
 
 const TRIALS = 300;
 
@@ -88,16 +88,14 @@ export default {
     }),
   ),
   controls: [CLIENTS, backoff(inArms(['exponential', 'equal-jitter', 'full-jitter'], 'retry.base'))],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'sweep',
       form: 'sweep',
       metrics: ['requests', 'wall_ms'],
       title: {
         en: 'Every kind of jitter saves requests; backoff without it is by far the slowest',
         ar: 'كل أنواع الـ jitter تحتاج إلى طلبات أقل، والتراجع بدونه هو الأبطأ بكثير',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

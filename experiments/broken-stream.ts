@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import { ANSWER_LENGTH, control, FEW, inArms, TOKEN_SPEED } from './controls.ts';
-import { CHAPTER_HAS_NO_FIGURES, claimsOf, setUp } from './shared.ts';
+import { CHAPTER_HAS_NO_FIGURES, claimsOf, figuresWith, setUp } from './shared.ts';
 
 const breaksOnce = { faults: [{ stream: 'close', after: 8, first: 1 }] };
 const retry = { attempts: 2, backoff: 'exponential' } as const;
@@ -103,16 +103,14 @@ export default {
       FEW,
     ),
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'billing',
       form: 'billing',
       arms: ['restart', 'keep'],
       title: {
         en: 'When a stream breaks, restarting pays twice and keeping it gives partial text',
         ar: 'حين ينقطع البث تدفع إعادته مرتين، ويعطي الاحتفاظ به نصًّا جزئيًّا',
       },
-      caption,
     },
     {
       name: 'cancel',
@@ -122,10 +120,8 @@ export default {
         en: 'Hanging up saves tokens only if the provider stops too',
         ar: 'إنهاء الاتصال لا يوفّر tokens إلا إذا توقف المزوّد أيضًا',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       arms: ['restart', 'keep'],
       metrics: ['billed_tokens', 'completed'],
@@ -133,7 +129,6 @@ export default {
         en: 'After a break, a whole answer costs more tokens than a partial one',
         ar: 'بعد الانقطاع تكلّف الإجابة الكاملة tokens أكثر من الجزئية',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

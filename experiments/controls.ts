@@ -6,7 +6,7 @@ export function control(en: string, ar: string, set: Control['set'], values: Con
   return { label: { en, ar }, set, values };
 }
 
-export function onOff(en: string, ar: string, set: Control['set'], values: Control['values']): Control {
+function onOff(en: string, ar: string, set: Control['set'], values: Control['values']): Control {
   const names = [
     { en: 'Off', ar: 'لا' },
     { en: 'On', ar: 'نعم' },
@@ -57,14 +57,15 @@ export function attempts(set: Control['set']): Control {
   return control('Attempts', 'المحاولات', set, FEW);
 }
 
-export function jitter(arm: string): Control {
-  const [en, ar] = [`Jitter in “${arm}”`, `الـ jitter في «${arm}»`];
-  return onOff(en, ar, `arms.${arm}.retry.backoff`, ['exponential', 'full-jitter']);
-}
-
-export function obeyRetryAfter(arms: string[]): Control {
-  return onOff('Obey Retry-After', 'اتباع Retry-After', inArms(arms, 'retry.retryAfter'), [
-    'ignore',
-    'floor',
-  ]);
-}
+const HERD_ARMS = ['no-jitter', 'jitter'];
+export const HERD_CONTROLS = [
+  CLIENTS,
+  SLOTS,
+  TOKEN_SPEED,
+  backoff(inArms(HERD_ARMS, 'retry.base')),
+  onOff('Jitter in “jitter”', 'الـ jitter في «jitter»', 'arms.jitter.retry.backoff', [
+    'exponential',
+    'full-jitter',
+  ]),
+  onOff('Obey Retry-After', 'اتباع Retry-After', inArms(HERD_ARMS, 'retry.retryAfter'), ['ignore', 'floor']),
+];

@@ -1,7 +1,7 @@
 import type { EnvelopeInput } from '../engine/envelope/envelope.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { control, TRAFFIC } from './controls.ts';
-import { claimsOf, ESSAY_HAS_NO_NUMBERS, setUp } from './shared.ts';
+import { claimsOf, ESSAY_HAS_NO_NUMBERS, figuresWith, perJob, setUp } from './shared.ts';
 
 const FULL = {
   signal: [429],
@@ -14,8 +14,6 @@ function without(field: keyof typeof FULL): { envelope: EnvelopeInput } {
   const { [field]: _, ...others } = FULL;
   return { envelope: { ...others, gaps: [field] } };
 }
-
-const share = { dividedBy: { metric: 'jobs' } } as const;
 
 const caption = setUp(
   'essay',
@@ -53,8 +51,7 @@ export default {
       id: 'full-completes',
       text: { en: 'A full envelope completes every order', ar: 'نطاق السعة الكامل يُكمل كل طلبية' },
       arm: 'full',
-      metric: 'completed',
-      ...share,
+      ...perJob('completed'),
       min: 1,
     },
     {
@@ -81,8 +78,7 @@ export default {
         ar: 'بلا إشارة سعة يفشل أكثر من خُمس الطلبيات، وكان يكفيها الانتظار',
       },
       arm: 'no-signal',
-      metric: 'failed',
-      ...share,
+      ...perJob('failed'),
       min: 0.2,
     },
     {
@@ -92,8 +88,7 @@ export default {
         ar: 'بلا تصرّف يُفقد أكثر من خُمس الطلبيات',
       },
       arm: 'no-disposition',
-      metric: 'lost',
-      ...share,
+      ...perJob('lost'),
       min: 0.2,
     },
     {
@@ -103,8 +98,7 @@ export default {
         ar: 'بلا حالة محفوظة يُفقد الانهيار أكثر من خُمس الطلبيات',
       },
       arm: 'no-preserve',
-      metric: 'lost',
-      ...share,
+      ...perJob('lost'),
       min: 0.2,
     },
     {
@@ -146,7 +140,7 @@ export default {
     ]),
     TRAFFIC,
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
       name: 'costs',
       form: 'outcomes',
@@ -155,16 +149,13 @@ export default {
         en: 'Each missing field has its price: work fails, is lost, is done twice or waits unseen',
         ar: 'لكل حقل ناقص ثمنه: عمل يفشل أو يُفقد أو يتكرر أو ينتظر ولا يراه أحد',
       },
-      caption,
     },
     {
-      name: 'backlog',
       form: 'backlog',
       title: {
         en: 'Only the full envelope keeps refused work both safe and in sight',
         ar: 'نطاق السعة الكامل وحده يُبقي العمل المرفوض محفوظًا ومرئيًّا',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

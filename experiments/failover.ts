@@ -1,6 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { control } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf, figuresWith, perJob, setUp } from './shared.ts';
 
 const TRAFFIC = 'workload.classes.moved.poisson.perSecond';
 const LIGHT = { [TRAFFIC]: 2 };
@@ -10,7 +10,6 @@ const timeout = { total: '4s' } as const;
 const resident = { route: { to: ['spare'] } };
 const to = ['main', 'spare'];
 const limiter = { rpm: 300, per: '2s', whenFull: 'refuse' } as const;
-const completed = { metric: 'completed', dividedBy: { metric: 'jobs' } } as const;
 
 const caption = setUp(
   'ours',
@@ -68,7 +67,7 @@ export default {
         ar: 'عند استدعاءين في الثانية يُكمل التحويل كل المهام',
       },
       arm: 'failover',
-      ...completed,
+      ...perJob('completed'),
       at: LIGHT,
       min: 1,
       figure: 'traffic',
@@ -81,7 +80,7 @@ export default {
       },
       arm: 'failover',
       class: 'resident',
-      ...completed,
+      ...perJob('completed'),
       at: HEAVY,
       max: 0.5,
     },
@@ -93,7 +92,7 @@ export default {
       },
       arm: 'capped',
       class: 'resident',
-      ...completed,
+      ...perJob('completed'),
       at: HEAVY,
       min: 0.95,
     },
@@ -118,7 +117,7 @@ export default {
       [60, 180, 300, 420, 600, 900],
     ),
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
       name: 'classes',
       form: 'outcomes',
@@ -129,7 +128,6 @@ export default {
         en: 'Moving 15 calls a second floods the spare and fails its own work too; a cap protects it',
         ar: 'تحويل 15 استدعاءً في الثانية يُغرق الاحتياطي ويُفشل عمله هو أيضًا، والسقف يحميه',
       },
-      caption,
     },
     {
       name: 'traffic',
@@ -139,7 +137,6 @@ export default {
         en: 'A failover saves the work while the spare has room; at 15 calls a second, only a capped one helps',
         ar: 'التحويل ينقذ العمل ما دام في الاحتياطي متسع، وعند 15 استدعاءً في الثانية لا ينفع إلا بسقف',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

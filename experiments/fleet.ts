@@ -1,6 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { control, FEW, inArms } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf, perJob, setUp } from './shared.ts';
 
 const TRAFFIC = 'workload.poisson.perSecond';
 const WITHIN = { [TRAFFIC]: 4 };
@@ -57,8 +57,7 @@ export default {
         ar: 'عند 160% من الحصة تتلقى العمليات التي تأخذ كل منها الحصة كلها رفضًا أكثر من عدد مهامها',
       },
       arm: 'whole',
-      metric: 'rejected',
-      dividedBy: { metric: 'jobs' },
+      ...perJob('rejected'),
       at: BEYOND,
       min: 1,
     },

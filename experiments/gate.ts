@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
 import { CLIENTS, control, FEW, SLOTS, TOKEN_SPEED } from './controls.ts';
-import { claimsOf } from './shared.ts';
+import { claimsOf, figuresWith } from './shared.ts';
 
 /** The client of herd-20's jitter arm. */
 const retry = { attempts: 'unlimited', backoff: 'full-jitter', retryAfter: 'floor' } as const;
@@ -79,25 +79,21 @@ export default {
     TOKEN_SPEED,
     control('Gate', 'بوابة التزامن', 'arms.gate.gate', [...FEW, 15, 20]),
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'slots',
       form: 'slots',
       title: {
         en: 'A gate keeps the slots busy and is never refused; retries leave them idle',
         ar: 'بوابة التزامن تُبقي الخانات مشغولة ولا تُرفض، والإعادات تتركها فارغة',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['wall_ms', 'requests'],
       title: {
         en: 'The gate wins at both speeds, but reaches the published time only with faster tokens',
         ar: 'البوابة تفوز بالسرعتين، لكنها لا تبلغ الزمن المنشور إلا مع tokens أسرع',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

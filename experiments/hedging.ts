@@ -1,6 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { control, FEW, inArms, LONG_TIMES } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf, figuresWith, setUp } from './shared.ts';
 
 const SLOWNESS = 'provider.faults.0.slow';
 const NORMAL = { [SLOWNESS]: 1 };
@@ -104,7 +104,7 @@ export default {
       '20ms',
     ]),
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
       name: 'slowness',
       form: 'sweep',
@@ -113,7 +113,6 @@ export default {
         en: 'When the provider is 8× slower, a hedge doubles the wait and the load; a budget prevents both',
         ar: 'حين يبطؤ المزوّد 8 أضعاف تضاعف النسخة الاحتياطية الانتظار والحمل؛ والميزانية تمنع الأمرين',
       },
-      caption,
     },
     {
       name: 'tail',
@@ -124,7 +123,6 @@ export default {
         en: 'At normal speed, a hedge shortens the slowest calls for about a tenth more requests',
         ar: 'بالسرعة المعتادة تقصّر النسخة الاحتياطية أبطأ الاستدعاءات مقابل زيادة الطلبات بنحو العُشر',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

@@ -1,8 +1,8 @@
 import type { LocalText } from '../engine/results/figure.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
-import { backoff, CLIENTS, inArms, jitter, obeyRetryAfter, SLOTS, TOKEN_SPEED } from './controls.ts';
-import { claimsOf, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
+import { HERD_CONTROLS } from './controls.ts';
+import { claimsOf, figuresWith, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
 
 const retry = { attempts: 'unlimited', retryAfter: 'ignore' } as const;
 
@@ -124,43 +124,30 @@ export default {
       },
     },
   ]),
-  controls: [
-    CLIENTS,
-    SLOTS,
-    TOKEN_SPEED,
-    backoff(inArms(['no-jitter', 'jitter'], 'retry.base')),
-    jitter('jitter'),
-    obeyRetryAfter(['no-jitter', 'jitter']),
-  ],
-  figures: [
+  controls: HERD_CONTROLS,
+  figures: figuresWith(caption, [
     {
-      name: 'herd',
       form: 'herd',
       at: { 'provider.tokenDelay': '1ms' },
       title: {
         en: 'Without jitter the clients retry in lockstep; with it they are done far sooner',
         ar: 'بلا jitter يعيد العملاء المحاولة معًا، ومعه ينتهون أسرع بكثير',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['wall_ms', 'peak_retries_50ms', 'requests'],
       title: {
         en: 'Jitter ends the herd over 10× sooner at the chapter’s 60 ms a token, and over 50× at 1 ms',
         ar: 'ينهي الـ jitter القطيع أسرع بأكثر من 10 مرات عند 60 ms لكل token كما في الفصل، وبأكثر من 50 مرة عند 1 ms',
       },
-      caption,
     },
     {
-      name: 'backoff',
       form: 'backoff',
       title: {
         en: 'Backoff doubles the wait up to 20 s; jitter draws any wait below that',
         ar: 'التراجع يضاعف الانتظار حتى 20 s، والـ jitter يختار أي انتظار دونه',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
-import { backoff, CLIENTS, inArms, jitter, obeyRetryAfter, SLOTS, TOKEN_SPEED } from './controls.ts';
-import { claimsOf, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
+import { HERD_CONTROLS } from './controls.ts';
+import { claimsOf, figuresWith, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
 
 const cause = {
   en: 'The chapter’s requests, rejections and time come from one run, and together they fit faster tokens than the 60 ms that it states.',
@@ -90,33 +90,22 @@ export default {
       max: 0,
     },
   ]),
-  controls: [
-    CLIENTS,
-    SLOTS,
-    TOKEN_SPEED,
-    backoff(inArms(['no-jitter', 'jitter'], 'retry.base')),
-    jitter('jitter'),
-    obeyRetryAfter(['no-jitter', 'jitter']),
-  ],
-  figures: [
+  controls: HERD_CONTROLS,
+  figures: figuresWith(caption, [
     {
-      name: 'herd',
       form: 'herd',
       title: {
         en: 'Obeying Retry-After keeps the first retries in step, even with jitter',
         ar: 'الالتزام بـ Retry-After يُبقي الإعادات الأولى متزامنة، حتى مع jitter',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['wall_ms', 'requests'],
       title: {
         en: 'With 20 clients, jitter saves time but hardly any requests',
         ar: 'مع 20 عميلًا يوفّر الـ jitter الوقت ولا يكاد يوفّر طلبات',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import { attempts, control, inArms, SHORT_TIMES, TOKEN_SPEED } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf, figuresWith, setUp } from './shared.ts';
 
 // The answer takes 780 ms. The second attempt runs from 500 to 800 ms, so it is there when the first one's ends.
 const impatient = {
@@ -88,26 +88,22 @@ export default {
     attempts(inArms(['no-key', 'key', 'key-jitter'], 'retry.attempts')),
     TOKEN_SPEED,
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'billing',
       form: 'billing',
       arms: ['no-key', 'key'],
       title: {
         en: 'Without a key, a retry pays twice for nothing; with one, it collects the first answer',
         ar: 'بلا مفتاح تدفع الإعادة مرتين بلا إجابة، ومعه تستلم الإجابة الأولى',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['billed', 'completed'],
       title: {
         en: 'A key always stops the second bill, but a jittered retry mostly misses the answer',
         ar: 'المفتاح يمنع الفاتورة الثانية دائمًا، لكن الإعادة مع jitter تفوتها الإجابة غالبًا',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

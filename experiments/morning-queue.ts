@@ -1,7 +1,7 @@
 import type { EnvelopeInput } from '../engine/envelope/envelope.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { SLOTS, TOKEN_SPEED, TRAFFIC } from './controls.ts';
-import { claimsOf, ESSAY_HAS_NO_NUMBERS, setUp } from './shared.ts';
+import { claimsOf, ESSAY_HAS_NO_NUMBERS, figuresWith, perJob, setUp } from './shared.ts';
 
 /** The remedies differ in their disposition alone. */
 function remedy(disposition: EnvelopeInput['disposition']): { envelope: EnvelopeInput } {
@@ -94,8 +94,7 @@ export default {
         ar: 'تسجيل الرفض ثم المضيّ يُفقد أكثر من ثلث التذاكر',
       },
       ...incident,
-      metric: 'lost',
-      dividedBy: { metric: 'jobs' },
+      ...perJob('lost'),
       min: 0.34,
     },
     {
@@ -157,8 +156,7 @@ export default {
       id: `${arm}-completes`,
       text: { en: `With ${arm}, every ticket is completed`, ar: `مع ${KEEPERS[arm]} تكتمل كل تذكرة` },
       arm,
-      metric: 'completed' as const,
-      dividedBy: { metric: 'jobs' as const },
+      ...perJob('completed'),
       min: 1,
     })),
     {
@@ -169,8 +167,7 @@ export default {
       },
       arm: 'degrade',
       class: 'tickets',
-      metric: 'degraded',
-      dividedBy: { metric: 'jobs' },
+      ...perJob('degraded'),
       min: 0.34,
     },
     ...Object.entries(KEEPERS).map(([arm, arabic]) => ({
@@ -182,25 +179,21 @@ export default {
     })),
   ]),
   controls: [TRAFFIC, SLOTS, TOKEN_SPEED],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'outcomes',
       form: 'outcomes',
       metrics: ['completed', 'degraded', 'failed', 'lost'],
       title: {
         en: 'Logging a refusal loses the work; a queue or a deferral completes it all',
         ar: 'تسجيل الرفض يُضيع العمل، والطابور أو التأجيل يُكمله كله',
       },
-      caption,
     },
     {
-      name: 'backlog',
       form: 'backlog',
       title: {
         en: 'The same tickets arrive each time; the disposition decides where refused ones go',
         ar: 'التذاكر نفسها تصل كل مرة، والتصرّف يقرر مصير المرفوض منها',
       },
-      caption,
     },
     {
       name: 'effort',
@@ -210,7 +203,6 @@ export default {
         en: 'Retrying at once sends far more requests, and still fails much of the work',
         ar: 'الإعادة الفورية ترسل طلبات أكثر بكثير، ويفشل معها كثير من العمل',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import { attempts } from './controls.ts';
-import { CHAPTER_HAS_NO_FIGURES, claimsOf, setUp } from './shared.ts';
+import { CHAPTER_HAS_NO_FIGURES, claimsOf, figuresWith, setUp } from './shared.ts';
 
 /** The retry-all client of the triage experiment, as an SDK, a wrapper and a job runner might each have it. */
 const layer = { attempts: 6, on: 'all', backoff: 'exponential' } as const;
@@ -72,25 +72,21 @@ export default {
       ].map((layer) => `arms.${layer}.attempts`),
     ),
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'attempts',
       form: 'attempts',
       title: {
         en: 'Retrying layers multiply: six seconds of failure become over four minutes',
         ar: 'طبقات الإعادة تتضاعف: ست ثوانٍ من الفشل تصير أكثر من أربع دقائق',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['wall_ms', 'requests'],
       title: {
         en: 'Each layer sends six times the requests, and the call still fails',
         ar: 'كل طبقة تضاعف الطلبات ست مرات، والاستدعاء يفشل مع ذلك',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

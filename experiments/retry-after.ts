@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
 import { CLIENTS, control, LONG_TIMES, SLOTS, TOKEN_SPEED } from './controls.ts';
-import { claimsOf } from './shared.ts';
+import { claimsOf, figuresWith } from './shared.ts';
 
 const retry = { attempts: 'unlimited', backoff: 'full-jitter' } as const;
 const STATED = { 'workload.herd': 20, 'provider.tokenDelay': '60ms' };
@@ -83,9 +83,8 @@ export default {
     TOKEN_SPEED,
     control('Retry-After', 'ترويسة Retry-After', 'provider.retryAfter', LONG_TIMES),
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'runs',
       form: 'runs',
       arms: ['floor', 'add'],
       metrics: ['wall_ms'],
@@ -94,7 +93,6 @@ export default {
         en: 'At the chapter’s 60 ms a token, the larger wait is quicker; at 1 ms, the sum is',
         ar: 'عند 60 ms لكل token كما في الفصل يكون الانتظار الأكبر أسرع؛ وعند 1 ms يكون المجموع أسرع',
       },
-      caption,
     },
     {
       name: 'crowd',
@@ -106,7 +104,6 @@ export default {
         en: 'With 100 clients the two waits are close at 60 ms a token; at 1 ms, the sum is quicker',
         ar: 'مع 100 عميل يتقارب الانتظاران عند 60 ms لكل token؛ وعند 1 ms يكون المجموع أسرع',
       },
-      caption,
     },
     {
       name: 'early',
@@ -117,10 +114,8 @@ export default {
         en: 'Ignoring the header means retrying when the provider has asked for quiet',
         ar: 'تجاهل الترويسة يعني الإعادة حين طلب المزوّد الانتظار',
       },
-      caption,
     },
     {
-      name: 'herd',
       form: 'herd',
       arms: ['floor', 'add'],
       at: BIG_AND_QUICK,
@@ -128,7 +123,6 @@ export default {
         en: 'Taking the larger wait puts clients back in step; the sum keeps them apart',
         ar: 'أخذ الانتظار الأكبر يعيد العملاء إلى التزامن، والمجموع يُبقيهم متفرقين',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

@@ -1,12 +1,12 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { control, TRAFFIC } from './controls.ts';
-import { claimsOf } from './shared.ts';
+import { claimsOf, figuresWith, perJob } from './shared.ts';
 
 const timeout = { total: '3s' } as const;
 const atOnce = { attempts: 3, backoff: 'none' } as const;
 
 /** Jobs that arrive a minute in all fail or all complete, so their share says whether a run recovered. */
-const recovery = { class: 'a-minute-in', metric: 'completed', dividedBy: { metric: 'jobs' } } as const;
+const recovery = { class: 'a-minute-in', ...perJob('completed') } as const;
 
 const caption = {
   en: '40 calls a second, doubled for 5 s, with a timeout of 3 s and 3 attempts. The model is Marc Brooker’s.',
@@ -101,34 +101,28 @@ export default {
       [0.05, 0.1, 0.2, 0.5, 1],
     ),
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'load',
       form: 'load',
       title: {
         en: 'Quick retries can turn a 5-second spike into an outage that lasts as long as the traffic',
         ar: 'الإعادات السريعة قد تحوّل ذروة مدتها 5 ثوانٍ إلى انقطاع يدوم ما دام الحمل',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['completed', 'latency_p99_ms', 'requests'],
       title: {
         en: 'Quick retries send the most requests and complete the fewest jobs',
         ar: 'الإعادات السريعة ترسل أكثر الطلبات وتُكمل أقل المهام',
       },
-      caption,
     },
     {
-      name: 'latency',
       form: 'latency',
       title: {
         en: 'A gate completes every job; a long backoff leaves a long tail',
         ar: 'بوابة التزامن تُكمل كل مهمة، والتراجع الطويل يترك ذيلًا طويلًا',
       },
-      caption,
     },
     {
       name: 'cost',
@@ -138,7 +132,6 @@ export default {
         en: 'No backoff, or a short one, bills the most tokens and completes the least work',
         ar: 'غياب التراجع أو قصره يُفوتر أكثر الـ tokens ويُكمل أقل العمل',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

@@ -1,6 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { control } from './controls.ts';
-import { claimsOf } from './shared.ts';
+import { claimsOf, figuresWith, perJob } from './shared.ts';
 
 const SEEDS = 5;
 const FAILURE_RATE = 'provider.faults.0.rate';
@@ -81,8 +81,7 @@ export default {
           ar: `محاكي الإعادة من Brooker: متوسط ${arabic} عند معدل فشل ${rate}، مع ${arm}`,
         },
         arm,
-        metric,
-        dividedBy: { metric: 'jobs' as const },
+        ...perJob(metric),
         published: fromPercent(mean),
         table: { sd: fromPercent(sd), n: SEEDS, rounding: 0.00005 },
         at: { [FAILURE_RATE]: rate },
@@ -98,16 +97,14 @@ export default {
     ),
     control('Clients', 'العملاء', 'workload.clients', [1, 10, 100, 1000]),
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'sweep',
       form: 'sweep',
       metrics: ['completed', 'requests'],
       title: {
         en: 'When half the calls fail, three retries save most jobs but nearly double the load; a budget or a breaker keeps the load down and lets jobs fail',
         ar: 'حين يفشل نصف الاستدعاءات تنقذ ثلاث إعادات معظم المهام وتكاد تضاعف الحمل؛ والميزانية أو القاطع يحدّان الحمل ويتركان المهام تفشل',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

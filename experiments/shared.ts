@@ -1,6 +1,8 @@
 // What several experiments say alike. Their Arabic, like all the experiments', was written by a language model.
 
 import type { ClaimSource } from '../engine/results/claim.ts';
+import type { Figure, LocalText } from '../engine/results/figure.ts';
+import type { Metric } from '../engine/results/metrics.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 
 type Claims = NonNullable<ScenarioInput['claims']>;
@@ -8,6 +10,19 @@ type Claims = NonNullable<ScenarioInput['claims']>;
 /** A claim that names a source of its own keeps it. */
 export function claimsOf(source: ClaimSource, claims: Claims): Claims {
   return claims.map((claim) => ({ source, ...claim }));
+}
+
+/** The part of a claim that measures a count as a share of the jobs. */
+export function perJob(metric: Metric): Pick<Claims[number], 'metric' | 'dividedBy'> {
+  return { metric, dividedBy: { metric: 'jobs' } };
+}
+
+/** Figures of one set-up share its caption. One that has no name takes its form's. */
+export function figuresWith(
+  caption: LocalText,
+  figures: (Omit<Figure, 'name'> & { name?: string })[],
+): Figure[] {
+  return figures.map((figure) => ({ name: figure.form, ...figure, caption }));
 }
 
 const PARAMETERS = {

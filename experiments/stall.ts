@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import { ANSWER_LENGTH, control, SHORT_TIMES, TOKEN_SPEED } from './controls.ts';
-import { CHAPTER_HAS_NO_FIGURES, claimsOf, setUp } from './shared.ts';
+import { CHAPTER_HAS_NO_FIGURES, claimsOf, figuresWith, setUp } from './shared.ts';
 
 const caption = setUp(
   'chapter-idea',
@@ -79,18 +79,15 @@ export default {
     TOKEN_SPEED,
     control('Idle timer', 'مهلة الخمول', 'arms.idle.timeout.idle', SHORT_TIMES),
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'endings',
       form: 'endings',
       title: {
         en: 'Only an idle timer both spares the long answer and catches the stall early',
         ar: 'مهلة الخمول وحدها تدع الإجابة الطويلة تكتمل وتكشف التوقف مبكرًا',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['wall_ms'],
       byClass: true,
@@ -98,7 +95,6 @@ export default {
         en: 'The idle timer lets the healthy answer finish, and gives up on the stall soonest',
         ar: 'مهلة الخمول تدع الإجابة السليمة تكتمل، وهي أسرع من يتخلى عن البث المتوقف',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import { ANSWER_LENGTH, TOKEN_SPEED } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf, figuresWith, setUp } from './shared.ts';
 
 const caption = setUp(
   'chapter',
@@ -63,25 +63,21 @@ export default {
     },
   ]),
   controls: [TOKEN_SPEED, ANSWER_LENGTH],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'words',
       form: 'words',
       title: {
         en: 'Streaming shows the first word 13× sooner, and ends at the same time',
         ar: 'البث يُظهر أول كلمة أسرع 13 مرة، وينتهي في الوقت نفسه',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['first_visible_ms', 'wall_ms'],
       title: {
         en: 'Streaming shortens the wait for the first word, not for the last',
         ar: 'البث يقصّر انتظار أول كلمة، لا آخرها',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import { control, LONG_TIMES } from './controls.ts';
-import { claimsOf } from './shared.ts';
+import { claimsOf, figuresWith } from './shared.ts';
 
 const caption = {
   en: 'The chapter’s server that never answers; the first-event timer and the cancel are ours. In a simulation, Node’s 300 s is assumed, not measured.',
@@ -90,16 +90,14 @@ export default {
     ),
     control('The user cancels after', 'يلغي المستخدم بعد', 'arms.cancel.cancelAfter', LONG_TIMES),
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'endings',
       form: 'endings',
       arms: ['none', 'deadline'],
       title: {
         en: 'With no timeout of its own, a client hangs for five minutes',
         ar: 'بلا مهلة خاصة به يبقى العميل معلَّقًا خمس دقائق',
       },
-      caption,
     },
     {
       name: 'timers',
@@ -109,17 +107,14 @@ export default {
         en: 'Two timers and a cancel can each end the call, and the client records which did',
         ar: 'مهلتان وإلغاء، كلٌّ منها ينهي الاستدعاء، والعميل يسجّل أيّها أنهاه',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['wall_ms'],
       title: {
         en: 'No call gets an answer, but a timer ends the wait in seconds, not minutes',
         ar: 'لا استدعاء يحصل على إجابة، لكن المهلة تنهي الانتظار في ثوانٍ لا دقائق',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

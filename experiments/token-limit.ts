@@ -1,6 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { control, TRAFFIC } from './controls.ts';
-import { CHAPTER_HAS_NO_FIGURES, claimsOf, setUp } from './shared.ts';
+import { CHAPTER_HAS_NO_FIGURES, claimsOf, figuresWith, setUp } from './shared.ts';
 
 const caption = setUp(
   'chapter-idea',
@@ -84,25 +84,21 @@ export default {
     ),
     TRAFFIC,
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'load',
       form: 'load',
       title: {
         en: 'Long prompts exceed the token limit while far below the request limit',
         ar: 'الموجِّهات الطويلة تتجاوز حدّ الـ tokens وهي دون حدّ الطلبات بكثير',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['rejected', 'latency_p95_ms'],
       title: {
         en: 'Only a limiter on tokens stops the refusals, and it does so by making work wait',
         ar: 'محدِّد الـ tokens وحده يوقف الرفض، وثمن ذلك أن ينتظر العمل',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import { attempts, backoff, control, inArms } from './controls.ts';
-import { claimsOf, setUp } from './shared.ts';
+import { claimsOf, figuresWith, setUp } from './shared.ts';
 
 const retry = { attempts: 6, backoff: 'exponential' } as const;
 
@@ -64,25 +64,21 @@ export default {
       names: ['401', '429', '503'],
     },
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
-      name: 'attempts',
       form: 'attempts',
       title: {
         en: 'A 401 fails either way; retrying it only adds six seconds',
         ar: 'الخطأ 401 يفشل في الحالتين، وإعادته لا تزيد إلا ست ثوانٍ',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['wall_ms', 'requests'],
       title: {
         en: 'Both fail, but triage knows after one request, not six',
         ar: 'كلاهما يفشل، لكن الفرز يعرف ذلك بعد طلب واحد لا ستة',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

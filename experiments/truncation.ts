@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import { ANSWER_LENGTH, control, FEW, TOKEN_SPEED } from './controls.ts';
-import { claimsOf } from './shared.ts';
+import { claimsOf, figuresWith } from './shared.ts';
 
 const caption = {
   en: 'The chapter’s 13 words stop after 5. The simulation assumes that a reset loses the last of them. The naive client, our addition, trusts an end marker alone.',
@@ -120,7 +120,7 @@ export default {
     control('Token limit', 'حدّ الـ tokens', 'arms.max-tokens.maxTokens', [...FEW, 15, 20]),
     TOKEN_SPEED,
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
       name: 'endings',
       form: 'answers',
@@ -129,17 +129,14 @@ export default {
         en: 'The words look alike; only the finish reason shows that an answer is whole',
         ar: 'الكلمات متشابهة، والحقل finish_reason وحده يبيّن هل اكتملت الإجابة',
       },
-      caption,
     },
     {
-      name: 'runs',
       form: 'runs',
       metrics: ['chunks', 'false_completions'],
       title: {
         en: 'Four answers are cut short, and only the naive client falsely reports one as complete',
         ar: 'أربع إجابات تنقطع، والعميل الساذج وحده يعدّ إجابته مكتملة خطأً',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;

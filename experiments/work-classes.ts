@@ -1,7 +1,7 @@
 import type { EnvelopeInput } from '../engine/envelope/envelope.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { control, LONG_TIMES, SLOTS } from './controls.ts';
-import { claimsOf, ESSAY_HAS_NO_NUMBERS, setUp } from './shared.ts';
+import { claimsOf, ESSAY_HAS_NO_NUMBERS, figuresWith, perJob, setUp } from './shared.ts';
 
 function envelope(
   disposition: EnvelopeInput['disposition'],
@@ -15,7 +15,6 @@ function envelope(
 const RETRY_SOON = { kind: 'retry', wait: '300ms', attempts: 4, destination: 'needs-review' } as const;
 const QUEUE = { kind: 'queue', capacity: 200, whenFull: 'fail-newest' } as const;
 const AFTER_HOURS = { kind: 'defer', until: 'trigger', at: '4s' } as const;
-const share = { dividedBy: { metric: 'jobs' } } as const;
 
 const caption = setUp(
   'essay',
@@ -70,8 +69,7 @@ export default {
       },
       arm: 'retry-both',
       class: 'enrichment',
-      metric: 'failed',
-      ...share,
+      ...perJob('failed'),
       min: 0.5,
     },
     {
@@ -79,8 +77,7 @@ export default {
       text: { en: 'They do serve most customers', ar: 'لكنها تخدم معظم الزبائن' },
       arm: 'retry-both',
       class: 'confirmation',
-      metric: 'completed',
-      ...share,
+      ...perJob('completed'),
       min: 0.75,
     },
     {
@@ -91,8 +88,7 @@ export default {
       },
       arm: 'queue-both',
       class: 'confirmation',
-      metric: 'cancelled',
-      ...share,
+      ...perJob('cancelled'),
       min: 0.75,
     },
     {
@@ -100,8 +96,7 @@ export default {
       text: { en: 'It does complete the batch', ar: 'لكنه يُكمل الدفعة' },
       arm: 'queue-both',
       class: 'enrichment',
-      metric: 'completed',
-      ...share,
+      ...perJob('completed'),
       min: 1,
     },
     {
@@ -112,8 +107,7 @@ export default {
       },
       arm: 'envelope-each',
       class: 'confirmation',
-      metric: 'completed',
-      ...share,
+      ...perJob('completed'),
       min: 1,
     },
     {
@@ -124,8 +118,7 @@ export default {
       },
       arm: 'envelope-each',
       class: 'enrichment',
-      metric: 'completed',
-      ...share,
+      ...perJob('completed'),
       min: 1,
     },
   ]),
@@ -134,7 +127,7 @@ export default {
     control('A customer waits for', 'ينتظر الزبون', 'workload.classes.confirmation.deadline', LONG_TIMES),
     SLOTS,
   ],
-  figures: [
+  figures: figuresWith(caption, [
     {
       name: 'classes',
       form: 'outcomes',
@@ -144,17 +137,14 @@ export default {
         en: 'Retries fail the batch, one queue fails the customers; an envelope for each serves both',
         ar: 'الإعادات تُفشل الدفعة والطابور الواحد يخذل الزبائن، ونطاق سعة لكل صنف يخدمهما معًا',
       },
-      caption,
     },
     {
-      name: 'backlog',
       form: 'backlog',
       byClass: true,
       title: {
         en: 'Deferring the batch leaves the slots to the customers, and it still completes',
         ar: 'تأجيل الدفعة يترك الخانات للزبائن، وتكتمل الدفعة مع ذلك',
       },
-      caption,
     },
-  ],
+  ]),
 } satisfies ScenarioInput;
