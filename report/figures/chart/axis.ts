@@ -79,6 +79,11 @@ export function axis(words: Wording, options: AxisOptions): ChartAxis {
   };
 }
 
+/** From none of the jobs up to all of them. */
+export function shareAxis(words: Wording, title: string): ChartAxis {
+  return axis(words, { length: 320, values: [1], unit: 'share', title, upright: true });
+}
+
 /** An unseen axis whose values are pixels: from the left, or with `down` from the top. */
 export function pixels(length: number, direction: 'across' | 'down'): ChartAxis {
   const domain = direction === 'down' ? [length, 0] : [0, length];

@@ -6,22 +6,24 @@ import { capitalised, type Wording } from '../../wording/wording.ts';
 import { pixels } from './axis.ts';
 import { type KeyEntry, key } from './key.ts';
 import { fromReadingSide, panel, type View } from './panel.ts';
+import { AXIS_GUTTER } from './size.ts';
 import { LINE_HEIGHT, MUTED_INK, PADDING, TEXT_STYLES, THEME, TITLE_LINE_HEIGHT } from './theme.ts';
 
 const ROW_GAP = 18;
 
+/** A sentence or a key entry that does not apply is `false`. */
 export interface Chart {
   /** The finding, with a line break after each clause. */
   title: string;
   /** Sentences: which runs, on which clock, from which seed. */
-  caption: string[];
+  caption: (string | false)[];
   /** Sentences on how to read the marks, for which a slide has no room. */
-  notes?: string[];
+  notes?: (string | false)[];
   /** Sentences that stand in for the picture. */
   description: string[];
-  key: KeyEntry[];
-  /** The room left of the plots. */
-  gutter: number;
+  key: (KeyEntry | false)[];
+  /** The room left of the plots, if it is not that of an upright axis. */
+  gutter?: number;
   rows: View[];
 }
 
@@ -35,10 +37,11 @@ export interface Composed {
 }
 
 export function compose(words: Wording, chart: Chart): Composed {
-  const { gutter } = chart;
+  const { gutter = AXIS_GUTTER } = chart;
   const { width } = words.frame;
   const title = capitalised(chart.title).replaceAll('\n', ' ');
-  const caption = [...chart.caption, ...(words.size === 'slide' ? [] : (chart.notes ?? []))].join(' ');
+  const notes = words.size === 'slide' ? [] : (chart.notes ?? []);
+  const caption = [...chart.caption, ...notes].filter((sentence) => sentence !== false).join(' ');
   const description = chart.description.join(' ');
   const titleLines = breakTitle(words, capitalised(chart.title));
   const captionLines = words.lines(caption, width, TEXT_STYLES.caption);
@@ -60,7 +63,8 @@ export function compose(words: Wording, chart: Chart): Composed {
       },
     ],
   });
-  const legend = chart.key.length > 0 ? [key(words, chart.key, width, gutter)] : [];
+  const entries = chart.key.filter((entry) => entry !== false);
+  const legend = entries.length > 0 ? [key(words, entries, width, gutter)] : [];
   const spec = {
     $schema: 'https://vega.github.io/schema/vega-lite/v6.json',
     description: withoutDirection(`${title}. ${description} ${caption}`),

@@ -75,13 +75,11 @@ export async function answers(input: FormInput): Promise<Chart> {
 
   const clause = (history: DrawnJob): string =>
     words.say('labelled', { label: words.quotedArm(history.arm), value: tellEnding(words, history) });
-  const { title, facts } = findingOf(input, point, histories, clause, ({ attempts }) =>
-    wordsReceived(attempts.at(-1) as AttemptRow),
-  );
   return {
-    title,
+    ...findingOf(input, point, histories, clause, ({ attempts }) =>
+      wordsReceived(attempts.at(-1) as AttemptRow),
+    ),
     caption,
-    description: [words.say('describe.answers'), facts],
     key: [
       { label: words.say('key.received'), shape: SHAPES.bar, colour: ACCENT },
       { label: words.say('key.missing'), shape: SHAPES.bar, colour: PALE, outline: GREY },

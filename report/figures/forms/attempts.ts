@@ -34,20 +34,18 @@ export async function attempts(input: FormInput): Promise<Chart> {
       ...waitTracks(words, history),
     ],
   }));
-  const { title, facts } = findingOf(input, point, histories, clause, (history) => history.attempts.length);
   const all = histories.flatMap((history) => history.attempts);
   return {
-    title,
-    caption: [...caption, ...(all.some(({ layer = 1 }) => layer > 1) ? [words.say('caption.layers')] : [])],
-    description: [words.say('describe.attempts'), facts],
+    ...findingOf(input, point, histories, clause, (history) => history.attempts.length),
+    caption: [...caption, all.some(({ layer = 1 }) => layer > 1) && words.say('caption.layers')],
     key: [
-      ...(all.every(isAnswered)
-        ? []
-        : [{ label: nameUnanswered(words, all), shape: SHAPES.tick, colour: TROUBLE }]),
-      ...(all.some(isAnswered) ? [{ label: words.say('key.answered'), shape: 'circle' }] : []),
-      ...(histories.some((history) => waitTracks(words, history).length > 0)
-        ? [{ label: words.say('key.waiting'), shape: SHAPES.bar, colour: ACCENT }]
-        : []),
+      !all.every(isAnswered) && { label: nameUnanswered(words, all), shape: SHAPES.tick, colour: TROUBLE },
+      all.some(isAnswered) && { label: words.say('key.answered'), shape: 'circle' },
+      histories.some((history) => waitTracks(words, history).length > 0) && {
+        label: words.say('key.waiting'),
+        shape: SHAPES.bar,
+        colour: ACCENT,
+      },
     ],
     ...timeline(words, groups),
   };

@@ -80,18 +80,15 @@ export async function backlog(input: FormInput): Promise<Chart> {
     const { jobs = 0, completed = 0, lost = 0 } = metricsOf(ofArm);
     return (jobs - completed + lost * jobs) / (jobs || 1);
   };
-  const { title, facts } = findingOf(input, point, backlogs, clause, harm);
   return {
-    title,
+    ...findingOf(input, point, backlogs, clause, harm),
     caption: nameRuns(input, point, backlogs),
     notes: [words.say('caption.backlog')],
-    description: [words.say('describe.backlog'), facts],
     key: states.map((state) => ({
       label: words.say(`state.${state}`),
       shape: SHAPES.bar,
       colour: STATE_COLOURS[state],
     })),
-    gutter: AXIS_GUTTER,
     rows,
   };
 }

@@ -61,14 +61,11 @@ export async function backoff(input: FormInput): Promise<Chart> {
   const longest = (run: DrawnRun): number => Math.max(0, ...backoffsOf(run).map(({ ms }) => ms));
   const clause = (run: DrawnRun): string =>
     words.say('finding.backoff', { arm: words.quotedArm(run.arm), time: words.time(longest(run)) });
-  const { title, facts } = findingOf(input, point, drawn, clause, longest);
   return {
-    title,
+    ...findingOf(input, point, drawn, clause, longest),
     caption,
     notes: [words.say('caption.backoff', { n: MOST_RETRIES })],
-    description: [words.say('describe.backoff'), facts],
     key: [{ label: words.say('key.backoff'), shape: 'circle', colour: ACCENT }],
-    gutter: AXIS_GUTTER,
     rows,
   };
 }

@@ -63,21 +63,19 @@ export async function billing(input: FormInput): Promise<Chart> {
       ],
     };
   });
-  const { title, facts } = findingOf(input, point, histories, clause, billed);
   const isCut = histories.some((history) => generationsOf(history).length > MOST_GENERATIONS);
   return {
-    title,
-    caption: [
-      ...caption,
-      ...(isCut ? [words.say('caption.first-generations', { n: MOST_GENERATIONS })] : []),
-    ],
-    description: [words.say('describe.billing'), facts],
+    ...findingOf(input, point, histories, clause, billed),
+    caption: [...caption, isCut && words.say('caption.first-generations', { n: MOST_GENERATIONS })],
     key: [
       ...endMarksKey(words, histories),
       { label: words.say('key.read'), shape: SHAPES.bar, colour: ACCENT },
-      ...(histories.flatMap(generationsOf).some(({ readUntil, end }) => readUntil < end)
-        ? [{ label: words.say('key.unread'), shape: SHAPES.bar, colour: UNREAD, outline: TROUBLE }]
-        : []),
+      histories.flatMap(generationsOf).some(({ readUntil, end }) => readUntil < end) && {
+        label: words.say('key.unread'),
+        shape: SHAPES.bar,
+        colour: UNREAD,
+        outline: TROUBLE,
+      },
     ],
     ...timeline(words, groups),
   };

@@ -52,13 +52,11 @@ export function boundLayers({ levels, breaches }: Bounds, placeOf: (point: Point
   ];
 }
 
-export function boundsKey(words: Wording, all: Bounds[]): KeyEntry[] {
-  const entries = [
-    all.some(({ levels }) => levels.length > 0) && { label: words.say('key.bound'), dash: LIMIT_DASH },
-    all.some(({ breaches }) => breaches.length > 0) && {
-      label: words.say('key.breach'),
-      shape: SHAPES.saltire,
-    },
+export function boundsKey(words: Wording, all: Bounds[]): (KeyEntry | false)[] {
+  const bound = { label: words.say('key.bound'), dash: LIMIT_DASH, colour: TROUBLE };
+  const breach = { label: words.say('key.breach'), shape: SHAPES.saltire, colour: TROUBLE };
+  return [
+    all.some(({ levels }) => levels.length > 0) && bound,
+    all.some(({ breaches }) => breaches.length > 0) && breach,
   ];
-  return entries.flatMap((entry) => (entry ? { ...entry, colour: TROUBLE } : []));
 }

@@ -4,7 +4,7 @@ import { mean } from 'simple-statistics';
 import { degradedShare } from '../../../engine/results/groups.ts';
 import { METRICS } from '../../../engine/results/metrics.ts';
 import { spellValue } from '../../../engine/results/point.ts';
-import { axis } from '../chart/axis.ts';
+import { axis, shareAxis } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { labelAt, withoutCollisions } from '../chart/labels.ts';
 import { type Datum, type Layer, panel, tooltip } from '../chart/panel.ts';
@@ -37,13 +37,7 @@ export async function cost(input: FormInput): Promise<Chart> {
     unit: METRICS[metric].unit,
     title: words.metric(metric),
   });
-  const y = axis(words, {
-    length: 320,
-    values: [1],
-    unit: 'share',
-    title: words.say('metric.completed'),
-    upright: true,
-  });
+  const y = shareAxis(words, words.say('metric.completed'));
   const apart = <T extends { x: number; y: number }>(marks: T[]): T[] => [
     ...new Map(
       marks.map((mark) => [`${Math.round(x.at(mark.x) / 3)} ${Math.round(y.at(mark.y) / 3)}`, mark]),
@@ -106,23 +100,21 @@ export async function cost(input: FormInput): Promise<Chart> {
     title: words.titleClauses(extremes(clouds, (cloud) => (differInShare ? cloud.y : cloud.x)).map(clause)),
     caption: [
       ...provenance(input, [{ clock: experiment.mainClock, n: experiment.record.scenario.runs }]),
-      ...(points.length > 1
-        ? [
-            words.say('caption.cost-points', {
-              paths: words.list(Object.keys(sweep).map((path) => words.sayIfKnown('path', path))),
-            }),
-          ]
-        : []),
+      points.length > 1 &&
+        words.say('caption.cost-points', {
+          paths: words.list(Object.keys(sweep).map((path) => words.sayIfKnown('path', path))),
+        }),
     ],
     notes: [words.say('caption.cost')],
-    description: [words.say('describe.cost'), `${words.clauses(clouds.slice(0, MOST_LABELS).map(clause))}.`],
+    description: [`${words.clauses(clouds.slice(0, MOST_LABELS).map(clause))}.`],
     key: [
       ...arms.map((arm) => ({ label: words.arm(arm), colour: arm.colour, shape: arm.shape })),
-      ...(clouds.some(({ degraded }) => degraded > 0)
-        ? [{ label: words.say('state.degraded'), colour: GREY, dash: DEGRADED_DASH }]
-        : []),
+      clouds.some(({ degraded }) => degraded > 0) && {
+        label: words.say('state.degraded'),
+        colour: GREY,
+        dash: DEGRADED_DASH,
+      },
     ],
-    gutter: AXIS_GUTTER,
     rows: [panel(words, { x, y, layers })],
   };
 }

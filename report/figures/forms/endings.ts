@@ -35,23 +35,17 @@ export async function endings(input: FormInput): Promise<Chart> {
     if (own.length === 1) return words.say('labelled', { label, value: tellEnding(words, first) });
     return `${label} ${words.list(own.map((history) => tellOutcome(input, history)))}`;
   };
-  const { title, facts } = findingOf(input, point, byArm, clause, (own) =>
-    own.reduce((sum, { from, to }) => sum + to - from, 0),
-  );
   const hasChunks = histories.some(({ attempts }) => attempts.some(({ chunks }) => chunks));
   return {
-    title,
+    ...findingOf(input, point, byArm, clause, (own) => own.reduce((sum, { from, to }) => sum + to - from, 0)),
     caption: [
       ...caption,
-      ...(drawn.some(({ metrics }) => metrics.jobs !== groups.length)
-        ? [words.say('caption.first-job')]
-        : []),
+      drawn.some(({ metrics }) => metrics.jobs !== groups.length) && words.say('caption.first-job'),
     ],
     notes: hasChunks ? [words.say('caption.chunks')] : [],
-    description: [words.say('describe.endings'), facts],
     key: [
       { label: words.say('key.open'), dash: [1, 0], colour: ACCENT },
-      ...(hasChunks ? [{ label: words.say('key.chunk'), shape: SHAPES.tick, colour: ACCENT }] : []),
+      hasChunks && { label: words.say('key.chunk'), shape: SHAPES.tick, colour: ACCENT },
       ...endMarksKey(words, histories),
     ],
     ...timeline(words, groups),

@@ -61,6 +61,7 @@ export async function* chartsOf(experiment: Experiment, wording: Wording): Async
     // `--set` can leave a sweep with a single point, through which there is no line.
     const form = figure.form === 'sweep' && experiment.points.length === 1 ? 'runs' : figure.form;
     const chart = await FORMS[form](input);
+    chart.description.unshift(wording.say(`describe.${form}`));
     if (arms.length < wanted.length)
       chart.caption.push(wording.say('caption.some-arms', { shown: arms.length, all: wanted.length }));
     yield [figure, titled({ ...input, arms: wanted }, chart)];

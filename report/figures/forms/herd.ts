@@ -73,19 +73,8 @@ export async function herd(input: FormInput): Promise<Chart> {
         }),
       };
     });
-    return above(
-      [
-        beside(
-          pairs.map(({ top }) => top),
-          COLUMN_GAP,
-        ),
-        beside(
-          pairs.map(({ bottom }) => bottom),
-          COLUMN_GAP,
-        ),
-      ],
-      10,
-    );
+    const [tops, bottoms] = [pairs.map(({ top }) => top), pairs.map(({ bottom }) => bottom)];
+    return above([beside(tops, COLUMN_GAP), beside(bottoms, COLUMN_GAP)], 10);
   });
 
   const clause = (run: DrawnRun): string =>
@@ -94,21 +83,15 @@ export async function herd(input: FormInput): Promise<Chart> {
       peak: peakOf(run),
       time: words.time(run.metrics.wall_ms ?? 0),
     });
-  const { title, facts } = findingOf(input, point, drawn, clause, peakOf);
   return {
-    title,
-    caption: [
-      ...caption,
-      ...(drawn.every(({ isWhole }) => isWhole) ? [] : [words.say('caption.first-clients')]),
-    ],
+    ...findingOf(input, point, drawn, clause, peakOf),
+    caption: [...caption, !drawn.every(({ isWhole }) => isWhole) && words.say('caption.first-clients')],
     notes: [words.say('caption.retry-bars')],
-    description: [words.say('describe.herd'), facts],
     key: [
       { label: words.say('key.unanswered'), shape: SHAPES.tick, colour: FAILED },
       { label: words.say('key.answered'), shape: 'circle', colour: ACCENT },
-      ...(drawn.some(capacityOf) ? [{ label: words.say('key.capacity'), dash: LIMIT_DASH }] : []),
+      drawn.some(capacityOf) && { label: words.say('key.capacity'), dash: LIMIT_DASH },
     ],
-    gutter: AXIS_GUTTER,
     rows,
   };
 }

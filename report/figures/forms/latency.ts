@@ -1,7 +1,7 @@
 // The share of all jobs completed within each time. A policy that gives up stops short of 100%.
 
 import { quantileSorted } from 'simple-statistics';
-import { axis } from '../chart/axis.ts';
+import { axis, shareAxis } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { type Layer, panel, tooltip } from '../chart/panel.ts';
 import { AXIS_GUTTER, plotWidth } from '../chart/size.ts';
@@ -25,13 +25,7 @@ export async function latency(input: FormInput): Promise<Chart> {
     title: words.say('axis.latency'),
     mayBeLog: true,
   });
-  const y = axis(words, {
-    length: 320,
-    values: [1],
-    unit: 'share',
-    title: words.say('axis.completed-within'),
-    upright: true,
-  });
+  const y = shareAxis(words, words.say('axis.completed-within'));
 
   const layers = drawn.flatMap(({ arm, latencies, metrics }): Layer[] => {
     const { length } = latencies;
@@ -75,12 +69,10 @@ export async function latency(input: FormInput): Promise<Chart> {
     const text = words.say('finding.latency', { arm, time: words.time(p95(run)) });
     return words.say('finding.incomplete', { text, shortfall: missing(run) });
   };
-  const { title, facts } = findingOf(input, point, drawn, clause, p95);
   return {
-    title,
+    ...findingOf(input, point, drawn, clause, p95),
     caption,
     notes: [words.say('caption.latency')],
-    description: [words.say('describe.latency'), facts],
     key: drawn.map((run) => ({
       ...run.arm,
       // The height at which its curve ends.
@@ -89,7 +81,6 @@ export async function latency(input: FormInput): Promise<Chart> {
         share: words.share(run.latencies.length / (run.metrics.jobs || 1)),
       }),
     })),
-    gutter: AXIS_GUTTER,
     rows: [panel(words, { x, y, layers })],
   };
 }

@@ -80,7 +80,13 @@ export async function load(input: FormInput): Promise<Chart> {
 
   const clause = ({ arm, metrics: { jobs = 0, completed = 0, requests = 0 } }: DrawnRun): string =>
     words.say('finding.load', { arm: words.quotedArm(arm), jobs, completed, requests });
-  const { title, facts } = findingOf(input, point, drawn, clause, ({ metrics }) => metrics.completed ?? 0);
+  const { title, description } = findingOf(
+    input,
+    point,
+    drawn,
+    clause,
+    ({ metrics }) => metrics.completed ?? 0,
+  );
   // A burst shorter than the limits' own minute has no rate to hold against them.
   const isSteady = first.lastArrivalMs >= MINUTE && sentEveryJob(first);
   const [requests, tokens] = (['requests', 'tokens'] as const).map((measure) => {
@@ -95,20 +101,19 @@ export async function load(input: FormInput): Promise<Chart> {
   const isBucket = Object(experiment.record.scenario.provider).limits?.window === 'bucket';
   return {
     title: demand || title,
-    caption: [...caption],
+    caption,
     notes: [
       words.say('caption.steps', { step: words.time(step) }),
-      ...(drawn.every(sentEveryJob) ? [] : [words.say('caption.unsent')]),
-      ...(hasLimit && isBucket ? [words.say('caption.bucket')] : []),
+      !drawn.every(sentEveryJob) && words.say('caption.unsent'),
+      hasLimit && isBucket && words.say('caption.bucket'),
     ],
-    description: [words.say('describe.load'), facts],
+    description,
     key: [
       { label: words.say('key.fresh'), dash: FRESH_DASH },
       { label: words.say('key.offered'), dash: [1, 0], colour: TROUBLE },
       { label: words.say('key.useful'), shape: SHAPES.bar, colour: ANSWERED },
-      ...(hasLimit ? [{ label: words.say('key.limit'), dash: LIMIT_DASH }] : []),
+      hasLimit && { label: words.say('key.limit'), dash: LIMIT_DASH },
     ],
-    gutter: AXIS_GUTTER,
     rows,
   };
 }

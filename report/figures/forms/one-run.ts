@@ -4,6 +4,7 @@ import { incompleteShare } from '../../../engine/results/groups.ts';
 import type { Point } from '../../../engine/results/point.ts';
 import type { Wording } from '../../wording/wording.ts';
 import { axis, type ChartAxis } from '../chart/axis.ts';
+import type { Chart } from '../chart/chart.ts';
 import { type KeyEntry, SHAPES } from '../chart/key.ts';
 import { type Layer, tooltip } from '../chart/panel.ts';
 import { INK, LIMIT_DASH, TROUBLE } from '../chart/theme.ts';
@@ -66,7 +67,7 @@ export function findingOf<T>(
   items: T[],
   clause: (item: T) => string,
   measure: (item: T) => number,
-): { title: string; facts: string } {
+): Pick<Chart, 'title' | 'description'> {
   const { words } = input;
   // Naming the sweep point takes the room of one clause.
   const room = MOST_CLAUSES - (input.experiment.points.length > 1 ? 1 : 0);
@@ -76,7 +77,7 @@ export function findingOf<T>(
       told.length > 0
         ? atPoint(input, point, words.titleClauses(told.map(clause)))
         : words.say('finding.nothing-sent'),
-    facts: items.map((item) => `${clause(item)}.`).join(' '),
+    description: [items.map((item) => `${clause(item)}.`).join(' ')],
   };
 }
 

@@ -6,7 +6,7 @@ import type { Wording } from '../../wording/wording.ts';
 import { axis, type ChartAxis, gridless, pixels } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
-import { stackRows, widthOf } from '../chart/labels.ts';
+import { widthOf } from '../chart/labels.ts';
 import { beside, type Layer, panel } from '../chart/panel.ts';
 import { plotWidth } from '../chart/size.ts';
 import { ACCENT, TEXT_STYLES } from '../chart/theme.ts';
@@ -14,8 +14,8 @@ import { inkOn, STATE_COLOURS } from './bands.ts';
 import { estimate } from './estimate.ts';
 import { extremes, type FormInput, provenance } from './form-input.ts';
 import { tellShortfall, wholeShare } from './shortfall.ts';
-import { barRowHeight, type Part, stackedBar } from './stacked-bar.ts';
-import { groupStrips, headingAbove, type PlacedStrip, type Strip, withHeading } from './strips.ts';
+import { barRows, type Part, stackedBar } from './stacked-bar.ts';
+import { type PlacedStrip, type Strip, withHeading } from './strips.ts';
 
 const ENDS = ['completed', 'degraded', 'pending', 'failed', 'false_completions', 'lost'] as const;
 type End = (typeof ENDS)[number];
@@ -23,19 +23,12 @@ const PANEL_GAP = 34;
 const SIDE_PANEL = 120;
 
 export async function outcomes(input: FormInput): Promise<Chart> {
-  const { experiment, figure, words } = input;
-  const { groups, leftOut } = groupStrips(input, [experiment.mainClock]);
-  const strips = groups.flatMap((group) => group.strips);
-  const { chartRows, height, gutter, labels } = stackRows(words, strips, (strip) => ({
-    label: words.arm(strip.arm),
-    height: barRowHeight(words),
-    heading: headingAbove(groups, strip),
-  }));
+  const { figure, words } = input;
+  const { groups, strips, leftOut, chartRows, y, gutter, labels } = barRows(input);
   const others = (figure.metrics ?? []).filter((metric) => !ENDS.some((end) => end === metric));
   const side = Math.min(SIDE_PANEL, plotWidth(words.frame, gutter, others.length + 2, PANEL_GAP));
   const length = plotWidth(words.frame, gutter + others.length * (side + PANEL_GAP));
   const x = gridless(axis(words, { length, values: [1], unit: 'share', title: words.say('axis.all-jobs') }));
-  const y = pixels(height + 6, 'down');
   const panels = [
     panel(words, {
       x,
@@ -60,8 +53,8 @@ export async function outcomes(input: FormInput): Promise<Chart> {
       ),
       ...leftOut,
     ],
-    notes: [words.say('caption.outcomes'), ...(others.length > 0 ? [words.say('caption.side-bars')] : [])],
-    description: [words.say('describe.outcomes'), `${words.clauses(strips.map(clause))}.`],
+    notes: [words.say('caption.outcomes'), others.length > 0 && words.say('caption.side-bars')],
+    description: [`${words.clauses(strips.map(clause))}.`],
     key: ENDS.filter((end) => strips.some(({ rows }) => shareOf(rows, end) > 0)).map((end) => ({
       label: words.say(`state.${end}`),
       shape: SHAPES.bar,

@@ -2,41 +2,34 @@
 
 import { mean, sum } from 'simple-statistics';
 import { groupRows, keyOf } from '../../../engine/results/groups.ts';
-import { axis, gridless, pixels } from '../chart/axis.ts';
+import { axis, gridless } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
-import { stackRows } from '../chart/labels.ts';
 import { SERIES_COLOURS } from '../chart/palette.ts';
 import { beside, panel } from '../chart/panel.ts';
 import { plotWidth } from '../chart/size.ts';
 import { extremes, type FormInput, provenance } from './form-input.ts';
 import { SHARE_COLUMN, shareColumn } from './share-column.ts';
-import { barRowHeight, type Part, stackedBar } from './stacked-bar.ts';
-import { groupStrips, headingAbove, type Strip, withHeading } from './strips.ts';
+import { barRows, type Part, stackedBar } from './stacked-bar.ts';
+import { type Strip, withHeading } from './strips.ts';
 
 const PANEL_GAP = 48;
 
 export async function providers(input: FormInput): Promise<Chart> {
   const { experiment, figure, words } = input;
   // providers.csv does not tell the classes of work apart.
-  const { groups, leftOut } = groupStrips({ ...input, figure: { ...figure, byClass: false } }, [
-    experiment.mainClock,
-  ]);
-  const strips = groups.flatMap((group) => group.strips);
+  const { groups, strips, leftOut, chartRows, y, gutter, labels } = barRows({
+    ...input,
+    figure: { ...figure, byClass: false },
+  });
   const partsOf = partsReader(input);
   const total = (strip: Strip): number => sum(partsOf(strip).map(({ size }) => size));
-  const { chartRows, height, gutter, labels } = stackRows(words, strips, (strip) => ({
-    label: words.arm(strip.arm),
-    height: barRowHeight(words),
-    heading: headingAbove(groups, strip),
-  }));
   const x = axis(words, {
     length: plotWidth(words.frame, gutter + SHARE_COLUMN + PANEL_GAP),
     values: strips.map(total),
     unit: 'count',
     title: words.metric('requests'),
   });
-  const y = pixels(height + 6, 'down');
   const bars = chartRows.flatMap((row) => stackedBar(words, row, x, partsOf(row.item)));
 
   const firstPart = (strip: Strip): Part => partsOf(strip)[0] as Part;
@@ -56,7 +49,7 @@ export async function providers(input: FormInput): Promise<Chart> {
       ...leftOut,
     ],
     notes: [words.say('caption.providers'), words.say('caption.pooled')],
-    description: [words.say('describe.providers'), `${words.clauses(strips.map(clause))}.`],
+    description: [`${words.clauses(strips.map(clause))}.`],
     key: partsOf(strips[0] as Strip).map(({ name, fill }) => ({
       label: name,
       shape: SHAPES.bar,

@@ -80,9 +80,9 @@ export async function runs(input: FormInput): Promise<Chart> {
       words.say(
         varies ? 'caption.runs' : counts.some(({ n }) => n > 1) ? 'caption.constant' : 'caption.single-run',
       ),
-      ...(isPooled ? [words.say('caption.pooled')] : []),
+      isPooled && words.say('caption.pooled'),
     ],
-    description: [words.say('describe.runs'), ...groups.map((group) => describe(words, metrics, group))],
+    description: [...groups.map((group) => describe(words, metrics, group))],
     key: keyOf(input, strips, varies, strips.some(isPublished)),
     gutter,
     rows: [beside(panels, PANEL_GAP)],

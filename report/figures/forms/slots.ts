@@ -73,18 +73,15 @@ export async function slots(input: FormInput): Promise<Chart> {
       ? words.say('finding.slots', { ...values, share: words.share(Math.min(1, meanOf(run) / limit)) })
       : words.say('finding.in-flight', { ...values, mean: meanOf(run) });
   };
-  const { title, facts } = findingOf(input, point, drawn, clause, meanOf);
   const key = [
     { label: words.say('key.generating'), shape: SHAPES.bar, colour: ACCENT },
     { label: words.say('key.idle'), shape: SHAPES.bar, colour: PALE },
     { label: words.say('key.refused'), shape: SHAPES.saltire, colour: TROUBLE },
   ];
   return {
-    title,
-    caption: [...caption, ...(showsEach ? [] : [words.say('caption.steps', { step: words.time(step) })])],
-    description: [words.say('describe.slots'), facts],
+    ...findingOf(input, point, drawn, clause, meanOf),
+    caption: [...caption, !showsEach && words.say('caption.steps', { step: words.time(step) })],
     key: showsEach ? key : limits.some(Boolean) ? [{ label: words.say('key.slots'), dash: LIMIT_DASH }] : [],
-    gutter: AXIS_GUTTER,
     rows,
   };
 }

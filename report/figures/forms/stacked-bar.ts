@@ -1,8 +1,9 @@
 import type { Wording } from '../../wording/wording.ts';
-import type { ChartAxis } from '../chart/axis.ts';
-import { widthOf } from '../chart/labels.ts';
+import { type ChartAxis, pixels } from '../chart/axis.ts';
+import { stackRows, widthOf } from '../chart/labels.ts';
 import { type Datum, type Layer, tooltip } from '../chart/panel.ts';
-import type { PlacedStrip } from './strips.ts';
+import type { FormInput } from './form-input.ts';
+import { groupStrips, headingAbove, type PlacedStrip } from './strips.ts';
 
 const HALF_BAR = 14;
 
@@ -15,8 +16,17 @@ export interface Part {
   ink: string;
 }
 
-export function barRowHeight(words: Wording): number {
-  return words.size === 'slide' ? 34 : 40;
+/** A labelled row for each arm's bar, on the main clock. */
+export function barRows(input: FormInput) {
+  const { experiment, words } = input;
+  const { groups, leftOut } = groupStrips(input, [experiment.mainClock]);
+  const strips = groups.flatMap((group) => group.strips);
+  const { height, ...rows } = stackRows(words, strips, (strip) => ({
+    label: words.arm(strip.arm),
+    height: words.size === 'slide' ? 34 : 40,
+    heading: headingAbove(groups, strip),
+  }));
+  return { groups, strips, leftOut, ...rows, y: pixels(height + 6, 'down') };
 }
 
 /** A part is named inside itself where there is room, for readers without colour. */

@@ -89,34 +89,31 @@ export async function sweep(input: FormInput): Promise<Chart> {
     title: words.titleClauses(told.map(findingAt)),
     caption: [
       ...provenance(input, counts),
-      ...(isPublished && experiment.record.scenario.claims.every(({ table }) => table)
-        ? [words.say('caption.published-means')]
-        : []),
-      ...(longest > mostPoints ? [words.say('caption.thinned', { shown: mostPoints, all: longest })] : []),
-      ...(slices.length > 1 ? [words.say('caption.held', { point: namePoint(input, held) })] : []),
+      isPublished &&
+        experiment.record.scenario.claims.every(({ table }) => table) &&
+        words.say('caption.published-means'),
+      longest > mostPoints && words.say('caption.thinned', { shown: mostPoints, all: longest }),
+      slices.length > 1 && words.say('caption.held', { point: namePoint(input, held) }),
     ],
     notes: [
       words.say(experiment.record.scenario.runs > 1 ? 'caption.sweep' : 'caption.single-run'),
       words.say(shortfalls.length > 0 ? 'caption.pooled' : 'caption.all-completed'),
     ],
-    description: [
-      words.say('describe.sweep'),
-      `${words.clauses(points.slice(0, MOST_MARKED_POINTS).map(findingAt))}.`,
-    ],
+    description: [`${words.clauses(points.slice(0, MOST_MARKED_POINTS).map(findingAt))}.`],
     key: [
       ...arms.map((arm) => ({ ...arm, label: words.arm(arm) })),
-      ...(counts.some(({ clock }) => clock !== experiment.mainClock)
-        ? [{ label: words.say('key.real-median'), shape: 'circle', colour: 'white', outline: GREY }]
-        : []),
-      ...(isPublished
-        ? [{ label: namePublisher(input), shape: 'diamond', colour: 'none', outline: INK }]
-        : []),
+      counts.some(({ clock }) => clock !== experiment.mainClock) && {
+        label: words.say('key.real-median'),
+        shape: 'circle',
+        colour: 'white',
+        outline: GREY,
+      },
+      isPublished && { label: namePublisher(input), shape: 'diamond', colour: 'none', outline: INK },
       ...boundsKey(
         words,
         slices.flatMap((slice) => metrics.map((each) => boundsOn(input, each, slice.points))),
       ),
     ],
-    gutter: AXIS_GUTTER,
     rows,
   };
 }

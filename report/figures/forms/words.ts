@@ -73,7 +73,6 @@ export async function words(input: FormInput): Promise<Chart> {
   }
 
   const wait = ({ attempts, from, to }: DrawnJob): number => (attempts.at(-1)?.first_text_ms ?? to) - from;
-  const { title, facts } = findingOf(input, point, histories, (history) => clause(wording, history), wait);
   const layers: Layer[] = [
     ...labels,
     { mark: { type: 'rect' }, data: bars },
@@ -82,10 +81,9 @@ export async function words(input: FormInput): Promise<Chart> {
     { mark: { type: 'text', color: MUTED_INK }, data: times },
   ];
   return {
-    title,
+    ...findingOf(input, point, histories, (history) => clause(wording, history), wait),
     caption,
     notes: [wording.say('caption.chunks')],
-    description: [wording.say('describe.words'), facts],
     key: [
       { label: wording.say('key.blank'), shape: SHAPES.bar, colour: BLANK },
       { label: wording.say('key.text-appears'), shape: SHAPES.tick, colour: ACCENT },
