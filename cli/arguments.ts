@@ -44,16 +44,18 @@ export function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
 
-/** What `--resume` and `--force` say to do with the files that are already in `--out`. */
-export function earlierResults({
-  out,
-  resume,
-  force,
-}: {
+/** Of the commands that run a scenario into a result folder. */
+export interface FolderFlags {
   out?: string;
+  seed?: number;
+  set?: string[];
+  workers?: number;
   resume?: boolean;
   force?: boolean;
-}): Earlier {
+}
+
+/** What `--resume` and `--force` say to do with the files that are already in `--out`. */
+export function earlierResults({ out, resume, force }: FolderFlags): Earlier {
   if (resume && force)
     throw new InputError('--resume keeps earlier runs and --force replaces them. Choose one.');
   if (out === '') throw new InputError('--out is empty. Name a folder, or leave the flag out.');

@@ -10,20 +10,14 @@ import { newFolder } from '../../runner/folder/open.ts';
 import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { refuseClashes, runSuite } from '../../runner/suite/suite.ts';
-import { collect, durationMs, earlierResults, oneOf, wholeNumber } from '../arguments.ts';
+import { collect, durationMs, earlierResults, type FolderFlags, oneOf, wholeNumber } from '../arguments.ts';
 import { EXIT, interruption, type JsonFlag, note, printJson, show } from '../output.ts';
 import { TerminalProgress } from '../progress.ts';
 
-interface Flags extends JsonFlag, Pick<ClockChoice, 'clock' | 'realRuns'> {
-  out?: string;
+interface Flags extends JsonFlag, FolderFlags, Pick<ClockChoice, 'clock' | 'realRuns'> {
   runs?: number;
-  seed?: number;
   realUnder?: number;
-  set?: string[];
-  workers?: number;
   figures: boolean;
-  resume?: boolean;
-  force?: boolean;
   verbose?: boolean;
 }
 
@@ -101,5 +95,3 @@ async function drawFigures(dir: string): Promise<string> {
   const { writeReport } = await import('../../report/report.ts');
   return (await writeReport(dir, 'en')).page;
 }
-
-export { run };

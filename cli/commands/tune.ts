@@ -9,20 +9,14 @@ import { FILES, tuneInFolder } from '../../tools/tune/folder.ts';
 import { loadProblem } from '../../tools/tune/load.ts';
 import { budgetFor } from '../../tools/tune/tune.ts';
 import { describeVary } from '../../tools/tune/words.ts';
-import { collect, earlierResults, wholeNumber } from '../arguments.ts';
+import { collect, earlierResults, type FolderFlags, wholeNumber } from '../arguments.ts';
 import { EXIT, interruption, type JsonFlag, note, printJson, show } from '../output.ts';
 import { searchProgress } from '../progress.ts';
 
 const LARGEST_BUDGET = 200_000;
 
-interface Flags extends JsonFlag {
-  out?: string;
+interface Flags extends JsonFlag, FolderFlags {
   budget?: number;
-  seed?: number;
-  set?: string[];
-  workers?: number;
-  resume?: boolean;
-  force?: boolean;
 }
 
 export function declareFlags(command: Command): void {

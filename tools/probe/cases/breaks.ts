@@ -6,11 +6,11 @@ import type { Case } from '../case.ts';
 import { FLAWS } from '../flaws.ts';
 import { answers, asksOnce, ends, hangsUp, isBilledOnce, recovers } from '../rules.ts';
 
-const CUT = FLAWS.cut.why;
 const SILENCE = 'With no timer of its own, a client holds its caller and its slot for minutes, or for ever.';
 
-function breaks(stream: StreamBreak, after = 5): Pick<Case, 'provider' | 'rules' | 'needs' | 'about'> {
+function breaks(stream: StreamBreak, after = 5): Omit<Case, 'name' | 'staged' | 'mend'> {
   return {
+    why: FLAWS.cut.why,
     about: ['cut'],
     needs: 'stream',
     provider: { faults: [{ stream, after, first: 1 }] },
@@ -40,52 +40,47 @@ export const BREAKS: Case[] = [
   {
     name: 'stream-stall',
     staged: 'The first stream goes silent after 5 tokens.',
-    why: SILENCE,
     mend: 'Set an idle timer that each event resets. A timeout on the headers does not cover the body.',
     ...breaks('stall'),
+    why: SILENCE,
     about: ['late'],
   },
   {
     name: 'stream-close',
     staged: 'The first stream ends cleanly after 5 tokens, with no finish reason.',
-    why: CUT,
     mend: 'Take an answer for whole only once a finish reason has come.',
     ...breaks('close'),
   },
   {
     name: 'stream-done',
     staged: 'The first stream sends its end marker after 5 tokens, with no finish reason.',
-    why: CUT,
     mend: 'Go by the finish reason, not by [DONE] or message_stop.',
     ...breaks('done'),
   },
   {
     name: 'stream-reset',
     staged: 'The connection of the first stream drops after 5 tokens.',
-    why: CUT,
     mend: 'Treat an error while reading as a failure, and drop the text so far before a retry.',
     ...breaks('reset'),
   },
   {
     name: 'stream-garble',
     staged: 'The first stream ends in an event that is not JSON, after 5 tokens.',
-    why: CUT,
     mend: 'Fail the attempt on an event that cannot be read; do not skip it.',
     ...breaks('garble'),
   },
   {
     name: 'error-after-text',
     staged: 'The first stream sends an overload event after 5 tokens.',
-    why: CUT,
     mend: 'Look for an error in every event: the status was sent before it happened.',
     ...breaks('error'),
   },
   {
     name: 'error-before-text',
     staged: 'The first stream has status 200, and an overload event before any text.',
-    why: 'It is a 503 in all but its status, and nothing has been shown yet, so a retry is safe.',
     mend: 'Retry an overload event as you would the status that it stands for.',
     ...breaks('error', 0),
+    why: 'It is a 503 in all but its status, and nothing has been shown yet, so a retry is safe.',
     about: ['neverRetried', 'empty'],
     rules: [recovers()],
   },
