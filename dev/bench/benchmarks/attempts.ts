@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Result, Setup } from '../tools/benchmark.ts';
 import { finish, saveScenario, TIDEGAUGE } from '../tools/processes.ts';
-import { timeRounds } from '../tools/rounds.ts';
+import { repeat } from '../tools/rounds.ts';
 
 export default async function attempts({ scratch, rounds = 3 }: Setup): Promise<Result> {
   const out = join(scratch, 'results');
@@ -18,15 +18,13 @@ export default async function attempts({ scratch, rounds = 3 }: Setup): Promise<
     ],
   });
   await finish([TIDEGAUGE, 'run', file, '--no-figures', '--out', out]);
-  const peaks: number[] = [];
-  const command = async (): Promise<unknown> => peaks.push((await finish([TIDEGAUGE, 'report', out])).peakMb);
-  const times = await timeRounds({ command }, rounds, { warmUp: false });
+  const reports = await repeat(rounds, () => finish([TIDEGAUGE, 'report', out]));
   const sizeOf = async (path: string): Promise<number[]> => [(await stat(join(out, path))).size / 1e6];
   return {
     work: 'the command `report` on one run of about a million attempts, with two figures drawn from them',
     readings: [
-      { label: 'time', unit: 'ms', values: times.command, target: { max: 20_000 } },
-      { label: 'peak memory', unit: 'MB', values: peaks },
+      { label: 'time', unit: 'ms', values: reports.map(({ ms }) => ms), target: { max: 20_000 } },
+      { label: 'peak memory', unit: 'MB', values: reports.map(({ peakMb }) => peakMb) },
       { label: 'attempts.csv', unit: 'MB', values: await sizeOf('outage/attempts.csv') },
       { label: 'index.html', unit: 'MB', values: await sizeOf('index.html'), target: { max: 5 } },
     ],

@@ -16,7 +16,7 @@ function queued(items: number): ScenarioInput {
 }
 
 export default async function backlog({ rounds = 3 }: Setup): Promise<Result> {
-  const { smallMs, largeMs, largeMb } = await measureGrowth(queued, 100_000, rounds);
+  const { smallMs, largeMs, largeMb } = await measureGrowth(queued, rounds);
   return {
     work: 'a backlog that arrives in 10 s, and that a queue envelope drains through 50 slots',
     readings: [

@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { normal, Streams } from '../../../lib/time/random.ts';
-import type { Result, Setup } from '../tools/benchmark.ts';
+import type { Reading, Result, Setup } from '../tools/benchmark.ts';
 import { finish, TIDEGAUGE } from '../tools/processes.ts';
-import { timeRounds } from '../tools/rounds.ts';
+import { repeat } from '../tools/rounds.ts';
 
 const ROWS = 500_000;
 
@@ -18,18 +18,9 @@ export default async function fit({ scratch, rounds = 3 }: Setup): Promise<Resul
   for (let row = 0; row < ROWS; row++) {
     const [at, input, output, first] = [row * 170, about(900), about(300), about(600)];
     const [generation, hasFailed] = [output * about(25), random() < 0.01];
+    const finishReason = hasFailed ? 'error' : 'stop';
     csv.push(
-      [
-        `gen-${row}`,
-        date(at),
-        'a-model',
-        input,
-        output,
-        false,
-        hasFailed ? 'error' : 'stop',
-        generation,
-        first,
-      ].join(),
+      `gen-${row},${date(at)},a-model,${input},${output},false,${finishReason},${generation},${first}`,
     );
     json.push(
       JSON.stringify({
@@ -43,23 +34,16 @@ export default async function fit({ scratch, rounds = 3 }: Setup): Promise<Resul
       }),
     );
   }
-  const fitOf = async (name: string, lines: string[]): Promise<() => Promise<unknown>> => {
-    const log = join(scratch, name);
-    await writeFile(log, lines.join('\n'));
-    return () => finish([TIDEGAUGE, 'fit', log, '--out', join(scratch, 'fitted.yaml'), '--force']);
-  };
-  const tasks = { openRouter: await fitOf('log.csv', csv), liteLlm: await fitOf('log.jsonl', json) };
-  const { openRouter, liteLlm } = await timeRounds(tasks, rounds, { warmUp: false });
-  return {
-    work: 'the command `fit` on 500,000 requests, with its check and its plot',
-    readings: [
-      { label: "CSV with OpenRouter's columns", unit: 'ms', values: openRouter, target: { max: 20_000 } },
-      {
-        label: "JSON Lines with LiteLLM's three dates a row",
-        unit: 'ms',
-        values: liteLlm,
-        target: { max: 20_000 },
-      },
-    ],
-  };
+  const logs = [
+    { name: 'log.csv', lines: csv, label: "CSV with OpenRouter's columns" },
+    { name: 'log.jsonl', lines: json, label: "JSON Lines with LiteLLM's three dates a row" },
+  ];
+  const readings: Reading[] = [];
+  for (const { name, lines, label } of logs) {
+    await writeFile(join(scratch, name), lines.join('\n'));
+    const args = [TIDEGAUGE, 'fit', join(scratch, name), '--out', join(scratch, 'fitted.yaml'), '--force'];
+    const values = await repeat(rounds, async () => (await finish(args)).ms);
+    readings.push({ label, unit: 'ms', values, target: { max: 20_000 } });
+  }
+  return { work: 'the command `fit` on 500,000 requests, with its check and its plot', readings };
 }

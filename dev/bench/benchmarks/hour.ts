@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { formatNumber } from '../../../engine/results/format.ts';
 import type { ScenarioInput } from '../../../engine/scenario/schema.ts';
-import type { Result, Setup } from '../tools/benchmark.ts';
-import { timeRounds } from '../tools/rounds.ts';
+import type { Reading, Result, Setup } from '../tools/benchmark.ts';
+import { ratios, timeRounds } from '../tools/rounds.ts';
 import { cellOf, runToEnd } from '../tools/runs.ts';
 
 /** About the size of Azure's public conversation trace: 19,400 requests, with a peak half as high again. */
@@ -16,30 +16,42 @@ export const GENERATED: ScenarioInput['workload'] = {
   outputTokens: { distribution: 'lognormal', mean: 210, sd: 160 },
 };
 
-export default async function hour({ trace, rounds = 7 }: Setup): Promise<Result> {
+/** Above the hour's average and below its peak. */
+const PROVIDER = { tokenDelay: '20ms', limits: { rpm: 400, tpm: 600_000 } };
+const ROUTED = { clients: 40, route: { to: ['a', 'b', 'c'], cooldown: '5s' } };
+// The first provider overflows all hour, and at the peak every retry goes round all three.
+const THIRD = { limits: { rpm: 400 / 3, tpm: 200_000 } };
+
+/** What each adds to an arm that only retries, and how many times as long as that arm it may take. */
+const VARIANTS: Record<string, { arm: object; providers?: ScenarioInput['providers']; max?: number }> = {
+  retries: { arm: {} },
+  'a limiter': { arm: { limiter: { rpm: 390, tpm: 590_000 } } },
+  'dialect: anthropic': { arm: { dialect: 'anthropic' }, max: 1.3 },
+  'dialect: responses': { arm: { dialect: 'responses' }, max: 1.3 },
+  'limiter.follow': { arm: { limiter: { follow: true } }, max: 1.3 },
+  'limiter.follow and anthropic': { arm: { dialect: 'anthropic', limiter: { follow: true } }, max: 1.3 },
+  'three providers, each with that quota': { arm: ROUTED, providers: { a: {}, b: {}, c: {} }, max: 2 },
+  'three providers, each with a third': { arm: ROUTED, providers: { a: THIRD, b: THIRD, c: THIRD }, max: 2 },
+};
+
+export default async function hour({ trace, rounds = 15 }: Setup): Promise<Result> {
   const workload = trace ? { trace: { file: trace } } : GENERATED;
-  // Above the hour's average and below its peak.
-  const provider = { tokenDelay: '20ms', limits: { rpm: 400, tpm: 600_000 } };
-  const retry = { attempts: 'unlimited' } as const;
-  const limiter = { rpm: 390, tpm: 590_000 };
-  const retrying = await cellOf({ provider, workload, arms: { retrying: { retry } } });
-  const limited = await cellOf({ provider, workload, arms: { limited: { retry, limiter } } });
-  const { jobs, requests } = await runToEnd(retrying);
-  const times = await timeRounds(
-    { retrying: () => runToEnd(retrying), limited: () => runToEnd(limited) },
-    rounds,
-  );
+  const made: Record<string, { jobs: number; requests: number }> = {};
+  const runs: Record<string, () => Promise<unknown>> = {};
+  for (const [name, { arm, providers }] of Object.entries(VARIANTS)) {
+    const arms = { arm: { retry: { attempts: 'unlimited' as const }, ...arm } };
+    const cell = await cellOf({ provider: PROVIDER, providers, workload, arms });
+    runs[name] = async () => (made[name] = await runToEnd(cell));
+  }
+  const times = await timeRounds(runs, rounds);
   const source = trace ? `recorded in ${basename(trace)}` : 'generated (name a recorded hour with --trace)';
   return {
-    work: `${formatNumber(jobs)} jobs, ${source}, against 400 requests and 600,000 tokens a minute`,
-    readings: [
-      {
-        label: `a run with retries (${formatNumber(requests)} requests)`,
-        unit: 'ms',
-        values: times.retrying,
-        target: { max: 1000 },
-      },
-      { label: 'a run with retries and a limiter', unit: 'ms', values: times.limited, target: { max: 1000 } },
-    ],
+    work: `${formatNumber(made.retries?.jobs ?? 0)} jobs, ${source}, against 400 requests and 600,000 tokens a minute`,
+    readings: Object.entries(VARIANTS).map(([name, { max }]): Reading => {
+      const label = `with ${name} (${formatNumber(made[name]?.requests ?? 0)} requests)`;
+      const values = times[name] as number[];
+      if (!max) return { label, unit: 'ms', values, target: { max: 1000 } };
+      return { label, unit: 'ratio', values: ratios(values, times.retries as number[]), target: { max } };
+    }),
   };
 }

@@ -14,7 +14,7 @@ function traffic(jobs: number): ScenarioInput {
 }
 
 export default async function jobs({ rounds = 3 }: Setup): Promise<Result> {
-  const { smallMs, largeMs, largeMb } = await measureGrowth(traffic, 100_000, rounds);
+  const { smallMs, largeMs, largeMb } = await measureGrowth(traffic, rounds);
   return {
     work: `one run of ${PER_SECOND} arrivals a second, 5% refused, through retries, a gate and a timeout`,
     readings: [

@@ -2,8 +2,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ScenarioInput } from '../../../engine/scenario/schema.ts';
 import type { Reading, Result, Setup } from '../tools/benchmark.ts';
-import { runCommand } from '../tools/command.ts';
-import { saveScenario } from '../tools/processes.ts';
+import { runCommand, saveScenario } from '../tools/processes.ts';
 import { repeat } from '../tools/rounds.ts';
 
 const HERD: ScenarioInput = {

@@ -3,6 +3,7 @@ import type { Point } from '../../../engine/results/point.ts';
 import { virtualStage } from '../../../engine/run/stage.ts';
 import type { ScenarioInput } from '../../../engine/scenario/schema.ts';
 import { sourceOf } from '../../../engine/scenario/source.ts';
+import { sweepPoints } from '../../../engine/scenario/sweep.ts';
 import { Streams } from '../../../lib/time/random.ts';
 import { NODE_LOOP } from '../../../runner/stages/node-loop.ts';
 import { Budget } from '../../../tools/tune/budget.ts';
@@ -35,11 +36,8 @@ async function measure(name: string, scenario: ScenarioInput, seeds: number): Pr
   const problemAt = (seed: number): Promise<Problem> =>
     loadProblem(sourceOf({ ...scenario, runs: RUNS, seed }, name));
   const reference = await problemAt(0);
-  const grid = reference.axes.reduce<Point[]>(
-    (points, { path, values }) =>
-      points.flatMap((point) => values.map((value) => ({ ...point, [path]: value }))),
-    [{}],
-  );
+  const choices = Object.fromEntries(reference.axes.map(({ path, values }) => [path, values]));
+  const grid = sweepPoints(choices, reference.own.source.locate);
   const known = new Map<string, Sample>();
   async function further(settings: Point): Promise<Sample> {
     const sample = known.get(JSON.stringify(settings)) ?? new Sample(reference, settings, FURTHER.seed);
@@ -102,17 +100,12 @@ async function bestOf(problem: Problem, candidates: Point[]): Promise<Point> {
 }
 
 function shareOfSetsMet({ constraints }: Problem, sample: Sample): number {
+  const stated = constraints.filter(({ implied }) => !implied);
   const isMet = (set: number): boolean =>
-    constraints
-      .filter(({ implied }) => !implied)
-      .every((constraint) => {
-        const values = sample.valuesOf(constraint).slice(set * RUNS, (set + 1) * RUNS);
-        return (
-          computeStatistic(
-            values.map((value) => relativeExcess(constraint, value)),
-            constraint.over,
-          ) <= 0
-        );
-      });
+    stated.every((constraint) => {
+      const values = sample.valuesOf(constraint).slice(set * RUNS, (set + 1) * RUNS);
+      const excesses = values.map((value) => relativeExcess(constraint, value));
+      return computeStatistic(excesses, constraint.over) <= 0;
+    });
   return Array.from({ length: FURTHER.sets }, (_, set) => isMet(set)).filter(Boolean).length / FURTHER.sets;
 }

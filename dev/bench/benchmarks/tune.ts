@@ -52,18 +52,17 @@ function leastQuota(workload: ScenarioInput['workload']): ScenarioInput {
 }
 
 export default async function tune({ scratch, trace }: Setup): Promise<Result> {
-  async function bestOf(scenario: ScenarioInput, ...flags: string[]): Promise<TuneResult['best']> {
+  async function tuned(scenario: ScenarioInput, ...flags: string[]): Promise<TuneResult & { ms: number }> {
     const file = await saveScenario(scratch, 'tuned', scenario);
     const args = ['tune', file, '--out', join(scratch, 'out'), '--force', '--json', ...flags];
-    return (JSON.parse((await finish([TIDEGAUGE, ...args])).stdout) as TuneResult).best;
+    const { stdout, ms } = await finish([TIDEGAUGE, ...args]);
+    return { ...JSON.parse(stdout), ms };
   }
-  const start = performance.now();
-  const best = await bestOf(leastQuota(trace ? { trace: { file: trace } } : GENERATED));
-  const ms = performance.now() - start;
-  const agreeing: number[] = [];
+  const { best, ms } = await tuned(leastQuota(trace ? { trace: { file: trace } } : GENERATED));
+  let agreeing = 0;
   for (const erlangs of ERLANGS) {
-    const slots = (await bestOf(lossSystem(erlangs), '--budget', '400'))['provider.concurrency'];
-    agreeing.push(Number(slots === fewestSlots(erlangs)) / ERLANGS.length);
+    const found = await tuned(lossSystem(erlangs), '--budget', '400');
+    if (found.best['provider.concurrency'] === fewestSlots(erlangs)) agreeing++;
   }
   return {
     work: `the command \`tune\`. For the hour it chose ${JSON.stringify(best)}`,
@@ -77,7 +76,7 @@ export default async function tune({ scratch, trace }: Setup): Promise<Result> {
       {
         label: `the fewest slots for 1% loss are Erlang B's, at ${ERLANGS.join(', ')} erlangs`,
         unit: 'share',
-        values: [Number(agreeing.reduce((a, b) => a + b).toFixed(6))],
+        values: [agreeing / ERLANGS.length],
         target: { min: 1 },
       },
     ],

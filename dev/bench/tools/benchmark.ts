@@ -25,9 +25,6 @@ export interface Result {
   readings: Reading[];
 }
 
-/** The default export of each file in `benchmarks/`. */
-export type Benchmark = (setup: Setup) => Promise<Result>;
-
 export interface JudgedReading extends Omit<Reading, 'values'> {
   rounds: number;
   median: number;

@@ -2,42 +2,31 @@
 
 import type { ScenarioInput } from '../../../engine/scenario/schema.ts';
 import { callOf, finish } from './processes.ts';
-import { timeRounds } from './rounds.ts';
+import { repeat } from './rounds.ts';
 import { cellOf, runToEnd } from './runs.ts';
 
 /** Without a warm start, compiling would be part of the small run, and flatter the ratio. */
 const WARM_UP_SIZE = 10_000;
 
-export interface Growth {
-  smallMs: number[];
-  largeMs: number[];
-  largeMb: number[];
-}
-
-/** At `size` and at ten times that. */
+/** At 100,000 and at ten times that. */
 export async function measureGrowth(
   scenarioOf: (size: number) => ScenarioInput,
-  size: number,
   rounds: number,
-): Promise<Growth> {
-  const inFreshProcess = (jobs: number): ReturnType<typeof finish> =>
-    finish(callOf(new URL(import.meta.url), [scenarioOf(WARM_UP_SIZE), scenarioOf(jobs)]));
-  const growth: Growth = { smallMs: [], largeMs: [], largeMb: [] };
-  for (let round = 0; round < rounds; round++) {
-    const [small, large] = [await inFreshProcess(size), await inFreshProcess(10 * size)];
-    growth.smallMs.push(Number(small.stdout));
-    growth.largeMs.push(Number(large.stdout));
-    growth.largeMb.push(large.peakMb);
-  }
-  return growth;
+): Promise<Record<'smallMs' | 'largeMs' | 'largeMb', number[]>> {
+  const at = (size: number): ReturnType<typeof finish> =>
+    finish(callOf(new URL(import.meta.url), [scenarioOf(WARM_UP_SIZE), scenarioOf(size)]));
+  const pairs = await repeat(rounds, async () => ({ small: await at(100_000), large: await at(1_000_000) }));
+  return {
+    smallMs: pairs.map(({ small }) => Number(small.stdout)),
+    largeMs: pairs.map(({ large }) => Number(large.stdout)),
+    largeMb: pairs.map(({ large }) => large.peakMb),
+  };
 }
 
-export default async function timeOneRun([warmUp, scenario]: [
-  ScenarioInput,
-  ScenarioInput,
-]): Promise<number> {
-  await runToEnd(await cellOf(warmUp));
-  const cell = await cellOf(scenario);
-  const { run } = await timeRounds({ run: () => runToEnd(cell) }, 1, { warmUp: false });
-  return run[0] as number;
+export default async function timeOneRun([warmUp, scenario]: ScenarioInput[]): Promise<number> {
+  await runToEnd(await cellOf(warmUp as ScenarioInput));
+  const cell = await cellOf(scenario as ScenarioInput);
+  const start = performance.now();
+  await runToEnd(cell);
+  return performance.now() - start;
 }

@@ -21,17 +21,13 @@ export default async function servePeer(peer: PeerServer): Promise<never> {
 }
 
 async function startBare(body: string, gapMs?: number): Promise<string> {
-  const send = gapMs ? paced(body, gapMs) : atOnce(body);
+  const bytes = Buffer.from(body);
+  const send = gapMs ? paced(body, gapMs) : (response: ServerResponse) => response.end(bytes);
   const server = createServer((request, response) => {
     request.resume().on('end', () => send(response.writeHead(200, { 'content-type': 'text/event-stream' })));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
-
-function atOnce(body: string): (response: ServerResponse) => void {
-  const bytes = Buffer.from(body);
-  return (response) => response.end(bytes);
 }
 
 function paced(body: string, gapMs: number): (response: ServerResponse) => void {

@@ -2,7 +2,7 @@
 
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
@@ -33,12 +33,20 @@ export function callOf(module: URL, argument: unknown): string[] {
 }
 
 /** Runs Node to its end, which must be a good one. */
-export async function finish(args: string[]): Promise<{ stdout: string; peakMb: number }> {
+export async function finish(args: string[]): Promise<{ stdout: string; ms: number; peakMb: number }> {
+  const startedAt = performance.now();
   const child = start(['--import', PEAK_MEMORY, ...args]);
   const outputs = Promise.all(child.stdio.slice(1).map((stream) => text(stream as Readable)));
   const [[status], [stdout = '', stderr, peakKib]] = await Promise.all([once(child, 'close'), outputs]);
   if (status !== 0) throw new Error(`node ${args.join(' ')} exited with ${status}:\n${stderr}`);
-  return { stdout, peakMb: (Number(peakKib) * 1024) / 1e6 };
+  return { stdout, ms: performance.now() - startedAt, peakMb: (Number(peakKib) * 1024) / 1e6 };
+}
+
+/** `tidegauge run`, whole, with its results in `out`. */
+export async function runCommand(out: string, ...args: string[]): ReturnType<typeof finish> {
+  // With --force, removing the last round's results would be timed too.
+  await rm(out, { recursive: true, force: true });
+  return finish([TIDEGAUGE, 'run', ...args, '--out', out]);
 }
 
 /** Starts a server whose first line names its URL. It lives as long as this process. */

@@ -33,9 +33,9 @@ export function perSecond(count: number, timesMs: number[]): number[] {
   return timesMs.map((ms) => (count * 1000) / ms);
 }
 
-/** One figure from each round, for work that measures itself. */
-export async function repeat(rounds: number, measure: () => Promise<number>): Promise<number[]> {
-  const values: number[] = [];
+/** The result of each round, for work that measures itself. */
+export async function repeat<T>(rounds: number, measure: () => Promise<T>): Promise<T[]> {
+  const values: T[] = [];
   while (values.length < rounds) values.push(await measure());
   return values;
 }

@@ -12,16 +12,9 @@ export const BODY = JSON.stringify({
   messages: [{ role: 'user', content: QUESTION }],
 });
 
-const REQUEST = Buffer.from(
-  [
-    `POST ${PATH} HTTP/1.1`,
-    ...Object.entries({ host: '127.0.0.1', ...HEADERS, 'content-length': BODY.length }).map(
-      ([name, value]) => `${name}: ${value}`,
-    ),
-    '',
-    BODY,
-  ].join('\r\n'),
-);
+const FIELDS = Object.entries({ host: '127.0.0.1', ...HEADERS, 'content-length': BODY.length });
+const HEAD = FIELDS.map(([name, value]) => `${name}: ${value}\r\n`).join('');
+const REQUEST = Buffer.from(`POST ${PATH} HTTP/1.1\r\n${HEAD}\r\n${BODY}`);
 const END = 'data: [DONE]';
 const REFUSAL = /HTTP\/1\.1 [^2].*/;
 
@@ -35,16 +28,10 @@ export class Line {
   private onText: ((text: string) => void) | undefined;
   private fail: ((error: Error) => void) | undefined;
 
-  private constructor(private readonly socket: Socket) {
+  constructor(private readonly socket: Socket) {
     socket.on('data', (bytes) => this.onText?.(bytes.toString('latin1')));
     socket.on('error', (error) => this.fail?.(error));
     socket.on('end', () => this.fail?.(new Error('The server closed a connection.')));
-  }
-
-  static async open({ hostname, port }: URL): Promise<Line> {
-    const socket = connect({ host: hostname, port: Number(port), noDelay: true });
-    await once(socket, 'connect');
-    return new Line(socket);
   }
 
   ask(onText?: (text: string) => void): Promise<void> {
@@ -62,20 +49,19 @@ export class Line {
       this.socket.write(REQUEST);
     });
   }
-
-  close(): void {
-    this.socket.destroy();
-  }
 }
 
 /** Opens that many lines, gives each to `use`, and closes them all. */
 export async function onLines(
-  url: URL,
+  { hostname: host, port }: URL,
   count: number,
   use: (line: Line, index: number) => Promise<void>,
 ): Promise<void> {
-  const lines = await Promise.all(Array.from({ length: count }, () => Line.open(url)));
-  await Promise.all(lines.map(use)).finally(() => {
-    for (const line of lines) line.close();
-  });
+  const sockets = Array.from({ length: count }, () => connect({ host, port: Number(port), noDelay: true }));
+  try {
+    await Promise.all(sockets.map((socket) => once(socket, 'connect')));
+    await Promise.all(sockets.map((socket, index) => use(new Line(socket), index)));
+  } finally {
+    for (const socket of sockets) socket.destroy();
+  }
 }
