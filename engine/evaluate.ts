@@ -7,7 +7,7 @@ import { ownErrorWarnings } from './judge/own-errors.ts';
 import { planWarnings } from './judge/plan-warnings.ts';
 import { sampleWarnings } from './judge/samples.ts';
 import { comparisonRows, summaryRows } from './results/derived.ts';
-import type { Warning } from './results/manifest.ts';
+import type { Warning } from './results/manifest-warnings.ts';
 import type { ClaimRow, Row, RunTables } from './results/tables.ts';
 import type { RunResult } from './run/run.ts';
 import { baselineOf } from './scenario/baseline.ts';

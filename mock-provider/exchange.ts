@@ -8,8 +8,6 @@ import type { ProviderRequest } from './request.ts';
 import type { Script } from './script.ts';
 import type { ProviderSettings } from './settings.ts';
 
-export type { Reader };
-
 /** One request at the provider, and the delivery of its answer. */
 export class Exchange {
   /** Undefined while no headers have been sent. */

@@ -25,8 +25,6 @@ import { type AnswerSize, applyFault, type Schedule, segmentsOf } from './schedu
 import type { Script } from './script.ts';
 import type { ProviderSettings } from './settings.ts';
 
-export type { ProviderRequest };
-
 const MOST_STORED_KEYS = 100_000;
 /** Requests with no script count as the attempts of this one job. */
 const UNSCRIPTED_JOB = -1;

@@ -4,7 +4,7 @@ import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import { twoGroups } from '../../lib/stats/groups.ts';
 import { summarize } from '../../lib/stats/summary.ts';
 import { type Group, groupRows, mainClockOf, valuesOf } from '../results/groups.ts';
-import type { Warning } from '../results/manifest.ts';
+import type { Warning } from '../results/manifest-warnings.ts';
 import type { Metric } from '../results/metrics.ts';
 import type { Row } from '../results/tables.ts';
 import { watchedMetrics } from '../results/watched.ts';

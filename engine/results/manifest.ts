@@ -26,8 +26,6 @@ export const experimentName = z
     'is the name of a result file',
   );
 
-export type { Warning };
-
 const experiment = z.object({
   name: experimentName,
   /** `partial` has tables, but real runs are still due. */

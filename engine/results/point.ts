@@ -56,8 +56,3 @@ export function describePoint(point: Point, sweep: Sweep): string {
     .map(([path, value]) => `${path}=${spellValue(path, value, sweep)}`)
     .join(', ');
 }
-
-/** `"gate" at provider.tokenDelay=9ms`. */
-export function nameArm(arm: string, point: Point, sweep: Sweep): string {
-  return [`"${arm}"`, describePoint(point, sweep)].filter(Boolean).join(' at ');
-}

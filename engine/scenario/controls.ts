@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { localText } from '../results/figure.ts';
+import { localText } from '../results/local-text.ts';
 import { sweptValue } from '../results/point.ts';
 
 const path = z.string().min(1);

@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { check, type Locate } from '../../lib/input/check.ts';
-import { InputError, suggest } from '../../lib/input/errors.ts';
+import { InputError } from '../../lib/input/errors.ts';
 import { type ProviderSettings, providerKeys, providerSettings } from '../../mock-provider/settings.ts';
 import type { ExperimentRecord } from '../results/manifest.ts';
 import { type Point, tableValue } from '../results/point.ts';
@@ -154,14 +154,8 @@ function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet:
     check(scenarioSchema, atPoint(raw, missing, locate), locateSweep(locate, missing));
   const scenario = wasSet ? withoutOrphans(written) : written;
   checkReferences(scenario, locate, wasSet);
-  const armNames = Object.keys(scenario.arms);
-  const baseline = baselineOf(scenario);
-  if (!armNames.includes(baseline))
-    throw new InputError(
-      `${locate(['baseline'])}: there is no arm "${baseline}".${suggest(baseline, armNames)}`,
-    );
 
-  const total = points.length * armNames.length * scenario.runs;
+  const total = points.length * Object.keys(scenario.arms).length * scenario.runs;
   if (total > LIMITS.totalRuns) {
     throw new InputError(
       `${locate([])}: sweep points × arms × runs is ${count(total)}; the limit is ${count(LIMITS.totalRuns)}`,

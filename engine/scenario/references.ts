@@ -56,6 +56,7 @@ export function checkReferences(scenario: Scenario, locate: Locate, wasSet: bool
         ? []
         : [{ path: ['name'], message: `an earlier figure is also named "${entry.name}"` }]),
     ]),
+    ...unknown('arm', scenario.baseline, Object.keys(arms), ['baseline']),
   ];
   if (problem) throw new InputError(`${locate(problem.path)}: ${problem.message}`);
 }
@@ -97,20 +98,8 @@ function unknownNames(entry: Referrer, scenario: Scenario): Problem[] {
 
 function unknownInClaim({ figure, repeatOf }: Claim, scenario: Scenario): Problem[] {
   const figures = scenario.figures.length > 0 ? scenario.figures : usualFigures(scenario);
-  return [
-    ...unknown(
-      'figure',
-      figure,
-      figures.map(({ name }) => name),
-      ['figure'],
-    ),
-    ...unknown(
-      'claim',
-      repeatOf,
-      scenario.claims.map(({ id }) => id),
-      ['repeatOf'],
-    ),
-  ];
+  const [names, ids] = [figures.map(({ name }) => name), scenario.claims.map(({ id }) => id)];
+  return [...unknown('figure', figure, names, ['figure']), ...unknown('claim', repeatOf, ids, ['repeatOf'])];
 }
 
 function unsweptValues({ at = {} }: Referrer, { sweep }: Scenario): Problem[] {

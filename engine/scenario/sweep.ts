@@ -35,17 +35,18 @@ export function sweepPoints(sweep: Sweep, locate: Locate): Point[] {
   );
 }
 
-export function atPoint(raw: Source['raw'], point: Point, locate: Locate): Source['raw'] {
+/** `block` is where the scenario lists these values, for an error to name. */
+export function atPoint(raw: Source['raw'], point: Point, locate: Locate, block = ['sweep']): Source['raw'] {
   return Object.entries(point).reduce(
-    (branch, [path, value]) => withValueAt(branch, path, value, locate(['sweep', path])),
+    (branch, [path, value]) => withValueAt(branch, path, value, locate([...block, path])),
     raw,
   );
 }
 
-/** Blames a sweep for a problem on its path. */
-export function locateSweep(locate: Locate, point: Point): Locate {
+/** Blames a sweep, or another `block` of values, for a problem on its path. */
+export function locateSweep(locate: Locate, point: Point, block = ['sweep']): Locate {
   return (path) => {
     const swept = Object.keys(point).find((each) => overlaps(dotted(path), each));
-    return locate(swept ? ['sweep', swept] : path);
+    return locate(swept ? [...block, swept] : path);
   };
 }

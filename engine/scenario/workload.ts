@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { distributionOf, meanOf } from '../../lib/time/distribution.ts';
 import { duration, positiveDuration } from '../../lib/time/duration.ts';
-import { localText } from '../results/figure.ts';
+import { localText } from '../results/local-text.ts';
 import { LIMITS } from './limits.ts';
 import { label } from './names.ts';
 import { traceOptions } from './trace.ts';

@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { positiveDuration } from '../time/duration.ts';
 import { type Charge, MINUTE_MS, type RateWindow, rateWindow, type windowKind } from './rate-window.ts';
-import { chargedTokens, tokenCharge } from './token-charge.ts';
+import { tokenCharge } from './token-charge.ts';
 
 /** What each key limits. */
 export const COUNTED = {
@@ -86,12 +86,9 @@ export class RateLimits {
   /** What a request is charged on arrival. */
   demandOf(inputTokens: number, outputTokens: number, maxTokens: number | undefined): Amounts {
     const { charge } = this.settings;
-    return {
-      requests: 1,
-      tokens: chargedTokens(charge, inputTokens, outputTokens, maxTokens),
-      inputTokens,
-      outputTokens: charge === 'used' ? outputTokens : (maxTokens ?? outputTokens),
-    };
+    const output = charge === 'used' ? outputTokens : (maxTokens ?? outputTokens);
+    const tokens = charge === 'larger' ? Math.max(inputTokens, maxTokens ?? 0) : inputTokens + output;
+    return { requests: 1, tokens, inputTokens, outputTokens: output };
   }
 
   /** How long until it fits every limit, or `only` one: 0 if it fits now, infinite if it never can. */

@@ -12,13 +12,3 @@ export const tokenCharge = z
   .describe(
     'What counts against tpm. used: input and output. reserved: input and max_tokens. larger: the larger of input and max_tokens',
   );
-
-export function chargedTokens(
-  rule: z.output<typeof tokenCharge>,
-  inputTokens: number,
-  outputTokens: number,
-  maxTokens: number | undefined,
-): number {
-  if (rule === 'larger') return Math.max(inputTokens, maxTokens ?? 0);
-  return inputTokens + (rule === 'reserved' ? (maxTokens ?? outputTokens) : outputTokens);
-}

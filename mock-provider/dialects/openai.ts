@@ -136,13 +136,14 @@ export const openai: ServerDialect = {
       isAnswer: role === 'assistant',
       text: text + (calls?.map((each) => Object.values(each.function ?? {}).join('')).join('') ?? ''),
     }));
+    const functions = tools?.map((tool): { name?: string } => tool.function ?? {}) ?? [];
     return {
       model: modelOf(request.model, rules),
       entries: [...preamble(tools), ...history],
       tools:
         typeof choice === 'string'
-          ? chooseTool(functionsIn(tools), choice, undefined)
-          : chooseTool(functionsIn(tools), undefined, choice?.function?.name),
+          ? chooseTool(functions, choice, undefined)
+          : chooseTool(functions, undefined, choice?.function?.name),
       stream: request.stream ?? false,
       maxTokens: request.max_completion_tokens ?? request.max_tokens ?? undefined,
       includeUsage: request.stream_options?.include_usage ?? false,
@@ -152,7 +153,3 @@ export const openai: ServerDialect = {
   terminator: DONE,
   garbledEvent: 'data: {"choices":[{"delta":\n\n',
 };
-
-function functionsIn(tools: z.output<typeof named>[] | null | undefined): { name?: string }[] {
-  return tools?.map((tool) => tool.function ?? {}) ?? [];
-}

@@ -1,6 +1,6 @@
 // What a scenario says in words was written for its own parameters, and a `--set` can make it untrue.
 
-import { localText } from '../../engine/results/figure.ts';
+import { localText } from '../../engine/results/local-text.ts';
 import type { ExperimentRecord } from '../../engine/results/manifest.ts';
 import type { Named } from './wording.ts';
 

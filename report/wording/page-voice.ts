@@ -1,7 +1,8 @@
 import { JUDGE_PHRASES } from '../../engine/judge/phrases.ts';
 import { Voice } from '../../engine/judge/voice.ts';
 import { wordWarning } from '../../engine/judge/warning.ts';
-import type { ExperimentRecord, Warning } from '../../engine/results/manifest.ts';
+import type { ExperimentRecord } from '../../engine/results/manifest.ts';
+import type { Warning } from '../../engine/results/manifest-warnings.ts';
 import type { Metric } from '../../engine/results/metrics.ts';
 import { type Point, spellValue } from '../../engine/results/point.ts';
 import { isolateLatin } from '../text/direction.ts';

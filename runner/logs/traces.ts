@@ -1,25 +1,20 @@
 import { resolve } from 'node:path';
+import type { Loader } from '../../engine/scenario/loader.ts';
 import type { Trace } from '../../engine/scenario/trace.ts';
-import type { Flow } from '../../engine/scenario/workload.ts';
 import { located } from '../../lib/input/errors.ts';
 import { readTrace } from './read.ts';
 
-/** Reads each trace once, into memory that worker threads share. */
-export class Traces {
-  readonly hashes: Record<string, string> = {};
-  private readonly read = new Map<string, Trace>();
-
-  constructor(private readonly directory: string) {}
-
-  async get({ file, speed: _, ...options }: NonNullable<Flow['trace']>, where: string): Promise<Trace> {
+/** Reads each trace once, into memory that worker threads share, and enters its hash in `hashes`. */
+export function traceLoader(directory: string, hashes: Record<string, string>): Loader['trace'] {
+  const read = new Map<string, Trace>();
+  return async ({ file, speed: _, ...options }, where) => {
     const key = JSON.stringify([file, options]);
     const trace =
-      this.read.get(key) ??
-      shared(await located(where, () => readTrace(resolve(this.directory, file), options)));
-    this.read.set(key, trace);
-    this.hashes[file] = trace.sha256;
+      read.get(key) ?? shared(await located(where, () => readTrace(resolve(directory, file), options)));
+    read.set(key, trace);
+    hashes[file] = trace.sha256;
     return trace;
-  }
+  };
 }
 
 function shared({ timesMs, inputTokens, outputTokens, ...rest }: Trace): Trace {

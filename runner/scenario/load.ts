@@ -3,7 +3,7 @@ import type { Loader } from '../../engine/scenario/loader.ts';
 import { type Overrides, type Plan, planOf } from '../../engine/scenario/plan.ts';
 import type { Source } from '../../engine/scenario/source.ts';
 import { ClientChecks, type Rehearse } from '../clients/choice.ts';
-import { Traces } from '../logs/traces.ts';
+import { traceLoader } from '../logs/traces.ts';
 
 /** A scenario's plan, with its traces read and its clients tried. */
 export function loadPlan(source: Source, overrides?: Overrides, rehearse?: Rehearse): Promise<Plan> {
@@ -13,11 +13,11 @@ export function loadPlan(source: Source, overrides?: Overrides, rehearse?: Rehea
 
 /** Loads each trace and client once, however many plans it serves. */
 export function fileLoader(directory: string, rehearse?: Rehearse): Loader {
-  const traces = new Traces(directory);
+  const traceHashes = {};
   const clients = new ClientChecks(directory, rehearse);
   return {
-    trace: (options, where) => traces.get(options, where),
+    trace: traceLoader(directory, traceHashes),
     checkClient: (arm, locate, providers) => clients.check(arm, locate, providers),
-    hashes: () => ({ ...traces.hashes, ...clients.hashes }),
+    hashes: () => ({ ...traceHashes, ...clients.hashes }),
   };
 }

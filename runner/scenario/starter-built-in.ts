@@ -10,16 +10,8 @@ export function builtInAsYaml(name: string): string {
     const hint = suggest(name, BUILT_IN_NAMES) || ' "tidegauge list" names them all.';
     throw new InputError(`--from: there is no built-in experiment "${name}".${hint}`);
   }
-  const {
-    name: _name,
-    claims: _claims,
-    caveat: _caveat,
-    controls: _controls,
-    fitted,
-    figures = [],
-    ...rest
-  } = builtIn;
-  const untitled = figures.map(({ title: _title, caption: _caption, ...figure }) => figure);
+  const { name: _, claims, caveat, controls, fitted, figures = [], ...rest } = builtIn;
+  const untitled = figures.map(({ title, caption, ...figure }) => figure);
   const document = new Document({ ...rest, figures: untitled }, { aliasDuplicateObjects: false });
   document.commentBefore = [
     ` The built-in experiment ${name}, without its claims and titles, which hold only at its own parameters.`,

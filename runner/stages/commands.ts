@@ -1,5 +1,6 @@
 // The clients of a run that are processes: one for each client, and for each provider that it is routed to.
 
+import { routedProviders } from '../../engine/judge/load.ts';
 import type { Stage } from '../../engine/run/stage.ts';
 import type { Command } from '../../engine/scenario/client-shape.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
@@ -16,7 +17,7 @@ export function commands(
   command: Command,
   signal: AbortSignal | undefined,
 ): (reach: Reach) => Pick<Stage, 'transport' | 'drive'> {
-  const called = providersCalled(cell);
+  const called = routedProviders(cell).map((each) => cell.providers.indexOf(each));
   if (called.length * cell.clients > MOST_PROCESSES) {
     throw new InputError(
       `${cell.experiment}: arm "${cell.armName}" needs ${called.length * cell.clients} processes, one for each client and provider; the limit is ${MOST_PROCESSES}. Give it fewer clients.`,
@@ -39,13 +40,4 @@ export function commands(
       drive: (play) => processes.around(play, signal),
     };
   };
-}
-
-function providersCalled({ arm, providers }: Cell): number[] {
-  const names = providers.map(({ name }) => name);
-  const called = [
-    ...(arm.route?.to ?? names.slice(0, 1)),
-    ...Object.values(arm.classes ?? {}).flatMap(({ route }) => route?.to ?? []),
-  ];
-  return [...new Set(called)].map((name) => names.indexOf(name));
 }

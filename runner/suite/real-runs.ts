@@ -1,7 +1,7 @@
 import { byCell, type RunId, runsOf } from '../../engine/executor.ts';
 import { makeWarning } from '../../engine/judge/warning.ts';
 import { textIn } from '../../engine/results/local-text.ts';
-import type { Warning } from '../../engine/results/manifest.ts';
+import type { Warning } from '../../engine/results/manifest-warnings.ts';
 import type { Metrics } from '../../engine/results/metrics.ts';
 import type { Point } from '../../engine/results/point.ts';
 import { clocksOf, isModule } from '../../engine/scenario/client-shape.ts';

@@ -6,7 +6,8 @@ import { type Executor, type RunId, virtualRunsOf } from '../../engine/executor.
 import type { ExperimentResult } from '../../engine/judge/finding.ts';
 import { planWarnings } from '../../engine/judge/plan-warnings.ts';
 import { textIn } from '../../engine/results/local-text.ts';
-import type { ExperimentRecord, Manifest, Warning } from '../../engine/results/manifest.ts';
+import type { ExperimentRecord, Manifest } from '../../engine/results/manifest.ts';
+import type { Warning } from '../../engine/results/manifest-warnings.ts';
 import type { ClockName } from '../../engine/results/tables.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';

@@ -1,5 +1,6 @@
 // Fits on half of the requests, and holds the engine's simulation of the other half against what happened.
 
+import { shuffle } from 'simple-statistics';
 import type { AttemptFields } from '../../engine/run/attempt-log.ts';
 import { NO_FILES } from '../../engine/scenario/loader.ts';
 import { type Cell, planOf } from '../../engine/scenario/plan.ts';
@@ -88,11 +89,7 @@ export async function checkFit(requests: LoggedRequest[], seed: number): Promise
 /** At random, since alternate rows could follow a rotation among servers. Each half is left shuffled. */
 function halves(requests: LoggedRequest[], seed: number): [LoggedRequest[], LoggedRequest[]] {
   const random = Streams.fromSeed(seed).for('halves').random();
-  const shuffled = [...requests];
-  for (let last = shuffled.length - 1; last > 0; last--) {
-    const other = Math.floor(random() * (last + 1));
-    [shuffled[last], shuffled[other]] = [shuffled[other] as LoggedRequest, shuffled[last] as LoggedRequest];
-  }
+  const shuffled = shuffle(requests, random);
   const middle = Math.ceil(shuffled.length / 2);
   return [shuffled.slice(0, middle), shuffled.slice(middle)];
 }

@@ -2,8 +2,10 @@ import { check } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Clock } from '../../lib/time/clock.ts';
 import { Streams } from '../../lib/time/random.ts';
-import type { Exchange, Reader } from '../../mock-provider/exchange.ts';
-import { Provider, type ProviderRequest } from '../../mock-provider/provider.ts';
+import type { Exchange } from '../../mock-provider/exchange.ts';
+import { Provider } from '../../mock-provider/provider.ts';
+import type { Reader } from '../../mock-provider/reader.ts';
+import type { ProviderRequest } from '../../mock-provider/request.ts';
 import { providerSettings } from '../../mock-provider/settings.ts';
 import type { CallEnd, Case, CaseRecord } from './case.ts';
 

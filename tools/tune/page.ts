@@ -26,11 +26,8 @@ export async function pageOf(problem: Problem, tuning: Tuning): Promise<string> 
   const { result } = tuning;
   const { headline, tone, settings, figures, notes } = wordsFor(result);
   const pictures: Html[] = [];
-  for (const [index, { spec, title, description }] of tradeOffs(
-    new Wording('en', textWidth),
-    problem,
-    tuning,
-  ).entries()) {
+  const charts = tradeOffs(new Wording('en', textWidth), problem, tuning);
+  for (const [index, { spec, title, description }] of charts.entries()) {
     pictures.push(new Html((await drawSvg(spec, { id: `trade-off-${index}`, title, description })).inline));
   }
   const body = html`<p>Tidegauge tuned the arm "${result.arm}" of ${result.name}.</p>

@@ -4,11 +4,11 @@ import { METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
 import type { Point, SweptValue } from '../../engine/results/point.ts';
 import { clocksOf } from '../../engine/scenario/client-shape.ts';
 import type { Loader } from '../../engine/scenario/loader.ts';
-import { overlaps, valueAt, withValueAt } from '../../engine/scenario/paths.ts';
+import { overlaps, valueAt } from '../../engine/scenario/paths.ts';
 import { type Overrides, type Plan, planOf } from '../../engine/scenario/plan.ts';
 import { applySetting, locateSettings } from '../../engine/scenario/settings.ts';
 import type { Source } from '../../engine/scenario/source.ts';
-import { PARAMETERS } from '../../engine/scenario/sweep.ts';
+import { atPoint, locateSweep, PARAMETERS } from '../../engine/scenario/sweep.ts';
 import { type ChoicesOrRange, type TuneBlock, tuneBlock } from '../../engine/scenario/tune.ts';
 import { check } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
@@ -57,20 +57,12 @@ export async function buildProblem(written: Source, overrides: Overrides, loader
   const arm = block.arm ?? (arms.at(-1) as string);
   if (!arms.includes(arm)) refuse(['arm'], `there is no arm "${arm}".${suggest(arm, arms)}`);
   const alone = withArmAlone({ name: whole.name, ...raw, seed: whole.scenario.seed }, arm);
-  const rawWith = (values: Point): Source['raw'] =>
-    Object.entries(values).reduce(
-      (branch, [path, value]) => withValueAt(branch, path, value, locate(['tune', 'vary', path])),
-      alone,
-    );
-  const planWith = async (values: Point): Promise<Plan> =>
-    planOf({ ...written, raw: rawWith(values), locate: locateVaried(values) }, {}, loader);
-  /** An error on a varied path points to the `vary` block, since the file's own value there was accepted. */
-  const locateVaried =
-    (values: Point): Source['locate'] =>
-    (path) => {
-      const varied = Object.keys(values).find((each) => overlaps(path.join('.'), each));
-      return locate(varied ? ['tune', 'vary', varied] : path);
-    };
+  const rawWith = (values: Point): Source['raw'] => atPoint(alone, values, locate, ['tune', 'vary']);
+  // An error on a varied path points to the `vary` block, since the file's own value there was accepted.
+  const planWith = async (values: Point): Promise<Plan> => {
+    const locateVaried = locateSweep(locate, values, ['tune', 'vary']);
+    return planOf({ ...written, raw: rawWith(values), locate: locateVaried }, {}, loader);
+  };
 
   const own = await planWith({});
   if (!own.cells.every((cell) => clocksOf(cell.arm.client).includes('virtual'))) {

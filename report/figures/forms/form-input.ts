@@ -1,7 +1,7 @@
 // What every form is given, and the sentences that they share.
 
 import type { Figure } from '../../../engine/results/figure.ts';
-import type { Warning } from '../../../engine/results/manifest.ts';
+import type { Warning } from '../../../engine/results/manifest-warnings.ts';
 import { isAt, type Point, spellValue, tableValue } from '../../../engine/results/point.ts';
 import type { ClockName } from '../../../engine/results/tables.ts';
 import { nameFitted, nameSetting } from '../../wording/settings.ts';
