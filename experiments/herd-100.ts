@@ -1,4 +1,4 @@
-import type { LocalText } from '../engine/results/figure.ts';
+import type { LocalText } from '../engine/results/local-text.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
 import { HERD_CONTROLS } from './controls.ts';

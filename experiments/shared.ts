@@ -1,7 +1,8 @@
 // What several experiments say alike. Their Arabic, like all the experiments', was written by a language model.
 
 import type { ClaimSource } from '../engine/results/claim.ts';
-import type { Figure, LocalText } from '../engine/results/figure.ts';
+import type { Figure } from '../engine/results/figure.ts';
+import type { LocalText } from '../engine/results/local-text.ts';
 import type { Metric } from '../engine/results/metrics.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 

@@ -3,8 +3,6 @@ import { metricName } from './claim.ts';
 import { localText } from './local-text.ts';
 import { sweepPoint } from './point.ts';
 
-export { type LocalText, localText } from './local-text.ts';
-
 /** A figure that the report draws, as one of its forms. `docs/figures.md` shows each. */
 export const figure = z.strictObject({
   name: z.string().regex(/^[a-z0-9][a-z0-9_-]{0,60}$/, 'takes lower-case letters, digits and hyphens'),

@@ -2,7 +2,6 @@ import type { EnvelopeInput } from '../../../engine/envelope/envelope.ts';
 import type { ScenarioInput } from '../../../engine/scenario/schema.ts';
 import type { Result, Setup } from '../tools/benchmark.ts';
 import { measureGrowth } from '../tools/growth.ts';
-import { ratios } from '../tools/rounds.ts';
 
 function queued(items: number): ScenarioInput {
   const envelope: EnvelopeInput = {
@@ -16,14 +15,8 @@ function queued(items: number): ScenarioInput {
 }
 
 export default async function backlog({ rounds = 3 }: Setup): Promise<Result> {
-  const { smallMs, largeMs, largeMb } = await measureGrowth(queued, rounds);
   return {
     work: 'a backlog that arrives in 10 s, and that a queue envelope drains through 50 slots',
-    readings: [
-      { label: '100,000 items', unit: 'ms', values: smallMs, target: { max: 10_000 } },
-      { label: '1,000,000 items', unit: 'ms', values: largeMs },
-      { label: 'times as long', unit: 'ratio', values: ratios(largeMs, smallMs), target: { max: 12 } },
-      { label: 'peak memory, 1,000,000 items', unit: 'MB', values: largeMb },
-    ],
+    readings: await measureGrowth(queued, rounds, { time: { max: 10_000 } }),
   };
 }

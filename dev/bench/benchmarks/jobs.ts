@@ -1,7 +1,6 @@
 import type { ScenarioInput } from '../../../engine/scenario/schema.ts';
 import type { Result, Setup } from '../tools/benchmark.ts';
 import { measureGrowth } from '../tools/growth.ts';
-import { ratios } from '../tools/rounds.ts';
 
 const PER_SECOND = 100;
 
@@ -14,14 +13,8 @@ function traffic(jobs: number): ScenarioInput {
 }
 
 export default async function jobs({ rounds = 3 }: Setup): Promise<Result> {
-  const { smallMs, largeMs, largeMb } = await measureGrowth(traffic, rounds);
   return {
     work: `one run of ${PER_SECOND} arrivals a second, 5% refused, through retries, a gate and a timeout`,
-    readings: [
-      { label: '100,000 jobs', unit: 'ms', values: smallMs },
-      { label: '1,000,000 jobs', unit: 'ms', values: largeMs },
-      { label: 'times as long', unit: 'ratio', values: ratios(largeMs, smallMs), target: { max: 12 } },
-      { label: 'peak memory, 1,000,000 jobs', unit: 'MB', values: largeMb, target: { max: 1000 } },
-    ],
+    readings: await measureGrowth(traffic, rounds, { memory: { max: 1000 } }),
   };
 }
