@@ -1,9 +1,5 @@
-import { FONT_FAMILY, REGULAR, type TextMeasurer } from '../text/font.ts';
+import { FONT_FAMILY, fontSource, REGULAR, type TextMeasurer } from '../text/font.ts';
 import type { Fonts } from './messages.ts';
-
-export function fontSource(base64: string): string {
-  return `url(data:font/ttf;base64,${base64})`;
-}
 
 /** Into the page's set of fonts, or a worker's. */
 export async function addFonts(set: FontFaceSet, fonts: Fonts): Promise<void> {

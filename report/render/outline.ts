@@ -2,10 +2,11 @@
  * Replaces text by its outlines, since slide programs ignore embedded fonts and seldom shape Arabic.
  * Each glyph is stored once, and an unpainted copy of the text stays for search.
  */
+
 import type { Glyph } from 'fontkit';
 import { withoutDirection } from '../text/direction.ts';
+import { nearestWeight } from '../text/font.ts';
 import { unescapeXml } from '../text/markup.ts';
-import { nearestWeight } from './fonts.ts';
 import { lacksGlyphs, typeset, UNITS_PER_EM } from './typeset.ts';
 
 export const SEARCHABLE_TEXT = /<text fill="none"[^>]*>[^<]*<\/text>/g;

@@ -1,9 +1,10 @@
 /** Lays a specification out with Vega, using the font's true widths. */
-import * as vega from 'vega';
-import { compile, type TopLevelSpec } from 'vega-lite';
+
+import type { View } from 'vega';
+import type { TopLevelSpec } from 'vega-lite';
 import { THEME } from '../figures/chart/theme.ts';
-import { nearestWeight } from './fonts.ts';
 import { textWidth } from './typeset.ts';
+import { measureWith, runView } from './view.ts';
 
 /** The part of Vega's scenegraph that we touch; its own typings leave most of this out. */
 export interface SceneItem {
@@ -26,23 +27,11 @@ export interface SceneMark {
   items: SceneItem[];
 }
 
-const VEGA_DEFAULT_FONT_SIZE = 11;
-
-// Without a canvas, Vega guesses 0.8 em for every character.
-const { textMetrics } = vega as unknown as {
-  textMetrics: { width: (item: SceneItem, text: unknown) => number };
-};
-textMetrics.width = ({ fontSize = VEGA_DEFAULT_FONT_SIZE, fontWeight }, text) =>
-  textWidth(String(text ?? '').trim(), { fontSize, fontWeight: nearestWeight(fontWeight) });
+measureWith(textWidth);
 
 /** The specification's own `config` overrides the theme. */
-export async function layOut(spec: TopLevelSpec): Promise<{ view: vega.View; root: SceneMark }> {
-  const view = new vega.View(vega.parse(compile(spec, { config: THEME }).spec), { renderer: 'none' });
-  // Vega would only log a failure, and hand back half a figure.
-  const failures: unknown[] = [];
-  Object.assign(view, { error: (failure: unknown) => failures.push(failure) });
-  await view.runAsync();
-  if (failures.length > 0) throw failures[0];
+export async function layOut(spec: TopLevelSpec): Promise<{ view: View; root: SceneMark }> {
+  const view = await runView(spec, THEME);
   return { view, root: (view.scenegraph() as unknown as { root: SceneMark }).root };
 }
 

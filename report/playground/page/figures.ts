@@ -2,8 +2,7 @@
 
 import type { FigureSpec } from '../../figures/figures.ts';
 import { darkCss } from '../../render/dark-css.ts';
-import { FONT_FAMILY } from '../../text/font.ts';
-import { fontSource } from '../fonts.ts';
+import { fontFace } from '../../text/font.ts';
 import type { DrawingMessage, DrawOrder, Fonts } from '../messages.ts';
 import { button, download, element, fill } from './dom.ts';
 import type { Words } from './words.ts';
@@ -85,10 +84,7 @@ export class FigurePanel {
   }
 
   private withFonts(markup: string): string {
-    const faces = Object.entries(this.fonts).map(
-      ([weight, base64]) =>
-        `@font-face{font-family:"${FONT_FAMILY}";font-weight:${weight};src:${fontSource(base64)}}`,
-    );
+    const faces = Object.entries(this.fonts).map(([weight, base64]) => fontFace(weight, base64));
     return markup.replace('>', `><style>${faces.join('')}</style>`);
   }
 }
