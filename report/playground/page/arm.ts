@@ -2,7 +2,7 @@
 
 import { formatNumber, formatValue } from '../../../engine/results/format.ts';
 import { countUpTo, type ReplayedArm, STATES, type Steps, stepAt } from '../replay.ts';
-import { element, setText } from './dom.ts';
+import { type DomChild, div, element, setText } from './dom.ts';
 import { BINS, requestsByBin, type Scale } from './scale.ts';
 import { filled, type Words } from './words.ts';
 
@@ -37,23 +37,14 @@ export function armPanel(words: Words, arm: ReplayedArm, scale: Scale, onChoose:
   ];
   const clients = clientGrid(words, arm, onChoose);
   const sample = filled(words.sample, { shown: arm.jobs.length, all: arm.jobCount });
-  const root = element(
-    'div',
-    { class: 'arm' },
-    element('div', { class: 'heading' }, element('h4', {}, arm.label), over),
-    clients.root,
+  const root = div(
+    'arm',
+    div('heading', element('h4', {}, arm.label), over),
+    clients,
     falsely,
     arm.jobs.length < arm.jobCount && element('small', {}, sample),
-    element(
-      'ul',
-      { class: 'counts' },
-      counts.map((each) => each.root),
-    ),
-    element(
-      'div',
-      { class: 'gauges' },
-      gauges.map((each) => each.root),
-    ),
+    element('ul', { class: 'counts' }, counts),
+    div('gauges', gauges),
   );
   const parts = [clients, ...counts, ...gauges];
   return {
@@ -128,13 +119,7 @@ function gauge(label: (Node | string)[], steps: Steps, most: number, slots?: num
   const [level, value] = [element('i'), element('b', { dir: 'ltr' })];
   const parts = slots && slots <= MOST_SLOTS_APART ? slots : 1;
   return {
-    root: element(
-      'div',
-      {},
-      element('span', {}, label),
-      element('div', { class: 'bar', style: `--parts:${parts}` }, level),
-      value,
-    ),
+    root: gaugeRow(label, element('div', { class: 'bar', style: `--parts:${parts}` }, level), value),
     show(time) {
       const now = stepAt(steps, time);
       level.style.scale = `${now / most} 1`;
@@ -153,16 +138,14 @@ function requests(words: Words, arm: ReplayedArm, { endMs, fullestBin }: Scale):
   const [cover, value] = [element('i', { class: 'cover' }), element('b')];
   const waves = element('i', { style: `clip-path:polygon(0 100%,${outline.join()},100% 100%)` });
   return {
-    root: element(
-      'div',
-      {},
-      element('span', {}, words.requests),
-      element('div', { class: 'waves' }, waves, cover),
-      value,
-    ),
+    root: gaugeRow(words.requests, div('waves', waves, cover), value),
     show(time) {
       cover.style.translate = `${(100 * time) / endMs}%`;
       setText(value, formatNumber(countUpTo(arm.sent, time)));
     },
   };
+}
+
+function gaugeRow(label: DomChild, drawing: HTMLElement, value: HTMLElement): HTMLElement {
+  return element('div', {}, element('span', {}, label), drawing, value);
 }

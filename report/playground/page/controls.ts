@@ -1,7 +1,7 @@
 // The sliders and switches. They hold no state: each shows the settings, and asks for others when it is moved.
 
 import type { ShownControl } from '../messages.ts';
-import { element, fill } from './dom.ts';
+import { div, element, fill } from './dom.ts';
 import type { Words } from './words.ts';
 
 interface Widget {
@@ -11,7 +11,7 @@ interface Widget {
 }
 
 export class Controls {
-  readonly root = element('div', { class: 'controls' });
+  readonly root = div('controls');
   private shown = '';
   private widgets: [ShownControl, Widget][] = [];
   private settings: string[] = [];
@@ -80,10 +80,9 @@ function slider({ label, options }: ShownControl, id: string, move: (position: n
   const marks = options.map(
     ({ isStated }, index) => isStated && element('i', { style: `--at:${index / last}` }, '▲'),
   );
-  const root = element(
-    'div',
-    { class: 'control' },
-    element('div', { class: 'heading' }, element('label', { for: id }, label), value),
+  const root = div(
+    'control',
+    div('heading', element('label', { for: id }, label), value),
     input,
     element('div', { class: 'marks', 'aria-hidden': 'true' }, marks),
   );
@@ -113,12 +112,7 @@ function toggle({ label, options }: ShownControl, name: string, move: (position:
     ),
   );
   return {
-    root: element(
-      'fieldset',
-      { class: 'control' },
-      element('legend', {}, label),
-      element('div', { class: 'switch' }, choices),
-    ),
+    root: element('fieldset', { class: 'control' }, element('legend', {}, label), div('switch', choices)),
     show(position) {
       for (const [index, input] of inputs.entries()) input.checked = index === position;
     },

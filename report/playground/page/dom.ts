@@ -1,4 +1,5 @@
-export type DomChild = Node | string | false | undefined | DomChild[];
+/** A view stands for its `root`. */
+export type DomChild = Node | { root: Node } | string | false | undefined | DomChild[];
 type Attributes = Record<string, string | number | boolean | undefined>;
 
 /** A string among the children is always text, never markup. */
@@ -16,9 +17,17 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 export function fill(parent: Element, ...children: DomChild[]): void {
-  const flat = (child: DomChild): (Node | string)[] =>
-    Array.isArray(child) ? child.flatMap(flat) : child ? [child] : [];
-  parent.replaceChildren(...flat(children));
+  parent.replaceChildren(...nodesIn(children));
+}
+
+function nodesIn(child: DomChild): (Node | string)[] {
+  if (Array.isArray(child)) return child.flatMap(nodesIn);
+  if (!child) return [];
+  return [typeof child === 'object' && 'root' in child ? child.root : child];
+}
+
+export function div(className: string, ...children: DomChild[]): HTMLElement {
+  return element('div', { class: className }, children);
 }
 
 export function button(label: string, onClick: () => void, attributes: Attributes = {}): HTMLButtonElement {

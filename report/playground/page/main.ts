@@ -3,7 +3,7 @@
 import type { Language } from '../../wording/wording.ts';
 import { addFonts } from '../fonts.ts';
 import type { Contents } from '../messages.ts';
-import { button, element, fill } from './dom.ts';
+import { button, div, element, fill } from './dom.ts';
 import { languageIn } from './link.ts';
 import { Playground } from './playground.ts';
 import { WORDS } from './words.ts';
@@ -24,7 +24,7 @@ function openIn(language: Language): Playground {
   Object.assign(document.documentElement, { lang: language, dir: language === 'ar' ? 'rtl' : 'ltr' });
   document.title = words.title;
   const toggle = button(words.otherLanguage, changeLanguage, { id: 'language', lang: other });
-  const masthead = element('div', { class: 'masthead' }, element('h1', {}, words.title), toggle);
+  const masthead = div('masthead', element('h1', {}, words.title), toggle);
   const lead = element('p', { class: 'note' }, `${words.lead} ${words.authorship}`);
   fill(document.body, element('header', {}, masthead, lead), opened.root);
   return opened;

@@ -4,7 +4,7 @@ import { formatValue } from '../../../engine/results/format.ts';
 import type { Question, SimulationMessage } from '../messages.ts';
 import type { ReplayedArm } from '../replay.ts';
 import { armPanel } from './arm.ts';
-import { button, element, fill, setText } from './dom.ts';
+import { button, div, element, fill, setText } from './dom.ts';
 import { fittingSpeed, type Scale, SPEEDS, scaleOf } from './scale.ts';
 import { filled, type Words } from './words.ts';
 
@@ -23,7 +23,7 @@ export class Player {
   private readonly point = element('select');
   private readonly run = element('input', { type: 'number', min: 1, required: true });
   private readonly pointField: HTMLElement;
-  private readonly stage = element('div', { class: 'arms' });
+  private readonly stage = div('arms');
   private readonly notes = element('p', { class: 'note' });
   private readonly story = element('div', { class: 'story', tabindex: -1, hidden: true });
   private panels: ReturnType<typeof armPanel>[] = [];
@@ -55,10 +55,9 @@ export class Player {
       'section',
       { id: 'player' },
       element('h3', { class: 'unseen' }, words.oneRun),
-      element(
-        'div',
-        { class: 'transport' },
-        element('div', { class: 'timeline' }, this.toggle, this.scrubber, this.clock),
+      div(
+        'transport',
+        div('timeline', this.toggle, this.scrubber, this.clock),
         field(words.speed, this.speed),
         field(words.run, this.run),
         this.pointField,
@@ -84,10 +83,7 @@ export class Player {
     this.panels = replay.arms.map((arm) =>
       armPanel(words, arm, scale, (job, mark) => this.choose(arm, job, mark)),
     );
-    fill(
-      this.stage,
-      this.panels.map(({ root }) => root),
-    );
+    fill(this.stage, this.panels);
     fill(
       this.notes,
       words.choose,
@@ -138,7 +134,7 @@ export class Player {
     );
     fill(
       story,
-      element('div', { class: 'heading' }, element('h4', {}, chosen.title), button(words.close, close)),
+      div('heading', element('h4', {}, chosen.title), button(words.close, close)),
       element(
         'div',
         { class: 'scrolls', dir: 'ltr', tabindex: 0, role: 'group', 'aria-label': chosen.title },

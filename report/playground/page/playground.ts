@@ -3,7 +3,7 @@
 import type { Language } from '../../wording/wording.ts';
 import type { Contents, Numbered, Offer, PageState, Question, SimulationMessage } from '../messages.ts';
 import { Controls } from './controls.ts';
-import { button, type DomChild, download, element, fill } from './dom.ts';
+import { button, type DomChild, div, download, element, fill } from './dom.ts';
 import { FigurePanel } from './figures.ts';
 import { BadLink, choiceIn, fragmentOf, LONGEST_LINK } from './link.ts';
 import { Player } from './player.ts';
@@ -108,7 +108,7 @@ export class Playground {
     const panel = element(
       'aside',
       { 'aria-label': words.controls },
-      this.controls.root,
+      this.controls,
       this.marksNote,
       this.reset,
     );
@@ -119,23 +119,8 @@ export class Playground {
       this.editor,
       element('small', {}, words.editNote),
     );
-    const shown = element(
-      'div',
-      { class: 'shown' },
-      editor,
-      this.problem,
-      this.player.root,
-      this.results.root,
-      this.takeAway.root,
-    );
-    return element(
-      'main',
-      {},
-      this.notice,
-      element('div', { class: 'question' }, picker, this.question),
-      panel,
-      shown,
-    );
+    const shown = div('shown', editor, this.problem, this.player, this.results, this.takeAway);
+    return element('main', {}, this.notice, div('question', picker, this.question), panel, shown);
   }
 
   private get offer(): Offer {
@@ -228,9 +213,6 @@ export class Playground {
 
   /** `detail` is the command's own wording, which is English. */
   private complain(place: HTMLElement, lead: DomChild, detail?: string): void {
-    fill(
-      place,
-      element('div', { class: 'warning' }, lead, detail && element('p', { dir: 'ltr', lang: 'en' }, detail)),
-    );
+    fill(place, div('warning', lead, detail && element('p', { dir: 'ltr', lang: 'en' }, detail)));
   }
 }

@@ -1,7 +1,7 @@
 // What all the runs say: the finding, the figures, the intervals and the claims.
 
 import type { Results } from '../messages.ts';
-import { element } from './dom.ts';
+import { div, element } from './dom.ts';
 import type { FigurePanel } from './figures.ts';
 import { filled, type Words } from './words.ts';
 
@@ -15,7 +15,7 @@ export class ResultsView {
     private readonly figures: FigurePanel,
   ) {
     const { answer, tables, claims } = this.parts;
-    const heading = element('div', { class: 'heading' }, element('h3', {}, words.allRuns), this.status);
+    const heading = div('heading', element('h3', {}, words.allRuns), this.status);
     this.root = element('section', { id: 'results' }, heading, answer, figures.root, tables, claims);
     // A claim links to its figure, but here the address holds the state.
     claims.addEventListener('click', (event) => {
