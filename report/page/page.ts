@@ -18,8 +18,6 @@ import { type Content, type Html, html, prose } from './html.ts';
 import { headingOf, lessonSection, type PageExperiment, scenarioSection } from './section.ts';
 import { wholePage } from './shell.ts';
 
-export type { DrawnExperiment };
-
 interface Part {
   name: ClaimSource | 'yours';
   entries: PageExperiment[];

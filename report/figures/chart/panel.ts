@@ -1,7 +1,7 @@
 // The few Vega-Lite shapes from which every form is built. A user's text only ever travels as data.
 
 import type { Wording } from '../../wording/wording.ts';
-import type { ChartAxis } from './axis.ts';
+import { type ChartAxis, unlabelled } from './axis.ts';
 import { LINE_HEIGHT, TEXT_STYLES } from './theme.ts';
 
 /** A part of a Vega-Lite specification. */
@@ -103,6 +103,12 @@ function rounded(datum: Datum): Datum {
 /** Panels side by side, with exactly `gap` pixels between their plots. */
 export function beside(panels: View[], gap: number): View {
   return { hconcat: panels, spacing: gap, bounds: 'flush' };
+}
+
+/** Panels side by side on one upright axis, which only the first labels. */
+export function onOneScale(words: Wording, y: ChartAxis, gap: number, panels: Omit<Panel, 'y'>[]): View {
+  const views = panels.map((each, column) => panel(words, { ...each, y: column === 0 ? y : unlabelled(y) }));
+  return beside(views, gap);
 }
 
 /** Panels one above another that belong together. */

@@ -3,15 +3,14 @@
 import { isAt, type Point } from '../../../engine/results/point.ts';
 import type { Row } from '../../../engine/results/tables.ts';
 import { InputError } from '../../../lib/input/errors.ts';
-import { axis, unlabelled, untitled } from '../chart/axis.ts';
+import { axis, untitled } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
-import { SHAPES } from '../chart/key.ts';
-import { beside, inRowsOf, panel } from '../chart/panel.ts';
-import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
+import { inRowsOf, onOneScale } from '../chart/panel.ts';
+import { columnsFor } from '../chart/size.ts';
 import type { StyledArm } from '../data/arms.ts';
-import { bands, type Census, STATE_COLOURS, STATES, sum } from './bands.ts';
+import { bands, type Census, STATES, stateEntry, sum } from './bands.ts';
 import type { FormInput } from './form-input.ts';
-import { findingOf, nameRuns, timeAxis } from './one-run.ts';
+import { findingOf, nameRuns, runTimeAxis } from './one-run.ts';
 
 const WAITING = ['retrying', 'queued', 'deferred'];
 const COLUMN_GAP = 30;
@@ -31,11 +30,11 @@ export async function backlog(input: FormInput): Promise<Chart> {
   const all = backlogs.flatMap(({ censuses }) => [...censuses.values()].flat());
   const states = STATES.filter((state) => all.some(({ counts }) => counts[state]));
   const columns = columnsFor(backlogs.length);
-  const x = timeAxis(
+  const x = runTimeAxis(
     words,
-    plotWidth(words.frame, AXIS_GUTTER, columns, COLUMN_GAP),
     all.map(({ time }) => time),
-    'run',
+    columns,
+    COLUMN_GAP,
   );
   const grid = inRowsOf(columns, backlogs).flatMap((row) => classNames.map((name) => ({ row, name })));
 
@@ -50,15 +49,12 @@ export async function backlog(input: FormInput): Promise<Chart> {
       title: name ? words.arm(experiment.classNamed(name)) : words.say('metric.jobs'),
       upright: true,
     });
-    const panels = row.map(({ arm, censuses }, column) =>
-      panel(words, {
-        x: index === grid.length - 1 ? x : untitled(x),
-        y: column === 0 ? y : unlabelled(y),
-        heading: words.arm(arm),
-        layers: bands(words, censuses.get(name) ?? [], states, x, y),
-      }),
-    );
-    return beside(panels, COLUMN_GAP);
+    const panels = row.map(({ arm, censuses }) => ({
+      x: index === grid.length - 1 ? x : untitled(x),
+      heading: words.arm(arm),
+      layers: bands(words, censuses.get(name) ?? [], states, x, y),
+    }));
+    return onOneScale(words, y, COLUMN_GAP, panels);
   });
 
   const metricsOf = ({ arm, run }: ArmBacklog): Partial<Row<'runs'>> =>
@@ -84,11 +80,7 @@ export async function backlog(input: FormInput): Promise<Chart> {
     ...findingOf(input, point, backlogs, clause, harm),
     caption: nameRuns(input, point, backlogs),
     notes: [words.say('caption.backlog')],
-    key: states.map((state) => ({
-      label: words.say(`state.${state}`),
-      shape: SHAPES.bar,
-      colour: STATE_COLOURS[state],
-    })),
+    key: states.map((state) => stateEntry(words, state)),
     rows,
   };
 }

@@ -1,8 +1,8 @@
 // Each arm's backoff schedule, as its clients really drew it.
 
-import { axis, unlabelled } from '../chart/axis.ts';
+import { axis } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
-import { beside, type Datum, inRowsOf, panel, spread, tooltip } from '../chart/panel.ts';
+import { type Datum, inRowsOf, type Layer, onOneScale, spread, tooltip } from '../chart/panel.ts';
 import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
 import { ACCENT } from '../chart/theme.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
@@ -44,19 +44,11 @@ export async function backoff(input: FormInput): Promise<Chart> {
       tooltip: tooltip(words.labelled('axis.retry', retry), words.exact(ms, 'ms')),
     }));
   };
-  const rows = inRowsOf(columns, drawn).map((row) =>
-    beside(
-      row.map((run, column) =>
-        panel(words, {
-          x,
-          y: column === 0 ? y : unlabelled(y),
-          heading: words.arm(run.arm),
-          layers: [{ mark: { type: 'point', color: ACCENT }, data: dots(run) }],
-        }),
-      ),
-      COLUMN_GAP,
-    ),
-  );
+  const panels = drawn.map((run) => {
+    const layers: Layer[] = [{ mark: { type: 'point', color: ACCENT }, data: dots(run) }];
+    return { x, heading: words.arm(run.arm), layers };
+  });
+  const rows = inRowsOf(columns, panels).map((row) => onOneScale(words, y, COLUMN_GAP, row));
 
   const longest = (run: DrawnRun): number => Math.max(0, ...backoffsOf(run).map(({ ms }) => ms));
   const clause = (run: DrawnRun): string =>

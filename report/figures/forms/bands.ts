@@ -2,6 +2,7 @@
 
 import type { Wording } from '../../wording/wording.ts';
 import type { ChartAxis } from '../chart/axis.ts';
+import { type KeyEntry, SHAPES } from '../chart/key.ts';
 import { widthOf } from '../chart/labels.ts';
 import { type Datum, hoverColumns, type Layer, tooltip } from '../chart/panel.ts';
 import { INK, TEXT_STYLES } from '../chart/theme.ts';
@@ -30,6 +31,10 @@ export type Census = { time: number; counts: Partial<Record<string, number>> };
 
 export function inkOn(state: State): string {
   return DARK.includes(state) ? 'white' : INK;
+}
+
+export function stateEntry(words: Wording, state: State): KeyEntry {
+  return { label: words.say(`state.${state}`), shape: SHAPES.bar, colour: STATE_COLOURS[state] };
 }
 
 export function sum(counts: Census['counts'], states: State[]): number {

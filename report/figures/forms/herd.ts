@@ -4,13 +4,13 @@ import type { Wording } from '../../wording/wording.ts';
 import { axis, type ChartAxis, unlabelled } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
-import { above, beside, inRowsOf, type Layer, panel, tooltip } from '../chart/panel.ts';
-import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
+import { above, inRowsOf, type Layer, onOneScale, tooltip } from '../chart/panel.ts';
+import { columnsFor } from '../chart/size.ts';
 import { ACCENT, LIMIT_DASH } from '../chart/theme.ts';
 import { type AttemptRow, type DrawnRun, isAnswered, RETRY_WINDOW_MS } from '../data/drawn-run.ts';
 import type { FormInput } from './form-input.ts';
 import { insetFor } from './inset.ts';
-import { findingOf, limitLine, oneRun, timeAxis } from './one-run.ts';
+import { findingOf, limitLine, oneRun, runTimeAxis } from './one-run.ts';
 
 const COLUMN_GAP = 36;
 const MARK_WIDTH = 3;
@@ -21,9 +21,8 @@ export async function herd(input: FormInput): Promise<Chart> {
   const { experiment, words } = input;
   const { point, drawn, caption } = await oneRun(input);
   const columns = columnsFor(drawn.length);
-  const width = plotWidth(words.frame, AXIS_GUTTER, columns, COLUMN_GAP);
   const ends = drawn.map(({ endMs }) => endMs);
-  const x = timeAxis(words, width, ends, 'run');
+  const x = runTimeAxis(words, ends, columns, COLUMN_GAP);
   // A slot takes a new request each time that a generation of the mean length ends.
   const capacityOf = ({ arm, generations, metrics: { billed = 0 } }: DrawnRun): number | undefined => {
     const { concurrency } = experiment.limitsOf(point, arm);
@@ -45,36 +44,36 @@ export async function herd(input: FormInput): Promise<Chart> {
   const retries = axis(words, { ...upright, length: 100, values: peaks, title: words.say('axis.retries') });
 
   const rows = inRowsOf(columns, drawn).map((row) => {
-    const pairs = row.map((run, column) => {
+    const pairs = row.map((run) => {
       const inset = insetFor(words, x, run.endMs);
       const twice = (draw: (along: ChartAxis) => Layer[]): Layer[] => [
         ...draw(x),
         ...(inset?.layers(draw) ?? []),
       ];
-      const side = column === 0 ? (each: ChartAxis) => each : unlabelled;
       return {
-        top: panel(words, {
+        top: {
           x: unlabelled(x),
-          y: side(clients),
           heading: heading(words, run),
           layers: [
             ...twice((along) => raster(words, run, along, clientCount)),
             ...(inset ? [inset.label(clients.length - 14)] : []),
           ],
-        }),
-        bottom: panel(words, {
+        },
+        bottom: {
           x: inset?.outer ?? x,
-          y: side(retries),
           layers: [
             ...twice((along) => [retryBars(words, run, along)]),
             limitLine(words, capacityOf(run)),
             ...(inset ? [inset.ticks(retries.length)] : []),
           ],
-        }),
+        },
       };
     });
     const [tops, bottoms] = [pairs.map(({ top }) => top), pairs.map(({ bottom }) => bottom)];
-    return above([beside(tops, COLUMN_GAP), beside(bottoms, COLUMN_GAP)], 10);
+    return above(
+      [onOneScale(words, clients, COLUMN_GAP, tops), onOneScale(words, retries, COLUMN_GAP, bottoms)],
+      10,
+    );
   });
 
   const clause = (run: DrawnRun): string =>

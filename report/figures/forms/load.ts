@@ -1,15 +1,15 @@
 // Offered load and useful work over time, against the provider's limits.
 
 import type { Wording } from '../../wording/wording.ts';
-import { axis, roundUp, unlabelled, untitled } from '../chart/axis.ts';
+import { axis, roundUp, untitled } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
-import { beside, type Datum, hoverColumns, inRowsOf, type Layer, panel, tooltip } from '../chart/panel.ts';
-import { AXIS_GUTTER, columnsFor, plotWidth } from '../chart/size.ts';
+import { type Datum, hoverColumns, inRowsOf, type Layer, onOneScale, tooltip } from '../chart/panel.ts';
+import { columnsFor } from '../chart/size.ts';
 import { INK, LIMIT_DASH, TROUBLE } from '../chart/theme.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
 import { atPoint, type FormInput } from './form-input.ts';
-import { findingOf, limitLine, oneRun, timeAxis } from './one-run.ts';
+import { findingOf, limitLine, oneRun, runTimeAxis } from './one-run.ts';
 import { wholeShare } from './shortfall.ts';
 
 const STEPS = 70;
@@ -48,12 +48,7 @@ export async function load(input: FormInput): Promise<Chart> {
   // With a token limit, each arm gets a panel for requests above one for tokens.
   const measures: Measure[] = hasTokenLimit ? ['requests', 'tokens'] : ['requests'];
   const columns = columnsFor(drawn.length);
-  const x = timeAxis(
-    words,
-    plotWidth(words.frame, AXIS_GUTTER, columns, COLUMN_GAP),
-    [Math.ceil(longest / step) * step],
-    'run',
-  );
+  const x = runTimeAxis(words, [Math.ceil(longest / step) * step], columns, COLUMN_GAP);
   const length = drawn.length > columns || hasTokenLimit ? 150 : 300;
   const uprights = measures.map((measure) => {
     const values = drawn.flatMap((run) => [
@@ -66,15 +61,12 @@ export async function load(input: FormInput): Promise<Chart> {
   const rows = inRowsOf(columns, drawn).flatMap((row, rowIndex, all) =>
     uprights.map(({ measure, y }, index) => {
       const isLast = rowIndex === all.length - 1 && index === uprights.length - 1;
-      const panels = row.map((run, column) =>
-        panel(words, {
-          x: isLast ? x : untitled(x),
-          y: column === 0 ? y : unlabelled(y),
-          heading: index === 0 ? heading(words, run) : undefined,
-          layers: [...curves(words, ratesOf(run, measure), step), limitLine(words, limitOf(run, measure))],
-        }),
-      );
-      return beside(panels, COLUMN_GAP);
+      const panels = row.map((run) => ({
+        x: isLast ? x : untitled(x),
+        heading: index === 0 ? heading(words, run) : undefined,
+        layers: [...curves(words, ratesOf(run, measure), step), limitLine(words, limitOf(run, measure))],
+      }));
+      return onOneScale(words, y, COLUMN_GAP, panels);
     }),
   );
 

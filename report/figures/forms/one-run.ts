@@ -7,6 +7,7 @@ import { axis, type ChartAxis } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { type KeyEntry, SHAPES } from '../chart/key.ts';
 import { type Layer, tooltip } from '../chart/panel.ts';
+import { AXIS_GUTTER, plotWidth } from '../chart/size.ts';
 import { INK, LIMIT_DASH, TROUBLE } from '../chart/theme.ts';
 import type { StyledArm } from '../data/arms.ts';
 import { type AttemptRow, type DrawnRun, isAnswered } from '../data/drawn-run.ts';
@@ -110,6 +111,11 @@ export function historyOf(run: DrawnRun, job: number): DrawnJob | undefined {
   if (!attempts || !last) return undefined;
   const stoppedAt = Math.max(run.endMs, run.metrics.wall_ms ?? 0);
   return { arm: run.arm, attempts, from: last.arrived_ms, to: last.ended_ms ?? stoppedAt };
+}
+
+/** For each of `columns` plots beside an upright axis. */
+export function runTimeAxis(words: Wording, ends: number[], columns = 1, gap = 0): ChartAxis {
+  return timeAxis(words, plotWidth(words.frame, AXIS_GUTTER, columns, gap), ends, 'run');
 }
 
 export function timeAxis(words: Wording, length: number, ends: number[], since: 'run' | 'job'): ChartAxis {

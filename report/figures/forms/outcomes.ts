@@ -5,12 +5,11 @@ import { METRICS, type Metric, type Metrics } from '../../../engine/results/metr
 import type { Wording } from '../../wording/wording.ts';
 import { axis, type ChartAxis, gridless, pixels } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
-import { SHAPES } from '../chart/key.ts';
 import { widthOf } from '../chart/labels.ts';
 import { beside, type Layer, panel } from '../chart/panel.ts';
 import { plotWidth } from '../chart/size.ts';
 import { ACCENT, TEXT_STYLES } from '../chart/theme.ts';
-import { inkOn, STATE_COLOURS } from './bands.ts';
+import { inkOn, STATE_COLOURS, stateEntry } from './bands.ts';
 import { estimate } from './estimate.ts';
 import { extremes, type FormInput, provenance } from './form-input.ts';
 import { tellShortfall, wholeShare } from './shortfall.ts';
@@ -55,11 +54,9 @@ export async function outcomes(input: FormInput): Promise<Chart> {
     ],
     notes: [words.say('caption.outcomes'), others.length > 0 && words.say('caption.side-bars')],
     description: [`${words.clauses(strips.map(clause))}.`],
-    key: ENDS.filter((end) => strips.some(({ rows }) => shareOf(rows, end) > 0)).map((end) => ({
-      label: words.say(`state.${end}`),
-      shape: SHAPES.bar,
-      colour: STATE_COLOURS[end],
-    })),
+    key: ENDS.filter((end) => strips.some(({ rows }) => shareOf(rows, end) > 0)).map((end) =>
+      stateEntry(words, end),
+    ),
     gutter,
     rows: [beside(panels, PANEL_GAP)],
   };

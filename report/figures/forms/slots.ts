@@ -5,11 +5,10 @@ import { axis, type ChartAxis, roundUp, untitled } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { type Datum, hoverColumns, type Layer, panel, tooltip } from '../chart/panel.ts';
-import { AXIS_GUTTER, plotWidth } from '../chart/size.ts';
 import { ACCENT, LIMIT_DASH, PALE, TROUBLE } from '../chart/theme.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
 import type { FormInput } from './form-input.ts';
-import { attemptTip, findingOf, limitLine, oneRun, timeAxis } from './one-run.ts';
+import { attemptTip, findingOf, limitLine, oneRun, runTimeAxis } from './one-run.ts';
 
 const MOST_SLOTS = 8;
 const STEPS = 200;
@@ -19,11 +18,9 @@ const REFUSALS_SPAN = 50;
 export async function slots(input: FormInput): Promise<Chart> {
   const { experiment, words } = input;
   const { point, drawn, caption } = await oneRun(input);
-  const x = timeAxis(
+  const x = runTimeAxis(
     words,
-    plotWidth(words.frame, AXIS_GUTTER),
     drawn.map(({ endMs }) => endMs),
-    'run',
   );
   const slotsOf = ({ arm }: DrawnRun): number | undefined => experiment.limitsOf(point, arm).concurrency;
   const showsEach = drawn.every(
