@@ -28,7 +28,8 @@ const TABLE = [
 ] as const;
 
 // Their first ceiling is 5 ms × 2¹, but their decorrelated wait starts from 5 ms itself.
-const retry = { attempts: 'unlimited', on: 'all', base: '10ms', cap: '2s' } as const;
+const retryBy = (backoff: (typeof TABLE)[number][1], base = '10ms') =>
+  ({ attempts: 'unlimited', on: 'all', base, cap: '2s', backoff }) as const;
 
 const caption = {
   en: 'Clients contend for one row. The model and the published means are those of AWS’s backoff simulator.',
@@ -49,22 +50,16 @@ export default {
   network: { latency: { distribution: 'normal', mean: '10ms', sd: '2ms' } },
   workload: { herd: 100 },
   arms: {
-    none: { label: { en: 'No backoff', ar: 'بلا تراجع' }, retry: { ...retry, backoff: 'none' } },
+    none: { label: { en: 'No backoff', ar: 'بلا تراجع' }, retry: retryBy('none') },
     exponential: {
       label: { en: 'Exponential, without jitter', ar: 'تراجع أُسّي بلا jitter' },
-      retry: { ...retry, backoff: 'exponential' },
+      retry: retryBy('exponential'),
     },
-    'equal-jitter': {
-      label: { en: 'Equal jitter', ar: 'نصفه jitter' },
-      retry: { ...retry, backoff: 'equal-jitter' },
-    },
-    'full-jitter': {
-      label: { en: 'Full jitter', ar: 'كله jitter' },
-      retry: { ...retry, backoff: 'full-jitter' },
-    },
+    'equal-jitter': { label: { en: 'Equal jitter', ar: 'نصفه jitter' }, retry: retryBy('equal-jitter') },
+    'full-jitter': { label: { en: 'Full jitter', ar: 'كله jitter' }, retry: retryBy('full-jitter') },
     decorrelated: {
       label: { en: 'Decorrelated jitter', ar: 'مع jitter غير مترابط' },
-      retry: { ...retry, backoff: 'decorrelated', base: '5ms' },
+      retry: retryBy('decorrelated', '5ms'),
     },
   },
   sweep: { 'workload.herd': [10, 50, 100] },

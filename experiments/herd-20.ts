@@ -7,7 +7,7 @@ const cause = {
   en: 'The chapter’s requests, rejections and time come from one run, and together they fit faster tokens than the 60 ms that it states.',
   ar: 'طلبات الفصل ومرفوضاته وزمنه من تشغيل واحد، وهي معًا توافق tokens أسرع من 60 ms التي يذكرها.',
 };
-const ofOneRun = { arm: 'jitter', together: 'one-run', cause };
+const ofOneRun = { together: 'one-run', cause };
 
 const retry = { attempts: 'unlimited', retryAfter: 'floor' } as const;
 
@@ -35,16 +35,18 @@ export default {
     {
       id: 'requests',
       text: { en: '20 clients with jitter send 74 requests', ar: 'مع الـ jitter يرسل 20 عميلًا 74 طلبًا' },
-      ...ofOneRun,
+      arm: 'jitter',
       metric: 'requests',
       published: 74,
+      ...ofOneRun,
     },
     {
       id: 'rejected',
       text: { en: '54 of the requests are rejected', ar: 'يُرفض 54 من الطلبات' },
-      ...ofOneRun,
+      arm: 'jitter',
       metric: 'rejected',
       published: 54,
+      ...ofOneRun,
     },
     {
       id: 'answers',
@@ -63,9 +65,10 @@ export default {
     {
       id: 'time',
       text: { en: 'The herd is done after 7,100 ms', ar: 'ينتهي القطيع بعد 7,100 ms' },
-      ...ofOneRun,
+      arm: 'jitter',
       metric: 'wall_ms',
       published: 7100,
+      ...ofOneRun,
     },
     {
       id: 'retries',

@@ -3,7 +3,8 @@ import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
 import { CLIENTS, control, LONG_TIMES, SLOTS, TOKEN_SPEED } from './controls.ts';
 import { claimsOf, figuresWith } from './shared.ts';
 
-const retry = { attempts: 'unlimited', backoff: 'full-jitter' } as const;
+const retryBy = (retryAfter: 'ignore' | 'floor' | 'add') =>
+  ({ attempts: 'unlimited', backoff: 'full-jitter', retryAfter }) as const;
 const STATED = { 'workload.herd': 20, 'provider.tokenDelay': '60ms' };
 /** The speed that the chapter's herd of 100 fits. */
 const BIG_AND_QUICK = { 'workload.herd': 100, 'provider.tokenDelay': '1ms' };
@@ -23,18 +24,12 @@ export default {
   ...SHARED_SENDER,
   workload: { herd: 20 },
   arms: {
-    ignore: {
-      label: { en: 'Ignore the header', ar: 'تجاهل الترويسة' },
-      retry: { ...retry, retryAfter: 'ignore' },
-    },
+    ignore: { label: { en: 'Ignore the header', ar: 'تجاهل الترويسة' }, retry: retryBy('ignore') },
     floor: {
       label: { en: 'Larger of header and backoff', ar: 'الأكبر من الترويسة والتراجع' },
-      retry: { ...retry, retryAfter: 'floor' },
+      retry: retryBy('floor'),
     },
-    add: {
-      label: { en: 'Header plus backoff', ar: 'مجموع الترويسة والتراجع' },
-      retry: { ...retry, retryAfter: 'add' },
-    },
+    add: { label: { en: 'Header plus backoff', ar: 'مجموع الترويسة والتراجع' }, retry: retryBy('add') },
   },
   // The chapter's own wait.
   baseline: 'floor',

@@ -1,7 +1,10 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
+import type { StreamBreak } from '../mock-provider/faults/fault.ts';
 import { ANSWER_LENGTH, control, FEW, TOKEN_SPEED } from './controls.ts';
 import { claimsOf, figuresWith } from './shared.ts';
+
+const stopsBy = (stream: StreamBreak) => ({ faults: [{ stream, after: 5 }] });
 
 const caption = {
   en: 'The chapter’s 13 words stop after 5. The simulation assumes that a reset loses the last of them. The naive client, our addition, trusts an end marker alone.',
@@ -18,18 +21,12 @@ export default {
   workload: { herd: 1 },
   arms: {
     'max-tokens': { label: { en: 'Token limit reached', ar: 'بلوغ حدّ الـ tokens' }, maxTokens: 5 },
-    'clean-close': {
-      label: { en: 'Silent close', ar: 'إغلاق صامت' },
-      provider: { faults: [{ stream: 'close', after: 5 }] },
-    },
-    reset: {
-      label: { en: 'Connection reset', ar: 'قطع الاتصال' },
-      provider: { faults: [{ stream: 'reset', after: 5 }] },
-    },
+    'clean-close': { label: { en: 'Silent close', ar: 'إغلاق صامت' }, provider: stopsBy('close') },
+    reset: { label: { en: 'Connection reset', ar: 'قطع الاتصال' }, provider: stopsBy('reset') },
     naive: {
       label: { en: 'Naive client', ar: 'عميل ساذج' },
       acceptDone: true,
-      provider: { faults: [{ stream: 'done', after: 5 }] },
+      provider: stopsBy('done'),
     },
     whole: { label: { en: 'A whole answer', ar: 'إجابة كاملة' } },
   },
