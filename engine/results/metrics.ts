@@ -54,6 +54,9 @@ export const METRICS = {
 export type Metric = keyof typeof METRICS;
 export const METRIC_NAMES = Object.keys(METRICS) as [Metric, ...Metric[]];
 
+/** The counts of the ways in which a job can end. */
+export const JOB_ENDS: Metric[] = ['completed', 'degraded', 'failed', 'pending', 'lost', 'false_completions'];
+
 /** One run's figures. A missing one does not apply to that run. */
 export type Metrics = Partial<Record<Metric, number>>;
 

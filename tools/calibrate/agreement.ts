@@ -1,7 +1,7 @@
 // Holds one case's real runs against its virtual ones. Runs of the same number meet the same arrivals,
 // faults and jitter, so counts are compared run by run.
 
-import type { Metric, Metrics } from '../../engine/results/metrics.ts';
+import { JOB_ENDS, type Metric, type Metrics } from '../../engine/results/metrics.ts';
 import { summarize } from '../../lib/stats/summary.ts';
 
 /** How far the simulated median may be from the measured one, as a share of the measured one. */
@@ -10,12 +10,7 @@ export const TOLERANCE = 0.05;
 export const TIMES = ['wall_ms', 'latency_p50_ms', 'first_visible_ms'] as const satisfies Metric[];
 const OUTCOMES: Metric[] = [
   'jobs',
-  'completed',
-  'degraded',
-  'failed',
-  'pending',
-  'lost',
-  'false_completions',
+  ...JOB_ENDS,
   'billed',
   'billed_tokens',
   'wasted_tokens',

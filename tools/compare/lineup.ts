@@ -44,11 +44,7 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
   const records = { base: withTables(manifests.base), new: withTables(manifests.new) };
   const lineup: Lineup = {
     matches: [],
-    unmatched: oneSided((side) => records[side].map(({ name }) => name)).map((each) => ({
-      ...each,
-      kind: 'experiment',
-      experiment: each.name,
-    })),
+    unmatched: oneSided('experiment', (side) => records[side].map(({ name }) => name)),
     changes: [],
     failing: [],
     cut: [],
@@ -133,20 +129,20 @@ function unmatchedOf(
     ['metric', (row) => metrics.filter((metric) => row[metric] !== undefined)],
   ];
   return namesIn.flatMap(([kind, names]) =>
-    oneSided((side) => rows[side].flatMap(names)).map((each) => ({
-      ...each,
-      kind,
-      experiment: records.new.name,
-    })),
+    oneSided(kind, (side) => rows[side].flatMap(names), records.new.name),
   );
 }
 
-function oneSided(namesOf: (side: Unmatched['only_in']) => string[]): Pick<Unmatched, 'only_in' | 'name'>[] {
+function oneSided(
+  kind: Unmatched['kind'],
+  namesOf: (side: Unmatched['only_in']) => string[],
+  within?: string,
+): Unmatched[] {
   const names = { base: new Set(namesOf('base')), new: new Set(namesOf('new')) };
   return SIDES.flatMap((side) =>
     [...names[side]]
       .filter((name) => !(names.base.has(name) && names.new.has(name)))
-      .map((name) => ({ only_in: side, name })),
+      .map((name) => ({ only_in: side, name, kind, experiment: within ?? name })),
   );
 }
 

@@ -1,7 +1,7 @@
 // One metric over one arm's runs, and the finding that a set of them supports.
 
 import { valuesOf } from '../../../engine/results/groups.ts';
-import { METRICS, type Metric, type Metrics } from '../../../engine/results/metrics.ts';
+import { JOB_ENDS, METRICS, type Metric, type Metrics } from '../../../engine/results/metrics.ts';
 import { isAt, type Point } from '../../../engine/results/point.ts';
 import { type Summary, summarize } from '../../../lib/stats/summary.ts';
 import type { Wording } from '../../wording/wording.ts';
@@ -11,17 +11,7 @@ import { extremes } from './form-input.ts';
 import { tellShortfall, wholeShare } from './shortfall.ts';
 
 const LEAST_TELLING_RATIO = 1.4;
-const COUNTS_JOBS: Metric[] = [
-  'completed',
-  'degraded',
-  'failed',
-  'pending',
-  'lost',
-  'false_completions',
-  'truncated',
-  'partial',
-  'cancelled',
-];
+const COUNTS_JOBS: Metric[] = [...JOB_ENDS, 'truncated', 'partial', 'cancelled'];
 
 export interface ArmRuns {
   arm: StyledArm;
