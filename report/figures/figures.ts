@@ -30,16 +30,21 @@ export async function* figureSpecs(
   }
 }
 
-/** For results that have no folder. `recorded` holds one run of each arm, best the same one. */
-export function experimentOf(plan: Plan, evaluation: Evaluation, recorded: RecordedRows): Experiment {
-  const record: ExperimentRecord = {
+/** What a manifest would say of a plan that has no folder. */
+export function recordFor(plan: Plan, warnings: Evaluation['warnings'] = []): ExperimentRecord {
+  return {
     name: plan.name,
     status: 'finished',
     arguments: (plan.overrides.settings ?? []).flatMap(({ text }) => ['--set', text]),
     inputs: plan.inputs,
     limits: limitsOf(plan),
-    warnings: evaluation.warnings,
+    warnings,
     scenario: plan.resolved as ExperimentRecord['scenario'],
   };
+}
+
+/** For results that have no folder. `recorded` holds one run of each arm, best the same one. */
+export function experimentOf(plan: Plan, evaluation: Evaluation, recorded: RecordedRows): Experiment {
+  const record = recordFor(plan, evaluation.warnings);
   return new Experiment(record, styleArms([record])[0] as StyledArm[], evaluation, rowsInMemory(recorded));
 }

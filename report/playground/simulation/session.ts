@@ -9,7 +9,7 @@ import { isAt, isSamePoint, type Point, pointsOf } from '../../../engine/results
 import { tableHeader, tableLines } from '../../../engine/results/table-text.ts';
 import { type RunResult, runOnce } from '../../../engine/run/run.ts';
 import type { Cell, Plan } from '../../../engine/scenario/plan.ts';
-import { experimentOf, type Wording } from '../../figures/figures.ts';
+import { experimentOf, recordFor, type Wording } from '../../figures/figures.ts';
 import { namedIn } from '../../wording/labels.ts';
 import { PageVoice } from '../../wording/page-voice.ts';
 import type { Results, SimulationMessage, Watched } from '../messages.ts';
@@ -54,7 +54,7 @@ export class Session {
     if (turn < this.watches) return undefined;
     this.recordings = recordings;
     this.watchedRun = run;
-    const { record: about } = experimentOf(plan, NO_RUNS, { attempts: [], pending: [] });
+    const about = recordFor(plan);
     const voice = new PageVoice(words, about);
     const arms = this.recordings.map((each) =>
       replayOf(each, words.arm(namedIn(about, 'arms', each.cell.armName))),
@@ -147,13 +147,3 @@ export class Session {
     return this.plan.cells.filter((cell) => isSamePoint(cell.point, point));
   }
 }
-
-const NO_RUNS: Evaluation = {
-  runs: [],
-  classes: [],
-  summary: [],
-  comparison: [],
-  claims: [],
-  expectations: [],
-  warnings: [],
-};
