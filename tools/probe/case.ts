@@ -28,9 +28,11 @@ export interface CaseRecord {
 /** What the client did wrong, or nothing. */
 export type Rule<Seen = CaseRecord> = (evidence: Seen) => Flaw | undefined;
 
-export interface Case extends Advice {
+export interface Case extends Pick<Advice, 'mend'> {
   name: string;
   staged: string;
+  /** Default: that of the first flaw that it is about. */
+  why?: string;
   /** The flaws that its advice is for. Any other comes with its own. */
   about: Flaw[];
   /** What a client must do at all for the case to test it. */

@@ -36,7 +36,8 @@ export function judge(staged: Case, evidence: CaseRecord, habits: Habits): CaseV
     broken ?? (!habits.answers && result.ended !== 'answer' ? 'noControl' : undefined);
   const isUntempted = needs === 'retry' && !habits.retries && evidence.arrivals.length === 1;
   const lacking = !flaw && needs && (isMissed || isUntempted) ? UNEXERCISED[needs] : undefined;
-  const { why, mend } = flaw && (isMissed || !about.includes(flaw)) ? FLAWS[flaw] : staged;
+  const { why = FLAWS[about[0] as Flaw].why, mend } =
+    flaw && (isMissed || !about.includes(flaw)) ? FLAWS[flaw] : staged;
   const says = flaw && FLAWS[flaw].says;
   return {
     name,

@@ -3,14 +3,12 @@
 
 import type { StreamBreak } from '../../../mock-provider/faults/fault.ts';
 import type { Case } from '../case.ts';
-import { FLAWS } from '../flaws.ts';
 import { answers, asksOnce, ends, hangsUp, isBilledOnce, recovers } from '../rules.ts';
 
 const SILENCE = 'With no timer of its own, a client holds its caller and its slot for minutes, or for ever.';
 
 function breaks(stream: StreamBreak, after = 5): Omit<Case, 'name' | 'staged' | 'mend'> {
   return {
-    why: FLAWS.cut.why,
     about: ['cut'],
     needs: 'stream',
     provider: { faults: [{ stream, after, first: 1 }] },
@@ -97,7 +95,6 @@ export const BREAKS: Case[] = [
   {
     name: 'slow-answer',
     staged: 'Every answer takes 12 s to start.',
-    why: FLAWS.billedAgain.why,
     mend: 'Allow for a slow start: a timer that is too short pays for answers and gets none of them.',
     about: ['billedAgain', 'gaveUp'],
     provider: { firstTokenDelay: '12s' },
@@ -107,7 +104,6 @@ export const BREAKS: Case[] = [
     name: 'lost-answer',
     staged:
       'The first request is run and billed, but its connection drops before any header. This provider honours Idempotency-Key.',
-    why: FLAWS.billedAgain.why,
     mend: 'Send one Idempotency-Key on every attempt. It helps only with a provider or gateway that honours it.',
     about: ['billedAgain'],
     needs: 'retry',

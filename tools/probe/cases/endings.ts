@@ -1,14 +1,12 @@
 // Streams that end in good order, but not with a whole answer or not with the connection.
 
 import type { Case } from '../case.ts';
-import { FLAWS } from '../flaws.ts';
 import { answers, asksOnce, ends } from '../rules.ts';
 
 export const ENDINGS: Case[] = [
   {
     name: 'max-tokens',
     staged: 'Every answer stops after 5 tokens, with the finish reason for max_tokens.',
-    why: FLAWS.cut.why,
     mend: 'Report a finish reason of length or max_tokens. The same request would be cut again.',
     about: ['cut', 'askedAgain'],
     maxTokens: 5,
@@ -17,7 +15,6 @@ export const ENDINGS: Case[] = [
   {
     name: 'finish-error',
     staged: 'The first answer stops after 5 tokens, with a finish reason that means an error.',
-    why: FLAWS.cut.why,
     mend: 'Accept only the finish reasons that you know to be good, such as stop, and fail on any other.',
     about: ['cut'],
     provider: { faults: [{ stream: 'finish-error', first: 1 }] },
@@ -26,7 +23,6 @@ export const ENDINGS: Case[] = [
   {
     name: 'filtered',
     staged: 'A content filter stops every answer after 5 tokens.',
-    why: FLAWS.cut.why,
     mend: 'Report a finish reason of content_filter or refusal. The same request would be stopped again.',
     about: ['cut', 'askedAgain'],
     provider: { faults: [{ stream: 'filter' }] },

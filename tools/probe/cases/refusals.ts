@@ -11,11 +11,10 @@ const FINAL = 'No retry can succeed, so each one only delays the error that some
 
 function toldToWait(
   retryAfterFormat: ProviderSettings['retryAfterFormat'],
-): Pick<Case, 'provider' | 'rules' | 'why' | 'about'> {
+): Pick<Case, 'provider' | 'rules' | 'about'> {
   return {
     provider: { retryAfterFormat, faults: [{ status: 429, retryAfter: '3s', first: 1 }] },
     rules: [waitsAsTold(3000), recovers()],
-    why: FLAWS.early.why,
     about: ['early'],
   };
 }
@@ -35,7 +34,6 @@ function final(refusal: Refusal): Omit<Case, 'name' | 'staged' | 'mend'> {
 function brief(status: number): Omit<Case, 'name' | 'mend'> {
   return {
     staged: `${status} to the first request.`,
-    why: FLAWS.neverRetried.why,
     about: ['neverRetried'],
     provider: { faults: [{ status, first: 1 }] },
     rules: [recovers()],
