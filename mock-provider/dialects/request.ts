@@ -69,12 +69,17 @@ export function textOf(given: unknown, isNested = false): string {
     .join(' ');
 }
 
+/** The limit is our own, because the depth at which `JSON.stringify` gives up differs between versions of Node. */
+const DEEPEST_JSON = 500;
+
 export function asJson(value: unknown): string {
-  try {
-    return JSON.stringify(value) ?? '';
-  } catch {
-    throw new InputError('A tool or its input is nested too deeply.');
-  }
+  if (isDeeperThan(DEEPEST_JSON, value)) throw new InputError('A tool or its input is nested too deeply.');
+  return JSON.stringify(value) ?? '';
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
 }
 
 /** The entries that stand before the messages. */
