@@ -197,7 +197,15 @@ export type Fault =
     });
 
 /** Which requests a fault applies to. */
-export type FaultScope = { rate?: number; from?: string; until?: string; first?: number; model?: string };
+export type FaultScope = {
+  rate?: number;
+  from?: string;
+  until?: string;
+  every?: string;
+  lasting?: string;
+  first?: number;
+  model?: string;
+};
 
 /** One stream of jobs: a whole workload, or one of its classes. */
 export type Flow = {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { duration } from '../../lib/time/duration.ts';
+import { duration, positiveDuration } from '../../lib/time/duration.ts';
 
 export const errorStatus = z.int().min(400).max(599);
 
@@ -42,6 +42,8 @@ export const when = {
   rate: z.number().min(0).max(1).default(1).describe('The share of requests that it hits'),
   from: duration.optional().describe('From this time in the run'),
   until: duration.optional().describe('Up to this time in the run'),
+  every: positiveDuration.optional().describe('Recurs in spells, with this mean time between them'),
+  lasting: positiveDuration.optional().describe('The mean length of a spell'),
   first: z.int().min(1).optional().describe("Only this many of each job's first requests"),
   model: z.string().min(1).max(256).optional().describe('Only requests for this model'),
 };

@@ -4,12 +4,15 @@ import { connection } from './connection.ts';
 import type { FaultEffect, FaultKind } from './fault.ts';
 import { pause } from './pause.ts';
 import { slowRule } from './slow.ts';
+import { Spells } from './spells.ts';
 import { status } from './status.ts';
 import { stream } from './stream.ts';
 
 /** Every kind of fault that has an effect, under the key that names it in a rule. */
 const FAULTS = { status, connection, stream, pause };
 const KINDS = [...Object.keys(FAULTS), 'slow'];
+/** Every spell is drawn, so the work of a run grows with their number. */
+const SHORTEST_CYCLE_MS = 100;
 
 export const faultRule = z
   .union([...Object.values(FAULTS).map((fault) => fault.rule), slowRule])
@@ -18,47 +21,72 @@ export const faultRule = z
     // Also when the rule fits no kind, since the complaint about the nearest one can mislead.
     when: () => true,
   })
-  .refine(({ from = 0, until = Number.POSITIVE_INFINITY }) => from < until, 'needs from earlier than until');
+  .refine(({ from = 0, until = Number.POSITIVE_INFINITY }) => from < until, 'needs from earlier than until')
+  .refine(({ every, lasting }) => !every === !lasting, 'needs both every and lasting, or neither')
+  .refine(
+    ({ every, lasting }) => !every || !lasting || every + lasting >= SHORTEST_CYCLE_MS,
+    `needs every and lasting to add up to at least ${SHORTEST_CYCLE_MS}ms; for single requests, use rate`,
+  );
 type FaultRule = z.output<typeof faultRule>;
+
+/** A rule with its source of chance. */
+interface ActiveRule {
+  rule: FaultRule;
+  /** A `slow` rule has none. */
+  effect: FaultEffect | undefined;
+  spells: Spells | undefined;
+  streams: Streams;
+  /** Its place among the rules that share `streams`. */
+  place: number;
+}
 
 /** Of the `slow` rules the first that hits applies, and so does the first of the others. */
 export class FaultRules {
-  /** By rule. A `slow` one has none. */
-  private readonly effects: (FaultEffect | undefined)[];
+  private readonly rules: ActiveRule[];
 
-  constructor(
-    private readonly rules: readonly FaultRule[],
-    private readonly streams: Streams,
-  ) {
+  /**
+   * Spells are keyed by their two means, so adding a rule moves no other rule's spells, and rules with the
+   * same means share theirs. Recurring rules draw apart from the steady ones, and so do not move them.
+   */
+  constructor(rules: readonly FaultRule[], root: Streams) {
     const kinds: [string, FaultKind<z.ZodType>][] = Object.entries(FAULTS);
-    this.effects = rules.map((rule) => kinds.find(([key]) => key in rule)?.[1].effect(rule));
+    this.rules = rules.map((rule, index) => {
+      const { every, lasting } = rule;
+      const streams = every ? root.for(`spells every ${every} lasting ${lasting}`) : root;
+      return {
+        rule,
+        effect: kinds.find(([key]) => key in rule)?.[1].effect(rule),
+        spells: every && lasting ? new Spells(every, lasting, streams.random()) : undefined,
+        streams,
+        place: rules.slice(0, index).filter((other) => other.every === every && other.lasting === lasting)
+          .length,
+      };
+    });
   }
 
   /** What befalls a job's `nth` request, counted from 0. */
   effectOn(job: number, nth: number, now: number, model: string | undefined): FaultEffect | undefined {
-    return this.effects.find((effect, index) => effect && this.hits(index, job, nth, now, model));
+    for (const active of this.rules) {
+      if (active.effect && hits(active, job, nth, now, model)) return active.effect;
+    }
+    return undefined;
   }
 
   /** How many times as long its generation takes. */
   slownessOf(job: number, nth: number, now: number, model: string | undefined): number {
-    for (let index = 0; index < this.rules.length; index++) {
-      const rule = this.rules[index] as FaultRule;
-      if ('slow' in rule && this.hits(index, job, nth, now, model)) return rule.slow;
+    for (const active of this.rules) {
+      if ('slow' in active.rule && hits(active, job, nth, now, model)) return active.rule.slow;
     }
     return 1;
   }
+}
 
-  private hits(index: number, job: number, nth: number, now: number, model: string | undefined): boolean {
-    const rule = this.rules[index] as FaultRule;
-    if (!covers(rule, nth, now) || (rule.model !== undefined && rule.model !== model)) return false;
-    return rule.rate === 1 || this.draw(job, nth, index) < rule.rate;
-  }
-
-  /** Keyed by the job, its request and the rule, never by time, so that every arm meets the same faults. */
-  private draw(job: number, nth: number, ruleIndex: number): number {
-    const random = this.streams.for(job).for(nth).for(ruleIndex).random();
-    return random();
-  }
+function hits(active: ActiveRule, job: number, nth: number, now: number, model: string | undefined): boolean {
+  const { rule, spells, streams, place } = active;
+  if (!covers(rule, nth, now) || (rule.model !== undefined && rule.model !== model)) return false;
+  if (spells && !spells.covers(now)) return false;
+  // Keyed by the job, its request and the rule, never by time, so that every arm meets the same faults.
+  return rule.rate === 1 || streams.for(job).for(nth).for(place).random()() < rule.rate;
 }
 
 function covers({ from, until, first }: FaultRule, nth: number, now: number): boolean {
