@@ -550,6 +550,11 @@ export type Scenario = {
   }[];
   caveat?: LocalText;
   fitted?: string[];
+  restsOn?: {
+    text: LocalText;
+    miss?: boolean;
+    outside?: { [key: string]: { min?: number; max?: number } };
+  }[];
   figures?: {
     name: string;
     form:

@@ -1,7 +1,9 @@
 // Results go to stdout; progress and warnings go to stderr.
 
-import { explainsItself, messageOf } from '../lib/input/errors.ts';
+import { explainsItself, InputError, messageOf } from '../lib/input/errors.ts';
 import type { CommandAnswer, Text } from '../report/answer/answer.ts';
+import { toJson } from '../report/answer/json.ts';
+import { toMarkdown } from '../report/answer/markdown.ts';
 import { terminalText, toTerminal } from '../report/answer/terminal.ts';
 import { terminal } from './terminal.ts';
 
@@ -9,6 +11,10 @@ export const EXIT = { fine: 0, failed: 1, badInput: 2, interrupted: 130 };
 
 export interface JsonFlag {
   json?: boolean;
+}
+
+export interface FormatFlags extends JsonFlag {
+  markdown?: boolean;
 }
 
 export class Interrupted extends Error {}
@@ -24,6 +30,19 @@ export function print(text: Text): void {
 
 export function show(answer: CommandAnswer): void {
   terminal().out(`${toTerminal(answer, terminal().hasColour)}\n`);
+}
+
+/** Call it before the work starts. */
+export function refuseTwoFormats({ json, markdown }: FormatFlags): void {
+  if (json && markdown) throw new InputError('choose one of --json and --markdown.');
+}
+
+/** Shows an answer as the flags ask. JSON has it under `answer`, beside the command's own `fields`. */
+export function deliver(answer: CommandAnswer, { json, markdown }: FormatFlags, fields: object): void {
+  for (const warning of answer.warnings ?? []) warn(warning);
+  if (json) printJson({ ...fields, answer: toJson(answer) });
+  else if (markdown) print(toMarkdown(answer));
+  else show(answer);
 }
 
 export function printJson(value: unknown): void {

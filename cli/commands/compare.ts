@@ -1,14 +1,10 @@
 import type { Command } from 'commander';
-import { InputError } from '../../lib/input/errors.ts';
-import { codeSpan, toMarkdown } from '../../report/answer/markdown.ts';
 import { compareFolders, type GuardOptions } from '../../tools/compare/compare.ts';
 import { compareAnswer } from '../../tools/compare/words.ts';
 import { collect, share } from '../arguments.ts';
-import { EXIT, type JsonFlag, print, printJson, show, warn } from '../output.ts';
+import { deliver, EXIT, type FormatFlags, refuseTwoFormats } from '../output.ts';
 
-interface Flags extends GuardOptions, JsonFlag {
-  markdown?: boolean;
-}
+type Flags = GuardOptions & FormatFlags;
 
 export function declareFlags(command: Command): void {
   command
@@ -18,14 +14,8 @@ export function declareFlags(command: Command): void {
 }
 
 export default async function compare(base: string, next: string, flags: Flags): Promise<number> {
-  if (flags.json && flags.markdown) throw new InputError('choose one of --json and --markdown.');
+  refuseTwoFormats(flags);
   const result = await compareFolders({ base, new: next }, flags);
-  const showAll = flags.metric !== undefined;
-  const answer = compareAnswer(result, String, showAll);
-
-  for (const warning of answer.warnings ?? []) warn(warning);
-  if (flags.json) printJson(result);
-  else if (flags.markdown) print(toMarkdown(compareAnswer(result, codeSpan, showAll)));
-  else show(answer);
+  deliver(compareAnswer(result, String, flags.metric !== undefined), flags, result);
   return result.passed ? EXIT.fine : EXIT.failed;
 }

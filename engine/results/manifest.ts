@@ -4,6 +4,7 @@ import { figure } from './figure.ts';
 import { inLanguages } from './local-text.ts';
 import { type Warning, warning } from './manifest-warnings.ts';
 import { sweepPoint, sweptValue } from './point.ts';
+import { premise } from './premise.ts';
 
 /** Each version only adds keys and kinds to the one before, so one schema reads them all. */
 export const FORMAT_VERSION = 3;
@@ -47,6 +48,8 @@ const experiment = z.object({
     }),
   ),
   warnings: z.array(warning),
+  /** What the scenario states or implies that its figures rest on. */
+  restsOn: z.array(premise).optional(),
   /** With every default filled in. Only the keys that readers of the folder need are checked here. */
   scenario: z.looseObject({
     question: inLanguages(z.string()).optional(),

@@ -6,6 +6,7 @@ import { InputError } from '../../lib/input/errors.ts';
 import { type ProviderSettings, providerKeys, providerSettings } from '../../mock-provider/settings.ts';
 import type { ExperimentRecord } from '../results/manifest.ts';
 import { type Point, tableValue } from '../results/point.ts';
+import type { Premise } from '../results/premise.ts';
 import { checkArm, checkFaultModels } from './arm-checks.ts';
 import { baselineOf } from './baseline.ts';
 import { checkWarmup, classesOf, type WorkClass, withDeadline } from './classes.ts';
@@ -15,6 +16,7 @@ import { type Loader, NO_FILES } from './loader.ts';
 import { type Setting, valueAt } from './paths.ts';
 import { type NamedProvider, providersOf } from './providers.ts';
 import { checkReferences, withoutOrphans } from './references.ts';
+import { listPremises } from './rests-on.ts';
 import { type Arm, type Scenario, scenarioSchema } from './schema.ts';
 import { applySetting, locateSettings } from './settings.ts';
 import type { Source } from './source.ts';
@@ -56,6 +58,7 @@ export interface Plan {
   /** The scenario as it would be written with every default, which the manifest keeps. */
   resolved: Record<string, unknown>;
   cells: Cell[];
+  restsOn: Premise[];
   inputs: Record<string, string>;
 }
 
@@ -74,6 +77,7 @@ export async function planOf(
   const name = scenario.name ?? source.defaultName;
   const tracksWork = hasEnvelope(scenario) || scenario.figures.some(({ form }) => form === 'backlog');
   const cells: Cell[] = [];
+  const variants: Scenario[] = [];
   for (const spelled of points) {
     const point = Object.fromEntries(
       Object.entries(spelled).map(([path, value]) => [path, tableValue(value)]),
@@ -81,6 +85,7 @@ export async function planOf(
     const locateHere = locateSweep(locate, spelled);
     const rawHere = atPoint({ ...raw, ...counts, sweep: {}, claims: [], expect: [] }, spelled, locate);
     const here = check(scenarioSchema, rawHere, locateHere);
+    variants.push(here);
     const classes = await classesOf(here.workload, loader, locateHere);
     checkWarmup(here, classes, locateHere);
     for (const [armName, arm] of Object.entries(here.arms)) {
@@ -127,6 +132,7 @@ export async function planOf(
     scenario,
     resolved: resolve(scenario),
     cells,
+    restsOn: listPremises(scenario.restsOn ?? [], variants, cells),
     inputs: loader.hashes(),
   };
 }

@@ -18,6 +18,7 @@ import { expectation } from './expectation.ts';
 import { LIMITS } from './limits.ts';
 import { label } from './names.ts';
 import { providerOverrides, providers } from './providers.ts';
+import { statedPremise } from './rests-on.ts';
 import { tuneBlock } from './tune.ts';
 import { workload } from './workload.ts';
 
@@ -84,6 +85,11 @@ export const scenarioSchema = z.strictObject({
   claims: z.array(claim).max(1000).default([]),
   caveat: inLanguages(z.string()).optional().describe("Added to the reason of every claim's verdict"),
   fitted: z.array(z.string()).optional().describe('Paths whose values were chosen to fit the claims'),
+  restsOn: z
+    .array(statedPremise)
+    .max(100)
+    .optional()
+    .describe('What the figures rest on. Every answer about this scenario says it'),
   figures: z
     .array(figure)
     .max(20)

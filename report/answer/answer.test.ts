@@ -26,7 +26,7 @@ test('no text can send an escape code to the terminal', () => {
 
 test('Markdown starts with the verdict and the warnings', () => {
   expect(toMarkdown(ANSWER)).toBe(
-    '## Passed.\n\n> **Warning:** Few runs.\n\n### Times\n\n| arm | p95 |\n| --- | --- |\n| <a\\|b> | 2 [1, 3] |',
+    '## Passed.\n\n> **Warning:** Few runs.\n\n### Times\n\n| arm | p95 |\n| --- | --- |\n| \\<a\\|b> | 2 [1, 3] |',
   );
 });
 

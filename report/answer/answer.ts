@@ -29,6 +29,8 @@ export interface CommandAnswer {
   blocks: Block[];
   /** It ends the answer in a terminal, where the last line is read first, and heads it in Markdown. */
   verdict?: Text;
+  /** What the scenario's figures rest on, from `wordPremises`. It is shown after the blocks. */
+  restsOn?: { text: string; miss: boolean }[];
   /** A terminal has these on stderr. */
   warnings?: string[];
 }
@@ -49,6 +51,12 @@ export function styled(style: Style | undefined, text: string): Styled {
 export function piecesOf(text: Text): Styled[] {
   if (Array.isArray(text)) return text.flatMap(piecesOf);
   return text ? [typeof text === 'string' ? { text } : text] : [];
+}
+
+export function plainText(text: Text): string {
+  return piecesOf(text)
+    .map(({ text, isAside }) => (isAside ? ` ${text}` : text))
+    .join('');
 }
 
 export function renderBlock<Output>(block: Block, renderer: Renderer<Output>): Output[] {

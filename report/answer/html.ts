@@ -1,5 +1,13 @@
 import { type Content, type Html, html, prose, table } from '../page/html.ts';
-import { type Block, piecesOf, renderBlock, type Style, type Text, type TextTable } from './answer.ts';
+import {
+  type Block,
+  piecesOf,
+  plainText,
+  renderBlock,
+  type Style,
+  type Text,
+  type TextTable,
+} from './answer.ts';
 
 /** The page's style sheet colours these two, and leaves the other styles plain. */
 const CLASSES: Partial<Record<Style, string>> = { fine: 'better', failing: 'worse' };
@@ -10,9 +18,7 @@ export function toHtml(block: Block): Html[] {
   return renderBlock(block, {
     line: (text) => html`<p>${inline(text)}</p>`,
     heading(text) {
-      label = piecesOf(text)
-        .map(({ text }) => text)
-        .join('');
+      label = plainText(text);
       return html`<h4>${inline(text)}</h4>`;
     },
     note: (text) => html`<p class="note">${inline(text)}</p>`,

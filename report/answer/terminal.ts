@@ -1,6 +1,8 @@
 import { styleText } from 'node:util';
 import Table from 'cli-table3';
+import { IN_ENGLISH } from '../wording/names.ts';
 import { type CommandAnswer, piecesOf, type Renderer, renderBlock, styled, type Text } from './answer.ts';
+import { restsOnBlock } from './rests-on.ts';
 
 const STYLES = { fine: 'green', caution: 'yellow', failing: 'red', strong: 'bold', quiet: 'dim' } as const;
 const BORDER_PARTS = [
@@ -19,7 +21,7 @@ export function terminalText(text: Text, hasColour: boolean): string {
     .join('');
 }
 
-export function toTerminal({ blocks, verdict }: CommandAnswer, hasColour: boolean): string {
+export function toTerminal({ blocks, restsOn, verdict }: CommandAnswer, hasColour: boolean): string {
   const line = (text: Text): string => terminalText(text, hasColour);
   const renderer: Renderer<string> = {
     line,
@@ -36,7 +38,7 @@ export function toTerminal({ blocks, verdict }: CommandAnswer, hasColour: boolea
       return layout.toString().replace(/ +$/gm, '');
     },
   };
-  return [...blocks, [verdict]]
+  return [...blocks, restsOnBlock(IN_ENGLISH, restsOn), [verdict]]
     .map((block) => renderBlock(block, renderer).join('\n'))
     .filter(Boolean)
     .join('\n\n');

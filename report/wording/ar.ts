@@ -2,10 +2,14 @@
 // label, because a counted noun in Arabic changes with the number.
 
 import type { Phrase } from './en.ts';
+import { ARABIC_KEYS } from './keys-ar.ts';
 import { ARABIC_TERMS } from './terms-ar.ts';
 
 export const ARABIC: Record<Phrase, string> = {
   ...ARABIC_TERMS,
+  ...ARABIC_KEYS,
+  'rests-on': 'يقوم هذا على',
+  'rests-on.miss': 'فارق معروف عن الواقع: {text}',
   quoted: '«{name}»',
   labelled: '{label}: {value}',
   comma: '، ',

@@ -1,10 +1,14 @@
 // The English phrases of the figures and of a claim's cause. `{key}` stands for a value, and `{key noun}` for a count
 // with its noun. A finding must be true whatever the values are.
 
+import { ENGLISH_KEYS } from './keys-en.ts';
 import { ENGLISH_TERMS } from './terms-en.ts';
 
 export const ENGLISH = {
   ...ENGLISH_TERMS,
+  ...ENGLISH_KEYS,
+  'rests-on': 'This rests on',
+  'rests-on.miss': 'A known miss: {text}',
   quoted: '“{name}”',
   labelled: '{label}: {value}',
   comma: ', ',

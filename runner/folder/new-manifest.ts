@@ -40,6 +40,7 @@ function recordOf(dir: string, plan: Plan, choice: ClockChoice): ExperimentRecor
     inputs: plan.inputs,
     limits: limitsOf(plan),
     warnings: planWarnings(plan),
+    restsOn: plan.restsOn.length > 0 ? plan.restsOn : undefined,
     scenario: plan.resolved as ExperimentRecord['scenario'],
   };
 }

@@ -1,0 +1,51 @@
+// What a scenario's figures rest on: what its `restsOn` states, and what its settings imply.
+
+import * as z from 'zod';
+import { type Premise, premise } from '../results/premise.ts';
+import { valueAt } from './paths.ts';
+import type { Cell } from './plan.ts';
+
+const range = z.strictObject({ min: z.number().optional(), max: z.number().optional() });
+
+export const statedPremise = z.strictObject({
+  ...premise.shape,
+  outside: z
+    .record(z.string(), range)
+    .optional()
+    .describe('It applies only where the number at one of these paths is outside its range'),
+});
+type StatedPremise = z.output<typeof statedPremise>;
+
+/** Each reads one cell, and gives what that cell takes for granted. */
+const IMPLIED: ((cell: Cell) => Premise[])[] = [quotaWithoutMaxTokens];
+
+/** `variants` is the scenario at each of its sweep points. Each premise is given once. */
+export function listPremises(stated: StatedPremise[], variants: object[], cells: Cell[]): Premise[] {
+  const all = [
+    ...stated.filter((each) => applies(each, variants)).map(({ outside, ...each }) => each),
+    ...cells.flatMap((cell) => IMPLIED.flatMap((imply) => imply(cell))),
+  ];
+  return [...new Map(all.map((each) => [JSON.stringify(each.text), each])).values()];
+}
+
+function applies({ outside }: StatedPremise, variants: object[]): boolean {
+  if (!outside) return true;
+  return Object.entries(outside).some(([path, { min, max }]) =>
+    variants.some((scenario) => {
+      const value = valueAt(scenario, path);
+      return typeof value === 'number' && (value < (min ?? value) || value > (max ?? value));
+    }),
+  );
+}
+
+function quotaWithoutMaxTokens({ arm, providers }: Cell): Premise[] {
+  const reserves = providers.some(
+    ({ settings: { limits } }) => (limits?.tpm ?? limits?.outputTpm) && limits?.charge !== 'used',
+  );
+  if (!reserves || arm.maxTokens !== undefined) return [];
+  const text = {
+    en: 'The token quota assumes that no maxTokens is sent. This provider counts it against the limit, so set it if you send one.',
+    ar: 'تفترض حصة الـ tokens أن maxTokens لا يُرسَل. وهذا المزوّد يحسبه من الحدّ، فاضبطه إن كنت ترسله.',
+  };
+  return [{ text }];
+}
