@@ -212,7 +212,15 @@ export type Flow = {
   herd?: number;
   poisson?: { perSecond: number; for: string }[] | { perSecond: number; for: string };
   trace?: {
-    columns?: { time: string; inputTokens?: string; outputTokens?: string; status?: string };
+    columns?: {
+      time: string;
+      inputTokens?: string;
+      outputTokens?: string;
+      status?: string;
+      job?: string;
+      attempt?: string;
+    };
+    refused?: 'dropped' | 'retried';
     timeUnit?: 'ms' | 'ns' | 's' | 'us';
     dateOrder?: 'dmy' | 'mdy';
     decimalMark?: ',' | '.';

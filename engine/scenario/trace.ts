@@ -11,9 +11,17 @@ export const traceOptions = {
       inputTokens: column.optional().describe('The column or JSON key with the input tokens.'),
       outputTokens: column.optional().describe('The column or JSON key with the output tokens.'),
       status: column.optional().describe('The column or JSON key that tells which requests failed.'),
+      job: column
+        .optional()
+        .describe('The column or JSON key with an id that the attempts of one job share.'),
+      attempt: column.optional().describe('The column or JSON key with the number of the attempt.'),
     })
     .optional()
     .describe('The columns to read, in any letter case. Not needed for a known format or for obvious names.'),
+  refused: z
+    .enum(['retried', 'dropped'])
+    .optional()
+    .describe('Whether the requests that got 429 were sent again, where no id or attempt number tells.'),
   timeUnit: z
     .enum(['s', 'ms', 'us', 'ns'])
     .optional()
@@ -42,6 +50,10 @@ export interface TraceNotes {
   assumedUnit?: TraceOptions['timeUnit'];
   /** How many rows were left out as no call to a model. */
   skipped?: number;
+  /** How many rows were further attempts of a job, and so no arrivals. */
+  retries?: number;
+  /** The period that a stamp stands for, where requests that share one were spread over it. */
+  stampMs?: number;
 }
 
 export interface Trace extends TraceNotes {

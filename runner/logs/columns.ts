@@ -97,11 +97,11 @@ function layoutOf(header: string[], { roles, named }: Wanted): Layout {
     // Obvious names need not mean the same thing, or have the same unit.
     const usual = indicesOf(format.columns[role]).slice(
       0,
-      format === PLAIN && role !== 'error' ? 1 : undefined,
+      format === PLAIN && role !== 'error' && role !== 'job' ? 1 : undefined,
     );
     const chosen = name === undefined ? usual : indicesOf([name, `attributes.${name}`]).slice(0, 1);
     // To name the format's own column is to keep its other spellings, which some rows may use.
-    const found = chosen[0] === usual[0] ? usual : chosen;
+    const found = chosen[0] === usual[0] && !(name && role === 'job') ? usual : chosen;
     return found.map((index) => ({ role, name: header[index] as string, index }));
   });
   return { format, columns };

@@ -6,7 +6,10 @@ import { type NumberStyle, readTokens } from './numbers.ts';
 import { SUCCEEDED, UNREADABLE } from './status-codes.ts';
 import type { Table } from './table.ts';
 
-export type TokenCounts = Pick<Trace, 'inputTokens' | 'outputTokens' | 'filled'>;
+export type TokenCounts = Pick<Trace, 'inputTokens' | 'outputTokens' | 'filled'> & {
+  /** The input that each row itself states, or 0. */
+  statedInput?: Uint32Array;
+};
 
 /**
  * A row without a count is given the median of the rows that have one. So is a failed request that counts 0,
@@ -25,6 +28,7 @@ export function readCounts(table: Table, style: NumberStyle, statuses: Uint16Arr
     const lacking = [...tokens.keys()].filter(lacks);
     if (lacking.length === tokens.length) continue;
     counts[role] = tokens;
+    if (role === 'inputTokens') counts.statedInput = tokens.slice();
     if (lacking.length === 0) continue;
     const usual = Math.round(median([...tokens.filter((_, row) => !lacks(row))]));
     for (const row of lacking) {

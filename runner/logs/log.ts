@@ -6,11 +6,11 @@ import type { TraceNotes, TraceOptions } from '../../engine/scenario/trace.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Wanted } from './columns.ts';
 import { ROLES, type Role, type TimeUnit } from './formats.ts';
-import { numberReader } from './numbers.ts';
+import { numberReader, readTokens } from './numbers.ts';
 import { type Requests, readRequests } from './requests.ts';
 import { SUCCEEDED, UNREADABLE } from './status-codes.ts';
 import type { Column } from './table.ts';
-import { momentsOf, sinceEarliest, UNIT_MS } from './times.ts';
+import { momentsOf, UNIT_MS } from './times.ts';
 
 export interface LogOptions extends Omit<TraceOptions, 'columns'> {
   named?: Wanted['named'];
@@ -20,12 +20,23 @@ export interface LogOptions extends Omit<TraceOptions, 'columns'> {
 export interface LoggedRequest {
   /** Since the earliest request. */
   timeMs?: number;
+  /** Jobs are numbered from 0 as they arrive. No id of the log's is kept. */
+  job: number;
+  /** Its place among the job's rows, from 1. */
+  attempt: number;
   status: number;
   inputTokens?: number;
   outputTokens?: number;
+  /** Parts of the input and of the output. */
+  cachedTokens?: number;
+  reasoningTokens?: number;
   /** Both from the start, and only for a request that succeeded. */
   firstTextMs?: number;
   latencyMs?: number;
+  /** How long a request took that did not succeed. */
+  failedAfterMs?: number;
+  /** How many users the benchmark had at once. */
+  concurrency?: number;
   group?: string;
 }
 
@@ -35,6 +46,8 @@ export interface Log {
   columns: Wanted['named'];
   /** In order of arrival, or in the file's order if it has no timestamps. */
   requests: LoggedRequest[];
+  /** What told the jobs apart. Where nothing did, each request counts as a job. */
+  jobsFrom?: Requests['jobsFrom'];
   notes: TraceNotes;
 }
 
@@ -61,7 +74,7 @@ export async function readLog(file: string, options: LogOptions, setting: Wanted
   const oneOf: Role[] = ['latency', 'firstToken', 'endTime'];
   const { named = {} } = options;
   const read = await readRequests(file, { roles: ROLES, oneOf, named, lack, setting }, options);
-  const { table, statuses, inputTokens, outputTokens, starts } = read;
+  const { table, statuses, inputTokens, outputTokens, timesMs, firstRows, attempts } = read;
   const unreadable = statuses.indexOf(UNREADABLE);
   if (unreadable >= 0) {
     throw table
@@ -75,7 +88,12 @@ export async function readLog(file: string, options: LogOptions, setting: Wanted
   const first = spanOf(read, options, 'firstToken', 'firstTokenTime');
   const whole = spanOf(read, options, 'latency', 'endTime');
   const generation = spanOf(read, options, 'generation');
-  const timesMs = starts && sinceEarliest(starts);
+  const [cached, reasoning, concurrency] = (['cachedTokens', 'reasoningTokens', 'concurrency'] as const).map(
+    (role) => {
+      const column = table.column(role);
+      return column?.cells.some(Boolean) ? readTokens(column, read.style) : undefined;
+    },
+  );
   const groups = table.column('group')?.cells;
   const requests = Array.from(statuses, (status, row): LoggedRequest => {
     // A failed row's times are read too, so that an end before its start is never passed over.
@@ -93,11 +111,17 @@ export async function readLog(file: string, options: LogOptions, setting: Wanted
     const isStreamed = !latency || (firstMs ?? 0) < latency || outputTokens?.[row] === 1;
     return {
       timeMs: timesMs?.[row],
+      job: firstRows[row] as number,
+      attempt: attempts[row] as number,
       status,
       inputTokens: inputTokens?.[row],
       outputTokens: outputTokens?.[row],
+      cachedTokens: cached?.[row],
+      reasoningTokens: reasoning?.[row],
       firstTextMs: (isTimed && isStreamed && firstMs) || undefined,
       latencyMs: (isTimed && latency) || undefined,
+      failedAfterMs: isTimed ? undefined : latency,
+      concurrency: concurrency?.[row] || undefined,
       group: groups?.[row],
     };
   });
@@ -105,19 +129,29 @@ export async function readLog(file: string, options: LogOptions, setting: Wanted
     throw new InputError(`${file}, line ${table.lines[0]} on: the requests that succeeded have ${lack}`);
   }
   if (timesMs) requests.sort(byArrival);
+  numberJobs(requests);
   const columns = Object.fromEntries(table.layout.columns.toReversed().map(({ role, name }) => [role, name]));
-  return { format: table.layout.format.name, columns, requests, notes: read.notes };
+  return { format: table.layout.format.name, columns, requests, jobsFrom: read.jobsFrom, notes: read.notes };
 }
 
 export function isMeasured({ firstTextMs, latencyMs }: LoggedRequest): boolean {
   return firstTextMs !== undefined || latencyMs !== undefined;
 }
 
+function numberJobs(requests: LoggedRequest[]): void {
+  const numbers = new Int32Array(requests.length).fill(-1);
+  let next = 0;
+  for (const request of requests) {
+    if (numbers[request.job] === -1) numbers[request.job] = next++;
+    request.job = numbers[request.job] as number;
+  }
+}
+
 /** Ties are broken by content, so that the file's order does not matter, and by a hash, so that they show no trend. */
 function byArrival(a: LoggedRequest, b: LoggedRequest): number {
   const hash = ({ status, firstTextMs = 0, latencyMs = 0 }: LoggedRequest): number =>
     Math.imul(Math.imul(Math.round(latencyMs), 0x85ebca6b) ^ (Math.round(firstTextMs) + status), 0x9e3779b1);
-  return (a.timeMs as number) - (b.timeMs as number) || hash(a) - hash(b);
+  return (a.timeMs as number) - (b.timeMs as number) || a.attempt - b.attempt || hash(a) - hash(b);
 }
 
 /** From the column of durations if its unit is known, or else from the column of moments. */

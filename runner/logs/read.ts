@@ -2,8 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Trace, TraceOptions } from '../../engine/scenario/trace.ts';
 import type { Wanted } from './columns.ts';
 import { type Role, TRACE_ROLES } from './formats.ts';
-import { readRequests } from './requests.ts';
-import { sinceEarliest } from './times.ts';
+import { type Requests, readRequests } from './requests.ts';
 
 type Arrivals = Pick<Trace, 'timesMs' | 'inputTokens' | 'outputTokens'>;
 
@@ -16,15 +15,30 @@ export async function readTrace(file: string, options: TraceOptions): Promise<Tr
     lack: 'no arrival times under a known name. Name the columns in workload.trace.columns: time, and optionally inputTokens and outputTokens.',
     setting: (key) => `workload.trace.${key}`,
   };
-  const { starts = [], inputTokens, outputTokens, notes } = await readRequests(file, wanted, options);
-  const arrivals = inArrivalOrder({ timesMs: sinceEarliest(starts), inputTokens, outputTokens });
-  return { ...arrivals, sha256: fingerprint(arrivals), ...notes };
+  const requests = await readRequests(file, wanted, options);
+  const arrivals = inArrivalOrder(jobArrivals(requests));
+  return { ...arrivals, sha256: fingerprint(arrivals), ...requests.notes };
 }
 
-/** A scenario that names some columns does without the others that it could name. A span is still no request. */
+/** A scenario that names some columns does without the token counts that it does not name. */
 function rolesWith(named: NonNullable<TraceOptions['columns']>): Role[] {
-  const ofStatus: Role[] = named.status ? ['error', 'cancelled'] : [];
-  return [...(Object.keys(named) as Role[]), ...ofStatus, 'kind'];
+  return TRACE_ROLES.filter((role) => role in named || (role !== 'inputTokens' && role !== 'outputTokens'));
+}
+
+/** A job arrives with its first attempt, and has the tokens of its last, which is the one that may have been served. */
+function jobArrivals({ timesMs, inputTokens, outputTokens, firstRows, attempts }: Requests): Arrivals {
+  const lastRows = Uint32Array.from(firstRows.keys());
+  for (const [row, first] of firstRows.entries()) {
+    if ((attempts[row] as number) > (attempts[lastRows[first] as number] as number)) lastRows[first] = row;
+  }
+  const isArrival = (_: number, row: number): boolean => attempts[row] === 1;
+  const ofLast = (counts?: Uint32Array): Uint32Array | undefined =>
+    counts && lastRows.filter(isArrival).map((row) => counts[row] as number);
+  return {
+    timesMs: (timesMs as Float64Array).filter(isArrival),
+    inputTokens: ofLast(inputTokens),
+    outputTokens: ofLast(outputTokens),
+  };
 }
 
 /**

@@ -1,6 +1,13 @@
 // How each request ended, as an HTTP status.
 
-import { CANCELLED, RATE_LIMITED, SUCCEEDED, UNKNOWN_FAILURE, UNREADABLE } from './status-codes.ts';
+import {
+  CANCELLED,
+  RATE_LIMITED,
+  SUCCEEDED,
+  UNKNOWN_FAILURE,
+  UNREACHED,
+  UNREADABLE,
+} from './status-codes.ts';
 import type { Table } from './table.ts';
 
 const WORDS: [RegExp, number][] = [
@@ -10,6 +17,10 @@ const WORDS: [RegExp, number][] = [
   ],
   [/^(?:stop|length|tool_calls|content_filter)$/i, SUCCEEDED],
   [/rate.?limit|too.?many.?requests|throttl/i, RATE_LIMITED],
+  [
+    /ENOTFOUND|EAI_AGAIN|ECONNREFUSED|E(?:HOST|NET)UNREACH|getaddrinfo|(?:\b|_)dns(?:\b|_|error)|name.?resolution|name or service not known|nodename nor servname|no such host|(?:not|failed to) (?:resolve|connect)|connection.?refused|(?:network|host) is unreachable|no route to host|connect(?:or|ion)?.?error|connect.?time.?out|certificate|handshake/i,
+    UNREACHED,
+  ],
   [/cancel|abort/i, CANCELLED],
   [/error|fail|time.?out|timed.?out|^(?:0|-\d+)$/i, UNKNOWN_FAILURE],
 ];
@@ -29,7 +40,7 @@ export function readStatuses(table: Table): Uint16Array {
     const needsDetail = said === '' ? !NO_ERROR.test(detail) : stated === UNKNOWN_FAILURE;
     if (!needsDetail) return stated;
     const detailed = statusIn(detail);
-    return detailed >= 400 ? detailed : UNKNOWN_FAILURE;
+    return detailed >= 400 || detailed === UNREACHED ? detailed : UNKNOWN_FAILURE;
   });
 }
 

@@ -19,7 +19,7 @@ export class Table {
   readonly lines: number[] = [];
   /** Rows that are no call to a model, such as a database's spans. */
   skipped = 0;
-  private readonly columns: { role: Role; name: string; indices: number[]; cells: string[] }[];
+  private readonly kept: (Layout['columns'][number] & { cells: string[] })[];
 
   constructor(
     private readonly file: string,
@@ -28,28 +28,38 @@ export class Table {
     /** True for JSON and comma-separated files, which do not group thousands with a point. */
     readonly pointIsDecimal: boolean,
   ) {
-    this.columns = layout.columns
-      .filter(({ role }, position) => role !== layout.columns[position - 1]?.role)
-      .map(({ role, name }) => {
-        const indices = layout.columns.filter((column) => column.role === role).map(({ index }) => index);
-        return { role, name, indices, cells: [] };
-      });
+    this.kept = layout.columns.map((column) => ({ ...column, cells: [] }));
   }
 
   addRow(line: number, cellAt: (index: number) => string | undefined): void {
-    const kind = this.columns.find(({ role }) => role === 'kind');
-    if (kind && this.layout.format.calls?.test(firstValue(kind.indices, cellAt)) === false) {
+    const kinds = this.kept.filter(({ role }) => role === 'kind').map(({ index }) => cleaned(cellAt(index)));
+    if (kinds.length > 0 && this.layout.format.calls?.test(kinds.find(Boolean) ?? '') === false) {
       this.skipped++;
       return;
     }
     if (this.lines.push(line) > MAX_ROWS) throw new InputError(`${this.file}: the file ${TOO_MANY_ROWS}`);
-    for (const { indices, cells } of this.columns) cells.push(firstValue(indices, cellAt));
+    for (const { index, cells } of this.kept) cells.push(cleaned(cellAt(index)));
   }
 
+  /** Each of a role's columns, in order of preference. */
+  columns(role: Role): Column[] {
+    return this.kept
+      .filter((each) => each.role === role)
+      .map(({ name, cells }) => this.toColumn(name, cells));
+  }
+
+  /** A role's columns as one, in which a row has the first value that it fills. */
   column(role: Role): Column | undefined {
-    const column = this.columns.find((each) => each.role === role);
-    if (!column) return undefined;
-    const { name, cells } = column;
+    const all = this.columns(role);
+    if (all.length < 2) return all[0];
+    const { name } = all.find(({ cells }) => cells.some(Boolean)) ?? (all[0] as Column);
+    return this.toColumn(
+      name,
+      this.lines.map((_, row) => all.find(({ cells }) => cells[row])?.cells[row] ?? ''),
+    );
+  }
+
+  private toColumn(name: string, cells: string[]): Column {
     const errorAt = (row: number, problem: string): InputError => {
       const text = cells[row] ?? '';
       // Any other text could be a prompt, a key or a name that has slipped into this column.
@@ -62,10 +72,7 @@ export class Table {
   }
 }
 
-function firstValue(indices: number[], cellAt: (index: number) => string | undefined): string {
-  for (const index of indices) {
-    const text = cellAt(index)?.trim();
-    if (text && !NO_VALUE.test(text)) return text;
-  }
-  return '';
+function cleaned(cell = ''): string {
+  const text = cell.trim();
+  return NO_VALUE.test(text) ? '' : text;
 }
