@@ -305,10 +305,13 @@ export type Metric =
   | 'repeated_side_effects'
   | 'repeated_steps'
   | 'requests'
+  | 'spoiling_lag_ms'
   | 'timeouts'
   | 'truncated'
   | 'unnoticed_ms'
   | 'wall_ms'
+  | 'warmup_errors'
+  | 'warmup_jobs'
   | 'wasted_tokens';
 
 export type Mock = {
@@ -505,10 +508,13 @@ export type RunRow = RowKey & {
   repeated_side_effects?: number;
   repeated_steps?: number;
   requests?: number;
+  spoiling_lag_ms?: number;
   timeouts?: number;
   truncated?: number;
   unnoticed_ms?: number;
   wall_ms?: number;
+  warmup_errors?: number;
+  warmup_jobs?: number;
   wasted_tokens?: number;
 };
 

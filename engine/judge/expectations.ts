@@ -1,12 +1,12 @@
 import { summarize } from '../../lib/stats/summary.ts';
-import { groupRows, incompleteShare } from '../results/groups.ts';
+import { groupRows, incompleteShare, keyOf } from '../results/groups.ts';
 import { METRICS, type Metric } from '../results/metrics.ts';
 import { isAt, type Point } from '../results/point.ts';
 import type { ClockName, Row, RunTables } from '../results/tables.ts';
 import type { Statistic } from '../scenario/expectation.ts';
 import type { Scenario } from '../scenario/schema.ts';
 import { ONE_PERCENT } from './finding-work.ts';
-import { measureExpectation } from './measure.ts';
+import { failsUnmeasured, measureExpectation, needsMeasuredJobs } from './measure.ts';
 import { JUDGE_PHRASES } from './phrases.ts';
 import { Voice } from './voice.ts';
 
@@ -31,6 +31,12 @@ export interface Check {
   lacking?: number;
   /** The share of these runs' jobs that did not complete. */
   incomplete?: number;
+  /** Set if the bound covers work of which no job was measured. It is then not met, and has no value. */
+  unmeasured?: true;
+  /** For a bound on all work together, this names the class that failed without being measured. */
+  unmeasuredClass?: string;
+  /** How many runs were left out, because lag spoiled their times. */
+  spoiled?: number;
 }
 
 /** Makes a check for each arm, sweep point and clock that an expectation covers. One that has no figure fails. */
@@ -39,6 +45,7 @@ export function checkExpectations(
   tables: RunTables,
 ): Check[] {
   const voice = new Voice(JUDGE_PHRASES, sweep);
+  const hiddenClasses = classesFailingUnmeasured(tables.classes);
   const checks = expect.flatMap((expectation): Omit<Check, 'text'>[] => {
     const { metric, at = {} } = expectation;
     const groups = groupRows(rowsOfClass(tables, expectation.class)).filter(
@@ -47,6 +54,14 @@ export function checkExpectations(
     if (groups.length === 0) return [{ passed: false, metric, point: at }];
     return groups.map(({ rows, ...key }) => {
       const { values, ...measured } = measureExpectation(expectation, rows);
+      const hidden = expectation.class === undefined ? hiddenClasses.get(keyOf(key)) : undefined;
+      if (hidden !== undefined && needsMeasuredJobs(metric))
+        Object.assign(measured, {
+          passed: false,
+          value: undefined,
+          unmeasured: true,
+          unmeasuredClass: hidden,
+        });
       return {
         ...measured,
         metric,
@@ -59,6 +74,18 @@ export function checkExpectations(
     });
   });
   return checks.map((check) => ({ ...check, text: wordCheck(voice, check) }));
+}
+
+/** Gives such a class, if there is one, by the key of each arm, sweep point and clock. */
+function classesFailingUnmeasured(classes: Row<'classes'>[]): Map<string, string> {
+  const names = new Set(classes.filter(({ warmup_errors }) => warmup_errors).map((row) => row.class));
+  return new Map(
+    [...names].flatMap((name) =>
+      groupRows(classes.filter((row) => row.class === name))
+        .filter(({ rows }) => failsUnmeasured(rows))
+        .map((group) => [keyOf(group), name] as const),
+    ),
+  );
 }
 
 export function rowsOfClass({ runs, classes }: RunTables, name: string | undefined): Row<'runs'>[] {
@@ -85,6 +112,10 @@ export function wordCheck(voice: Voice, check: Omit<Check, 'text'>): string {
       ? voice.say('check.subject', of)
       : voice.say('check.subject-in-class', { ...of, name: voice.workClass(check.class) });
   const statistic = voice.say(`statistic.${over}`);
+  if (check.unmeasuredClass !== undefined)
+    return voice.say('check.class-unmeasured', { subject, name: voice.workClass(check.unmeasuredClass) });
+  if (check.unmeasured) return voice.say('check.unmeasured', { subject });
+  if (check.spoiled && runs === 0) return voice.say('check.spoiled', { subject });
   if (value === undefined) return voice.say('check.no-value', { subject, lacking, runs, statistic });
 
   const show = (each: number): string => voice.value(each, METRICS[check.metric].unit);

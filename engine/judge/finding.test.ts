@@ -68,7 +68,7 @@ describe('unfinished work comes first', () => {
       runs: 20,
       workload: { herd: 1 },
       provider: { faults: [{ status: 500, rate: 0.2 }] },
-      expect: [bound, { ...bound, over: 'mean' }, { ...bound, over: 'worst' }],
+      expect: [{ ...bound, over: 'median' }, bound, { ...bound, over: 'worst' }],
     });
     const bad = runs.filter(({ failed }) => failed).length;
     expect(text).toContain(`${bad} of 20 runs of "a" collapse, and the worst leaves 100% not completed.`);

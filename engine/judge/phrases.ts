@@ -16,6 +16,11 @@ export const JUDGE_PHRASES = {
   'check.subject': '{metric} of {arm}',
   'check.subject-in-class': '{metric} of {arm}, class {name}',
   'check.no-value': '{subject} has no value in {lacking} of {runs} runs, so it has no {statistic}',
+  'check.unmeasured':
+    '{subject} was never measured: no job arrived outside the warm-up and before the horizon',
+  'check.class-unmeasured':
+    '{subject} leaves out class {name}, whose jobs fail in the warm-up and are never measured',
+  'check.spoiled': '{subject} cannot be judged, since lag spoiled the times of every run',
   'check.met': '{subject} has a {statistic} of {value}, as expected ({bounds})',
   'check.over': '{subject} has a {statistic} of {value}, {by} over the maximum of {bound}',
   'check.under': '{subject} has a {statistic} of {value}, {by} under the minimum of {bound}',

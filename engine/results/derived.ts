@@ -3,7 +3,7 @@
 import { type Difference, judgeFamily, MIN_RUNS, pairedDifference } from '../../lib/stats/difference.ts';
 import { summarize } from '../../lib/stats/summary.ts';
 import { groupRows, keyOf, valuesOf } from './groups.ts';
-import { METRIC_NAMES, METRICS, type Metric, type MetricInfo } from './metrics.ts';
+import { isEvidenceFor, METRIC_NAMES, METRICS, type Metric, type MetricInfo } from './metrics.ts';
 import type { Row, RowKey } from './tables.ts';
 
 export const JUDGED_METRICS: Metric[] = METRIC_NAMES.filter((metric) => 'better' in METRICS[metric]);
@@ -85,7 +85,7 @@ export function comparisonRows(runs: readonly Row<'runs'>[], baseline: string): 
   });
 }
 
-/** A test for each arm, sweep point and judged metric, on the runs in which both arms have that metric. */
+/** A test for each arm, sweep point and judged metric, on the runs that are evidence for it in both arms. */
 function pairedTests(
   runs: readonly Row<'runs'>[],
   baseline: string,
@@ -99,9 +99,9 @@ function pairedTests(
         byKey.get(keyOf({ ...key, arm: baseline }))?.rows.map((row) => [row.run, row]),
       );
       return JUDGED_METRICS.flatMap((metric) => {
-        const paired = rows.filter(
-          (row) => row[metric] !== undefined && baseRuns.get(row.run)?.[metric] !== undefined,
-        );
+        const isUsable = (row: Row<'runs'> | undefined): boolean =>
+          row?.[metric] !== undefined && isEvidenceFor(metric, row);
+        const paired = rows.filter((row) => isUsable(row) && isUsable(baseRuns.get(row.run)));
         if (paired.length === 0) return [];
         const before = paired.map((row) => baseRuns.get(row.run)?.[metric] as number);
         return { key, metric, test: pairedDifference(before, valuesOf(paired, metric)) };

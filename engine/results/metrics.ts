@@ -49,6 +49,9 @@ export const METRICS = {
   hedges: { unit: 'count' },
   failovers: { unit: 'count' },
   cached_tokens: { unit: 'tokens' },
+  warmup_jobs: { unit: 'count' },
+  warmup_errors: { unit: 'count' },
+  spoiling_lag_ms: { unit: 'ms' },
 } as const satisfies Record<string, MetricInfo>;
 
 export type Metric = keyof typeof METRICS;
@@ -60,8 +63,21 @@ export const JOB_ENDS: Metric[] = ['completed', 'degraded', 'failed', 'pending',
 /** One run's figures. A missing one does not apply to that run. */
 export type Metrics = Partial<Record<Metric, number>>;
 
-/** The share of all jobs that failed, are pending, were lost or were falsely completed. */
+/** Counts the jobs that failed, are pending, were lost or were falsely completed. */
+export function countErrors({ failed = 0, pending = 0, lost = 0, false_completions = 0 }: Metrics): number {
+  return failed + pending + lost + false_completions;
+}
+
 export function errorRateOf(counts: Metrics): number | undefined {
-  const { jobs, failed = 0, pending = 0, lost = 0, false_completions = 0 } = counts;
-  return jobs ? (failed + pending + lost + false_completions) / jobs : undefined;
+  return counts.jobs ? countErrors(counts) / counts.jobs : undefined;
+}
+
+/** Says whether a metric is read from the clock, so that lag in a real run distorts it. */
+export function isTimed(metric: Metric): boolean {
+  return /_(50)?ms$|^goodput$/.test(metric) && metric !== 'spoiling_lag_ms';
+}
+
+/** A run that lag has spoiled is evidence for its counts, but not for its times. */
+export function isEvidenceFor(metric: Metric, run: Metrics): boolean {
+  return run.spoiling_lag_ms === undefined || !isTimed(metric);
 }

@@ -26,8 +26,8 @@ export interface JobSpec {
 export class JobMaker {
   readonly tallies: Tally[];
   scriptsMade = 0;
-  /** They count the jobs of the warm-up, and are never read. */
-  private readonly warmupTallies: Tally[];
+  /** These count the jobs of the warm-up, class by class like `tallies`. */
+  readonly warmupTallies: Tally[];
   private readonly backoffs: Streams;
   private readonly stepSizes: Streams;
   private jobs = 0;

@@ -45,7 +45,7 @@ test('a warm-up leaves out early jobs with their requests and bills, even those 
     workload: { classes: { early: { herd: 7 }, late } },
   });
   const { a: alone } = await armsOf({ ...scenario, workload: { classes: { late } } });
-  expect(warmed.metrics).toEqual(alone.metrics);
+  expect(warmed.metrics).toEqual({ ...alone.metrics, warmup_jobs: 7, warmup_errors: 0 });
   expect(warmed).toMatchObject({ jobs: 3, requests: 6, rejected: 3 });
   expect(await refusal(planWith({ warmup: '1s' }))).toContain('warmup: leaves no job to measure');
 });

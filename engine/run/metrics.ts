@@ -65,6 +65,16 @@ export function metricsOf(
   };
 }
 
+/** Nothing of the warm-up is measured, but the work that it leaves undone must not go unseen. */
+export function warmupMetrics(tallies: Tally[]): Metrics {
+  let [jobs, errors] = [0, 0];
+  for (const { counts } of tallies) {
+    jobs += counts.jobs;
+    errors += counts.jobs - counts.completed - counts.degraded + counts.false_completions;
+  }
+  return { warmup_jobs: jobs, warmup_errors: errors };
+}
+
 function repetitions(tallies: Tally[]): Metrics {
   let [mostRetries, early, steps, effects] = [0, 0, 0, 0];
   for (const { ledger, repeatedSteps } of tallies) {

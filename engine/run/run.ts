@@ -20,10 +20,12 @@ import { fleetOf, startClients } from './clients.ts';
 import { Feed } from './feed.ts';
 import type { Job } from './job.ts';
 import { JobMaker } from './job-maker.ts';
-import { metricsOf } from './metrics.ts';
+import { spoilingLag } from './lag.ts';
+import { metricsOf, warmupMetrics } from './metrics.ts';
 import { excessOf, memoryShortageAt, runawayIn, standstillOf } from './runaway.ts';
 import type { Lag, OwnErrors, Stage, StageFactory } from './stage.ts';
 import type { StepScript } from './step-script.ts';
+import type { Tally } from './tally.ts';
 import { type ItemFields, type PendingFields, WorkLog } from './work-log.ts';
 
 const DEFAULT_HORIZON_MS = 24 * 3_600_000;
@@ -149,15 +151,24 @@ class Run implements Host<Job> {
     this.attemptLog?.flush(true);
 
     const circumstances = { cell, stoppedAt: this.stoppedAt as number, cutAt: this.cutAt };
-    const { tallies } = this.maker;
-    const classes = tallies
-      .filter(({ workClass }) => workClass.name !== '')
-      .map((tally) => [tally.workClass.name, metricsOf([tally], tally.ledger, circumstances)]);
+    const { tallies, warmupTallies } = this.maker;
+    const metrics = metricsOf(tallies, this.accounts.total, circumstances);
+    const lag = stage.lag();
+    const unmeasured = (warmup: Tally[]): Metrics => ({
+      ...(cell.warmup ? warmupMetrics(warmup) : {}),
+      ...(lag && { spoiling_lag_ms: spoilingLag(lag, metrics) }),
+    });
+    const classes = tallies.flatMap((tally, index) => {
+      const { name } = tally.workClass;
+      if (name === '') return [];
+      const measured = metricsOf([tally], tally.ledger, circumstances);
+      return [[name, Object.assign(measured, unmeasured([warmupTallies[index] as Tally]))]];
+    });
     return {
-      metrics: metricsOf(tallies, this.accounts.total, circumstances),
+      metrics: Object.assign(metrics, unmeasured(warmupTallies)),
       classes: classes.length > 0 ? Object.fromEntries(classes) : undefined,
       providers: this.accounts.byProvider(),
-      lag: stage.lag(),
+      lag,
       ownErrors: stage.ownErrors?.(),
     };
   }

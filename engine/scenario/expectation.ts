@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { metricName } from '../results/claim.ts';
-import type { Unit } from '../results/metrics.ts';
+import { JOB_ENDS, type Metric, type Unit } from '../results/metrics.ts';
 import { sweepPoint, tableValue } from '../results/point.ts';
 
 const bound = z
@@ -18,12 +18,30 @@ export const expectation = z
     over: z
       .enum(['median', 'mean', 'worst'])
       .optional()
-      .describe('The statistic of the runs that must keep the bounds; default: median'),
+      .describe(
+        'The statistic of the runs that must keep the bounds; default: mean for how jobs end, else median',
+      ),
     at: sweepPoint.optional().describe('Only at these sweep values'),
   })
   .refine(({ min, max }) => min !== undefined || max !== undefined, 'needs min, max or both');
 export type Expectation = z.output<typeof expectation>;
 export type Statistic = NonNullable<Expectation['over']>;
+
+/** These count how jobs ended. Their median would be 0 even if nearly half of the runs collapsed. */
+const JUDGED_ON_THE_MEAN: Metric[] = [
+  ...JOB_ENDS,
+  'error_rate',
+  'goodput',
+  'truncated',
+  'partial',
+  'cancelled',
+  'warmup_errors',
+];
+
+/** Gives the statistic of the runs that must keep an expectation's bounds. */
+export function judgedStatistic({ metric, over }: Pick<Expectation, 'metric' | 'over'>): Statistic {
+  return over ?? (JUDGED_ON_THE_MEAN.includes(metric) ? 'mean' : 'median');
+}
 
 /** A bound as the tables hold its unit, or NaN if it is not of that unit. */
 export function boundValue(bound: number | string, unit: Unit): number {

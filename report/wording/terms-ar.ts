@@ -42,6 +42,9 @@ export const ARABIC_TERMS = {
   'metric.hedges': 'النسخ الاحتياطية المرسلة',
   'metric.failovers': 'الانتقالات إلى مزوّد آخر',
   'metric.cached_tokens': 'الـ tokens المخزَّنة مؤقتًا',
+  'metric.warmup_jobs': 'المهام في فترة الإحماء',
+  'metric.warmup_errors': 'الأخطاء في فترة الإحماء',
+  'metric.spoiling_lag_ms': 'التأخر الذي أفسد التشغيل',
 
   'path.provider.tokenDelay': 'تأخير الـ token',
   'path.provider.concurrency': 'خانات المزوّد',

@@ -42,6 +42,9 @@ export const ENGLISH_TERMS = {
   'metric.hedges': 'Hedged copies sent',
   'metric.failovers': 'Moves to another provider',
   'metric.cached_tokens': 'Cached tokens',
+  'metric.warmup_jobs': 'Jobs in the warm-up',
+  'metric.warmup_errors': 'Errors in the warm-up',
+  'metric.spoiling_lag_ms': 'Lag that spoiled the run',
 
   'path.provider.tokenDelay': 'Token delay',
   'path.provider.concurrency': 'The provider’s slots',

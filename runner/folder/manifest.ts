@@ -8,6 +8,7 @@ import {
 } from '../../engine/results/manifest.ts';
 import { check, dotted } from '../../lib/input/check.ts';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
+import { withEarlierDefaults } from './earlier-defaults.ts';
 import { writeWhole } from './files.ts';
 
 export async function readManifest(dir: string): Promise<Manifest> {
@@ -29,7 +30,7 @@ export async function readManifest(dir: string): Promise<Manifest> {
       `${file} has format ${formatVersion}, which is newer than this release reads (${FORMAT_VERSION}). Upgrade tidegauge.`,
     );
   }
-  return check(manifestSchema, json, (path) => `${file} is damaged: ${dotted(path)}`);
+  return withEarlierDefaults(check(manifestSchema, json, (path) => `${file} is damaged: ${dotted(path)}`));
 }
 
 export function writeManifest(dir: string, content: Manifest): Promise<void> {

@@ -20,8 +20,3 @@ export function watchLag(clock: Clock): Lag {
   expectBeat();
   return lag;
 }
-
-/** One long stop can move a whole run, and so can many short ones, which also stretch it enough to look small. */
-export function isSpoiled({ worstMs, totalMs }: Lag, wallMs: number): boolean {
-  return worstMs > HEARTBEAT_MS && (worstMs > wallMs / 10 || totalMs > wallMs / 2);
-}

@@ -10,7 +10,6 @@ import { InputError } from '../../lib/input/errors.ts';
 import { runRecorded } from '../folder/detail.ts';
 import type { Journal } from '../folder/journal.ts';
 import type { ClockChoice } from '../folder/new-manifest.ts';
-import { isSpoiled } from '../stages/lag.ts';
 import type { Pool } from './pool.ts';
 import { follow, type Timetable } from './timetable.ts';
 
@@ -85,8 +84,8 @@ export function makeRealRuns(
 export function lagWarnings({ scenario }: Plan, made: RunId[], journal: Journal): Warning[] {
   return byCell(made).flatMap((ids): Warning[] => {
     const spoiled = ids.flatMap((id) => {
-      const { lag, metrics } = journal.saved(id);
-      return lag && isSpoiled(lag, metrics.wall_ms ?? 0) ? { ...id, lagMs: lag.worstMs } : [];
+      const lagMs = journal.saved(id).metrics.spoiling_lag_ms;
+      return lagMs === undefined ? [] : { ...id, lagMs };
     });
     const [first] = spoiled;
     if (!first) return [];
