@@ -57,7 +57,7 @@ export type BreakerOptions = { failureRate?: number; window?: number; cooldown?:
 export type Cause =
   | { type: 'status'; status: number; message: string; retryAfterMs?: number; shouldRetry?: boolean }
   | { type: 'no-credit'; status: number; message: string }
-  | { type: 'timeout'; timer: 'deadline' | 'first-event' | 'idle' | 'runtime' | 'total' }
+  | { type: 'timeout'; timer: 'deadline' | 'first-event' | 'first-text' | 'idle' | 'runtime' | 'total' }
   | { type: 'cancelled' }
   | { type: 'network'; message: string; sent: boolean }
   | { type: 'unfinished' }
@@ -345,6 +345,13 @@ export type Outcome =
         /** The part of `inputTokens` that was read from the provider's cache, if any was. */
         cachedTokens?: number;
       };
+      toolCalls?: {
+        id: string;
+        name: string;
+
+        /** JSON, as the model wrote it. */
+        arguments: string;
+      }[];
     }
   | { kind: 'partial'; text: string; cause: Cause }
   | { kind: 'failed'; cause: Cause };
@@ -443,7 +450,7 @@ export type RetryOptions = {
   backoff?: 'constant' | 'decorrelated' | 'equal-jitter' | 'exponential' | 'full-jitter' | 'none';
   base?: string;
   cap?: string;
-  retryAfter?: 'add' | 'floor' | 'ignore';
+  retryAfter?: 'add' | 'floor' | 'ignore' | 'replace';
 };
 
 export type RouteOptions = {
@@ -647,7 +654,13 @@ export type SummaryRow = RowKey & {
   ci_high?: number;
 };
 
-export type TimeoutOptions = { total?: string; firstEvent?: string; idle?: string; keepAlives?: boolean };
+export type TimeoutOptions = {
+  total?: string;
+  firstEvent?: string;
+  firstText?: string;
+  idle?: string;
+  keepAlives?: boolean;
+};
 
 export type TokenCharge = 'larger' | 'reserved' | 'used';
 

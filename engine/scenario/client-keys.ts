@@ -35,9 +35,9 @@ export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: 
   if (arm.idempotencyKey)
     refuse('idempotencyKey', "cannot reach a command's requests; send the key from its code");
   const blocks = [arm, ...Object.values(arm.classes ?? {}), ...Object.values(arm.route?.policies ?? {})];
-  if (blocks.some(({ timeout }) => timeout?.firstEvent || timeout?.idle))
+  if (blocks.some(({ timeout }) => timeout?.firstEvent || timeout?.firstText || timeout?.idle))
     refuse(
       'timeout',
-      "firstEvent and idle cannot hear a command's streams; use total, or set them in its code",
+      "firstText, firstEvent and idle cannot hear a command's streams; use total, or set them in its code",
     );
 }

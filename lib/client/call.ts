@@ -49,11 +49,17 @@ export interface Observer extends AttemptObserver {
   waited?(wait: Wait, isCopy?: boolean): void;
 }
 
+export type Sign = 'event' | 'reasoning' | 'keep-alive';
+
 /** Told of every sign of life from the provider. */
 export interface Watchdog {
   /** A transport may hand over chunks in batches, as long as it is never silent for this long. */
   readonly patienceMs: number;
-  heard(sign: 'event' | 'keep-alive'): void;
+  /** The longest of its timers, which the runtime's own must not cut short. */
+  readonly longestMs: number;
+  heard(sign: Sign): void;
+  /** Text or a tool call has begun. */
+  heardText(): void;
 }
 
 export interface CallContext {

@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import type { Clock, Timer } from '../time/clock.ts';
 import type { CallContext } from './call.ts';
-import type { ClientDialect, ParsedPart } from './dialects/dialect.ts';
+import { type ClientDialect, type ParsedPart, signOf } from './dialects/dialect.ts';
 import { causeOfRefusal } from './dialects/error.ts';
 import type { Usage } from './outcome.ts';
 import { LINGER_MS, Reply } from './reply.ts';
@@ -87,8 +87,9 @@ export class ResponseReader {
     }
     const { reply } = this;
     const { error, reason, usage } = part;
-    this.context.watchdog?.heard(part.keepAlive ? 'keep-alive' : 'event');
+    this.context.watchdog?.heard(signOf(part));
     reply.addText(part.text ?? '', 1, this.clock.now());
+    if (part.toolCalls?.length) reply.addToolCalls(part.toolCalls, this.clock.now(), part.repeatsToolCalls);
     reply.terminated = part.terminated ?? false;
     this.declined ||= part.declined ?? false;
     if (reason) this.finish(reason);

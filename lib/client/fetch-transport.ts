@@ -8,8 +8,9 @@ import { responses } from './dialects/responses.ts';
 import { causeOfFetchError } from './fetch-error.ts';
 import { ResponseReader } from './fetch-reader.ts';
 import { type Cause, causeOf, type Outcome } from './outcome.ts';
+import { PatientDispatcher, RUNTIME_TIMEOUT_MS, runtimeTimeoutFor } from './runtime-timeout.ts';
 
-const DIALECTS = { openai, anthropic, responses };
+export const DIALECTS = { openai, anthropic, responses };
 const LONGEST_MESSAGE = 500;
 
 /** How the client speaks, as opposed to where. */
@@ -48,6 +49,7 @@ export function fetchTransport(endpoint: Endpoint, clock: Clock): Call {
     const reader = new ResponseReader(dialect, context, clock);
     const connection = new AbortController();
     stop.listener = () => connection.abort();
+    const timeoutMs = runtimeTimeoutFor(context.watchdog);
     let interruption: Cause | undefined;
     try {
       const response = await fetch(url, {
@@ -56,6 +58,7 @@ export function fetchTransport(endpoint: Endpoint, clock: Clock): Call {
         body: JSON.stringify(dialect.body(request, endpoint)),
         signal: connection.signal,
         redirect: 'manual',
+        ...((timeoutMs > RUNTIME_TIMEOUT_MS && { dispatcher: new PatientDispatcher(timeoutMs) }) as object),
       });
       context.onLimits?.(readLimitHeaders(response.headers));
       await reader.read(response);

@@ -1,4 +1,4 @@
-export type TimerName = 'total' | 'first-event' | 'idle' | 'deadline' | 'runtime';
+export type TimerName = 'total' | 'first-event' | 'first-text' | 'idle' | 'deadline' | 'runtime';
 
 /** Why a call did not complete. */
 export type Cause =
@@ -29,8 +29,15 @@ export interface Usage {
   cachedTokens?: number;
 }
 
-/** `truncated` was cut by `max_tokens`. A `partial` text may be shown, never saved as complete. */
-export type Success = { kind: 'complete' | 'truncated'; text: string; usage?: Usage };
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON, as the model wrote it. */
+  arguments: string;
+}
+
+/** `truncated` was cut by `max_tokens`, and leaves out a tool call that was cut. A `partial` text may be shown, never saved as complete. */
+export type Success = { kind: 'complete' | 'truncated'; text: string; usage?: Usage; toolCalls?: ToolCall[] };
 export type Failure<Why = Cause> =
   { kind: 'partial'; text: string; cause: Why } | { kind: 'failed'; cause: Why };
 export type Outcome = Success | Failure;

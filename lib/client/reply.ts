@@ -1,5 +1,7 @@
 import type { CallContext } from './call.ts';
+import type { ToolCallPart } from './dialects/dialect.ts';
 import { type Cause, failure, type Outcome, type Usage } from './outcome.ts';
+import { ToolCalls } from './tool-calls.ts';
 
 /** What a finish reason means. `failed` says that the generation broke off. */
 export type Finish = 'complete' | 'truncated' | 'filtered' | 'failed';
@@ -16,14 +18,26 @@ export class Reply {
   terminated = false;
   /** An error event has come. */
   error: Cause | undefined;
+  private toolCalls: ToolCalls | undefined;
 
   constructor(private readonly context: CallContext) {}
 
   /** A transport that has `allText` at hand saves joining the pieces, which are copied when next read. */
   addText(text: string, chunks: number, at: number, allText = this.text + text): void {
     if (text === '') return;
+    if (this.text === '') this.context.watchdog?.heardText();
     this.text = allText;
     this.context.observer.text?.(text, chunks, at);
+  }
+
+  addToolCalls(parts: ToolCallPart[], at: number, replace = false): void {
+    if (!this.toolCalls) {
+      this.context.watchdog?.heardText();
+      // The answer has begun, which a hedge must know, though there is no text to show.
+      this.context.observer.text?.('', 0, at);
+    }
+    if (!this.toolCalls || replace) this.toolCalls = new ToolCalls();
+    for (const part of parts) this.toolCalls.add(part);
   }
 
   /** Only a good finish reason makes an answer whole, and a connection lost after one takes nothing away. */
@@ -33,8 +47,17 @@ export class Reply {
       return failure(this.error ?? interruption ?? { type: 'unfinished' }, this.text);
     if (finish === 'filtered') return failure({ type: 'filtered' }, this.text);
     if (finish === 'failed') return failure({ type: 'unfinished' }, this.text);
+    if (this.toolCalls?.hasAny) return this.withToolCalls(this.toolCalls, finish);
     if (!acceptEmpty && finish === 'complete' && this.text.trim() === '') return failure({ type: 'empty' });
     // Usage that came before a missing finish reason is only the opening count.
     return { kind: finish, text: this.text, usage: this.finish && this.usage };
+  }
+
+  /** Some servers cut a call at the token limit, and still give the finish reason of a whole one. */
+  private withToolCalls(calls: ToolCalls, finish: 'complete' | 'truncated'): Outcome {
+    const usage = this.finish && this.usage;
+    const { maxTokens = Number.POSITIVE_INFINITY } = this.context.request;
+    const { whole, isCut } = calls.end(finish === 'truncated' || (usage?.outputTokens ?? 0) >= maxTokens);
+    return { kind: isCut ? 'truncated' : finish, text: this.text, usage, toolCalls: whole };
   }
 }

@@ -8,6 +8,7 @@ import type { Endpoint } from '../../lib/client/fetch-transport.ts';
 import type { Cause, Outcome } from '../../lib/client/outcome.ts';
 import { type Finish, LINGER_MS, Reply } from '../../lib/client/reply.ts';
 import { parseRetryAfter } from '../../lib/client/retry-after.ts';
+import { RUNTIME_TIMEOUT_MS, runtimeTimeoutFor } from '../../lib/client/runtime-timeout.ts';
 import { causeOfStatus } from '../../lib/client/triage.ts';
 import type { Timer } from '../../lib/time/clock.ts';
 import { parseDuration } from '../../lib/time/duration.ts';
@@ -23,7 +24,7 @@ import { errorRefusal, type Refusal } from '../refusal.ts';
 import type { StopReason } from '../schedule.ts';
 import type { ScriptedRequest } from '../script.ts';
 import { limitReports } from '../wire/limit-headers.ts';
-import { type Link, type Network, type Peer, RUNTIME_TIMEOUT_MS } from './network.ts';
+import type { Link, Network, Peer } from './network.ts';
 
 /** A token that is due at the very moment of a timeout comes too late, as it does token by token. */
 const JUST_BEFORE_MS = 1e-6;
@@ -92,6 +93,10 @@ class DirectCall implements Peer, Reader {
       { script, inputTokens: script.inputTokens, maxTokens, stream, idempotency, model, effect },
       this,
     );
+  }
+
+  get runtimeTimeoutMs(): number {
+    return runtimeTimeoutFor(this.context.watchdog);
   }
 
   timedOut(): void {

@@ -1,5 +1,6 @@
 // A `fetch` that carries real bytes to the provider over the simulated network, and fails as Node's does.
 
+import { PatientDispatcher } from '../../lib/client/runtime-timeout.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Provider } from '../provider.ts';
 import { scriptIdIn } from '../script.ts';
@@ -39,8 +40,11 @@ export function memoryFetch(provider: Provider, network: Network, respond = plai
       header: (name) => headers.get(name) ?? undefined,
       body: isTooLarge(body) ? undefined : body,
     };
+    const dispatcher: unknown = Reflect.get(init, 'dispatcher');
+    const timeoutMs = dispatcher instanceof PatientDispatcher ? dispatcher.timeoutMs : undefined;
     return new Promise(
-      (resolve, reject) => new MemoryCall(provider, network, wire, signal, respond, resolve, reject),
+      (resolve, reject) =>
+        new MemoryCall(provider, network, wire, signal, timeoutMs, respond, resolve, reject),
     );
   };
 }
@@ -63,6 +67,7 @@ class MemoryCall implements Peer, Sink {
     network: Network,
     private readonly wire: WireRequest,
     private readonly signal: AbortSignal | undefined,
+    readonly runtimeTimeoutMs: number | undefined,
     private readonly respond: Respond,
     private readonly resolve: (response: Response) => void,
     private readonly reject: (error: unknown) => void,

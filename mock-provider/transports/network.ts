@@ -1,15 +1,13 @@
 // The simulated network between a client and the provider, with what it assumes of real sockets.
 
 import * as z from 'zod';
+import { RUNTIME_TIMEOUT_MS } from '../../lib/client/runtime-timeout.ts';
 import type { Clock, Timer } from '../../lib/time/clock.ts';
 import { distributionOf, draw } from '../../lib/time/distribution.ts';
 import { duration } from '../../lib/time/duration.ts';
 import { exponential, type Streams } from '../../lib/time/random.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Script } from '../script.ts';
-
-/** Assumed: Node's `fetch` gives up after this long without headers, or between two pieces of a body. */
-export const RUNTIME_TIMEOUT_MS = 300_000;
 
 export const networkSettings = z.strictObject({
   latency: distributionOf(duration).default(0).describe('One way, for a request and again for its response'),
@@ -24,6 +22,8 @@ export const networkSettings = z.strictObject({
 export interface Peer {
   /** True if it is sure to finish the link as soon as the end of the exchange reaches it. */
   readonly finishesWithExchange?: boolean;
+  /** How long its runtime bears with silence, if that is not Node's default. */
+  readonly runtimeTimeoutMs?: number;
   /** Hands the request to the provider. Undefined if it was answered without reaching the core. */
   arrive(): Exchange | undefined;
   /** The runtime's own timer has fired, and the link is closed. */
@@ -127,7 +127,7 @@ export class Link {
   private watch(): void {
     if (!this.isOpen) return;
     const { clock } = this.network;
-    const limit = this.heardAt + RUNTIME_TIMEOUT_MS;
+    const limit = this.heardAt + (this.peer.runtimeTimeoutMs ?? RUNTIME_TIMEOUT_MS);
     if (clock.now() < limit) {
       this.runtimeTimer = clock.at(limit, () => this.watch());
       return;

@@ -2,6 +2,8 @@
 
 import { createParser } from 'eventsource-parser';
 import type { Call, CallContext, Watchdog } from '../../lib/client/call.ts';
+import { type ClientDialect, type ParsedPart, signOf } from '../../lib/client/dialects/dialect.ts';
+import { DIALECTS } from '../../lib/client/fetch-transport.ts';
 import { failure, type Outcome } from '../../lib/client/outcome.ts';
 import type { Clock } from '../../lib/time/clock.ts';
 import { scriptIdOfPrevious } from '../../mock-provider/dialects/responses-encoder.ts';
@@ -58,7 +60,10 @@ class ForeignTransport {
     return outcome;
   }
 
-  private attempt({ request, stop, observer }: CallContext, tag: string | undefined): Promise<Outcome> {
+  private attempt(
+    { request, stop, observer, watchdog }: CallContext,
+    tag: string | undefined,
+  ): Promise<Outcome> {
     const { stream, maxTokens, script } = request as ScriptedRequest;
     const messages = tag
       ? request.messages.map((message) => ({ ...message, content: message.content + tag }))
@@ -75,6 +80,7 @@ class ForeignTransport {
       };
       this.ask({ messages, stream, maxTokens, signal: controller.signal }, (text) => {
         if (text === '' || stop.cause || isOver) return;
+        if (shown === '') watchdog?.heardText();
         shown += text;
         observer.text?.(text, 1, clock.now());
       }).then(
@@ -115,7 +121,9 @@ class ForeignTransport {
       input,
       idempotencyKey ? withKey(sent, idempotencyKey) : sent,
     );
-    return watchdog ? overheard(response, watchdog, () => this.open.get(id) === call) : response;
+    if (!watchdog) return response;
+    const url = input instanceof Request ? input.url : String(input);
+    return overheard(response, dialectAt(url), watchdog, () => this.open.get(id) === call);
   }
 }
 
@@ -130,11 +138,42 @@ function withKey(init: RequestInit, key: string): RequestInit {
   return { ...init, headers };
 }
 
-function overheard(response: Response, watchdog: Watchdog, isOpen: () => boolean): Response {
-  if (!response.body || !response.headers.get('content-type')?.includes('event-stream')) return response;
+/** None for a route that gives no answer, such as embeddings. */
+function dialectAt(url: string): ClientDialect | undefined {
+  const [path = ''] = url.split('?');
+  return Object.values(DIALECTS).find((dialect) => path.endsWith(dialect.url('')));
+}
+
+function readQuietly(dialect: ClientDialect | undefined, data: string): ParsedPart | undefined {
+  try {
+    return dialect?.readEvent(data);
+  } catch {
+    // What an unreadable event means is for the client to say.
+    return undefined;
+  }
+}
+
+function overheard(
+  response: Response,
+  dialect: ClientDialect | undefined,
+  watchdog: Watchdog,
+  isOpen: () => boolean,
+): Response {
+  if (!response.body || !response.headers.get('content-type')?.includes('event-stream')) {
+    if (dialect && response.ok && isOpen()) watchdog.heardText();
+    return response;
+  }
   const decoder = new TextDecoder();
+  let hasText = false;
   const parser = createParser({
-    onEvent: ({ event }) => watchdog.heard(event === 'ping' ? 'keep-alive' : 'event'),
+    onEvent({ event, data }) {
+      // Events are read only until the first text, after which one is as good as another.
+      const part = hasText ? undefined : readQuietly(dialect, data);
+      watchdog.heard(event === 'ping' ? 'keep-alive' : signOf(part ?? {}));
+      if (!part?.text && !part?.toolCalls?.length) return;
+      hasText = true;
+      watchdog.heardText();
+    },
     onComment: () => watchdog.heard('keep-alive'),
   });
   const tap = new TransformStream<Uint8Array, Uint8Array>({

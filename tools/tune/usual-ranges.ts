@@ -14,6 +14,7 @@ const AROUND: Record<string, [down: number, up: number]> = {
   'limiter.outputTpm': [1 / 2, 1.5],
   'timeout.total': [1 / 4, 4],
   'timeout.firstEvent': [1 / 4, 4],
+  'timeout.firstText': [1 / 4, 4],
   'timeout.idle': [1 / 4, 4],
   deadline: [1 / 4, 4],
   'breaker.cooldown': [1 / 4, 4],

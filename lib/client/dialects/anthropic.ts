@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Usage } from '../outcome.ts';
-import { type ClientDialect, count, type ParsedPart, parts, textOf } from './dialect.ts';
+import { type ClientDialect, count, type ParsedPart, part, type ToolCallPart, textOf } from './dialect.ts';
 import { causeOfError } from './error.ts';
 
 /** The API requires `max_tokens`. */
@@ -12,10 +12,24 @@ const usage = z.object({
   cache_read_input_tokens: count,
   output_tokens: count,
 });
+const block = part.extend({
+  id: z.string().optional(),
+  name: z.string().optional(),
+  input: z.unknown().optional(),
+});
 const payload = z.object({
   type: z.string(),
-  content: parts.optional(),
-  delta: z.object({ text: z.string().optional(), stop_reason: z.string().nullish() }).optional(),
+  index: z.number().optional(),
+  content: z.array(block).optional(),
+  content_block: block.optional(),
+  delta: z
+    .object({
+      type: z.string().optional(),
+      text: z.string().optional(),
+      partial_json: z.string().optional(),
+      stop_reason: z.string().nullish(),
+    })
+    .optional(),
   stop_reason: z.string().nullish(),
   message: z.object({ usage: usage.nullish() }).optional(),
   usage: usage.nullish(),
@@ -32,12 +46,27 @@ function usageOf(used: z.output<typeof usage>): Partial<Usage> {
   };
 }
 
+function toolCallsIn({
+  index = 0,
+  content,
+  content_block,
+  delta,
+}: z.output<typeof payload>): ToolCallPart[] | undefined {
+  if (content_block?.type === 'tool_use') return [{ index, id: content_block.id, name: content_block.name }];
+  if (delta?.partial_json) return [{ index, arguments: delta.partial_json }];
+  return content
+    ?.filter(({ type }) => type === 'tool_use')
+    .map(({ id, name, input }, place) => ({ index: place, id, name, arguments: JSON.stringify(input) }));
+}
+
 function read(json: string): ParsedPart {
   const event = payload.parse(JSON.parse(json));
   if (event.error) return { error: causeOfError(event.error) };
   const used = event.usage ?? event.message?.usage;
   return {
     text: event.delta?.text ?? (event.content && textOf(event.content)),
+    toolCalls: toolCallsIn(event),
+    reasoning: event.delta?.type === 'thinking_delta',
     reason: event.stop_reason ?? event.delta?.stop_reason ?? undefined,
     usage: used ? usageOf(used) : undefined,
     terminated: event.type === 'message_stop',

@@ -1,11 +1,24 @@
 import * as z from 'zod';
-import type { ChatRequest } from '../call.ts';
+import type { ChatRequest, Sign } from '../call.ts';
 import type { Cause, Usage } from '../outcome.ts';
 import type { Finish } from '../reply.ts';
+
+/** Part of a tool call. The parts of one call have the same `index`. */
+export interface ToolCallPart {
+  index: number;
+  id?: string | null;
+  name?: string | null;
+  arguments?: string | null;
+}
 
 /** What one event, or one blocking body, says. */
 export interface ParsedPart {
   text?: string;
+  toolCalls?: ToolCallPart[];
+  /** Its tool calls are whole, and take the place of the parts that came before. */
+  repeatsToolCalls?: boolean;
+  /** It carries some of the model's reasoning. */
+  reasoning?: boolean;
   /** Why the answer ended, in the provider's own word. */
   reason?: string;
   /** The model has declined, whatever reason it then ends with. */
@@ -38,7 +51,8 @@ export const count = z
   .nullish()
   .transform((tokens) => tokens ?? undefined);
 
-export const parts = z.array(z.object({ type: z.string().optional(), text: z.unknown().optional() }));
+export const part = z.object({ type: z.string().optional(), text: z.unknown().optional() });
+export const parts = z.array(part);
 type Parts = z.output<typeof parts>;
 
 /** The answer's text, without reasoning or any other kind of part. */
@@ -48,6 +62,11 @@ export function textOf(content: Parts): string {
       (type === 'text' || type === 'output_text') && typeof text === 'string' ? text : '',
     )
     .join('');
+}
+
+export function signOf({ keepAlive, reasoning }: ParsedPart): Sign {
+  if (keepAlive) return 'keep-alive';
+  return reasoning ? 'reasoning' : 'event';
 }
 
 export function hasRefusal(content: Parts): boolean {

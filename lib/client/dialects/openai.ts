@@ -2,8 +2,19 @@ import * as z from 'zod';
 import { type ClientDialect, count, hasRefusal, type ParsedPart, parts, textOf } from './dialect.ts';
 import { causeOfError } from './error.ts';
 
+const toolCall = z.object({
+  index: z.number().nullish(),
+  id: z.string().nullish(),
+  function: z.object({ name: z.string().nullish(), arguments: z.unknown().optional() }).nullish(),
+});
 const message = z
-  .object({ content: z.union([z.string(), parts]).nullish(), refusal: z.string().nullish() })
+  .object({
+    content: z.union([z.string(), parts]).nullish(),
+    refusal: z.string().nullish(),
+    tool_calls: z.array(toolCall).nullish(),
+    reasoning: z.unknown().optional(),
+    reasoning_content: z.unknown().optional(),
+  })
   .nullish();
 const payload = z.object({
   choices: z
@@ -29,11 +40,23 @@ const payload = z.object({
 function read(json: string): ParsedPart {
   const { choices, usage, error } = payload.parse(JSON.parse(json));
   const choice = choices?.[0];
-  const { content, refusal } = choice?.delta ?? choice?.message ?? {};
+  const { content, refusal, tool_calls, reasoning, reasoning_content } =
+    choice?.delta ?? choice?.message ?? {};
   const isListed = Array.isArray(content);
   const problem = error || choice?.error;
   return {
     text: isListed ? textOf(content) : (content ?? undefined),
+    toolCalls: tool_calls?.map(({ index, id, function: called }, place) => ({
+      index: index ?? place,
+      id,
+      name: called?.name,
+      // Some compatible servers send the arguments already parsed.
+      arguments:
+        typeof called?.arguments === 'string'
+          ? called.arguments
+          : JSON.stringify(called?.arguments ?? undefined),
+    })),
+    reasoning: Boolean(reasoning || reasoning_content),
     reason: choice?.finish_reason ?? undefined,
     declined: Boolean(refusal) || (isListed && hasRefusal(content)),
     error: problem ? causeOfError(problem) : undefined,

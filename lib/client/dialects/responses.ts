@@ -1,13 +1,28 @@
 import * as z from 'zod';
-import { type ClientDialect, count, hasRefusal, type ParsedPart, parts, textOf } from './dialect.ts';
+import {
+  type ClientDialect,
+  count,
+  hasRefusal,
+  type ParsedPart,
+  parts,
+  type ToolCallPart,
+  textOf,
+} from './dialect.ts';
 import { causeOfError } from './error.ts';
 import { openai } from './openai.ts';
 
+const item = z.object({
+  type: z.string().optional(),
+  content: parts.nullish(),
+  call_id: z.string().nullish(),
+  name: z.string().nullish(),
+  arguments: z.unknown().optional(),
+});
 const response = z.object({
   status: z.string().nullish(),
   error: z.unknown().optional(),
   incomplete_details: z.object({ reason: z.string().nullish() }).nullish(),
-  output: z.array(z.object({ content: parts.nullish() })).nullish(),
+  output: z.array(item).nullish(),
   usage: z
     .object({
       input_tokens: count,
@@ -16,7 +31,7 @@ const response = z.object({
     })
     .nullish(),
 });
-const event = z.looseObject({ type: z.string().optional() });
+const event = z.looseObject({ type: z.string().optional(), output_index: z.number().optional() });
 
 const ENDINGS = new Map<unknown, string>([
   ['response.completed', 'completed'],
@@ -24,11 +39,21 @@ const ENDINGS = new Map<unknown, string>([
   ['response.failed', 'failed'],
 ]);
 
+function toolCallIn(
+  { type, call_id, name, arguments: json }: z.output<typeof item>,
+  index: number,
+): ToolCallPart[] {
+  return type === 'function_call'
+    ? [{ index, id: call_id, name, arguments: z.string().nullish().parse(json) }]
+    : [];
+}
+
 function readResponse(value: unknown, statusOfEvent?: string): ParsedPart {
   const { status, error, incomplete_details, output, usage } = response.parse(value);
   const content = output?.flatMap((item) => item.content ?? []) ?? [];
   return {
     text: textOf(content),
+    toolCalls: output?.flatMap(toolCallIn),
     reason: incomplete_details?.reason ?? status ?? statusOfEvent,
     declined: hasRefusal(content),
     error: error ? causeOfError(error) : undefined,
@@ -45,14 +70,23 @@ function readResponse(value: unknown, statusOfEvent?: string): ParsedPart {
 function readEvent(data: string): ParsedPart {
   if (data.trim() === '[DONE]') return { terminated: true };
   const fields = event.parse(JSON.parse(data));
-  const { type, error } = fields;
+  const { type, error, output_index: index = 0 } = fields;
   if (type === 'response.output_text.delta') return { text: z.string().parse(fields.delta) };
+  if (type === 'response.output_item.added')
+    return { toolCalls: toolCallIn(item.parse(fields.item ?? {}), index) };
+  if (type === 'response.function_call_arguments.delta')
+    return { toolCalls: [{ index, arguments: z.string().parse(fields.delta) }] };
   // The specification's error event is flat, but the service also nests it.
   if (error || type === 'error') return { error: causeOfError(error || fields) };
   const ending = ENDINGS.get(type);
-  // The last event repeats the text that has been streamed.
-  if (ending) return { ...readResponse(fields.response, ending), text: '', terminated: true };
-  return { declined: type === 'response.refusal.delta', keepAlive: type === 'keepalive' };
+  // The last event repeats all that has been streamed.
+  if (ending)
+    return { ...readResponse(fields.response, ending), text: '', repeatsToolCalls: true, terminated: true };
+  return {
+    declined: type === 'response.refusal.delta',
+    keepAlive: type === 'keepalive',
+    reasoning: type?.startsWith('response.reasoning'),
+  };
 }
 
 export const responses: ClientDialect = {

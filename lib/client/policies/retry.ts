@@ -22,9 +22,11 @@ const layerOptions = z.strictObject({
   base: duration.default(200).describe("The first retry's ceiling, which doubles for each one after"),
   cap: duration.default(20_000).describe('The longest backoff'),
   retryAfter: z
-    .enum(['ignore', 'floor', 'add'])
+    .enum(['ignore', 'floor', 'add', 'replace'])
     .default('add')
-    .describe('Wait the backoff alone, the larger of it and Retry-After, or their sum'),
+    .describe(
+      'Wait the backoff alone, the larger of it and Retry-After, their sum, or Retry-After alone if there is one',
+    ),
   ...repeatShape,
   ...budgetOptions,
 });
@@ -57,7 +59,7 @@ function retryLayer(next: Call, options: LayerOptions, layer: number, clock: Clo
 
     const backoff = backoffMs(options, retries, last?.backoffMs ?? options.base, context.random);
     const retryAfterMs = retryAfterOf(outcome.cause);
-    const ms = combine(options.retryAfter, backoff, retryAfterMs ?? 0);
+    const ms = combine(options.retryAfter, backoff, retryAfterMs);
     // Nothing could be sent after such a wait, and the failure says more than a timeout would.
     if (!context.stop.cause && clock.now() + ms >= context.stop.deadlineAt) return undefined;
     context.observer.waited?.({ reason: 'retry', ms, layer, backoffMs: backoff, retryAfterMs });
@@ -86,7 +88,8 @@ function isWorthRetrying(outcome: Failure, options: LayerOptions): boolean {
   return options.on === 'all' || isTransient(cause);
 }
 
-function combine(rule: LayerOptions['retryAfter'], backoff: number, retryAfter: number): number {
-  if (rule === 'ignore') return backoff;
+function combine(rule: LayerOptions['retryAfter'], backoff: number, retryAfter: number | undefined): number {
+  if (rule === 'ignore' || retryAfter === undefined) return backoff;
+  if (rule === 'replace') return retryAfter;
   return rule === 'floor' ? Math.max(backoff, retryAfter) : backoff + retryAfter;
 }
