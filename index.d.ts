@@ -277,12 +277,18 @@ export type Metric =
   | 'chunks'
   | 'completed'
   | 'cost'
+  | 'cost_per_1000'
   | 'cut_at_ms'
   | 'degraded'
   | 'distinct_answers'
   | 'early_retries'
   | 'error_rate'
   | 'failed'
+  | 'failed_broken'
+  | 'failed_by_error'
+  | 'failed_by_timeout'
+  | 'failed_refused'
+  | 'failed_shed'
   | 'failovers'
   | 'false_completions'
   | 'first_visible_ms'
@@ -487,12 +493,18 @@ export type RunRow = RowKey & {
   chunks?: number;
   completed?: number;
   cost?: number;
+  cost_per_1000?: number;
   cut_at_ms?: number;
   degraded?: number;
   distinct_answers?: number;
   early_retries?: number;
   error_rate?: number;
   failed?: number;
+  failed_broken?: number;
+  failed_by_error?: number;
+  failed_by_timeout?: number;
+  failed_refused?: number;
+  failed_shed?: number;
   failovers?: number;
   false_completions?: number;
   first_visible_ms?: number;

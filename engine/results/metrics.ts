@@ -52,6 +52,12 @@ export const METRICS = {
   warmup_jobs: { unit: 'count' },
   warmup_errors: { unit: 'count' },
   spoiling_lag_ms: { unit: 'ms' },
+  failed_refused: { unit: 'count' },
+  failed_by_error: { unit: 'count' },
+  failed_by_timeout: { unit: 'count' },
+  failed_broken: { unit: 'count' },
+  failed_shed: { unit: 'count' },
+  cost_per_1000: { unit: 'money', better: 'lower' },
 } as const satisfies Record<string, MetricInfo>;
 
 export type Metric = keyof typeof METRICS;

@@ -3,6 +3,7 @@
 
 import { quantileSorted } from 'simple-statistics';
 import type { Ledger } from '../../mock-provider/ledger.ts';
+import { tidy } from '../results/derived.ts';
 import { errorRateOf, type Metrics } from '../results/metrics.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { billOf } from './accounts.ts';
@@ -37,6 +38,7 @@ export function metricsOf(
   );
   const firstVisible = percentiles(tallies.map((tally) => tally.firstVisible));
   const lost = counts.jobs - counts.completed - counts.degraded - counts.failed - counts.pending;
+  const whole = counts.completed - counts.false_completions;
 
   return {
     ...counts,
@@ -62,6 +64,7 @@ export function metricsOf(
     cut_at_ms: roundMs(cutAt),
     hedges: policies.some(({ hedge }) => hedge) ? counts.hedges : undefined,
     failovers: policies.some(({ route }) => route) ? counts.failovers : undefined,
+    cost_per_1000: bill.cost !== undefined && whole > 0 ? tidy((1000 * bill.cost) / whole) : undefined,
   };
 }
 

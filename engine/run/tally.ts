@@ -5,6 +5,7 @@ import { Ledger } from '../../mock-provider/ledger.ts';
 import type { Ending, Item } from '../envelope/item.ts';
 import type { WorkClass } from '../scenario/classes.ts';
 import type { Scenario } from '../scenario/schema.ts';
+import { failureCount } from './failures.ts';
 import type { StepScript } from './step-script.ts';
 
 export class Counts {
@@ -24,6 +25,11 @@ export class Counts {
   alerts = 0;
   hedges = 0;
   failovers = 0;
+  failed_refused = 0;
+  failed_by_error = 0;
+  failed_by_timeout = 0;
+  failed_broken = 0;
+  failed_shed = 0;
 }
 
 /** What the tally needs of a job. */
@@ -74,7 +80,8 @@ export class Tally {
     counts[ending.state]++;
     this.left(job, now);
     if (ending.state === 'failed') {
-      if (ending.cancelled) counts.cancelled++;
+      const count = failureCount(ending);
+      if (count) counts[count]++;
       if (job.lastKind === 'partial') counts.partial++;
       this.noticed(now);
       return;

@@ -20,6 +20,8 @@ export type Text = string | Styled | false | undefined | Text[];
 export interface TextTable {
   head: string[];
   rows: Text[][];
+  /** How many cells say what a row is about, if more than the first. They repeat where a table is split. */
+  keys?: number;
 }
 
 /** Lines, lists and tables that belong together. The terminal puts an empty line between two blocks. */
@@ -33,6 +35,8 @@ export interface CommandAnswer {
   restsOn?: { text: string; miss: boolean }[];
   /** A terminal has these on stderr. */
   warnings?: string[];
+  /** A terminal wraps its lines and tables to 80 columns. */
+  fitsScreen?: boolean;
 }
 
 /** How one medium shows each kind of thing in a block. */

@@ -56,5 +56,6 @@ export const ARABIC_KEYS = {
   'head.requests': 'الطلبات',
   'head.rejected': 'المرفوضة',
   'head.cost': 'التكلفة',
+  'head.cost_per_1000': 'تكلفة الألف مهمة',
   'head.goodput': 'ضمن الهدف',
 };

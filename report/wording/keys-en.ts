@@ -56,5 +56,6 @@ export const ENGLISH_KEYS = {
   'head.requests': 'requests',
   'head.rejected': 'rejected',
   'head.cost': 'cost',
+  'head.cost_per_1000': 'cost per 1,000 jobs',
   'head.goodput': 'within the SLO',
 };

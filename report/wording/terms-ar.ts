@@ -45,6 +45,12 @@ export const ARABIC_TERMS = {
   'metric.warmup_jobs': 'المهام في فترة الإحماء',
   'metric.warmup_errors': 'الأخطاء في فترة الإحماء',
   'metric.spoiling_lag_ms': 'التأخر الذي أفسد التشغيل',
+  'metric.failed_refused': 'المهام الفاشلة لنقص السعة',
+  'metric.failed_by_error': 'المهام الفاشلة بخطأ من المزوّد',
+  'metric.failed_by_timeout': 'المهام الفاشلة بانتهاء المهلة',
+  'metric.failed_broken': 'المهام الفاشلة بإجابة منقطعة',
+  'metric.failed_shed': 'المهام التي أسقطها العميل',
+  'metric.cost_per_1000': 'تكلفة كل ألف مهمة مكتملة',
 
   'path.provider.tokenDelay': 'تأخير الـ token',
   'path.provider.concurrency': 'خانات المزوّد',

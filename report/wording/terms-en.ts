@@ -45,6 +45,12 @@ export const ENGLISH_TERMS = {
   'metric.warmup_jobs': 'Jobs in the warm-up',
   'metric.warmup_errors': 'Errors in the warm-up',
   'metric.spoiling_lag_ms': 'Lag that spoiled the run',
+  'metric.failed_refused': 'Jobs failed for lack of capacity',
+  'metric.failed_by_error': 'Jobs failed by a provider error',
+  'metric.failed_by_timeout': 'Jobs failed by a timeout',
+  'metric.failed_broken': 'Jobs failed by a broken answer',
+  'metric.failed_shed': 'Jobs shed by the client',
+  'metric.cost_per_1000': 'Cost per 1,000 completed jobs',
 
   'path.provider.tokenDelay': 'Token delay',
   'path.provider.concurrency': 'The provider’s slots',
