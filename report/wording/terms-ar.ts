@@ -95,6 +95,7 @@ export const ARABIC_TERMS = {
   'ending.thrown': 'استثناء',
   'ending.timeout:total': 'انتهاء المهلة الكلية',
   'ending.timeout:first-event': 'انتهاء مهلة الحدث الأول',
+  'ending.timeout:first-text': 'انتهاء مهلة النص الأول',
   'ending.timeout:idle': 'انتهاء مهلة الخمول',
   'ending.timeout:deadline': 'انتهاء مهلة المهمة',
   'ending.timeout:runtime': 'انتهاء مهلة Node الافتراضية',

@@ -95,6 +95,7 @@ export const ENGLISH_TERMS = {
   'ending.thrown': 'exception',
   'ending.timeout:total': 'total timer fires',
   'ending.timeout:first-event': 'first-event timer fires',
+  'ending.timeout:first-text': 'first-text timer fires',
   'ending.timeout:idle': 'idle timer fires',
   'ending.timeout:deadline': 'job’s deadline passes',
   'ending.timeout:runtime': 'Node’s own timer fires',
