@@ -17,6 +17,8 @@ export interface Item {
   readonly acceptedAt: number;
   /** After this long it is cancelled, on purpose and visibly. */
   readonly deadline: number | undefined;
+  /** The deadline that the worker knows of beforehand, so that it begins no wait that would outlast it. */
+  readonly knownDeadline?: number | undefined;
 }
 
 /** Where an open item is. `inbox` holds what arrives while the worker is down. */
@@ -44,6 +46,10 @@ export class Entry<T extends Item = Item> {
 
   get dueAt(): number {
     return this.item.acceptedAt + (this.item.deadline ?? Number.POSITIVE_INFINITY);
+  }
+
+  get knownDueAt(): number {
+    return this.item.acceptedAt + (this.item.knownDeadline ?? Number.POSITIVE_INFINITY);
   }
 
   get isFinished(): boolean {

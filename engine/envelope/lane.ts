@@ -90,6 +90,7 @@ export class Lane<T extends Item> implements LaneControls {
 
   run = (entry: Entry): void => {
     const stop = new Stop();
+    stop.deadlineAt = entry.knownDueAt;
     entry.stop = stop;
     this.move(entry, 'running');
     this.takeStep(entry as Entry<T>, stop);
@@ -104,6 +105,12 @@ export class Lane<T extends Item> implements LaneControls {
     this.remove(entry as Entry<T>);
     this.context.observer.ended(entry.item as T, ending, entry.stepsDone);
     this.disposition?.forget?.(entry);
+  }
+
+  failIfTooLate(entry: Entry, waitMs: number, destination?: string): boolean {
+    if (this.timers.now() + waitMs < entry.knownDueAt) return false;
+    this.end(entry, { state: 'failed', reason: 'refused, with a wait past its deadline', destination });
+    return true;
   }
 
   private takeUp(entry: Entry<T>): void {

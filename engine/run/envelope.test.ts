@@ -44,12 +44,12 @@ test.each([
   },
 );
 
-test("a class's deadline is not the client's, which fails at once only under its own", async () => {
+test('a job that cannot outlast its Retry-After fails at once, and does not pause the queue for the others', async () => {
   const provider = { faults: [{ status: 429, retryAfter: '30m', until: '100ms' }] };
   const classes = { chat: { herd: 1, deadline: '5m' }, later: { herd: 5, from: '1s', deadline: '2m' } };
   const run = (arm) => runWork({ provider, workload: { classes } }, { retry: {}, ...arm });
   expect((await run({ envelope: full() })).classes).toMatchObject({
-    chat: { cancelled: 1, wall_ms: 300_000 },
+    chat: { failed: 1, cancelled: 0, wall_ms: 0 },
     later: { completed: 5 },
   });
   expect((await run({ classes: { chat: { deadline: '5m' } } })).classes).toMatchObject({
@@ -137,7 +137,7 @@ test('each class has its own deadline and envelope, and cancellations are counte
     envelopes: { urgent: full(), capped: full(RETRY), patient: full() },
   });
   expect(result.classes).toMatchObject({
-    urgent: { failed: 2, cancelled: 2, wall_ms: 1500 },
+    urgent: { failed: 2, cancelled: 0, wall_ms: 1000 },
     capped: { failed: 3, cancelled: 0, requests: 9 },
     patient: { completed: 4 },
     bare: { failed: 1, cancelled: 0, requests: 1 },

@@ -42,6 +42,10 @@ export class Job implements Item, Observer {
     return this.tally.workClass.deadline;
   }
 
+  get knownDeadline(): number | undefined {
+    return this.tally.workClass.knownDeadline;
+  }
+
   /** The job's own stream for backoffs, made on first use because most jobs never need it. */
   random(): number {
     this.stream ??= this.streams.for(this.key).random();

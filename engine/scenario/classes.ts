@@ -20,6 +20,8 @@ export interface WorkClass extends Flow {
   /** Of a rate or a trace. A herd or a count of users has been multiplied already. */
   scale: number;
   recorded?: Trace;
+  /** The workload's own `deadline`. The client knows it, but cannot know a user's patience or a cancel. */
+  knownDeadline?: number;
 }
 
 export async function classesOf(workload: Workload, loader: Loader, locate: Locate): Promise<WorkClass[]> {
@@ -43,7 +45,9 @@ export async function classesOf(workload: Workload, loader: Loader, locate: Loca
         `${locate([...place, 'users'])}: a conversation grows to about ${count(Math.round(conversation))} tokens; the limit for a call is ${count(LIMITS.tokens)}. Use fewer turns or shorter ones`,
       );
     }
-    classes.push(withDeadline(workClass, workClass.users?.patience));
+    classes.push(
+      withDeadline({ ...workClass, knownDeadline: workClass.deadline }, workClass.users?.patience),
+    );
   }
   // Traffic that is scaled down is made in full and then thinned.
   const calls = classes.reduce(

@@ -56,6 +56,7 @@ export function defer(options: DeferOptions, lane: LaneControls): Disposition {
 
   return {
     hold(entry, retryAfterMs) {
+      if (lane.failIfTooLate(entry, retryAfterMs)) return;
       const isReleased =
         backlog.hasReleased(entry) || (options.until === 'trigger' && timers.now() >= options.at);
       if (isReleased) {

@@ -10,6 +10,8 @@ export interface LaneControls {
   run(entry: Entry): void;
   move(entry: Entry, place: Place): void;
   end(entry: Entry, ending: Ending): void;
+  /** Fails an item whose deadline would pass during this wait, and says whether it did. */
+  failIfTooLate(entry: Entry, waitMs: number, destination?: string): boolean;
 }
 
 /** What becomes of work that was refused for lack of capacity. */

@@ -30,6 +30,8 @@ export function queue(options: z.output<typeof queueOptions>, lane: LaneControls
   return {
     admit: (entry) => (backlog.first ? enter(entry) : lane.run(entry)),
     hold(entry, retryAfterMs) {
+      // The others must not be paused for an item that could not use the wait.
+      if (lane.failIfTooLate(entry, retryAfterMs)) return;
       const isReturning = backlog.hasReleased(entry);
       backlog.backOff(entry, retryAfterMs);
       if (isReturning) backlog.join(entry);

@@ -34,14 +34,14 @@ export function retry(options: z.output<typeof retryOptions>, lane: LaneControls
   return {
     hold(entry, retryAfterMs) {
       const { attempts, destination, wait } = options;
-      if (entry.refusals < attempts)
-        runAfter(entry, options.retryAfter === 'floor' ? Math.max(wait, retryAfterMs) : wait);
-      else
+      const ms = options.retryAfter === 'floor' ? Math.max(wait, retryAfterMs) : wait;
+      if (entry.refusals >= attempts)
         lane.end(entry, {
           state: 'failed',
           reason: `refused on attempt ${attempts} of ${attempts}`,
           destination,
         });
+      else if (!lane.failIfTooLate(entry, ms, destination)) runAfter(entry, ms);
     },
     recover: (entry) => runAfter(entry, options.wait),
     forget(entry) {
