@@ -42,15 +42,6 @@ test('arms that are compared in a closed loop get a note', async () => {
   expect(await kinds({ workload, arms: { a: {}, b: { gate: 1 } } })).toEqual(['closed-loop']);
 });
 
-test('clients that share a module are warned of, until the arm says whether they should', async () => {
-  const plan = await planWith({ workload: { herd: 4, clients: 4 } });
-  const warned = (keys) => {
-    const cells = plan.cells.map((cell) => ({ ...cell, arm: { ...cell.arm, client: './mine.js', ...keys } }));
-    return planWarnings({ ...plan, cells }).map(({ values }) => values);
-  };
-  expect([warned({}), warned({ isolate: false })]).toEqual([[{ arm: 'a', clients: 4 }], []]);
-});
-
 describe('the offered load', () => {
   test('counts input and output tokens apart, with reasoning and the scale', async () => {
     const workload = { ...flow('10m'), reasoningTokens: 7, scale: 2 };

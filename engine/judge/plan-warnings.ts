@@ -1,7 +1,6 @@
 // These warnings follow from the scenario alone, so they are shown before anything runs.
 
 import type { Warning } from '../results/manifest-warnings.ts';
-import { isModule } from '../scenario/client-shape.ts';
 import type { Plan } from '../scenario/plan.ts';
 import { routedProviders } from './load.ts';
 import { overloadWarnings } from './overload.ts';
@@ -14,7 +13,6 @@ export function planWarnings(plan: Plan): Warning[] {
   const warnings = warningsByPlan.get(plan) ?? [
     ...tracesRead(plan),
     ...overloadWarnings(plan),
-    ...sharedModules(plan),
     ...unpriced(plan),
     ...closedLoop(plan),
   ];
@@ -35,14 +33,6 @@ function tracesRead({ cells }: Plan): Warning[] {
     const read = { file, requests: timesMs.length, spanMs: timesMs.at(-1) ?? 0 };
     return makeWarning('trace', { ...read, filled, assumedUnit, skipped, lacks }, {});
   });
-}
-
-function sharedModules({ cells }: Plan): Warning[] {
-  const sharing = cells.filter(
-    ({ arm, clients }) => isModule(arm.client) && arm.isolate === undefined && clients > 1,
-  );
-  const byArm = new Map(sharing.map(({ armName, clients }) => [armName, clients]));
-  return [...byArm].map(([arm, clients]) => makeWarning('shared-module', { arm, clients }, {}));
 }
 
 /** Among priced providers, one without a price would make its arms look cheap. */

@@ -28,7 +28,9 @@ export const clientShape = {
   isolate: z
     .boolean()
     .optional()
-    .describe('Whether each client has its own copy of the module, as separate processes would'),
+    .describe(
+      'Whether each client has its own copy of the module, as separate processes would; default: true',
+    ),
 };
 
 type Client = string | Command;

@@ -63,8 +63,7 @@ test('an import() inside a call gets a message or the right figure', async () =>
   expect(status === 0 || (status === 2 && stderr.includes('--clock real')), stderr).toBe(true);
 });
 
-test('isolate gives each client the top-level gate that is otherwise one for all', async () => {
-  const arm = (isolate) => `{ client: ./client.mjs, isolate: ${isolate} }`;
+test('each client has its own top-level gate, unless isolate is false', async () => {
   const cwd = scratch({
     'client.mjs': moduleWith(
       'return (line = line.catch(() => {}).then(() => whole()));',
@@ -73,7 +72,7 @@ test('isolate gives each client the top-level gate that is otherwise one for all
     's.yaml': `runs: 1
 provider: { concurrency: 1 }
 workload: { herd: 40, clients: 4 }
-arms: { shared: ${arm(false)}, apart: ${arm(true)} }
+arms: { shared: { client: ./client.mjs, isolate: false }, apart: { client: ./client.mjs } }
 expect: [{ arm: shared, metric: completed, min: 40 }, { arm: apart, metric: rejected, min: 20 }]`,
   });
   const { status, stdout, stderr } = await spawned(['run', 's.yaml', '--no-figures'], { cwd });

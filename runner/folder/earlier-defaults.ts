@@ -1,6 +1,7 @@
 // A stored scenario leaves some keys unsaid, and their defaults have changed since formats 1 and 2.
 
 import type { ExperimentRecord, Manifest } from '../../engine/results/manifest.ts';
+import { isModule } from '../../engine/scenario/client-shape.ts';
 import { type Expectation, judgedStatistic } from '../../engine/scenario/expectation.ts';
 import { isBranch } from '../../lib/input/values.ts';
 
@@ -11,7 +12,7 @@ export function withEarlierDefaults(manifest: Manifest): Manifest {
   if (manifest.formatVersion >= 3) return manifest;
   const experiments = manifest.experiments.map((record) => ({
     ...record,
-    scenario: withMedians(record.scenario),
+    scenario: withSharedModules(withMedians(record.scenario)),
   }));
   return { ...manifest, experiments };
 }
@@ -23,4 +24,18 @@ function withMedians(scenario: StoredScenario): StoredScenario {
     isBranch(each) && judgedStatistic(each as Expectation) === 'mean' ? { over: 'median', ...each } : each,
   );
   return { ...scenario, expect };
+}
+
+/** All clients shared one copy of a module, which also outlived a crash. */
+function withSharedModules(scenario: StoredScenario): StoredScenario {
+  const { workload, crashes, sweep } = scenario;
+  const mayHaveCopies =
+    Object(workload).clients > 1 ||
+    Object(crashes).length > 0 ||
+    Object.keys(sweep).some((path) => path.endsWith('.clients'));
+  const arms = Object.entries(scenario.arms).map(([name, arm]) => {
+    const isShared = isModule(String(arm.client)) && (mayHaveCopies || Number(arm.clients) > 1);
+    return [name, isShared ? { isolate: false, ...arm } : arm];
+  });
+  return { ...scenario, arms: Object.fromEntries(arms) };
 }

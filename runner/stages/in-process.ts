@@ -1,6 +1,7 @@
 // The clients of a run that are made from an SDK or a module, on either clock.
 
 import type { Stage } from '../../engine/run/stage.ts';
+import { isModule } from '../../engine/scenario/client-shape.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import type { Call } from '../../lib/client/call.ts';
 import type { Clock } from '../../lib/time/clock.ts';
@@ -22,7 +23,7 @@ export async function loadCopies(
   load: () => Promise<Connect>,
 ): Promise<Connect[]> {
   const copies: Connect[] = [];
-  const count = arm.isolate ? clients * (crashes.length + 1) : 1;
+  const count = (arm.isolate ?? isModule(arm.client)) ? clients * (crashes.length + 1) : 1;
   while (copies.length < count) copies.push(await load());
   return copies;
 }
