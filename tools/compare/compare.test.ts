@@ -177,9 +177,11 @@ describe('what could not be compared is named', () => {
       [{ arms: ['a', 'old'], points: [{ n: 1 }, { n: 2 }], ...always({ cost: 1 }) }, { name: 'gone' }],
       { arms: ['young', 'a'], points: [{ n: 3 }, { n: 2 }] },
     );
-    expect(new Set(result.comparisons.map(({ arm, point }) => `${arm} ${point.n}`))).toEqual(
-      new Set(['a 2']),
-    );
+    expect(
+      new Set(
+        result.comparisons.filter(({ replaces }) => !replaces).map(({ arm, point }) => `${arm} ${point.n}`),
+      ),
+    ).toEqual(new Set(['a 2']));
     expect(words(result).warnings).toEqual([
       `Only in ${result.base}, so not compared: experiment gone; arm old of e; sweep point n=1 of e; metric cost of e.`,
       `Only in ${result.new}, so not compared: arm young of e; sweep point n=3 of e.`,
@@ -261,9 +263,12 @@ describe('a pass does not keep quiet about', () => {
       'The error rate of ours in e rose, 0% → 12%.',
     ],
     [
-      'a renamed arm, behind an arm that is worse',
-      [base, { arms: ['bare', 'renamed'], metrics: collapsing }],
-      'So do 12% of those of renamed in e, which is not compared.',
+      'an added arm, behind an arm that is worse',
+      [
+        base,
+        { arms: [...arms, 'added'], metrics: (run, key) => (key.arm === 'ours' ? {} : collapsing(run, key)) },
+      ],
+      'So do 12% of those of added in e, which is not compared.',
     ],
     [
       'degraded work',

@@ -1,7 +1,7 @@
 // The guard: two result folders in, a verdict out. `docs/compare.md` states its rules.
 
 import { JUDGED_METRICS } from '../../engine/results/derived.ts';
-import { METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
+import { isTimed, METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
 import { MIN_RUNS } from '../../lib/stats/difference.ts';
 import { compareRuns, errorsRise, LATENCIES, type Sides } from './judge.ts';
@@ -34,17 +34,23 @@ export async function compareFolders(dirs: Sides<string>, options: GuardOptions 
     const context = [...lineup.unfinished, ...describeUnmatched(lineup.unmatched, dirs, String)];
     throw new InputError([reason, ...context].join('\n'));
   };
-  if (matches.length === 0) {
+  const passed = !comparisons.some((each) => each.regression);
+  if (passed && matches.every(({ replaces }) => replaces)) {
     refuse(
       `${dirs.base} and ${dirs.new} have no runs in common. Runs are matched by the scenario's name, the arm, the sweep point and the clock.`,
     );
   }
+  const isJudged = (name: string): boolean =>
+    comparisons.some((each) => each.metric === name && each.n >= MIN_RUNS);
+  const spoiled = metric?.find((name) => isTimed(name as Metric) && !isJudged(name));
+  if (passed && spoiled && lineup.spoiled.length > 0)
+    refuse(`--metric ${spoiled}: lag spoiled too many runs to judge it. Run both sides on an idle machine.`);
   const absent = metric?.find((name) => !comparisons.some((each) => each.metric === name));
-  if (absent) refuse(`--metric ${absent}: no arm has a value for it in both folders.`);
+  if (passed && absent) refuse(`--metric ${absent}: no arm has a value for it in both folders.`);
   if (comparisons.every(({ n }) => n < MIN_RUNS)) {
     refuse(`too few runs to detect any change. Run both sides with --runs ${MIN_RUNS} or more.`);
   }
-  return { passed: !comparisons.some((each) => each.regression), ...dirs, threshold, ...lineup, comparisons };
+  return { passed, ...dirs, threshold, ...lineup, comparisons };
 }
 
 /** A latency brings `error_rate` and `completed` with it, or giving up on slow jobs would pass. */

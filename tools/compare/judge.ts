@@ -3,7 +3,7 @@
 import { mean } from 'simple-statistics';
 import { metricVerdict, tidy } from '../../engine/results/derived.ts';
 import { degradedShare, incompleteShare, valuesOf } from '../../engine/results/groups.ts';
-import { METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
+import { isEvidenceFor, METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
 import type { Fields, RowKey } from '../../engine/results/tables.ts';
 import {
   type Difference,
@@ -24,9 +24,13 @@ export type Sides<T> = { base: T; new: T };
 export interface Subject extends RowKey {
   experiment: string;
   class?: string;
+  /** If only the new folder has this arm, class or sweep point, this is the one whose place it takes. */
+  replaces?: Pick<Subject, 'arm' | 'point' | 'class'>;
+  /** Set where the jobs of the warm-up are counted together with the measured ones. */
+  with_warmup?: true;
 }
 
-/** What both folders ran. */
+/** What both folders ran. One that `replaces` another, or is `with_warmup`, is judged on `error_rate` alone. */
 export interface Match extends Subject {
   runs: Sides<Fields<'runs'>[]>;
 }
@@ -56,7 +60,9 @@ export interface Comparison extends Subject {
 
 /** Every comparison is of one corrected family, so that the whole guard has one chance of a false alarm. */
 export function compareRuns(matches: Match[], metrics: Metric[], threshold: number): Comparison[] {
-  const measured = matches.flatMap((match) => measure(match, metrics));
+  const measured = matches.flatMap((match) =>
+    measure(match, match.replaces || match.with_warmup ? ['error_rate'] : metrics),
+  );
   const tests = measured.flatMap(({ test }) => test ?? []);
   const judgements = new Map(judgeFamily(tests).map((judgement, index) => [tests[index], judgement]));
 
@@ -75,6 +81,8 @@ export function compareRuns(matches: Match[], metrics: Metric[], threshold: numb
       verdict,
       regression: verdict === 'worse' && tidy(Math.abs(test.difference)) > tidy(threshold * figures.base),
     };
+    // A replacement is meant to differ, so only a rise of over a point counts against it.
+    if (figures.replaces) comparison.regression = verdict === 'worse' && errorsRise(comparison);
     // A collapse in a few runs is too noisy to detect, and too grave to pass. But on other seeds it can be luck.
     if (figures.metric !== 'error_rate' || !figures.paired || !errorsRise(comparison)) return comparison;
     return verdict === 'worse'
@@ -115,9 +123,11 @@ function measure({ runs, ...subject }: Match, metrics: Metric[]): Measured[] {
         { ...shared, metric, n: compared.new.length, base: tidy(mean(valuesOf(compared.base, metric))) },
       ];
     }
+    const isUsable = (row: Fields<'runs'>): boolean =>
+      row[metric] !== undefined && isEvidenceFor(metric, row);
     const usable = paired
-      ? sidesOf(pairs.filter((pair) => pair.base[metric] !== undefined && pair.new[metric] !== undefined))
-      : runs;
+      ? sidesOf(pairs.filter((pair) => isUsable(pair.base) && isUsable(pair.new)))
+      : { base: runs.base.filter(isUsable), new: runs.new.filter(isUsable) };
     const [before, after] = [valuesOf(usable.base, metric), valuesOf(usable.new, metric)];
     if (before.length === 0 || after.length === 0) return [];
     const test = (paired ? pairedDifference : independentDifference)(before, after);

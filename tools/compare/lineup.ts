@@ -2,19 +2,27 @@
 
 import { tidy } from '../../engine/results/derived.ts';
 import { type Change, changesBetween } from '../../engine/results/differences.ts';
-import { incompleteShare } from '../../engine/results/groups.ts';
+import { hasKey, incompleteShare } from '../../engine/results/groups.ts';
 import { textIn } from '../../engine/results/local-text.ts';
 import { type ExperimentRecord, type Manifest, unfinishedNotice } from '../../engine/results/manifest.ts';
 import type { Metric } from '../../engine/results/metrics.ts';
 import { describePoint, tableValue } from '../../engine/results/point.ts';
-import type { Fields, RowKey } from '../../engine/results/tables.ts';
 import { readManifest } from '../../runner/folder/manifest.ts';
 import { readRuns } from '../../runner/folder/runs.ts';
 import type { Match, Sides, Subject } from './judge.ts';
+import {
+  failsInWarmup,
+  groupBySubject,
+  matchRuns,
+  type RunRow,
+  sortedPoint,
+  warmupMatches,
+  withWarmup,
+} from './matches.ts';
 
 export const SIDES = ['base', 'new'] as const;
 
-/** Something that only one folder has, and that is therefore not compared. */
+/** Something that only one folder has. It is compared only on its errors, and only if it replaces another. */
 export interface Unmatched {
   only_in: (typeof SIDES)[number];
   kind: 'experiment' | 'arm' | 'sweep point' | 'class' | 'clock' | 'metric';
@@ -29,13 +37,13 @@ export interface Lineup {
   unfinished: string[];
   /** Where the new folder's jobs end in error, compared or not, the worst first. */
   failing: (Subject & { error_rate: number })[];
-  /** The new folder's. Jobs that arrive within one are in no figure. */
-  warmups: { experiment: string; ms: number }[];
+  /** The new folder's. Jobs that arrive within one count for their errors alone, or in formats 1 and 2 not at all. */
+  warmups: { experiment: string; ms: number; errors_counted: boolean }[];
+  /** How many real runs of each side lag spoiled. Their times are not compared. */
+  spoiled: (Sides<number> & { experiment: string })[];
   /** The new folder's experiments in which the horizon cut a run, so that no later job arrived. */
   cut: string[];
 }
-
-type RunRow = RowKey & Fields<'runs'> & { class?: string };
 
 export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Lineup> {
   const manifests = { base: await readManifest(dirs.base), new: await readManifest(dirs.new) };
@@ -48,8 +56,13 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
     changes: [],
     failing: [],
     cut: [],
+    spoiled: [],
     warmups: records.new
-      .map(({ name, scenario }) => ({ experiment: name, ms: Number(tableValue(scenario.warmup ?? 0)) }))
+      .map((record) => ({
+        experiment: record.name,
+        ms: warmupMs(record.scenario),
+        errors_counted: !hidesWarmup(manifests.new, record),
+      }))
       .filter(({ ms }) => ms > 0),
     unfinished: SIDES.flatMap((side) => unfinishedNotice(dirs[side], manifests[side]) ?? []),
   };
@@ -61,13 +74,17 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
     if (newRows.some((row) => row.cut_at_ms !== undefined)) lineup.cut.push(next.name);
     if (!base) continue;
     const rows = { base: await readRows(dirs.base, base), new: newRows };
-    const matches = matchesOf(next.name, rows);
+    const matches = matchRuns({ base, new: next }, rows);
     const isMeasured = matches.some(({ clock }) => clock === 'real');
     const changes = changesBetween(
       circumstances(manifests.base, base, next, isMeasured),
       circumstances(manifests.new, next, base, isMeasured),
     );
     lineup.matches.push(...matches);
+    if (!hidesWarmup(manifests.base, base) && !hidesWarmup(manifests.new, next))
+      lineup.matches.push(...warmupMatches(matches));
+    const spoiled = { base: countSpoiled(rows.base), new: countSpoiled(rows.new) };
+    if (spoiled.base + spoiled.new > 0) lineup.spoiled.push({ experiment: next.name, ...spoiled });
     lineup.unmatched.push(...unmatchedOf({ base, new: next }, rows, metrics));
     lineup.changes.push(...changes.map((change) => ({ experiment: next.name, ...change })));
   }
@@ -76,40 +93,48 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
 }
 
 function failingIn(experiment: string, rows: RunRow[]): Lineup['failing'] {
-  return matchesOf(experiment, { base: rows, new: rows })
-    .map(({ runs, ...subject }) => ({ ...subject, error_rate: tidy(incompleteShare(runs.new)) }))
+  return [...groupBySubject(experiment, rows).values()]
+    .flatMap(({ subject, runs }) => [
+      { ...subject, error_rate: tidy(incompleteShare(runs)) },
+      ...(failsInWarmup(runs)
+        ? [
+            {
+              ...subject,
+              with_warmup: true as const,
+              error_rate: tidy(incompleteShare(runs.map(withWarmup))),
+            },
+          ]
+        : []),
+    ])
     .filter(({ error_rate }) => error_rate > 0);
 }
 
 /** Each class too, since one class's loss can hide in another's gain. */
 async function readRows(dir: string, record: ExperimentRecord): Promise<RunRow[]> {
   const { runs, classes } = await readRuns(dir, record);
-  return [...runs, ...classes];
-}
-
-/** The order in which a scenario lists its sweeps does not matter. */
-function sortedPoint({ point }: RowKey): Subject['point'] {
-  return Object.fromEntries(Object.entries(point).sort(([a], [b]) => (a < b ? -1 : 1)));
-}
-
-function matchesOf(experiment: string, rows: Sides<RunRow[]>): Match[] {
-  const matches = new Map<string, Match>();
-  for (const side of SIDES.toReversed()) {
-    for (const row of rows[side]) {
-      const subject = {
-        experiment,
-        arm: row.arm,
-        clock: row.clock,
-        point: sortedPoint(row),
-        class: row.class,
-      };
-      const key = JSON.stringify(subject);
-      const match = matches.get(key) ?? { ...subject, runs: { base: [], new: [] } };
-      match.runs[side].push(row);
-      matches.set(key, match);
+  const rows = [...runs, ...classes];
+  // Format 2 names the runs that lag spoiled in its warnings alone.
+  for (const { kind, values } of record.warnings) {
+    if (kind !== 'lag' || !values) continue;
+    for (const row of rows) {
+      if (hasKey(row, { ...values, clock: 'real' }) && values.runs.includes(row.run))
+        row.spoiling_lag_ms ??= values.worstMs;
     }
   }
-  return [...matches.values()].filter(({ runs }) => runs.base.length > 0 && runs.new.length > 0);
+  return rows;
+}
+
+/** Formats 1 and 2 did not count the jobs of a warm-up. */
+function hidesWarmup({ formatVersion }: Manifest, { scenario }: ExperimentRecord): boolean {
+  return formatVersion < 3 && (warmupMs(scenario) > 0 || Object.hasOwn(scenario.sweep, 'warmup'));
+}
+
+function warmupMs({ warmup = 0 }: ExperimentRecord['scenario']): number {
+  return Number(tableValue(warmup));
+}
+
+function countSpoiled(rows: RunRow[]): number {
+  return rows.filter((row) => row.class === undefined && row.spoiling_lag_ms !== undefined).length;
 }
 
 function unmatchedOf(

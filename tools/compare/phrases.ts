@@ -5,8 +5,16 @@ import type { Sides, Subject } from './judge.ts';
 /** Marks a piece of the user's own text, such as a name. */
 export type Quote = (text: string) => string;
 
-export function nameSubject({ arm, point, clock, class: name }: Subject): string {
-  return [arm, describePoint(point, {}), name, clock === 'real' && 'real clock'].filter(Boolean).join(', ');
+export function nameSubject(subject: Subject): string {
+  const { clock, replaces, with_warmup } = subject;
+  const parts = namingParts(subject);
+  const earlier = replaces && namingParts(replaces).filter((part) => !parts.includes(part));
+  const name = [...parts, clock === 'real' && 'real clock', with_warmup && 'warm-up included'];
+  return name.filter(Boolean).join(', ') + (earlier?.length ? ` (was ${earlier.join(', ')})` : '');
+}
+
+function namingParts({ arm, point, class: name }: Pick<Subject, 'arm' | 'point' | 'class'>): string[] {
+  return [arm, describePoint(point, {}), name ?? ''].filter(Boolean);
 }
 
 export function describeShares(shares: Sides<number>): string {

@@ -5,6 +5,7 @@ import type { Finding } from '../../engine/results/finding.ts';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
 import { counted } from '../../engine/results/phrase.ts';
 import type { Comparison, Subject } from './judge.ts';
+import { subjectKey } from './matches.ts';
 import { describeShares, nameSubject, type Quote } from './phrases.ts';
 import type { GuardResult } from './result.ts';
 
@@ -19,7 +20,7 @@ export interface Verdict {
 type Name = (subject: Subject) => string;
 
 export function verdictFor(result: GuardResult, quote: Quote): Verdict {
-  const { comparisons, threshold, cut, warmups } = result;
+  const { comparisons, threshold, cut, warmups, spoiled } = result;
   const undecided = comparisons.filter(({ verdict }) => verdict === 'undecided');
   const regressions = comparisons.filter(({ regression, verdict }) => regression && verdict !== 'undecided');
   const judged = comparisons.filter(({ verdict }) => verdict !== 'too-few-runs');
@@ -36,8 +37,12 @@ export function verdictFor(result: GuardResult, quote: Quote): Verdict {
     ...describeSetbacks(comparisons, name),
     ...cut.map((experiment) => `The horizon cut runs of ${quote(experiment)} short.`),
     ...warmups.map(
-      ({ experiment, ms }) =>
-        `Jobs of the first ${formatValue(ms, 'ms')} of ${quote(experiment)} are left out, even those that failed.`,
+      ({ experiment, ms, errors_counted }) =>
+        `Jobs of the first ${formatValue(ms, 'ms')} of ${quote(experiment)} ${errors_counted ? 'count only for their errors' : 'are left out, even those that failed'}.`,
+    ),
+    ...spoiled.map(
+      (each) =>
+        `Lag spoiled ${counted(each.base + each.new, 'real run')} of ${quote(each.experiment)}, whose times were not compared.`,
     ),
   ];
   return {
@@ -46,12 +51,12 @@ export function verdictFor(result: GuardResult, quote: Quote): Verdict {
   };
 }
 
-/** The worst place of all, and the worst that was not compared, which a renamed arm could hide behind the first. */
+/** The worst place of all, and the worst that was not compared, which could hide behind the first. */
 function describeFailing({ failing, comparisons }: GuardResult, name: Name): string[] {
   const [worst] = failing;
   if (!worst) return [];
-  const compared = new Set(comparisons.map(name));
-  const unguarded = failing.find((each) => !compared.has(name(each))) ?? worst;
+  const compared = new Set(comparisons.map(subjectKey));
+  const unguarded = failing.find((each) => !compared.has(subjectKey(each))) ?? worst;
   const more = failing.length > 1 ? `, the most of ${failing.length} places with errors` : '';
   return [
     `But ${formatShare(worst.error_rate)} of the jobs of ${name(worst)} end in error${more}.`,
