@@ -134,10 +134,10 @@ test('each class has its own deadline and envelope, and cancellations are counte
   };
   const scenario = { provider: { faults: [{ status: 429, until: '5s' }] }, workload: { classes } };
   const result = await runWork(scenario, {
-    envelopes: { urgent: full(), capped: full(RETRY), patient: full() },
+    envelopes: { urgent: full({ ...QUEUE, recheck: '2s' }), capped: full(RETRY), patient: full() },
   });
   expect(result.classes).toMatchObject({
-    urgent: { failed: 2, cancelled: 0, wall_ms: 1000 },
+    urgent: { failed: 2, cancelled: 2, wall_ms: 1500 },
     capped: { failed: 3, cancelled: 0, requests: 9 },
     patient: { completed: 4 },
     bare: { failed: 1, cancelled: 0, requests: 1 },
