@@ -30,7 +30,7 @@ export function groupBySubject(
   for (const row of rows) {
     const subject = { experiment, arm: row.arm, clock: row.clock, point: sortedPoint(row), class: row.class };
     const key = subjectKey(subject);
-    const group = groups.get(key) ?? { subject, runs: [] };
+    const group = groups.get(key) ?? { subject, runs: [] as RunRow[] };
     group.runs.push(row);
     groups.set(key, group);
   }
