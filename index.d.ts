@@ -165,7 +165,7 @@ export type Expectation = {
 export type Fault =
   | (FaultScope & { connection: 'hang' | 'reset' })
   | (FaultScope & { pause: string; after?: number; keepAlive?: string })
-  | (FaultScope & { slow: number })
+  | (FaultScope & { slow: number; only?: 'firstToken' | 'tokens' })
   | (FaultScope & {
       status: number;
       quota?:
@@ -332,6 +332,7 @@ export type Mock = {
     inflight: number;
     rejected: number;
     requests: number;
+    queued?: number;
   };
 };
 
@@ -404,8 +405,10 @@ export type Policies = {
 };
 
 export type ProviderSettings = {
-  like?: 'anthropic' | 'azure' | 'openai';
+  like?: 'anthropic' | 'azure' | 'llama.cpp' | 'openai' | 'vllm';
   concurrency?: number | 'unlimited';
+  queue?: { max?: number; timeout?: string; status?: number; forLimits?: boolean };
+  batching?: { perRequest?: string; perInputToken?: string; memory?: number };
   firstTokenDelay?: Delay;
   inputTokenDelay?: string;
   tokenDelay?: Delay;
@@ -434,7 +437,7 @@ export type ProviderSettings = {
   };
   gateway?: { timeout?: string; buffer?: string };
   faults?: Fault[];
-  afterDisconnect?: 'continue' | 'stop';
+  afterDisconnect?: 'continue' | 'prompt' | 'stop';
   idempotencyKeys?: boolean;
   toolCalls?: number;
   contentParts?: boolean;

@@ -1,7 +1,7 @@
 import type { Clock, Timer } from '../lib/time/clock.ts';
 import { ANNOUNCED_BREAKS } from './faults/fault.ts';
 import { Gateway } from './gateway.ts';
-import type { Generation } from './generation.ts';
+import type { Generation, Watch } from './generation.ts';
 import type { Reader } from './reader.ts';
 import { errorRefusal, type Refusal } from './refusal.ts';
 import type { ProviderRequest } from './request.ts';
@@ -16,6 +16,8 @@ export class Exchange {
   replayed = false;
   isRetry = false;
   closedAt: number | undefined;
+  /** How long it was in the provider's queue. Undefined if it never was, or still is. */
+  queuedMs: number | undefined;
   readonly arrivedAt: number;
   readonly script: Script | undefined;
   /** Refused by its route, as for a bad key or body, and not by a limit or a fault. */
@@ -26,7 +28,9 @@ export class Exchange {
   private readonly gateway: Gateway | undefined;
   private sent = 0;
   private timer: Timer | undefined;
+  private watch: Watch | undefined;
   private stopsWhenLeft = false;
+  private onLeaveQueue: (() => void) | undefined;
 
   constructor(
     request: ProviderRequest,
@@ -59,11 +63,28 @@ export class Exchange {
     this.reader.reset(0, 0);
   }
 
+  get isWaiting(): boolean {
+    return this.onLeaveQueue !== undefined;
+  }
+
+  /** It has joined the queue, which is told if the client goes. */
+  wait(onLeave: () => void): void {
+    this.onLeaveQueue = onLeave;
+  }
+
+  stopWaiting(): void {
+    this.onLeaveQueue = undefined;
+    this.queuedMs = this.clock.now() - this.arrivedAt;
+  }
+
+  /** If the client left while it waited, this only records which generation was made for it. */
   deliver(generation: Generation, replayed: boolean, stopsWhenLeft: boolean): void {
     this.generation = generation;
     this.replayed = replayed;
+    if (this.closedAt !== undefined) return;
     this.stopsWhenLeft = stopsWhenLeft || generation.schedule.ending === 'stall';
     generation.readers++;
+    generation.billedWhenLeft = undefined;
     if (this.stream) this.open(generation);
     this.advance(generation);
   }
@@ -72,14 +93,25 @@ export class Exchange {
   leave(): void {
     if (this.closedAt !== undefined) return;
     this.close();
-    if (this.stopsWhenLeft && this.generation?.readers === 0) this.generation.end(this.clock.now());
+    this.onLeaveQueue?.();
+    const { generation } = this;
+    if (generation?.readers !== 0) return;
+    const now = this.clock.now();
+    if (this.stopsWhenLeft) generation.end(now);
+    else generation.billedWhenLeft = generation.schedule.inputTokens + generation.madeBy(now);
   }
 
   private close(): void {
     this.closedAt = this.clock.now();
-    this.clock.cancel(this.timer);
+    this.stopTimers();
     this.gateway?.close();
     if (this.generation) this.generation.readers--;
+  }
+
+  private stopTimers(): void {
+    this.clock.cancel(this.timer);
+    if (this.watch) this.generation?.unwatch(this.watch);
+    this.watch = undefined;
   }
 
   private open(generation: Generation): void {
@@ -87,7 +119,7 @@ export class Exchange {
     this.reader.open(generation, this.replayed);
   }
 
-  private advance(generation: Generation): void {
+  private advance(generation: Generation, isPoll = false): void {
     if (this.closedAt !== undefined) return;
     const now = this.clock.now();
     const { tokens, ending } = generation.schedule;
@@ -101,38 +133,76 @@ export class Exchange {
     if (hasNews) this.sent = due;
     // Our timer is set before the reader can set its own, so ties fall the same way on every transport.
     if (!isOver) this.waitForNext(generation);
-    if (hasNews) this.send(generation, from, due);
+    if (hasNews) this.send(generation, from, due, isPoll ? generation.timeOf(due) : undefined);
     if (isOver && this.closedAt === undefined) this.finish(generation);
   }
 
-  private send({ schedule }: Generation, from: number, upTo: number): void {
+  private send({ schedule }: Generation, from: number, upTo: number, madeAt?: number): void {
     const { inputTokens, reasoningTokens, tokens, whole } = schedule;
     if (upTo === tokens) this.script?.noteDelivered(this.turn, inputTokens + reasoningTokens + tokens, whole);
-    this.reader.tokens(from, upTo);
+    this.reader.tokens(from, upTo, madeAt);
   }
 
   private waitForNext(generation: Generation): void {
-    const { clock } = this;
-    const { pause } = generation.schedule;
-    const nextAt = this.nextDeliveryAt(generation);
-    const keepAliveMs = this.stream && this.sent === pause?.after ? pause.keepAliveMs : undefined;
+    const { clock, sent } = this;
+    const { pause, tokenDelay } = generation.schedule;
+    const onTime = this.nextOnTime(generation);
+    const stride = Math.floor(this.reader.patienceMs / 2 / tokenDelay) || 1;
+    const nextAt = Number.isFinite(onTime)
+      ? generation.timeOf(Math.min(sent + stride, onTime))
+      : generation.endsAt;
+    const keepAliveMs = this.stream && sent === pause?.after ? pause.keepAliveMs : undefined;
     if (keepAliveMs && clock.now() + keepAliveMs < nextAt) {
       this.timer = clock.after(keepAliveMs, () => {
+        this.stopTimers();
         this.waitForNext(generation);
         this.reader.keepAlive();
       });
     } else if (Number.isFinite(nextAt)) this.timer = clock.at(nextAt, () => this.advance(generation));
+    if (!Number.isFinite(nextAt)) this.watchFor(generation, onTime);
   }
 
-  /** The tokens on either side of a silence go on time, so that a batch never makes it look longer. */
-  private nextDeliveryAt(generation: Generation): number {
-    const { tokens, tokenDelay, pause, ending } = generation.schedule;
+  /**
+   * The next token that must go the moment that it is made, or infinity for the end. The tokens on either
+   * side of a silence must, so that handing several over at once never makes it look longer.
+   */
+  private nextOnTime({ schedule }: Generation): number {
+    const { tokens, pause, ending } = schedule;
     const { sent } = this;
-    if (!this.stream || sent === tokens) return generation.endsAt;
-    if (sent === 0 || sent === pause?.after) return generation.timeOf(sent + 1);
+    if (!this.stream || sent === tokens) return Number.POSITIVE_INFINITY;
+    if (sent === 0 || sent === pause?.after) return sent + 1;
     const boundary = pause?.after ?? (ending === 'reset' ? tokens - 1 : tokens);
-    const stride = Math.floor(this.reader.patienceMs / 2 / tokenDelay) || 1;
-    return generation.timeOf(Math.min(sent + stride, sent < boundary ? boundary : tokens));
+    return sent < boundary ? boundary : tokens;
+  }
+
+  /**
+   * Under batching nobody knows when a token will come. So we look for new ones when half of the reader's
+   * patience has passed, and if there are none, we wait for the very next.
+   */
+  private watchFor(generation: Generation, onTime: number): void {
+    const { clock, sent } = this;
+    let token = onTime;
+    if (Number.isFinite(onTime) && onTime > sent + 1) {
+      const { patienceMs } = this.reader;
+      const pollAt =
+        patienceMs > 2 * generation.schedule.tokenDelay ? generation.timeOf(sent) + patienceMs / 2 : 0;
+      if (pollAt <= clock.now()) token = sent + 1;
+      else {
+        this.timer = clock.at(pollAt, () => {
+          this.stopTimers();
+          this.advance(generation, true);
+        });
+      }
+    }
+    this.watch = {
+      token,
+      callback: () => {
+        this.watch = undefined;
+        this.stopTimers();
+        this.advance(generation);
+      },
+    };
+    generation.watch(this.watch);
   }
 
   private finish(generation: Generation): void {

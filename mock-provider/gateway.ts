@@ -40,9 +40,9 @@ export class Gateway implements Reader {
     this.heldHeaders = [generation, replayed];
   }
 
-  tokens(from: number, to: number): void {
+  tokens(from: number, to: number, madeAt?: number): void {
     this.received = to;
-    if (this.fills(to - from)) this.release();
+    if (this.fills(to - from, madeAt)) this.release(madeAt);
   }
 
   keepAlive(): void {
@@ -67,25 +67,25 @@ export class Gateway implements Reader {
     this.timer = undefined;
   }
 
-  private fills(events: number): boolean {
-    if (this.timer) this.watch();
+  private fills(events: number, madeAt?: number): boolean {
+    if (this.timer) this.watch(madeAt);
     this.heldBytes += events * EVENT_BYTES;
     return this.heldBytes >= (this.settings.buffer ?? 0);
   }
 
-  private release(): void {
+  private release(madeAt?: number): void {
     const from = this.released;
     if (this.heldHeaders && !this.hasAnswered) this.client.open(...this.heldHeaders);
     this.hasAnswered = true;
     this.heldBytes = 0;
     this.released = this.received;
-    if (from < this.received) this.client.tokens(from, this.received);
+    if (from < this.received) this.client.tokens(from, this.received, madeAt);
   }
 
-  private watch(): void {
+  private watch(heardAt = this.clock.now()): void {
     const { timeout } = this.settings;
     this.close();
-    if (timeout) this.timer = this.clock.after(timeout, () => this.giveUp());
+    if (timeout) this.timer = this.clock.at(heardAt + timeout, () => this.giveUp());
   }
 
   private giveUp(): void {

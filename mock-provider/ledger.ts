@@ -9,6 +9,11 @@ export class Ledger {
   outputTokens = 0;
   /** The part of `inputTokens` that was read from the cache. */
   cachedTokens = 0;
+  /** Billed for generations after their last reader had left. */
+  abandonedTokens = 0;
+  /** The requests that waited in a queue or started at once, and their time in the queue together. */
+  accepted = 0;
+  queuedMs = 0;
   /** Prices are per million tokens, and dividing only at the end keeps the sum exact. */
   private millionths = 0;
   /** The most retries in any of the clock's consecutive 50 ms windows. */
@@ -32,7 +37,13 @@ export class Ledger {
     this.millionths += millionths;
   }
 
-  noteOutput(tokens: number, millionths: number): void {
+  noteAccepted(queuedMs: number): void {
+    this.accepted++;
+    this.queuedMs += queuedMs;
+  }
+
+  noteOutput(tokens: number, millionths: number, abandonedTokens: number): void {
+    this.abandonedTokens += abandonedTokens;
     this.outputTokens += tokens;
     this.millionths += millionths;
   }

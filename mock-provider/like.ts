@@ -4,7 +4,8 @@
 import * as z from 'zod';
 import type { LimitSettings } from '../lib/limits/rate-limits.ts';
 
-export const vendor = z.enum(['openai', 'anthropic', 'azure']);
+export const vendor = z.enum(['openai', 'anthropic', 'azure', 'vllm', 'llama.cpp']);
+export const afterDisconnect = z.enum(['continue', 'stop', 'prompt']);
 export const retryAfterFormat = z.enum([
   'auto',
   'seconds',
@@ -21,6 +22,9 @@ interface Conventions {
   retryAfter: number | 'exact' | 'none';
   retryAfterFormat: z.output<typeof retryAfterFormat>;
   idempotencyKeys: boolean;
+  afterDisconnect?: z.output<typeof afterDisconnect>;
+  /** Whether requests that find no room wait, in a queue with no bound. */
+  queues?: true;
   limits: Pick<LimitSettings, 'window' | 'charge' | 'per'> & { countRejected: boolean };
   cache: { write: number; countsAgainstLimits: boolean };
 }
@@ -33,6 +37,14 @@ export const PLAIN: Conventions = {
   limits: { window: 'bucket', charge: 'used', countRejected: false },
   cache: { write: 1, countsAgainstLimits: true },
 };
+
+/** Neither server has rate limits or idempotency keys of its own, and neither names a wait. */
+const SELF_HOSTED: Conventions = { ...PLAIN, retryAfter: 'none', idempotencyKeys: false, queues: true };
+
+/** Whether the mock also refuses the requests that the real API would. Self-hosted servers are lenient. */
+export function isStrict(like: z.output<typeof vendor> | undefined): boolean {
+  return like !== undefined && !LIKE[like].queues;
+}
 
 export const LIKE: Record<z.output<typeof vendor>, Conventions> = {
   openai: {
@@ -75,4 +87,8 @@ export const LIKE: Record<z.output<typeof vendor>, Conventions> = {
     // Assumed to be as OpenAI's. Provisioned deployments exempt cached tokens.
     cache: { write: 1, countsAgainstLimits: true },
   },
+  // Its scheduler's source: the queue has no bound by default, and a disconnect aborts the request.
+  vllm: { ...SELF_HOSTED, afterDisconnect: 'stop' },
+  // Measured on build 9222: a stream stops when its client leaves, but a waiting prompt is still read.
+  'llama.cpp': { ...SELF_HOSTED, afterDisconnect: 'prompt' },
 };

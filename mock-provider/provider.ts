@@ -1,27 +1,38 @@
 // The provider's core, which knows no wire format. Only a request that starts a generation is billed.
 //
-//   request → fault rules → idempotency key → limits → generation → exchange → (gateway) → reader
-//                 │               │             │          │
-//          refuse, hang or     replay,       refuse      ledger
+//   request → fault rules → idempotency key → limits → (queue) → generation → exchange → (gateway) → reader
+//                 │               │             │         │          │
+//          refuse, hang or     replay,       refuse    refuse      ledger
 //            disconnect        or 422
 
 import type { Reservation } from '../lib/limits/rate-limits.ts';
-import type { Clock, Timer } from '../lib/time/clock.ts';
+import type { Clock } from '../lib/time/clock.ts';
+import { meanOf } from '../lib/time/distribution.ts';
 import type { Streams } from '../lib/time/random.ts';
-import { Admission } from './admission.ts';
+import { Admission, type Need } from './admission.ts';
 import { Answer } from './answer.ts';
-import { PromptCache } from './cache.ts';
+import { Batch } from './batch.ts';
+import { BatchedGeneration } from './batched-generation.ts';
+import { type Prefix, PromptCache } from './cache.ts';
 import { Exchange } from './exchange.ts';
 import type { FaultEffect } from './faults/fault.ts';
 import { FaultRules } from './faults/rules.ts';
-import { Generation } from './generation.ts';
+import { Generation, type OnOver } from './generation.ts';
 import { KeyStore } from './idempotency.ts';
 import { Ledger } from './ledger.ts';
 import { drawPace } from './pace.ts';
+import { type Departure, Queue, Ticket } from './queue.ts';
 import type { Reader } from './reader.ts';
-import { faultRefusal, limitRefusal, type Refusal } from './refusal.ts';
+import { faultRefusal, limitRefusal, memoryRefusal, type Refusal } from './refusal.ts';
 import type { Idempotency, ProviderRequest } from './request.ts';
-import { type AnswerSize, applyFault, type Schedule, segmentsOf } from './schedule.ts';
+import {
+  type AnswerSize,
+  applyFault,
+  PROMPT_ONLY,
+  type Schedule,
+  type Segments,
+  segmentsOf,
+} from './schedule.ts';
 import type { Script } from './script.ts';
 import type { ProviderSettings } from './settings.ts';
 
@@ -40,15 +51,28 @@ export interface ProviderHooks {
   ledgersFor?(script: Script | undefined): readonly Ledger[];
 }
 
+/** A request that is to be generated, with all that is settled as it arrives. */
+interface Order {
+  request: ProviderRequest;
+  nth: number;
+  effect: FaultEffect | undefined;
+  idempotency: Idempotency | undefined;
+  segments: Segments;
+  prefixes: Prefix[] | undefined;
+  need: Need;
+}
+
 export class Provider {
   readonly ledger = new Ledger();
   readonly answer: Answer;
   readonly admission: Admission;
+  private readonly queue: Queue | undefined;
+  private readonly batch: Batch | undefined;
   private readonly faults: FaultRules;
   private readonly paces: Streams;
   private readonly cache: PromptCache | undefined;
   private readonly ledgersByClass = new Map<Ledger | undefined, Ledger[]>();
-  private readonly keys = new KeyStore(MOST_STORED_KEYS);
+  private readonly keys = new KeyStore<Generation | Ticket>(MOST_STORED_KEYS);
 
   constructor(
     readonly settings: ProviderSettings,
@@ -58,6 +82,10 @@ export class Provider {
   ) {
     this.answer = new Answer(settings.answer);
     this.admission = new Admission(settings);
+    const { queue, batching, afterDisconnect, tokenDelay } = settings;
+    this.queue = queue && new Queue(queue, this.admission, clock, afterDisconnect !== 'stop');
+    if (batching?.perRequest || batching?.perInputToken)
+      this.batch = new Batch(batching.perRequest, meanOf(tokenDelay), clock);
     this.faults = new FaultRules(settings.faults, streams.for('faults'));
     this.paces = streams.for('pace');
     this.cache = settings.cache && new PromptCache(settings.cache);
@@ -67,10 +95,18 @@ export class Provider {
     return this.admission.running.size;
   }
 
+  get queued(): number {
+    return this.queue?.size ?? 0;
+  }
+
   /** The ledger as `GET /ledger` gives it. */
-  report(): Record<'requests' | 'rejected' | 'billed' | 'billed_tokens' | 'inflight', number> {
+  report(): Record<'requests' | 'rejected' | 'billed' | 'billed_tokens' | 'inflight', number> & {
+    queued?: number;
+  } {
     const { requests, rejected, billed, inputTokens, outputTokens } = this.ledger;
-    return { requests, rejected, billed, billed_tokens: inputTokens + outputTokens, inflight: this.inflight };
+    const { inflight, queued } = this;
+    const report = { requests, rejected, billed, billed_tokens: inputTokens + outputTokens, inflight };
+    return this.queue ? { ...report, queued } : report;
   }
 
   handle(request: ProviderRequest, reader: Reader): Exchange {
@@ -99,8 +135,9 @@ export class Provider {
     return isRetry;
   }
 
-  /** Ends and bills whatever is still being generated. */
+  /** Ends and bills whatever is still being generated, and lets go of what still waits. */
   close(): void {
+    this.queue?.close();
     const { running } = this.admission;
     for (let next = running.peek(); next; next = running.peek()) next.value.end(this.clock.now());
   }
@@ -115,56 +152,92 @@ export class Provider {
     const earlier = idempotency && this.keys.find(idempotency);
     if (earlier === 'conflict') {
       exchange.refuse({ status: 422, message: 'This idempotency key was used with another body.' });
-      return;
-    }
-    const admitted = earlier ?? this.admit(request, nth, effect, idempotency, exchange.arrivedAt);
-    if (admitted instanceof Generation) {
-      exchange.deliver(admitted, admitted === earlier, this.settings.afterDisconnect === 'stop');
-    } else this.refuse(exchange, request, admitted);
+    } else if (earlier instanceof Ticket) this.queue?.join(earlier, exchange);
+    else if (earlier) this.deliver(exchange, earlier, true);
+    else this.admit(exchange, this.orderFor(request, nth, effect, idempotency, exchange.arrivedAt));
   }
 
-  private admit(
+  private orderFor(
     request: ProviderRequest,
     nth: number,
     effect: FaultEffect | undefined,
     idempotency: Idempotency | undefined,
     now: number,
-  ): Generation | Refusal {
-    const { settings, cache } = this;
-    const { script, inputTokens } = request;
+  ): Order {
+    const { script, inputTokens, maxTokens } = request;
     const size = script ?? this.hooks.answerSize?.(nth) ?? { outputTokens: this.answer.length };
-    const { reasoningTokens, tokens, toolCall, whole, ending } = segmentsOf(
-      request,
-      size,
-      settings.toolCalls ?? 0,
-    );
-    const prefixes = cache?.prefixesOf(request);
-    const cachedTokens = (prefixes && cache?.find(prefixes, now)) ?? 0;
-    const counted = this.countedInput(inputTokens, cachedTokens);
-    const room = this.admission.admit(counted, reasoningTokens + tokens, request.maxTokens, now);
-    if ('shortage' in room) return limitRefusal(room, settings, this.clock.date());
+    const segments = segmentsOf(request, size, this.settings.toolCalls ?? 0);
+    const prefixes = this.cache?.prefixesOf(request);
+    const countedInput = this.countedInput(inputTokens, this.cachedTokens(prefixes, now));
+    const outputTokens = segments.reasoningTokens + segments.tokens;
+    const need = { countedInput, outputTokens, maxTokens, memory: inputTokens + outputTokens };
+    return { request, nth, effect, idempotency, segments, prefixes, need };
+  }
 
-    const job = script?.id ?? UNSCRIPTED_JOB;
-    const pace = drawPace(settings, this.paces, job, nth);
-    const slowness = request.effect ? 1 : this.faults.slownessOf(job, nth, now, request.model);
-    const promptMs = pace.firstTokenDelay + inputTokens * (settings.inputTokenDelay ?? 0);
-    const saved = cachedTokens && ((settings.cache?.saves ?? 0) * cachedTokens) / inputTokens;
-    const schedule: Schedule = {
-      startedAt: now,
-      leadMs: (promptMs * (1 - saved) + settings.slowdown * this.inflight) * slowness,
-      tokenDelay: (request.tokenDelay ?? pace.tokenDelay) * slowness,
-      inputTokens,
-      cachedTokens,
-      cacheWriteTokens: (prefixes?.at(-1)?.tokens ?? 0) - cachedTokens,
-      reasoningTokens,
-      tokens,
-      toolCall,
-      whole,
-      ending,
-    };
-    if (effect) applyFault(schedule, effect);
-    if (prefixes) cache?.keep(prefixes, now, now + schedule.leadMs);
-    return this.generate(schedule, room, script, idempotency);
+  /** Starts the request, queues it or refuses it. */
+  private admit(exchange: Exchange, order: Order): void {
+    const { admission, queue } = this;
+    const { request, need } = order;
+    const now = exchange.arrivedAt;
+    if (need.memory > admission.memory) {
+      this.refuse(exchange, request, memoryRefusal(need.memory, admission.memory));
+    } else if (queue?.holdsBack(need, now)) this.enqueue(queue, exchange, order);
+    else {
+      const room = admission.admit(need, now);
+      if ('shortage' in room) {
+        this.refuse(exchange, request, limitRefusal(room, this.settings, this.clock.date()));
+        return;
+      }
+      if (queue) for (const ledger of this.ledgersOf(request.script)) ledger.noteAccepted(0);
+      this.deliver(exchange, this.generate(order, room, now), false);
+    }
+  }
+
+  private enqueue(queue: Queue, exchange: Exchange, order: Order): void {
+    const { request, need, idempotency, effect } = order;
+    if (queue.isFull) {
+      this.refuse(exchange, request, this.queueRefusal('The queue is full.'));
+      return;
+    }
+    const ticket: Ticket = new Ticket(need, (departure) => this.dequeue(ticket, order, departure));
+    if (idempotency && effect?.do !== 'break') this.keys.remember(idempotency, ticket);
+    queue.join(ticket, exchange);
+    queue.add(ticket, exchange.arrivedAt);
+  }
+
+  private dequeue(ticket: Ticket, order: Order, departure: Departure): void {
+    const { request, idempotency } = order;
+    const { exchanges, isAbandoned } = ticket;
+    const [first] = exchanges as [Exchange];
+    for (const ledger of this.ledgersOf(request.script)) ledger.noteAccepted(first.queuedMs as number);
+    if (idempotency) this.keys.forget(idempotency.key, ticket);
+    if (departure === 'timed-out') {
+      const refusal = this.queueRefusal('The request waited too long in the queue.');
+      for (const exchange of exchanges)
+        if (exchange.closedAt === undefined) this.refuse(exchange, request, refusal);
+    } else if (departure === 'admitted') {
+      const now = this.clock.now();
+      const isPromptOnly = isAbandoned && this.settings.afterDisconnect === 'prompt';
+      const wanted = isPromptOnly ? { ...order, segments: PROMPT_ONLY, effect: undefined } : order;
+      const generation = this.generate(wanted, ticket.reservation as Reservation, now);
+      if (isAbandoned) generation.billedWhenLeft = 0;
+      for (const exchange of exchanges) this.deliver(exchange, generation, exchange !== first);
+      // A stall lasts until its client leaves, and this one's has.
+      if (isAbandoned && generation.schedule.ending === 'stall') generation.end(now);
+    }
+  }
+
+  private queueRefusal(message: string): Refusal {
+    const status = this.settings.queue?.status as number;
+    return faultRefusal({ do: 'refuse', status, message }, this.settings, this.clock.date());
+  }
+
+  private deliver(exchange: Exchange, generation: Generation, replayed: boolean): void {
+    exchange.deliver(generation, replayed, this.settings.afterDisconnect !== 'continue');
+  }
+
+  private cachedTokens(prefixes: Prefix[] | undefined, now: number): number {
+    return (prefixes && this.cache?.find(prefixes, now)) ?? 0;
   }
 
   /** The input tokens that count against the limits. */
@@ -172,31 +245,57 @@ export class Provider {
     return this.settings.cache?.countsAgainstLimits ? inputTokens : inputTokens - cachedTokens;
   }
 
-  private generate(
-    schedule: Schedule,
-    reservation: Reservation,
-    script: Script | undefined,
-    idempotency: Idempotency | undefined,
-  ): Generation {
-    const { clock, admission, settings } = this;
+  private scheduleFor({ request, nth, effect, segments, prefixes }: Order, now: number): Schedule {
+    const { settings } = this;
+    const { script, inputTokens } = request;
+    const job = script?.id ?? UNSCRIPTED_JOB;
+    const pace = drawPace(settings, this.paces, job, nth);
+    const slowStart = request.effect ? 1 : this.faults.slownessOf('firstToken', job, nth, now, request.model);
+    const slowTokens = request.effect ? 1 : this.faults.slownessOf('tokens', job, nth, now, request.model);
+    const cachedTokens = this.cachedTokens(prefixes, now);
+    const promptMs = pace.firstTokenDelay + inputTokens * (settings.inputTokenDelay ?? 0);
+    const saved = cachedTokens && ((settings.cache?.saves ?? 0) * cachedTokens) / inputTokens;
+    const schedule: Schedule = {
+      startedAt: now,
+      leadMs: (promptMs * (1 - saved) + settings.slowdown * this.inflight) * slowStart,
+      holdMs: inputTokens * (settings.batching?.perInputToken ?? 0) * (1 - saved) * slowStart,
+      tokenDelay: (request.tokenDelay ?? pace.tokenDelay) * slowTokens,
+      inputTokens,
+      cachedTokens,
+      cacheWriteTokens: (prefixes?.at(-1)?.tokens ?? 0) - cachedTokens,
+      reasoningTokens: segments.reasoningTokens,
+      tokens: segments.tokens,
+      toolCall: segments.toolCall,
+      whole: segments.whole,
+      ending: segments.ending,
+    };
+    if (effect) applyFault(schedule, effect);
+    if (prefixes) this.cache?.keep(prefixes, now, now + schedule.leadMs + schedule.holdMs);
+    return schedule;
+  }
+
+  private generate(order: Order, reservation: Reservation, now: number): Generation {
+    const { clock, admission, settings, batch } = this;
+    const { need, idempotency } = order;
+    const { script } = order.request;
+    const schedule = this.scheduleFor(order, now);
     const { inputTokens, cachedTokens } = schedule;
     const ledgers = this.ledgersOf(script);
-    let timer: Timer | undefined;
-    const generation = new Generation(schedule, (tokens, finished) => {
-      clock.cancel(timer);
-      admission.running.remove(slot);
+    const onOver: OnOver = (tokens, finished) => {
+      admission.vacate(slot, need);
       admission.settle(reservation, this.countedInput(inputTokens, cachedTokens), tokens, clock.now());
-      for (const ledger of ledgers) ledger.noteOutput(tokens, tokens * (settings.price?.output ?? 0));
+      const abandoned = inputTokens + tokens - (generation.billedWhenLeft ?? inputTokens + tokens);
+      for (const ledger of ledgers)
+        ledger.noteOutput(tokens, tokens * (settings.price?.output ?? 0), abandoned);
       if (finished) script?.noteFinished();
       if (idempotency && !finished) this.keys.forget(idempotency.key, generation);
-    });
-    const slot = admission.running.push(generation.endsAt, generation);
-    if (Number.isFinite(generation.endsAt)) {
-      timer = clock.at(generation.endsAt, () => {
-        generation.end(clock.now());
-        clock.noteQuiet();
-      });
-    }
+      this.queue?.advance();
+    };
+    const generation: Generation = batch
+      ? new BatchedGeneration(schedule, onOver, batch)
+      : new Generation(schedule, onOver, clock);
+    generation.start();
+    const slot = admission.occupy(generation, need);
     for (const ledger of ledgers)
       ledger.noteGeneration(inputTokens, cachedTokens, inputPrice(schedule, settings));
     // A generation that will break is not kept, or every retry would replay the break.
@@ -206,7 +305,8 @@ export class Provider {
 
   private refuse(exchange: Exchange, { script, model }: ProviderRequest, refusal: Refusal): void {
     if (refusal.status === 429) for (const ledger of this.ledgersOf(script)) ledger.rejected++;
-    if (script) script.visitsTo(this, model).askedToWaitUntil = exchange.arrivedAt + (refusal.waitMs ?? 0);
+    const refusedAt = exchange.arrivedAt + (exchange.queuedMs ?? 0);
+    if (script) script.visitsTo(this, model).askedToWaitUntil = refusedAt + (refusal.waitMs ?? 0);
     exchange.refuse(refusal);
   }
 

@@ -8,14 +8,15 @@ import type { Refusal } from './refusal.ts';
  */
 export interface Reader {
   /**
-   * The provider may batch tokens to save timers, if no gap grows this long. With 0, each token comes on
-   * time.
+   * The provider may hand several tokens over at once to save timers, if no gap grows this long. With 0, each
+   * token comes on time.
    */
   readonly patienceMs: number;
   refuse(refusal: Refusal): void;
   /** Sends the headers. A stream gets them at once, and a blocking answer gets them with its text. */
   open(generation: Generation, replayed: boolean): void;
-  tokens(from: number, to: number): void;
+  /** `madeAt` is given if the last of them was made before now. A silence counts from then. */
+  tokens(from: number, to: number, madeAt?: number): void;
   keepAlive(): void;
   /** Ends the response as the generation's schedule says. It is not called after a reset or a stall. */
   end(): void;

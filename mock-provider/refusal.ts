@@ -73,6 +73,14 @@ export function limitRefusal(
   return withWait(refusal, retryAfter === 'exact' ? waitMs : retryAfter, settings, date);
 }
 
+/** As a server answers a prompt that is longer than its context, since waiting cannot help. */
+export function memoryRefusal(needed: number, memory: number): Refusal {
+  return {
+    status: 400,
+    message: `Request too large: its input and output take ${needed} tokens, and the server's memory holds ${memory}.`,
+  };
+}
+
 /** What the `error` ending of a generation says. */
 export function errorRefusal(status: number | undefined): Refusal {
   return status === undefined

@@ -26,6 +26,8 @@ export interface Schedule extends Segments {
   startedAt: number;
   /** Before the first token's own delay. */
   leadMs: number;
+  /** How long its prompt holds up the batch. */
+  holdMs: number;
   tokenDelay: number;
   inputTokens: number;
   /** The parts of `inputTokens` that are read from the cache, and put in it. */
@@ -53,6 +55,15 @@ export function segmentsOf(
     ending: isCut ? 'length' : 'stop',
   };
 }
+
+/** For a server that reads the prompt of a client who has left, and only then notices. */
+export const PROMPT_ONLY: Segments = {
+  reasoningTokens: 0,
+  tokens: 0,
+  toolCall: false,
+  whole: false,
+  ending: 'abort',
+};
 
 export function applyFault(schedule: Schedule, effect: FaultEffect): void {
   if (effect.do === 'pause') {

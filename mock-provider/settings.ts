@@ -1,15 +1,17 @@
 import * as z from 'zod';
 import { apiKey } from '../lib/client/api-key.ts';
-import { limitShape } from '../lib/limits/rate-limits.ts';
+import { limitShape, RATE_KEYS } from '../lib/limits/rate-limits.ts';
 import { windowKind } from '../lib/limits/rate-window.ts';
 import { tokenCharge } from '../lib/limits/token-charge.ts';
 import { distributionOf } from '../lib/time/distribution.ts';
 import { duration } from '../lib/time/duration.ts';
 import { CHAPTER_ANSWER } from './answer.ts';
+import { batchingSettings } from './batch.ts';
 import { cacheKeys } from './cache.ts';
 import { faultRule } from './faults/rules.ts';
 import { gatewaySettings } from './gateway-settings.ts';
-import { LIKE, PLAIN, retryAfterFormat, vendor } from './like.ts';
+import { afterDisconnect, LIKE, PLAIN, retryAfterFormat, vendor } from './like.ts';
+import { queueSettings } from './queue.ts';
 
 /**
  * A `provider` block as it is written. The keys that `like` sets have no default here: once written out,
@@ -19,12 +21,16 @@ export const providerKeys = z.strictObject({
   like: vendor
     .optional()
     .describe(
-      'Counts limits, refuses and ignores idempotency keys as this provider does. Any key overrides it',
+      'Counts limits, queues, refuses and ignores idempotency keys as this provider does. Any key overrides it',
     ),
   concurrency: z
     .union([z.int().min(1), z.literal('unlimited')])
     .default('unlimited')
-    .describe('Generations at once; any other request gets 429'),
+    .describe('Generations at once; any other request gets 429, or waits in the queue'),
+  queue: queueSettings
+    .optional()
+    .describe('Makes a request that finds no room wait its turn. {} has no bound'),
+  batching: batchingSettings.optional().describe('Makes generations slow one another down'),
   firstTokenDelay: distributionOf(duration).default(0).describe("Added before the first token's own delay"),
   inputTokenDelay: duration.optional().describe('Added to firstTokenDelay for each input token'),
   tokenDelay: distributionOf(duration)
@@ -59,10 +65,11 @@ export const providerKeys = z.strictObject({
     .max(100)
     .default([])
     .describe('The first rule that matches applies, beside the first slow one'),
-  afterDisconnect: z
-    .enum(['continue', 'stop'])
-    .default('continue')
-    .describe('Whether a generation goes on, billed and in its slot, after the client has left'),
+  afterDisconnect: afterDisconnect
+    .optional()
+    .describe(
+      'Whether a request whose client has left keeps its place and is generated (continue, the default), is dropped (stop), or is dropped once its prompt is read (prompt)',
+    ),
   idempotencyKeys: z.boolean().optional().describe('Whether Idempotency-Key is honoured. Default: true'),
   toolCalls: z
     .int()
@@ -83,23 +90,47 @@ type Filled<Block, Key extends keyof NonNullable<Block>> = NonNullable<Block> &
 
 /** The settings in force. */
 export interface ProviderSettings
-  extends Filled<Keys, 'retryAfter' | 'retryAfterFormat' | 'idempotencyKeys'> {
+  extends Filled<Keys, 'retryAfter' | 'retryAfterFormat' | 'idempotencyKeys' | 'afterDisconnect'> {
   limits?: Filled<Keys['limits'], 'window' | 'charge' | 'countRejected'>;
   cache?: Filled<Keys['cache'], 'write' | 'countsAgainstLimits'>;
 }
 
-/** A whole block, after any merging, with what it leaves out taken from `like`. */
-export const providerSettings = z.codec(providerKeys, z.custom<ProviderSettings>(), {
-  decode(keys) {
-    const { limits, cache, ...usual } = keys.like ? LIKE[keys.like] : PLAIN;
-    return {
-      ...withDefaults(keys, usual),
-      limits: keys.limits && withDefaults(keys.limits, limits),
-      cache: keys.cache && withDefaults(keys.cache, cache),
-    };
-  },
-  encode: (settings) => settings,
-});
+/** A block with what it leaves out taken from `like`. */
+export function withConventions(keys: Keys): ProviderSettings {
+  const {
+    limits,
+    cache,
+    queues,
+    afterDisconnect = 'continue',
+    ...usual
+  } = keys.like ? LIKE[keys.like] : PLAIN;
+  const settings = {
+    ...withDefaults(keys, { ...usual, afterDisconnect }),
+    limits: keys.limits && withDefaults(keys.limits, limits),
+    cache: keys.cache && withDefaults(keys.cache, cache),
+  };
+  if (queues && hasBoundedRoom(keys)) settings.queue ??= queueSettings.parse({});
+  return settings;
+}
+
+/** A whole block, after any merging. */
+export const providerSettings = z.codec(
+  providerKeys
+    .refine((keys) => !keys.queue?.forLimits || RATE_KEYS.some((key) => keys.limits?.[key]), {
+      path: ['queue', 'forLimits'],
+      error: 'has no limit to wait for. Set one, such as limits.rpm',
+    })
+    .refine((keys) => !keys.queue || keys.queue.forLimits || hasBoundedRoom(keys), {
+      path: ['queue'],
+      error: 'has nothing to wait for. Set concurrency or batching.memory, or limits with queue.forLimits',
+    }),
+  z.custom<ProviderSettings>(),
+  { decode: withConventions, encode: (settings) => settings },
+);
+
+function hasBoundedRoom({ concurrency, batching }: Keys): boolean {
+  return concurrency !== 'unlimited' || batching?.memory !== undefined;
+}
 
 function withDefaults<Given extends object, Defaults>(given: Given, defaults: Defaults): Given & Defaults {
   const stated = Object.entries(given).filter(([, value]) => value !== undefined);

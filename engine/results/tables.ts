@@ -77,6 +77,7 @@ export const TABLES = {
     provider: 'text?',
     reason: 'text?',
     cooldown_wait_ms: 'number?',
+    queue_wait_ms: 'number?',
   },
   pending: {
     run: 'number',

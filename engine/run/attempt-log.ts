@@ -172,8 +172,8 @@ function isFinal(attempt: LoggedAttempt): boolean {
   );
 }
 
-function isOver({ closedAt, generation }: Exchange): boolean {
-  return closedAt !== undefined && (!generation || !!generation.outcome);
+function isOver({ closedAt, isWaiting, generation }: Exchange): boolean {
+  return closedAt !== undefined && !isWaiting && (!generation || !!generation.outcome);
 }
 
 /** Why a wrapped client sent a further request, as far as the provider can tell. Its next turn has no reason. */
@@ -213,6 +213,7 @@ function rowsOf(attempt: LoggedAttempt): AttemptFields[] {
       replayed: generation && exchange.replayed,
       provider: provider || undefined,
       reason: reasonAt(index),
+      queue_wait_ms: roundMs(exchange?.queuedMs),
       ...(index === 0 && attempt.waits),
     };
     if (index < requests.length - 1)

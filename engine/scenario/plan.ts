@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import { check, type Locate } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { type ProviderSettings, providerKeys, providerSettings } from '../../mock-provider/settings.ts';
+import { type ProviderSettings, withConventions } from '../../mock-provider/settings.ts';
 import type { ExperimentRecord } from '../results/manifest.ts';
 import { type Point, tableValue } from '../results/point.ts';
 import type { Premise } from '../results/premise.ts';
@@ -204,5 +204,5 @@ function commonProviderOf({ provider, providers = {}, arms, sweep }: Scenario): 
   const blocks = [provider, ...Object.values(providers), ...Object.values(arms).map((arm) => arm.provider)];
   const hasLike =
     blocks.some((block) => block?.like) || Object.keys(sweep).some((path) => path.endsWith('.like'));
-  return hasLike ? provider : providerSettings.decode(providerKeys.encode(provider));
+  return hasLike ? provider : withConventions(provider);
 }

@@ -57,7 +57,8 @@ export interface Watchdog {
   readonly patienceMs: number;
   /** The longest of its timers, which the runtime's own must not cut short. */
   readonly longestMs: number;
-  heard(sign: Sign): void;
+  /** `at` is when the last chunk of a batch would have come by itself. Default: now. */
+  heard(sign: Sign, at?: number): void;
   /** Text or a tool call has begun. */
   heardText(): void;
 }

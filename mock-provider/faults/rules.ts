@@ -3,7 +3,7 @@ import type { Streams } from '../../lib/time/random.ts';
 import { connection } from './connection.ts';
 import type { FaultEffect, FaultKind } from './fault.ts';
 import { pause } from './pause.ts';
-import { slowRule } from './slow.ts';
+import { type Phase, slowRule } from './slow.ts';
 import { Spells } from './spells.ts';
 import { status } from './status.ts';
 import { stream } from './stream.ts';
@@ -72,10 +72,12 @@ export class FaultRules {
     return undefined;
   }
 
-  /** How many times as long its generation takes. */
-  slownessOf(job: number, nth: number, now: number, model: string | undefined): number {
+  /** How many times as long one phase of its generation takes. */
+  slownessOf(phase: Phase, job: number, nth: number, now: number, model: string | undefined): number {
     for (const active of this.rules) {
-      if ('slow' in active.rule && hits(active, job, nth, now, model)) return active.rule.slow;
+      const { rule } = active;
+      if ('slow' in rule && (rule.only ?? phase) === phase && hits(active, job, nth, now, model))
+        return rule.slow;
     }
     return 1;
   }

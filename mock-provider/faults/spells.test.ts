@@ -47,7 +47,7 @@ test('rules with the same means share their spells, within from and until', () =
   const faults = rulesFor([OUTAGES, { slow: 3, every: '90s', lasting: '10s', until: '1000s' }]);
   for (let now = 0; now < 2_000_000; now += 5000) {
     const isDown = faults.effectOn(0, 0, now) !== undefined;
-    expect(faults.slownessOf(0, 0, now)).toBe(isDown && now < 1_000_000 ? 3 : 1);
+    expect(faults.slownessOf('tokens', 0, 0, now)).toBe(isDown && now < 1_000_000 ? 3 : 1);
   }
 });
 
@@ -57,4 +57,9 @@ test.each([
   [{ every: '1ms', lasting: '1ms' }, 'at least 100ms'],
 ])('refuses %o', (keys, message) => {
   expect(() => check(faultRule, { status: 503, ...keys })).toThrow(message);
+});
+
+test('each phase takes the first slow rule that covers it', () => {
+  const faults = rulesFor([{ slow: 2, only: 'firstToken' }, { slow: 5 }]);
+  expect(['firstToken', 'tokens'].map((phase) => faults.slownessOf(phase, 0, 0, 0))).toEqual([2, 5]);
 });

@@ -55,6 +55,7 @@ class SocketCall implements WireRequest, Sink {
   readonly method: string;
   readonly target: string;
   body: string | undefined;
+  private isRouted = false;
 
   constructor(
     private readonly provider: Provider,
@@ -98,6 +99,7 @@ class SocketCall implements WireRequest, Sink {
     if (!exchange || exchange.closedAt !== undefined) return;
     // An answer that was ready at once has gone out in one piece; any other sends its headers now.
     if (response.headersSent) response.flushHeaders();
+    this.isRouted = true;
     response.on('close', () => exchange.leave());
   }
 
@@ -109,6 +111,8 @@ class SocketCall implements WireRequest, Sink {
 
   open(headers: Headers): void {
     this.response.writeHead(200, { ...headers, 'cache-control': 'no-cache' });
+    // A request that waited in the queue gets its headers when its turn comes.
+    if (this.isRouted) this.response.flushHeaders();
   }
 
   write(piece: string | Uint8Array): void {

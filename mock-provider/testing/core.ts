@@ -9,7 +9,7 @@ import { Script } from '../script.ts';
 import { providerSettings } from '../settings.ts';
 
 const ignore = () => {};
-const DEAF = { patienceMs: 0, open: ignore, tokens: ignore, keepAlive: ignore, end: ignore, reset: ignore };
+const DEAF = { open: ignore, tokens: ignore, keepAlive: ignore };
 
 export function scriptOf(id, inputTokens = 100, outputTokens = 10, more = {}) {
   return Object.assign(new Script(id, inputTokens, outputTokens, new Ledger()), more);
@@ -19,11 +19,19 @@ export function coreOf(settings, clock = new VirtualClock(), hooks = {}) {
   const inForce = check(providerSettings, { tokenDelay: '10ms', ...settings });
   const provider = new Provider(inForce, clock, Streams.fromSeed(1), hooks);
 
-  function send(script, more = {}) {
-    const refusals = [];
+  /** `endings` gathers every way in which the response ends: a refusal, `end` or `reset`. */
+  function send(script, more = {}, patienceMs = 0) {
+    const endings = [];
     const request = { script, inputTokens: script?.inputTokens, stream: true, ...more };
-    const exchange = provider.handle(request, { ...DEAF, refuse: (given) => refusals.push(given) });
-    return { exchange, refusal: refusals[0], schedule: exchange.generation?.schedule };
+    const exchange = provider.handle(request, {
+      ...DEAF,
+      patienceMs,
+      refuse: (given) => endings.push(given),
+      end: () => endings.push('end'),
+      reset: () => endings.push('reset'),
+    });
+    const refusal = endings.find(({ status }) => status);
+    return { exchange, endings, refusal, schedule: exchange.generation?.schedule };
   }
 
   return { provider, clock, send, wait: (ms) => clock.run(clock.sleep(ms)) };

@@ -43,7 +43,7 @@ const fault = fc.oneof(
 const settings = some(
   {
     concurrency: fc.integer({ min: 1, max: 3 }),
-    like: fc.constantFrom('openai', 'anthropic', 'azure'),
+    like: fc.constantFrom('openai', 'anthropic', 'azure', 'vllm', 'llama.cpp'),
     firstTokenDelay: fc.oneof(
       ms(0, 10),
       fc.constant({ distribution: 'quantiles', p50: '30ms', p95: '200ms' }),
@@ -75,11 +75,24 @@ const settings = some(
       window: fc.constantFrom('bucket', 'fixed', 'sliding'),
     }),
     faults: fc.array(fault, { maxLength: 2 }),
-    afterDisconnect: fc.constantFrom('continue', 'stop'),
+    afterDisconnect: fc.constantFrom('continue', 'stop', 'prompt'),
     lineEnding: fc.constantFrom('lf', 'crlf', 'cr'),
     splitBytes: fc.integer({ min: 40, max: 200 }),
   },
   ['tokenDelay', 'faults'],
+);
+/** A provider that queues and slows under load. */
+const loaded = some(
+  {
+    concurrency: fc.integer({ min: 1, max: 3 }),
+    queue: some({ max: fc.nat(3), timeout: ms(1, 80), status: fc.constantFrom(429, 503) }),
+    batching: some({
+      perRequest: fc.constantFrom('3.17ms', '41.3ms'),
+      perInputToken: fc.constantFrom('0.213ms', '7.19ms'),
+      memory: fc.integer({ min: 40, max: 120 }),
+    }),
+  },
+  ['concurrency'],
 );
 const arm = some({
   stream: fc.boolean(),
@@ -156,5 +169,17 @@ test('direct calls and bytes give the same outcomes, at the same times, and the 
       expect(await play('direct', input)).toEqual(await play('memory', input));
     }),
     { seed: 1, numRuns: 1000, examples },
+  );
+});
+
+test('so they do when the provider queues and batches', async () => {
+  await fc.assert(
+    fc.asyncProperty(world, loaded, fc.boolean(), async (plain, load, forLimits) => {
+      const settings = { ...plain.settings, ...load };
+      if (forLimits && load.queue && settings.limits?.rpm) settings.queue = { ...load.queue, forLimits };
+      const input = { ...plain, settings };
+      expect(await play('direct', input)).toEqual(await play('memory', input));
+    }),
+    { seed: 1, numRuns: 1000 },
   );
 });

@@ -124,11 +124,14 @@ class DirectCall implements Peer, Reader {
     });
   }
 
-  tokens(_from: number, to: number): void {
+  tokens(_from: number, to: number, madeAt?: number): void {
     this.toClient(() => {
-      this.provider.clock.noteQuiet();
-      this.context.watchdog?.heard('event');
-      this.receive(to, this.provider.clock.now());
+      const { link } = this;
+      const { clock } = this.provider;
+      clock.noteQuiet();
+      if (madeAt !== undefined) link.heardAt = madeAt + link.backMs;
+      this.context.watchdog?.heard('event', link.heardAt);
+      this.receive(to, link.heardAt);
     });
   }
 

@@ -67,10 +67,11 @@ export class Network {
 
 /** One request's connection. */
 export class Link {
+  /** When the client last heard from the provider. */
+  heardAt: number;
   private exchange: Exchange | undefined;
   private isOpen = true;
   private isAnswered = false;
-  private heardAt: number;
   private runtimeTimer: Timer | undefined;
 
   constructor(

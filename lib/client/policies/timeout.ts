@@ -61,11 +61,11 @@ class AttemptTimers implements Watchdog {
     return Math.max(total, firstEvent, firstText, this.stream ? idle : 0);
   }
 
-  heard(sign: Sign): void {
+  heard(sign: Sign, at?: number): void {
     if (sign === 'keep-alive' && !this.options.keepAlives) return;
     if (sign === 'reasoning') this.watchesIdle = true;
     this.clock.cancel(this.silence);
-    this.silence = this.set('idle', this.watchesIdle ? this.options.idle : undefined);
+    this.silence = this.set('idle', this.watchesIdle ? this.options.idle : undefined, at);
   }
 
   heardText(): void {
@@ -83,9 +83,9 @@ class AttemptTimers implements Watchdog {
     this.firstText = undefined;
   }
 
-  private set(timer: TimerName, ms: number | undefined): Timer | undefined {
+  private set(timer: TimerName, ms: number | undefined, from = this.clock.now()): Timer | undefined {
     return ms === undefined
       ? undefined
-      : this.clock.after(ms, () => this.stop.fire({ type: 'timeout', timer }));
+      : this.clock.at(from + ms, () => this.stop.fire({ type: 'timeout', timer }));
   }
 }
