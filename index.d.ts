@@ -606,6 +606,7 @@ export type Scenario = {
       | 'load'
       | 'outcomes'
       | 'providers'
+      | 'queue'
       | 'runs'
       | 'slots'
       | 'sweep'

@@ -16,6 +16,7 @@ import nestedRetries from './nested-retries.ts';
 import retryAfter from './retry-after.ts';
 import retryStorm from './retry-storm.ts';
 import retryStrategies from './retry-strategies.ts';
+import selfHosted from './self-hosted.ts';
 import stall from './stall.ts';
 import streaming from './streaming.ts';
 import timeouts from './timeouts.ts';
@@ -43,7 +44,7 @@ export const BUILT_INS_BY_SOURCE: Record<ClaimSource, ScenarioInput[]> = {
   ],
   essay: [morningQueue, workClasses, envelopeGaps],
   simulator: [retryStorm, awsBackoff, retryStrategies],
-  ours: [failover, hedging, fleet, agents],
+  ours: [failover, hedging, fleet, agents, selfHosted],
 };
 
 /** In the order in which they are listed, run and reported. */

@@ -1,6 +1,7 @@
 // One job's story as rows of a time, what happened and why.
 
 import { counted } from '../results/phrase.ts';
+import { queueSpan } from '../results/queue-span.ts';
 import type { AttemptFields } from '../run/attempt-log.ts';
 import type { Arm } from '../scenario/schema.ts';
 import type { JobHistory, Move } from './history.ts';
@@ -57,11 +58,21 @@ function endingOf(row: AttemptFields, all: AttemptFields[]): (string | false | u
   return [outcome, cause !== String(status) && cause];
 }
 
+function queueingOf(row: AttemptFields): string | undefined {
+  const span = queueSpan(row);
+  if (!span) return undefined;
+  const { ended_ms: ended = span.to, generation_start_ms: started } = row;
+  const waited = `waited ${ms(Math.max(0, Math.min(span.to, ended) - span.from))} in the provider's queue`;
+  if (started === undefined || started <= ended) return waited;
+  return `${waited} (which served it at ${ms(started)}, after its client had left)`;
+}
+
 function lineOf(row: AttemptFields, all: AttemptFields[]): Line {
   const { attempt, step, provider, reason = '', status, chunks, replayed, sent_ms, ended_ms } = row;
   const took = ended_ms === undefined ? 'still open' : `took ${ms(ended_ms - sent_ms)}`;
   const details = [
     REASONS[reason],
+    queueingOf(row),
     ...endingOf(row, all),
     chunks && counted(chunks, 'chunk'),
     replayed && 'an earlier generation, by its idempotency key',

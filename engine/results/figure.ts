@@ -23,6 +23,7 @@ export const figure = z.strictObject({
     'answers',
     'backoff',
     'providers',
+    'queue',
   ]),
   title: localText.optional().describe('The lesson; default, and after a --set: computed from the runs'),
   caption: localText.optional().describe('The set-up, which opens the caption; left out after a --set'),

@@ -6,6 +6,7 @@ import { InputError, suggest } from '../../lib/input/errors.ts';
 import { DEFAULT_MODEL } from '../../mock-provider/dialects/request.ts';
 import type { WorkClass } from './classes.ts';
 import { isModule } from './client-shape.ts';
+import { count } from './limits.ts';
 import type { NamedProvider } from './providers.ts';
 import type { Arm } from './schema.ts';
 
@@ -22,6 +23,24 @@ export function checkArm(arm: Arm, providers: NamedProvider[], classes: WorkClas
   );
   if (problem) throw new InputError(`${locate(problem.path)}: ${problem.message}`);
   for (const workClass of classes) checkHedge(arm, workClass, providers, locate);
+}
+
+/** Where sizes vary, only a run can tell, and there each request that is too large gets 400. */
+export function checkMemory(
+  arm: Arm,
+  providers: NamedProvider[],
+  classes: WorkClass[],
+  locate: Locate,
+): void {
+  for (const { recorded, inputTokens, outputTokens } of classes) {
+    if (recorded || typeof inputTokens !== 'number' || typeof outputTokens !== 'number') continue;
+    const needed = inputTokens + Math.min(outputTokens, arm.maxTokens ?? outputTokens);
+    const memory = Math.max(...providers.map(({ settings }) => settings.batching?.memory ?? needed));
+    if (memory >= needed) continue;
+    throw new InputError(
+      `${locate(['provider', 'batching', 'memory'])}: holds ${count(memory)} tokens, but one request needs ${count(needed)} for its input and output, so none could ever start`,
+    );
+  }
 }
 
 /** Both copies of a hedged call may finish, and only a key that their provider honours makes them one. */

@@ -7,7 +7,7 @@ import { type ProviderSettings, withConventions } from '../../mock-provider/sett
 import type { ExperimentRecord } from '../results/manifest.ts';
 import { type Point, tableValue } from '../results/point.ts';
 import type { Premise } from '../results/premise.ts';
-import { checkArm, checkFaultModels } from './arm-checks.ts';
+import { checkArm, checkFaultModels, checkMemory } from './arm-checks.ts';
 import { baselineOf } from './baseline.ts';
 import { checkWarmup, classesOf, type WorkClass, withDeadline } from './classes.ts';
 import { checkClientKeys } from './client-keys.ts';
@@ -96,6 +96,7 @@ export async function planOf(
       }));
       const locateArm: Locate = (path) => locateHere(['arms', armName, ...path]);
       checkArm(arm, providers, classes, locateArm);
+      checkMemory(arm, providers, classes, arm.provider?.batching ? locateArm : locateHere);
       checkFaultModels(Object.values(here.arms), providers, locateHere);
       checkClientKeys(arm, here.service, locateArm);
       await loader.checkClient(

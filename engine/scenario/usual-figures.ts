@@ -1,9 +1,16 @@
+import { LIKE, vendor } from '../../mock-provider/like.ts';
 import type { Figure } from '../results/figure.ts';
 import { USUAL_METRICS } from '../results/watched.ts';
 import type { Scenario } from './schema.ts';
 
 export function hasEnvelope({ arms }: Pick<Scenario, 'arms'>): boolean {
   return Object.values(arms).some(({ envelope, envelopes }) => envelope ?? envelopes);
+}
+
+function hasQueue({ provider, providers = {}, arms }: Scenario): boolean {
+  const blocks = [provider, ...Object.values(providers), ...Object.values(arms).map((arm) => arm.provider)];
+  const queueing: unknown[] = vendor.options.filter((like) => LIKE[like].queues);
+  return blocks.some((block) => block?.queue ?? queueing.includes(block?.like));
 }
 
 /** The figures of a scenario that names none. */
@@ -32,6 +39,7 @@ export function usualFigures(scenario: Scenario): Figure[] {
       name: 'attempts',
       form: 'attempts',
     },
+    hasQueue(scenario) && { name: 'queue', form: 'queue' },
     hasEnvelope(scenario) && { name: 'backlog', form: 'backlog' },
   ];
   return figures.filter((figure) => figure !== false);

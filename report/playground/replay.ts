@@ -34,7 +34,7 @@ export interface ReplayedArm {
   jobs: ReplayedJob[];
   jobCount: number;
   counts: Record<State | 'refused', Steps>;
-  providers: { name: string; slots?: number; busy: Steps }[];
+  providers: { name: string; slots?: number; busy: Steps; queued: Steps }[];
   billedTokens: Steps;
   /** Of the completed jobs, those whose answer the provider knows to be cut. */
   falseCompletions: number;

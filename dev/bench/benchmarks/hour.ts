@@ -22,6 +22,9 @@ const ROUTED = { clients: 40, route: { to: ['a', 'b', 'c'], cooldown: '5s' } };
 // The first provider overflows all hour, and at the peak every retry goes round all three.
 const THIRD = { limits: { rpm: 400 / 3, tpm: 200_000 } };
 
+// The provider is busy enough at the peak for a queue to form.
+const BATCHING = { concurrency: 64, queue: {}, batching: { perRequest: '0.15ms', perInputToken: '0.025ms' } };
+
 /** What each adds to an arm that only retries, and how many times as long as that arm it may take. */
 const VARIANTS: Record<string, { arm: object; providers?: ScenarioInput['providers']; max?: number }> = {
   retries: { arm: {} },
@@ -30,6 +33,7 @@ const VARIANTS: Record<string, { arm: object; providers?: ScenarioInput['provide
   'dialect: responses': { arm: { dialect: 'responses' }, max: 1.3 },
   'limiter.follow': { arm: { limiter: { follow: true } }, max: 1.3 },
   'limiter.follow and anthropic': { arm: { dialect: 'anthropic', limiter: { follow: true } }, max: 1.3 },
+  'a queue and batching': { arm: { provider: BATCHING }, max: 2 },
   'three providers, each with that quota': { arm: ROUTED, providers: { a: {}, b: {}, c: {} }, max: 2 },
   'three providers, each with a third': { arm: ROUTED, providers: { a: THIRD, b: THIRD, c: THIRD }, max: 2 },
 };

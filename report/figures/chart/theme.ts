@@ -18,6 +18,8 @@ export const GREY = '#8b939e';
 export const BAND = '#f3f5f8';
 /** For the marks of a row or a panel that is named after its arm, so that one swatch serves them all. */
 export const ACCENT = '#0b56b0';
+/** An area beside or behind marks in the accent. */
+export const LIGHT_ACCENT = '#a9c6ea';
 /** For whatever went wrong, in every form. No arm has this colour. */
 export const TROUBLE = '#d1242f';
 export const LIMIT_DASH = [6, 4];

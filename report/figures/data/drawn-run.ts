@@ -2,6 +2,7 @@
 // so that a million attempts make no larger a figure than a thousand.
 
 import { isAt, type Point } from '../../../engine/results/point.ts';
+import { queueSpan } from '../../../engine/results/queue-span.ts';
 import type { Row } from '../../../engine/results/tables.ts';
 import { InputError } from '../../../lib/input/errors.ts';
 import type { StyledArm } from './arms.ts';
@@ -28,6 +29,9 @@ export class DrawnRun {
   /** By the 50 ms window in which the client sent them. */
   readonly retries = new Map<number, number>();
   readonly generations = new Occupancy();
+  /** Requests in the provider's queue: while their client still waits, and after it has left. */
+  readonly queued = new Occupancy();
+  readonly abandoned = new Occupancy();
   readonly requests = { fresh: new Bins(), offered: new Bins(), useful: new Bins() };
   readonly tokens = { fresh: new Bins(), offered: new Bins(), useful: new Bins() };
   private readonly jobsOfClass = new Map<string | undefined, number>();
@@ -54,6 +58,7 @@ export class DrawnRun {
     this.lastArrivalMs = Math.max(this.lastArrivalMs, attempt.arrived_ms);
     if (attempt.job_state === 'completed') this.latencies.push(ended - attempt.arrived_ms);
     if (started !== undefined && !attempt.replayed) this.generations.add(started, generated);
+    if (!attempt.replayed) this.addQueueing(attempt);
 
     this.count(attempt, 'offered', sent);
     if (isAnswered(attempt)) this.count(attempt, 'useful', ended);
@@ -68,6 +73,17 @@ export class DrawnRun {
     if (attempt.job_state) this.openSteps.delete(attempt.job);
     else if (attempt.step && !isCopy) this.openSteps.set(attempt.job, attempt.step);
     this.keep(attempt);
+  }
+
+  private addQueueing(attempt: AttemptRow): void {
+    const span = queueSpan(attempt);
+    if (!span) return;
+    const { from, to } = span;
+    const leftAt = Math.max(from, Math.min(to, attempt.ended_ms ?? to));
+    this.endMs = Math.max(this.endMs, to);
+    this.queued.add(from, leftAt);
+    // Times are rounded, so one that left with its client can seem to have stayed a moment longer.
+    if (to - leftAt > 1) this.abandoned.add(leftAt, to);
   }
 
   private count(attempt: AttemptRow, kind: keyof typeof this.requests, at: number): void {

@@ -1,5 +1,6 @@
 // One job's attempts on a time line, above the sleeps between them, by the layer that slept.
 
+import { queueSpan } from '../../../engine/results/queue-span.ts';
 import type { Wording } from '../../wording/wording.ts';
 import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
@@ -78,13 +79,16 @@ function sentTrack(words: Wording, label: string, { attempts: made, from, to }: 
   return { label, draw };
 }
 
-/** Before an attempt leaves, it sleeps, then waits for a provider, at the gate and at the limiter. */
+/** Before an attempt leaves, it sleeps, then waits for a provider, at the gate and at the limiter. Then it may queue. */
 function waitTracks(words: Wording, { attempts: made, from }: DrawnJob): Track[] {
   const layers = [...new Set(made.flatMap(({ layer }) => layer ?? []))].sort();
   const waits = made.flatMap((attempt) => {
     const { layer, wait_ms: sleep = 0, gate_wait_ms: gate = 0, limiter_wait_ms: limiter = 0 } = attempt;
     const { cooldown_wait_ms: cooling = 0 } = attempt;
     const sent = attempt.sent_ms - from;
+    // What its request waits after the client has left is no part of the job's time.
+    const queue = queueSpan(attempt) ?? { from: 0, to: 0 };
+    const queueEnd = Math.min(queue.to, attempt.ended_ms ?? queue.to);
     const sleeper =
       layers.length > 1 ? words.say('track.layer', { layer: layer ?? 0 }) : words.say('track.sleep');
     return [
@@ -92,6 +96,7 @@ function waitTracks(words: Wording, { attempts: made, from }: DrawnJob): Track[]
       { label: words.say('track.cooldown'), order: 99, end: sent - limiter - gate, ms: cooling },
       { label: words.say('track.gate'), order: 100, end: sent - limiter, ms: gate },
       { label: words.say('track.limiter'), order: 101, end: sent, ms: limiter },
+      { label: words.say('track.queue'), order: 102, end: queueEnd - from, ms: queueEnd - queue.from },
     ].filter(({ ms }) => ms > 0);
   });
   const labels = new Set(waits.toSorted((a, b) => a.order - b.order).map(({ label }) => label));

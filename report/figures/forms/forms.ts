@@ -18,6 +18,7 @@ import { latency } from './latency.ts';
 import { load } from './load.ts';
 import { outcomes } from './outcomes.ts';
 import { providers } from './providers.ts';
+import { queue } from './queue.ts';
 import { runs } from './runs.ts';
 import { slots } from './slots.ts';
 import { sweep } from './sweep.ts';
@@ -41,6 +42,7 @@ const FORMS: Record<Figure['form'], (input: FormInput) => Promise<Chart>> = {
   answers,
   backoff,
   providers,
+  queue,
 };
 
 const MOST_ARMS = 24;

@@ -6,7 +6,7 @@ import type { Chart } from '../chart/chart.ts';
 import { SHAPES } from '../chart/key.ts';
 import { type Datum, hoverColumns, inRowsOf, type Layer, onOneScale, tooltip } from '../chart/panel.ts';
 import { columnsFor } from '../chart/size.ts';
-import { INK, LIMIT_DASH, TROUBLE } from '../chart/theme.ts';
+import { INK, LIGHT_ACCENT, LIMIT_DASH, TROUBLE } from '../chart/theme.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
 import { atPoint, type FormInput } from './form-input.ts';
 import { findingOf, limitLine, oneRun, runTimeAxis } from './one-run.ts';
@@ -17,7 +17,6 @@ const STEPS = 70;
 const LEAST_JOBS_A_STEP = 15;
 const COLUMN_GAP = 30;
 const MINUTE = 60_000;
-const ANSWERED = '#a9c6ea';
 const FRESH_DASH = [2, 3];
 
 type Measure = 'requests' | 'tokens';
@@ -103,7 +102,7 @@ export async function load(input: FormInput): Promise<Chart> {
     key: [
       { label: words.say('key.fresh'), dash: FRESH_DASH },
       { label: words.say('key.offered'), dash: [1, 0], colour: TROUBLE },
-      { label: words.say('key.useful'), shape: SHAPES.bar, colour: ANSWERED },
+      { label: words.say('key.useful'), shape: SHAPES.bar, colour: LIGHT_ACCENT },
       hasLimit && { label: words.say('key.limit'), dash: LIMIT_DASH },
     ],
     rows,
@@ -134,7 +133,7 @@ function curves(words: Wording, { fresh, offered, useful }: Rates, step: number)
   );
   const steps = { interpolate: 'step-after' };
   return [
-    { mark: { type: 'area', ...steps, color: ANSWERED }, data: along(useful) },
+    { mark: { type: 'area', ...steps, color: LIGHT_ACCENT }, data: along(useful) },
     { mark: { type: 'line', ...steps, color: TROUBLE, strokeWidth: 1.75 }, data: along(offered) },
     {
       mark: { type: 'line', ...steps, color: INK, strokeWidth: 1.75, strokeDash: FRESH_DASH },

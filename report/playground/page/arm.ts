@@ -31,6 +31,13 @@ export function armPanel(words: Words, arm: ReplayedArm, scale: Scale, onChoose:
         slots,
       ),
     ),
+    ...(scale.longestProviderQueue > 0 ? arm.providers : []).map(({ name, queued }) =>
+      gauge(
+        [words.providerQueue, name && element('bdi', {}, ` (${name})`)],
+        queued,
+        scale.longestProviderQueue,
+      ),
+    ),
     ...(scale.longestQueue > 0 ? [gauge([words.queue], arm.counts.waiting, scale.longestQueue)] : []),
     ...(scale.largestBill > 0 ? [gauge([words.bill], arm.billedTokens, scale.largestBill)] : []),
     requests(words, arm, scale),

@@ -18,6 +18,7 @@ export interface Scale {
   marks: Mark[];
   mostBusy: number;
   longestQueue: number;
+  longestProviderQueue: number;
   largestBill: number;
   fullestBin: number;
 }
@@ -34,6 +35,7 @@ export function scaleOf({ arms }: Replay): Scale {
     marks: MARKS.filter((mark) => most(({ counts }) => peakOf(counts[mark])) > 0),
     mostBusy: most(({ providers }) => Math.max(...providers.map(({ busy }) => peakOf(busy)))),
     longestQueue: most(({ counts }) => peakOf(counts.waiting)),
+    longestProviderQueue: most(({ providers }) => Math.max(...providers.map(({ queued }) => peakOf(queued)))),
     largestBill: most(({ billedTokens }) => peakOf(billedTokens)),
     fullestBin: most((arm) => Math.max(...requestsByBin(arm, endMs))),
   };

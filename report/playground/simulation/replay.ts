@@ -1,6 +1,7 @@
 // From a recorded run to what each job was doing at each moment.
 
 import type { Move } from '../../../engine/explain/history.ts';
+import { queueSpan } from '../../../engine/results/queue-span.ts';
 import type { AttemptFields } from '../../../engine/run/attempt-log.ts';
 import {
   type Increment,
@@ -41,17 +42,22 @@ export function replayOf({ cell, attempts, jobs, result }: Recording, label: str
   const generations = attempts.filter((each) => each.generation_start_ms !== undefined && !each.replayed);
   const billedTokens = stepsOf(generations.flatMap(billOf));
   const counts = countsOf(all);
+  const providers = cell.providers.map(({ name, settings: { concurrency } }) => {
+    const isHere = ({ provider = '', replayed }: AttemptFields): boolean => provider === name && !replayed;
+    return {
+      name,
+      slots: concurrency === 'unlimited' ? undefined : concurrency,
+      busy: stepsOf(generations.filter(isHere).flatMap(slotOf)),
+      queued: stepsOf(attempts.filter(isHere).flatMap(placeInQueue)),
+    };
+  });
   return {
     name: cell.armName,
     label,
     jobs: all.filter((_, index) => index % stride === 0),
     jobCount: all.length,
     counts,
-    providers: cell.providers.map(({ name, settings: { concurrency } }) => ({
-      name,
-      slots: concurrency === 'unlimited' ? undefined : concurrency,
-      busy: stepsOf(generations.filter(({ provider = '' }) => provider === name).flatMap(slotOf)),
-    })),
+    providers,
     billedTokens,
     falseCompletions: result.metrics.false_completions ?? 0,
     sent: attempts.map(({ sent_ms }) => sent_ms).sort((a, b) => a - b),
@@ -70,6 +76,15 @@ function slotOf({ generation_start_ms: start = 0, generation_end_ms: end }: Atte
         [start, 1],
         [end, -1],
       ];
+}
+
+function placeInQueue(attempt: AttemptFields): Increment[] {
+  const span = queueSpan(attempt);
+  if (!span) return [];
+  return [
+    [span.from, 1],
+    [span.to, -1],
+  ];
 }
 
 /** The prompt is billed as a generation starts, and here its output as it ends. */
