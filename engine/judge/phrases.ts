@@ -50,7 +50,7 @@ export const JUDGE_PHRASES = {
   'warning.own-errors':
     'The client of {arm} failed {calls call} for a reason of its own, not a limit or fault of the provider. Unless it means to, as a breaker does, mend that before reading its figures. Its first error: {message}',
   'warning.unpriced':
-    'The cost counts as free what goes to a provider with no price: {providers}. Give each a price.',
+    'The cost is unknown for arms that can call a provider with no price: {providers}. Give each a price, even if it is 0.',
   'warning.closed-loop':
     'Users wait for each answer, so a slower arm is offered less work. Compare shares and latencies, and not counts.',
   'warning.trace': 'Read {requests request} over {span} from {file}.',

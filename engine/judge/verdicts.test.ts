@@ -98,3 +98,17 @@ describe('a run that lag has spoiled', () => {
     expect(rows.map(({ metric, verdict }) => [metric, verdict])).toEqual([['failed', 'worse']]);
   });
 });
+
+test('an arm that can call a provider without a price has no cost, and meets no bound on it', async () => {
+  const { expectations } = await judge({
+    runs: 1,
+    providers: { paid: { price: { output: 10 } }, unknown: {}, free: { price: {} } },
+    arms: { paid: {}, unknown: { route: { to: ['unknown', 'paid'] } }, free: { route: { to: ['free'] } } },
+    expect: [{ metric: 'cost', max: 1 }],
+  });
+  expect(expectations.map(({ passed, value }) => [passed, value])).toEqual([
+    [true, 0.00026],
+    [false, undefined],
+    [true, 0],
+  ]);
+});

@@ -3,6 +3,7 @@
 
 import { quantileSorted } from 'simple-statistics';
 import type { Ledger } from '../../mock-provider/ledger.ts';
+import { routedProviders } from '../judge/load.ts';
 import { tidy } from '../results/derived.ts';
 import { errorRateOf, type Metrics } from '../results/metrics.ts';
 import type { Cell } from '../scenario/plan.ts';
@@ -20,8 +21,9 @@ export interface Circumstances {
 export function metricsOf(
   tallies: Tally[],
   ledger: Ledger,
-  { cell: { arm, providers, slo }, stoppedAt, cutAt }: Circumstances,
+  { cell, stoppedAt, cutAt }: Circumstances,
 ): Metrics {
+  const { arm, providers, slo } = cell;
   const sum = (of: (tally: Tally) => number): number =>
     tallies.reduce((total, tally) => total + of(tally), 0);
   const earliest = (of: (tally: Tally) => number): number => Math.min(...tallies.map(of));
@@ -29,6 +31,8 @@ export function metricsOf(
   for (const key of Object.keys(counts) as (keyof Counts)[]) counts[key] = sum((tally) => tally.counts[key]);
   const latency = percentiles(tallies.map((tally) => tally.latencies));
   const bill = billOf(ledger, providers);
+  // To count a provider without a price as free would make every arm that calls it look cheap.
+  if (routedProviders(cell).some(({ settings }) => !settings.price)) bill.cost = undefined;
   const hasEnvelope = arm.envelope ?? arm.envelopes;
   const policies = [arm, ...Object.values(arm.classes ?? {})];
   const lastEndAt = Math.max(...tallies.map((tally) => tally.lastEndAt));
