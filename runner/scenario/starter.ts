@@ -53,7 +53,7 @@ arms:
 # sweep:
 #   provider.limits.rpm: [300, 600]
 
-# If one fails, the command exits 1. over: median (the default), mean or worst, of the runs.
+# If one fails, the command exits 1. over: mean (the default for errors), median (for the rest) or worst.
 expect:
   - { arm: paced, metric: error_rate, max: 1%, over: worst }
   - { arm: paced, metric: latency_p95_ms, max: 1m }

@@ -20,13 +20,13 @@ async function folder(...specs) {
   const experiments = [];
   for (const spec of specs) {
     const { name = 'e', runs = 10, seed = 1, arms = ['a'], points = [{}], clock = 'virtual', classes } = spec;
-    const { metrics = () => ({}), status = 'finished', inputs = {} } = spec;
+    const { metrics = () => ({}), status = 'finished', inputs = {}, warnings = [] } = spec;
     const sweep = Object.fromEntries(
       Object.keys(points[0]).map((path) => [path, points.map((point) => point[path])]),
     );
     const scenario = { runs, seed, sweep, claims: [], figures: [], workload: { classes }, ...spec.scenario };
     scenario.arms = Object.fromEntries(arms.map((arm) => [arm, {}]));
-    const record = { name, status, arguments: [], inputs, limits: [], warnings: [], scenario };
+    const record = { name, status, arguments: [], inputs, limits: [], warnings, scenario };
     const rowsOf = (key) =>
       Array.from({ length: runs }, (_, index) => ({
         ...key,
@@ -193,11 +193,11 @@ describe('what could not be compared is named', () => {
     expect(result).toMatchObject({ passed: true, unmatched: [], changes: [] });
   });
 
-  test('an unfinished folder, and an experiment with too few runs', async () => {
+  test('an unfinished base, and an experiment with too few runs', async () => {
     const few = { name: 'few', runs: 3, clock: 'real' };
-    const result = await compare([{}, few, { name: 'late' }], [{}, few, { name: 'late', status: 'waiting' }]);
+    const result = await compare([{}, few, { name: 'late', status: 'waiting' }], [{}, few, { name: 'late' }]);
     expect(words(result).warnings).toEqual([
-      expect.stringContaining(`${result.new} is unfinished: runs are missing for late`),
+      expect.stringContaining(`${result.base} is unfinished: runs are missing for late`),
       expect.stringContaining('experiment late'),
       expect.stringContaining('too few to detect anything: few on the real clock'),
     ]);
@@ -220,6 +220,8 @@ describe('what could not be compared is named', () => {
     [{ arms: ['b'] }, {}, /no runs in common[\s\S]*arm b of e/],
     [{ clock: 'real' }, {}, /no runs in common[\s\S]*clock real of e/],
     [{ status: 'waiting' }, {}, /no runs in common[\s\S]*is unfinished/],
+    [[{}, { name: 'late', status: 'waiting' }], {}, /could hold a regression[\s\S]*missing for late/],
+    [always({ spoiling_lag_ms: 90 }), { metric: ['latency_p95_ms'] }, /lag spoiled too many runs/],
     [{ runs: 4, ...always({ failed: 100 }) }, {}, /too few runs to detect any change.*--runs 5/],
     [{}, { metric: ['requests', 'cost'] }, /--metric cost: no arm has a value/],
     [{}, { metric: ['faild'] }, /Did you mean "failed"/],
@@ -229,6 +231,14 @@ describe('what could not be compared is named', () => {
     await expect(refused).rejects.toThrow(InputError);
     await expect(refused).rejects.toThrow(message);
   });
+});
+
+test('an earlier folder names the runs that lag spoiled in a warning, and their times are not compared', async () => {
+  const values = { arm: 'a', point: {}, runs: [1, 2, 3, 4, 5], worstMs: 400 };
+  const slow = { clock: 'real', metrics: (index) => ({ latency_p95_ms: index < 5 ? 1460 : 1000 }) };
+  const result = await compare({ clock: 'real' }, { ...slow, warnings: [{ kind: 'lag', text: '', values }] });
+  expect(of(result, 'latency_p95_ms')).toMatchObject({ n: 5, difference: 0 });
+  expect(result.spoiled).toEqual([{ experiment: 'e', base: 0, new: 5 }]);
 });
 
 test('it says what differs between the scenarios, and between their traces', async () => {

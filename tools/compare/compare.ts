@@ -21,7 +21,7 @@ export interface GuardOptions {
 export async function compareFolders(dirs: Sides<string>, options: GuardOptions = {}): Promise<GuardResult> {
   const { threshold = DEFAULT_THRESHOLD, metric } = options;
   const metrics = metric ? chosenMetrics(metric) : JUDGED_METRICS;
-  const { matches, ...lineup } = await lineUp(dirs, metrics);
+  const { matches, isNewComplete, ...lineup } = await lineUp(dirs, metrics);
   // Giving up improves nearly every metric, so lost work fails the guard even where nobody asked about it.
   const comparisons = compareRuns(
     matches,
@@ -40,6 +40,7 @@ export async function compareFolders(dirs: Sides<string>, options: GuardOptions 
       `${dirs.base} and ${dirs.new} have no runs in common. Runs are matched by the scenario's name, the arm, the sweep point and the clock.`,
     );
   }
+  if (passed && !isNewComplete) refuse('the runs that are missing could hold a regression.');
   const isJudged = (name: string): boolean =>
     comparisons.some((each) => each.metric === name && each.n >= MIN_RUNS);
   const spoiled = metric?.find((name) => isTimed(name as Metric) && !isJudged(name));

@@ -41,6 +41,14 @@ describe('an arm that takes the place of another', () => {
   });
 });
 
+test('a renamed experiment fails if it loses work', async () => {
+  const result = await compare(
+    { name: 'shop', provider: FLAKY, arms: { a: SAFE } },
+    { name: 'store', arms: { a: {} } },
+  );
+  expect(blamed(result)).toEqual(['a (was in shop)']);
+});
+
 test('a renamed class fails for a loss that the total hides', async () => {
   const classes = (name, deadline) => ({ classes: { bulk: { herd: 200 }, [name]: { herd: 1, deadline } } });
   const result = await compare(

@@ -24,8 +24,8 @@ export type Sides<T> = { base: T; new: T };
 export interface Subject extends RowKey {
   experiment: string;
   class?: string;
-  /** If only the new folder has this arm, class or sweep point, this is the one whose place it takes. */
-  replaces?: Pick<Subject, 'arm' | 'point' | 'class'>;
+  /** If only the new folder has this experiment, arm, class or sweep point, this is the one whose place it takes. */
+  replaces?: Pick<Subject, 'experiment' | 'arm' | 'point' | 'class'>;
   /** Set where the jobs of the warm-up are counted together with the measured ones. */
   with_warmup?: true;
 }

@@ -19,6 +19,7 @@ import {
   warmupMatches,
   withWarmup,
 } from './matches.ts';
+import { pairExperiments } from './replacements.ts';
 
 export const SIDES = ['base', 'new'] as const;
 
@@ -35,6 +36,8 @@ export interface Lineup {
   unmatched: Unmatched[];
   changes: (Change & { experiment: string })[];
   unfinished: string[];
+  /** Whether the new folder has all the runs that were asked for. */
+  isNewComplete: boolean;
   /** Where the new folder's jobs end in error, compared or not, the worst first. */
   failing: (Subject & { error_rate: number })[];
   /** The new folder's. Jobs that arrive within one count for their errors alone, or in formats 1 and 2 not at all. */
@@ -64,11 +67,13 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
         errors_counted: !hidesWarmup(manifests.new, record),
       }))
       .filter(({ ms }) => ms > 0),
+    isNewComplete: manifests.new.experiments.every(({ status }) => status === 'finished'),
     unfinished: SIDES.flatMap((side) => unfinishedNotice(dirs[side], manifests[side]) ?? []),
   };
 
+  const counterparts = pairExperiments({ base: records.base, new: manifests.new.experiments });
   for (const next of records.new) {
-    const base = records.base.find(({ name }) => name === next.name);
+    const base = counterparts.get(next);
     const newRows = await readRows(dirs.new, next);
     lineup.failing.push(...failingIn(next.name, newRows));
     if (newRows.some((row) => row.cut_at_ms !== undefined)) lineup.cut.push(next.name);

@@ -9,16 +9,17 @@ import { predecessorFinder } from './replacements.ts';
 export type RunRow = RowKey & Fields<'runs'> & { class?: string };
 
 export function matchRuns(records: Sides<ExperimentRecord>, rows: Sides<RunRow[]>): Match[] {
-  const earlier = groupBySubject(records.new.name, rows.base);
+  const earlier = groupBySubject(records.base.name, rows.base);
   const findPredecessor = predecessorFinder({ base: records.base.scenario, new: records.new.scenario });
   return [...groupBySubject(records.new.name, rows.new)].flatMap(([key, { subject, runs }]): Match[] => {
     const same = earlier.get(key);
     if (same) return [{ ...subject, runs: { base: same.runs, new: runs } }];
     const predecessor = findPredecessor(subject);
-    const replaced = predecessor && earlier.get(subjectKey(predecessor));
+    const replaced =
+      predecessor && earlier.get(subjectKey({ ...predecessor, experiment: records.base.name }));
     if (!replaced) return [];
-    const { arm, point, class: name } = replaced.subject;
-    return [{ ...subject, replaces: { arm, point, class: name }, runs: { base: replaced.runs, new: runs } }];
+    const { clock: _, ...replaces } = replaced.subject;
+    return [{ ...subject, replaces, runs: { base: replaced.runs, new: runs } }];
   });
 }
 

@@ -8,7 +8,10 @@ export type Quote = (text: string) => string;
 export function nameSubject(subject: Subject): string {
   const { clock, replaces, with_warmup } = subject;
   const parts = namingParts(subject);
-  const earlier = replaces && namingParts(replaces).filter((part) => !parts.includes(part));
+  const earlier = replaces && [
+    ...namingParts(replaces).filter((part) => !parts.includes(part)),
+    ...(replaces.experiment === subject.experiment ? [] : [`in ${replaces.experiment}`]),
+  ];
   const name = [...parts, clock === 'real' && 'real clock', with_warmup && 'warm-up included'];
   return name.filter(Boolean).join(', ') + (earlier?.length ? ` (was ${earlier.join(', ')})` : '');
 }

@@ -1,4 +1,4 @@
-// An arm, class or sweep value that only the new folder has may stand in for one that only the base has.
+// An experiment, arm, class or sweep value that only the new folder has may stand in for one that only the base has.
 // Such a pair is still held to its error rate, or a new name would let any change pass.
 
 import { changesBetween } from '../../engine/results/differences.ts';
@@ -23,6 +23,23 @@ export function predecessorFinder(scenarios: Sides<Scenario>): (subject: Subject
     const isAdded = arm === undefined || !point || (subject.class !== undefined && name === undefined);
     return isAdded ? undefined : { ...subject, arm, point, class: name };
   };
+}
+
+/** Gives each new experiment the base's of the same name, or else one that has gone and shares an arm with it. */
+export function pairExperiments(records: Sides<ExperimentRecord[]>): Map<ExperimentRecord, ExperimentRecord> {
+  const gone = new Set(records.base.filter(({ name }) => !records.new.some((each) => each.name === name)));
+  const pairs = new Map<ExperimentRecord, ExperimentRecord>();
+  for (const next of records.new) {
+    const sharesArm = ({ scenario }: ExperimentRecord): boolean =>
+      Object.keys(scenario.arms).some((arm) => Object.hasOwn(next.scenario.arms, arm));
+    // A built-in experiment has no file to rename, and unrelated ones have arms of the same name.
+    const renamed = next.source && [...gone].find((each) => each.source && sharesArm(each));
+    const base = records.base.find(({ name }) => name === next.name) ?? renamed;
+    if (!base) continue;
+    gone.delete(base);
+    pairs.set(next, base);
+  }
+  return pairs;
 }
 
 function classesIn({ workload }: Scenario): Record<string, unknown> {
