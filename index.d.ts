@@ -248,7 +248,7 @@ export type Flow = {
 export type GateOptions =
   number | { start?: number; min?: number; max?: number; decrease?: number; tolerance?: number };
 
-export type HedgeOptions = { after: string; budget?: { ratio?: number; burst?: number } };
+export type HedgeOptions = { after: string; budget?: 'unlimited' | { ratio?: number; burst?: number } };
 
 export type LimiterOptions = {
   per?: string;
@@ -466,10 +466,11 @@ export type RouteOptions = {
   uncertain?: 'retry' | 'stop';
   partial?: 'keep' | 'restart';
   to: string[];
-  by?: 'fewest-in-flight' | 'order' | 'weight';
+  by?: 'fewest-in-flight' | 'order' | 'sticky' | 'weight';
   weights?: { [key: string]: number };
   cooldown?: string;
-  whenAllCooling?: 'fail' | 'wait';
+  maxCooldown?: string;
+  whenAllCooling?: 'fail' | 'try' | 'wait';
 };
 
 /** What every row starts with, after the experiment's name. */

@@ -30,7 +30,10 @@ export default {
   workload: { poisson: { perSecond: 5, for: '1m' } },
   arms: {
     none: { label: { en: 'No hedge', ar: 'بلا نسخة احتياطية' } },
-    hedge: { label: { en: 'A copy after 1 s', ar: 'نسخة بعد ثانية' }, hedge: { after: '1s' } },
+    hedge: {
+      label: { en: 'A copy after 1 s', ar: 'نسخة بعد ثانية' },
+      hedge: { after: '1s', budget: 'unlimited' },
+    },
     budget: {
       label: { en: 'A copy, within a 10% budget', ar: 'نسخة ضمن ميزانية 10%' },
       hedge: { after: '1s', budget: { ratio: 0.1 } },

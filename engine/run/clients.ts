@@ -31,6 +31,8 @@ export function startClients(
     return withPolicies(upstreams, arm, stage.clock, fleet);
   });
   const dealing = streams.for('clients');
+  // Each run has conversations of its own, which a sticky route deals out afresh.
+  const runName = streams.for('conversations').random()();
   /** Jobs are dealt at random, but a user stays with one client. */
   function clientOf({ user, key }: Job): number {
     if (clients.length === 1) return 0;
@@ -51,6 +53,7 @@ export function startClients(
       watchdog: undefined,
       priority: job.tally.workClass.priority,
       className: job.className,
+      conversation: () => `${runName} ${script.prefix ?? job.key}`,
       // Policies set these in copies of the context, and a copy that adds a key is several times slower.
       reason: undefined,
       tried: undefined,

@@ -31,7 +31,7 @@ test('a hedge after h adds S(h) requests, and leaves S(t) × S(t − h) waiting'
     provider: { firstTokenDelay: { distribution: 'exponential', mean: '1s' }, tokenDelay: '0ms' },
     slo: { firstText: '1.5s' },
     workload: { herd: 2000 },
-    arms: { a: { hedge: { after: '500ms' } } },
+    arms: { a: { hedge: { after: '500ms', budget: 'unlimited' } } },
   });
   expectShare(a.hedges, 2000, Math.exp(-0.5));
   expectShare(2000 * (1 - a.goodput), 2000, Math.exp(-1.5) * Math.exp(-1));

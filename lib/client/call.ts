@@ -74,6 +74,8 @@ export interface CallContext {
   readonly priority?: number;
   /** Chooses among the policies set for each class. */
   readonly className?: string;
+  /** Names the conversation that the call belongs to. Only a sticky route asks. */
+  readonly conversation?: () => string;
   /** Why the attempt is sent, unless it is the first. */
   readonly reason?: Attempt['reason'];
   /** The providers that either copy of a hedged call has gone to. */

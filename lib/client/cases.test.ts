@@ -74,7 +74,11 @@ test('a Retry-After beyond the deadline fails the call at once', async () => {
 
 test('with a tolerance, an adaptive gate keeps up through random 503s and still yields to overload', async () => {
   const retry = { attempts: 20 };
-  const arms = { open: { retry }, wary: { retry, gate: {} }, tolerant: { retry, gate: { tolerance: 0.1 } } };
+  const arms = {
+    open: { retry },
+    wary: { retry, gate: { tolerance: 0 } },
+    tolerant: { retry, gate: { tolerance: 0.1 } },
+  };
   const workload = { poisson: { perSecond: 10, for: '3m' }, outputTokens: 100 };
   const [open, wary, tolerant] = await run(
     { tokenDelay: '20ms', faults: [{ status: 503, rate: 0.02 }] },

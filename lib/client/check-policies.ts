@@ -68,7 +68,7 @@ function* routeProblems(
         path: [...path, 'to', index],
         message: `there is no provider ${JSON.stringify(name)}: ${known}`,
       };
-  if (route.weights && route.by && route.by !== 'weight')
+  if (route.weights && route.by && route.by !== 'weight' && route.by !== 'sticky')
     yield {
       path: [...path, 'weights'],
       message: `have no effect with by: ${route.by}; remove one of the two`,

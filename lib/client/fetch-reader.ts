@@ -89,7 +89,7 @@ export class ResponseReader {
     const { error, reason, usage } = part;
     this.context.watchdog?.heard(signOf(part));
     reply.addText(part.text ?? '', 1, this.clock.now());
-    if (part.toolCalls?.length) reply.addToolCalls(part.toolCalls, this.clock.now(), part.repeatsToolCalls);
+    if (part.toolCalls?.length) reply.addToolCalls(part.toolCalls, this.clock.now());
     reply.terminated = part.terminated ?? false;
     this.declined ||= part.declined ?? false;
     if (reason) this.finish(reason);

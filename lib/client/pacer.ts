@@ -17,6 +17,8 @@ import { isRateLimit, mayHaveRun, retryAfterOf } from './triage.ts';
 import { type Resolve, WaitingLine } from './waiting-line.ts';
 
 const NO_TOKENS = amountsOf(0, 0);
+/** How long an attempt that may have hung holds back the next, while the provider's limits are unknown. */
+const HEADERS_WAIT_MS = 1000;
 
 interface PacerSettings extends LimitSettings {
   whenFull: 'wait' | 'refuse';
@@ -38,6 +40,7 @@ export class Pacer {
   private readonly returns = new Heap<Reservation>();
   private lastReturnAt = 0;
   private inFlight = 0;
+  private lastSentAt = 0;
   private timer: Timer | undefined;
 
   constructor(
@@ -59,7 +62,7 @@ export class Pacer {
     if (wait > 0 && (this.settings.whenFull === 'refuse' || this.outlasts(context.stop.deadlineAt, demand)))
       return Promise.resolve(failure({ type: 'limiter', retryAfterMs: wait }));
 
-    if (wait === 0 && !this.line.first && !this.awaitsHeaders) {
+    if (wait === 0 && !this.line.first && this.waitForHeaders() <= 0) {
       if (waitingSince !== undefined)
         context.observer.waited?.({ reason: 'limiter', ms: this.clock.now() - waitingSince });
       const permit = this.take(demand);
@@ -88,9 +91,10 @@ export class Pacer {
     }
   }
 
-  /** Until the provider has said what its limits are, one attempt goes at a time. */
-  private get awaitsHeaders(): boolean {
-    return this.reported?.hasHeard === false && this.inFlight > 0;
+  /** Until the provider has said what its limits are, attempts go one by one. */
+  private waitForHeaders(): number {
+    const isAwaited = this.reported?.hasHeard === false && this.inFlight > 0;
+    return isAwaited ? this.lastSentAt + HEADERS_WAIT_MS - this.clock.now() : 0;
   }
 
   private listening(context: CallContext, { departure }: Permit): CallContext {
@@ -127,6 +131,7 @@ export class Pacer {
   private take(demand: Amounts): Permit {
     const now = this.clock.now();
     this.inFlight++;
+    this.lastSentAt = now;
     return {
       demand,
       reservation: this.limits.take(demand, now),
@@ -182,9 +187,9 @@ export class Pacer {
 
   private admit(): void {
     this.clock.cancel(this.timer);
-    for (let first = this.line.first; first && !this.awaitsHeaders; first = this.line.first) {
+    for (let first = this.line.first; first; first = this.line.first) {
       const demand = this.demandOf(first);
-      const wait = this.waitFor(demand);
+      const wait = Math.max(this.waitFor(demand), this.waitForHeaders());
       if (wait > 0) {
         this.timer = this.clock.at(Math.min(this.clock.now() + wait, this.nextReturnAt), () => this.admit());
         return;

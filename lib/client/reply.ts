@@ -30,13 +30,13 @@ export class Reply {
     this.context.observer.text?.(text, chunks, at);
   }
 
-  addToolCalls(parts: ToolCallPart[], at: number, replace = false): void {
+  addToolCalls(parts: ToolCallPart[], at: number): void {
     if (!this.toolCalls) {
       this.context.watchdog?.heardText();
       // The answer has begun, which a hedge must know, though there is no text to show.
       this.context.observer.text?.('', 0, at);
+      this.toolCalls = new ToolCalls();
     }
-    if (!this.toolCalls || replace) this.toolCalls = new ToolCalls();
     for (const part of parts) this.toolCalls.add(part);
   }
 

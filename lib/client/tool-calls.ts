@@ -10,8 +10,8 @@ export class ToolCalls {
     return this.calls.length > 0;
   }
 
-  add({ index, id, name, arguments: json }: ToolCallPart): void {
-    let call = this.byIndex.get(index);
+  add({ index, id, name, arguments: json, isWhole }: ToolCallPart): void {
+    let call = (isWhole && this.calls.find((each) => each.id === id)) || this.byIndex.get(index);
     // Some servers give every call the same index, so a new id with a name starts a new call too.
     if (!call || (id && name && call.name && id !== call.id)) {
       // Arguments with no call before them belong to a tool that the provider runs itself.
@@ -22,7 +22,7 @@ export class ToolCalls {
     }
     call.id ||= id ?? '';
     call.name ||= name ?? '';
-    call.arguments += json ?? '';
+    if (json) call.arguments = isWhole ? json : call.arguments + json;
   }
 
   /** A call with no arguments is whole, unless it is the last of an answer that ran out of tokens. */

@@ -9,14 +9,14 @@ export interface ToolCallPart {
   id?: string | null;
   name?: string | null;
   arguments?: string | null;
+  /** Its arguments are all of them so far, and not a further piece. */
+  isWhole?: boolean;
 }
 
 /** What one event, or one blocking body, says. */
 export interface ParsedPart {
   text?: string;
   toolCalls?: ToolCallPart[];
-  /** Its tool calls are whole, and take the place of the parts that came before. */
-  repeatsToolCalls?: boolean;
   /** It carries some of the model's reasoning. */
   reasoning?: boolean;
   /** Why the answer ended, in the provider's own word. */

@@ -44,7 +44,7 @@ function toolCallIn(
   index: number,
 ): ToolCallPart[] {
   return type === 'function_call'
-    ? [{ index, id: call_id, name, arguments: z.string().nullish().parse(json) }]
+    ? [{ index, id: call_id, name, arguments: z.string().nullish().parse(json), isWhole: true }]
     : [];
 }
 
@@ -72,7 +72,7 @@ function readEvent(data: string): ParsedPart {
   const fields = event.parse(JSON.parse(data));
   const { type, error, output_index: index = 0 } = fields;
   if (type === 'response.output_text.delta') return { text: z.string().parse(fields.delta) };
-  if (type === 'response.output_item.added')
+  if (type === 'response.output_item.added' || type === 'response.output_item.done')
     return { toolCalls: toolCallIn(item.parse(fields.item ?? {}), index) };
   if (type === 'response.function_call_arguments.delta')
     return { toolCalls: [{ index, arguments: z.string().parse(fields.delta) }] };
@@ -80,8 +80,7 @@ function readEvent(data: string): ParsedPart {
   if (error || type === 'error') return { error: causeOfError(error || fields) };
   const ending = ENDINGS.get(type);
   // The last event repeats all that has been streamed.
-  if (ending)
-    return { ...readResponse(fields.response, ending), text: '', repeatsToolCalls: true, terminated: true };
+  if (ending) return { ...readResponse(fields.response, ending), text: '', terminated: true };
   return {
     declined: type === 'response.refusal.delta',
     keepAlive: type === 'keepalive',

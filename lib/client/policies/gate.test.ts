@@ -47,7 +47,7 @@ describe('an adaptive gate', () => {
 
   test.each([429, 503, 529])('halves once for each round of %d, down to its min', async (status) => {
     const { sentAt } = await withClient(
-      { gate: { start: 16, min: 3 } },
+      { gate: { start: 16, min: 3, tolerance: 0 } },
       () => ({ ...refusal(status), ms: 100 }),
       ({ askMany }) => askMany(34),
     );

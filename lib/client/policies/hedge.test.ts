@@ -93,7 +93,7 @@ test.each([
   const calls = 3000;
   const random = Streams.fromSeed(2).random();
   const { attempts, result } = await withClient(
-    { hedge: { after } },
+    { hedge: { after, budget: 'unlimited' } },
     () => saying('ok', exponential(random, 1000)),
     async ({ ask, clock }) => {
       let late = 0;

@@ -16,7 +16,11 @@ const hedgeOptions = z
     after: z
       .union([duration, percentile], COMPLAINT)
       .describe("How long to wait for text: a duration, or a percentile of recent calls' first text"),
-    budget: budgetOptions.budget.describe('Limits hedges to a share of all calls'),
+    // When a provider is slow for everyone, hedges without a budget would double its load.
+    budget: z
+      .union([budgetOptions.budget.unwrap(), z.literal('unlimited')])
+      .prefault({})
+      .describe('Limits hedges to a share of all calls'),
   })
   .describe('Sends a second copy of a slow call. The first to give text wins, and the other is cancelled');
 
@@ -33,7 +37,8 @@ export const hedge = definePolicy({
   wrap(next, options, clock) {
     const after =
       typeof options.after === 'number' ? options.after : new RecentTimes(Number(options.after.slice(1)));
-    const hedger = { next, clock, after, budget: new RetryBudget(options) };
+    const budget = new RetryBudget(options.budget === 'unlimited' ? {} : { budget: options.budget });
+    const hedger = { next, clock, after, budget };
     return (context) => new Race(hedger, context).run();
   },
 });

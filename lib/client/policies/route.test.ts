@@ -85,11 +85,39 @@ describe('a cooldown', () => {
     expect((await withClient({ route }, from({ a: forGood(429) }), askingAt(0, 1))).path).toBe('abab');
   });
 
-  test('of all providers is waited out, unless told to fail or the deadline comes first', async () => {
+  test('keeps to Retry-After when every provider has sent one', async () => {
+    const answer = (n) => [refusal(429, 9000), refusal(429, 3000)][n] ?? OK;
+    expect(await withClient({ route }, answer, askingAt(0, 1000))).toMatchObject({
+      path: 'abb',
+      sentAt: [0, 0, 3000],
+    });
+  });
+
+  test('ends at a success, so that the provider that works takes the calls', async () => {
+    const answer = (n) => (n < 3 ? refusal(503) : OK);
+    expect((await withClient({ route }, answer, askingAt(0, 1, 2, 3))).path).toBe('ababbb');
+  });
+
+  test.each([
+    [undefined, 'abbaa'],
+    ['1h', 'abbba'],
+  ])('for a wait of a day lasts maxCooldown: %s', async (maxCooldown, path) => {
+    const answer = (n) => (n === 0 ? refusal(429, 86_400_000) : OK);
+    const times = askingAt(0, 59_000, 60_000, 3_600_000);
+    expect((await withClient({ route: { ...route, maxCooldown } }, answer, times)).path).toBe(path);
+  });
+
+  test('of all providers is ignored, but for Retry-After, unless told to wait or to fail', async () => {
     const answer = (n) => [refusal(429, 9000), refusal(503)][n] ?? OK;
-    const waited = await withClient({ route }, answer, askingAt(0, 1000));
+    const tried = await withClient({ route }, answer, askingAt(0, 1000));
+    expect([tried.path, tried.sentAt]).toEqual(['abb', [0, 0, 1000]]);
+    const waiting = { ...route, whenAllCooling: 'wait' };
+    const waited = await withClient({ route: waiting }, answer, askingAt(0, 1000));
     expect([waited.path, waited.sentAt, waited.result[1]]).toEqual(['abb', [0, 0, 5000], OK]);
-    for (const options of [{ route: { ...route, whenAllCooling: 'fail' } }, { route, deadline: '2s' }]) {
+    for (const options of [
+      { route: { ...route, whenAllCooling: 'fail' } },
+      { route: waiting, deadline: '2s' },
+    ]) {
       const { result, endedAt } = await withClient(options, answer, askingAt(0, 1000));
       expect([result[1].cause, endedAt]).toEqual([{ type: 'breaker', retryAfterMs: 4000 }, 1000]);
     }
@@ -113,7 +141,7 @@ test('fewest in flight avoids the slow provider', async () => {
   const run = await withClient(
     { route: { to, by: 'fewest-in-flight' } },
     from({ a: { ...OK, ms: 1000 }, b: { ...OK, ms: 10 } }),
-    ({ askAt }) => Promise.all([0, 100, 200, 1100].map((ms) => askAt(ms))),
+    ({ askAt }) => Promise.all([0, 100, 200, 1100].map((ms) => askAt(ms, { random: () => 0 }))),
   );
   expect(run.path).toBe('abba');
 });

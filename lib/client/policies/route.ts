@@ -1,11 +1,14 @@
 import * as z from 'zod';
 import type { Clock } from '../../time/clock.ts';
 import { positiveDuration } from '../../time/duration.ts';
+import { exponential, Streams } from '../../time/random.ts';
 import type { Call, CallContext } from '../call.ts';
 import { type Cause, type Failure, failure, type Outcome } from '../outcome.ts';
 import { failureToRetryBy, mayRepeat, repeatShape } from '../repeat.ts';
 import { sleep } from '../stop.ts';
 import { isTransient, retryAfterOf } from '../triage.ts';
+
+const MAX_COOLDOWN_MS = 60_000;
 
 export const routeOptions = z.strictObject({
   to: z
@@ -17,14 +20,20 @@ export const routeOptions = z.strictObject({
     )
     .describe('The providers, each tried at most once'),
   by: z
-    .enum(['order', 'weight', 'fewest-in-flight'])
+    .enum(['order', 'weight', 'fewest-in-flight', 'sticky'])
     .optional()
     .describe('How the next is chosen; default: weight if there are weights, or else order'),
   weights: z.record(z.string(), z.number().min(0)).optional().describe('By provider; default: 1'),
   cooldown: positiveDuration
     .optional()
     .describe('A provider that fails is left alone this long, or for its Retry-After if that is longer'),
-  whenAllCooling: z.enum(['wait', 'fail']).default('wait'),
+  maxCooldown: positiveDuration
+    .optional()
+    .describe('The longest that a Retry-After keeps a provider off the route; default: 1m, or the cooldown'),
+  whenAllCooling: z
+    .enum(['try', 'wait', 'fail'])
+    .default('try')
+    .describe('try ignores the cooldowns then, but for what Retry-After asked'),
   ...repeatShape,
 });
 export type RouteOptions = z.output<typeof routeOptions>;
@@ -35,11 +44,16 @@ interface Target {
   weight: number;
   inFlight: number;
   coolsUntil: number;
+  /** The part of the cooldown that the provider asked for. */
+  askedUntil: number;
+  /** Keys its draws for conversations. */
+  streams: Streams;
 }
 
 /** Unlike other policies it wraps several calls, one for each provider. */
 export function route(callTo: (provider: string) => Call, options: RouteOptions, clock: Clock): Call {
-  const { cooldown, by = options.weights ? 'weight' : 'order' } = options;
+  const { cooldown, whenAllCooling, by = options.weights ? 'weight' : 'order' } = options;
+  const { maxCooldown = Math.max(MAX_COOLDOWN_MS, cooldown ?? 0) } = options;
   const weights = new Map(Object.entries(options.weights ?? {}));
   const targets = options.to.map(
     (name): Target => ({
@@ -48,9 +62,15 @@ export function route(callTo: (provider: string) => Call, options: RouteOptions,
       weight: weights.get(name) ?? 1,
       inFlight: 0,
       coolsUntil: 0,
+      askedUntil: 0,
+      streams: Streams.fromSeed(0).for(name),
     }),
   );
-  const isReady = ({ coolsUntil }: Target): boolean => coolsUntil <= clock.now();
+  const isCooling = ({ coolsUntil }: Target): boolean => coolsUntil > clock.now();
+  // A cooldown is there to send calls elsewhere. With nowhere else, it would turn one failure into an outage.
+  const ignoresCooldowns = (): boolean => whenAllCooling === 'try' && targets.every(isCooling);
+  const readyAt = (target: Target): number => (ignoresCooldowns() ? target.askedUntil : target.coolsUntil);
+  const isReady = (target: Target): boolean => readyAt(target) <= clock.now();
 
   function choose(context: CallContext, tried: string[]): Target | undefined {
     const isOpen = (target: Target): boolean => isReady(target) && !tried.includes(target.name);
@@ -58,7 +78,16 @@ export function route(callTo: (provider: string) => Call, options: RouteOptions,
     const open = targets.filter(isOpen);
     if (open.length < 2) return open[0];
     if (by === 'weight') return drawn(open, context.random());
-    return open.reduce((best, target) => (target.inFlight < best.inFlight ? target : best));
+    if (by === 'sticky') return homeAmong(open, context.conversation?.() ?? '');
+    const fewest = Math.min(...open.map(({ inFlight }) => inFlight));
+    const tied = open.filter(({ inFlight }) => inFlight === fewest);
+    return tied[Math.floor(context.random() * tied.length)];
+  }
+
+  function cool(target: Target, cause: Cause, ms: number): void {
+    const now = clock.now();
+    target.askedUntil = Math.max(target.askedUntil, now + Math.min(maxCooldown, retryAfterOf(cause) ?? 0));
+    target.coolsUntil = Math.max(target.coolsUntil, target.askedUntil, now + ms);
   }
 
   /** A hedge with no other provider left goes where its original is. */
@@ -74,16 +103,16 @@ export function route(callTo: (provider: string) => Call, options: RouteOptions,
     const failures: Failure[] = [];
     for (let target: Target | undefined = first; target; target = choose(context, tried)) {
       if (!tried.includes(target.name)) tried.push(target.name);
+      const wasCooling = isCooling(target);
       target.inFlight++;
       const outcome = await target.call(failures.length === 0 ? context : { ...context, reason: 'failover' });
       target.inFlight--;
-      if (outcome.kind !== 'failed' && outcome.kind !== 'partial') return outcome;
+      if (outcome.kind !== 'failed' && outcome.kind !== 'partial') {
+        if (wasCooling) target.coolsUntil = target.askedUntil;
+        return outcome;
+      }
       const { cause } = outcome;
-      if (cooldown && isProvidersFault(cause))
-        target.coolsUntil = Math.max(
-          target.coolsUntil,
-          clock.now() + Math.max(cooldown, retryAfterOf(cause) ?? 0),
-        );
+      if (cooldown && isProvidersFault(cause)) cool(target, cause, cooldown);
       if (!anotherCouldMend(cause) || !mayRepeat(outcome, options)) return outcome;
       failures.push(outcome);
     }
@@ -99,9 +128,9 @@ export function route(callTo: (provider: string) => Call, options: RouteOptions,
         context.observer.waited?.({ reason: 'cooldown', ms: clock.now() - since });
         return tryInTurn(first, context, tried);
       }
-      const readyAt = targets.reduce((soonest, { coolsUntil }) => Math.min(soonest, coolsUntil), Infinity);
-      const retryAfterMs = readyAt - clock.now();
-      if (options.whenAllCooling === 'fail' || readyAt >= stop.deadlineAt)
+      const soonest = Math.min(...targets.map(readyAt));
+      const retryAfterMs = soonest - clock.now();
+      if (whenAllCooling === 'fail' || soonest >= stop.deadlineAt)
         return failure({ type: 'breaker', retryAfterMs });
       await sleep(clock, retryAfterMs, stop);
     }
@@ -113,6 +142,17 @@ export function route(callTo: (provider: string) => Call, options: RouteOptions,
     const first = stop.cause ? undefined : chooseFirst(context, tried);
     return first ? tryInTurn(first, context, tried) : waitAndTry(context, tried);
   };
+}
+
+/**
+ * Rendezvous hashing: every client ranks the providers alike for one conversation, with nothing to remember,
+ * and a provider that drops out moves only its own conversations.
+ */
+function homeAmong(targets: Target[], conversation: string): Target | undefined {
+  const ranks = targets.map(
+    ({ streams, weight }) => exponential(streams.for(conversation).random(), 1) / weight,
+  );
+  return targets[ranks.indexOf(Math.min(...ranks))];
 }
 
 /** If none has any weight, the first. */
