@@ -182,6 +182,7 @@ export type Fault =
       stream:
         | 'abort'
         | 'close'
+        | 'cut-call'
         | 'done'
         | 'empty'
         | 'error'
@@ -252,6 +253,7 @@ export type HedgeOptions = { after: string; budget?: 'unlimited' | { ratio?: num
 
 export type LimiterOptions = {
   per?: string;
+  perCounts?: 'all' | 'requests';
   charge?: TokenCharge;
   refund?: boolean;
   window?: RateWindow;
@@ -412,11 +414,13 @@ export type ProviderSettings = {
   firstTokenDelay?: Delay;
   inputTokenDelay?: string;
   tokenDelay?: Delay;
+  embeddingDelay?: Delay;
   slowdown?: string;
   retryAfter?: string;
   retryAfterFormat?: 'asctime' | 'auto' | 'body' | 'both' | 'date' | 'junk' | 'ms' | 'rfc850' | 'seconds';
   limits?: {
     per?: string;
+    perCounts?: 'all' | 'requests';
     refund?: boolean;
     window?: RateWindow;
     charge?: TokenCharge;
@@ -426,7 +430,7 @@ export type ProviderSettings = {
     rpm?: number;
     tpm?: number;
   };
-  price?: { input?: number; output?: number };
+  price?: { input?: number; output?: number; embedding?: number };
   cache?: {
     lifetime?: string;
     minTokens?: number;
@@ -440,6 +444,8 @@ export type ProviderSettings = {
   afterDisconnect?: 'continue' | 'prompt' | 'stop';
   idempotencyKeys?: boolean;
   toolCalls?: number;
+  streamReasoning?: boolean;
+  contextWindow?: number;
   contentParts?: boolean;
   answer?: string;
   lineEnding?: 'cr' | 'crlf' | 'lf';

@@ -1,10 +1,11 @@
 import type { Clock, Timer } from '../lib/time/clock.ts';
+import type { Phrasing } from './content.ts';
 import { ANNOUNCED_BREAKS } from './faults/fault.ts';
 import { Gateway } from './gateway.ts';
 import type { Generation, Watch } from './generation.ts';
 import type { Reader } from './reader.ts';
 import { errorRefusal, type Refusal } from './refusal.ts';
-import type { ProviderRequest } from './request.ts';
+import type { ProviderRequest, SideCall } from './request.ts';
 import type { Script } from './script.ts';
 import type { ProviderSettings } from './settings.ts';
 
@@ -20,12 +21,17 @@ export class Exchange {
   queuedMs: number | undefined;
   readonly arrivedAt: number;
   readonly script: Script | undefined;
+  readonly side: SideCall | undefined;
+  readonly phrasing: Phrasing | undefined;
   /** Refused by its route, as for a bad key or body, and not by a limit or a fault. */
   readonly isInvalid: boolean;
   private readonly stream: boolean;
   private readonly turn: number;
   private readonly reader: Reader;
   private readonly gateway: Gateway | undefined;
+  private readonly streamsReasoning: boolean;
+  /** The place before the first token to send, which is below 0 if reasoning is sent. */
+  private start = 0;
   private sent = 0;
   private timer: Timer | undefined;
   private watch: Watch | undefined;
@@ -36,9 +42,12 @@ export class Exchange {
     request: ProviderRequest,
     reader: Reader,
     private readonly clock: Clock,
-    gateway: ProviderSettings['gateway'],
+    { gateway, streamReasoning = false }: ProviderSettings,
   ) {
     this.script = request.script;
+    this.side = request.side;
+    this.phrasing = request.phrasing;
+    this.streamsReasoning = streamReasoning && request.stream;
     this.isInvalid = request.effect?.do === 'refuse';
     this.stream = request.stream;
     this.turn = request.turn ?? 0;
@@ -85,6 +94,8 @@ export class Exchange {
     this.stopsWhenLeft = stopsWhenLeft || generation.schedule.ending === 'stall';
     generation.readers++;
     generation.billedWhenLeft = undefined;
+    if (this.streamsReasoning) this.start -= generation.schedule.reasoningTokens;
+    this.sent = this.start;
     if (this.stream) this.open(generation);
     this.advance(generation);
   }
@@ -125,7 +136,7 @@ export class Exchange {
     const { tokens, ending } = generation.schedule;
     // A reset takes the last token with it, so the ones before it get a turn of their own to leave.
     const due = this.stream
-      ? Math.min(generation.tokensBy(now), ending === 'reset' ? tokens - 1 : tokens)
+      ? Math.min(generation.tokensBy(now, this.start), ending === 'reset' ? tokens - 1 : tokens)
       : 0;
     const from = this.sent;
     const hasNews = due > from;
@@ -138,8 +149,13 @@ export class Exchange {
   }
 
   private send({ schedule }: Generation, from: number, upTo: number, madeAt?: number): void {
-    const { inputTokens, reasoningTokens, tokens, whole } = schedule;
-    if (upTo === tokens) this.script?.noteDelivered(this.turn, inputTokens + reasoningTokens + tokens, whole);
+    const { inputTokens, reasoningTokens, tokens, choices, whole } = schedule;
+    if (upTo === tokens)
+      this.script?.noteDelivered(
+        this.side?.key ?? this.turn,
+        inputTokens + (reasoningTokens + tokens) * choices,
+        whole,
+      );
     this.reader.tokens(from, upTo, madeAt);
   }
 
@@ -170,8 +186,9 @@ export class Exchange {
     const { tokens, pause, ending } = schedule;
     const { sent } = this;
     if (!this.stream || sent === tokens) return Number.POSITIVE_INFINITY;
-    if (sent === 0 || sent === pause?.after) return sent + 1;
+    if (sent === this.start || sent === 0 || sent === pause?.after) return sent + 1;
     const boundary = pause?.after ?? (ending === 'reset' ? tokens - 1 : tokens);
+    if (sent < 0 && boundary > 0) return 0;
     return sent < boundary ? boundary : tokens;
   }
 

@@ -38,9 +38,11 @@ export class Gateway implements Reader {
 
   open(generation: Generation, replayed: boolean): void {
     this.heldHeaders = [generation, replayed];
+    if (this.client.greets && this.fills(1)) this.release();
   }
 
   tokens(from: number, to: number, madeAt?: number): void {
+    this.released = Math.min(this.released, from);
     this.received = to;
     if (this.fills(to - from, madeAt)) this.release(madeAt);
   }

@@ -67,8 +67,9 @@ export class Generation {
     );
   }
 
-  tokensBy(time: number): number {
-    let made = 0;
+  /** Reasoning counts up to 0, and is told from nothing at all only if `least` reaches down to its start. */
+  tokensBy(time: number, least = 0): number {
+    let made = least;
     let most = this.schedule.tokens;
     if (time >= this.endsAt) return most;
     while (made < most) {
@@ -79,9 +80,9 @@ export class Generation {
     return made;
   }
 
-  /** With the reasoning. */
+  /** With the reasoning, and for all its choices. */
   madeBy(now: number): number {
-    return this.reasoningBy(now) + this.tokensBy(now);
+    return (this.reasoningBy(now) + this.tokensBy(now)) * this.schedule.choices;
   }
 
   protected reasoningBy(time: number): number {

@@ -9,6 +9,8 @@ export class Ledger {
   outputTokens = 0;
   /** The part of `inputTokens` that was read from the cache. */
   cachedTokens = 0;
+  /** The part that was embedded for no known job, and so cannot be told to be waste. */
+  joblessTokens = 0;
   /** Billed for generations after their last reader had left. */
   abandonedTokens = 0;
   /** The requests that waited in a queue or started at once, and their time in the queue together. */
@@ -35,6 +37,11 @@ export class Ledger {
     this.inputTokens += inputTokens;
     this.cachedTokens += cachedTokens;
     this.millionths += millionths;
+  }
+
+  noteEmbedding(tokens: number, price: number, isJobless: boolean): void {
+    this.noteGeneration(tokens, 0, tokens * price);
+    if (isJobless) this.joblessTokens += tokens;
   }
 
   noteAccepted(queuedMs: number): void {

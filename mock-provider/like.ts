@@ -25,7 +25,7 @@ interface Conventions {
   afterDisconnect?: z.output<typeof afterDisconnect>;
   /** Whether requests that find no room wait, in a queue with no bound. */
   queues?: true;
-  limits: Pick<LimitSettings, 'window' | 'charge' | 'per'> & { countRejected: boolean };
+  limits: Pick<LimitSettings, 'window' | 'charge' | 'per' | 'perCounts'> & { countRejected: boolean };
   cache: { write: number; countsAgainstLimits: boolean };
 }
 
@@ -81,9 +81,10 @@ export const LIKE: Record<z.output<typeof vendor>, Conventions> = {
     retryAfterFormat: 'both',
     // Assumed to be as OpenAI's API, which it serves.
     idempotencyKeys: false,
-    // The quota page: charged on arrival from the prompt and max_tokens, and checked every 1 or 10 s.
-    // That the periods are fixed, and countRejected, are assumed.
-    limits: { window: 'fixed', charge: 'reserved', per: 10_000, countRejected: false },
+    // The quota page: tokens are charged on arrival from the prompt and max_tokens, to a counter that is reset
+    // each minute. Requests are checked every 1 or 10 s, and failed ones count. That those periods are fixed is
+    // assumed.
+    limits: { window: 'fixed', charge: 'reserved', per: 10_000, perCounts: 'requests', countRejected: true },
     // Assumed to be as OpenAI's. Provisioned deployments exempt cached tokens.
     cache: { write: 1, countsAgainstLimits: true },
   },

@@ -4,6 +4,9 @@ import { draw, meanOf } from '../lib/time/distribution.ts';
 import type { Streams } from '../lib/time/random.ts';
 import type { ProviderSettings } from './settings.ts';
 
+/** Assumed. */
+const EMBEDDING_MS = 100;
+
 export interface Pace {
   firstTokenDelay: number;
   tokenDelay: number;
@@ -19,6 +22,16 @@ export function drawPace(settings: ProviderSettings, streams: Streams, job: numb
     firstTokenDelay: draw(firstTokenDelay, request.for(0).random()),
     tokenDelay: draw(tokenDelay, request.for(1).random()),
   };
+}
+
+/** All the time that an embedding or a count takes. */
+export function drawSideDelay(
+  { embeddingDelay = EMBEDDING_MS }: ProviderSettings,
+  streams: Streams,
+  job: number,
+  nth: number,
+): number {
+  return draw(embeddingDelay, streams.for(job).for(nth).for(0).random());
 }
 
 /** With no load, fault or cache. `outputTokens` includes reasoning. */

@@ -20,7 +20,7 @@ import { FaultRules } from './faults/rules.ts';
 import { Generation, type OnOver } from './generation.ts';
 import { KeyStore } from './idempotency.ts';
 import { Ledger } from './ledger.ts';
-import { drawPace } from './pace.ts';
+import { drawPace, drawSideDelay } from './pace.ts';
 import { type Departure, Queue, Ticket } from './queue.ts';
 import type { Reader } from './reader.ts';
 import { faultRefusal, limitRefusal, memoryRefusal, type Refusal } from './refusal.ts';
@@ -28,6 +28,7 @@ import type { Idempotency, ProviderRequest } from './request.ts';
 import {
   type AnswerSize,
   applyFault,
+  NO_OUTPUT,
   PROMPT_ONLY,
   type Schedule,
   type Segments,
@@ -47,6 +48,8 @@ export interface ProviderHooks {
   /** Called before the request is answered. */
   onRequest?(exchange: Exchange): void;
   onUnknownRoute?(message: string): void;
+  /** A request has this parameter, which would change its answer or its bill but does not here. */
+  onIgnored?(parameter: string): void;
   /** Further ledgers, such as one that several providers share. Scripts with one ledger get the same ones. */
   ledgersFor?(script: Script | undefined): readonly Ledger[];
 }
@@ -112,7 +115,7 @@ export class Provider {
   handle(request: ProviderRequest, reader: Reader): Exchange {
     const { settings, clock } = this;
     const { script, model } = request;
-    const exchange = new Exchange(request, reader, clock, settings.gateway);
+    const exchange = new Exchange(request, reader, clock, settings);
     const now = exchange.arrivedAt;
     const nth = script ? script.requestsTo(this) : this.ledger.requests;
     exchange.isRetry = this.noteRequest(request, now);
@@ -127,10 +130,13 @@ export class Provider {
 
   /** Enters a request in every ledger, and says whether it is a retry. */
   noteRequest(
-    { script, model, turn }: Pick<ProviderRequest, 'script' | 'model' | 'turn'>,
+    { script, model, turn, side }: Pick<ProviderRequest, 'script' | 'model' | 'turn' | 'side'>,
     now: number,
   ): boolean {
-    const isRetry = script?.noteRequest(script.visitsTo(this, model), now, turn) ?? false;
+    const isRetry =
+      (side
+        ? script?.noteSideRequest(script.visitsTo(this, side.key), now, side.key)
+        : script?.noteRequest(script.visitsTo(this, model), now, turn)) ?? false;
     for (const ledger of this.ledgersOf(script)) ledger.noteRequest(now, isRetry);
     return isRetry;
   }
@@ -164,12 +170,13 @@ export class Provider {
     idempotency: Idempotency | undefined,
     now: number,
   ): Order {
-    const { script, inputTokens, maxTokens } = request;
+    const { script, inputTokens, side, choices = 1 } = request;
+    const maxTokens = request.maxTokens && request.maxTokens * choices;
     const size = script ?? this.hooks.answerSize?.(nth) ?? { outputTokens: this.answer.length };
-    const segments = segmentsOf(request, size, this.settings.toolCalls ?? 0);
-    const prefixes = this.cache?.prefixesOf(request);
+    const segments = side ? NO_OUTPUT : segmentsOf(request, size, this.settings.toolCalls ?? 0);
+    const prefixes = side ? undefined : this.cache?.prefixesOf(request);
     const countedInput = this.countedInput(inputTokens, this.cachedTokens(prefixes, now));
-    const outputTokens = segments.reasoningTokens + segments.tokens;
+    const outputTokens = (segments.reasoningTokens + segments.tokens) * choices;
     const need = { countedInput, outputTokens, maxTokens, memory: inputTokens + outputTokens };
     return { request, nth, effect, idempotency, segments, prefixes, need };
   }
@@ -265,10 +272,14 @@ export class Provider {
       cacheWriteTokens: (prefixes?.at(-1)?.tokens ?? 0) - cachedTokens,
       reasoningTokens: segments.reasoningTokens,
       tokens: segments.tokens,
+      fullTokens: segments.fullTokens,
+      isStopped: segments.isStopped,
+      choices: request.choices ?? 1,
       toolCall: segments.toolCall,
       whole: segments.whole,
       ending: segments.ending,
     };
+    if (request.side) schedule.leadMs = drawSideDelay(settings, this.paces, job, nth) * slowStart;
     if (effect) applyFault(schedule, effect);
     if (prefixes) this.cache?.keep(prefixes, now, now + schedule.leadMs + schedule.holdMs);
     return schedule;
@@ -277,7 +288,7 @@ export class Provider {
   private generate(order: Order, reservation: Reservation, now: number): Generation {
     const { clock, admission, settings, batch } = this;
     const { need, idempotency } = order;
-    const { script } = order.request;
+    const { script, side } = order.request;
     const schedule = this.scheduleFor(order, now);
     const { inputTokens, cachedTokens } = schedule;
     const ledgers = this.ledgersOf(script);
@@ -287,26 +298,31 @@ export class Provider {
       const abandoned = inputTokens + tokens - (generation.billedWhenLeft ?? inputTokens + tokens);
       for (const ledger of ledgers)
         ledger.noteOutput(tokens, tokens * (settings.price?.output ?? 0), abandoned);
-      if (finished) script?.noteFinished();
+      if (finished && !side) script?.noteFinished();
       if (idempotency && !finished) this.keys.forget(idempotency.key, generation);
       this.queue?.advance();
     };
-    const generation: Generation = batch
-      ? new BatchedGeneration(schedule, onOver, batch)
-      : new Generation(schedule, onOver, clock);
+    const generation: Generation =
+      batch && !side
+        ? new BatchedGeneration(schedule, onOver, batch)
+        : new Generation(schedule, onOver, clock);
     generation.start();
     const slot = admission.occupy(generation, need);
-    for (const ledger of ledgers)
-      ledger.noteGeneration(inputTokens, cachedTokens, inputPrice(schedule, settings));
+    for (const ledger of ledgers) {
+      if (!side) ledger.noteGeneration(inputTokens, cachedTokens, inputPrice(schedule, settings));
+      else if (side.kind === 'embedding')
+        ledger.noteEmbedding(inputTokens, embeddingPrice(settings), !script);
+    }
     // A generation that will break is not kept, or every retry would replay the break.
     if (idempotency && generation.isSound) this.keys.remember(idempotency, generation);
     return generation;
   }
 
-  private refuse(exchange: Exchange, { script, model }: ProviderRequest, refusal: Refusal): void {
+  private refuse(exchange: Exchange, { script, model, side }: ProviderRequest, refusal: Refusal): void {
     if (refusal.status === 429) for (const ledger of this.ledgersOf(script)) ledger.rejected++;
     const refusedAt = exchange.arrivedAt + (exchange.queuedMs ?? 0);
-    if (script) script.visitsTo(this, model).askedToWaitUntil = refusedAt + (refusal.waitMs ?? 0);
+    if (script)
+      script.visitsTo(this, side?.key ?? model).askedToWaitUntil = refusedAt + (refusal.waitMs ?? 0);
     exchange.refuse(refusal);
   }
 
@@ -328,4 +344,8 @@ function inputPrice(
 ): number {
   const adjustment = cache ? cachedTokens * (cache.read - 1) + cacheWriteTokens * (cache.write - 1) : 0;
   return (inputTokens + adjustment) * (price?.input ?? 0);
+}
+
+function embeddingPrice({ price }: ProviderSettings): number {
+  return price?.embedding ?? price?.input ?? 0;
 }

@@ -12,10 +12,15 @@ export interface Reader {
    * token comes on time.
    */
   readonly patienceMs: number;
+  /** Whether it sends an event with the headers. */
+  readonly greets?: boolean;
   refuse(refusal: Refusal): void;
   /** Sends the headers. A stream gets them at once, and a blocking answer gets them with its text. */
   open(generation: Generation, replayed: boolean): void;
-  /** `madeAt` is given if the last of them was made before now. A silence counts from then. */
+  /**
+   * Tokens are counted from the end of the reasoning, so streamed reasoning has the places below 0. `madeAt`
+   * is given if the last of them was made before now. A silence counts from then.
+   */
   tokens(from: number, to: number, madeAt?: number): void;
   keepAlive(): void;
   /** Ends the response as the generation's schedule says. It is not called after a reset or a stall. */

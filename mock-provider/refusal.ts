@@ -24,7 +24,7 @@ export interface Refusal extends RetryHeaders {
   /** Each dialect has its own status for an overload. */
   overloaded?: true;
   shouldRetry?: boolean;
-  /** Names a spend limit, in place of the dialect's usual code. */
+  /** Takes the place of the dialect's usual code. */
   code?: string;
 }
 
@@ -48,7 +48,7 @@ const TOO_LARGE = 'Request too large: it needs more tokens than the limit allows
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
 export function faultRefusal(
-  { status, quota, message, retryAfterMs, shouldRetry }: FaultEffect & { do: 'refuse' },
+  { status, quota, message, code, retryAfterMs, shouldRetry }: FaultEffect & { do: 'refuse' },
   settings: ProviderSettings,
   date: number,
 ): Refusal {
@@ -56,6 +56,7 @@ export function faultRefusal(
     ? { status, shortage: 'quota', message: SHORTAGE_MESSAGES.quota, shouldRetry }
     : { status, message: message ?? statuses.message[status] ?? 'Overloaded', shouldRetry };
   if (typeof quota === 'string') refusal.code = quota;
+  if (code) refusal.code = code;
   const { retryAfter } = settings;
   const usual = status === 429 && !quota && typeof retryAfter === 'number' ? retryAfter : undefined;
   return withWait(refusal, retryAfterMs ?? usual, settings, date);

@@ -1,3 +1,4 @@
+import type { Phrasing } from './content.ts';
 import type { FaultEffect } from './faults/fault.ts';
 import type { Script } from './script.ts';
 
@@ -5,6 +6,12 @@ export interface Idempotency {
   key: string;
   /** Stands for the request's body. */
   fingerprint: string;
+}
+
+/** A call that asks for no answer. `key` is the same for a request that is sent again. */
+export interface SideCall {
+  kind: 'embedding' | 'count';
+  key: string;
 }
 
 /** A request as the core sees it, whatever its dialect and transport. */
@@ -18,6 +25,10 @@ export interface ProviderRequest {
   /** How many of the model's answers follow the script's prompt in the messages. */
   turn?: number;
   tools?: 'offered' | 'required';
+  phrasing?: Phrasing;
+  /** How many answers are made and billed at once. */
+  choices?: number;
+  side?: SideCall;
   /** The text, in which the cache finds the prefixes of a request with no script. */
   prompt?: string;
   /** Set by a route to take the place of the fault rules or of the settings. */

@@ -41,8 +41,8 @@ export class Script {
   private copiesOnTheirWay = 0;
   private furthestTurn = 0;
   private turnsAnswered = 0;
-  /** Made only for a client that takes more than one turn. */
-  private deliveredByTurn: Map<number, number> | undefined;
+  /** Made only for a client that takes more than one turn, or makes side calls, which stand under their keys. */
+  private deliveredByTurn: Map<number | string, number> | undefined;
   private visits: Visits | undefined;
 
   constructor(
@@ -105,9 +105,19 @@ export class Script {
     return isRetry;
   }
 
+  /** A side call is no try at the answer. It is a retry only of itself, if it has not come through yet. */
+  noteSideRequest(visits: Visits, now: number, key: string): boolean {
+    const { ledger } = this;
+    const isRetry = visits.requests++ > 0 && !this.deliveredByTurn?.has(key);
+    if (isRetry) ledger.mostRetries = Math.max(ledger.mostRetries, ++this.retries);
+    if (now < visits.askedToWaitUntil - ROUNDING_MS) ledger.earlyRetries++;
+    visits.askedToWaitUntil = 0;
+    return isRetry;
+  }
+
   /** It takes the place of any earlier answer to the same turn, which was then waste. */
-  noteDelivered(turn: number, tokens: number, whole: boolean): void {
-    if (turn > 0) this.deliveredByTurn ??= new Map([[0, this.deliveredTokens]]);
+  noteDelivered(turn: number | string, tokens: number, whole: boolean): void {
+    if (turn !== 0) this.deliveredByTurn ??= new Map([[0, this.deliveredTokens]]);
     const replaced = this.deliveredByTurn ? (this.deliveredByTurn.get(turn) ?? 0) : this.deliveredTokens;
     this.deliveredByTurn?.set(turn, tokens);
     this.deliveredTokens += tokens - replaced;

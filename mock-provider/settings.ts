@@ -36,6 +36,9 @@ export const providerKeys = z.strictObject({
   tokenDelay: distributionOf(duration)
     .default(60)
     .describe('The wait before each token, drawn once a request'),
+  embeddingDelay: distributionOf(duration)
+    .optional()
+    .describe('The whole time of an embedding or a token count. Default: 100ms'),
   slowdown: duration
     .default(0)
     .describe('Added to firstTokenDelay for each generation in flight at the start'),
@@ -55,7 +58,11 @@ export const providerKeys = z.strictObject({
     })
     .optional(),
   price: z
-    .strictObject({ input: z.number().min(0).default(0), output: z.number().min(0).default(0) })
+    .strictObject({
+      input: z.number().min(0).default(0),
+      output: z.number().min(0).default(0),
+      embedding: z.number().min(0).optional().describe('Default: input'),
+    })
     .optional()
     .describe('Per million tokens'),
   cache: cacheKeys.optional().describe('Makes a recently seen prefix cheaper and quicker'),
@@ -77,6 +84,8 @@ export const providerKeys = z.strictObject({
     .max(1000)
     .optional()
     .describe('How many turns call a tool before the answer, if a request offers tools'),
+  streamReasoning: z.boolean().optional().describe('Sends reasoning as it is made, in place of silence'),
+  contextWindow: z.int().min(1).optional().describe('A prompt of more tokens gets 400'),
   contentParts: z.boolean().optional().describe("Sends a chat completion's content as a list of typed parts"),
   answer: z.string().max(10_000).regex(/\S/, 'must have a word').default(CHAPTER_ANSWER),
   lineEnding: z.enum(['lf', 'crlf', 'cr']).default('lf').describe('Of a stream'),

@@ -33,6 +33,7 @@ export const limitShape = {
     .refine((ms) => ms <= MINUTE_MS, 'must be at most 1m')
     .optional()
     .describe("Also holds each period of this length to its share of the minute's limits"),
+  perCounts: z.enum(['all', 'requests']).optional().describe('Which limits per holds. Default: all'),
   charge: tokenCharge.default('used'),
   refund: z.boolean().optional().describe('Returns the unused part of a reservation when the answer ends'),
 };
@@ -70,7 +71,7 @@ export class RateLimits {
   private readonly meters: Meter[] = [];
 
   constructor(private readonly settings: LimitSettings) {
-    const { per = MINUTE_MS, window: kind } = settings;
+    const { per = MINUTE_MS, perCounts = 'all', window: kind } = settings;
     for (const key of RATE_KEYS) {
       const limit = settings[key];
       if (limit === undefined) continue;
@@ -79,7 +80,8 @@ export class RateLimits {
       this.windows[counted] = window;
       this.meters.push({ counted, window, most: Number.POSITIVE_INFINITY });
       const most = (limit * per) / MINUTE_MS;
-      if (per < MINUTE_MS) this.meters.push({ counted, window: rateWindow(kind, most, per), most });
+      if (per < MINUTE_MS && (perCounts === 'all' || perCounts === counted))
+        this.meters.push({ counted, window: rateWindow(kind, most, per), most });
     }
   }
 

@@ -13,7 +13,21 @@ import {
   remaining,
   type ServerDialect,
 } from './dialect.ts';
-import { checkRoles, chooseTool, content, listOf, modelName, modelOf, preamble } from './request.ts';
+import { ignoredIn } from './ignored.ts';
+import {
+  checkRoles,
+  checkToolResults,
+  chooseTool,
+  content,
+  formatType,
+  listOf,
+  modelName,
+  modelOf,
+  preamble,
+  readFormat,
+  stopSequences,
+  type ToolIds,
+} from './request.ts';
 
 const ROLES = ['user', 'assistant', 'system'];
 const SAMPLING = ['temperature', 'top_p', 'top_k'];
@@ -40,6 +54,7 @@ const ERROR_TYPES: Record<number, string> = {
   529: 'overloaded_error',
 };
 
+const outputFormat = z.object({ type: formatType, schema: z.unknown().optional() }).nullish();
 const requestBody = z.object({
   model: modelName,
   system: content,
@@ -47,8 +62,19 @@ const requestBody = z.object({
   tools: listOf(z.looseObject({ name: z.string().optional() })).nullish(),
   tool_choice: z.object({ type: z.string(), name: z.string().optional() }).nullish(),
   stream: z.boolean().nullish(),
-  max_tokens: z.int().min(1),
+  // A request for no tokens only warms the cache.
+  max_tokens: z.int().min(0),
+  output_config: z.object({ format: outputFormat }).nullish(),
+  // Its name while it was in beta.
+  output_format: outputFormat,
+  stop_sequences: stopSequences,
 });
+
+function toolIds({ content: blocks }: { content?: unknown }): ToolIds {
+  const ids = (type: string, key: string): unknown[] =>
+    (Array.isArray(blocks) ? blocks : []).filter((block) => block?.type === type).map((block) => block[key]);
+  return { calls: ids('tool_use', 'id'), results: ids('tool_result', 'tool_use_id') };
+}
 
 function error({ status, shortage, message, code }: Refusal, id: string): NamedEvent & ErrorBody {
   const type = ERROR_TYPES[status] ?? (status >= 500 ? 'api_error' : 'invalid_request_error');
@@ -56,9 +82,17 @@ function error({ status, shortage, message, code }: Refusal, id: string): NamedE
   return { type: 'error', error: { type, message, details }, request_id: `req_${id}` };
 }
 
+/** `kind` is a delta's type and the key of its text. Events are put together as text, which is faster. */
+function deltas(index: number, kind: string, quoted: string[]): string {
+  const before = `event: content_block_delta\ndata: {"type":"content_block_delta","index":${index},"delta":{"type":${kind}:`;
+  const after = '}}\n\n';
+  return before + quoted.join(after + before) + after;
+}
+
 class MessageEncoder implements Encoder {
   /** Of the block that holds the text or the tool call. */
   private readonly index: number;
+  private hasBegun = false;
 
   constructor(
     private readonly head: Head,
@@ -68,37 +102,34 @@ class MessageEncoder implements Encoder {
   }
 
   whole(finish: FinishReason): object {
-    const { tool, content: text } = this.output;
-    const thinking = this.index > 0 ? [{ type: 'thinking', thinking: '', signature: SIGNATURE }] : [];
+    const { tool, content: text, reasoning, isCut } = this.output;
+    const thinking = this.index > 0 ? [{ type: 'thinking', thinking: reasoning, signature: SIGNATURE }] : [];
     // Arguments that were cut short are not JSON.
-    const block = this.block(text, tool && finish === 'stop' ? JSON.parse(text) : {});
-    return this.message([...thinking, block], this.reason(finish), this.outputUsage());
+    const block = this.block(text, tool && !isCut ? JSON.parse(text) : {});
+    const blocks = this.head.request.maxTokens === 0 ? [] : [...thinking, block];
+    return this.message(blocks, this.ending(finish), this.outputUsage());
+  }
+
+  thoughts(quoted: string[]): string {
+    return this.beginning() + deltas(0, '"thinking_delta","thinking"', quoted);
   }
 
   opening(): string {
-    const thinking = [
-      {
-        type: 'content_block_start',
-        index: 0,
-        content_block: { type: 'thinking', thinking: '', signature: '' },
-      },
-      { type: 'content_block_delta', index: 0, delta: { type: 'signature_delta', signature: SIGNATURE } },
-      { type: 'content_block_stop', index: 0 },
-    ];
-    return [
-      { type: 'message_start', message: this.message([], null, { output_tokens: 0 }) },
-      ...(this.index > 0 ? thinking : []),
-      { type: 'content_block_start', index: this.index, content_block: this.block('', {}) },
-    ]
-      .map(namedEvent)
-      .join('');
+    const endOfThinking =
+      this.index > 0
+        ? deltas(0, '"signature_delta","signature"', [`"${SIGNATURE}"`]) +
+          namedEvent({ type: 'content_block_stop', index: 0 })
+        : '';
+    const start = { type: 'content_block_start', index: this.index, content_block: this.block('', {}) };
+    return this.beginning() + endOfThinking + namedEvent(start);
   }
 
   pieces(quoted: string[]): string {
-    const kind = this.output.tool ? '"input_json_delta","partial_json"' : '"text_delta","text"';
-    const before = `event: content_block_delta\ndata: {"type":"content_block_delta","index":${this.index},"delta":{"type":${kind}:`;
-    const after = '}}\n\n';
-    return before + quoted.join(after + before) + after;
+    return deltas(
+      this.index,
+      this.output.tool ? '"input_json_delta","partial_json"' : '"text_delta","text"',
+      quoted,
+    );
   }
 
   closing(finish: FinishReason): string {
@@ -106,7 +137,7 @@ class MessageEncoder implements Encoder {
       namedEvent({ type: 'content_block_stop', index: this.index }) +
       namedEvent({
         type: 'message_delta',
-        delta: { stop_reason: this.reason(finish), stop_sequence: null },
+        delta: this.ending(finish),
         usage: this.outputUsage(),
       })
     );
@@ -116,6 +147,18 @@ class MessageEncoder implements Encoder {
     return namedEvent(error(refusal, this.head.id));
   }
 
+  /** The start of the message and of any thinking block, the first time that it is asked for. */
+  private beginning(): string {
+    if (this.hasBegun) return '';
+    this.hasBegun = true;
+    const message = this.message([], { stop_reason: null, stop_sequence: null }, { output_tokens: 0 });
+    const block = { type: 'thinking', thinking: '', signature: '' };
+    return (
+      namedEvent({ type: 'message_start', message }) +
+      (this.index > 0 ? namedEvent({ type: 'content_block_start', index: 0, content_block: block }) : '')
+    );
+  }
+
   private block(text: string, input: unknown): object {
     const { tool } = this.output;
     return tool
@@ -123,20 +166,22 @@ class MessageEncoder implements Encoder {
       : { type: 'text', text };
   }
 
-  private reason(finish: FinishReason): string {
-    return finish === 'stop' && this.output.tool ? 'tool_use' : REASONS[finish];
+  private ending(finish: FinishReason): object {
+    const { tool, stopSequence } = this.output;
+    if (finish === 'stop' && stopSequence)
+      return { stop_reason: 'stop_sequence', stop_sequence: stopSequence };
+    return { stop_reason: finish === 'stop' && tool ? 'tool_use' : REASONS[finish], stop_sequence: null };
   }
 
-  private message(blocks: object[], reason: string | null, outputUsage: object): object {
+  private message(blocks: object[], ending: object, outputUsage: object): object {
     const { inputTokens, cachedTokens, cacheWriteTokens } = this.output;
     return {
       id: `msg_${this.head.id}`,
       type: 'message',
       role: 'assistant',
       model: this.head.request.model,
-      stop_sequence: null,
       content: blocks,
-      stop_reason: reason,
+      ...ending,
       usage: {
         input_tokens: inputTokens - cachedTokens - cacheWriteTokens,
         cache_creation_input_tokens: cacheWriteTokens || undefined,
@@ -158,9 +203,12 @@ class MessageEncoder implements Encoder {
 export const anthropic: ServerDialect = {
   parse(body, rules) {
     const request = check(requestBody, body);
-    const { messages, tools, tool_choice: choice } = request;
+    const { messages, tools, tool_choice: choice, stop_sequences: stop } = request;
+    const wanted = request.output_config?.format ?? request.output_format;
+    const format = readFormat(wanted?.type, wanted?.schema, 'output_config.format');
     if (rules.strict) {
       checkRoles('messages', messages, ROLES);
+      checkToolResults('messages', Object(body).messages.map(toolIds));
       const version = rules.header('anthropic-version');
       if (!version) throw new InputError('anthropic-version: this header is missing');
       const sampling = SAMPLING.find((key) => key in Object(body));
@@ -170,7 +218,7 @@ export const anthropic: ServerDialect = {
     return {
       model: modelOf(request.model, rules),
       entries: [
-        ...preamble(tools, request.system),
+        ...preamble(tools, format, request.system),
         ...messages.map(({ role, content: text }) => ({ isAnswer: role === 'assistant', text })),
       ],
       tools: chooseTool(
@@ -181,8 +229,15 @@ export const anthropic: ServerDialect = {
       stream: request.stream ?? false,
       maxTokens: request.max_tokens,
       includeUsage: true,
+      format,
+      stop,
+      ignored: [
+        ...ignoredIn(body, requestBody.shape, 'output_config'),
+        ...(format && stop ? ['stop_sequences'] : []),
+      ],
     };
   },
+  tooLong: (tokens, contextWindow) => `prompt is too long: ${tokens} tokens > ${contextWindow} maximum`,
   requestIdHeader: 'request-id',
   overloadStatus: 529,
   limitHeaders: (name, window, now, date) => ({

@@ -1,5 +1,6 @@
 import type { RateWindow } from '../../lib/limits/rate-window.ts';
 import type { Refusal } from '../refusal.ts';
+import type { SideCall } from '../request.ts';
 import type { ParsedRequest, Rules } from './request.ts';
 
 /** What every part of one response has in common. */
@@ -10,6 +11,8 @@ export interface Head {
   /** The step that the request belongs to, and how many answers that step's history holds. */
   scriptId: number | undefined;
   turn: number;
+  /** The size of the request's input, which a count gives without billing it. */
+  inputTokens: number;
   /** Whether a chat completion's content is a list of parts. */
   contentParts: boolean;
 }
@@ -17,26 +20,36 @@ export interface Head {
 /** The endings that have a finish reason. */
 export type FinishReason = 'stop' | 'length' | 'filter' | 'refusal' | 'finish-error' | 'abort';
 
-/** What a generation makes: reasoning, which is counted but not shown, and then text or a tool call. */
+/** What a generation makes: reasoning, and then text or a tool call. */
 export interface Output {
   /** Cached tokens included. */
   inputTokens: number;
   cachedTokens: number;
   cacheWriteTokens: number;
-  /** Reasoning included. */
+  /** Reasoning included, for all the choices together. */
   outputTokens: number;
   reasoningTokens: number;
+  /** Empty if the reasoning is silent. */
+  reasoning: string;
   /** The name of the tool that is called, if one is. */
   tool: string | undefined;
   /** The text, or the tool's arguments. */
   content: string;
+  /** Whether the content lacks its end. */
+  isCut: boolean;
+  /** The stop sequence that ended it, if one did. */
+  stopSequence: string | undefined;
 }
 
 /** Writes one response. Stream parts are whole events with LF line ends. */
 export interface Encoder {
   /** The body of a blocking answer. */
   whole(finish: FinishReason): object;
-  /** Sent with the first token. */
+  /** Sent with the headers, in a dialect that has such events. */
+  greeting?(): string;
+  /** An event for each piece of the reasoning, which is given as JSON. */
+  thoughts(quoted: string[]): string;
+  /** Sent with the first token after the reasoning. */
   opening(): string;
   /** An event for each piece of the content, which is given as JSON. */
   pieces(quoted: string[]): string;
@@ -52,6 +65,12 @@ export interface ServerDialect {
   parse(body: unknown, rules: Rules): ParsedRequest;
   /** Why the real API would refuse this token limit, if it would. */
   maxTokensProblem?(maxTokens: number | undefined): string | undefined;
+  /** How the real API words a prompt that is over the model's context. Applications match these words. */
+  tooLong(tokens: number, contextWindow: number): string;
+  /** Set if its route gives no answers. */
+  side?: SideCall['kind'];
+  /** Whether its encoder has a `greeting`. */
+  greets?: true;
   requestIdHeader: string;
   /** The status with which it says that it is overloaded. */
   overloadStatus: number;

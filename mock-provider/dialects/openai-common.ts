@@ -48,6 +48,8 @@ export const DONE = 'data: [DONE]\n\n';
 export const openaiCommon = {
   requestIdHeader: 'x-request-id',
   overloadStatus: 503,
+  tooLong: (tokens, contextWindow) =>
+    `This model's maximum context length is ${contextWindow} tokens. However, your messages resulted in ${tokens} tokens.`,
   limitHeaders: (name, window, now) => ({
     [`x-ratelimit-limit-${name}`]: String(window.limit),
     [`x-ratelimit-remaining-${name}`]: String(remaining(window, now)),
@@ -58,10 +60,14 @@ export const openaiCommon = {
   keepAlive: ': keep-alive\n\n',
 } satisfies Partial<ServerDialect>;
 
-/** Azure's gateway refuses in a shape of its own, with the status as the code. */
+/** Azure's gateway refuses in a shape of its own, with the status as the code, and gives resets in bare seconds. */
 export function onAzure(dialect: ServerDialect): ServerDialect {
   return {
     ...dialect,
+    limitHeaders: (name, window, now, date) => ({
+      ...dialect.limitHeaders(name, window, now, date),
+      [`x-ratelimit-reset-${name}`]: String(Math.ceil(window.resetIn(now) / 1000)),
+    }),
     error: (refusal, id) =>
       refusal.status === 429 && refusal.shortage !== 'quota'
         ? { error: { code: '429', message: refusal.message } }

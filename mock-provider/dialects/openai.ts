@@ -10,8 +10,21 @@ import {
   type Output,
   type ServerDialect,
 } from './dialect.ts';
+import { ignoredIn } from './ignored.ts';
 import { DONE, errorAfter200, openaiCommon } from './openai-common.ts';
-import { checkRoles, chooseTool, content, listOf, modelName, modelOf, preamble } from './request.ts';
+import {
+  checkRoles,
+  checkToolResults,
+  chooseTool,
+  content,
+  formatType,
+  listOf,
+  modelName,
+  modelOf,
+  preamble,
+  readFormat,
+  stopSequences,
+} from './request.ts';
 
 const ROLES = ['system', 'developer', 'user', 'assistant', 'tool', 'function'];
 const REASONS: Record<FinishReason, string> = {
@@ -23,51 +36,93 @@ const REASONS: Record<FinishReason, string> = {
   abort: 'abort',
 };
 
-const call = z.object({ function: z.object({ name: z.string(), arguments: z.string() }).optional() });
+const call = z.object({
+  id: z.unknown().optional(),
+  function: z.object({ name: z.string(), arguments: z.string() }).optional(),
+});
 const named = z.looseObject({ function: z.looseObject({ name: z.string() }).optional() });
 const requestBody = z.object({
   model: modelName,
-  messages: listOf(z.object({ role: z.string(), content, tool_calls: listOf(call).nullish() }), 1),
+  messages: listOf(
+    z.object({
+      role: z.string(),
+      content,
+      tool_calls: listOf(call).nullish(),
+      tool_call_id: z.unknown().optional(),
+    }),
+    1,
+  ),
   tools: listOf(named).nullish(),
   tool_choice: z.union([z.string(), named]).nullish(),
   stream: z.boolean().nullish(),
   stream_options: z.object({ include_usage: z.boolean().optional() }).nullish(),
   max_tokens: z.int().min(1).nullish(),
   max_completion_tokens: z.int().min(1).nullish(),
+  response_format: z
+    .object({ type: formatType, json_schema: z.object({ schema: z.unknown().optional() }).nullish() })
+    .nullish(),
+  stop: stopSequences,
+  n: z.int().min(1).max(128).nullish(),
 });
 
 class ChatEncoder implements Encoder {
   /** A chunk up to its `choices`. Chunks are put together as text, which is several times faster. */
   private readonly start: string;
+  private readonly choices: number;
+  private hasThought = false;
 
   constructor(
     private readonly head: Head,
     private readonly output: Output,
   ) {
+    this.choices = head.request.choices ?? 1;
     this.start = `data: {"id":"chatcmpl-${head.id}","object":"chat.completion.chunk","created":${Math.floor(head.date / 1000)},"model":${JSON.stringify(head.request.model)},"choices":`;
   }
 
   whole(finish: FinishReason): object {
     const { id, date, request } = this.head;
-    const { tool, content: text } = this.output;
-    const said = tool
-      ? { content: null, tool_calls: [this.toolCall(text)] }
-      : { content: this.head.contentParts ? [{ type: 'text', text }] : text };
-    const message = { role: 'assistant', ...said, refusal: finish === 'refusal' ? DECLINED : null };
+    const { tool, content: text, reasoning } = this.output;
+    const message = (choice: number): object => ({
+      role: 'assistant',
+      ...(tool
+        ? { content: null, tool_calls: [this.toolCall(text, choice)] }
+        : { content: this.head.contentParts ? [{ type: 'text', text }] : text }),
+      reasoning_content: reasoning || undefined,
+      refusal: finish === 'refusal' ? DECLINED : null,
+    });
     return {
       id: `chatcmpl-${id}`,
       object: 'chat.completion',
       created: Math.floor(date / 1000),
       model: request.model,
-      choices: [{ index: 0, message, logprobs: null, finish_reason: this.reason(finish) }],
+      choices: Array.from({ length: this.choices }, (_, index) => ({
+        index,
+        message: message(index),
+        logprobs: null,
+        finish_reason: this.reason(finish),
+      })),
       usage: this.usage(),
     };
   }
 
+  /** OpenAI's own chat completions show no reasoning. This is how DeepSeek, vLLM and llama.cpp send it. */
+  thoughts(quoted: string[]): string {
+    let events = this.hasThought ? '' : this.chunk('{"role":"assistant"}');
+    this.hasThought = true;
+    for (const piece of quoted) events += this.chunk(`{"reasoning_content":${piece}}`);
+    return events;
+  }
+
   opening(): string {
     if (!this.output.tool) return this.chunk('{"role":"assistant","content":""}');
-    const calls = [{ index: 0, ...this.toolCall('') }];
-    return this.chunk(JSON.stringify({ role: 'assistant', content: null, tool_calls: calls }));
+    return Array.from({ length: this.choices }, (_, choice) => {
+      const calls = [{ index: 0, ...this.toolCall('', choice) }];
+      return this.chunkFor(
+        choice,
+        JSON.stringify({ role: 'assistant', content: null, tool_calls: calls }),
+        'null',
+      );
+    }).join('');
   }
 
   pieces(quoted: string[]): string {
@@ -93,18 +148,25 @@ class ChatEncoder implements Encoder {
     return this.head.contentParts ? `{"content":[{"type":"text","text":${piece}}]}` : `{"content":${piece}}`;
   }
 
+  /** Every choice says the same. */
   private chunk(delta: string, reason = 'null'): string {
+    let events = '';
+    for (let choice = 0; choice < this.choices; choice++) events += this.chunkFor(choice, delta, reason);
+    return events;
+  }
+
+  private chunkFor(choice: number, delta: string, reason: string): string {
     const usage = this.head.request.includeUsage ? ',"usage":null' : '';
-    return `${this.start}[{"index":0,"delta":${delta},"finish_reason":${reason}}]${usage}}\n\n`;
+    return `${this.start}[{"index":${choice},"delta":${delta},"finish_reason":${reason}}]${usage}}\n\n`;
   }
 
   private reason(finish: FinishReason): string {
     return finish === 'stop' && this.output.tool ? 'tool_calls' : REASONS[finish];
   }
 
-  private toolCall(json: string): object {
+  private toolCall(json: string, choice: number): object {
     return {
-      id: `call_${this.head.id}`,
+      id: `call_${this.head.id}${choice > 0 ? `_${choice}` : ''}`,
       type: 'function',
       function: { name: this.output.tool, arguments: json },
     };
@@ -126,9 +188,17 @@ export const openai: ServerDialect = {
   ...openaiCommon,
   parse(body, rules) {
     const request = check(requestBody, body);
-    const { messages, tools, tool_choice: choice } = request;
+    const { messages, tools, tool_choice: choice, response_format: wanted } = request;
+    const format = readFormat(wanted?.type, wanted?.json_schema?.schema, 'response_format');
     if (rules.strict) {
       checkRoles('messages', messages, ROLES);
+      checkToolResults(
+        'messages',
+        messages.map(({ role, tool_calls: calls, tool_call_id: id }) => ({
+          calls: calls?.map((each) => each.id) ?? [],
+          results: role === 'tool' ? [id] : [],
+        })),
+      );
       if (request.stream_options && !request.stream)
         throw new InputError('stream_options: needs stream: true');
     }
@@ -139,7 +209,7 @@ export const openai: ServerDialect = {
     const functions = tools?.map((tool): { name?: string } => tool.function ?? {}) ?? [];
     return {
       model: modelOf(request.model, rules),
-      entries: [...preamble(tools), ...history],
+      entries: [...preamble(tools, format), ...history],
       tools:
         typeof choice === 'string'
           ? chooseTool(functions, choice, undefined)
@@ -147,6 +217,10 @@ export const openai: ServerDialect = {
       stream: request.stream ?? false,
       maxTokens: request.max_completion_tokens ?? request.max_tokens ?? undefined,
       includeUsage: request.stream_options?.include_usage ?? false,
+      format,
+      stop: request.stop,
+      choices: request.n ?? undefined,
+      ignored: [...ignoredIn(body, requestBody.shape), ...(format && request.stop ? ['stop'] : [])],
     };
   },
   encoder: (head, output) => new ChatEncoder(head, output),

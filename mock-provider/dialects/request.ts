@@ -18,6 +18,14 @@ export interface Tools {
   required: boolean;
 }
 
+/** The JSON Schema of a structured answer, as JSON, and where the request has it. */
+export interface Format {
+  schema: string;
+  place: string;
+  /** A schema that the request gives is billed as input. */
+  isGiven: boolean;
+}
+
 export interface ParsedRequest {
   model: string;
   /** The tools' definitions, the instructions and the messages, in the order in which a model reads them. */
@@ -31,6 +39,15 @@ export interface ParsedRequest {
   stream: boolean;
   maxTokens: number | undefined;
   includeUsage: boolean;
+  format?: Format;
+  /** Sequences that end the answer. Undefined if there are none. */
+  stop?: string[];
+  /** How many answers are asked for. */
+  choices?: number;
+  /** The body that a side call gets in place of an answer. */
+  reply?(inputTokens: number): object;
+  /** The parameters that would change the answer or the bill, but do not here. */
+  ignored?: string[];
 }
 
 export interface Rules {
@@ -49,6 +66,29 @@ export const modelName = z.string().max(256).optional();
 /** The length is checked first, because listing the problems of millions of entries takes seconds. */
 export function listOf<Item extends z.ZodType>(item: Item, least = 0) {
   return z.array(z.unknown()).min(least).max(MOST_ENTRIES).pipe(z.array(item));
+}
+
+export const stopSequences = z
+  .preprocess(
+    (given) => (typeof given === 'string' ? [given] : given),
+    listOf(z.string().max(1000)).nullish(),
+  )
+  .transform((given) => (given?.some(Boolean) ? given.filter(Boolean) : undefined))
+  .optional();
+
+export const formatType = z.enum(['text', 'json_object', 'json_schema']);
+const ANY_OBJECT = '{"properties":{"answer":{"type":"string"}},"required":["answer"]}';
+
+export function readFormat(
+  type: z.output<typeof formatType> | undefined,
+  schema: unknown,
+  place: string,
+): Format | undefined {
+  if (type === undefined || type === 'text') return undefined;
+  if (type === 'json_object') return { schema: ANY_OBJECT, place, isGiven: false };
+  if (typeof schema !== 'object' || schema === null || Array.isArray(schema))
+    throw new InputError(`${place}: needs a schema, as an object`);
+  return { schema: asJson(schema), place, isGiven: true };
 }
 
 export const content = z
@@ -73,7 +113,8 @@ export function textOf(given: unknown, isNested = false): string {
 const DEEPEST_JSON = 500;
 
 export function asJson(value: unknown): string {
-  if (isDeeperThan(DEEPEST_JSON, value)) throw new InputError('A tool or its input is nested too deeply.');
+  if (isDeeperThan(DEEPEST_JSON, value))
+    throw new InputError('A schema, a tool or its input is nested too deeply.');
   return JSON.stringify(value) ?? '';
 }
 
@@ -83,8 +124,12 @@ function isDeeperThan(levels: number, value: unknown): boolean {
 }
 
 /** The entries that stand before the messages. */
-export function preamble(tools: unknown[] | null | undefined, instructions = ''): InputMessage[] {
-  return [tools?.length ? asJson(tools) : '', instructions]
+export function preamble(
+  tools: unknown[] | null | undefined,
+  format: Format | undefined,
+  instructions = '',
+): InputMessage[] {
+  return [tools?.length ? asJson(tools) : '', format?.isGiven ? format.schema : '', instructions]
     .filter(Boolean)
     .map((text) => ({ isAnswer: false, text }));
 }
@@ -98,6 +143,21 @@ export function modelOf(model: string | undefined, { strict, deployment }: Rules
 export function checkRoles(key: string, messages: { role?: string }[], known: string[]): void {
   const index = messages.findIndex(({ role }) => role !== undefined && !known.includes(role));
   if (index >= 0) throw new InputError(`${key}[${index}].role: must be one of ${known.join(', ')}`);
+}
+
+/** The ids of the tool calls that one entry makes, and of those that it gives results for. */
+export interface ToolIds {
+  calls: unknown[];
+  results: unknown[];
+}
+
+export function checkToolResults(key: string, entries: ToolIds[]): void {
+  const called = new Set<unknown>();
+  for (const [index, { calls, results }] of entries.entries()) {
+    if (!results.every((id) => called.has(id)))
+      throw new InputError(`${key}[${index}]: is the result of a tool call that no earlier message makes`);
+    for (const id of calls) called.add(id);
+  }
 }
 
 /** `mode` is the request's choice in OpenAI's words, and `name` the tool that it insists on. */

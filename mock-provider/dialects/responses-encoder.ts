@@ -42,8 +42,13 @@ function textPart(text: string): object {
   return { type: 'output_text', text, annotations: [], logprobs: [] };
 }
 
+function summaryPart(text: string): object {
+  return { type: 'summary_text', text };
+}
+
 export class ResponseEncoder implements Encoder {
   private sequence = 0;
+  private hasThought = false;
   /** The reasoning item, if there is one. It comes first. */
   private readonly reasoning: object[];
   private readonly shownTokens: number;
@@ -54,8 +59,8 @@ export class ResponseEncoder implements Encoder {
     private readonly head: Head,
     private readonly output: Output,
   ) {
-    this.reasoning =
-      output.reasoningTokens > 0 ? [{ id: `rs_${head.id}`, type: 'reasoning', summary: [] }] : [];
+    const summary = output.reasoning ? [summaryPart(output.reasoning)] : [];
+    this.reasoning = output.reasoningTokens > 0 ? [{ id: `rs_${head.id}`, type: 'reasoning', summary }] : [];
     this.shownTokens = output.outputTokens - output.reasoningTokens;
     this.place = {
       item_id: `${output.tool ? 'fc' : 'msg'}_${head.id}_${this.shownTokens}`,
@@ -79,11 +84,28 @@ export class ResponseEncoder implements Encoder {
     });
   }
 
-  opening(): string {
+  greeting(): string {
     const response = this.response({ status: 'in_progress', output: [], usage: null });
-    let events = this.event('created', { response }) + this.event('in_progress', { response });
+    return this.event('created', { response }) + this.event('in_progress', { response });
+  }
+
+  thoughts(quoted: string[]): string {
+    let events = this.hasThought
+      ? ''
+      : this.reasoningAdded() + this.summaryEvent('part.added', { part: summaryPart('') });
+    this.hasThought = true;
+    for (const piece of quoted) events += this.summaryEvent('text.delta', { delta: JSON.parse(piece) });
+    return events;
+  }
+
+  opening(): string {
+    const text = this.output.reasoning;
+    let events = '';
     for (const item of this.reasoning) {
-      events += this.event('output_item.added', { output_index: 0, item });
+      events += this.hasThought
+        ? this.summaryEvent('text.done', { text }) +
+          this.summaryEvent('part.done', { part: summaryPart(text) })
+        : this.reasoningAdded();
       events += this.event('output_item.done', { output_index: 0, item });
     }
     events += this.event('output_item.added', { output_index: this.place.output_index, item: this.item() });
@@ -159,6 +181,15 @@ export class ResponseEncoder implements Encoder {
       tools: [],
       ...state,
     };
+  }
+
+  private reasoningAdded(): string {
+    return this.event('output_item.added', { output_index: 0, item: { ...this.reasoning[0], summary: [] } });
+  }
+
+  private summaryEvent(name: string, fields: object): string {
+    const place = { item_id: `rs_${this.head.id}`, output_index: 0, summary_index: 0 };
+    return this.event(`reasoning_summary_${name}`, { ...place, ...fields });
   }
 
   private partEvent(name: string, index: number, fields: object): string {

@@ -4,7 +4,7 @@ import { duration, positiveDuration } from '../../lib/time/duration.ts';
 export const errorStatus = z.int().min(400).max(599);
 
 /** The endings that a provider announces with a finish reason, in a blocking answer too. */
-export const ANNOUNCED_BREAKS = ['finish-error', 'abort', 'filter', 'refusal', 'empty'] as const;
+export const ANNOUNCED_BREAKS = ['finish-error', 'abort', 'filter', 'refusal', 'empty', 'cut-call'] as const;
 export const streamBreak = z.enum([
   'close',
   'reset',
@@ -30,6 +30,7 @@ export type FaultEffect =
       status: number;
       quota?: boolean | string;
       message?: string;
+      code?: string;
       retryAfterMs?: number;
       shouldRetry?: boolean;
     }

@@ -5,7 +5,7 @@ export const stream = defineFault({
   rule: z
     .strictObject({
       stream: streamBreak.describe(
-        'How the answer ends. close: cleanly, with no finish reason. done: the same, with the end marker. reset, stall, error, garble: a dropped connection, silence, an error event, an unreadable event. finish-error, abort, filter, refusal: with that finish reason. empty: with no text. linger: whole, but the response stays open',
+        'How the answer ends. close: cleanly, with no finish reason. done: the same, with the end marker. reset, stall, error, garble: a dropped connection, silence, an error event, an unreadable event. finish-error, abort, filter, refusal: with that finish reason. empty: with no text. cut-call: a tool call that lacks its end, with the finish reason of a whole one. linger: whole, but the response stays open',
       ),
       after: z
         .int()

@@ -77,6 +77,8 @@ const settings = some(
     faults: fc.array(fault, { maxLength: 2 }),
     afterDisconnect: fc.constantFrom('continue', 'stop', 'prompt'),
     lineEnding: fc.constantFrom('lf', 'crlf', 'cr'),
+    streamReasoning: fc.boolean(),
+    contextWindow: fc.constantFrom(19, 20, 20, 20),
     splitBytes: fc.integer({ min: 40, max: 200 }),
   },
   ['tokenDelay', 'faults'],
@@ -115,7 +117,7 @@ const world = fc.record({
   arm,
   dialect: fc.constantFrom(...DIALECTS, 'responses'),
   network: some({ latency: ms(0, 4), dispatch: ms(0, 1) }),
-  reasoningTokens: fc.constantFrom(0, 0, 4),
+  reasoningTokens: fc.constantFrom(0, 4, 15),
   answers: fc.array(fc.integer({ min: 0, max: 30 }), { minLength: 1, maxLength: 4 }),
 });
 

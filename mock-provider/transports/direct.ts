@@ -12,17 +12,20 @@ import { RUNTIME_TIMEOUT_MS, runtimeTimeoutFor } from '../../lib/client/runtime-
 import { causeOfStatus } from '../../lib/client/triage.ts';
 import type { Timer } from '../../lib/time/clock.ts';
 import { parseDuration } from '../../lib/time/duration.ts';
+import { STAND_IN_TOOL } from '../content.ts';
 import { anthropic } from '../dialects/anthropic.ts';
 import { inDialect, type ServerDialect } from '../dialects/dialect.ts';
 import { openai } from '../dialects/openai.ts';
 import { responses } from '../dialects/responses.ts';
 import type { Exchange } from '../exchange.ts';
 import type { Generation } from '../generation.ts';
+import { isStrict } from '../like.ts';
 import type { Provider } from '../provider.ts';
 import type { Reader } from '../reader.ts';
 import { errorRefusal, type Refusal } from '../refusal.ts';
 import type { StopReason } from '../schedule.ts';
 import type { ScriptedRequest } from '../script.ts';
+import { overContext } from '../wire/context-window.ts';
 import { limitReports } from '../wire/limit-headers.ts';
 import type { Link, Network, Peer } from './network.ts';
 
@@ -33,6 +36,7 @@ const FINISHES: { [Ending in StopReason]?: Finish } = {
   stop: 'complete',
   linger: 'complete',
   empty: 'complete',
+  'cut-call': 'complete',
   length: 'truncated',
   filter: 'filtered',
   refusal: 'filtered',
@@ -55,6 +59,7 @@ export function directTransport(provider: Provider, network: Network, options: D
 class DirectCall implements Peer, Reader {
   readonly finishesWithExchange = true;
   readonly patienceMs: number;
+  readonly greets: boolean;
   private readonly request: ScriptedRequest;
   private readonly reply: Reply;
   private readonly link: Link;
@@ -74,6 +79,7 @@ class DirectCall implements Peer, Reader {
   ) {
     this.patienceMs = Math.min(context.watchdog?.patienceMs ?? RUNTIME_TIMEOUT_MS, RUNTIME_TIMEOUT_MS);
     this.request = context.request as ScriptedRequest;
+    this.greets = this.request.stream && dialect.greets === true;
     this.reply = new Reply(context);
     this.link = network.send(this.request.script, this);
     context.stop.listener = (cause) => this.abandon(cause);
@@ -83,8 +89,10 @@ class DirectCall implements Peer, Reader {
     const { provider, dialect } = this;
     const { script, stream } = this.request;
     const maxTokens = this.request.maxTokens ?? (dialect === anthropic ? DEFAULT_MAX_TOKENS : undefined);
-    const problem = provider.settings.like && dialect.maxTokensProblem?.(maxTokens);
-    const effect = problem ? ({ do: 'refuse', status: 400, message: problem } as const) : undefined;
+    const problem = isStrict(provider.settings.like) && dialect.maxTokensProblem?.(maxTokens);
+    const effect = problem
+      ? ({ do: 'refuse', status: 400, message: problem } as const)
+      : overContext(script.inputTokens, provider.settings, dialect);
     const key = this.context.idempotencyKey;
     const idempotency = key === undefined ? undefined : { key, fingerprint: `${script.id} ${maxTokens}` };
     const { model } = this.options;
@@ -121,16 +129,17 @@ class DirectCall implements Peer, Reader {
     this.reportLimits();
     this.toClient(() => {
       this.generation = generation;
+      if (this.greets) this.context.watchdog?.heard('event');
     });
   }
 
-  tokens(_from: number, to: number, madeAt?: number): void {
+  tokens(from: number, to: number, madeAt?: number): void {
     this.toClient(() => {
       const { link } = this;
       const { clock } = this.provider;
       clock.noteQuiet();
       if (madeAt !== undefined) link.heardAt = madeAt + link.backMs;
-      this.context.watchdog?.heard('event', link.heardAt);
+      this.context.watchdog?.heard(from < 0 ? 'reasoning' : 'event', link.heardAt);
       this.receive(to, link.heardAt);
     });
   }
@@ -194,6 +203,12 @@ class DirectCall implements Peer, Reader {
 
   private receive(upTo: number, at: number): void {
     if (upTo <= this.received) return;
+    if (this.generation?.schedule.toolCall) {
+      // Our requests offer no tool, so this is a call that was cut. A blocking message shows it with no input.
+      const json = this.dialect === anthropic && !this.request.stream ? '{}' : '{';
+      this.reply.addToolCalls([{ index: 0, id: 'call', name: STAND_IN_TOOL.name, arguments: json }], at);
+      return;
+    }
     const chunks = this.request.stream ? upTo - this.received : 1;
     const { answer } = this.provider;
     this.reply.addText(answer.text(this.received, upTo), chunks, at, answer.opening(upTo));

@@ -1,3 +1,5 @@
+import { Answer } from '../answer.ts';
+import { type Content, contentFor, type Phrasing, STAND_IN_TOOL } from '../content.ts';
 import {
   type Encoder,
   type FinishReason,
@@ -6,7 +8,6 @@ import {
   type ServerDialect,
 } from '../dialects/dialect.ts';
 import { DONE } from '../dialects/openai-common.ts';
-import { toolArguments } from '../dialects/tool-arguments.ts';
 import type { Generation } from '../generation.ts';
 import type { Provider } from '../provider.ts';
 import type { Reader } from '../reader.ts';
@@ -30,14 +31,16 @@ export interface Sink {
 const EVENT_STREAM = 'text/event-stream; charset=utf-8';
 const LINE_ENDS = { lf: '\n', crlf: '\r\n', cr: '\r' };
 const RETRY_INFO = 'type.googleapis.com/google.rpc.RetryInfo';
+/** Unlike the answer, so that it shows if a client takes one for the other. */
+const REASONING = new Answer('Let me think this through once more .');
 
 /** Turns the provider's typed events into a dialect's bytes. */
 export class ResponseWriter implements Reader {
   readonly patienceMs = 0;
+  readonly greets: boolean;
   private schedule!: Schedule;
   private encoder!: Encoder;
-  /** The arguments of a tool call, as they would be if it were finished. */
-  private toolJson: string | undefined;
+  private content!: Content;
   private replayed = false;
   private hasOpened = false;
   /** Set for a stream that is ready in full when it opens. One write costs a fraction of several. */
@@ -48,7 +51,10 @@ export class ResponseWriter implements Reader {
     private readonly dialect: ServerDialect,
     private readonly head: Head,
     private readonly sink: Sink,
-  ) {}
+    private readonly phrasing: Phrasing | undefined,
+  ) {
+    this.greets = head.request.stream && dialect.greets === true;
+  }
 
   refuse(refusal: Refusal): void {
     const headers = this.headers('application/json');
@@ -70,6 +76,7 @@ export class ResponseWriter implements Reader {
     const isReady = generation.isSound && generation.endsAt <= clock.now();
     if (isReady && !settings.splitBytes && this.schedule.ending !== 'linger') this.gathered = '';
     else this.sink.open(this.headers(EVENT_STREAM));
+    this.write(this.encoder.greeting?.() ?? '');
   }
 
   tokens(from: number, to: number): void {
@@ -83,7 +90,7 @@ export class ResponseWriter implements Reader {
   end(): void {
     const { ending } = this.schedule;
     if (!this.head.request.stream) {
-      const answer = this.encoder.whole(finishOf(ending));
+      const answer = this.head.request.reply?.(this.head.inputTokens) ?? this.encoder.whole(finishOf(ending));
       this.sink.whole(200, this.headers('application/json'), JSON.stringify(answer));
       return;
     }
@@ -98,25 +105,22 @@ export class ResponseWriter implements Reader {
 
   private prepare(schedule: Schedule): void {
     const { inputTokens, cachedTokens, cacheWriteTokens, reasoningTokens, tokens } = schedule;
-    const tool = schedule.toolCall && tokens > 0 ? this.head.request.tools : undefined;
-    const text = this.provider.answer.text(0, tokens);
+    const { phrasing } = this;
+    const choices = this.head.request.choices ?? 1;
     this.schedule = schedule;
-    this.toolJson = tool && toolArguments(tool.parameters, text);
+    this.content = contentFor(schedule, this.provider.answer, phrasing);
     this.encoder = this.dialect.encoder(this.head, {
       inputTokens,
       cachedTokens,
       cacheWriteTokens,
-      reasoningTokens,
-      outputTokens: reasoningTokens + tokens,
-      tool: tool?.name,
-      content: this.toolJson?.slice(0, this.toolOffset(this.toolJson, tokens)) ?? text,
+      reasoningTokens: choices * reasoningTokens,
+      outputTokens: choices * (reasoningTokens + tokens),
+      reasoning: this.provider.settings.streamReasoning ? REASONING.text(0, reasoningTokens) : '',
+      tool: schedule.toolCall && tokens > 0 ? (phrasing?.tool ?? STAND_IN_TOOL).name : undefined,
+      content: this.content.text(0, tokens),
+      isCut: tokens < schedule.fullTokens,
+      stopSequence: schedule.isStopped ? phrasing?.stop?.sequence : undefined,
     });
-  }
-
-  /** The arguments are spread evenly over the tokens. A call that is cut short lacks their end. */
-  private toolOffset({ length }: string, token: number): number {
-    const { tokens, ending } = this.schedule;
-    return Math.floor((length * token) / (finishOf(ending) === 'stop' ? tokens : tokens + 1));
   }
 
   private lastEvents(): string {
@@ -148,16 +152,10 @@ export class ResponseWriter implements Reader {
 
   private events(from: number, to: number): string {
     if (from >= to) return '';
-    const json = this.toolJson;
-    const quoted =
-      json === undefined
-        ? this.provider.answer.quoted(from, to)
-        : Array.from({ length: to - from }, (_, index) =>
-            JSON.stringify(
-              json.slice(this.toolOffset(json, from + index), this.toolOffset(json, from + index + 1)),
-            ),
-          );
-    return this.opening() + this.encoder.pieces(quoted);
+    if (from >= 0) return this.opening() + this.encoder.pieces(this.content.quoted(from, to));
+    const { reasoningTokens } = this.schedule;
+    const thoughts = REASONING.quoted(reasoningTokens + from, reasoningTokens + Math.min(to, 0));
+    return this.encoder.thoughts(thoughts) + this.events(0, to);
   }
 
   private framed(events: string): string {
@@ -182,5 +180,7 @@ export class ResponseWriter implements Reader {
 
 /** Of an ending that has a finish reason. */
 function finishOf(ending: Schedule['ending']): FinishReason {
-  return ending === 'empty' || ending === 'linger' ? 'stop' : (ending as FinishReason);
+  return ending === 'empty' || ending === 'linger' || ending === 'cut-call'
+    ? 'stop'
+    : (ending as FinishReason);
 }

@@ -1,14 +1,18 @@
 // One request as bytes, whether it came over a socket or through the in-memory fetch.
 
 import { InputError } from '../../lib/input/errors.ts';
+import type { Phrasing } from '../content.ts';
 import { anthropic } from '../dialects/anthropic.ts';
 import { openai } from '../dialects/openai.ts';
 import { DEFAULT_MODEL, type ParsedRequest } from '../dialects/request.ts';
 import type { Exchange } from '../exchange.ts';
+import { isStrict } from '../like.ts';
 import type { Provider } from '../provider.ts';
 import type { ProviderRequest } from '../request.ts';
+import { overContext } from '../wire/context-window.ts';
 import { fingerprint } from '../wire/fingerprint.ts';
 import { MODEL_PATHS, type ModelRoute, modelRoute, modelsAt } from '../wire/paths.ts';
+import { phrasingFor } from '../wire/phrasing.ts';
 import { readPrompt } from '../wire/prompt.ts';
 import { CHAPTER_ROUTES, chapterDialect, type RouteOverrides } from './chapter-routes.ts';
 import { ResponseWriter, type Sink } from './response-writer.ts';
@@ -56,12 +60,15 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
   }
 
   let parsed = NO_BODY;
+  let phrasing: Phrasing | undefined;
   let idempotency: ProviderRequest['idempotency'];
   let overrides: RouteOverrides | undefined;
   try {
     if (body === undefined) throw new RefusedRequest(413, `The body is over ${LARGEST_BODY_BYTES} bytes.`);
     if (!chapterRoute) parsed = parseModelRequest(provider, found, wire, body);
-    idempotency = idempotencyOf(wire);
+    phrasing = phrasingFor(parsed, provider);
+    // A client may give one key to all the requests of a job, and that is the key of its answer.
+    if (!found.dialect.side) idempotency = idempotencyOf(wire);
     overrides = chapterRoute?.(new URLSearchParams(target.slice(path.length)), provider.answer.length);
   } catch (error) {
     if (!(error instanceof RefusedRequest || error instanceof InputError)) throw error;
@@ -72,17 +79,22 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
   }
 
   const { text, script, turn, inputTokens } = readPrompt(parsed, (id) => hooks.scriptWithId?.(id));
+  const { side } = found.dialect;
+  for (const name of parsed.ignored ?? []) hooks.onIgnored?.(name);
   const request: ProviderRequest = {
     script,
     turn,
-    inputTokens,
+    inputTokens: side === 'count' ? 0 : inputTokens,
     prompt: text,
     model: parsed.model,
     tools: parsed.tools && (parsed.tools.required ? 'required' : 'offered'),
+    phrasing,
+    choices: parsed.choices,
+    side: side && { kind: side, key: `${side} ${fingerprint(body ?? '')}` },
     maxTokens: overrides?.maxTokens ?? parsed.maxTokens,
     stream: parsed.stream,
     idempotency,
-    effect: overrides?.effect,
+    effect: overrides?.effect ?? (side ? undefined : overContext(inputTokens, settings, found.dialect)),
     tokenDelay: overrides?.tokenDelay,
   };
   const head = {
@@ -91,9 +103,10 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
     request: parsed,
     scriptId: script?.id,
     turn,
+    inputTokens,
     contentParts: settings.contentParts ?? false,
   };
-  return provider.handle(request, new ResponseWriter(provider, found.dialect, head, sink));
+  return provider.handle(request, new ResponseWriter(provider, found.dialect, head, sink, phrasing));
 }
 
 function hasKey({ settings }: Provider, wire: WireRequest): boolean {
@@ -119,7 +132,7 @@ function parseModelRequest(
     throw new RefusedRequest(400, 'The body is not JSON.');
   }
   return dialect.parse(json, {
-    strict: provider.settings.like !== undefined,
+    strict: isStrict(provider.settings.like),
     deployment,
     header: (name) => wire.header(name),
   });

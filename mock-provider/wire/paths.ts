@@ -6,12 +6,16 @@ import { openai } from '../dialects/openai.ts';
 import { onAzure } from '../dialects/openai-common.ts';
 import { DEFAULT_MODEL } from '../dialects/request.ts';
 import { responses } from '../dialects/responses.ts';
+import { counting, embeddings } from '../dialects/side-calls.ts';
 import type { ProviderSettings } from '../settings.ts';
 
 export const MODEL_PATHS = [
   '/v1/chat/completions',
   '/v1/responses',
   '/v1/messages',
+  '/v1/embeddings',
+  '/v1/responses/input_tokens',
+  '/v1/messages/count_tokens',
   '/openai/deployments/NAME/chat/completions',
   '/openai/v1/chat/completions',
   '/openai/v1/responses',
@@ -20,10 +24,18 @@ export const MODEL_PATHS = [
 
 /** Azure's SDK adds its paths to whatever it is given: our origin, or our base URL with its /v1. */
 const OPENAI_PATH =
-  /^(?=\/v1|\/openai)(?:\/v1)?(?<azure>\/openai(?:\/v1)?)?(?:\/deployments\/(?<deployment>[^/]{1,256}))?\/(?<api>chat\/completions|responses|models)(?:(?<=models)\/(?<model>[^/]{1,256}))?$/;
-const DIALECTS = new Map([
-  ['chat/completions', { plain: openai, azure: onAzure(openai) }],
-  ['responses', { plain: responses, azure: onAzure(responses) }],
+  /^(?=\/v1|\/openai)(?:\/v1)?(?<azure>\/openai(?:\/v1)?)?(?:\/deployments\/(?<deployment>[^/]{1,256}))?\/(?<api>chat\/completions|responses(?:\/input_tokens)?|embeddings|models)(?:(?<=models)\/(?<model>[^/]{1,256}))?$/;
+const DIALECTS = new Map(
+  Object.entries({
+    'chat/completions': openai,
+    responses,
+    'responses/input_tokens': counting(responses, { object: 'response.input_tokens' }),
+    embeddings,
+  }).map(([api, plain]) => [api, { plain, azure: onAzure(plain) }]),
+);
+const ANTHROPIC_PATHS = new Map([
+  ['/v1/messages', anthropic],
+  ['/v1/messages/count_tokens', counting(anthropic)],
 ]);
 
 export interface ModelRoute {
@@ -32,7 +44,8 @@ export interface ModelRoute {
 }
 
 export function modelRoute(path: string, like: ProviderSettings['like']): ModelRoute | undefined {
-  if (path === '/v1/messages') return { dialect: anthropic };
+  const ofAnthropic = ANTHROPIC_PATHS.get(path);
+  if (ofAnthropic) return { dialect: ofAnthropic };
   const { azure, deployment, api = '' } = OPENAI_PATH.exec(path)?.groups ?? {};
   const dialects = DIALECTS.get(api);
   return (

@@ -1,36 +1,15 @@
 // The real SDKs, their stream helpers and tool loops included, against the mock's bytes.
 
-import { createOpenAI } from '@ai-sdk/openai';
-import Anthropic from '@anthropic-ai/sdk';
 import { generateText, stepCountIs, streamText, tool } from 'ai';
-import OpenAI, { AzureOpenAI } from 'openai';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
-import { ScriptedRequest } from '../script.ts';
-import { ANSWER, FIVE_WORDS, onStage } from '../testing/stage.ts';
+import { withSdks } from '../testing/sdks.ts';
+import { ANSWER, FIVE_WORDS } from '../testing/stage.ts';
 
 const model = 'any';
 const input = z.object({ place: z.string(), days: z.int().min(2), unit: z.enum(['m', 'ft']) });
 const parameters = z.toJSONSchema(input);
 const ARGUMENTS = { place: ANSWER, days: 2, unit: 'm' };
-
-/** One job of 100 input tokens that thinks for 7 before each answer. */
-function withSdks(settings, play) {
-  return onStage({ transport: 'http' }, { tokenDelay: '0.1ms', ...settings }, ({ url, script, provider }) => {
-    const job = Object.assign(script(100), { reasoningTokens: 7 });
-    const options = { apiKey: 'key', baseURL: `${url}/v1`, maxRetries: 0 };
-    return play({
-      job,
-      provider,
-      messages: new ScriptedRequest(job).messages,
-      openai: new OpenAI(options),
-      anthropic: new Anthropic({ ...options, baseURL: url }),
-      ai: createOpenAI(options),
-      azure: (where) =>
-        new AzureOpenAI({ apiKey: 'key', apiVersion: '2024-10-21', maxRetries: 0, ...where(url) }),
-    });
-  });
-}
 
 function expectOneConversation(job) {
   expect(job).toMatchObject({ requests: 3, deliveredWhole: true, ledger: { mostRetries: 0 } });

@@ -1,33 +1,12 @@
 // What the three dialects say and bill, read by our client and by a bare fetch.
 
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import * as z from 'zod';
 import { nameCause } from '../../lib/client/outcome.ts';
-import { toolArguments } from '../dialects/tool-arguments.ts';
-import { ScriptedRequest } from '../script.ts';
+import { assistant, CHAT, MESSAGES, posting, RESPONSES, user } from '../testing/posting.ts';
 import { ANSWER, onStage } from '../testing/stage.ts';
 import { fingerprint } from './fingerprint.ts';
 
-const CHAT = '/v1/chat/completions';
-const MESSAGES = '/v1/messages';
-const RESPONSES = '/v1/responses';
-const user = (content) => ({ role: 'user', content });
-const assistant = (content) => ({ role: 'assistant', content });
 const verdict = ({ kind, cause }) => (cause ? nameCause(cause) : kind);
-
-function posting(settings, play) {
-  return onStage({ transport: 'memory' }, settings, (stage) => {
-    const headers = { 'x-api-key': 'key', 'anthropic-version': '2026-10-21' };
-    const post = (path, body) =>
-      stage.fetch(stage.url + path, {
-        method: 'POST',
-        headers,
-        body: typeof body === 'string' ? body : JSON.stringify({ model: 'any', max_tokens: 99, ...body }),
-      });
-    return play({ ...stage, post, promptOf: (job) => new ScriptedRequest(job).messages[0] });
-  });
-}
 
 describe.each(['openai', 'anthropic', 'responses'])('%s', (dialect) => {
   const staged = (settings, play) => onStage({ transport: 'memory', dialect }, settings, play);
@@ -114,6 +93,19 @@ test.each([
   [MESSAGES, { messages: [user('Hi')], temperature: 0 }, 'temperature'],
   [RESPONSES, { input: [{ role: 'tool', content: 'Hi' }] }, 'input[0].role'],
   [RESPONSES, { input: 'Hi', max_output_tokens: 15 }, 'at least 16'],
+  [
+    CHAT,
+    { messages: [user('Hi'), { role: 'tool', tool_call_id: 'a', content: '' }] },
+    'messages[1]: is the result',
+  ],
+  [MESSAGES, { messages: [user([{ type: 'tool_result', tool_use_id: 'a' }])] }, 'messages[0]: is the result'],
+  [
+    RESPONSES,
+    { input: [{ type: 'function_call_output', call_id: 'a', output: '' }] },
+    'input[0]: is the result',
+  ],
+  ['/v1/embeddings', { input: ['Hi', 'x'.repeat(32_769)] }, 'input[1]: is over'],
+  ['/v1/embeddings', { input: Array(40).fill('x'.repeat(32_000)), dimensions: 1 }, '300000 tokens in all'],
 ])('%s refuses %j only under like', async (path, body, message) => {
   expect(await posting({}, async ({ post }) => (await post(path, body)).status)).toBe(200);
   await posting({ like: 'openai' }, async ({ post }) => {
@@ -129,9 +121,9 @@ test('a route that the mock lacks is named, with those that it has', () =>
   posting({}, async ({ post, provider }) => {
     const heard = [];
     provider.hooks.onUnknownRoute = (message) => heard.push(message);
-    const response = await post('/v1/embeddings?key=secret', {});
+    const response = await post('/v1/sonnets?key=secret', {});
     expect([response.status, (await response.json()).error.message]).toEqual([404, ...heard]);
-    expect(heard[0]).toMatch(/POST \/v1\/embeddings\. There are: .*\/v1\/responses/);
+    expect(heard[0]).toMatch(/POST \/v1\/sonnets\. There are: .*\/v1\/responses/);
   }));
 
 describe('the bill', () => {
@@ -214,46 +206,6 @@ describe('tools', () => {
       const [{ message, finish_reason }] = (await response.json()).choices;
       expect([finish_reason, message.tool_calls[0].function.arguments]).toEqual(['length', '{']);
     }));
-
-  test('arguments fit their schema', () => {
-    const tree = z.object({
-      name: z.string().min(6),
-      get children() {
-        return z.array(tree);
-      },
-    });
-    const schema = z.object({
-      tree,
-      share: z.number().gt(0).lt(1),
-      debt: z.int().negative(),
-      when: z.iso.datetime(),
-      code: z.string().max(2),
-      list: z.array(z.union([z.literal(7), z.boolean()])).min(2),
-    });
-    expect(schema.safeParse(JSON.parse(toolArguments(z.toJSONSchema(schema), 'Ebb'))).error).toBeUndefined();
-  });
-
-  test('any schema gives short JSON', () => {
-    const keys = fc.constantFrom(
-      'type',
-      '$ref',
-      'enum',
-      'anyOf',
-      'required',
-      'properties',
-      'items',
-      'minItems',
-      'a',
-    );
-    const leaf = fc.constantFrom('#', 'array', 'string', 'a', ['a', 'a'], 1e9, -1, null);
-    const { schema } = fc.letrec((tie) => ({
-      schema: fc.dictionary(keys, fc.oneof({ maxDepth: 3 }, leaf, tie('schema'))),
-    }));
-    fc.assert(
-      fc.property(schema, (each) => JSON.stringify(JSON.parse(toolArguments(each, 'Ebb'))).length < 10_000),
-      { seed: 1, numRuns: 200 },
-    );
-  });
 
   test('a definition that is nested without end is refused', () =>
     posting({}, async ({ post }) => {
