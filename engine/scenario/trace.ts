@@ -48,7 +48,7 @@ export interface TraceNotes {
   filled?: { rows: number; inputTokens?: number; outputTokens?: number };
   /** The unit of times that count from the trace's own start, where only its format tells it. */
   assumedUnit?: TraceOptions['timeUnit'];
-  /** How many rows were left out as no call to a model. */
+  /** How many rows were left out as no call to a chat model. */
   skipped?: number;
   /** How many rows were further attempts of a job, and so no arrivals. */
   retries?: number;
@@ -57,6 +57,8 @@ export interface TraceNotes {
 }
 
 export interface Trace extends TraceNotes {
+  /** How many rows got 429, where nothing tells whether they were retried. */
+  refusals?: number;
   /** Arrivals in order; the first is 0. */
   timesMs: Float64Array;
   inputTokens?: Uint32Array;

@@ -1,7 +1,9 @@
 // Finds a file's header, its format, and where each wanted column stands.
 
 import { InputError, suggest } from '../../lib/input/errors.ts';
-import { FORMATS, type Format, PLAIN, type Role } from './formats.ts';
+import { FORMATS, type Format } from './formats.ts';
+import { PLAIN } from './plain.ts';
+import { IMPLIED_ROLES, type Role } from './roles.ts';
 
 /** What the caller wants of a file. */
 export interface Wanted {
@@ -19,8 +21,18 @@ export interface Wanted {
 export interface Layout {
   format: Format;
   /** A role can have several, in order of preference. */
-  columns: { role: Role; name: string; index: number }[];
+  columns: (Place & { role: Role })[];
 }
+
+interface Place {
+  name: string;
+  index: number;
+  /** The keys that lead to the value, where the cell is JSON text. */
+  path?: string[];
+}
+
+/** Obvious names for other roles need not mean the same thing or have the same unit, so only the first is read. */
+const READ_TOGETHER: Role[] = ['status', 'error', 'job', 'target'];
 
 interface Row {
   line: number;
@@ -34,7 +46,9 @@ export function bareName(name: string): string {
 
 /** Whether a column could be read, whatever the file's format turns out to be. */
 export function mayBeWanted({ named }: Wanted): (name: string) => boolean {
-  const known = [...FORMATS, PLAIN].flatMap(({ columns }) => Object.values(columns).flat());
+  const known = [...FORMATS, PLAIN].flatMap(({ columns, leavesOut = {}, jsonColumn = [] }) =>
+    [Object.values(columns), Object.values(leavesOut), jsonColumn].flat(2),
+  );
   const keys = new Set([...known, ...Object.values(named)].map(bareName));
   return (name) => keys.has(bareName(name)) || keys.has(bareName(name.replace(/^attributes\./, '')));
 }
@@ -71,7 +85,7 @@ export function findHeader<Candidate extends Row>(
   }
   const uncounted = ['inputTokens', 'outputTokens'].find((role) => !has(role));
   const isUnreadCount = (cell: string): boolean =>
-    /tokens/i.test(cell) && !layout.columns.some(({ name }) => name === cell);
+    /tokens|token.?count/i.test(cell) && !layout.columns.some(({ name }) => name === cell);
   const unread =
     layout.format === PLAIN && Object.keys(wanted.named).length === 0 && shown.find(isUnreadCount);
   if (uncounted && unread) {
@@ -80,29 +94,53 @@ export function findHeader<Candidate extends Row>(
     );
   }
   const repeated = layout.columns.find(
-    ({ name }) => header.cells.filter((cell) => bareName(cell) === bareName(name)).length > 1,
+    ({ role, name }) =>
+      role !== 'job' &&
+      role !== 'target' &&
+      header.cells.filter((cell) => bareName(cell) === bareName(name)).length > 1,
   );
   if (repeated) throw new InputError(`${place}: two columns are named "${repeated.name}". Rename one.`);
   return best;
 }
 
 function layoutOf(header: string[], { roles, named }: Wanted): Layout {
-  const keys = header.map(bareName);
-  const indicesOf = (names: string[] = []): number[] =>
-    names.map((name) => keys.indexOf(bareName(name))).filter((index) => index >= 0);
+  const indices = new Map(header.map((name, index) => [bareName(name), index] as const).reverse());
+  const has = (name: string): boolean => indices.has(bareName(name));
   const format =
-    FORMATS.find(({ marks, columns }) => marks.every((role) => indicesOf(columns[role]).length > 0)) ?? PLAIN;
-  const columns = roles.flatMap((role) => {
+    FORMATS.find(({ marks, columns }) => marks.every((role) => columns[role]?.some(has))) ?? PLAIN;
+  const jsonIndex = format.jsonColumn === undefined ? undefined : indices.get(bareName(format.jsonColumn));
+  const find = (names: string[] = []): Place[] =>
+    names.flatMap((name) => {
+      const index = indices.get(bareName(name));
+      const [parent, ...path] = name.split('.');
+      return [
+        ...(index === undefined ? [] : [{ name: header[index] as string, index }]),
+        ...(jsonIndex !== undefined && parent === format.jsonColumn
+          ? [{ name, index: jsonIndex, path }]
+          : []),
+      ];
+    });
+
+  const columns = [...roles, ...IMPLIED_ROLES].flatMap((role): Layout['columns'] => {
     const name = named[role];
-    // Obvious names need not mean the same thing, or have the same unit.
-    const usual = indicesOf(format.columns[role]).slice(
+    const usual = find(format.columns[role]).slice(
       0,
-      format === PLAIN && role !== 'error' && role !== 'job' ? 1 : undefined,
+      format !== PLAIN || READ_TOGETHER.includes(role) ? undefined : 1,
     );
-    const chosen = name === undefined ? usual : indicesOf([name, `attributes.${name}`]).slice(0, 1);
+    const chosen = name === undefined ? usual : find([name, `attributes.${name}`]).slice(0, 1);
     // To name the format's own column is to keep its other spellings, which some rows may use.
-    const found = chosen[0] === usual[0] && !(name && role === 'job') ? usual : chosen;
-    return found.map((index) => ({ role, name: header[index] as string, index }));
+    const found = chosen[0]?.name === usual[0]?.name && role !== 'job' ? usual : chosen;
+    const more = role === 'inputTokens' ? 'moreInput' : 'moreOutput';
+    const [, leftOut] =
+      Object.entries(format.leavesOut ?? {}).find(
+        ([count]) => bareName(count) === bareName(found[0]?.name ?? ''),
+      ) ?? [];
+    return [
+      ...found.map((place) => ({ ...place, role })),
+      ...find(role === 'inputTokens' || role === 'outputTokens' ? leftOut : []).map(
+        (place) => ({ ...place, role: more }) as const,
+      ),
+    ];
   });
   return { format, columns };
 }

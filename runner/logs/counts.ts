@@ -3,13 +3,20 @@
 import { median } from 'simple-statistics';
 import type { Trace } from '../../engine/scenario/trace.ts';
 import { type NumberStyle, readTokens } from './numbers.ts';
-import { SUCCEEDED, UNREADABLE } from './status-codes.ts';
+import { isFailure } from './statuses.ts';
 import type { Table } from './table.ts';
 
-export type TokenCounts = Pick<Trace, 'inputTokens' | 'outputTokens' | 'filled'> & {
+export interface TokenCounts extends Pick<Trace, 'inputTokens' | 'outputTokens' | 'filled'> {
+  cachedTokens?: Uint32Array;
+  reasoningTokens?: Uint32Array;
   /** The input that each row itself states, or 0. */
   statedInput?: Uint32Array;
-};
+}
+
+const SIDES = [
+  { role: 'inputTokens', more: 'moreInput', part: 'cachedTokens' },
+  { role: 'outputTokens', more: 'moreOutput', part: 'reasoningTokens' },
+] as const;
 
 /**
  * A row without a count is given the median of the rows that have one. So is a failed request that counts 0,
@@ -18,16 +25,17 @@ export type TokenCounts = Pick<Trace, 'inputTokens' | 'outputTokens' | 'filled'>
 export function readCounts(table: Table, style: NumberStyle, statuses: Uint16Array): TokenCounts {
   const counts: TokenCounts = {};
   const filled = new Set<number>();
-  for (const role of ['inputTokens', 'outputTokens'] as const) {
+  for (const side of SIDES) {
+    const { role, part } = side;
     const column = table.column(role);
     if (!column) continue;
-    const tokens = readTokens(column, style);
+    const { tokens, parts } = readSide(table, side, readTokens(column, style), style);
     const lacks = (row: number): boolean =>
-      column.cells[row] === '' ||
-      (tokens[row] === 0 && statuses[row] !== SUCCEEDED && statuses[row] !== UNREADABLE);
+      tokens[row] === 0 && (column.cells[row] === '' || isFailure(statuses[row] as number));
     const lacking = [...tokens.keys()].filter(lacks);
     if (lacking.length === tokens.length) continue;
     counts[role] = tokens;
+    if (parts) counts[part] = parts;
     if (role === 'inputTokens') counts.statedInput = tokens.slice();
     if (lacking.length === 0) continue;
     const usual = Math.round(median([...tokens.filter((_, row) => !lacks(row))]));
@@ -38,4 +46,27 @@ export function readCounts(table: Table, style: NumberStyle, statuses: Uint16Arr
     counts.filled = { ...counts.filled, rows: filled.size, [role]: usual };
   }
   return counts;
+}
+
+/** All the tokens of the input or the output, and those among them that were cached or were reasoning. */
+function readSide(
+  table: Table,
+  { more, part }: (typeof SIDES)[number],
+  plain: Uint32Array,
+  style: NumberStyle,
+): { tokens: Uint32Array; parts?: Uint32Array } {
+  const plus = (a: Uint32Array, b: Uint32Array): Uint32Array =>
+    a.map((count, row) => count + (b[row] as number));
+  let tokens = table
+    .filled(more)
+    .map((column) => readTokens(column, style))
+    .reduce(plus, plain);
+  const column = table.column(part);
+  if (!column?.cells.some(Boolean)) return { tokens };
+  const parts = readTokens(column, style);
+  // A part that is often larger than its whole was counted apart from it.
+  const larger = parts.filter((count, row) => count > (tokens[row] as number)).length;
+  if (table.layout.format.mayCountApart && larger > 0.05 * parts.filter(Boolean).length)
+    tokens = plus(tokens, parts);
+  return { tokens, parts: parts.map((count, row) => Math.min(count, tokens[row] as number)) };
 }

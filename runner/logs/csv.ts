@@ -3,6 +3,7 @@ import { InputError } from '../../lib/input/errors.ts';
 import { findHeader, isNumberOrDate, type Wanted } from './columns.ts';
 import { MAX_HEADER_LINE } from './limits.ts';
 import { Table } from './table.ts';
+import { checkLabel } from './totals.ts';
 
 /** The comma is last, so that in a file of one column it is a decimal mark. */
 const DELIMITERS = ['\t', ';', '|', ','];
@@ -36,7 +37,9 @@ export function readCsv(file: string, text: string, wanted: Wanted): Table {
   }
 
   const table = new Table(file, layout, wanted.setting, delimiter === ',' || header.cells.length === 1);
+  const timeIndex = layout.columns.find(({ role }) => role === 'time')?.index;
   const addRow = (cells: string[], line: number): void => {
+    checkLabel(file, line, cells, timeIndex === undefined ? '' : cells[timeIndex]);
     // An unquoted "1,234" moves every later cell to the wrong column.
     if (cells.slice(header.cells.length).some(Boolean)) {
       throw new InputError(

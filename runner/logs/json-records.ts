@@ -1,6 +1,7 @@
 // Cuts JSON into its rows, each with its line. JSON.parse of the whole would give no lines, and hold every prompt.
 
 import { InputError } from '../../lib/input/errors.ts';
+import { FORMATS } from './formats.ts';
 import { MAX_HEADER_LINE, MAX_LINE_LENGTH } from './limits.ts';
 
 /** Only a comment can be a title here: any other text may be a damaged row. */
@@ -13,6 +14,9 @@ const WRAPPINGS = [
   { start: /^\s*\{\s*"resourceSpans"/, depth: 6, key: '"spans"' },
   { start: /^\s*\{/, depth: 0 },
 ];
+
+const DOCUMENTS = FORMATS.flatMap(({ document }) => document ?? []);
+const DOCUMENT_KEY = new RegExp(`"(?:${DOCUMENTS.flatMap(({ keys }) => keys).join('|')})"\\s*:`);
 
 function wrappingOf(text: string): ((typeof WRAPPINGS)[number] & { title: string }) | undefined {
   const title = TITLE.exec(text)?.[0] ?? '';
@@ -51,9 +55,10 @@ export function* recordsOf(file: string, text: string): Generator<{ line: number
     } else if (letter === '}' || letter === ']') {
       if (--depth < 0 || (depth < rowDepth && !key && letter === '}')) refuse();
       if (depth !== rowDepth || !row) continue;
-      if (at - row.at > MAX_LINE_LENGTH)
+      const source = text.slice(row.at, at + 1);
+      if (source.length > MAX_LINE_LENGTH && !DOCUMENT_KEY.test(source))
         refuse(`has more than ${MAX_LINE_LENGTH.toLocaleString('en')} characters, the limit.`);
-      yield { line: row.line, record: parsed(text.slice(row.at, at + 1)) ?? refuse() };
+      for (const record of rowsIn(parseJson(source) ?? refuse(), file)) yield { line: row.line, record };
       row = undefined;
     } else if (depth === 0 && !/[\s,]/.test(letter)) refuse();
   }
@@ -69,9 +74,16 @@ function endOfString(text: string, start: number): number | undefined {
   return undefined;
 }
 
-function parsed(text: string): object | undefined {
+/** A record is one row, unless it is a benchmark's whole result. */
+function rowsIn(record: Record<string, unknown>, file: string): object[] {
+  const document = DOCUMENTS.find(({ keys }) => keys.some((key) => key in record));
+  return document ? document.rows(record, file) : [record];
+}
+
+/** Python writes NaN and Infinity bare. To replace them within a string too is harmless, as no such text is kept. */
+export function parseJson(text: string): Record<string, unknown> | undefined {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text.replace(/-?\b(?:NaN|Infinity)(?=\s*[,}\]])/g, 'null'));
   } catch {
     return undefined;
   }

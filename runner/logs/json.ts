@@ -2,7 +2,7 @@ import { InputError } from '../../lib/input/errors.ts';
 import { bareName, findHeader, mayBeWanted, type Wanted } from './columns.ts';
 import { recordsOf } from './json-records.ts';
 import { MAX_ROWS, TOO_MANY_ROWS } from './limits.ts';
-import { Table } from './table.ts';
+import { Table, textOf } from './table.ts';
 
 /** How deep a dotted name such as `response.usage.prompt_tokens` can reach. */
 const MAX_DEPTH = 4;
@@ -33,10 +33,11 @@ export function readJson(file: string, text: string, wanted: Wanted): Table {
         parent.children.set(key, field);
       }
       const given = record[key as keyof object] as unknown;
-      const value = key === 'attributes' && Array.isArray(given) ? attributesOf(given) : given;
-      if (isObject(value) && depth < MAX_DEPTH) collect(value, field, depth + 1);
-      else if (field.cells)
-        field.cells[lines.length] = typeof value === 'object' && value ? '[…]' : String(value ?? '');
+      const value = Array.isArray(given) ? fromList(key, given) : given;
+      const isOpened = isObject(value) && depth < MAX_DEPTH;
+      if (isOpened) collect(value, field, depth + 1);
+      // An error counts as one whatever its keys are.
+      if (field.cells && (!isOpened || key === 'error')) field.cells[lines.length] = textOf(value);
     }
   }
   for (const { line, record } of recordsOf(file, text)) {
@@ -59,6 +60,14 @@ function namesUnder({ children }: Field, isTop = true): string[] {
     ...(isTop || field.cells ? [field.name] : []),
     ...namesUnder(field, false),
   ]);
+}
+
+/** OpenTelemetry has lists for a span's attributes and events. Of the events, only an exception matters. */
+function fromList(key: string, list: unknown[]): unknown {
+  if (key === 'attributes') return attributesOf(list);
+  if (key !== 'events') return list;
+  const { attributes } = Object(list.findLast((event) => Object(event).name === 'exception'));
+  return Array.isArray(attributes) ? attributesOf(attributes) : attributes;
 }
 
 /** OpenTelemetry lists them as `{ key, value: { intValue: 5 } }`. */

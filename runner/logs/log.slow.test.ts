@@ -1,12 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { InputError } from '../../lib/input/errors.ts';
-import { saved } from '../testing/scenario-files.ts';
-import { readLog } from './log.ts';
 import { EXPORTS, PRIVATE } from './testing/exports.ts';
-import { read } from './testing/files.ts';
+import { log, read } from './testing/files.ts';
 
-const log = (content, options = {}) => readLog(saved('log.txt', content), options, (key) => `<${key}>`);
 const rounded = (requests) =>
   requests.map(({ timeMs, status, firstTextMs, latencyMs }) =>
     [timeMs, status, firstTextMs, latencyMs].map((value) => value && Math.round(value)),

@@ -1,21 +1,16 @@
 // A log is a trace that also says how long each request took, and how it ended.
 
-import { median } from 'simple-statistics';
 import { formatValue } from '../../engine/results/format.ts';
-import type { TraceNotes, TraceOptions } from '../../engine/scenario/trace.ts';
+import type { TraceNotes } from '../../engine/scenario/trace.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Wanted } from './columns.ts';
-import { ROLES, type Role, type TimeUnit } from './formats.ts';
-import { numberReader, readTokens } from './numbers.ts';
 import { type Requests, readRequests } from './requests.ts';
+import { ROLES, type Role } from './roles.ts';
+import { type LogOptions, readSpans, type Span } from './spans.ts';
 import { SUCCEEDED, UNREADABLE } from './status-codes.ts';
-import type { Column } from './table.ts';
-import { momentsOf, UNIT_MS } from './times.ts';
+import { isTimeOfDay } from './times.ts';
 
-export interface LogOptions extends Omit<TraceOptions, 'columns'> {
-  named?: Wanted['named'];
-  durationUnit?: TimeUnit;
-}
+export type { LogOptions };
 
 export interface LoggedRequest {
   /** Since the earliest request. */
@@ -42,28 +37,15 @@ export interface LoggedRequest {
 
 export interface Log {
   format: string;
-  /** The columns that were read. */
+  /** Each role's first column, as a scenario would name it. */
   columns: Wanted['named'];
+  /** All that each role's values were taken from, for the user to check. */
+  sources: Partial<Record<Role, string>>;
   /** In order of arrival, or in the file's order if it has no timestamps. */
   requests: LoggedRequest[];
   /** What told the jobs apart. Where nothing did, each request counts as a job. */
   jobsFrom?: Requests['jobsFrom'];
   notes: TraceNotes;
-}
-
-/** The median request of any model takes longer than the first, and less than the second. */
-const PLAUSIBLE_MS = {
-  firstToken: [2, 600_000],
-  latency: [20, 1_200_000],
-  generation: [20, 1_200_000],
-} as const;
-const STATED_UNIT =
-  /(?:[\s_(-]|(?<=[a-z])(?=[A-Z]))(?:(?<unit>[mMuUnN][sS])|[sS](?:ec|econds|EC|ECONDS)?)\)?$/;
-
-/** The milliseconds of a row's span, if it has one. */
-interface Span {
-  column: Column;
-  at(row: number): number | undefined;
 }
 
 /** `setting` says how the user spells an option, for messages. */
@@ -85,26 +67,20 @@ export async function readLog(file: string, options: LogOptions, setting: Wanted
       );
   }
 
-  const first = spanOf(read, options, 'firstToken', 'firstTokenTime');
-  const whole = spanOf(read, options, 'latency', 'endTime');
-  const generation = spanOf(read, options, 'generation');
-  const [cached, reasoning, concurrency] = (['cachedTokens', 'reasoningTokens', 'concurrency'] as const).map(
-    (role) => {
-      const column = table.column(role);
-      return column?.cells.some(Boolean) ? readTokens(column, read.style) : undefined;
-    },
-  );
+  const { first, whole } = readSpans(read, options);
+  const users = table
+    .column('concurrency')
+    ?.cells.map((cell) => (/^\d+(?:[.,]0+)?$/.test(cell) ? Number.parseInt(cell, 10) : 0));
   const groups = table.column('group')?.cells;
   const requests = Array.from(statuses, (status, row): LoggedRequest => {
     // A failed row's times are read too, so that an end before its start is never passed over.
-    const [firstMs, generated] = [first?.at(row), generation?.at(row)];
-    const latency = whole?.at(row) ?? (generated && (firstMs ?? 0) + generated);
+    const [firstMs, latency] = [first?.at(row), whole?.at(row)];
     const isTimed = status === SUCCEEDED;
     // Clocks that round to a millisecond can put the two in either order.
     if (isTimed && first && firstMs && latency && firstMs > latency + 1) {
       throw first.column.errorAt(
         row,
-        `puts the first token after the end, which is at ${formatValue(latency, 'ms')}. Mend the row, or check that both have one unit.`,
+        `puts the first token after the end, which is at ${formatValue(latency, 'ms')}. Mend the row, or give its unit with ${setting('durationUnit')}.`,
       );
     }
     // For an answer that was not streamed, logs give 0 or the end.
@@ -116,12 +92,12 @@ export async function readLog(file: string, options: LogOptions, setting: Wanted
       status,
       inputTokens: inputTokens?.[row],
       outputTokens: outputTokens?.[row],
-      cachedTokens: cached?.[row],
-      reasoningTokens: reasoning?.[row],
+      cachedTokens: read.cachedTokens?.[row],
+      reasoningTokens: read.reasoningTokens?.[row],
       firstTextMs: (isTimed && isStreamed && firstMs) || undefined,
       latencyMs: (isTimed && latency) || undefined,
       failedAfterMs: isTimed ? undefined : latency,
-      concurrency: concurrency?.[row] || undefined,
+      concurrency: users?.[row] || undefined,
       group: groups?.[row],
     };
   });
@@ -131,7 +107,14 @@ export async function readLog(file: string, options: LogOptions, setting: Wanted
   if (timesMs) requests.sort(byArrival);
   numberJobs(requests);
   const columns = Object.fromEntries(table.layout.columns.toReversed().map(({ role, name }) => [role, name]));
-  return { format: table.layout.format.name, columns, requests, jobsFrom: read.jobsFrom, notes: read.notes };
+  return {
+    format: table.layout.format.name,
+    columns,
+    sources: sources(read, [first, whole]),
+    requests,
+    jobsFrom: read.jobsFrom,
+    notes: read.notes,
+  };
 }
 
 export function isMeasured({ firstTextMs, latencyMs }: LoggedRequest): boolean {
@@ -154,57 +137,28 @@ function byArrival(a: LoggedRequest, b: LoggedRequest): number {
   return (a.timeMs as number) - (b.timeMs as number) || a.attempt - b.attempt || hash(a) - hash(b);
 }
 
-/** From the column of durations if its unit is known, or else from the column of moments. */
-function spanOf(
-  read: Requests,
-  options: LogOptions,
-  role: keyof typeof PLAUSIBLE_MS,
-  momentRole?: Role,
-): Span | undefined {
-  const { table, starts, style, statuses } = read;
-  const filled = (column: Column | undefined): Column | undefined =>
-    column?.cells.some(Boolean) ? column : undefined;
-  const [durations, ends] = [filled(table.column(role)), filled(momentRole && table.column(momentRole))];
-  const { format } = table.layout;
-  const formatUnit = options.named?.[role] ? undefined : format.durationUnit;
-  const unit = durations && (options.durationUnit ?? formatUnit ?? unitIn(durations.name));
-
-  if (ends && starts && (!unit || (momentRole && options.named?.[momentRole]))) {
-    const moments = momentsOf(ends, style, options, format);
-    const at = (row: number): number | undefined => {
-      if (ends.cells[row] === '') return undefined;
-      const ms = Number(moments.at(row) - (starts[row] as bigint)) / 1e6;
-      if (ms < 0)
-        throw ends.errorAt(
-          row,
-          "is before the request's start. Mend or remove the row, or check that both have one time zone.",
-        );
-      return ms;
-    };
-    return { column: ends, at };
-  }
-  if (!durations) return undefined;
-
-  const remedy = `Set ${durations.setting('durationUnit')} to s, ms, us or ns.`;
-  const firstRow = durations.cells.findIndex(Boolean);
-  if (!unit) throw durations.errorAt(firstRow, `is a duration of an unknown unit. ${remedy}`);
-  const numberAt = numberReader(durations, style);
-  const values = durations.cells.map((cell, row) => (cell ? numberAt(row) * UNIT_MS[unit] : undefined));
-  // A name is not enough: the values must bear its unit out.
-  const measured = values.filter((ms, row) => ms && statuses[row] === SUCCEEDED) as number[];
-  const [least, most] = PLAUSIBLE_MS[role];
-  const usual = measured.length > 0 ? median(measured) : least;
-  if (!options.durationUnit && (usual < least || usual > most)) {
-    throw durations.errorAt(
-      firstRow,
-      `may not be in ${unit}, which would make the column's median ${formatValue(usual, 'ms')}. ${remedy}`,
-    );
-  }
-  return { column: durations, at: (row) => values[row] };
-}
-
-/** The unit that a name such as `latency_ms` or `Latency (s)` states. */
-function unitIn(name: string): TimeUnit | undefined {
-  const match = STATED_UNIT.exec(name);
-  return match ? ((match.groups?.unit?.toLowerCase() ?? 's') as TimeUnit) : undefined;
+function sources({ table, jobsFrom, jobColumn }: Requests, spans: (Span | undefined)[]): Log['sources'] {
+  const names = (role: Role): string[] => [...new Set(table.filled(role).map(({ name }) => name))];
+  const first = (role: Role): string[] => names(role).slice(0, 1);
+  const taken: [Role, string | undefined][] = [
+    [
+      'time',
+      [
+        ...new Set([...first('date').filter(() => table.filled('time').some(isTimeOfDay)), ...first('time')]),
+      ].join(' and '),
+    ],
+    ['inputTokens', [...first('inputTokens'), ...names('moreInput')].join(' + ')],
+    ['outputTokens', [...first('outputTokens'), ...names('moreOutput')].join(' + ')],
+    ...(['cachedTokens', 'reasoningTokens', 'status', 'error', 'cancelled', 'concurrency'] as const).map(
+      (role): [Role, string] => [role, names(role).join(' and ')],
+    ),
+    [jobsFrom === 'id' ? 'job' : 'attempt', jobColumn],
+    ...spans
+      .filter((span) => span !== undefined)
+      .map(({ role, column, inferredUnit }): [Role, string] => [
+        role,
+        inferredUnit ? `${column.name} (in ${inferredUnit}, by its size)` : column.name,
+      ]),
+  ];
+  return Object.fromEntries(taken.filter(([, source]) => source));
 }

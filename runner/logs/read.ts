@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Trace, TraceOptions } from '../../engine/scenario/trace.ts';
 import type { Wanted } from './columns.ts';
-import { type Role, TRACE_ROLES } from './formats.ts';
 import { type Requests, readRequests } from './requests.ts';
+import { type Role, TRACE_ROLES } from './roles.ts';
+import { RATE_LIMITED } from './status-codes.ts';
 
 type Arrivals = Pick<Trace, 'timesMs' | 'inputTokens' | 'outputTokens'>;
 
@@ -17,7 +18,10 @@ export async function readTrace(file: string, options: TraceOptions): Promise<Tr
   };
   const requests = await readRequests(file, wanted, options);
   const arrivals = inArrivalOrder(jobArrivals(requests));
-  return { ...arrivals, sha256: fingerprint(arrivals), ...requests.notes };
+  const refusals = requests.jobsFrom
+    ? 0
+    : requests.statuses.filter((status) => status === RATE_LIMITED).length;
+  return { ...arrivals, sha256: fingerprint(arrivals), ...requests.notes, ...(refusals > 0 && { refusals }) };
 }
 
 /** A scenario that names some columns does without the token counts that it does not name. */

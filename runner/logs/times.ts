@@ -1,36 +1,42 @@
-// Moments and durations, and the evidence for their units.
+// Moments, and the evidence for their units.
 
 import type { TraceOptions } from '../../engine/scenario/trace.ts';
 import { dateReader } from './dates.ts';
-import type { Format, TimeUnit } from './formats.ts';
+import type { TimeUnit } from './formats.ts';
 import { isNumber, type NumberStyle, numberReader, numericTimeReader } from './numbers.ts';
-import type { Column } from './table.ts';
+import type { Column, Table } from './table.ts';
 
 export const UNIT_MS: Record<TimeUnit, number> = { s: 1000, ms: 1, us: 1e-3, ns: 1e-6 };
 const UNITS = Object.keys(UNIT_MS) as TimeUnit[];
 /** A number since 1970 falls in these years in one unit at most. */
 const [RECENT_FROM, RECENT_UNTIL] = [Date.UTC(2015, 0), Date.UTC(2050, 0)];
+export const DAY_MS = 86_400_000;
+/** A spreadsheet counts days from here. */
+const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 
 export interface Moments {
   /** Nanoseconds, so that no spelling of a time rounds otherwise than another. */
   at(row: number): bigint;
   /** Set where the unit rests on the format, and the values merely allow it. */
   assumedUnit?: TimeUnit;
+  /** The period that each stands for, if all are written with no fraction of a second. */
+  periodMs(): number | undefined;
 }
 
-export function momentsOf(
-  column: Column,
-  style: NumberStyle,
-  options: TraceOptions,
-  format: Format,
-): Moments {
+export function readMoments(table: Table, given: Column, style: NumberStyle, options: TraceOptions): Moments {
+  const { format } = table.layout;
+  const column = withDate(table, given);
   const first = Math.max(0, column.cells.findIndex(Boolean));
   const text = column.cells[first] as string;
   if (!isNumber(text.replace(/^-/, ''))) {
     if (!/\d/.test(text)) throw column.errorAt(first, 'is neither a number nor a date.');
-    return { at: dateReader(column, options.dateOrder) };
+    return { at: dateReader(column, options.dateOrder), periodMs: () => periodOfDates(column.cells) };
   }
-  if (options.timeUnit) return { at: numericTimeReader(column, style, options.timeUnit) };
+  const inUnit = (unit: TimeUnit): Moments => ({
+    at: numericTimeReader(column, style, unit),
+    periodMs: () => (unit === 's' && column.cells.every((cell) => /^\d+$/.test(cell)) ? 1000 : undefined),
+  });
+  if (options.timeUnit) return inUnit(options.timeUnit);
 
   const numberAt = numberReader(column, style);
   const values = column.cells.flatMap((cell, row) => (cell ? numberAt(row) : []));
@@ -41,8 +47,14 @@ export function momentsOf(
   const fits = (value: number): boolean =>
     evident ? isRecent(value, evident) : unit !== undefined && value * UNIT_MS[unit] < RECENT_FROM;
   const stray = values.findIndex((value) => !fits(value));
-  if (unit && stray < 0)
-    return { at: numericTimeReader(column, style, unit), assumedUnit: evident ? undefined : unit };
+  if (unit && stray < 0) return { ...inUnit(unit), assumedUnit: evident ? undefined : unit };
+  if (values.every((days) => isRecent(SERIAL_EPOCH + days * DAY_MS, 'ms'))) {
+    throw column.errorAt(
+      first,
+      "looks like a spreadsheet's serial date. Format the column as yyyy-mm-dd hh:mm:ss.000 and save it again, " +
+        `or set ${column.setting('timeUnit')} if it is not.`,
+    );
+  }
   const row = [...column.cells.keys()].filter((each) => column.cells[each])[stray] as number;
   throw column.errorAt(
     row,
@@ -50,6 +62,30 @@ export function momentsOf(
       ? `is not in the unit of the rows above it. Mend it, or set ${column.setting('timeUnit')}.`
       : `is a number of an unknown unit. Set ${column.setting('timeUnit')} to s, ms, us or ns.`,
   );
+}
+
+export function isTimeOfDay({ cells }: Column): boolean {
+  return /^\d\d?:\d\d/.test(cells.find(Boolean) ?? '');
+}
+
+/** Times of day, each with its row's date in front. A spreadsheet may have given that date a midnight. */
+function withDate(table: Table, column: Column): Column {
+  const dates = table.column('date');
+  if (!dates || !isTimeOfDay(column)) return column;
+  const cells = column.cells.map(
+    (time, row) => time && `${dates.cells[row]?.replace(/[T ]0?0:00(?::00)?$/, '')} ${time}`,
+  );
+  return table.toColumn(`${dates.name} and ${column.name}`, cells);
+}
+
+function periodOfDates(cells: string[]): number | undefined {
+  if (cells.some((cell) => /:\d\d[.,]\d/.test(cell))) return undefined;
+  if (!cells.some((cell) => cell.includes(':'))) return DAY_MS;
+  const seconds = new Set(cells.map((cell) => /\d:\d\d:(\d\d)(?!:)/.exec(cell)?.[1]));
+  seconds.delete(undefined);
+  // A tool that saves minutes again may write their seconds as 00, which three real stamps hardly all have.
+  const isPadded = seconds.size === 1 && seconds.has('00') && new Set(cells).size >= 3;
+  return seconds.size === 0 || isPadded ? 60_000 : 1000;
 }
 
 /** Milliseconds after the earliest row. */

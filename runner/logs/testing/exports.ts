@@ -4,9 +4,9 @@ export const PRIVATE = 'ZQXJ';
 const EPOCH_MS = Date.UTC(2026, 0, 5);
 const text = `${PRIVATE} said "hi", {then}] \\\nleft`;
 
-const iso = (ms) => new Date(EPOCH_MS + ms).toISOString();
+export const iso = (ms) => new Date(EPOCH_MS + ms).toISOString();
 const nanos = (ms) => `${EPOCH_MS + ms}000000`;
-const lines = (rows) => rows.map((row) => JSON.stringify(row)).join('\n');
+export const lines = (rows) => rows.map((row) => JSON.stringify(row)).join('\n');
 const quoted = (cell) => (typeof cell === 'string' ? `"${cell.replaceAll('"', '""')}"` : (cell ?? ''));
 export const csv = (rows) =>
   [Object.keys(rows[0]), ...rows.map(Object.values)].map((row) => `${row.map(quoted).join(',')}\n`).join('');
