@@ -271,6 +271,7 @@ export type LimiterOptions = {
 export type LocalText = string | { en?: string; ar?: string };
 
 export type Metric =
+  | 'abandoned_tokens'
   | 'alerts'
   | 'billed'
   | 'billed_tokens'
@@ -309,6 +310,7 @@ export type Metric =
   | 'partial'
   | 'peak_retries_50ms'
   | 'pending'
+  | 'queue_wait_ms'
   | 'rejected'
   | 'repeated_side_effects'
   | 'repeated_steps'
@@ -495,6 +497,7 @@ export type RunOptions = {
 export type RunRow = RowKey & {
   run: number;
   seed: number;
+  abandoned_tokens?: number;
   alerts?: number;
   billed?: number;
   billed_tokens?: number;
@@ -533,6 +536,7 @@ export type RunRow = RowKey & {
   partial?: number;
   peak_retries_50ms?: number;
   pending?: number;
+  queue_wait_ms?: number;
   rejected?: number;
   repeated_side_effects?: number;
   repeated_steps?: number;

@@ -16,7 +16,15 @@ import { csv, csvFiles, manifestIn } from './testing/folders.ts';
 const REFERENCE = join(ROOT, 'results/reference');
 const STALE = 'If the change is meant, run: npm run reference';
 /** These take most of the time of a whole run, so only a sample of their runs is repeated. */
-const HEAVY = ['retry-storm', 'aws-backoff', 'retry-strategies', 'failover', 'hedging', 'fleet'];
+const HEAVY = [
+  'retry-storm',
+  'aws-backoff',
+  'retry-strategies',
+  'failover',
+  'hedging',
+  'fleet',
+  'self-hosted',
+];
 const LIGHT = BUILT_INS.map(({ name }) => name).filter((name) => !HEAVY.includes(name));
 
 function verdictsIn(dir, names) {

@@ -11,8 +11,8 @@ const recovery = { class: 'later', ...perJob('completed'), figure: 'outcomes' } 
 
 const caption = setUp(
   'ours',
-  '5 calls a second meet a batching server with 16 slots, which can finish about 7. From 30 s to 90 s it is 3 times slower. Timeouts are 10 s, and retries make 3 attempts.',
-  '5 استدعاءات في الثانية تصل إلى خادم يولّد على دفعات، له 16 خانة ويقدر على إنهاء نحو 7. من 30 s إلى 90 s يبطؤ 3 أضعاف. المهلة 10 s، والإعادة 3 محاولات.',
+  '5 calls a second meet a batching server with 16 slots, which can finish about 7. From 30 s to 90 s it is 3 times slower. Unless its name says otherwise, each arm has a timeout of 10 s and 3 attempts.',
+  '5 استدعاءات في الثانية تصل إلى خادم يولّد على دفعات، له 16 خانة ويقدر على إنهاء نحو 7. من 30 s إلى 90 s يبطؤ 3 أضعاف. لكل بديل مهلة 10 s و3 محاولات ما لم يقل اسمه غير ذلك.',
 );
 
 export default {
@@ -33,9 +33,14 @@ export default {
     inputTokens: 500,
     outputTokens: 100,
     classes: {
-      early: {
-        label: { en: 'The first 3 minutes', ar: 'الدقائق الثلاث الأولى' },
-        poisson: { perSecond: 5, for: '3m' },
+      others: {
+        label: { en: 'The other minutes', ar: 'الدقائق الأخرى' },
+        // Traffic goes on after the fourth minute, or its last retries would find the server free.
+        poisson: [
+          { perSecond: 5, for: '3m' },
+          { perSecond: 0, for: '1m' },
+          { perSecond: 5, for: '1m' },
+        ],
       },
       later: {
         label: { en: 'The fourth minute', ar: 'الدقيقة الرابعة' },
@@ -45,17 +50,17 @@ export default {
     },
   },
   arms: {
-    retries: { label: { en: 'Timeout and retries', ar: 'مهلة وإعادات' }, timeout, retry },
-    'no-retries': { label: { en: 'Timeout alone', ar: 'مهلة وحدها' }, timeout },
+    retries: { label: { en: 'Retries', ar: 'إعادات' }, timeout, retry },
+    'no-retries': { label: { en: 'No retries', ar: 'بلا إعادة' }, timeout },
     'no-timeout': { label: { en: 'No timeout', ar: 'بلا مهلة' } },
     budget: {
-      label: { en: 'Retries within a budget', ar: 'إعادات ضمن ميزانية' },
+      label: { en: 'Retry budget', ar: 'ميزانية إعادة' },
       timeout,
       retry: { ...retry, budget: { ratio: 0.1 } },
     },
-    gate: { label: { en: 'Retries behind a gate', ar: 'إعادات خلف بوابة' }, timeout, retry, gate: 16 },
+    gate: { label: { en: 'Gate of 16', ar: 'بوابة سعتها 16' }, timeout, retry, gate: 16 },
     'short-queue': {
-      label: { en: 'Retries, and a queue of 8', ar: 'إعادات، وطابور سعته 8' },
+      label: { en: 'Queue of 8', ar: 'طابور سعته 8' },
       timeout,
       retry,
       provider: { queue: { max: 8 } },
@@ -135,8 +140,8 @@ export default {
     {
       form: 'queue',
       title: {
-        en: 'Retries keep the server’s queue long after the slow minute; a gate keeps it empty',
-        ar: 'الإعادات تُبقي طابور الخادم طويلًا بعد الدقيقة البطيئة، والبوابة تُبقيه فارغًا',
+        en: 'With retries, the server’s queue never drains while traffic lasts; a gate keeps it empty',
+        ar: 'مع الإعادات لا يفرغ طابور الخادم ما دام الحمل، والبوابة تُبقيه فارغًا',
       },
     },
     {
@@ -150,8 +155,8 @@ export default {
     {
       form: 'latency',
       title: {
-        en: 'The policies that complete every job pay for it with the longest waits',
-        ar: 'السياسات التي تُكمل كل مهمة تدفع ثمن ذلك بأطول انتظار',
+        en: 'A gate, or no timeout, completes every job, but some wait half a minute',
+        ar: 'مع البوابة أو بلا مهلة تكتمل كل مهمة، لكن بعضها ينتظر نصف دقيقة',
       },
     },
   ]),

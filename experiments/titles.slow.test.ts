@@ -261,6 +261,19 @@ const CHECKS = {
       ]),
     ],
   }),
+  'self-hosted': ({ drawn, failing, ofClass }) => {
+    const recovering = ['no-retries', 'no-timeout', 'budget', 'gate', 'short-queue'];
+    const patient = ['no-timeout', 'gate'];
+    return {
+      load: [ofClass('retries', 'later', '') > 0.95],
+      queue: [drawn('retries', 'queue_wait_ms', 'later') > 8000, drawn('gate', 'queue_wait_ms') === 0],
+      outcomes: [
+        ...recovering.map((arm) => ofClass(arm, 'later', '') < 0.01),
+        ...patient.map((arm) => failing(arm) === 0),
+      ],
+      latency: patient.map((arm) => drawn(arm, 'error_rate') === 0 && drawn(arm, 'latency_p99_ms') > 28_000),
+    };
+  },
 };
 
 /** An experiment's first few runs stand for the rest. Those listed need more, or are slow. */
@@ -273,6 +286,7 @@ const RUNS = {
   'retry-storm': 3,
   'aws-backoff': 3,
   'retry-strategies': 1,
+  'self-hosted': 2,
 };
 
 describe.each(BUILT_INS)('$name', (scenario) => {

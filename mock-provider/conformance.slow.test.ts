@@ -288,6 +288,38 @@ describe.each(WIRES)('$transport, $dialect', (wire) => {
     });
   });
 
+  describe('a queue with batching', () => {
+    const batching = { perRequest: '1ms', perInputToken: '0.1ms' };
+
+    it('answers all of a herd in full', { concurrency: 2, queue: {}, batching }, async ({
+      client,
+      provider,
+    }) => {
+      const outcomes = await Promise.all(
+        [true, false, true, false, true].map((stream) => client({ stream })()),
+      );
+      expect(outcomes).toEqual(Array(5).fill({ kind: 'complete', text: ANSWER, usage: USAGE }));
+      expect(provider.report()).toMatchObject({ rejected: 0, billed: 5, inflight: 0, queued: 0 });
+    });
+
+    it('refuses after its timeout, and lets a client that leaves go', {
+      concurrency: 1,
+      queue: { timeout: '20ms' },
+      batching,
+      afterDisconnect: 'stop',
+      faults: [HOLD],
+    }, async ({ client, provider, until }) => {
+      const stop = new Stop();
+      const holding = client()({ stop });
+      await until(() => provider.inflight === 1);
+      expect(await client()()).toMatchObject({ kind: 'failed', cause: { status: 503 } });
+      stop.fire({ type: 'cancelled' });
+      await holding;
+      await until(() => provider.inflight === 0);
+      expect(provider.report()).toMatchObject({ requests: 2, billed: 1, queued: 0 });
+    });
+  });
+
   describe('idempotency keys', () => {
     it('a duplicate joins the running generation, past a full provider', {
       concurrency: 1,

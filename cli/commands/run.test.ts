@@ -130,7 +130,7 @@ describe('run', () => {
 test('list names every experiment with its question', async () => {
   const { experiments } = JSON.parse((await tidegauge(['list', '--json'])).stdout);
   const { stdout } = await tidegauge(['list']);
-  expect(experiments).toHaveLength(23);
+  expect(experiments).toHaveLength(24);
   for (const { name, question } of experiments) {
     expect(question).toMatch(/\?$/);
     expect(stdout.split('\n').find((line) => line.startsWith(`  ${name} `))).toContain(question);

@@ -58,6 +58,8 @@ export const METRICS = {
   failed_broken: { unit: 'count' },
   failed_shed: { unit: 'count' },
   cost_per_1000: { unit: 'money', better: 'lower' },
+  queue_wait_ms: { unit: 'ms', better: 'lower' },
+  abandoned_tokens: { unit: 'tokens', better: 'lower' },
 } as const satisfies Record<string, MetricInfo>;
 
 export type Metric = keyof typeof METRICS;

@@ -69,6 +69,10 @@ export function metricsOf(
     hedges: policies.some(({ hedge }) => hedge) ? counts.hedges : undefined,
     failovers: policies.some(({ route }) => route) ? counts.failovers : undefined,
     cost_per_1000: bill.cost !== undefined && whole > 0 ? tidy((1000 * bill.cost) / whole) : undefined,
+    queue_wait_ms: ledger.accepted > 0 ? roundMs(ledger.queuedMs / ledger.accepted) : undefined,
+    abandoned_tokens: providers.some(({ settings }) => settings.queue ?? settings.batching)
+      ? ledger.abandonedTokens
+      : undefined,
   };
 }
 

@@ -115,3 +115,20 @@ test('our client uses its connections again', async () => {
   for (let call = 0; call < 8; call++) expect((await chat({ messages })).kind).toBe('complete');
   expect(sockets.length).toBeLessThanOrEqual(2);
 });
+
+test('a queued stream gets its headers when its turn comes, before any token', async () => {
+  const { send, provider, clock } = await serve({ like: 'vllm', concurrency: 1, firstTokenDelay: '10m' });
+  const ask = () => send('GET /v1/chat HTTP/1.1\r\nhost: mock\r\n\r\n');
+  const first = ask();
+  await once(first, 'data');
+  const [second, third] = [ask(), ask()];
+  const headers = once(second, 'data');
+  await eventually(() => expect(provider.queued).toBe(2));
+  third.destroy();
+  await eventually(() => expect(provider.queued).toBe(1));
+  expect(second.bytesRead).toBe(0);
+  first.destroy();
+  expect(String(await headers)).toMatch(/^HTTP\/1.1 200/);
+  second.destroy();
+  await eventually(() => expect([provider.inflight, clock.pendingTimers]).toEqual([0, 0]));
+});

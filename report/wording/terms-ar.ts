@@ -50,6 +50,8 @@ export const ARABIC_TERMS = {
   'metric.failed_by_timeout': 'المهام الفاشلة بانتهاء المهلة',
   'metric.failed_broken': 'المهام الفاشلة بإجابة منقطعة',
   'metric.failed_shed': 'المهام التي أسقطها العميل',
+  'metric.queue_wait_ms': 'متوسط الانتظار في طابور المزوّد',
+  'metric.abandoned_tokens': 'الـ tokens المولَّدة لعملاء غادروا',
   'metric.cost_per_1000': 'تكلفة كل ألف مهمة مكتملة',
 
   'path.provider.tokenDelay': 'تأخير الـ token',

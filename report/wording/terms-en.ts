@@ -50,6 +50,8 @@ export const ENGLISH_TERMS = {
   'metric.failed_by_timeout': 'Jobs failed by a timeout',
   'metric.failed_broken': 'Jobs failed by a broken answer',
   'metric.failed_shed': 'Jobs shed by the client',
+  'metric.queue_wait_ms': 'Mean wait in the provider’s queue',
+  'metric.abandoned_tokens': 'Tokens for clients who had left',
   'metric.cost_per_1000': 'Cost per 1,000 completed jobs',
 
   'path.provider.tokenDelay': 'Token delay',

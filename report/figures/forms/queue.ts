@@ -76,7 +76,9 @@ function stacked(bands: number[][]): number[] {
 }
 
 function areas(words: Wording, bands: number[][], step: number, endMs: number): Layer[] {
-  const layers = BANDS.map(({ colour }, index): Layer => {
+  const layers = BANDS.flatMap(({ colour }, index): Layer | [] => {
+    // An empty band would still show as a fringe around the one below it.
+    if (!bands[index]?.some((mean) => mean > 0)) return [];
     const heights = stacked(bands.slice(0, index + 1));
     const data = [...heights.map((y, at) => ({ x: at * step, y })), { x: endMs, y: heights.at(-1) }];
     return { mark: { type: 'area', interpolate: 'step-after', color: colour }, data };
