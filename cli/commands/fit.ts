@@ -3,7 +3,7 @@ import { ROLES } from '../../runner/logs/formats.ts';
 import { fitAnswer } from '../../tools/fit/answer.ts';
 import { type FitOptions, fit } from '../../tools/fit/fit.ts';
 import { oneOf, wholeNumber } from '../arguments.ts';
-import { type JsonFlag, printJson, show, warn } from '../output.ts';
+import { deliver, type FormatFlags, refuseTwoFormats } from '../output.ts';
 
 type Named = FitOptions['named'];
 const NAMEABLE = ROLES.filter((role) => role !== 'group' && role !== 'kind');
@@ -19,11 +19,18 @@ export function declareFlags(command: Command): void {
       `say what a column holds: ${NAMEABLE.join(', ')}; repeatable`,
       namedColumn,
     )
+    .option(
+      '--refused <fate>',
+      'what became of 429s, if the log has no ids: retried or dropped',
+      oneOf('retried', 'dropped'),
+    )
     .option('--time-unit <unit>', 'of timestamps that are numbers: s, ms, us or ns', unit)
     .option('--duration-unit <unit>', 'of latencies and times to the first token', unit)
     .option('--date-order <order>', 'of dates such as 01/02/2024: dmy or mdy', oneOf('dmy', 'mdy'))
     .option('--decimal-mark <mark>', 'of numbers such as 1,234: . or ,', oneOf('.', ','))
-    .option('--seed <n>', "chooses the check's halves and its draws", wholeNumber(0), 1);
+    .option('--seed <n>', "chooses the check's halves and its draws", wholeNumber(0), 1)
+    .option('--verbose', 'show every figure of the check, with its interval')
+    .option('--markdown', 'print the answer as Markdown');
 }
 
 function namedColumn(text: string, earlier: Named = {}): Named {
@@ -35,10 +42,9 @@ function namedColumn(text: string, earlier: Named = {}): Named {
 
 export default async function fitLog(
   log: string,
-  flags: FitOptions & JsonFlag & { column?: Named },
+  flags: FitOptions & FormatFlags & { column?: Named; verbose?: boolean },
 ): Promise<void> {
+  refuseTwoFormats(flags);
   const result = await fit(log, { ...flags, named: flags.column });
-  if (flags.json) printJson(result);
-  else show(fitAnswer(result));
-  for (const warning of result.warnings) warn(warning);
+  deliver(fitAnswer(result, flags), flags, result);
 }

@@ -1,45 +1,85 @@
-import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
+import { formatNumber } from '../../engine/results/format.ts';
+import { counted } from '../../engine/results/phrase.ts';
 import { type Block, type CommandAnswer, styled, type Text } from '../../report/answer/answer.ts';
-import type { CheckedMetric, IntervalEstimate } from './check.ts';
-import type { Fit } from './fit.ts';
+import { type Compared, nameFigure, spellFigure } from './figures.ts';
+import type { Fit, ProviderFit } from './fit.ts';
 
-export function fitAnswer({
-  summary,
-  providers,
-  metTarget,
-  verdict,
-  warnings,
-  scenario,
-  plots,
-}: Fit): CommandAnswer {
-  const checks = providers.map(({ name, check }): Block => {
-    if (!check) return [];
-    const halves = `fitted on ${formatNumber(check.fittedOn)} requests, against the other ${formatNumber(check.heldOut)}`;
-    return [
-      { heading: [styled('strong', name ?? 'Check'), `: ${halves}, with 95% intervals`] },
-      { head: ['', 'observed', 'simulated', 'off by', ''], rows: check.comparisons.map(rowOf) },
-    ];
-  });
+/** What a short answer shows even when it is on target. Every miss is shown too. */
+const CHIEF = /^(jobs_failed|requests|refusals|(first_text|latency)_p(50|95)_ms)$/;
+
+export function fitAnswer(fit: Fit, { verbose = false } = {}): CommandAnswer {
+  const { summary, findings, providers, metTarget, verdict, warnings, restsOn, scenario, plots } = fit;
+  const isShown = ({ metric, verdict }: Compared): boolean =>
+    verbose ||
+    verdict === 'miss' ||
+    (providers.length === 1 ? CHIEF.test(metric) : metric === 'latency_p95_ms');
+  const pictures = plots.filter((name) => name.endsWith('.png'));
   const closing = [
-    styled(metTarget && warnings.length === 0 ? 'fine' : 'caution', `${verdict}.`),
-    plots.length > 0 && `Plot: ${plots.join(', ')}`,
-    `Wrote ${scenario}, fitted on the whole log. Run it as it is: tidegauge run ${scenario}`,
+    styled(metTarget ? 'fine' : 'caution', `${verdict}.`),
+    `Wrote ${[scenario, ...pictures].join(', ')}.`,
+    `Next: tidegauge run ${scenario}`,
   ];
-  return { blocks: [[summary], ...checks, closing], warnings };
+  const checks = verbose
+    ? providers.flatMap(inFull)
+    : [[{ head: ['', 'log', 'mock', ''], rows: providers.flatMap((each) => briefRows(each, isShown)) }]];
+  return {
+    blocks: [[summary, ...findings], ...checks, closing],
+    // The rest of what the scenario rests on is this answer itself.
+    restsOn: restsOn.filter(({ miss }) => miss).map(({ text }) => ({ text, miss: true })),
+    warnings,
+    fitsScreen: !verbose,
+  };
 }
 
-function rowOf({ metric, observed, simulated, error, verdict }: CheckedMetric): Text[] {
-  const spell = (value: number | undefined): string =>
-    value === undefined ? '?' : metric === 'error_rate' ? formatShare(value) : formatValue(value, 'ms');
-  const cell = ({ value, low, high }: IntervalEstimate): string =>
-    `${spell(value)} [${spell(low)}, ${spell(high)}]`;
-  const offBy = error === undefined ? '' : `${error < 0 ? '' : '+'}${(error * 100).toFixed(1)}%`;
-  const name = metric.replace(/_ms$/, '').replaceAll('_', ' ');
+function briefRows({ name, replay, check }: ProviderFit, isShown: (figure: Compared) => boolean): Text[][] {
+  const rows = (figures: Compared[] = [], how: string): Text[][] =>
+    figures
+      .filter(isShown)
+      .map((figure) => [
+        `${name ? `${name}, ` : ''}${how}: ${nameFigure(figure)}`,
+        spellFigure(figure, figure.observed),
+        spellFigure(figure, figure.simulated),
+        verdictCell(figure),
+      ]);
   return [
-    name,
-    cell(observed),
-    cell(simulated),
-    offBy,
-    verdict === 'miss' ? styled('failing', 'MISS') : verdict,
+    ...rows(replay?.comparisons, replay?.runs ? 'replayed' : 'in order'),
+    ...rows(check?.comparisons, 'held out'),
   ];
+}
+
+function inFull({ name, replay, check }: ProviderFit): Block[] {
+  const table = (title: string, what: string, figures: Compared[]): Block => [
+    { heading: [styled('strong', name ? `${name}, ${title.toLowerCase()}` : title), `: ${what}`] },
+    { head: ['', 'log', 'mock', 'off by', ''], rows: figures.map(fullRow) },
+  ];
+  const blocks: Block[] = [];
+  if (replay?.runs)
+    blocks.push(
+      table(
+        'Replayed',
+        `${counted(replay.jobs, 'job')}, in ${counted(replay.runs, 'run')}`,
+        replay.comparisons,
+      ),
+    );
+  else if (replay?.comparisons.length)
+    blocks.push(table('In order', "the file's rows against chance", replay.comparisons));
+  if (check) {
+    const halves = `${counted(check.heldOut, 'request')} against a fit to ${formatNumber(check.fittedOn)} others, with 95% intervals`;
+    blocks.push(table('Held out', halves, check.comparisons));
+  }
+  return blocks;
+}
+
+function fullRow(figure: Compared): Text[] {
+  const cell = (side: Compared['observed']): string =>
+    typeof side === 'number'
+      ? spellFigure(figure, side)
+      : `${spellFigure(figure, side)} [${spellFigure(figure, side.low)}, ${spellFigure(figure, side.high)}]`;
+  const error = 'error' in figure ? figure.error : undefined;
+  const offBy = error === undefined ? '' : `${error < 0 ? '' : '+'}${(error * 100).toFixed(1)}%`;
+  return [nameFigure(figure), cell(figure.observed), cell(figure.simulated), offBy, verdictCell(figure)];
+}
+
+function verdictCell({ verdict }: Compared): Text {
+  return verdict === 'miss' ? styled('failing', 'MISS') : verdict;
 }

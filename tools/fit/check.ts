@@ -1,20 +1,15 @@
-// Fits on half of the requests, and holds the engine's simulation of the other half against what happened.
+// Fits on some stretches of a log, and holds the engine's simulation of the others against what happened.
 
-import { shuffle } from 'simple-statistics';
-import type { AttemptFields } from '../../engine/run/attempt-log.ts';
-import { NO_FILES } from '../../engine/scenario/loader.ts';
-import { type Cell, planOf } from '../../engine/scenario/plan.ts';
-import { sourceOf } from '../../engine/scenario/source.ts';
-import { Streams } from '../../lib/time/random.ts';
 import { isMeasured, type LoggedRequest } from '../../runner/logs/log.ts';
 import { SUCCEEDED } from '../../runner/logs/status-codes.ts';
-import { runOnClock } from '../../runner/stages/choose.ts';
 import { type Interval, predictionRanks, quantileInterval, shareInterval } from './intervals.ts';
-import { type FittedProvider, fitProvider, inputOf, outputOf, wasServedOrFailed } from './provider.ts';
+import { fitProvider, wasServedOrFailed } from './provider.ts';
 import { ascending, present, quantile } from './quantiles.ts';
+import { simulate } from './simulate.ts';
 
 /** What the Vidur simulator publishes for itself. */
-const TARGET = 0.09;
+export const TARGET = 0.09;
+const STRETCHES = 6;
 const SIMULATED_REQUESTS = 10_000;
 const PERCENTILES = [50, 95, 99];
 const TIMES = { first_text: 'firstTextMs', latency: 'latencyMs' } as const;
@@ -24,6 +19,9 @@ export interface IntervalEstimate extends Interval {
   value: number;
 }
 
+export type Verdict =
+  `within ${'9%' | '2 points' | '10 points' | 'sampling error'}` | 'too few to tell' | 'miss';
+
 export interface CheckedMetric {
   /** Such as `first_text_p95_ms` or `error_rate`. */
   metric: string;
@@ -31,7 +29,7 @@ export interface CheckedMetric {
   simulated: IntervalEstimate;
   /** Simulated over observed, less 1. Absent where 0 was observed. */
   error?: number;
-  verdict: 'within 9%' | 'within sampling error' | 'too few to tell' | 'miss';
+  verdict: Verdict;
 }
 
 export interface Samples {
@@ -48,11 +46,13 @@ export interface FitCheck {
   samples: Samples[];
 }
 
-/** Gives nothing if either half has no measured request. */
+/** For the steady requests of a log. Gives nothing if either half has no measured request. */
 export async function checkFit(requests: LoggedRequest[], seed: number): Promise<FitCheck | undefined> {
   const [fittedOn, heldOut] = halves(requests.filter(wasServedOrFailed), seed);
   if (!fittedOn.some(isMeasured) || !heldOut.some(isMeasured)) return undefined;
-  const attempts = await simulate(fitProvider(fittedOn), heldOut.filter(isMeasured), seed);
+  const attempts = (
+    await simulate({ provider: fitProvider(fittedOn), jobs: sampleOf(heldOut), seed })
+  ).flat();
   const served = attempts.filter(({ status }) => status === SUCCEEDED);
 
   const check: FitCheck = {
@@ -63,11 +63,7 @@ export async function checkFit(requests: LoggedRequest[], seed: number): Promise
   };
   for (const time of Object.keys(TIMES) as Time[]) {
     const measuredIn = (half: LoggedRequest[]): number[] => present(half, (request) => request[TIMES[time]]);
-    const column = time === 'latency' ? 'ended_ms' : 'first_text_ms';
-    const observed = ascending(measuredIn(heldOut));
-    const simulated = ascending(
-      served.flatMap((row) => (row[column] === undefined ? [] : row[column] - row.sent_ms)),
-    );
+    const [observed, simulated] = [ascending(measuredIn(heldOut)), ascending(measuredIn(served))];
     const known = measuredIn(fittedOn).length;
     if (known === 0 || observed.length === 0 || simulated.length === 0) continue;
     const samples = { time, observed, simulated };
@@ -86,35 +82,22 @@ export async function checkFit(requests: LoggedRequest[], seed: number): Promise
   return check;
 }
 
-/** At random, since alternate rows could follow a rotation among servers. Each half is left shuffled. */
+/**
+ * Stretches of equal counts go to the two halves in turn. Rows picked at random would give both halves the same
+ * good and bad hours, and no drift could ever be a miss.
+ */
 function halves(requests: LoggedRequest[], seed: number): [LoggedRequest[], LoggedRequest[]] {
-  const random = Streams.fromSeed(seed).for('halves').random();
-  const shuffled = shuffle(requests, random);
-  const middle = Math.ceil(shuffled.length / 2);
-  return [shuffled.slice(0, middle), shuffled.slice(middle)];
+  const side = (index: number): number => (Math.floor((index * STRETCHES) / requests.length) + seed) % 2;
+  return [requests.filter((_, index) => side(index) === 1), requests.filter((_, index) => side(index) === 0)];
 }
 
-/** One bare attempt for each request's token counts, repeated or cut to a fixed number. */
-async function simulate(
-  provider: FittedProvider,
-  requests: LoggedRequest[],
-  seed: number,
-): Promise<AttemptFields[]> {
-  const counts = (of: (request: LoggedRequest) => number): Uint32Array =>
-    new Uint32Array(SIMULATED_REQUESTS).map((_, index) =>
-      of(requests[index % requests.length] as LoggedRequest),
-    );
-  // The fitted provider has no limit, so arrival times change nothing.
-  const timesMs = new Float64Array(SIMULATED_REQUESTS).map((_, index) => index * 1000);
-  const trace = { timesMs, inputTokens: counts(inputOf), outputTokens: counts(outputOf), sha256: '' };
-  const source = sourceOf(
-    { seed, provider, workload: { trace: { file: 'held-out' } }, arms: { bare: {} } },
-    'check',
-  );
-  const { cells } = await planOf(source, {}, { ...NO_FILES, trace: async () => trace });
-  const attempts: AttemptFields[] = [];
-  await runOnClock(cells[0] as Cell, 'virtual', 1, { recorder: { attempt: (row) => attempts.push(row) } });
-  return attempts;
+/** The measured requests, repeated or thinned to a fixed number. Steady settings have no limit, so any times do. */
+function sampleOf(requests: LoggedRequest[]): LoggedRequest[] {
+  const measured = requests.filter(isMeasured);
+  return Array.from({ length: SIMULATED_REQUESTS }, (_, index) => ({
+    ...(measured[Math.floor((index * measured.length) / SIMULATED_REQUESTS)] as LoggedRequest),
+    timeMs: index * 1000,
+  }));
 }
 
 /** The size of one sample that is as uncertain as `simulated` draws from a fit to `known` requests. */

@@ -1,6 +1,6 @@
 // From a log to a scenario and its check. Nothing is written until all of it has been worked out.
 
-import { mkdir, stat } from 'node:fs/promises';
+import { mkdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, extname, relative, sep } from 'node:path';
 import { formatNumber } from '../../engine/results/format.ts';
 import { experimentName } from '../../engine/results/manifest.ts';
@@ -8,14 +8,22 @@ import { check } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { drawPng } from '../../report/render/png.ts';
 import { writeWhole } from '../../runner/folder/files.ts';
-import { isMeasured, type Log, type LoggedRequest, type LogOptions, readLog } from '../../runner/logs/log.ts';
-import { checkFit, type FitCheck } from './check.ts';
-import { groupsOf } from './groups.ts';
+import { type Log, type LogOptions, readLog } from '../../runner/logs/log.ts';
+import { RATE_LIMITED } from '../../runner/logs/status-codes.ts';
+import type { FitCheck } from './check.ts';
+import type { FoundLimit } from './limits/find.ts';
+import { fitParts, type Part } from './parts.ts';
 import { drawChecks } from './plot.ts';
-import { type FittedProvider, fitProvider } from './provider.ts';
+import { drawReplays, showsTrouble } from './plot-replay.ts';
+import type { FittedProvider } from './provider.ts';
+import type { Replay } from './replay.ts';
+import { listPremises, type StatedPremise } from './rests-on.ts';
 import { type Draft, jsonOf, yamlOf } from './scenario.ts';
-import { judge, summaryOf } from './summary.ts';
-import { warningsAbout } from './warnings.ts';
+import type { Spell } from './spells/spell.ts';
+import { scenarioProvider } from './stages.ts';
+import { summaryOf } from './summary.ts';
+import { withFirstText } from './times.ts';
+import { judge } from './verdict.ts';
 
 export interface FitOptions extends LogOptions {
   out: string;
@@ -24,12 +32,16 @@ export interface FitOptions extends LogOptions {
   seed: number;
 }
 
-interface ProviderFit {
+export interface ProviderFit {
   /** Only with `by`. */
   name?: string;
   requests: number;
   settings: FittedProvider;
+  limits: FoundLimit[];
+  /** Each with its times in the log, also where the scenario has them recur. */
+  spells: Spell[];
   check?: Omit<FitCheck, 'samples'>;
+  replay?: Omit<Replay, 'logs'>;
 }
 
 export interface Fit {
@@ -37,13 +49,20 @@ export interface Fit {
   /** What was read. */
   summary: string;
   providers: ProviderFit[];
-  /** Whether no p50 or p95 is a miss or too uncertain to tell. */
+  /** The limits, the spells and the client's retries, in sentences. */
+  findings: string[];
+  /** Whether nothing that bears on retries or timeouts is a miss, and no p50 or p95 too uncertain to tell. */
   metTarget: boolean;
   verdict: string;
   warnings: string[];
+  /** As the scenario has it. */
+  restsOn: StatedPremise[];
   scenario: string;
   plots: string[];
 }
+
+/** With fewer 429s than this, or a smaller share, it changes little whether they were retried. */
+const MANY_REFUSALS = { count: 5, share: 0.01 };
 
 const WRITERS: Record<string, (draft: Draft) => string> = {
   '.yaml': yamlOf,
@@ -57,72 +76,76 @@ export async function fit(file: string, options: FitOptions): Promise<Fit> {
   const write = WRITERS[extname(out).toLowerCase()];
   if (!write) throw new InputError(`--out ${out}: the name must end in .yaml or .json.`);
   check(experimentName, basename(out, extname(out)), () => `--out ${out}: the file's name`);
-  const [svg, png] = ['svg', 'png'].map(
-    (ending) => `${out.slice(0, -extname(out).length)}.fit.${ending}`,
-  ) as [string, string];
-  for (const target of [out, svg, png]) await checkFree(target, file, options.force);
+  const filesFor = (plot: string): string[] =>
+    ['svg', 'png'].map((ending) => `${out.slice(0, -extname(out).length)}.${plot}.${ending}`);
+  for (const target of [out, ...filesFor('fit'), ...filesFor('replay')])
+    await checkFree(target, file, options.force);
 
   const log = await readLog(
     file,
     { ...options, named: { ...options.named, ...(by && { group: by }) } },
     flagFor,
   );
-  const { requests } = log;
-  const { providers, warnings } = await fitEach(by ? groupsOf(requests, by) : [[undefined, requests]], seed);
-  const checks = providers.flatMap(({ name, check }) => (check?.samples.length ? { name, ...check } : []));
-  const { metTarget, verdict } = judge(
-    providers.map(({ check }) => check),
-    requests,
-  );
-  const drawing = checks.length > 0 ? await drawChecks(checks, verdict, seed) : undefined;
+  checkRefusals(file, log);
+  const requests = withFirstText(log.requests);
+  const { parts, client, findings, warnings } = await fitParts({ ...log, requests }, options);
+  const { metTarget, verdict, misses } = judge(parts);
+  const checks = parts.flatMap(({ name, check }) => (check?.samples.length ? { name, ...check } : []));
+  const troubled = parts.filter(showsTrouble);
+  const drawings = Object.entries({
+    fit: checks.length > 0 && (await drawChecks(checks, verdict, seed)),
+    replay: troubled.length > 0 && (await drawReplays(troubled, seed)),
+  });
+  const plots = new Map<string, string | Uint8Array>();
+  for (const [plot, drawing] of drawings) {
+    const [svg, png] = filesFor(plot) as [string, string];
+    if (drawing) plots.set(svg, drawing.standalone).set(png, await drawPng(drawing.standalone));
+  }
 
   const spanMs = requests.at(-1)?.timeMs;
-  const summary = summaryOf(basename(file), log);
-  await mkdir(dirname(out), { recursive: true });
+  const providers = parts.map(shown);
+  const restsOn = listPremises({ file: basename(file), requests, parts, verdict, misses, warnings });
   const trace = spanMs === undefined ? undefined : traceOf(file, out, log, options);
-  await writeWhole(out, write({ requests, providers, trace, summary: `${summary} ${verdict}.`, warnings }));
-  if (drawing)
-    await Promise.all([
-      writeWhole(svg, drawing.standalone),
-      writeWhole(png, await drawPng(drawing.standalone)),
-    ]);
+  const startMs = parts[0]?.model.startMs ?? 0;
+  await mkdir(dirname(out), { recursive: true });
+  await writeWhole(out, write({ requests, providers, trace, startMs, logged: client?.arm, restsOn }));
+  for (const [name, content] of plots) await writeWhole(name, content);
+  // A plot left from an earlier fit would pass for this one's.
+  for (const name of [...filesFor('fit'), ...filesFor('replay')])
+    if (!plots.has(name)) await rm(name, { force: true });
   return {
     log: { file, format: log.format, requests: requests.length, spanMs, ...log.notes },
-    summary,
-    providers: providers.map(({ check, ...provider }) => ({
-      ...provider,
-      check: check && { fittedOn: check.fittedOn, heldOut: check.heldOut, comparisons: check.comparisons },
-    })),
+    summary: summaryOf(basename(file), log),
+    providers,
+    findings,
     metTarget,
     verdict,
     warnings,
+    restsOn,
     scenario: out,
-    plots: drawing ? [svg, png] : [],
+    plots: [...plots.keys()],
   };
 }
 
-async function fitEach(
-  groups: Iterable<[string | undefined, LoggedRequest[]]>,
-  seed: number,
-): Promise<{ providers: (ProviderFit & { check?: FitCheck })[]; warnings: string[] }> {
-  const providers: (ProviderFit & { check?: FitCheck })[] = [];
-  const warnings: string[] = [];
-  for (const [name, requests] of groups) {
-    if (!requests.some(isMeasured)) {
-      warnings.push(
-        `${name} is left out: none of its ${formatNumber(requests.length)} requests succeeded with a measured time.`,
-      );
-      continue;
-    }
-    providers.push({
-      name,
-      requests: requests.length,
-      settings: fitProvider(requests),
-      check: await checkFit(requests, seed),
-    });
-    warnings.push(...warningsAbout(requests).map((text) => (name ? `${name}: ${text}` : text)));
-  }
-  return { providers, warnings };
+function shown({ name, requests, model, check, replay }: Part): ProviderFit {
+  return {
+    name,
+    requests: requests.length,
+    settings: scenarioProvider(model),
+    limits: model.limits,
+    spells: model.spells,
+    check: check && { fittedOn: check.fittedOn, heldOut: check.heldOut, comparisons: check.comparisons },
+    replay: replay && { jobs: replay.jobs, runs: replay.runs, comparisons: replay.comparisons },
+  };
+}
+
+function checkRefusals(file: string, { requests, jobsFrom }: Log): void {
+  if (jobsFrom || requests[0]?.timeMs === undefined) return;
+  const count = requests.filter(({ status }) => status === RATE_LIMITED).length;
+  if (count < Math.max(MANY_REFUSALS.count, MANY_REFUSALS.share * requests.length)) return;
+  throw new InputError(
+    `${file}: ${formatNumber(count)} of ${formatNumber(requests.length)} requests got 429, and no id or attempt number shows whether they were sent again. The quota that you need depends on it. Add --refused retried or --refused dropped, or name the id with --column job=NAME.`,
+  );
 }
 
 async function checkFree(target: string, log: string, force: boolean | undefined): Promise<void> {
@@ -140,9 +163,9 @@ async function checkFree(target: string, log: string, force: boolean | undefined
 
 /** How the scenario at `out` reads the same requests. */
 function traceOf(file: string, out: string, log: Log, options: LogOptions): Draft['trace'] {
-  const { named = {}, timeUnit, dateOrder, decimalMark } = options;
+  const { named = {}, timeUnit, dateOrder, decimalMark, refused } = options;
   const { time = '', inputTokens, outputTokens, status } = log.columns;
-  const columns = { time, inputTokens, outputTokens, status };
+  const columns = { time, inputTokens, outputTokens, status, job: named.job, attempt: named.attempt };
   // With no column named, a plain file that lacks a count is refused if another column could be that count.
   const mayBeRefused = log.format === 'plain' && !(inputTokens && outputTokens);
   const isRenamed = Object.keys(named).some((role) => role in columns || mayBeRefused);
@@ -153,6 +176,7 @@ function traceOf(file: string, out: string, log: Log, options: LogOptions): Draf
     timeUnit,
     dateOrder,
     decimalMark,
+    refused,
   };
 }
 

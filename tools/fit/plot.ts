@@ -14,7 +14,7 @@ import type { Samples } from './check.ts';
 const GAP = 100;
 const MOST_CORNERS = 150;
 const TITLES = { first_text: 'Time to the first text', latency: 'Latency' };
-const SERIES = (['observed', 'simulated'] as const).map((name, index) => ({
+export const SERIES = (['observed', 'simulated'] as const).map((name, index) => ({
   name,
   label: name,
   colour: SERIES_COLOURS[index],
@@ -30,7 +30,7 @@ export function drawChecks(
   const { spec, title, description } = compose(words, {
     title: verdict.replaceAll('; ', ';\n'),
     caption: [
-      `Observed: a random half of the log (seed ${seed}). Simulated: the same requests on the virtual clock, against a mock fitted on the other half.`,
+      `Observed: three of six stretches of the log, outside any spell. Simulated: the same requests on the virtual clock (seed ${seed}), against a mock fitted on the other three.`,
       'Only requests that succeeded are drawn. A curve passes its p50 at 50%, its p95 at 5% and its p99 at 1%.',
     ],
     description: ['The share of requests that took longer than each time, observed and simulated.'],

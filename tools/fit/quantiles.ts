@@ -51,3 +51,14 @@ export function spellTime(ms: number): string {
   const rounded = Number(ms.toPrecision(3));
   return rounded >= 1000 ? `${rounded / 1000}s` : `${Number(rounded.toFixed(6))}ms`;
 }
+
+/** The number from `low` to `high` with the fewest digits, and of several such the nearest to the middle. */
+export function roundest(low: number, high: number): number {
+  if (low <= 0) return 0;
+  const middle = (low + high) / 2;
+  for (let digits = 1; digits < 15; digits++) {
+    const rounded = Number(middle.toPrecision(digits));
+    if (rounded >= low && rounded <= high) return rounded;
+  }
+  return middle;
+}

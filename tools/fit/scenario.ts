@@ -1,12 +1,14 @@
 // The scenario that a fit writes, with the comments that say where each part comes from.
 
-import { Document, isMap, isScalar, visit } from 'yaml';
+import { Document, isMap, isPair, isScalar, isSeq, visit } from 'yaml';
 import { formatNumber } from '../../engine/results/format.ts';
 import type { Flow } from '../../engine/scenario/workload.ts';
 import { isMeasured, type LoggedRequest } from '../../runner/logs/log.ts';
 import { RATE_LIMITED } from '../../runner/logs/status-codes.ts';
-import { ASSUMED_TOKENS, type FittedProvider } from './provider.ts';
+import type { FittedProvider } from './provider.ts';
 import { ascending, present, quantile, spellQuantiles, spellTime } from './quantiles.ts';
+import type { StatedPremise } from './rests-on.ts';
+import { ASSUMED_TOKENS, inputOf, reasoningOf, textOf } from './times.ts';
 
 export interface Draft {
   requests: LoggedRequest[];
@@ -14,8 +16,11 @@ export interface Draft {
   providers: { name?: string; settings: FittedProvider }[];
   /** Absent if the log has no timestamps. */
   trace?: Omit<NonNullable<Flow['trace']>, 'speed'>;
-  summary: string;
-  warnings: string[];
+  /** When in a run the log begins. */
+  startMs: number;
+  /** The arm that behaves as the log's client did, if the log shows that. */
+  logged?: object;
+  restsOn: StatedPremise[];
 }
 
 /** Fewer runs of a long log tell as much as many of a short one. */
@@ -23,7 +28,14 @@ const JOBS_IN_ALL_RUNS = 600_000;
 const CANNOT_TELL =
   'A log cannot tell limits that were never reached, how the provider slows under more load, its prices, or stalls within a stream.';
 
-export function scenarioOf({ requests, providers, trace }: Draft): Record<string, unknown> {
+export function scenarioOf({
+  requests,
+  providers,
+  trace,
+  startMs,
+  logged,
+  restsOn,
+}: Draft): Record<string, unknown> {
   const names = providers.flatMap(({ name }) => name ?? []);
   const retry = { attempts: 3 };
   return {
@@ -37,10 +49,11 @@ export function scenarioOf({ requests, providers, trace }: Draft): Record<string
       : { provider: providers[0]?.settings }),
     workload: {
       ...(trace ? { trace } : { poisson: { perSecond: 1, for: '10m' } }),
-      ...tokensOf(requests, 'inputTokens', !!trace),
-      ...tokensOf(requests, 'outputTokens', !!trace),
+      ...(startMs > 0 && { from: `${startMs / 1000}s` }),
+      ...tokensOf(requests, !!trace),
     },
     arms: {
+      ...(logged && { logged }),
       patient: { retry },
       timed: {
         retry: { ...retry },
@@ -48,36 +61,44 @@ export function scenarioOf({ requests, providers, trace }: Draft): Record<string
         ...(names.length > 1 && { route: { to: names } }),
       },
     },
-    fitted: providers.flatMap(({ name, settings }) =>
-      Object.keys(settings).map((key) => `${name ? `providers.${name}` : 'provider'}.${key}`),
-    ),
+    fitted: [
+      ...providers.flatMap(({ name, settings }) =>
+        Object.keys(settings).map((key) => `${name ? `providers.${name}` : 'provider'}.${key}`),
+      ),
+      ...Object.keys(logged ?? {}).map((key) => `arms.logged.${key}`),
+    ],
+    restsOn,
   };
 }
 
-function tokensOf(requests: LoggedRequest[], key: keyof typeof ASSUMED_TOKENS, isReplayed: boolean): object {
-  if (requests[0]?.[key] === undefined) return { [key]: ASSUMED_TOKENS[key] };
-  if (isReplayed) return {};
-  const counts = ascending(present(requests.filter(isMeasured), (request) => request[key]));
-  return { [key]: spellQuantiles(counts.length, (share) => quantile(counts, share), Math.round) };
+/** A trace brings its own counts. */
+function tokensOf(requests: LoggedRequest[], isReplayed: boolean): object {
+  const measured = isReplayed ? [] : requests.filter(isMeasured);
+  const spread = (count: (request: LoggedRequest) => number): unknown => {
+    if (isReplayed) return undefined;
+    const counts = ascending(measured.map(count));
+    return spellQuantiles(counts.length, (share) => quantile(counts, share), Math.round);
+  };
+  return {
+    inputTokens: requests[0]?.inputTokens === undefined ? ASSUMED_TOKENS.inputTokens : spread(inputOf),
+    outputTokens: requests[0]?.outputTokens === undefined ? ASSUMED_TOKENS.outputTokens : spread(textOf),
+    reasoningTokens: measured.some(reasoningOf) ? spread(reasoningOf) : undefined,
+  };
 }
 
 function timeoutOf(requests: LoggedRequest[]): object {
   const [firsts, latencies] = (['firstTextMs', 'latencyMs'] as const).map((time) =>
     ascending(present(requests, (request) => request[time])),
   ) as [Float64Array, Float64Array];
-  const [key, times] = firsts.length > 0 ? ['firstEvent', firsts] : ['total', latencies];
+  const [key, times] = firsts.length > 0 ? ['firstText', firsts] : ['total', latencies];
   return { [key]: spellTime(quantile(times, 0.99)) };
 }
 
-/** JSON has no comments, so there the warnings are the scenario's caveat. */
+/** JSON has no comments, so there the chief ones are the scenario's caveat. */
 export function jsonOf(draft: Draft): string {
-  const caveat = [
-    draft.summary,
-    ...draft.warnings,
-    limitsComment(draft.requests),
-    CANNOT_TELL,
-    ...(draft.trace ? [] : [NO_TIMESTAMPS]),
-  ].join(' ');
+  const caveat = [limitsComment(draft.requests), CANNOT_TELL, ...(draft.trace ? [] : [NO_TIMESTAMPS])].join(
+    ' ',
+  );
   return `${JSON.stringify({ ...scenarioOf(draft), caveat }, null, 2)}\n`;
 }
 
@@ -87,25 +108,34 @@ const COMMENTS: Record<string, string> = {
   firstTokenDelay: 'Fitted: the wait for the first token, drawn once a request.',
   inputTokenDelay: 'Fitted: added to that wait for each token of the prompt.',
   tokenDelay: 'Fitted: the time a token, drawn once a request.',
-  faults: 'Fitted: each rate is a share of the requests that the rules above it let through.',
-  arms: "Two policies to start from, not advice. The timeout is the log's p99.",
+  limits: 'Fitted: the limit that best tells the refused requests from the others.',
+  concurrency: 'Fitted: the most requests that were served at once.',
+  faults: 'Fitted: spells first. Each rate is a share of the requests that the rules above it let through.',
+  arms: `"patient" and "timed" are policies to start from, not advice. The timeout is the log's p99.`,
+  logged: "Fitted: retries as the log's client did.",
+  restsOn: 'Every answer about this scenario repeats these. Delete one only when it no longer holds.',
   fitted: 'What was taken from the log. All else is a default or a starting point.',
 };
 
 export function yamlOf(draft: Draft): string {
   const document = new Document(scenarioOf(draft), { aliasDuplicateObjects: false });
   const provider = `${limitsComment(draft.requests)} ${CANNOT_TELL} Add those that you know, such as limits: { rpm: 500, tpm: 200000 }.`;
-  const workload = draft.trace ? "The log's own arrivals and token counts." : NO_TIMESTAMPS;
+  const shift =
+    draft.startMs > 0 ? ' They start late, so that the fixed window refills when it did in the log.' : '';
+  const workload = draft.trace
+    ? `The log's own jobs, with their arrivals and token counts.${shift}`
+    : NO_TIMESTAMPS;
   const comments: Record<string, string> = { ...COMMENTS, provider, providers: provider, workload };
-  document.commentBefore = [draft.summary, ...draft.warnings.map((text) => `Warning: ${text}`)]
-    .map(comment)
-    .join('\n');
   visit(document, {
+    Map(_, map, path) {
+      const owner = path.at(-2);
+      if (isPair(owner) && String(owner.key) === 'faults' && isSeq(path.at(-1))) map.flow = true;
+    },
     Pair(_, { key, value }, path) {
       if (!isScalar(key)) return;
       const isTop = path.length === 2;
       // A provider's name is the log's text, and could be any of these words.
-      const isName = path.length === 4 && document.has('providers');
+      const isName = path.length === 4 && path[3] === document.get('providers');
       const text = Object.hasOwn(comments, String(key.value)) && !isName && comments[String(key.value)];
       if (text) Object.assign(key, { commentBefore: comment(text), spaceBefore: isTop });
       if (isMap(value) && !isTop && value.items.length <= 3 && !isName && path.length > 4) value.flow = true;
@@ -117,9 +147,7 @@ export function yamlOf(draft: Draft): string {
 function limitsComment(requests: LoggedRequest[]): string {
   const admitted = requests.filter(({ status }) => status !== RATE_LIMITED);
   const reached =
-    admitted.length < requests.length
-      ? 'A limit was reached, and is not fitted.'
-      : 'No request got 429, so no limit is set.';
+    admitted.length < requests.length ? 'Some requests got 429.' : 'No request got 429, so no limit is set.';
   const times = present(admitted, ({ timeMs }) => timeMs);
   let [first, most] = [0, 0];
   for (const [last, time] of times.entries()) {

@@ -10,6 +10,8 @@ export function requestsOf(count, seed, change = () => ({})) {
     const latencyMs = Math.round(firstTextMs + (outputTokens - 1) * 20 * Math.exp(normal(random, 0, 0.2)));
     return {
       timeMs: index * 1000,
+      job: index,
+      attempt: 1,
       status,
       inputTokens,
       outputTokens,

@@ -1,0 +1,21 @@
+// A log's requests, seen as jobs.
+
+import type { LoggedRequest } from '../../runner/logs/log.ts';
+
+/** Each job's attempts in order, and the jobs as they arrived. */
+export function jobsIn(requests: LoggedRequest[]): LoggedRequest[][] {
+  const jobs: LoggedRequest[][] = [];
+  const open = new Map<number, LoggedRequest[]>();
+  for (const request of requests) {
+    const attempts = open.get(request.job);
+    if (attempts) attempts.push(request);
+    else {
+      jobs.push([request]);
+      open.set(request.job, jobs.at(-1) as LoggedRequest[]);
+    }
+  }
+  return jobs;
+}
+
+export const firstAttempt = (job: LoggedRequest[]): LoggedRequest => job[0] as LoggedRequest;
+export const lastAttempt = (job: LoggedRequest[]): LoggedRequest => job.at(-1) as LoggedRequest;

@@ -1,0 +1,56 @@
+// The stage that takes outages and slow spells out of a log, so that they are not smeared into its steady noise.
+
+import { formatNumber, formatShare } from '../../../engine/results/format.ts';
+import { formatSpan } from '../../../engine/scenario/trace.ts';
+import { isMeasured } from '../../../runner/logs/log.ts';
+import type { Model } from '../model.ts';
+import { findOutages } from './outages.ts';
+import { findSlowSpells } from './slowness.ts';
+import { type Spell, sortOut } from './spell.ts';
+
+/** More than this are counted and not told. The scenario lists them all. */
+const MAX_TOLD = 3;
+const SLOWED = { firstToken: 'first tokens', tokens: 'tokens after the first', whole: 'answers' };
+
+export function fitSpells(model: Model): Model {
+  const requests = model.left;
+  if (requests[0]?.timeMs === undefined) return model;
+  const spells = [...findOutages(requests), ...findSlowSpells(requests)];
+  if (spells.length === 0) return model;
+
+  const byStart = spells.toSorted((a, b) => a.fromMs - b.fromMs);
+  let [next, coveredUntil] = [0, 0];
+  const calm = requests.filter(({ timeMs = 0 }) => {
+    for (let spell = byStart[next]; spell && spell.fromMs <= timeMs; spell = byStart[++next])
+      coveredUntil = Math.max(coveredUntil, spell.untilMs);
+    return timeMs >= coveredUntil;
+  });
+  const left = calm.some(isMeasured) ? calm : [...calm, ...requests.filter(isMeasured)];
+  return { ...model, spells, left, findings: [...model.findings, ...describe(spells)] };
+}
+
+function describe(spells: Spell[]): string[] {
+  const { once, recurring } = sortOut(spells);
+  const seconds = (ms: number): string => `${formatNumber(ms / 1000)} s`;
+  const told = [
+    ...recurring.map(
+      (each) =>
+        `In ${each.count} spells, ${whatHappened(each)}. They are fitted as recurring: about ${formatSpan(each.lastingMs)} long, and ${formatSpan(each.everyMs)} apart.`,
+    ),
+    ...once
+      .toSorted((a, b) => b.share - a.share)
+      .map(
+        (each) =>
+          `From ${seconds(each.fromMs)} to ${seconds(each.untilMs)} of the log, ${whatHappened(each)}.`,
+      ),
+  ];
+  if (told.length <= MAX_TOLD + 1) return told;
+  return [...told.slice(0, MAX_TOLD), `The scenario has ${told.length - MAX_TOLD} more rules for spells.`];
+}
+
+function whatHappened({ effect, rate }: Pick<Spell, 'effect' | 'rate'>): string {
+  const share = rate > 0.995 ? 'all' : `${formatShare(Number(rate.toPrecision(2)))} of`;
+  if ('slow' in effect)
+    return `${rate > 0.995 ? '' : `${share} `}${SLOWED[effect.only ?? 'whole']} took ${effect.slow} times as long`;
+  return `${share} requests ${'status' in effect ? `got ${effect.status}` : 'failed to reach the provider'}`;
+}
