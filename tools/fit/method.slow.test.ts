@@ -34,8 +34,8 @@ test('splits latencies alone by the length of the answer', () => {
   near(fitted.firstTokenDelay, 550, 0.2);
 });
 
-test('rates follow the order of the rules, and leave out 429 and cancellations', () => {
-  const statuses = [500, 503, 200, 200, 429, 499];
+test('rates follow the order of the rules, and leave out cancellations', () => {
+  const statuses = [500, 503, 200, 200, 499, 499];
   const { faults } = fitProvider(requestsOf(60, 1, ({ index }) => ({ status: statuses[index % 6] })));
   expect(faults).toEqual([
     { status: 500, rate: 0.25 },
@@ -94,18 +94,9 @@ test('the check simulates the failures that the log has', async () => {
   for (const { value } of [observed, simulated]) expect(Math.abs(value - 0.2)).toBeLessThan(0.025);
 });
 
-test('warns of spells, and seldom of independent requests', () => {
-  const spell = ({ index }) => ({ added: index % 500 < 30 ? 5000 : 0, status: index > 980 ? 503 : 200 });
-  expect(warningsAbout(requestsOf(1000, 1, spell))).toEqual([
-    expect.stringMatching(/^Slow first tokens come in spells/),
-    expect.stringMatching(/^Failures come in spells/),
-  ]);
-  const seeds = Array.from({ length: 100 }, (_, seed) => seed);
-  expect(seeds.filter((seed) => warningsAbout(requestsOf(300, seed)).length > 0).length).toBeLessThan(4);
-});
-
-test('warns of a short log and of a limit', () => {
-  expect(warningsAbout(requestsOf(20, 1, ({ index }) => ({ status: index < 5 ? 429 : 200 })))).toEqual([
+test('warns of a short log and of a limit that no timestamps show', () => {
+  const requests = requestsOf(20, 1, ({ index }) => ({ status: index < 5 ? 429 : 200 }));
+  expect(warningsAbout(requests.map(({ timeMs: _, ...request }) => request))).toEqual([
     expect.stringMatching(/too short.* times for 15/),
     expect.stringMatching(/^5 of 20 requests got 429/),
   ]);

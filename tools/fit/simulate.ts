@@ -38,7 +38,7 @@ export async function simulate(simulation: Simulation): Promise<LoggedRequest[][
   for (let run = 1; run <= runs; run++) {
     const requests: LoggedRequest[] = [];
     const attempt = (row: AttemptFields): void => {
-      requests.push(asLogged(row, jobs[row.job] as LoggedRequest, startMs));
+      requests.push(asLogged(row, jobs[row.job - 1] as LoggedRequest, startMs));
     };
     await runOnClock(cells[0] as Cell, 'virtual', run, { recorder: { attempt } });
     logs.push(requests);
