@@ -25,12 +25,9 @@ test('the guide leads from a log through fit and tune to a script that stops a r
   await guard(base, 'scenario.yaml', 2);
 
   const best = readFileSync(join(folder, 'tuned/best.yaml'), 'utf8');
-  save(
-    'tuned/best.yaml',
-    best.replace(/firstEvent: .*/, 'firstEvent: 1s').replace(/^expect:\n( .*\n)+/m, ''),
-  );
+  save('tuned/best.yaml', best.replace(/firstText: .*/, 'firstText: 1s').replace(/^expect:\n( .*\n)+/m, ''));
   expect((await guard(base, 'tuned/best.yaml', 1)).stdout).toMatch(
-    /^## Failed: [\s\S]*`arms.timed.timeout.firstEvent: .* → 1s`[\s\S]*requests .* REGRESSION/,
+    /^## Failed: [\s\S]*`arms.timed.timeout.firstText: .* → 1s`[\s\S]*requests .* REGRESSION/,
   );
 });
 
