@@ -38,8 +38,14 @@ export function refuseTwoFormats({ json, markdown }: FormatFlags): void {
 }
 
 /** Shows an answer as the flags ask. JSON has it under `answer`, beside the command's own `fields`. */
-export function deliver(answer: CommandAnswer, { json, markdown }: FormatFlags, fields: object): void {
-  for (const warning of answer.warnings ?? []) warn(warning);
+export function deliver(
+  answer: CommandAnswer,
+  { json, markdown }: FormatFlags,
+  fields: object,
+  warnedOf: string[] = [],
+): void {
+  for (const warning of answer.warnings ?? [])
+    if (!warnedOf.includes(warning)) warn(warning, answer.fitsScreen);
   if (json) printJson({ ...fields, answer: toJson(answer) });
   else if (markdown) print(toMarkdown(answer));
   else show(answer);
@@ -53,8 +59,8 @@ export function note(text: string): void {
   terminal().err(`${terminalText(text, false)}\n`);
 }
 
-export function warn(text: string): void {
-  note(`warning: ${text}`);
+export function warn(text: string, fitsScreen = false): void {
+  terminal().err(`${toTerminal({ blocks: [[`warning: ${text}`]], fitsScreen }, false)}\n`);
 }
 
 /** Aborts with an `Interrupted` at the first Ctrl-C or SIGTERM. A second one ends the process within seconds. */

@@ -1,10 +1,9 @@
 import { type Options, SingleBar } from 'cli-progress';
 import { formatNumber, formatValue } from '../engine/results/format.ts';
-import { isNote, type Warning } from '../engine/results/manifest-warnings.ts';
 import { counted } from '../engine/results/phrase.ts';
 import type { ClockName } from '../engine/results/tables.ts';
 import type { Progress } from '../runner/suite/suite.ts';
-import { note, warn } from './output.ts';
+import { note } from './output.ts';
 
 const LOG_LINES = 5;
 /** It shows on a terminal only. */
@@ -23,7 +22,7 @@ export class TerminalProgress implements Progress {
   private done = 0;
   private total = 0;
 
-  /** The one screen of several experiments has their warnings itself. */
+  /** The one screen of several experiments needs no line for each. */
   constructor(private readonly isBrief: boolean) {}
 
   began(clock: ClockName, runs: number, expectedMs?: number): void {
@@ -43,11 +42,6 @@ export class TerminalProgress implements Progress {
   published(experiment: string): void {
     if (!process.stderr.isTTY && !this.isBrief)
       note(`  ${experiment}: saved (${this.done}/${this.total} runs)`);
-  }
-
-  warned(experiment: string, warning: Warning): void {
-    if (this.isBrief) return;
-    this.say(() => (isNote(warning) ? note : warn)(`${experiment}: ${warning.text}`));
   }
 
   stop(): void {

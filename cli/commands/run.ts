@@ -4,17 +4,32 @@ import { PLAYGROUND_FILE } from '../../engine/results/manifest.ts';
 import { LIMITS } from '../../engine/scenario/limits.ts';
 import { parseSetting } from '../../engine/scenario/paths.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
-import { allPassed, suiteBlocks, suiteJson } from '../../report/run/answer.ts';
+import {
+  allPassed,
+  answerEach,
+  earlyWarnings,
+  experimentsJson,
+  suiteAnswer,
+} from '../../report/run/answer.ts';
 import { type ClockChoice, USUAL_CLOCKS } from '../../runner/folder/new-manifest.ts';
 import { newFolder } from '../../runner/folder/open.ts';
 import { BUILT_IN_NAMES, findSource } from '../../runner/scenario/find.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { refuseClashes, runSuite } from '../../runner/suite/suite.ts';
 import { collect, durationMs, earlierResults, type FolderFlags, oneOf, wholeNumber } from '../arguments.ts';
-import { EXIT, interruption, type JsonFlag, note, printJson, show } from '../output.ts';
+import {
+  deliver,
+  EXIT,
+  type FormatFlags,
+  interruption,
+  note,
+  print,
+  refuseTwoFormats,
+  warn,
+} from '../output.ts';
 import { TerminalProgress } from '../progress.ts';
 
-interface Flags extends JsonFlag, FolderFlags, Pick<ClockChoice, 'clock' | 'realRuns'> {
+interface Flags extends FormatFlags, FolderFlags, Pick<ClockChoice, 'clock' | 'realRuns'> {
   runs?: number;
   realUnder?: number;
   figures: boolean;
@@ -35,13 +50,15 @@ export function declareFlags(command: Command): void {
     )
     .option('--set <path=value>', 'change a scenario key, or replace its sweep; repeatable', collect)
     .option('--workers <n>', 'threads for virtual runs (default: one a core, at most 8)', wholeNumber(1, 64))
-    .option('--verbose', 'with several experiments: print the tables of each')
+    .option('--verbose', 'add the intervals, the differences, every expectation and every claim')
+    .option('--markdown', 'print Markdown, for a pull request or a job summary')
     .option('--no-figures', 'write the CSV files only')
     .option('--resume', 'do only the runs that --out lacks')
     .option('--force', 'replace the files that an earlier run wrote in --out');
 }
 
 export default async function run(names: string[], flags: Flags): Promise<number> {
+  refuseTwoFormats(flags);
   const earlier = earlierResults(flags);
   const choice = { ...flags, realUnderMs: flags.realUnder ?? USUAL_CLOCKS.realUnderMs };
   const plans = await plansOf(names, flags);
@@ -51,24 +68,26 @@ export default async function run(names: string[], flags: Flags): Promise<number
   const signal = interruption(
     `Interrupted. The runs that had finished are kept: repeat the command with ${flags.out ? '' : `--out ${dir} `}--resume.`,
   );
-  const isBrief = plans.length > 1 && !flags.verbose && !flags.json;
-  const progress = new TerminalProgress(isBrief);
+  const detail = flags.verbose ? 'full' : 'brief';
+  const early = plans.length === 1 ? earlyWarnings(plans[0] as Plan) : [];
+  for (const warning of early) warn(warning, true);
+  const progress = new TerminalProgress(plans.length > 1 && !flags.verbose && !flags.json);
   // The results are worded at once, so that their rows are freed before the figures need the memory.
-  const { passed, json, text } = await runSuite(dir, plans, { ...choice, earlier, signal, progress })
+  const { passed, answer, fields } = await runSuite(dir, plans, { ...choice, earlier, signal, progress })
     .finally(() => progress.stop())
-    .then((suite) => ({
-      passed: allPassed(suite),
-      json: flags.json && suiteJson(suite),
-      text: !flags.json && suiteBlocks(suite, isBrief),
-    }));
+    .then((suite) => {
+      const { results, overhead } = suite;
+      const [all, passed] = [answerEach(results, detail), allPassed(suite)];
+      const fields = flags.json && { overhead, passed, experiments: experimentsJson(all) };
+      return { passed, answer: suiteAnswer(all, detail, overhead), fields };
+    });
 
   // It comes first, so that the page can link to it.
   if (flags.figures && names.length === 0) await addPlayground(dir, plans);
   const page = flags.figures ? await drawFigures(dir) : undefined;
   signal.throwIfAborted();
-  if (text)
-    show({ blocks: [...text.results, [...text.closing, `Results: ${dir}`, page && `Page: ${page}`]] });
-  else printJson({ out: dir, page, ...json });
+  deliver(answer, flags, { out: dir, page, ...fields }, early);
+  if (!flags.json && !flags.markdown) print(page ? `Results: ${dir}\nPage: ${page}` : `Results: ${dir}`);
   return passed ? EXIT.fine : EXIT.failed;
 }
 

@@ -1,170 +1,186 @@
-// Writes the part of a finding that compares one arm with the baseline, over all sweep points.
+// The part of a finding that holds one arm against another, over all sweep points: what it gains, and at what price.
 
 import { summarize } from '../../lib/stats/summary.ts';
+import { comparisonRows } from '../results/derived.ts';
 import type { ArmDifference, Statement } from '../results/finding.ts';
-import { degradedShare, type Group, incompleteShare, keyOf, valuesOf } from '../results/groups.ts';
-import { METRICS, type Metric, type MetricInfo } from '../results/metrics.ts';
-import type { Row, RowKey } from '../results/tables.ts';
-import { jobsIn, largest, ONE_PERCENT } from './finding-work.ts';
+import { degradedShare, groupBy, groupRows, incompleteShare, keyOf, valuesOf } from '../results/groups.ts';
+import { METRICS, type Metric } from '../results/metrics.ts';
+import type { Row, RunTables } from '../results/tables.ts';
+import {
+  type Compared,
+  compareClasses,
+  isDetected,
+  isWorthTelling,
+  LEAST_TOLD,
+  largestFactor,
+  listDifferences,
+  Sides,
+} from './finding-differences.ts';
+import { OTHER_METRICS, type Topic, UNFINISHED, WORK_METRICS, weighedMetrics } from './finding-topics.ts';
+import { largest, ONE_PERCENT } from './finding-work.ts';
 
-type Compared = Row<'comparison'>;
-type Verdict = ArmDifference['verdict'];
-
-/** An arm that is worse on one of these finishes less work. Version 0.1.0 compared no `error_rate`. */
-const UNFINISHED: Metric[] = ['error_rate', 'failed', 'pending', 'lost', 'false_completions'];
-/** The statements on unfinished work cover these, so they are never cited as a difference in speed. */
-export const WORK_METRICS: Metric[] = [...UNFINISHED, 'completed', 'degraded'];
-/** These are cited only if the watched metrics show no difference, or if an arm is over twice as bad on one. */
-export const RESERVE_METRICS: Metric[] = [
-  'first_visible_ms',
-  'first_visible_p99_ms',
-  'latency_p99_ms',
-  'wall_ms',
-  'billed_tokens',
-];
-
-/**
- * Picks, among the arms that finish the most work, the one that differs most from the baseline. Its
- * statements give what it gains and then what it loses, so that no gain is told without its cost.
- */
-export function contrastStatements(
-  groups: Group<Row<'runs'>>[],
-  comparison: Compared[],
-  watched: Metric[],
-): Statement[] {
-  const runs = new Map(groups.map((group) => [keyOf(group), group.rows]));
-  const rowsAt = (key: RowKey): Row<'runs'>[] => runs.get(keyOf(key)) ?? [];
-  const swept = groups.filter(({ arm }) => arm === groups[0]?.arm).length;
-  const detected = comparison.filter(({ verdict }) => verdict === 'better' || verdict === 'worse');
-  const hasErrorRate = comparison.some(({ metric }) => metric === 'error_rate');
-  const onWork = detected.filter(({ metric }) =>
-    hasErrorRate ? metric === 'error_rate' : UNFINISHED.includes(metric as Metric),
-  );
-  const more = (share: typeof incompleteShare, row: Compared): number =>
-    share(rowsAt(row)) - share(rowsAt({ ...row, arm: row.baseline }));
-  const moreUnfinished = (row: Compared): number => more(incompleteShare, row);
-  const placesWithMoreErrors = new Set(onWork.filter((row) => moreUnfinished(row) > 0).map(keyOf));
-  // What an arm gains by doing less of the work is no improvement, whether or not the runs can prove the loss.
-  const doesLess = (row: Compared): boolean =>
-    placesWithMoreErrors.has(keyOf(row)) ||
-    Math.max(moreUnfinished(row), more(degradedShare, row)) > ONE_PERCENT;
-  // Nor is a smaller total a gain where the arm was offered fewer jobs.
-  const hasFewerJobs = (row: Compared): boolean =>
-    METRICS[row.metric as Metric].unit !== 'ms' &&
-    jobsIn(rowsAt(row)) < (1 - ONE_PERCENT) * jobsIn(rowsAt({ ...row, arm: row.baseline }));
-  const fair = detected.filter((row) => row.verdict === 'worse' || !(doesLess(row) || hasFewerJobs(row)));
-
-  const completion = (arm: string, verdict: Verdict): Statement[] => {
-    const rows = onWork.filter(
-      (row) => row.arm === arm && Math.sign(moreUnfinished(row)) === (verdict === 'worse' ? 1 : -1),
-    );
-    const points = new Set(rows.map(keyOf)).size;
-    return rows
-      .slice(0, 1)
-      .map(({ baseline }) => ({ kind: 'completion', verdict, arm, baseline, points, swept }));
-  };
-  const differences = (arm: string, metrics: Metric[], verdict: Verdict): ArmDifference[] =>
-    metrics.flatMap((metric) => {
-      const rows = fair.filter((row) => row.arm === arm && row.metric === metric && row.verdict === verdict);
-      return rows.length > 0 ? describeDifference(rows, rowsAt, swept) : [];
-    });
-  const speed = watched.filter((metric) => !WORK_METRICS.includes(metric));
-  const reserve = RESERVE_METRICS.filter((metric) => !speed.includes(metric));
-  const statementsAbout = (arm: string): Statement[] => {
-    const [gains, losses] = [differences(arm, speed, 'better'), differences(arm, speed, 'worse')];
-    const work = [...completion(arm, 'worse'), ...completion(arm, 'better')];
-    const showsNothing = work.length + gains.length + losses.length === 0;
-    const floor = showsNothing ? 0 : 2 * Math.max(1, ...losses.map(largestFactor));
-    const hidden = largest(differences(arm, reserve, 'worse'), largestFactor, floor);
-    const gain = (showsNothing ? differences(arm, reserve, 'better') : gains).slice(0, 1);
-    return [...work, ...gain, ...losses, ...hidden];
-  };
-
-  const told = [...new Set(detected.map(({ arm }) => arm))]
-    .map((arm) => ({ arm, statements: statementsAbout(arm) }))
-    .filter(({ statements }) => statements.length > 0);
-  const leaders = leadingArms(groups);
-  const toldLeaders = told.filter(({ arm }) => leaders.includes(arm));
-  // If only arms that finish less work differ from the baseline, their gains are left out and their losses
-  // are told.
-  const candidates =
-    toldLeaders.length > 0
-      ? preferObeying(toldLeaders, groups).map(({ statements }) => statements)
-      : told.map(({ statements }) =>
-          statements.filter((each) => 'verdict' in each && each.verdict === 'worse'),
-        );
-  const order = [...speed, ...reserve];
-  return candidates.filter(({ length }) => length > 0).sort((a, b) => precedence(a, b, order))[0] ?? [];
+/** The rows of one clock. */
+interface Tables extends RunTables {
+  comparison: Row<'comparison'>[];
 }
 
-/** An arm that retries before Retry-After has passed should not be held up, so it is chosen only if all do so. */
-function preferObeying<T extends { arm: string }>(told: T[], groups: Group<Row<'runs'>>[]): T[] {
-  const early = groups.filter(({ rows }) => rows.some((row) => row.early_retries));
-  const obeying = told.filter(({ arm }) => !early.some((group) => group.arm === arm));
-  return obeying.length > 0 ? obeying : told;
+/** What there is to say of one arm. */
+interface Account {
+  arm: string;
+  work: Extract<Statement, { kind: 'completion' }>[];
+  gains: ArmDifference[];
+  losses: ArmDifference[];
+}
+
+/** With fewer jobs a p99 is only the slowest one, so it is cited only if the user asked about it. */
+const LEAST_JOBS_FOR_P99 = 100;
+
+export function contrastStatements(tables: Tables, allTopics: Topic[]): Statement[] {
+  const topics = allTopics.filter(({ metric }) => !WORK_METRICS.includes(metric));
+  const leaders = leadingArms(tables.runs);
+  const bound = topics.filter(({ isBound }) => isBound);
+  // A baseline that drops work is no yardstick for a bound, so the arms that do the work are held against each other.
+  if (bound.length > 0 && leaders.length > 1 && !leaders.includes(tables.comparison[0]?.baseline as string)) {
+    const told = amongLeaders(tables, topics, leaders);
+    if (told.some((each) => each.kind === 'difference' && rankOf(each, bound) < bound.length)) return told;
+  }
+  return contrast(tables, speedRows(tables, topics, weighedMetrics(allTopics)), topics, leaders);
+}
+
+/** The bounded metrics were named before the runs, so they are tested as a family of their own. */
+function amongLeaders(all: Tables, topics: Topic[], leaders: string[]): Statement[] {
+  const [reference] = leaders as [string];
+  const runs = all.runs.filter(({ arm }) => leaders.includes(arm));
+  const classes = all.classes.filter(({ arm }) => leaders.includes(arm));
+  const tables = { runs, classes, comparison: comparisonRows(runs, reference) };
+  const bound = topics.filter(({ isBound }) => isBound);
+  const named = classes.filter((row) => bound.some((topic) => (topic.class ?? row.class) === row.class));
+  const primary = compareClasses(
+    named,
+    reference,
+    bound.map(({ metric }) => metric),
+  );
+  const keyFor = (row: Compared): string => keyOf(row) + [row.class, row.metric];
+  const retested = new Map(primary.map((row) => [keyFor(row), row]));
+  const rows = speedRows(tables, topics, weighedMetrics(topics)).map(
+    (row) => retested.get(keyFor(row)) ?? row,
+  );
+  return contrast(tables, rows, topics, leaders);
+}
+
+function contrast(tables: Tables, onSpeed: Compared[], topics: Topic[], leaders: string[]): Statement[] {
+  const sides = new Sides(tables);
+  const hasErrorRate = tables.comparison.some(({ metric }) => metric === 'error_rate');
+  const onWork = tables.comparison.filter(
+    (row) =>
+      isDetected(row) &&
+      (hasErrorRate ? row.metric === 'error_rate' : UNFINISHED.includes(row.metric as Metric)),
+  );
+  const erring = new Set(onWork.filter((row) => sides.more(incompleteShare, row) > 0).map(keyOf));
+  const differences = listDifferences(onSpeed, sides, erring);
+
+  const accounts = [...new Set(tables.comparison.map(({ arm }) => arm))].map((arm): Account => {
+    const pick = (verdict: string): ArmDifference[] =>
+      mostTelling(
+        differences.filter((each) => each.arm === arm && each.verdict === verdict),
+        topics,
+      );
+    const work = (['worse', 'better'] as const).flatMap((verdict) => {
+      const rows = onWork.filter(
+        (row) => row.arm === arm && erring.has(keyOf(row)) === (verdict === 'worse'),
+      );
+      const where = { points: new Set(rows.map(keyOf)).size, swept: sides.swept };
+      return rows
+        .slice(0, 1)
+        .map(({ baseline }) => ({ kind: 'completion' as const, verdict, arm, baseline, ...where }));
+    });
+    return { arm, work, gains: pick('better'), losses: pick('worse') };
+  });
+  const told = accounts.filter(({ work, gains, losses }) => work.length + gains.length + losses.length > 0);
+  const early = new Set(tables.runs.filter((row) => row.early_retries).map(({ arm }) => arm));
+  // An arm that drops work, or retries before Retry-After has passed, is held up only if no other differs.
+  const order = (account: Account): number[] => [
+    Number(!leaders.includes(account.arm)),
+    Number(early.has(account.arm)),
+    ...merit(account, topics),
+  ];
+  const [chosen] = told.sort(
+    (a, b) =>
+      order(a)
+        .map((value, index) => value - (order(b)[index] as number))
+        .find(Boolean) ?? 0,
+  );
+  if (chosen) {
+    const isBound = (each: ArmDifference): number => Number(topics[rankOf(each, topics)]?.isBound ?? false);
+    const cited = [...chosen.gains, ...chosen.losses].sort((a, b) => isBound(b) - isBound(a));
+    // The shares of unfinished work have been given, so this is said only if there is nothing else.
+    return cited.length > 0 ? cited : chosen.work;
+  }
+
+  const onJobs = tables.comparison.filter(({ metric }) => WORK_METRICS.includes(metric as Metric));
+  const detected = onSpeed.filter(isDetected);
+  if (onJobs.some(isDetected) || detected.some(isWorthTelling)) return [];
+  const runs = tables.comparison.reduce((most, { n }) => Math.max(most, n), 0);
+  return [
+    detected.length > 0 ? { kind: 'small-differences', under: LEAST_TOLD } : { kind: 'no-difference', runs },
+  ];
+}
+
+/** The comparisons that may be cited, in the order of their metrics. Classes are never judged by a pooled time. */
+function speedRows({ runs, classes, comparison }: Tables, topics: Topic[], family: Metric[]): Compared[] {
+  const isThin = summarize(valuesOf(runs, 'completed')).median < LEAST_JOBS_FOR_P99;
+  const isPriced = runs.some((row) => row.cost_per_1000 !== undefined);
+  const others = OTHER_METRICS.filter(
+    (metric) => !(isThin && metric.includes('p99')) && !(isPriced && metric === 'billed_tokens'),
+  );
+  const metrics = [...new Set([...topics.map(({ metric }) => metric), ...others])];
+  const byClass = metrics.filter((metric) => classes.length > 0 && METRICS[metric].unit === 'ms');
+  const rows = [
+    ...comparison.filter(({ metric }) => !byClass.includes(metric as Metric)),
+    ...compareClasses(classes, comparison[0]?.baseline ?? '', family).filter(({ metric }) =>
+      byClass.includes(metric as Metric),
+    ),
+  ];
+  return metrics.flatMap((metric) => rows.filter((row) => row.metric === metric));
+}
+
+/** The first that was asked about, and the largest unless it only repeats that one. */
+function mostTelling(differences: ArmDifference[], topics: Topic[]): ArmDifference[] {
+  const [asked] = differences
+    .filter((each) => rankOf(each, topics) < topics.length)
+    .sort((a, b) => rankOf(a, topics) - rankOf(b, topics) || largestFactor(b) - largestFactor(a));
+  if (!asked) return largest(differences, largestFactor);
+  const isNews = (each: ArmDifference): boolean =>
+    METRICS[each.metric].unit !== METRICS[asked.metric].unit ||
+    each.class !== asked.class ||
+    (largestFactor(each) > 2 * largestFactor(asked) && largestFactor(asked) < 2);
+  return [asked, ...largest(differences.filter(isNews), largestFactor, largestFactor(asked))];
+}
+
+/** The place of a difference among the topics, or their number if it is on none. */
+function rankOf(difference: ArmDifference, topics: Topic[]): number {
+  const index = topics.findIndex(
+    (topic) =>
+      topic.metric === difference.metric &&
+      (topic.class ?? difference.class) === (difference.class ?? topic.class),
+  );
+  return index < 0 ? topics.length : index;
+}
+
+/** Lower is told first: a gain on an earlier topic, a larger gain, more work done at a small price, a larger loss. */
+function merit({ work, gains: [gain], losses }: Account, topics: Topic[]): number[] {
+  const price = losses.reduce((sum, loss) => sum + Math.log(largestFactor(loss)), 0);
+  if (gain) return [rankOf(gain, topics), -largestFactor(gain), price];
+  const doesMore = work.some(({ verdict }) => verdict === 'better');
+  return [topics.length + (doesMore ? 1 : 2), 0, doesMore ? price : -price];
 }
 
 /** Gives the arms that leave the least work undone over the sweep and, among those, degrade the least. */
-function leadingArms(groups: Group<Row<'runs'>>[]): string[] {
-  let arms = [...new Set(groups.map(({ arm }) => arm))];
+function leadingArms(runs: Row<'runs'>[]): string[] {
+  let arms = groupBy(groupRows(runs), ({ arm }) => arm);
   for (const share of [incompleteShare, degradedShare]) {
-    const means = arms.map(
-      (name) => summarize(groups.filter(({ arm }) => arm === name).map(({ rows }) => share(rows))).mean,
-    );
+    const means = arms.map((groups) => summarize(groups.map(({ rows }) => share(rows))).mean);
     arms = arms.filter((_, index) => (means[index] as number) <= Math.min(...means) + ONE_PERCENT);
   }
-  return arms;
-}
-
-/**
- * Orders arms' statements. One with a gain comes first; then one whose gain is on an earlier metric, then the
- * larger gain, and last the smaller losses.
- */
-function precedence(one: Statement[], other: Statement[], order: Metric[]): number {
-  const [a, b] = [one, other].map((statements) => {
-    const differences = statements.filter((each) => each.kind === 'difference');
-    const losses = differences.filter(({ verdict }) => verdict === 'worse');
-    const [lead] = differences;
-    const totalLoss = losses.reduce((sum, loss) => sum + Math.log(largestFactor(loss)), 0);
-    return lead?.verdict === 'better'
-      ? [order.indexOf(lead.metric), -largestFactor(lead), totalLoss]
-      : [order.length, 0, totalLoss];
-  }) as [number[], number[]];
-  return a.map((value, index) => value - (b[index] as number)).find(Boolean) ?? 0;
-}
-
-/** Gives the largest factor by which the arm and the baseline differ at any sweep point. */
-function largestFactor({ gaps }: ArmDifference): number {
-  return Math.max(...gaps.map(timesApart));
-}
-
-function timesApart({ value, baseline }: ArmDifference['gaps'][number]): number {
-  return Math.min(Math.max(value, baseline) / Math.min(value, baseline), Number.MAX_VALUE);
-}
-
-/** The rows must share one arm, metric and verdict. Medians are cited, unless only the means show the verdict. */
-function describeDifference(
-  rows: Compared[],
-  rowsAt: (key: RowKey) => Row<'runs'>[],
-  swept: number,
-): ArmDifference {
-  const { arm, baseline, metric, verdict } = rows[0] as Compared & { metric: Metric; verdict: Verdict };
-  const gapsBy = (statistic: ArmDifference['statistic']): ArmDifference['gaps'] =>
-    rows.map((row) => {
-      const of = (name: string): number =>
-        summarize(valuesOf(rowsAt({ ...row, arm: name }), metric))[statistic];
-      const apart = incompleteShare(rowsAt(row)) - incompleteShare(rowsAt({ ...row, arm: baseline }));
-      const isUnlike = metric.startsWith('latency_') && Math.abs(apart) > ONE_PERCENT;
-      return { point: row.point, value: of(arm), baseline: of(baseline), isUnlike };
-    });
-  const isHigher = (verdict === 'better') === ((METRICS[metric] as MetricInfo).better === 'higher');
-  const medians = gapsBy('median');
-  const mediansAgree = medians.every((gap) =>
-    isHigher ? gap.value > gap.baseline : gap.value < gap.baseline,
-  );
-  const statistic = mediansAgree ? 'median' : 'mean';
-  const gaps = (mediansAgree ? medians : gapsBy('mean')).sort((a, b) => timesApart(a) - timesApart(b));
-  const ends = gaps.filter((_, index) => index === 0 || index === gaps.length - 1);
-  const points = rows.length;
-  return { kind: 'difference', verdict, arm, baseline, metric, statistic, points, swept, gaps: ends };
+  return arms.map(([group]) => group?.arm as string);
 }

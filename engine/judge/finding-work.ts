@@ -1,9 +1,10 @@
-// Says what became of the jobs. A finding starts with this, since an arm can look fast by failing.
+// Says what became of the jobs. A finding has this before any gain, since an arm can look fast by failing.
 
 import type { Shares, Shortfall, Statement } from '../results/finding.ts';
 import {
   degradedShare,
   type Group,
+  groupBy,
   groupRows,
   incompleteShare,
   keyOf,
@@ -17,19 +18,18 @@ type Runs = Group<Row<'runs'>>;
 /** Two shares that are within one percentage point of each other count as equal. */
 export const ONE_PERCENT = 0.01;
 const LARGE_GAP = 5 * ONE_PERCENT;
-const MOST_STARVED = 3;
 
 const SHARES: Record<Shortfall, (rows: Row<'runs'>[]) => number> = {
   incomplete: incompleteShare,
   lost: (rows) => pooledShare(rows, 'lost'),
   'false-completions': (rows) => pooledShare(rows, 'false_completions'),
   degraded: degradedShare,
-  late: lateShare,
+  'within-slo': goodShare,
 };
 
 export function workStatements({ runs, classes }: RunTables): Statement[] {
   const groups = groupRows(runs);
-  const others = (['lost', 'false-completions', 'degraded', 'late'] as const).flatMap((of) =>
+  const others = (['lost', 'false-completions', 'degraded'] as const).flatMap((of) =>
     sharesByPlace(groups, of)
       .slice(0, 1)
       .map((place) => ({ ...place, arms: place.arms.filter(({ share }) => share > 0) }))
@@ -90,14 +90,35 @@ function lowest({ arms }: Shares): number {
   return arms.at(-1)?.share ?? 0;
 }
 
-/** Goodput leaves out late, unfinished and degraded jobs. Only the late ones have no other statement. */
-function lateShare(rows: Row<'runs'>[]): number {
-  const late = rows.map(({ jobs = 0, completed = 0, false_completions = 0, goodput }) => ({
-    jobs,
-    completed:
-      goodput === undefined ? 0 : Math.max(0, completed - false_completions - Math.round(goodput * jobs)),
-  }));
-  return pooledShare(late, 'completed');
+function goodShare(rows: Row<'runs'>[]): number {
+  return (
+    rows.reduce((sum, { goodput = 0, jobs = 0 }) => sum + Math.round(goodput * jobs), 0) / (jobsIn(rows) || 1)
+  );
+}
+
+/** Gives the place where an arm keeps the SLO least. There is none without an SLO. */
+export function goodputStatements(groups: Runs[]): Shares[] {
+  const judged = groups.filter(({ rows }) => rows.some(({ goodput }) => goodput !== undefined));
+  return sharesByPlace(judged, 'within-slo')
+    .sort((a, b) => lowest(a) - lowest(b))
+    .slice(0, 1);
+}
+
+/** Counts the errors of the arm, or of its class, whose warm-up fares worst. An older folder has no such counts. */
+export function warmupStatements({ runs, classes }: RunTables, ms: number): Statement[] {
+  if (ms === 0) return [];
+  const tables = classes.length > 0 ? groupBy(classes, (row) => row.class) : [runs];
+  const counts = tables.flatMap((table: (Row<'runs'> & { class?: string })[]) =>
+    groupRows(table).map(({ rows, ...key }) => {
+      const [jobs = 0, errors = 0] = (['warmup_jobs', 'warmup_errors'] as const).map(
+        (metric) => rows.reduce((sum, row) => sum + (row[metric] ?? 0), 0) / rows.length,
+      );
+      return { kind: 'warmup-errors' as const, ms, ...key, class: rows[0]?.class, jobs, errors };
+    }),
+  );
+  const isCounted = runs.some(({ warmup_jobs }) => warmup_jobs !== undefined);
+  const worst = largest(counts, ({ errors }) => errors);
+  return worst.length > 0 ? worst : [{ kind: isCounted ? 'warmup' : 'warmup-uncounted', ms }];
 }
 
 /** A share is much worse if it is at least twice the other, and the gap is large enough to matter. */
@@ -105,7 +126,7 @@ function isMuchWorse(share: number, than: number): boolean {
   return share >= 2 * than && share - than >= LARGE_GAP;
 }
 
-/** Reports classes that fare much worse than the rest of the work, which the overall share would hide. */
+/** Reports the class that fares worst, if the overall share would hide it. The table has the others. */
 function starvedClass(groups: Runs[], classes: Row<'classes'>[]): Statement[] {
   const wholes = new Map(groups.map((group) => [keyOf(group), incompleteShare(group.rows)]));
   const starved = groupRows(classes).flatMap(({ rows, ...key }) =>
@@ -118,12 +139,7 @@ function starvedClass(groups: Runs[], classes: Row<'classes'>[]): Statement[] {
       return isStarved ? { kind: 'starved' as const, ...key, class: name, share, whole } : [];
     }),
   );
-  // Only each arm's worst case is kept, or one arm could fill the list and hide the others.
-  const byArm = new Map<string, Statement>();
-  for (const each of starved.sort((a, b) => b.share - a.share)) {
-    if (!byArm.has(each.arm)) byArm.set(each.arm, each);
-  }
-  return [...byArm.values()].slice(0, MOST_STARVED);
+  return largest(starved, ({ share }) => share);
 }
 
 /** Reports an arm whose unfinished work lies in a few runs, since its medians do not show them. */

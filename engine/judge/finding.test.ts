@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { plainVoice, wordFinding } from '../../report/wording/finding.ts';
+import { wordFinding } from '../../report/wording/finding.ts';
+import { PlainVoice } from '../../report/wording/page-voice.ts';
 import { evaluate } from '../evaluate.ts';
+import { recordFor } from '../scenario/record.ts';
 import { inMemory, planWith } from '../scenario/testing/scenarios.ts';
 import { buildFinding } from './finding.ts';
 
@@ -8,7 +10,7 @@ async function answer(keys, change = (evaluation) => evaluation) {
   const plan = await planWith({ runs: 6, ...keys });
   const evaluation = change(await evaluate(plan, inMemory));
   const finding = buildFinding(plan.scenario, evaluation);
-  const sentences = wordFinding(plainVoice(plan.scenario.sweep), finding);
+  const sentences = wordFinding(new PlainVoice(recordFor(plan)), finding, evaluation.expectations);
   return { ...evaluation, tone: finding.tone, sentences, text: sentences.join(' ') };
 }
 

@@ -26,8 +26,6 @@ export function sampleWarnings({ scenario }: Plan, runs: Row<'runs'>[]): Warning
   const mainClock = mainClockOf(runs);
   const groups = groupRows(runs.filter(({ clock }) => clock === mainClock));
   const metrics = [...watchedMetrics(scenario), ...scenario.expect.map(({ metric }) => metric)];
-  // An experiment with claims is about those; a user's scenario may be read for any percentile.
-  if (scenario.claims.length === 0) metrics.push('latency_p95_ms', 'latency_p99_ms');
   const distinct = [...new Set(metrics)];
   const cut = horizonCut(runs);
   return [
@@ -39,7 +37,11 @@ export function sampleWarnings({ scenario }: Plan, runs: Row<'runs'>[]): Warning
   ];
 }
 
-function fewJobs(metrics: Metric[], groups: Group<Row<'runs'>>[], { sweep }: Scenario): Warning[] {
+export function fewJobs(
+  metrics: Metric[],
+  groups: Group<Row<'runs'>>[],
+  { sweep }: Pick<Scenario, 'sweep'>,
+): Warning[] {
   const [fewest] = groups
     .map((group) => ({ ...group, jobs: summarize(valuesOf(group.rows, 'completed')).median }))
     .filter(({ jobs }) => jobs > 0)

@@ -6,14 +6,20 @@ import type { Point } from './point.ts';
 import type { ClockName, RowKey } from './tables.ts';
 
 export interface Finding {
-  /** `failing` if a run was cut, an expectation failed or over 1% of some work is not completed. */
+  /** `failing` if a run was cut or an expectation failed. With no expectations, also if over 1% is not completed. */
   tone: 'fine' | 'caution' | 'failing';
   /** The weightiest first. */
   statements: Statement[];
 }
 
-/** `late` is completed work that missed the SLO. */
-export type Shortfall = 'incomplete' | 'lost' | 'false-completions' | 'degraded' | 'late';
+export type Shortfall = 'incomplete' | 'lost' | 'false-completions' | 'degraded' | 'within-slo';
+
+/** Why a job was not completed. Most are the counts of `runs.csv`. */
+export type Cause =
+  | Extract<Metric, `failed_${string}` | 'cancelled' | 'pending' | 'lost' | 'false_completions'>
+  | 'gave-up'
+  | 'deadline'
+  | 'other';
 
 /** A share of the jobs of all runs together, for each arm at one place. The largest is first. */
 export interface Shares {
@@ -44,15 +50,22 @@ interface Gap {
 export interface ArmDifference extends Contrast {
   kind: 'difference';
   metric: Metric;
+  class?: string;
   /** Medians, unless they hide the difference, which then lies in a few runs. */
   statistic: 'median' | 'mean';
-  /** Where it is smallest and largest. */
+  /** Where it is largest and smallest. */
   gaps: Gap[];
 }
 
 export type Statement =
   | { kind: 'horizon'; values: WarningValues<'horizon'> }
-  | { kind: 'unmet'; failed: number; checks: number }
+  /** One bound. `check` is the place of its worst check among the expectations, and `heldBy` the arms that keep it. */
+  | { kind: 'expectation'; check: number; failed: number; checks: number; heldBy: string[] }
+  | { kind: 'more-expectations'; met: number; failed: number }
+  /** The sweep points at which these arms meet all their expectations. */
+  | { kind: 'holds'; arms: string[]; points: Point[]; swept: number }
+  /** A group with no arms covers all that leave work undone. */
+  | { kind: 'causes'; groups: { arms: string[]; causes: { cause: Cause; part: number }[] }[] }
   | { kind: 'no-jobs' }
   | Shares
   | { kind: 'extent'; points: number; swept: number }
@@ -65,6 +78,8 @@ export type Statement =
   | { kind: 'no-difference'; runs: number }
   | { kind: 'too-few-runs' }
   | { kind: 'medians'; arm: string; ranges: { metric: Metric; low: number; high: number }[] }
-  | { kind: 'survivors' }
+  | { kind: 'small-differences'; under: number }
   | { kind: 'all-completed' | 'all-measured-completed' }
-  | { kind: 'warmup'; ms: number };
+  | { kind: 'warmup' | 'warmup-uncounted'; ms: number }
+  /** The counts are means over the runs. */
+  | ({ kind: 'warmup-errors'; ms: number; class?: string; jobs: number; errors: number } & RowKey);

@@ -26,6 +26,16 @@ export function groupRows<R extends RowKey>(rows: readonly R[]): Group<R>[] {
   return [...groups.values()];
 }
 
+/** The items that have the same key, in the order in which they first appear. */
+export function groupBy<T>(items: T[], keyFor: (item: T) => unknown): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = JSON.stringify(keyFor(item));
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
 /** The clock that made every run. The real clock may add a few to the virtual one's. */
 export function mainClockOf(rows: readonly RowKey[]): ClockName {
   return rows.some(({ clock }) => clock === 'virtual') ? 'virtual' : 'real';

@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import { type Premise, premise } from '../results/premise.ts';
+import { isModule } from './client-shape.ts';
 import { valueAt } from './paths.ts';
 import type { Cell } from './plan.ts';
 
@@ -38,14 +39,15 @@ function applies({ outside }: StatedPremise, variants: object[]): boolean {
   );
 }
 
+/** Anthropic is known not to count `max_tokens`, and a user's own client sends what it likes. */
 function quotaWithoutMaxTokens({ arm, providers }: Cell): Premise[] {
-  const reserves = providers.some(
-    ({ settings: { limits } }) => (limits?.tpm ?? limits?.outputTpm) && limits?.charge !== 'used',
+  const hasQuota = providers.some(
+    ({ settings: { limits, like } }) => (limits?.tpm ?? limits?.outputTpm) && like !== 'anthropic',
   );
-  if (!reserves || arm.maxTokens !== undefined) return [];
+  if (!hasQuota || arm.maxTokens !== undefined || isModule(arm.client)) return [];
   const text = {
-    en: 'The token quota assumes that no maxTokens is sent. This provider counts it against the limit, so set it if you send one.',
-    ar: 'تفترض حصة الـ tokens أن maxTokens لا يُرسَل. وهذا المزوّد يحسبه من الحدّ، فاضبطه إن كنت ترسله.',
+    en: 'The token quota assumes that no maxTokens is sent. Many providers count it.',
+    ar: 'تفترض حصة الـ tokens أن maxTokens لا يُرسَل، وكثير من المزوّدين يحسبونه منها.',
   };
   return [{ text }];
 }

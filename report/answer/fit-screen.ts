@@ -2,6 +2,7 @@
 
 import { piecesOf, plainText, type Styled, type Text, type TextTable } from './answer.ts';
 
+export const COLUMNS = 80;
 const GAP = 2;
 /** A last column that is wider than this holds sentences, which may wrap. */
 const PROSE = 40;

@@ -9,8 +9,8 @@ import {
   type TextTable,
 } from './answer.ts';
 
-/** The page's style sheet colours these two, and leaves the other styles plain. */
-const CLASSES: Partial<Record<Style, string>> = { fine: 'better', failing: 'worse' };
+/** The page's style sheet colours these three, and leaves the other styles plain. */
+const CLASSES: Partial<Record<Style, string>> = { fine: 'better', caution: 'doubtful', failing: 'worse' };
 
 /** A table is named for a screen reader by the heading before it. */
 export function toHtml(block: Block): Html[] {

@@ -11,10 +11,9 @@ import {
   type Text,
   type TextTable,
 } from './answer.ts';
-import { fitTable, wrapText } from './fit-screen.ts';
+import { COLUMNS, fitTable, wrapText } from './fit-screen.ts';
 import { restsOnBlock } from './rests-on.ts';
 
-export const COLUMNS = 80;
 const STYLES = { fine: 'green', caution: 'yellow', failing: 'red', strong: 'bold', quiet: 'dim' } as const;
 const BORDER_PARTS = [
   ...['top', 'bottom'].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]),

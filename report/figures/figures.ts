@@ -2,8 +2,8 @@
 
 import type { Evaluation } from '../../engine/evaluate.ts';
 import type { Theme } from '../../engine/results/figure.ts';
-import type { ExperimentRecord } from '../../engine/results/manifest.ts';
-import { limitsOf, type Plan } from '../../engine/scenario/plan.ts';
+import type { Plan } from '../../engine/scenario/plan.ts';
+import { recordFor } from '../../engine/scenario/record.ts';
 import type { Wording } from '../wording/wording.ts';
 import { type Composed, compose } from './chart/chart.ts';
 import { inTheme } from './chart/recolour.ts';
@@ -28,19 +28,6 @@ export async function* figureSpecs(
     const composed = compose(words, chart);
     yield { name, ...composed, spec: inTheme(composed.spec, theme) };
   }
-}
-
-/** What a manifest would say of a plan that has no folder. */
-export function recordFor(plan: Plan, warnings: Evaluation['warnings'] = []): ExperimentRecord {
-  return {
-    name: plan.name,
-    status: 'finished',
-    arguments: (plan.overrides.settings ?? []).flatMap(({ text }) => ['--set', text]),
-    inputs: plan.inputs,
-    limits: limitsOf(plan),
-    warnings,
-    scenario: plan.resolved as ExperimentRecord['scenario'],
-  };
 }
 
 /** For results that have no folder. `recorded` holds one run of each arm, best the same one. */

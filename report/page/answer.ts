@@ -6,38 +6,33 @@ import {
   isMetWithCaveat,
   wordCheck,
 } from '../../engine/judge/expectations.ts';
-import { buildFinding, shownMetrics, weighedMetrics } from '../../engine/judge/finding.ts';
+import { listTopics, weighedMetrics } from '../../engine/judge/finding-topics.ts';
 import type { Finding } from '../../engine/results/finding.ts';
 import { keyOf } from '../../engine/results/groups.ts';
 import { MANIFEST_FILE } from '../../engine/results/manifest.ts';
-import { isNote, type Warning } from '../../engine/results/manifest-warnings.ts';
-import type { Metric } from '../../engine/results/metrics.ts';
 import type { Row } from '../../engine/results/tables.ts';
 import { expectation } from '../../engine/scenario/expectation.ts';
 import { check, dotted, type Locate } from '../../lib/input/check.ts';
+import { toHtml } from '../answer/html.ts';
+import { restsOnBlock } from '../answer/rests-on.ts';
 import type { Experiment } from '../figures/data/experiment.ts';
+import { type ExperimentAnswer, experimentAnswer } from '../run/experiment.ts';
+import { MOST_ROWS } from '../run/tables.ts';
 import type { PageVoice } from '../wording/page-voice.ts';
 import { capitalised } from '../wording/wording.ts';
 import { type Content, html, prose } from './html.ts';
 
-export const MOST_ROWS = 120;
-const MOST_CHECKS_UNFOLDED = 12;
-
-/** An experiment judged from its tables, by the code that judged it for the terminal. */
-export interface Judged {
-  finding: Finding;
+/** An experiment's answer, made from its tables by the code that made it for the terminal. */
+export interface Judged extends ExperimentAnswer {
   checks: Check[];
-  metrics: Metric[];
-  /** For the first `MOST_ROWS` of the `compared` arms and sweep points. */
-  comparison: Row<'comparison'>[];
-  compared: number;
 }
 
 export async function judge(
+  voice: PageVoice,
   experiment: Experiment,
   scanComparison: (onRow: (row: Row<'comparison'>) => void) => Promise<void>,
 ): Promise<Judged> {
-  const { record, groups, classRows: classes, mainClock } = experiment;
+  const { record, groups, classRows: classes, mainClock, arms } = experiment;
   const { scenario, warnings } = record;
   const runs = groups.flatMap(({ rows }) => rows);
   const locate: Locate = (path) => `${MANIFEST_FILE} is damaged: ${dotted(['expect', ...path])}`;
@@ -45,7 +40,7 @@ export async function judge(
   const checks = checkExpectations({ expect, sweep: scenario.sweep }, { runs, classes });
 
   // A wide sweep has too many rows to hold, so only those that are shown or detect a difference are kept.
-  const weighed: string[] = weighedMetrics(scenario);
+  const weighed: string[] = weighedMetrics(listTopics(scenario, checks));
   const [shown, detected]: [Row<'comparison'>[], Row<'comparison'>[]] = [[], []];
   const places = new Map<string, number>();
   await scanComparison((row) => {
@@ -55,20 +50,16 @@ export async function judge(
     if (place < MOST_ROWS) shown.push(row);
     else if (row.verdict === 'better' || row.verdict === 'worse') detected.push(row);
   });
-  const finding = buildFinding(scenario, {
+  const results = {
+    record,
+    arms,
     runs,
     classes,
     comparison: [...shown, ...detected],
     expectations: checks,
     warnings,
-  });
-  return {
-    finding,
-    checks,
-    metrics: shownMetrics(scenario, finding, runs),
-    comparison: shown,
-    compared: places.size,
   };
+  return { ...experimentAnswer(voice, results, 'full'), checks };
 }
 
 export function answerBlock(
@@ -80,16 +71,19 @@ export function answerBlock(
     ${sentences.map((sentence) => html`<p>${prose(sentence)}</p>`)}</div>`;
 }
 
-/** The finding has told of a cut already. */
-export function warningBlocks(voice: PageVoice, warnings: Warning[]): Content {
-  return warnings
-    .filter(({ kind }) => kind !== 'horizon')
-    .map((each) => html`<p class="${isNote(each) ? 'note' : 'warning'}">${prose(voice.warning(each))}</p>`);
+export function warningBlocks(warnings: string[]): Content {
+  return warnings.map((text) => html`<p class="warning">${prose(text)}</p>`);
 }
 
-/** The failed ones come first, and then those that are met with a reservation. */
-export function expectationList(voice: PageVoice, checks: Check[]): Content {
-  if (checks.length === 0) return undefined;
+/** What the reader must know before trusting the answer. */
+export function caveats(voice: PageVoice, { warnings, restsOn }: Judged): Content {
+  return [warningBlocks(warnings), toHtml(restsOnBlock(voice.words, restsOn))];
+}
+
+/** The finding gives the worst check of each bound, so this folds away, and is left out where it adds none. */
+export function expectationList(voice: PageVoice, { checks, finding }: Judged): Content {
+  if (checks.length === finding.statements.filter(({ kind }) => kind === 'expectation').length)
+    return undefined;
   const tones = ['failing', 'caution', 'fine'];
   const toneOf = (each: Check): string =>
     !each.passed ? 'failing' : isMetWithCaveat(each) ? 'caution' : 'fine';
@@ -101,7 +95,5 @@ export function expectationList(voice: PageVoice, checks: Check[]): Content {
       ) => html`<li><span class="verdict ${toneOf(each)}">${voice.say(each.passed ? 'page.met' : 'page.failed')}</span>
         <span>${prose(capitalised(wordCheck(voice, each)))}</span></li>`,
     );
-  const rest = items.splice(MOST_CHECKS_UNFOLDED);
-  return html`<h4>${voice.say('page.expectations')}</h4><ul class="checks">${items}</ul>
-    ${rest.length > 0 && html`<details><summary>${voice.say('page.more')}</summary><ul class="checks">${rest}</ul></details>`}`;
+  return html`<details><summary>${voice.say('page.all-checks')}</summary><ul class="checks">${items}</ul></details>`;
 }

@@ -7,7 +7,6 @@ import { BUILT_INS_BY_SOURCE } from '../../experiments/index.ts';
 import { scanTable } from '../../runner/folder/tables.ts';
 import { darkCss } from '../render/dark-css.ts';
 import { fontFaceCss } from '../render/fonts.ts';
-import { wordFinding } from '../wording/finding.ts';
 import { PageVoice } from '../wording/page-voice.ts';
 import type { Language, Wording } from '../wording/wording.ts';
 import { judge } from './answer.ts';
@@ -32,7 +31,9 @@ export async function pageOf(
   const voice = new PageVoice(words);
   const entries: PageExperiment[] = [];
   for (const { experiment, figures } of drawn) {
-    const judged = await judge(experiment, (onRow) => scanTable(dir, experiment.record, 'comparison', onRow));
+    const judged = await judge(new PageVoice(words, experiment.record), experiment, (onRow) =>
+      scanTable(dir, experiment.record, 'comparison', onRow),
+    );
     entries.push({ experiment, figures, ...judged });
   }
   const parts = partsOf(entries);
@@ -102,9 +103,8 @@ function tableOfContents(voice: PageVoice, parts: Part[]): Html {
   const lists = parts.map(({ name, entries }) => {
     const items = entries.map((entry) => {
       const { record } = entry.experiment;
-      const own = new PageVoice(voice.words, record);
       // So that no failing scenario lies unseen below the first.
-      const [lead] = name === 'yours' ? wordFinding(own, entry.finding) : [];
+      const [lead] = name === 'yours' ? entry.sentences : [];
       return html`<li><a href="#${anchorOf(record.name)}">${headingOf(voice.words, entry)}</a>
         ${lead && html`<small class="lead-${entry.finding.tone}">${prose(lead)}</small>`}</li>`;
     });

@@ -2,14 +2,13 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { needsSaying, PLAYGROUND_FILE } from '../../engine/results/manifest.ts';
+import { PLAYGROUND_FILE } from '../../engine/results/manifest.ts';
 import { TABLE_NAMES } from '../../engine/results/tables.ts';
 import { toHtml } from '../answer/html.ts';
-import { pageTables } from '../run/page-tables.ts';
-import { wordFinding } from '../wording/finding.ts';
+import { restsOnBlock } from '../answer/rests-on.ts';
 import { PageVoice } from '../wording/page-voice.ts';
 import type { Wording } from '../wording/wording.ts';
-import { answerBlock, expectationList, type Judged, warningBlocks } from './answer.ts';
+import { answerBlock, caveats, expectationList, type Judged, warningBlocks } from './answer.ts';
 import { claimList } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';
 import { anchorOf, type DrawnExperiment } from './drawn.ts';
@@ -28,13 +27,13 @@ export function headingOf(words: Wording, { experiment }: PageExperiment): Conte
 
 /** A user's scenario: the answer and what it rests on, and then the figures. */
 export async function scenarioSection(words: Wording, dir: string, entry: PageExperiment): Promise<Html> {
-  const { experiment, finding, figures } = entry;
+  const { experiment, finding, sentences, figures } = entry;
   const voice = new PageVoice(words, experiment.record);
   return frame(voice, dir, entry, [
-    answerBlock(voice, wordFinding(voice, finding), finding.tone),
-    expectationList(voice, entry.checks),
-    warningBlocks(voice, experiment.record.warnings),
-    toHtml(pageTables(voice, experiment, entry)),
+    answerBlock(voice, sentences, finding.tone),
+    expectationList(voice, entry),
+    caveats(voice, entry),
+    entry.tables.map(toHtml),
     figures.map(({ block }) => block),
     claimList(voice, entry),
     await sources(voice, dir, entry),
@@ -43,31 +42,24 @@ export async function scenarioSection(words: Wording, dir: string, entry: PageEx
 
 /** A built-in experiment: the question, one figure and the answer. The rest folds away. */
 export async function lessonSection(words: Wording, dir: string, entry: PageExperiment): Promise<Html> {
-  const { experiment, finding } = entry;
-  const { record } = experiment;
-  const voice = new PageVoice(words, record);
-  const sentences = wordFinding(voice, finding);
+  const { experiment, sentences } = entry;
+  const voice = new PageVoice(words, experiment.record);
   const [figure, ...others] = entry.figures.map(({ block }) => block);
   const details = [
     sentences.length > LESSON_SENTENCES && answerBlock(voice, sentences, 'lesson'),
-    warningBlocks(
-      voice,
-      record.warnings.filter((each) => !needsSaying(record, each)),
-    ),
+    warningBlocks(entry.intended),
+    toHtml(restsOnBlock(words, entry.restsOn)),
     claimList(voice, entry),
     others,
-    toHtml(pageTables(voice, experiment, entry)),
+    entry.tables.map(toHtml),
     await sources(voice, dir, entry),
   ];
   return frame(voice, dir, entry, [
     figure,
     // Here an arm fails by design, so the answer is not coloured as an alarm.
     answerBlock(voice, sentences.slice(0, LESSON_SENTENCES), 'lesson'),
-    expectationList(voice, entry.checks),
-    warningBlocks(
-      voice,
-      record.warnings.filter((each) => needsSaying(record, each)),
-    ),
+    expectationList(voice, entry),
+    warningBlocks(entry.warnings),
     html`<details class="more"><summary>${voice.say('page.details')}</summary>${details}</details>`,
   ]);
 }

@@ -3,9 +3,11 @@ import { evaluate } from '../../engine/evaluate.ts';
 import { buildFinding } from '../../engine/judge/finding.ts';
 import { formatShare } from '../../engine/results/format.ts';
 import { groupRows } from '../../engine/results/groups.ts';
+import { recordFor } from '../../engine/scenario/record.ts';
 import { inMemory, planWith } from '../../engine/scenario/testing/scenarios.ts';
 import { Streams } from '../../lib/time/random.ts';
-import { plainVoice, wordFinding } from '../wording/finding.ts';
+import { wordFinding } from '../wording/finding.ts';
+import { PlainVoice } from '../wording/page-voice.ts';
 import { briefly } from './screen.ts';
 
 const ARMS = [
@@ -45,13 +47,13 @@ test('in random scenarios, whatever is read first tells of the most work that an
     });
     const worst = Math.max(...losses);
     const finding = buildFinding(plan.scenario, evaluation);
-    const voice = plainVoice(plan.scenario.sweep);
-    const sentences = wordFinding(voice, finding);
+    const voice = new PlainVoice(recordFor(plan));
+    const sentences = wordFinding(voice, finding, []);
     seen[worst > 0 ? 'losing' : 'whole']++;
     expect(sentences.join().includes('not completed')).toBe(worst > 0);
     if (worst < 0.1) continue;
     expect(finding.tone).toBe('failing');
-    for (const first of [sentences[0], briefly(voice, finding)]) {
+    for (const first of [sentences[0], briefly(voice, { finding, sentences })]) {
       expect(first).toMatch(new RegExp(`horizon|(^| )${formatShare(worst)} `));
     }
   }

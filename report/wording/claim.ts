@@ -31,7 +31,7 @@ export function causeOf(words: Wording, record: ExperimentRecord, row: ClaimRow)
     claim.assumes &&
       row.clock === 'virtual' &&
       words.say('reason.assumes', { assumption: words.local(claim.assumes) }),
-    fitted.length > 0 && nameFitted(words, fitted),
+    fitted.length > 0 && nameFitted(words, fitted, true),
     caveat && words.local(caveat),
   ]
     .filter(Boolean)

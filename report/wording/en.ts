@@ -152,6 +152,7 @@ export const ENGLISH = {
   'caption.virtual': 'Simulated on the virtual clock: n = {n} for each arm.',
   'caption.real': 'Measured on real sockets: n = {n} for each arm shown.',
   'caption.lag': 'The event loop lagged in some measured runs, which distorts them.',
+  'caption.fitted-to-log': 'Fitted to a log: {paths}.',
   'caption.fitted': 'Fitted to the published figures: {paths}.',
   'caption.two-groups': 'Some runs fall into two groups, which no median describes.',
   'caption.seed': 'Seed {seed}.',

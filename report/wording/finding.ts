@@ -1,34 +1,62 @@
 // A finding in words. The terminal, `--json` and the page differ only in their voice.
 
-import { JUDGE_PHRASES } from '../../engine/judge/phrases.ts';
-import { Voice } from '../../engine/judge/voice.ts';
+import { type Check, wordCheck } from '../../engine/judge/expectations.ts';
+import type { Voice } from '../../engine/judge/voice.ts';
 import { wordWarning } from '../../engine/judge/warning.ts';
 import type { ArmDifference, Finding, Shares, Statement } from '../../engine/results/finding.ts';
 import { formatShare } from '../../engine/results/format.ts';
 import { METRICS } from '../../engine/results/metrics.ts';
-import type { Sweep } from '../../engine/results/point.ts';
-import { FINDING_ENGLISH, type FindingPhrase } from './finding-en.ts';
+import type { FindingPhrase } from './finding-en.ts';
 
 export type FindingVoice = Voice<FindingPhrase>;
 
+type Kind<Name> = Extract<Statement, { kind: Name }>;
+
 const MOST_SHARES = 4;
+/** A cause of this much of the unfinished work is given as the cause. */
+const NEARLY_ALL = 0.95;
+const MOST_POINTS = 6;
 
-/** English, with the scenario's own names. */
-export function plainVoice(sweep: Sweep): FindingVoice {
-  return new Voice({ ...JUDGE_PHRASES, ...FINDING_ENGLISH }, sweep);
+/** The text of each statement. `checks` are the expectations that the finding was built from. */
+export function wordFinding(voice: FindingVoice, { statements }: Finding, checks: Check[]): string[] {
+  return statements.map((statement, index) =>
+    statement.kind === 'expectation'
+      ? wordExpectation(voice, statement, checks[statement.check] as Check)
+      : wordStatement(voice, statement, statements[index - 1]),
+  );
 }
 
-/** A sentence for each statement. */
-export function wordFinding(voice: FindingVoice, { statements }: Finding): string[] {
-  return statements.map((statement, index) => wordStatement(voice, statement, statements[index - 1]));
+function wordExpectation(
+  voice: FindingVoice,
+  { failed, checks, heldBy }: Kind<'expectation'>,
+  worst: Check,
+): string {
+  return [
+    voice.say(failed > 0 ? 'finding.failed' : 'finding.met', { check: wordCheck(voice, worst) }),
+    failed === 0 && checks > 1 && voice.say('finding.worst-of', { checks }),
+    failed > 1 && voice.say('finding.fails-in', { failed, checks }),
+    failed > 0 && heldBy.length > 0 && voice.say('finding.held-by', { arms: names(voice, heldBy) }),
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-function wordStatement(voice: FindingVoice, statement: Statement, previous: Statement | undefined): string {
+function wordStatement(
+  voice: FindingVoice,
+  statement: Exclude<Statement, Kind<'expectation'>>,
+  previous: Statement | undefined,
+): string {
   switch (statement.kind) {
     case 'horizon':
       return wordWarning(voice, 'horizon', statement.values);
-    case 'unmet':
-      return voice.say('finding.unmet', { failed: statement.failed, checks: statement.checks });
+    case 'more-expectations':
+      return voice.say('finding.more-expectations', { met: statement.met, failed: statement.failed });
+    case 'holds':
+      return holds(voice, statement);
+    case 'causes':
+      return voice.say('finding.causes', { causes: voice.list(causes(voice, statement), 'semicolon') });
+    case 'small-differences':
+      return voice.say('finding.small-differences', { under: voice.share(statement.under) });
     case 'shares':
       return voice.say(`finding.${statement.of}`, {
         at: voice.at(statement),
@@ -62,10 +90,10 @@ function wordStatement(voice: FindingVoice, statement: Statement, previous: Stat
     case 'completion':
       return voice.say(`finding.completes.${statement.verdict}`, contrast(voice, statement));
     case 'difference': {
-      const follows = previous?.kind === 'difference' || previous?.kind === 'completion';
+      const follows = previous?.kind === 'difference';
       return voice.say(follows ? `finding.also.${statement.verdict}` : `finding.${statement.verdict}`, {
         ...contrast(voice, statement),
-        metric: voice.metric(statement.metric),
+        metric: citedMetric(voice, statement),
         gaps: voice.list(gaps(voice, statement), 'semicolon'),
       });
     }
@@ -82,10 +110,55 @@ function wordStatement(voice: FindingVoice, statement: Statement, previous: Stat
       return voice.say('finding.medians', { arm: voice.arm(statement.arm), figures: voice.list(figures) });
     }
     case 'warmup':
-      return voice.say('finding.warmup', { time: voice.span(statement.ms) });
+    case 'warmup-uncounted':
+      return voice.say(`finding.${statement.kind}`, { time: voice.span(statement.ms) });
+    case 'warmup-errors': {
+      const { ms, jobs, errors, class: name } = statement;
+      return voice.say('finding.warmup-errors', {
+        time: voice.span(ms),
+        errors,
+        jobs: voice.say(name ? 'finding.jobs-of-class' : 'finding.jobs', {
+          jobs,
+          name: voice.workClass(name ?? ''),
+        }),
+        arm: voice.armAt(statement),
+      });
+    }
     default:
       return voice.say(`finding.${statement.kind}`);
   }
+}
+
+function holds(voice: FindingVoice, { arms, points, swept }: Kind<'holds'>): string {
+  const named = names(voice, arms);
+  if (points.length === 0) return voice.say('finding.holds-nowhere', { arms: named });
+  if (points.length === swept) return voice.say('finding.holds-everywhere', { arms: named });
+  const places = points.slice(0, MOST_POINTS).map((point) => voice.point(point));
+  if (points.length > MOST_POINTS)
+    places.push(voice.say('finding.more-points', { n: points.length - MOST_POINTS }));
+  return voice.say('finding.holds', { arms: named, points: places.join(voice.say('finding.or')) });
+}
+
+function causes(voice: FindingVoice, { groups }: Kind<'causes'>): string[] {
+  return groups.map(({ arms, causes }) => {
+    const text = voice.list(
+      causes.map(({ cause, part }) => {
+        const name = voice.say(`cause.${cause}`);
+        return part >= NEARLY_ALL
+          ? name
+          : voice.say('finding.cause', { cause: name, part: voice.share(part) });
+      }),
+    );
+    if (arms.length === 0) return text;
+    return voice.say('finding.causes-with', { causes: text, arms: names(voice, arms) });
+  });
+}
+
+export function citedMetric(voice: FindingVoice, { metric, class: name }: ArmDifference): string {
+  const text = voice.metric(metric);
+  return name === undefined
+    ? text
+    : voice.say('finding.of-class', { metric: text, name: voice.workClass(name) });
 }
 
 /** Arms that read the same share it. Of many, the middle ones are given as a range. */
@@ -94,11 +167,17 @@ function shares(voice: FindingVoice, { of, arms }: Shares): string {
     arms.filter(({ share }) => formatShare(share) === text),
   );
   const shareOf = (group: Shares['arms'], index = 0): string => voice.share(group.at(index)?.share ?? 0);
-  if (of === 'incomplete' && groups.length === 1 && arms.length > 1) {
+  if ((of === 'incomplete' || of === 'within-slo') && groups.length === 1 && arms.length > 1) {
     return voice.say('finding.share-in-all', { share: shareOf(arms) });
   }
   const texts = groups.map((group) =>
-    voice.say('finding.share', { share: shareOf(group), arms: names(voice, group) }),
+    voice.say('finding.share', {
+      share: shareOf(group),
+      arms: names(
+        voice,
+        group.map(({ arm }) => arm),
+      ),
+    }),
   );
   if (groups.length > MOST_SHARES) {
     const middle = groups.slice(MOST_SHARES - 2, -1).flat();
@@ -108,8 +187,8 @@ function shares(voice: FindingVoice, { of, arms }: Shares): string {
   return voice.list(texts);
 }
 
-function names(voice: FindingVoice, arms: Shares['arms']): string {
-  const [first = '', second = ''] = arms.slice(0, 2).map(({ arm }) => voice.arm(arm));
+function names(voice: FindingVoice, arms: string[]): string {
+  const [first = '', second = ''] = arms.slice(0, 2).map((arm) => voice.arm(arm));
   if (arms.length === 1) return first;
   return voice.say(arms.length === 2 ? 'finding.two-arms' : 'finding.many-arms', {
     first,
@@ -132,11 +211,12 @@ function gaps(voice: FindingVoice, difference: ArmDifference): string[] {
   const { unit } = METRICS[difference.metric];
   return difference.gaps.map((gap) => {
     const times = unit === 'ms' && timesAsLong(voice, gap);
+    const value = voice.value(gap.value, unit);
+    const survivors = gap.isUnlike ? voice.say('finding.survivors') : '';
     return voice.say('finding.gap', {
-      statistic: voice.say(`statistic.${difference.statistic}`),
-      value: voice.value(gap.value, unit),
+      value: difference.statistic === 'mean' ? voice.say('finding.mean', { value }) : value,
       baseline: voice.value(gap.baseline, unit),
-      times: times ? voice.say('finding.times', { times }) : '',
+      times: times ? voice.say('finding.times', { times }) : survivors,
       at: voice.at(gap),
     });
   });

@@ -2,6 +2,12 @@
 
 export const ARABIC_KEYS = {
   'key.of': '{key} لدى {owner}',
+  'key.at-amount': '{key} بقيمة {value}',
+  'key.at-choice': '{key} {value}',
+  'key.faults': 'الأعطال',
+  'key.inputTokenDelay': 'تأخير كل token في المدخلات',
+  'key.inputTokens': 'عدد tokens المدخلات',
+  'key.outputTokens': 'عدد tokens المخرجات',
   'key.limits.rpm': 'حدّ الطلبات',
   'key.limits.tpm': 'حدّ الـ tokens',
   'key.limits.inputTpm': 'حدّ tokens المدخلات',

@@ -2,6 +2,12 @@
 
 export const ENGLISH_KEYS = {
   'key.of': '{key} of {owner}',
+  'key.at-amount': 'the {key} of {value}',
+  'key.at-choice': 'the {key} {value}',
+  'key.faults': 'faults',
+  'key.inputTokenDelay': 'delay for each prompt token',
+  'key.inputTokens': 'input tokens',
+  'key.outputTokens': 'output tokens',
   'key.limits.rpm': 'request limit',
   'key.limits.tpm': 'token limit',
   'key.limits.inputTpm': 'input token limit',

@@ -4,14 +4,15 @@ import { wordWarning } from '../../engine/judge/warning.ts';
 import type { ExperimentRecord } from '../../engine/results/manifest.ts';
 import type { Warning } from '../../engine/results/manifest-warnings.ts';
 import type { Metric } from '../../engine/results/metrics.ts';
-import { type Point, spellValue } from '../../engine/results/point.ts';
+import type { Point } from '../../engine/results/point.ts';
 import { isolateLatin } from '../text/direction.ts';
 import { FINDING_ARABIC } from './finding-ar.ts';
 import { FINDING_ENGLISH, type FindingPhrase } from './finding-en.ts';
 import { namedIn } from './labels.ts';
+import { IN_ENGLISH, nameMetric } from './names.ts';
 import { PAGE_ARABIC } from './page-ar.ts';
 import { PAGE_ENGLISH, type PagePhrase } from './page-en.ts';
-import { nameSetting } from './settings.ts';
+import { nameSweepPoint } from './settings.ts';
 import { JUDGE_ARABIC } from './warning-ar.ts';
 import type { Wording } from './wording.ts';
 
@@ -61,16 +62,35 @@ export class PageVoice extends Voice<FindingPhrase | PagePhrase> {
     return this.words.quotedArm(this.record ? namedIn(this.record, 'workload.classes', name) : { name });
   }
 
-  /** As it reads inside a sentence. */
+  /** An arm or a class as it heads a row. */
+  label(block: 'arms' | 'workload.classes', name: string): string {
+    return this.words.arm(this.record ? namedIn(this.record, block, name) : { name });
+  }
+
   override metric(metric: Metric): string {
-    return this.words.metric(metric).replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+    return nameMetric(this.words, metric);
   }
 
   override point(point: Point): string {
-    return this.list(
-      Object.entries(point).map(([path, value]) =>
-        nameSetting(this.words, path, spellValue(path, value, this.sweep)),
-      ),
-    );
+    return nameSweepPoint(this.words, point, this.sweep);
+  }
+}
+
+/** The same sentences for the terminal, Markdown and JSON, where arms and classes have the names that flags take. */
+export class PlainVoice extends PageVoice {
+  constructor(record?: ExperimentRecord) {
+    super(IN_ENGLISH, record);
+  }
+
+  override label(_: string, name: string): string {
+    return name;
+  }
+
+  override arm(name: string): string {
+    return `"${name}"`;
+  }
+
+  override workClass(name: string): string {
+    return `"${name}"`;
   }
 }

@@ -4,10 +4,8 @@ import { rm } from 'node:fs/promises';
 import { type Evaluation, evaluate } from '../../engine/evaluate.ts';
 import { type Executor, type RunId, virtualRunsOf } from '../../engine/executor.ts';
 import type { ExperimentResult } from '../../engine/judge/finding.ts';
-import { planWarnings } from '../../engine/judge/plan-warnings.ts';
 import { textIn } from '../../engine/results/local-text.ts';
 import type { ExperimentRecord, Manifest } from '../../engine/results/manifest.ts';
-import type { Warning } from '../../engine/results/manifest-warnings.ts';
 import type { ClockName } from '../../engine/results/tables.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
@@ -38,7 +36,6 @@ export interface Progress {
   began(clock: ClockName, runs: number, expectedMs?: number): void;
   ran(): void;
   published(experiment: string): void;
-  warned(experiment: string, warning: Warning): void;
 }
 
 /** What the folder holds once every run has been made. */
@@ -101,9 +98,6 @@ class Suite {
   async run(): Promise<ExperimentResult[]> {
     const { dir, manifest } = this.folder;
     try {
-      for (const plan of this.plans) {
-        for (const each of planWarnings(plan)) this.options.progress?.warned(plan.name, each);
-      }
       await this.virtualPhase();
       await this.pool.close();
       await this.realPhase();
@@ -212,8 +206,5 @@ class Suite {
     });
     await this.saving;
     progress?.published(plan.name);
-    if (record.status !== 'finished') return;
-    const saidBefore = planWarnings(plan);
-    for (const each of record.warnings) if (!saidBefore.includes(each)) progress?.warned(plan.name, each);
   }
 }

@@ -2,9 +2,9 @@
 
 import type { Figure } from '../../../engine/results/figure.ts';
 import type { Warning } from '../../../engine/results/manifest-warnings.ts';
-import { isAt, type Point, spellValue, tableValue } from '../../../engine/results/point.ts';
+import { isAt, type Point, tableValue } from '../../../engine/results/point.ts';
 import type { ClockName } from '../../../engine/results/tables.ts';
-import { nameFitted, nameSetting } from '../../wording/settings.ts';
+import { nameFitted, nameSweepPoint } from '../../wording/settings.ts';
 import type { Wording } from '../../wording/wording.ts';
 import type { StyledArm } from '../data/arms.ts';
 import type { DrawnRun } from '../data/drawn-run.ts';
@@ -24,10 +24,7 @@ export function namePoint(
   { experiment, words }: Pick<FormInput, 'experiment' | 'words'>,
   point: Point,
 ): string {
-  const { sweep } = experiment.record.scenario;
-  return words.list(
-    Object.entries(point).map(([path, value]) => nameSetting(words, path, spellValue(path, value, sweep))),
-  );
+  return nameSweepPoint(words, point, experiment.record.scenario.sweep);
 }
 
 export function nameClass({ experiment, words }: FormInput, name: string): string {
@@ -88,10 +85,10 @@ export function provenance(
 
 /** The seed, and the parameters that were chosen to fit. */
 export function origins({ experiment, words }: Pick<FormInput, 'experiment' | 'words'>): string[] {
-  const { seed, fitted } = experiment.record.scenario;
+  const { seed, fitted, claims } = experiment.record.scenario;
   const paths = Array.isArray(fitted) ? fitted.map(String) : [];
   return [
     words.say('caption.seed', { seed: words.verbatim(String(seed)) }),
-    ...(paths.length > 0 ? [nameFitted(words, paths)] : []),
+    ...(paths.length > 0 ? [nameFitted(words, paths, claims.length > 0)] : []),
   ];
 }

@@ -9,7 +9,8 @@ import { isAt, isSamePoint, type Point, pointsOf } from '../../../engine/results
 import { tableHeader, tableLines } from '../../../engine/results/table-text.ts';
 import { type RunResult, runOnce } from '../../../engine/run/run.ts';
 import type { Cell, Plan } from '../../../engine/scenario/plan.ts';
-import { experimentOf, recordFor, type Wording } from '../../figures/figures.ts';
+import { recordFor } from '../../../engine/scenario/record.ts';
+import { experimentOf, type Wording } from '../../figures/figures.ts';
 import { namedIn } from '../../wording/labels.ts';
 import { PageVoice } from '../../wording/page-voice.ts';
 import type { Results, SimulationMessage, Watched } from '../messages.ts';
@@ -107,8 +108,6 @@ export class Session {
       attempts: drawn.flatMap(({ attempts }) => attempts),
       pending: drawn.flatMap(({ pending }) => pending),
     });
-    const { file, directory } = plan.source;
-    if (file) experiment.record.source = { file, directory };
     return { runsDone, runs, ...(await resultsOf(this.words, experiment, this.evaluation, isWhole)) };
   }
 
