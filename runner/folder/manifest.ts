@@ -12,6 +12,11 @@ import { withEarlierDefaults } from './earlier-defaults.ts';
 import { writeWhole } from './files.ts';
 
 export async function readManifest(dir: string): Promise<Manifest> {
+  return withEarlierDefaults(await readManifestAsWritten(dir));
+}
+
+/** An earlier folder's defaults are not spelled out here, so that its scenario can be held against a later one. */
+export async function readManifestAsWritten(dir: string): Promise<Manifest> {
   const file = join(dir, MANIFEST_FILE);
   let json: unknown;
   try {
@@ -30,7 +35,7 @@ export async function readManifest(dir: string): Promise<Manifest> {
       `${file} has format ${formatVersion}, which is newer than this release reads (${FORMAT_VERSION}). Upgrade tidegauge.`,
     );
   }
-  return withEarlierDefaults(check(manifestSchema, json, (path) => `${file} is damaged: ${dotted(path)}`));
+  return check(manifestSchema, json, (path) => `${file} is damaged: ${dotted(path)}`);
 }
 
 export function writeManifest(dir: string, content: Manifest): Promise<void> {

@@ -7,7 +7,7 @@ import { textIn } from '../../engine/results/local-text.ts';
 import { type ExperimentRecord, type Manifest, unfinishedNotice } from '../../engine/results/manifest.ts';
 import type { Metric } from '../../engine/results/metrics.ts';
 import { describePoint, tableValue } from '../../engine/results/point.ts';
-import { readManifest } from '../../runner/folder/manifest.ts';
+import { readManifestAsWritten } from '../../runner/folder/manifest.ts';
 import { readRuns } from '../../runner/folder/runs.ts';
 import type { Match, Sides, Subject } from './judge.ts';
 import {
@@ -49,7 +49,10 @@ export interface Lineup {
 }
 
 export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Lineup> {
-  const manifests = { base: await readManifest(dirs.base), new: await readManifest(dirs.new) };
+  const manifests = {
+    base: await readManifestAsWritten(dirs.base),
+    new: await readManifestAsWritten(dirs.new),
+  };
   const withTables = ({ experiments }: Manifest): ExperimentRecord[] =>
     experiments.filter(({ status }) => status !== 'waiting');
   const records = { base: withTables(manifests.base), new: withTables(manifests.new) };
