@@ -3,6 +3,7 @@
 import { type Executor, type RunId, virtualRunsOf } from './executor.ts';
 import { judgeClaims } from './judge/claims.ts';
 import { type Check, checkExpectations } from './judge/expectations.ts';
+import { usersOverloadWarnings } from './judge/overload.ts';
 import { ownErrorWarnings } from './judge/own-errors.ts';
 import { planWarnings } from './judge/plan-warnings.ts';
 import { sampleWarnings } from './judge/samples.ts';
@@ -37,6 +38,7 @@ export async function evaluate(
     expectations: checkExpectations(plan.scenario, tables),
     warnings: [
       ...planWarnings(plan),
+      ...usersOverloadWarnings(plan, tables),
       ...ownErrorWarnings(plan, runs, results),
       ...sampleWarnings(plan, tables.runs),
     ],

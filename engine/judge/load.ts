@@ -1,4 +1,5 @@
-// Works out the load that a workload offers, and sets it against the limits. This needs no run.
+// Works out the load that a workload offers, and sets it against the limits. Only the load of users needs a run,
+// since they send less when they are kept waiting.
 
 import { sumSimple as sum } from 'simple-statistics';
 import { ratesOf } from '../../lib/client/policies/limiter.ts';
@@ -10,18 +11,25 @@ import {
   type Rates,
 } from '../../lib/limits/rate-limits.ts';
 import { MINUTE_MS } from '../../lib/limits/rate-window.ts';
+import { meanOf } from '../../lib/time/distribution.ts';
 import { Streams } from '../../lib/time/random.ts';
 import { meanGenerationMs } from '../../mock-provider/pace.ts';
 import type { ProviderSettings } from '../../mock-provider/settings.ts';
 import type { Excess } from '../results/manifest-warnings.ts';
+import type { Metrics } from '../results/metrics.ts';
 import { arrivalsOf } from '../run/arrivals.ts';
 import { expectedJobs, type WorkClass } from '../scenario/classes.ts';
 import type { Cell } from '../scenario/plan.ts';
 
 /** This many jobs give the mean of a drawn token count within a percent or two. */
 const SAMPLED_JOBS = 10_000;
+/** Users who are held to a limit always use up its fill. That matters only if they got this much more by it. */
+const FILL_THAT_FLATTERS = 1.1;
 
-export interface LoadExcess extends Excess {
+/** Gives the metrics of a class of work, in one run or on average. */
+export type Measured = (className: string) => Metrics | undefined;
+
+export interface Load extends Excess {
   of: 'provider' | 'limiter';
   /** This is true if the whole workload is more than the limit could take in one burst. */
   overflows: boolean;
@@ -41,26 +49,31 @@ interface Flow {
   total(of: Demand): number;
 }
 
-/** Lists the limits that first attempts alone exceed, on average over the time in which they arrive. */
-export function exceededLimits(cell: Cell): LoadExcess[] {
+export function exceededLimits(cell: Cell, measured?: Measured): Load[] {
+  return offeredLoads(cell, measured).filter(({ offered, allowed }) => offered > allowed);
+}
+
+/**
+ * Gives the load of first attempts on each limit, on average over the time in which they arrive. Users count
+ * only if they were `measured`, and never against slots, which they cannot outnumber for long.
+ */
+export function offeredLoads(cell: Cell, measured?: Measured): Load[] {
   const providers = routedProviders(cell).map(({ settings }) => settings);
   const [first] = providers as [ProviderSettings];
   const { limiter } = cell.arm;
   if (first.concurrency === 'unlimited' && !first.limits && !limiter) return [];
-  // A herd is a burst, and users wait for their answers, so neither has a rate.
-  const flows = cell.classes
+  // A herd is a burst, so it has no rate.
+  const arriving = cell.classes
     .filter(({ poisson, recorded }) => poisson ?? recorded)
     .map((each) => classFlow(each, cell));
+  const ofUsers = cell.classes.flatMap((each) => usersFlow(each, cell, measured?.(each.name)) ?? []);
+  const flows = [...arriving, ...ofUsers];
   const spanMs = Math.max(...flows.map(({ until }) => until)) - Math.min(...flows.map(({ from }) => from));
   if (!(spanMs > 0)) return [];
-  const total = (of: Demand): number => sum(flows.map((flow) => flow.total(of)));
+  const total = (of: Demand, among = flows): number => sum(among.map((flow) => flow.total(of)));
 
   /** The `copies` of a limit, one for each provider or limiter, add up. All count load as `settings` says. */
-  function rateExcesses(
-    of: LoadExcess['of'],
-    settings: Counting,
-    copies: (Rates | undefined)[],
-  ): LoadExcess[] {
+  function rateLoads(of: Load['of'], settings: Counting, copies: (Rates | undefined)[]): Load[] {
     const { window, per = MINUTE_MS, refund, charge } = settings;
     const counter = new RateLimits({ window, charge: refund ? 'used' : charge });
     return RATE_KEYS.flatMap((limit) => {
@@ -72,7 +85,8 @@ export function exceededLimits(cell: Cell): LoadExcess[] {
       const offered = (inAll * MINUTE_MS) / spanMs;
       // A bucket holds a period's allowance on top of its refill. A window only lends it within the first period.
       const lastsMs = (allowed * per) / (window === 'bucket' ? offered - allowed : offered);
-      const onInitialFill = 2 * lastsMs >= spanMs;
+      const onInitialFill =
+        2 * lastsMs >= spanMs && (ofUsers.length === 0 || offered > FILL_THAT_FLATTERS * allowed);
       const overflows = inAll > (allowed * per) / MINUTE_MS;
       return { limit, of, offered, allowed, overflows, lastsMs, onInitialFill };
     });
@@ -82,25 +96,32 @@ export function exceededLimits(cell: Cell): LoadExcess[] {
     providers.map(({ concurrency }) => (concurrency === 'unlimited' ? Infinity : concurrency)),
   );
   const quotas = providers.map(({ limits }) => limits);
-  const busyMs = providers.map((each) => total((input, output) => meanGenerationMs(each, input, output)));
+  const busyMs = providers.map((each) =>
+    total((input, output) => meanGenerationMs(each, input, output), arriving),
+  );
   const limiters = quotas.flatMap((limits) =>
     Array<Rates | undefined>(limiter?.shared ? 1 : cell.clients).fill(limiter && ratesOf(limiter, limits)),
   );
-  const excesses: LoadExcess[] = [
-    ...(first.limits ? rateExcesses('provider', first.limits, quotas) : []),
-    ...(limiter ? rateExcesses('limiter', limiter, limiters) : []),
+  const loads: Load[] = [
+    ...(first.limits ? rateLoads('provider', first.limits, quotas) : []),
+    ...(limiter ? rateLoads('limiter', limiter, limiters) : []),
     {
       limit: 'concurrency',
       of: 'provider',
       // The quickest provider's pace is used, so that a slow spare raises no false alarm.
       offered: Math.min(...busyMs) / spanMs,
       allowed: slots,
-      overflows: total(() => 1) > slots,
+      overflows: total(() => 1, arriving) > slots,
       lastsMs: 0,
       onInitialFill: false,
     },
   ];
-  return excesses.filter(({ offered, allowed }) => offered > allowed);
+  return loads.filter(({ allowed }) => Number.isFinite(allowed));
+}
+
+/** Says whether the measured jobs fare better than later ones would, thanks to the limit's first allowance. */
+export function livesOnFill({ onInitialFill, lastsMs }: Load, { warmup = 0 }: Cell): boolean {
+  return onInitialFill && lastsMs > warmup;
 }
 
 /** Lists the providers that the arm can send to. An arm with no route sends to the first. */
@@ -130,4 +151,24 @@ function classFlow(workClass: WorkClass, { arm, seed }: Cell): Flow {
     (sample.inputTokens.reduce((all, input, job) => all + of(input, outputTokens(job)), 0) * calls) /
     sample.times.length;
   return { from, until, total };
+}
+
+/** A conversation's input grows turn by turn, so the size of a call is taken from what was billed. */
+function usersFlow(
+  workClass: WorkClass,
+  { arm, warmup = 0, horizon }: Cell,
+  metrics: Metrics = {},
+): Flow | undefined {
+  const { from = 0, users, steps, inputTokens, outputTokens, reasoningTokens = 0 } = workClass;
+  const { jobs, billed, billed_tokens: tokens = 0 } = metrics;
+  if (!users || !jobs) return undefined;
+  const until = from + users.for;
+  const measuredMs = Math.min(until, horizon ?? until) - Math.max(from, warmup);
+  const output = Math.min(
+    meanOf(outputTokens) + meanOf(reasoningTokens),
+    arm.maxTokens ?? Number.POSITIVE_INFINITY,
+  );
+  const input = billed ? Math.max(0, tokens / billed - output) : meanOf(inputTokens);
+  const calls = (jobs * steps.length * users.for) / measuredMs;
+  return { from, until, total: (of) => calls * of(input, output) };
 }

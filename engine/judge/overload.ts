@@ -1,22 +1,50 @@
+import { mean } from 'simple-statistics';
+import { valuesOf } from '../results/groups.ts';
 import type { Excess, Warning } from '../results/manifest-warnings.ts';
-import type { Point } from '../results/point.ts';
-import type { Plan } from '../scenario/plan.ts';
-import { exceededLimits, type LoadExcess } from './load.ts';
+import { isAt, type Point } from '../results/point.ts';
+import type { RunTables } from '../results/tables.ts';
+import type { Cell, Plan } from '../scenario/plan.ts';
+import { exceededLimits, type Load, livesOnFill, type Measured } from './load.ts';
 import { makeWarning } from './warning.ts';
 
 const MOST_WARNINGS = 5;
 
 /** Warns where the load is more than a limit takes, and where a run is too short to show that it is. */
 export function overloadWarnings(plan: Plan): Warning[] {
-  const { sweep } = plan.scenario;
-  const known = new Map<string, LoadExcess[]>();
+  const known = new Map<string, Load[]>();
   const excesses = plan.cells.map((cell) => {
     const { maxTokens, limiter, route, classes } = cell.arm;
     const { point, providers, clients } = cell;
     const key = JSON.stringify([point, providers, clients, maxTokens, limiter, route, classes]);
     known.set(key, known.get(key) ?? exceededLimits(cell));
-    return known.get(key) as LoadExcess[];
+    return known.get(key) as Load[];
   });
+  return warnOfExcesses(plan, excesses);
+}
+
+/** Gives the same warnings where it is users who take the load past a limit, which only the runs can tell. */
+export function usersOverloadWarnings(plan: Plan, tables: RunTables): Warning[] {
+  const excesses = plan.cells.map((cell) => {
+    const isLimited = cell.arm.limiter ?? cell.providers.some(({ settings }) => settings.limits);
+    if (!isLimited || !cell.classes.some(({ users }) => users) || exceededLimits(cell).length > 0) return [];
+    return exceededLimits(cell, meansIn(cell, tables));
+  });
+  return warnOfExcesses(plan, excesses);
+}
+
+function meansIn({ armName, point }: Cell, { runs, classes }: RunTables): Measured {
+  return (name) => {
+    const rows = (name ? classes.filter((row) => row.class === name) : runs).filter(
+      (row) => row.arm === armName && isAt(row.point, point),
+    );
+    const metrics = ['jobs', 'billed', 'billed_tokens'] as const;
+    return rows[0] && Object.fromEntries(metrics.map((each) => [each, mean(valuesOf(rows, each))]));
+  };
+}
+
+/** `excesses` has an entry for each of the plan's cells. */
+function warnOfExcesses(plan: Plan, excesses: Load[][]): Warning[] {
+  const { sweep } = plan.scenario;
   const overloads = excesses.map((all) => {
     const refused = all.filter(({ of, overflows }) => of === 'provider' && overflows);
     return refused.length > 0 ? { excesses: refused.map(storedExcess) } : undefined;
@@ -24,8 +52,7 @@ export function overloadWarnings(plan: Plan): Warning[] {
   const fills = excesses.map((all, index) => {
     // A longer run would first meet the limit whose starting allowance runs out soonest.
     const [first] = all.filter(({ limit }) => limit !== 'concurrency').sort((a, b) => a.lastsMs - b.lastsMs);
-    const isLeftOut = first && first.lastsMs <= (plan.cells[index]?.warmup ?? 0);
-    return first?.onInitialFill && !isLeftOut
+    return first && livesOnFill(first, plan.cells[index] as Cell)
       ? { excess: storedExcess(first), of: first.of, lastsMs: first.lastsMs }
       : undefined;
   });

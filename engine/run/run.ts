@@ -26,6 +26,7 @@ import { excessOf, memoryShortageAt, runawayIn, standstillOf } from './runaway.t
 import type { Lag, OwnErrors, Stage, StageFactory } from './stage.ts';
 import type { StepScript } from './step-script.ts';
 import type { Tally } from './tally.ts';
+import { Tripwires, type WiredCell } from './tripwires.ts';
 import { type ItemFields, type PendingFields, WorkLog } from './work-log.ts';
 
 const DEFAULT_HORIZON_MS = 24 * 3_600_000;
@@ -39,6 +40,8 @@ export interface RunResult {
   providers?: Record<string, Bill>;
   lag?: Lag;
   ownErrors?: OwnErrors;
+  /** A tripwire ended the run, so its metrics cover only the jobs that had arrived by then. */
+  tripped?: true;
 }
 
 /** Gets a run's detail. Recording changes nothing in the run. */
@@ -58,7 +61,7 @@ export interface RunOptions {
 
 /** `run` is counted from 1. */
 export async function runOnce(
-  cell: Cell,
+  cell: WiredCell,
   makeStage: StageFactory,
   run: number,
   options: RunOptions = {},
@@ -103,6 +106,8 @@ class Run implements Host<Job> {
   private readonly isShortOfMemory: RunOptions['isShortOfMemory'];
   private readonly attemptLog: AttemptLog | undefined;
   private readonly workLog: WorkLog | undefined;
+  private readonly tripwires: Tripwires | undefined;
+  private hasTripped = false;
   private worker: Worker<Job> | undefined;
   private stop: (() => void) | undefined;
   private abort: ((error: unknown) => void) | undefined;
@@ -111,7 +116,7 @@ class Run implements Host<Job> {
   private requests = 0;
 
   constructor(
-    private readonly cell: Cell,
+    private readonly cell: WiredCell,
     private readonly stage: Stage,
     private readonly streams: Streams,
     private readonly accounts: Accounts,
@@ -123,6 +128,7 @@ class Run implements Host<Job> {
     const envelopes = new Map(cell.classes.map(({ name }) => [name, this.envelopeFor(name)]));
     this.attemptLog = recorder && new AttemptLog(stage.clock, recorder.attempt);
     this.workLog = recorder?.work && cell.tracksWork ? new WorkLog(stage.clock, envelopes) : undefined;
+    this.tripwires = cell.tripwires && new Tripwires(cell.tripwires);
     this.fleet = fleetOf(cell);
     this.maker = new JobMaker(cell, streams, this.attemptLog, stage.carriesScripts ? undefined : new Map());
     this.feed = new Feed(
@@ -170,6 +176,7 @@ class Run implements Host<Job> {
       providers: this.accounts.byProvider(),
       lag,
       ownErrors: stage.ownErrors?.(),
+      ...(this.hasTripped && { tripped: true }),
     };
   }
 
@@ -256,6 +263,10 @@ class Run implements Host<Job> {
     this.workLog?.ended(job, ending, stepsDone);
     this.recorder?.job?.(job, ending.state, now, detailOf(ending));
     this.feed.left(job, ending);
+    if (this.stoppedAt === undefined && this.tripwires?.trip(job, ending, now)) {
+      this.hasTripped = true;
+      this.stop?.();
+    }
   }
 
   moved(job: Job, place: Place): void {
