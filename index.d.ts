@@ -707,7 +707,7 @@ export type TuneBlock = {
 };
 
 export type TuneConstraint = {
-  metric: Metric | 'excess_errors' | 'sustained_load';
+  metric: Metric | 'degraded_share' | 'excess_errors' | 'sustained_load' | 'warmup_error_rate';
   unit: 'count' | 'money' | 'ms' | 'share' | 'tokens';
   over: 'mean' | 'median' | 'worst';
   side: 'max' | 'min';
@@ -736,6 +736,9 @@ export type TuneFigures = {
 
     /** How many single runs are out of bounds. */
     breaking: number;
+
+    /** This is set if the bound covers jobs of which none was measured. */
+    unmeasured?: true;
   })[];
   errorRate: number;
   degraded: number;
@@ -774,7 +777,7 @@ export type TuneResult = {
   /** Whether `best` kept every constraint on fresh seeds. */
   feasible: boolean;
 
-  /** `narrow` is feasible, but another seed may well miss. `unconfirmed` has had no fresh seeds. */
+  /** `narrow` is feasible, but another seed may well miss. `unconfirmed` has had too few fresh runs, or none. */
   status: 'confirmed' | 'missed' | 'narrow' | 'unconfirmed';
 
   /** A value for each varied path: the winner's or, where there is none, the nearest candidate's. */
@@ -782,7 +785,7 @@ export type TuneResult = {
   figures?: TuneFigures;
 
   /** The file's own settings on the same fresh seeds, or why they could not be run. */
-  own?: { settings: { [key: string]: unknown }; figures?: TuneFigures; setAside?: string };
+  own?: { settings: { [key: string]: unknown }; isBest?: boolean; figures?: TuneFigures; setAside?: string };
 
   /** The objective's change from the file's own settings, run by run. */
   gain?: Estimate;
@@ -795,6 +798,9 @@ export type TuneResult = {
 
   /** The constraint that the nearest candidate with a better objective broke. */
   binds?: TuneConstraint;
+
+  /** That candidate, with its figure for `binds`. If the figure is `within` the bound, it was too near to it. */
+  runnerUp?: { settings: Point; objective?: number; estimate?: Estimate; within: boolean };
   leeway: {
     path: string;
 
@@ -804,6 +810,101 @@ export type TuneResult = {
     /** This is set if the winner lies at an end of its range. */
     edge?: 'max' | 'min';
   }[];
+
+  /** These are the warnings that `run` would give for `best`. */
+  warnings: (
+    | { kind: 'closed-loop'; text: string; values?: { [key: string]: never } }
+    | {
+        kind: 'few-jobs';
+        text: string;
+        values?: { arm: string; point: Point; jobs: number; needed: { metric: Metric; jobs: number }[] };
+      }
+    | { kind: 'few-runs'; text: string; values?: { runs: number } }
+    | {
+        kind: 'horizon';
+        text: string;
+        values?: {
+          arm: string;
+          point: Point;
+          cut: number;
+          runs: number;
+          open: number;
+          horizonMs: number;
+          more: number;
+        };
+      }
+    | {
+        kind: 'initial-fill';
+        text: string;
+        values?: {
+          arms?: string[];
+          point: Point;
+          more?: number;
+          excess: {
+            limit: 'concurrency' | 'inputTpm' | 'outputTpm' | 'rpm' | 'tpm';
+            offered: number;
+            allowed: number;
+          };
+          of: 'limiter' | 'provider';
+          lastsMs: number;
+        };
+      }
+    | { kind: 'lag'; text: string; values?: { arm: string; point: Point; runs: number[]; worstMs: number } }
+    | {
+        kind: 'left-out';
+        text: string;
+        values?:
+          | { reason: string }
+          | { underMs: number; tooLong: { arm: string; point: Point; wallMs: number }[] };
+      }
+    | { kind: 'no-jobs'; text: string; values?: { [key: string]: never } }
+    | {
+        kind: 'overload';
+        text: string;
+        values?: {
+          arms?: string[];
+          point: Point;
+          more?: number;
+          excesses: {
+            limit: 'concurrency' | 'inputTpm' | 'outputTpm' | 'rpm' | 'tpm';
+            offered: number;
+            allowed: number;
+          }[];
+        };
+      }
+    | {
+        kind: 'own-errors';
+        text: string;
+        values?: { arm: string; point: Point; calls: number; message: string };
+      }
+    | { kind: 'shared-module'; text: string; values?: { arm: string; clients: number } }
+    | {
+        kind: 'trace';
+        text: string;
+        values?: {
+          file: string;
+          requests: number;
+          spanMs: number;
+          assumedUnit?: string;
+          skipped?: number;
+          lacks: ('inputTokens' | 'outputTokens')[];
+          filled?: { rows: number; inputTokens?: number; outputTokens?: number };
+        };
+      }
+    | {
+        kind: 'two-groups';
+        text: string;
+        values?: {
+          arm: string;
+          point: Point;
+          metric: Metric;
+          lower: { n: number; mean: number };
+          upper: { n: number; mean: number };
+        };
+      }
+    | { kind: 'unpriced'; text: string; values?: { providers: string[] } }
+  )[];
+  restsOn: { text: LocalText; miss?: boolean }[];
 
   /** This many runs were made, of the `budget` that was allowed. */
   runs: number;

@@ -2,21 +2,22 @@
 // is made, so a search goes the same way on any number of threads.
 
 import type { Executor } from '../../engine/executor.ts';
+import type { WiredCell } from '../../engine/run/tripwires.ts';
 import { expectedJobs } from '../../engine/scenario/classes.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import type { Problem } from './problem.ts';
+import { tripwiresFor } from './early-end.ts';
+import type { Subject } from './problem.ts';
 import type { Sample } from './sample.ts';
 
-/** Two cores run this many jobs in under a minute. A budget in seconds would give each machine its own answer. */
-const USUAL_JOBS = 6_000_000;
 const USUAL_TRIALS = { least: 150, most: 4000 };
 /** With fewer trials, none would be left to confirm a winner with. */
 export const FEWEST_TRIALS = 20;
 
-export function usualBudget({ cells }: Plan): number {
+/** Gives the runs that simulate about `jobsInAll` jobs. A budget in seconds would give each machine its own answer. */
+export function usualBudget({ cells }: Plan, jobsInAll: number): number {
   const jobs = cells.flatMap(({ classes }) => classes).reduce((sum, each) => sum + expectedJobs(each), 0);
-  const trials = Math.min(USUAL_TRIALS.most, Math.max(USUAL_TRIALS.least, Math.floor(USUAL_JOBS / jobs)));
+  const trials = Math.min(USUAL_TRIALS.most, Math.max(USUAL_TRIALS.least, Math.floor(jobsInAll / jobs)));
   return trials * cells.length;
 }
 
@@ -26,38 +27,45 @@ export class Budget {
   spent = 0;
 
   constructor(
-    private readonly problem: Problem,
+    private readonly subject: Subject,
     private readonly execute: Executor,
     runs: number,
   ) {
-    this.total = Math.floor(runs / problem.own.cells.length);
+    this.total = Math.floor(runs / subject.own.cells.length);
   }
 
   get left(): number {
     return this.total - this.spent;
   }
 
-  /** Runs each sample up to `trials`, unless total spending would pass `limit`. Returns those that got there. */
+  /**
+   * Runs each sample up to `trials`, unless total spending would pass `limit`. Returns those that got there,
+   * or that need no more runs because one has tripped.
+   */
   async extend<Each extends Sample>(samples: Each[], trials: number, limit = this.total): Promise<Each[]> {
     for (const sample of samples) await this.prepare(sample);
     const granted = samples.filter((sample) => {
-      const cost = Math.max(0, trials - sample.trials.length);
+      const cost = sample.hasTripped ? 0 : Math.max(0, trials - sample.trials.length);
       if (sample.setAside || (cost > 0 && this.spent + cost > limit)) return false;
       this.spent += cost;
       return true;
     });
-    await Promise.all(granted.map((sample) => this.run(sample, trials)));
+    await Promise.all(granted.map((sample) => sample.hasTripped || this.run(sample, trials)));
     return granted.filter(({ setAside }) => !setAside);
   }
 
   private async prepare(sample: Sample): Promise<void> {
     if (sample.cells.length > 0 || sample.setAside) return;
-    const { settings, seed } = sample;
+    const { settings, seed, decidedBy } = sample;
     try {
-      const { cells } = await this.problem.planWith(settings);
+      const { cells } = await this.subject.planWith(settings);
       // The name tells one candidate's runs from another's, in an error and in the journal.
-      const experiment = `${JSON.stringify(settings)} ${seed}`;
-      sample.cells = cells.map((cell) => ({ ...cell, seed, experiment }));
+      const experiment = `${JSON.stringify(settings)} ${seed}${decidedBy ? ` of ${decidedBy}` : ''}`;
+      sample.cells = cells.map((cell, index): WiredCell => {
+        const bounds = this.subject.constraints.filter((each) => each.cell === index);
+        const tripwires = decidedBy ? tripwiresFor(bounds, cell, decidedBy) : undefined;
+        return { ...cell, seed, experiment, tripwires };
+      });
     } catch (error) {
       sample.setAside = inputErrorMessage(error);
     }

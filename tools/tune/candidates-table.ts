@@ -3,6 +3,7 @@
 import { csvText } from '../../engine/results/csv.ts';
 import { tidy } from '../../engine/results/derived.ts';
 import { tableValue } from '../../engine/results/point.ts';
+import { objectiveValues } from './objective.ts';
 import type { Problem } from './problem.ts';
 import { estimateMean, estimateStatistic } from './result.ts';
 import { totalViolation } from './sample.ts';
@@ -20,7 +21,7 @@ export function classifyCandidate(candidate: Candidate, best: Candidate | undefi
 }
 
 export function candidatesTable(
-  { axes, constraints }: Problem,
+  { axes, constraints, objective }: Problem,
   { candidates, best, result }: Tuning,
 ): string {
   const stated = constraints.filter(({ implied }) => !implied);
@@ -31,7 +32,7 @@ export function candidatesTable(
     ...Object.values(candidate.settings).map(tableValue),
     classifyCandidate(candidate, result.feasible ? best : undefined),
     candidate.trials.length * candidate.cells.length,
-    tidy(estimateMean(candidate.objectives())?.value),
+    tidy(estimateMean(objectiveValues(objective, candidate))?.value),
     ...stated.map((each) => tidy(estimateStatistic(each, candidate.valuesOf(each))?.value)),
     candidate.setAside,
   ]);

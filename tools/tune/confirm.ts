@@ -3,12 +3,20 @@
 
 import { judgeFamily, pairedDifference } from '../../lib/stats/difference.ts';
 import type { Budget } from './budget.ts';
-import { isMetric, type Problem } from './problem.ts';
-import { Sample, tightestMargin, totalViolation } from './sample.ts';
+import { isMetric, losses } from './objective.ts';
+import type { Problem } from './problem.ts';
+import { Sample, totalViolation } from './sample.ts';
 import type { Candidate, Search } from './search.ts';
 
 /** This is below the search's own chance, so that a true winner seldom misses confirmation by bad luck. */
 const CONFIRMED_CHANCE = 0.9;
+/** Trouble that spoils one run in ten shows in this many runs 19 times in 20, so fewer confirm nothing. */
+export const FEWEST_TO_CONFIRM = 30;
+/** Runs that agree in every metric have met no chance, so fewer of them will do. */
+const FEWEST_IF_ALL_ALIKE = 8;
+/** Trouble that spoils one run in a hundred shows in this many, and a try gets them if the budget allows. */
+const WANTED_TRIALS = 300;
+const MOST_PER_TRY = 1 / 6;
 const HOPELESS_CHANCE = 0.2;
 const BOLD = { leastChance: 0.7, leastGain: 0.02 };
 const MOST_TRIES = 6;
@@ -16,11 +24,37 @@ const MOST_TRIES = 6;
 const FIRST_RETREAT = 0.01;
 const SEEDS_APART = 1_000_003;
 
+export type Verdict = 'confirmed' | 'narrow' | 'unconfirmed' | 'missed';
+const BEST_FIRST: Verdict[] = ['confirmed', 'narrow', 'unconfirmed', 'missed'];
+
 export interface Confirmation {
   candidate: Candidate;
   fresh: Sample;
-  /** `narrow` means that these runs kept the bounds, but too nearly to promise that other runs will. */
-  verdict: 'confirmed' | 'narrow' | 'missed';
+  verdict: Verdict;
+}
+
+/** Gives the seed of the nth try, from 1. No search uses it. */
+export function freshSeed(seed: number, nth: number): number {
+  return seed + SEEDS_APART * nth;
+}
+
+/** Gives a sample up to `most` trials, unless it proves hopeless sooner, and judges it. */
+export async function tryFresh(fresh: Sample, budget: Budget, most: number): Promise<Verdict> {
+  for (let trials = Math.ceil(most / 8); fresh.trials.length < most; trials *= 2) {
+    const [extended] = await budget.extend([fresh], Math.min(trials, most));
+    const isHopeless = fresh.hasTripped || (fresh.trials.length >= 8 && fresh.violation(HOPELESS_CHANCE) > 0);
+    if (!extended || isHopeless) break;
+  }
+  if (fresh.setAside || totalViolation(fresh.excesses()) > 0) return 'missed';
+  if (fresh.trials.length < (isFreeOfChance(fresh) ? FEWEST_IF_ALL_ALIKE : FEWEST_TO_CONFIRM))
+    return 'unconfirmed';
+  // A narrow sample kept the bounds, but too nearly to promise that other runs will.
+  return fresh.violation(CONFIRMED_CHANCE) === 0 ? 'confirmed' : 'narrow';
+}
+
+function isFreeOfChance({ trials }: Sample): boolean {
+  const figures = trials.map((results) => JSON.stringify(results.map(({ metrics }) => metrics)));
+  return new Set(figures).size === 1;
 }
 
 /**
@@ -35,24 +69,18 @@ export async function confirm(
   limit: number,
 ): Promise<Confirmation[]> {
   const { runs, seed } = problem.own.scenario;
-  // A few runs could pass by luck, so a try needs the scenario's runs, or a third of this phase's trials.
-  const fewest = Math.max(2, Math.min(runs, Math.floor((limit - budget.spent) / 3)));
   // Ten sets of the scenario's runs are enough to meet a collapse that would spoil one set in ten.
-  const wanted = Math.max(10 * runs, 100);
+  const wanted = Math.min(Math.max(10 * runs, WANTED_TRIALS), Math.floor(budget.total * MOST_PER_TRY));
   const tries: Confirmation[] = [];
   const safe = safestOfTied(problem, search);
-  const bold = safe && bolderThan(safe, search);
+  const canTryTwice = limit - budget.spent >= 2 * FEWEST_TO_CONFIRM;
+  const bold = safe && canTryTwice ? bolderThan(safe, search) : undefined;
   for (let candidate = bold ?? safe; candidate && tries.length < MOST_TRIES; ) {
     const left = limit - budget.spent;
-    if (left < fewest) break;
-    const most = Math.min(wanted, Math.max(fewest, Math.floor(left / 2)));
-    const fresh = new Sample(problem, candidate.settings, seed + SEEDS_APART * (tries.length + 1));
-    for (let trials = Math.ceil(most / 8); fresh.trials.length < most; trials *= 2) {
-      await budget.extend([fresh], Math.min(trials, most));
-      const isHopeless = fresh.trials.length >= 10 && fresh.violation(HOPELESS_CHANCE) > 0;
-      if (fresh.setAside || isHopeless) break;
-    }
-    const verdict = judgeTry(fresh);
+    if (left < (tries.length > 0 ? FEWEST_IF_ALL_ALIKE : 1)) break;
+    const most = Math.min(left, Math.max(FEWEST_TO_CONFIRM, Math.min(wanted, Math.floor(left / 2))));
+    const fresh = new Sample(problem, candidate.settings, freshSeed(seed, tries.length + 1));
+    const verdict = await tryFresh(fresh, budget, most);
     tries.push({ candidate, fresh, verdict });
     if (verdict === 'confirmed') break;
     candidate = candidate === bold ? safe : retreatFrom(candidate, tries.length, search);
@@ -62,15 +90,10 @@ export async function confirm(
 
 /** Chooses the try to report: the one with the best verdict, and then the one that misses the bounds by least. */
 export function chooseAnswer(tries: Confirmation[]): Confirmation | undefined {
-  const rank = ({ verdict }: Confirmation): number => ['confirmed', 'narrow', 'missed'].indexOf(verdict);
+  const rank = ({ verdict }: Confirmation): number => BEST_FIRST.indexOf(verdict);
   const violation = ({ fresh }: Confirmation): number => fresh.violation(CONFIRMED_CHANCE);
   const usable = tries.filter(({ fresh }) => !fresh.setAside);
   return usable.sort((a, b) => rank(a) - rank(b) || violation(a) - violation(b))[0];
-}
-
-function judgeTry(fresh: Sample): Confirmation['verdict'] {
-  if (fresh.setAside || totalViolation(fresh.excesses()) > 0) return 'missed';
-  return fresh.violation(CONFIRMED_CHANCE) === 0 ? 'confirmed' : 'narrow';
 }
 
 /** A lead within the noise means nothing, so of the candidates tied with the best this picks the safest. */
@@ -78,9 +101,10 @@ function safestOfTied({ objective }: Problem, search: Search): Candidate | undef
   const { best, trials } = search;
   if (!best || !search.isFeasible(best) || !isMetric(objective.name) || !Number.isFinite(best.loss(trials)))
     return best;
+  const firstLosses = (each: Candidate): number[] => losses(objective, each).slice(0, trials);
   const isTied = (other: Candidate): boolean => {
     if (other.setAside || other.trials.length < trials || !Number.isFinite(other.loss(trials))) return false;
-    const difference = pairedDifference(best.objectives(trials), other.objectives(trials));
+    const difference = pairedDifference(firstLosses(best), firstLosses(other));
     const [{ low, detected } = {}] = judgeFamily([difference]);
     return search.isFeasible(other) && low !== undefined && !detected;
   };
@@ -103,12 +127,12 @@ function bolderThan(safe: Candidate, { candidates, trials }: Search): Candidate 
  */
 function retreatFrom(failed: Candidate, failures: number, search: Search): Candidate | undefined {
   const least = failed.loss() + Math.abs(failed.loss()) * FIRST_RETREAT * 2 ** (failures - 1);
-  const margin = (each: Candidate): number => tightestMargin(each.forecastExcesses());
   const pickBest = (pool: Candidate[]): Candidate | undefined =>
     pool
       .filter((each) => !each.setAside && each.loss() >= least && each.loss() > failed.loss())
-      .sort((a, b) => a.loss() - b.loss() || margin(b) - margin(a))[0];
+      .sort((a, b) => a.loss() - b.loss() || b.margin() - a.margin())[0];
   return (
-    pickBest(search.alongObjective(failed)) ?? pickBest(search.candidates.filter((each) => margin(each) >= 0))
+    pickBest(search.alongObjective(failed)) ??
+    pickBest(search.candidates.filter((each) => each.margin() >= 0))
   );
 }

@@ -18,10 +18,10 @@ export class Moves {
     this.own = problem.axes.map((axis) => indexNear(axis, valueAt(problem.own.resolved, axis.path)));
   }
 
-  /** Gives the starting positions: the file's own, every axis at its last value, and a Latin hypercube sample. */
-  spread(): Position[] {
+  /** Gives the starting positions: the file's own, every axis at its last value, and a Latin hypercube of `most` at most. */
+  spread(most: number): Position[] {
     const { axes } = this.problem;
-    const size = 3 + 2 * axes.length;
+    const size = Math.min(Math.ceil(most), 3 + 2 * axes.length);
     const columns = axes.map(({ values }) =>
       Array.from({ length: size }, (_, stratum) => ({
         index: Math.floor(((stratum + this.random()) / size) * values.length),
@@ -45,19 +45,12 @@ export class Moves {
     return indices.map((index) => from.with(axis, clampIndex(index, values)));
   }
 
-  /**
-   * Moves most axes at once, each by a random distance from one step to the share `reach` of its length. With
-   * `mustGain`, a path that is the objective moves only for the better.
-   */
-  leap(from: Position, reach: number, mustGain: boolean): Position {
-    const { axes, objective } = this.problem;
+  /** Moves most axes at once, each by a random distance from one step to the share `reach` of its length. */
+  leap(from: Position, reach: number): Position {
     return from.map((here, axis) => {
-      const { path, values, isOrdered } = axes[axis] as Axis;
+      const { values, isOrdered } = this.problem.axes[axis] as Axis;
       if (!isOrdered) return this.random() < 0.5 ? here : this.randomIndex(values);
       const distance = Math.round(Math.max(2, values.length * reach) ** this.random());
-      if (mustGain && path === objective.name) {
-        return clampIndex(here + (objective.goal === 'minimize' ? -1 : 1) * Math.ceil(distance / 4), values);
-      }
       const direction = Math.floor(3 * this.random()) - 1;
       return clampIndex(here + direction * distance, values);
     });

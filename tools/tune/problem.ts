@@ -1,6 +1,6 @@
 // Turns a scenario's `tune` block into a search problem, and refuses a faulty block before any run.
 
-import { METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
+import { METRIC_NAMES } from '../../engine/results/metrics.ts';
 import type { Point, SweptValue } from '../../engine/results/point.ts';
 import { clocksOf } from '../../engine/scenario/client-shape.ts';
 import type { Loader } from '../../engine/scenario/loader.ts';
@@ -13,7 +13,9 @@ import { type ChoicesOrRange, type TuneBlock, tuneBlock } from '../../engine/sce
 import { check } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
 import { type Axis, buildAxis, parseAmount } from './axis.ts';
-import { boundsErrors, buildConstraints, type Constraint } from './constraints.ts';
+import type { Constraint } from './constraints.ts';
+import { boundsErrors, buildConstraints } from './implied.ts';
+import { isMetric, type Objective } from './objective.ts';
 import { withArmAlone } from './one-arm.ts';
 import { rangeAround, usualRanges } from './usual-ranges.ts';
 
@@ -22,25 +24,23 @@ const OBJECTIVES_THAT_COUNT_ERRORS = ['minimize error_rate', 'maximize goodput',
 /** These metrics get worse when users are kept waiting. */
 const WAIT_METRICS = /^(latency_|first_visible_|goodput$|completed$)/;
 
-export interface Objective {
-  goal: 'minimize' | 'maximize';
-  /** This names a metric or a varied path. */
-  name: string;
+/** This is all that it takes to run settings of one arm and judge them. */
+export interface Subject {
+  /** This is the plan of the arm alone, at the file's own settings. */
+  own: Plan;
+  constraints: Constraint[];
+  planWith(settings: Point): Promise<Plan>;
 }
 
-export interface Problem {
-  /** This is the plan of the tuned arm alone, at the file's own settings. */
-  own: Plan;
+export interface Problem extends Subject {
   arm: string;
   /** These are the scenario's ranges or, if it states none and so `isVaryChosen`, the usual ones. */
   vary: Record<string, ChoicesOrRange>;
   isVaryChosen: boolean;
   axes: Axis[];
   objective: Objective;
-  constraints: Constraint[];
   /** Gives the scenario as it would be written with these values. */
   rawWith(settings: Point): Source['raw'];
-  planWith(settings: Point): Promise<Plan>;
 }
 
 export async function buildProblem(written: Source, overrides: Overrides, loader: Loader): Promise<Problem> {
@@ -85,7 +85,7 @@ export async function buildProblem(written: Source, overrides: Overrides, loader
     axes.push(axis);
   }
 
-  const constraints = buildConstraints(own);
+  const constraints = buildConstraints(own, { paths: Object.keys(vary), objective: objective.name });
   const obstacle = obstacleToObjective(objective, axes, own, constraints);
   if (obstacle) refuse([objective.goal], obstacle);
   return { own, arm, vary, isVaryChosen: !block.vary, axes, objective, constraints, rawWith, planWith };
@@ -94,10 +94,6 @@ export async function buildProblem(written: Source, overrides: Overrides, loader
 /** Gives the file's own value at a path. A workload that is not scaled has a scale of 1. */
 export function ownValueAt({ resolved }: Plan, path: string): unknown {
   return valueAt(resolved, path) ?? (path === 'workload.scale' ? 1 : undefined);
-}
-
-export function isMetric(name: string): name is Metric {
-  return METRIC_NAMES.includes(name as Metric);
 }
 
 function readObjective(

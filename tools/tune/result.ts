@@ -1,12 +1,16 @@
 // What a search found, as plain data. `--json` prints it, and the library returns it.
 
+import type { Warning } from '../../engine/results/manifest-warnings.ts';
 import type { Unit } from '../../engine/results/metrics.ts';
 import type { Point } from '../../engine/results/point.ts';
+import type { Premise } from '../../engine/results/premise.ts';
 import { studentQuantile } from '../../lib/stats/student.ts';
 import { summarize } from '../../lib/stats/summary.ts';
-import { type Constraint, relativeExcess } from './constraints.ts';
+import type { Verdict } from './confirm.ts';
+import { type Constraint, isBlind, relativeExcess } from './constraints.ts';
 import type { Leeway } from './leeway.ts';
-import type { Objective, Problem } from './problem.ts';
+import { type Objective, objectiveValues } from './objective.ts';
+import type { Problem } from './problem.ts';
 import type { Sample } from './sample.ts';
 import { summarizeWork, type Work } from './work.ts';
 
@@ -27,6 +31,8 @@ export interface ConstraintResult extends StatedConstraint {
   margin: number;
   /** How many single runs are out of bounds. */
   breaking: number;
+  /** This is set if the bound covers jobs of which none was measured. */
+  unmeasured?: true;
 }
 
 /** These are the figures of one set of settings on fresh seeds. */
@@ -47,13 +53,13 @@ export interface TuneResult {
   varyChosen: boolean;
   /** Whether `best` kept every constraint on fresh seeds. */
   feasible: boolean;
-  /** `narrow` is feasible, but another seed may well miss. `unconfirmed` has had no fresh seeds. */
-  status: 'confirmed' | 'narrow' | 'missed' | 'unconfirmed';
+  /** `narrow` is feasible, but another seed may well miss. `unconfirmed` has had too few fresh runs, or none. */
+  status: Verdict;
   /** A value for each varied path: the winner's or, where there is none, the nearest candidate's. */
   best: Point;
   figures?: FreshResult;
   /** The file's own settings on the same fresh seeds, or why they could not be run. */
-  own?: { settings: Record<string, unknown>; figures?: FreshResult; setAside?: string };
+  own?: { settings: Record<string, unknown>; isBest?: boolean; figures?: FreshResult; setAside?: string };
   /** The objective's change from the file's own settings, run by run. */
   gain?: Estimate;
   /** The share by which fewer jobs arrive than with the file's own settings, as when users wait longer. */
@@ -62,7 +68,12 @@ export interface TuneResult {
   warmupMs?: number;
   /** The constraint that the nearest candidate with a better objective broke. */
   binds?: StatedConstraint;
+  /** That candidate, with its figure for `binds`. If the figure is `within` the bound, it was too near to it. */
+  runnerUp?: { settings: Point; objective?: number; estimate?: Estimate; within: boolean };
   leeway: Leeway[];
+  /** These are the warnings that `run` would give for `best`. */
+  warnings: Warning[];
+  restsOn: Premise[];
   /** This many runs were made, of the `budget` that was allowed. */
   runs: number;
   budget: number;
@@ -76,12 +87,12 @@ export function asStated({ read: _read, cell: _cell, ...stated }: Constraint): S
   return stated;
 }
 
-export function summarizeFreshRuns({ constraints }: Problem, sample: Sample): FreshResult {
+export function summarizeFreshRuns({ constraints, objective }: Problem, sample: Sample): FreshResult {
   const excesses = sample.excesses();
   return {
     seed: sample.seed,
     runs: sample.trials.length,
-    objective: estimateMean(sample.objectives()),
+    objective: estimateMean(objectiveValues(objective, sample)),
     constraints: constraints.flatMap((constraint, index) => {
       const values = sample.valuesOf(constraint);
       if (constraint.implied && !values.some((value) => value > 0)) return [];
@@ -89,7 +100,8 @@ export function summarizeFreshRuns({ constraints }: Problem, sample: Sample): Fr
       const breaking = values.filter((value) => relativeExcess(constraint, value) > 0).length;
       const margin = excess === 0 ? 1 : -excess;
       const estimate = estimateStatistic(constraint, values);
-      return { ...asStated(constraint), estimate, met: excess <= 0, margin, breaking };
+      const unmeasured = isBlind(constraint, sample.resultsAt(constraint.cell)) || undefined;
+      return { ...asStated(constraint), estimate, met: excess <= 0, margin, breaking, unmeasured };
     }),
     ...summarizeWork(sample),
   };

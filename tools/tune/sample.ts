@@ -4,10 +4,9 @@
 import type { Point } from '../../engine/results/point.ts';
 import type { RunResult } from '../../engine/run/run.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
-import { parseAmount } from './axis.ts';
-import { type Constraint, relativeExcess } from './constraints.ts';
+import { type Constraint, isBlind, lackingValue, relativeExcess } from './constraints.ts';
 import { computeStatistic, forecast } from './forecast.ts';
-import { isMetric, type Problem } from './problem.ts';
+import type { Subject } from './problem.ts';
 
 /** A candidate is feasible if a further set of runs would keep every bound with this chance. */
 export const SAFE_CHANCE = 0.95;
@@ -21,37 +20,28 @@ export class Sample {
   private readonly forecasts = new Map<string, number[]>();
 
   constructor(
-    private readonly problem: Problem,
+    private readonly subject: Subject,
     readonly settings: Point,
     readonly seed: number,
+    /** If its verdict is to rest on this many trials, a run that breaks a bound by itself is ended early. */
+    readonly decidedBy?: number,
   ) {}
+
+  /** A tripwire ended one of its runs, so it breaks a bound for certain, and its other figures are partial. */
+  get hasTripped(): boolean {
+    return this.trials.some((results) => results.some(({ tripped }) => tripped));
+  }
+
+  resultsAt(cell: number): RunResult[] {
+    return this.trials.map((results) => results[cell] as RunResult);
+  }
 
   /** Gives the constraint's value in each of the first `trials` trials that has one. */
   valuesOf(constraint: Constraint, trials = this.trials.length): number[] {
-    const { cell } = constraint;
-    return this.trials
-      .slice(0, trials)
-      .flatMap((results) => constraint.read(results[cell] as RunResult, this.cells[cell] as Cell) ?? []);
-  }
-
-  /** Gives each trial's objective: a path's value, or a metric's mean over the sweep (NaN if it is missing). */
-  objectives(trials = this.trials.length): number[] {
-    const { name } = this.problem.objective;
-    return this.trials.slice(0, trials).map((results) => {
-      if (!isMetric(name)) return parseAmount(this.settings[name])?.value ?? Number.NaN;
-      const values = results.map(({ metrics }) => metrics[name] ?? Number.NaN);
-      return computeStatistic(values, 'mean');
-    });
-  }
-
-  /** Gives the objective, negated if it is maximised so that less is better. A path's loss needs no run. */
-  loss(trials = this.trials.length): number {
-    const { goal, name } = this.problem.objective;
-    const value = isMetric(name)
-      ? computeStatistic(this.objectives(trials), 'mean')
-      : (parseAmount(this.settings[name])?.value as number);
-    if (Number.isNaN(value)) return Number.POSITIVE_INFINITY;
-    return goal === 'minimize' ? value : -value;
+    const cell = this.cells[constraint.cell] as Cell;
+    const results = this.resultsAt(constraint.cell).slice(0, trials);
+    if (isBlind(constraint, results)) return results.map(() => lackingValue(constraint.side));
+    return results.flatMap((result) => constraint.read(result, cell) ?? []);
   }
 
   /** Gives each constraint's relative excess in the runs that were made. A positive one is a broken bound. */
@@ -61,11 +51,14 @@ export class Sample {
 
   /** Gives each constraint's excess that a further set of the scenario's runs stays under with this chance. */
   forecastExcesses(chance = SAFE_CHANCE, trials = this.trials.length): number[] {
-    const { runs } = this.problem.own.scenario;
+    const { runs } = this.subject.own.scenario;
     const key = `${chance} ${Math.min(trials, this.trials.length)}`;
     const excesses =
       this.forecasts.get(key) ??
-      this.eachConstraint(trials, (values, over) => forecast(values, over, runs, chance));
+      this.eachConstraint(trials, (values, over) =>
+        // A small set would often miss a rare break, but a break that these runs show still counts.
+        over === 'worst' ? computeStatistic(values, over) : forecast(values, over, runs, chance),
+      );
     this.forecasts.set(key, excesses);
     return excesses;
   }
@@ -75,8 +68,16 @@ export class Sample {
     return totalViolation(this.forecastExcesses(chance, trials));
   }
 
+  /** Gives the share of its room that the tightest stated bound has left. One with no room is left out. */
+  margin(trials = this.trials.length): number {
+    const excesses = this.forecastExcesses(SAFE_CHANCE, trials).filter(
+      (excess, index) => excess > 0 || (excess < 0 && !this.subject.constraints[index]?.implied),
+    );
+    return Math.min(1, ...excesses.map((excess) => -excess));
+  }
+
   private eachConstraint(trials: number, statistic: typeof computeStatistic): number[] {
-    return this.problem.constraints.map((constraint) => {
+    return this.subject.constraints.map((constraint) => {
       const excesses = this.valuesOf(constraint, trials).map((value) => relativeExcess(constraint, value));
       return excesses.length === 0 ? 0 : statistic(excesses, constraint.over);
     });
@@ -86,9 +87,4 @@ export class Sample {
 /** The total is 0 only if every constraint is kept. The logarithm stops one far miss from hiding the rest. */
 export function totalViolation(excesses: number[]): number {
   return excesses.reduce((sum, excess) => sum + Math.log1p(Math.min(1e9, Math.max(0, excess))), 0);
-}
-
-/** Gives the share of its room that the tightest constraint has left. One with no room to measure is left out. */
-export function tightestMargin(excesses: number[]): number {
-  return Math.min(1, ...excesses.filter((excess) => excess !== 0).map((excess) => -excess));
 }

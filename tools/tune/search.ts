@@ -11,21 +11,26 @@
 
 import { standardDeviation } from 'simple-statistics';
 import type { Budget } from './budget.ts';
+import { Frontier } from './frontier.ts';
 import { Moves, type Position } from './moves.ts';
-import { isMetric, type Problem } from './problem.ts';
-import { SAFE_CHANCE, Sample, tightestMargin, totalViolation } from './sample.ts';
+import { isMetric, losses, meanLoss } from './objective.ts';
+import type { Problem } from './problem.ts';
+import { SAFE_CHANCE, Sample, totalViolation } from './sample.ts';
 
 /**
  * A stage has a share of the last stage's `trials`, runs `until` a share of the allowance is spent, and
  * starts with a `step` of a share of each axis.
  */
 const STAGES = [
-  { trials: 1 / 15, until: 0.3, step: 1 / 4 },
-  { trials: 1 / 4, until: 0.62, step: 1 / 8 },
-  { trials: 1, until: 1, step: 1 / 64 },
+  { trials: 1 / 15, until: 0.3, after: 0, step: 1 / 4 },
+  { trials: 1 / 4, until: 0.62, after: 0.45, step: 1 / 8 },
+  { trials: 1, until: 1, after: 1, step: 1 / 64 },
 ];
 /** A candidate gets at most this share of the allowance, so that the last stage can afford a handful of them. */
 const MOST_PER_CANDIDATE = 0.06;
+const MOST_ON_STARTS = 0.06;
+const TRIALS_TO_EXPLORE_AN_AXIS = 12;
+const MOST_EXPLORING = 0.6;
 /** A stage ends after this many rounds at the smallest steps have brought no gain. */
 const PATIENCE = 12;
 /** A challenger may trail by this much. It is little, because the shared seed cancels much of the noise. */
@@ -33,11 +38,17 @@ const LUCK_IN_STANDARD_ERRORS = 0.5;
 
 export class Candidate extends Sample {
   constructor(
-    problem: Problem,
+    private readonly problem: Problem,
     readonly position: Position,
+    decidedBy?: number,
   ) {
     const values = problem.axes.map(({ path, values }, axis) => [path, values[position[axis] as number]]);
-    super(problem, Object.fromEntries(values), problem.own.scenario.seed);
+    super(problem, Object.fromEntries(values), problem.own.scenario.seed, decidedBy);
+  }
+
+  /** Gives the objective over the first `trials` trials, in a form in which less is better. */
+  loss(trials = this.trials.length): number {
+    return meanLoss(this.problem.objective, this, trials);
   }
 }
 
@@ -46,14 +57,28 @@ export class Search {
   /** A candidate needs this many trials to lead in the current stage. */
   trials = 1;
   private readonly known = new Map<string, Candidate>();
-  private readonly moves: Moves;
+  readonly moves: Moves;
+  private readonly frontier: Frontier | undefined;
+  /** A candidate needs this many trials to lead in the last stage. */
+  private readonly lastTrials: number;
   private limit = 0;
 
+  /** It spends at most `allowance` trials of the budget. */
   constructor(
     private readonly problem: Problem,
     private readonly budget: Budget,
+    private readonly allowance: number,
   ) {
+    const { axes, objective, own } = problem;
     this.moves = new Moves(problem);
+    const affordable = Math.floor(allowance * MOST_PER_CANDIDATE);
+    this.lastTrials = Math.max(2, Math.min(affordable, Math.max(60, 2 * own.scenario.runs)));
+    const axis = axes.findIndex(({ path, isOrdered }) => isOrdered && path === objective.name);
+    if (axis >= 0) this.frontier = new Frontier(this, axes, axis, objective.goal === 'minimize' ? -1 : 1);
+  }
+
+  get canSpend(): boolean {
+    return this.budget.spent < this.limit;
   }
 
   /** Lists the candidates that were run or set aside, in the order in which they were proposed. */
@@ -62,19 +87,41 @@ export class Search {
   }
 
   candidateAt(position: Position): Candidate {
-    const candidate = this.known.get(String(position)) ?? new Candidate(this.problem, position);
+    // A run that is ended early has no sound metrics, so it cannot serve an objective that is one.
+    const decidedBy = this.frontier && this.lastTrials;
+    const candidate = this.known.get(String(position)) ?? new Candidate(this.problem, position, decidedBy);
     this.known.set(String(position), candidate);
     return candidate;
   }
 
-  /** Spends at most `allowance` trials. */
-  async run(allowance: number): Promise<void> {
-    const affordable = Math.floor(allowance * MOST_PER_CANDIDATE);
-    const last = Math.max(2, Math.min(affordable, Math.max(60, 2 * this.problem.own.scenario.runs)));
+  /** Runs the candidates at these positions up to `trials`, and returns those that the stage could afford. */
+  extend(positions: Position[], trials: number): Promise<Candidate[]> {
+    const candidates = new Set(positions.map((position) => this.candidateAt(position)));
+    return this.budget.extend([...candidates], trials, this.limit);
+  }
+
+  async run(): Promise<void> {
+    const { allowance, frontier } = this;
+    // With little to spend on many axes, finding the region matters more than the last of the margin.
+    const exploring = Math.min(
+      MOST_EXPLORING * allowance,
+      TRIALS_TO_EXPLORE_AN_AXIS * this.problem.axes.length,
+    );
     for (const stage of STAGES) {
-      this.trials = Math.ceil(last * stage.trials);
-      this.limit = Math.floor(allowance * stage.until);
-      if (await this.start()) await this.climb(stage.step);
+      this.trials = Math.ceil(this.lastTrials * stage.trials);
+      this.limit = Math.floor(
+        Math.max(allowance * stage.until, exploring + (allowance - exploring) * stage.after),
+      );
+      if (!(await this.start())) continue;
+      const canAdvance = (): boolean => {
+        const best = this.best as Candidate;
+        return frontier !== undefined && this.isFeasible(best) && frontier.roomBeyond(best) > 0;
+      };
+      await this.climb(stage.step, canAdvance);
+      if (!canAdvance()) continue;
+      await frontier?.advance(stage.step);
+      // At the end of the objective's range, only the margin is left to gain.
+      await this.climb(stage.step, canAdvance);
     }
   }
 
@@ -91,24 +138,23 @@ export class Search {
 
   /** Gives the best this stage's trials, or finds a first best. It returns false if the budget allows neither. */
   private async start(): Promise<boolean> {
-    if (this.best) await this.budget.extend([this.best], this.trials, this.limit);
-    if (this.best?.setAside) this.best = undefined;
-    if (this.best) return this.best.trials.length >= this.trials;
-    const earlier = this.candidates.filter(({ setAside }) => !setAside);
-    const pool =
-      earlier.length > 0 ? earlier : this.moves.spread().map((position) => this.candidateAt(position));
-    const tried = await this.budget.extend([...new Set(pool)], this.trials, this.limit);
+    const [kept] = this.best ? await this.extend([this.best.position], this.trials) : [];
+    if (this.best && !this.best.setAside) return kept !== undefined;
+    const earlier = this.candidates.filter(({ setAside }) => !setAside).map(({ position }) => position);
+    const pool = earlier.length > 0 ? earlier : this.moves.spread(this.allowance * MOST_ON_STARTS);
+    const tried = await this.extend(pool, this.trials);
     this.best = tried.toSorted((a, b) => this.compare(a, b))[0];
     return this.best !== undefined;
   }
 
-  private async climb(firstStep: number): Promise<void> {
+  private async climb(firstStep: number, isDone: () => boolean): Promise<void> {
     const { axes } = this.problem;
     const steps = axes.map(({ values }) => Math.ceil(values.length * firstStep));
-    for (let idle = 0; idle < PATIENCE && this.budget.spent < this.limit; ) {
+    for (let idle = 0; idle < PATIENCE && this.canSpend; ) {
       const before = this.best;
       const wereSmallest = steps.every((step) => step === 1);
       for (const [index, step] of steps.entries()) {
+        if (isDone()) return;
         const { position } = this.best as Candidate;
         const hasMoved = await this.race(this.moves.neighbours(position, index, step));
         const longest = axes[index]?.values.length as number;
@@ -121,26 +167,24 @@ export class Search {
 
   private leaps(firstStep: number): Position[] {
     const best = this.best as Candidate;
-    const leap = (): Position =>
-      this.moves.leap(best.position, Math.min(1 / 2, 8 * firstStep), this.isFeasible(best));
+    const leap = (): Position => this.moves.leap(best.position, Math.min(1 / 2, 8 * firstStep));
     return [leap(), leap(), ...this.moves.simpler(best.position)];
   }
 
-  /** Moves the other settings of the nearest miss with a better objective, in case that makes it feasible. */
+  /** Moves the settings of the nearest miss with a better objective, in case that makes it feasible. */
   private repairs(): Position[] {
-    const { axes, objective } = this.problem;
     const best = this.best as Candidate;
     const [miss] = this.candidates
       .filter((each) => !each.setAside && each.violation() > 0 && each.loss() < best.loss(each.trials.length))
       .sort((a, b) => a.violation() - b.violation());
     if (!miss || !this.isFeasible(best)) return [];
-    return axes.flatMap(({ path, values }, axis) =>
-      path === objective.name ? [] : this.moves.neighbours(miss.position, axis, Math.ceil(values.length / 8)),
+    return this.problem.axes.flatMap(({ values }, axis) =>
+      this.moves.neighbours(miss.position, axis, Math.ceil(values.length / 8)),
     );
   }
 
   /** Doubles the challengers' trials, dropping those that fall behind, and says whether one took the lead. */
-  private async race(positions: Position[]): Promise<boolean> {
+  async race(positions: Position[]): Promise<boolean> {
     const best = this.best as Candidate;
     const isKnownWorse = (each: Candidate): boolean =>
       !isMetric(this.problem.objective.name) && this.isFeasible(best) && each.loss() > best.loss();
@@ -175,7 +219,8 @@ export class Search {
     if (likely.some((excess, index) => excess > 0 && Number(early[index]) > 0)) return false;
     if (this.compareFeasible(challenger, best, trials) < 0) return true;
     // A worse objective so far may be no more than the noise of so few trials.
-    const noise = standardDeviation(best.objectives(this.trials)) / Math.sqrt(trials);
+    const noise =
+      standardDeviation(losses(this.problem.objective, best).slice(0, this.trials)) / Math.sqrt(trials);
     const gap = challenger.loss(trials) - best.loss(trials);
     return gap > 0 && gap < LUCK_IN_STANDARD_ERRORS * noise;
   }
@@ -196,8 +241,7 @@ export class Search {
 
   /** Prefers more margin, then fewer changed settings. Margins are rounded, or noise would settle every tie. */
   breakTie(a: Candidate, b: Candidate, trials = this.trials): number {
-    const margin = (each: Candidate): number =>
-      Math.floor(100 * tightestMargin(each.forecastExcesses(SAFE_CHANCE, trials)));
+    const margin = (each: Candidate): number => Math.floor(100 * each.margin(trials));
     const changes = (each: Candidate): number =>
       this.moves.own.filter((_, axis) => this.isChanged(each, axis)).length;
     return margin(b) - margin(a) || changes(a) - changes(b);

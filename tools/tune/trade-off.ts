@@ -11,6 +11,7 @@ import type { Wording } from '../../report/wording/wording.ts';
 import { parseAmount } from './axis.ts';
 import { classifyCandidate } from './candidates-table.ts';
 import type { Constraint } from './constraints.ts';
+import { objectiveValues } from './objective.ts';
 import type { Problem } from './problem.ts';
 import { estimateMean, estimateStatistic } from './result.ts';
 import type { Tuning } from './tune.ts';
@@ -45,7 +46,7 @@ function tradeOff(words: Wording, constraint: Constraint, { candidates, best, re
   const { objective } = result;
   const { bound, side, unit } = constraint;
   const all = candidates.flatMap((candidate) => {
-    const x = estimateMean(candidate.objectives())?.value;
+    const x = estimateMean(objectiveValues(objective, candidate))?.value;
     const y = estimateStatistic(constraint, candidate.valuesOf(constraint))?.value;
     const tooltip = describePoint(candidate.settings, {});
     return x === undefined || y === undefined

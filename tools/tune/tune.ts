@@ -3,19 +3,23 @@
 import type { Executor } from '../../engine/executor.ts';
 import { METRICS } from '../../engine/results/metrics.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { parseAmount } from './axis.ts';
 import { Budget, FEWEST_TRIALS, usualBudget } from './budget.ts';
-import { type Confirmation, chooseAnswer, confirm } from './confirm.ts';
-import type { Constraint } from './constraints.ts';
+import { type Confirmation, chooseAnswer, confirm, FEWEST_TO_CONFIRM } from './confirm.ts';
+import { listGrounds } from './grounds.ts';
 import { measureLeeway } from './leeway.ts';
-import { isMetric, ownValueAt, type Problem } from './problem.ts';
-import { asStated, estimateMean, summarizeFreshRuns, type TuneResult } from './result.ts';
-import { Sample } from './sample.ts';
+import { isMetric } from './objective.ts';
+import { compareWithOwnSettings } from './own-settings.ts';
+import type { Problem } from './problem.ts';
+import { summarizeFreshRuns, type TuneResult } from './result.ts';
+import { findRunnerUp } from './runner-up.ts';
 import { type Candidate, Search } from './search.ts';
-import { fewerJobs } from './work.ts';
 
-/** Each phase ends once this share of the budget is spent. What one leaves unspent goes to the next. */
-const SPENT_BY = { search: 0.68, confirmation: 0.93 };
+/** Two cores run this many jobs in under a minute. An edge takes fewer runs to find than a metric's optimum. */
+const USUAL_JOBS = { path: 3_500_000, metric: 6_000_000 };
+/** The search leaves this share of the budget for what follows, or else `trials` if that is no more than half. */
+const RESERVE = { share: 0.32, trials: 100 };
+/** Confirmation leaves this share, for the file's own settings and the leeway. */
+const LAST_SHARE = 0.07;
 
 export interface Tuning {
   result: TuneResult;
@@ -23,9 +27,9 @@ export interface Tuning {
   best: Candidate | undefined;
 }
 
-export function budgetFor({ own }: Problem, wanted: number | undefined): number {
+export function budgetFor({ own, objective }: Problem, wanted: number | undefined): number {
   const least = FEWEST_TRIALS * own.cells.length;
-  if (wanted === undefined) return usualBudget(own);
+  if (wanted === undefined) return usualBudget(own, USUAL_JOBS[isMetric(objective.name) ? 'metric' : 'path']);
   if (wanted >= least) return wanted;
   throw new InputError(
     `a budget of ${wanted} runs cannot both find and confirm a winner. Give it at least ${least}.`,
@@ -40,29 +44,30 @@ export async function tune(
   signal?: AbortSignal,
 ): Promise<Tuning> {
   const budget = new Budget(problem, execute, runs);
-  const search = new Search(problem, budget);
+  const search = new Search(problem, budget, searchAllowance(budget.total));
   let found: Partial<TuneResult> = {};
-  let best: Candidate | undefined;
+  let answer: Confirmation | undefined;
   try {
-    await search.run(Math.floor(budget.total * SPENT_BY.search));
-    const tries = await confirm(problem, search, budget, Math.floor(budget.total * SPENT_BY.confirmation));
-    const answer = chooseAnswer(tries);
+    await search.run();
+    const limit = Math.max(Math.floor(budget.total * (1 - LAST_SHARE)), budget.spent + FEWEST_TO_CONFIRM);
+    const tries = await confirm(problem, search, budget, Math.min(limit, budget.total - 1));
+    answer = chooseAnswer(tries);
     if (answer) {
-      best = answer.candidate;
-      const feasible = answer.verdict !== 'missed';
-      const figures = summarizeFreshRuns(problem, answer.fresh);
-      found = { feasible, status: answer.verdict, figures, overturned: tries.indexOf(answer) };
-      Object.assign(found, await compareWithOwnSettings(problem, budget, answer));
+      const { candidate, fresh, verdict } = answer;
+      const feasible = verdict === 'confirmed' || verdict === 'narrow';
+      const figures = summarizeFreshRuns(problem, fresh);
+      found = { feasible, status: verdict, figures, overturned: tries.indexOf(answer) };
+      Object.assign(found, await compareWithOwnSettings(problem, budget, fresh, figures));
       if (feasible) {
-        found.leeway = await measureLeeway(problem, search, budget, best);
-        found.binds = bindingConstraint(problem, search, tries, best);
+        found.leeway = await measureLeeway(problem, search, budget, candidate);
+        Object.assign(found, findRunnerUp(problem, search, tries, candidate));
       }
     }
   } catch (error) {
     if (!signal?.aborted) throw error;
   }
 
-  best ??= search.best;
+  const best = answer?.candidate ?? search.best;
   const { candidates } = search;
   const { objective } = problem;
   const result: TuneResult = {
@@ -83,47 +88,14 @@ export async function tune(
     setAside: candidates.flatMap(({ settings, setAside }) =>
       setAside ? { settings, reason: setAside } : [],
     ),
+    ...(await listGrounds(problem, best?.settings ?? {}, answer?.fresh)),
     ...found,
   };
   return { result, candidates, best };
 }
 
-/** Finds the constraint that is most broken by the nearest candidate with a better objective. */
-function bindingConstraint(
-  { constraints }: Problem,
-  search: Search,
-  tries: Confirmation[],
-  winner: Candidate,
-): TuneResult['binds'] {
-  const isBetter = (each: Sample): boolean =>
-    each.trials.length > 0 && each.loss() < winner.loss(each.trials.length);
-  const distance = ({ position }: Candidate): number =>
-    position.filter((index, axis) => index !== winner.position[axis]).length;
-  const overturned = tries.filter(({ candidate }) => candidate !== winner).map(({ fresh }) => fresh);
-  const others = search.candidates.toSorted((a, b) => distance(a) - distance(b) || b.loss() - a.loss());
-  const excesses = [...overturned.reverse(), ...others]
-    .find((each) => isBetter(each) && each.violation() > 0)
-    ?.forecastExcesses();
-  return excesses && asStated(constraints[excesses.indexOf(Math.max(...excesses))] as Constraint);
-}
-
-async function compareWithOwnSettings(
-  problem: Problem,
-  budget: Budget,
-  { fresh }: Confirmation,
-): Promise<Pick<TuneResult, 'own' | 'gain' | 'fewerJobs'>> {
-  const { axes, objective, own: plan } = problem;
-  const settings = Object.fromEntries(axes.map(({ path }) => [path, ownValueAt(plan, path)]));
-  const own = new Sample(problem, {}, fresh.seed);
-  await budget.extend([own], Math.min(fresh.trials.length, plan.scenario.runs, Math.ceil(budget.left / 2)));
-  if (own.setAside || own.trials.length === 0) return { own: { settings, setAside: own.setAside } };
-
-  const ownValue = parseAmount(settings[objective.name])?.value ?? Number.NaN;
-  const before = isMetric(objective.name) ? own.objectives() : own.trials.map(() => ownValue);
-  const after = fresh.objectives();
-  return {
-    own: { settings, figures: { ...summarizeFreshRuns(problem, own), objective: estimateMean(before) } },
-    gain: estimateMean(before.map((value, trial) => (after[trial] as number) - value)),
-    fewerJobs: fewerJobs(fresh, own),
-  };
+/** Leaves enough to confirm a winner, if the budget has that and something to search with. */
+function searchAllowance(total: number): number {
+  const toConfirm = total >= FEWEST_TO_CONFIRM + 10 ? FEWEST_TO_CONFIRM + 1 : 0;
+  return Math.floor(total - Math.max(total * RESERVE.share, Math.min(total / 2, RESERVE.trials), toConfirm));
 }

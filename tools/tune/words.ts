@@ -14,6 +14,8 @@ const MOST_CONSTRAINTS_SHOWN = 12;
 
 const IMPLIED: Record<string, string> = {
   excess_errors: 'errors beyond the stated bound',
+  warmup_error_rate: 'error rate in the warm-up',
+  degraded_share: 'share of jobs degraded',
   sustained_load: 'offered load as a share of a rate limit',
 };
 

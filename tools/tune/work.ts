@@ -13,8 +13,8 @@ export interface Work {
   cut: boolean;
 }
 
-export function summarizeWork({ cells, trials }: Sample): Work {
-  const byCell = cells.map((_, cell) => trials.flatMap((results) => results[cell] ?? []));
+export function summarizeWork(sample: Sample): Work {
+  const byCell = sample.cells.map((_, cell) => sample.resultsAt(cell));
   const wholes = byCell.map((runs) => runs.map(({ metrics }) => metrics));
   const errorRate = Math.max(...wholes.map(incompleteShare));
   const classes = byCell.flatMap((runs) =>

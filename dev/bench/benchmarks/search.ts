@@ -10,6 +10,7 @@ import { Budget } from '../../../tools/tune/budget.ts';
 import { relativeExcess } from '../../../tools/tune/constraints.ts';
 import { computeStatistic } from '../../../tools/tune/forecast.ts';
 import { loadProblem } from '../../../tools/tune/load.ts';
+import { meanLoss } from '../../../tools/tune/objective.ts';
 import type { Problem } from '../../../tools/tune/problem.ts';
 import { SAFE_CHANCE, Sample, totalViolation } from '../../../tools/tune/sample.ts';
 import { tune } from '../../../tools/tune/tune.ts';
@@ -46,7 +47,8 @@ async function measure(name: string, scenario: ScenarioInput, seeds: number): Pr
     return sample;
   }
   const ofGrid = await further(await bestOf(reference, grid));
-  const regretOf = (sample: Sample): number => (sample.loss() - ofGrid.loss()) / Math.abs(ofGrid.loss());
+  const loss = (sample: Sample): number => meanLoss(reference.objective, sample);
+  const regretOf = (sample: Sample): number => (loss(sample) - loss(ofGrid)) / Math.abs(loss(ofGrid));
 
   const [ours, random]: [Sample[], Sample[]] = [[], []];
   for (let seed = 1; seed <= seeds; seed++) {
@@ -95,8 +97,9 @@ function unlimited(problem: Problem): Budget {
 async function bestOf(problem: Problem, candidates: Point[]): Promise<Point> {
   const samples = candidates.map((settings) => new Sample(problem, settings, problem.own.scenario.seed));
   for (const sample of samples) await unlimited(problem).extend([sample], RUNS);
+  const loss = (sample: Sample): number => meanLoss(problem.objective, sample);
   const shortfall = (sample: Sample): number => totalViolation(sample.forecastExcesses(SAFE_CHANCE));
-  return (samples.sort((a, b) => shortfall(a) - shortfall(b) || a.loss() - b.loss())[0] as Sample).settings;
+  return (samples.sort((a, b) => shortfall(a) - shortfall(b) || loss(a) - loss(b))[0] as Sample).settings;
 }
 
 function shareOfSetsMet({ constraints }: Problem, sample: Sample): number {

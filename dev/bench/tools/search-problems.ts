@@ -65,4 +65,42 @@ export const SEARCH_PROBLEMS: Record<string, ScenarioInput> = {
       maximize: 'workload.scale',
     },
   },
+  // The last two were written before the method was revised, and first run when it was final.
+  slots: {
+    provider: {
+      concurrency: 12,
+      tokenDelay: '10ms',
+      firstTokenDelay: { distribution: 'lognormal', mean: '2s', sd: '1s' },
+      retryAfter: 'none',
+    },
+    workload: { poisson: { perSecond: 3, for: '50s' }, outputTokens: 20 },
+    arms: { ours: { retry: {} } },
+    expect: [FEW_ERRORS, { metric: 'latency_p95_ms', max: '6s' }],
+    tune: {
+      vary: {
+        'workload.scale': steps(25, 0.8, 0.04),
+        'arms.ours.retry.attempts': [2, 4, 6, 10],
+        'arms.ours.retry.base': inMs([50, 300, 1500]),
+      },
+      maximize: 'workload.scale',
+    },
+  },
+  hedge: {
+    provider: {
+      tokenDelay: '2ms',
+      firstTokenDelay: { distribution: 'lognormal', mean: '800ms', sd: '1200ms' },
+      faults: [{ status: 503, rate: 0.1 }],
+    },
+    workload: { poisson: { perSecond: 5, for: '30s' } },
+    arms: { ours: { retry: {}, hedge: { after: '2s' } } },
+    expect: [FEW_ERRORS, { metric: 'latency_p95_ms', max: '2.2s' }],
+    tune: {
+      vary: {
+        'arms.ours.hedge.after': inMs(steps(25, 300, 100)),
+        'arms.ours.retry.attempts': [1, 2, 3, 5],
+        'arms.ours.retry.base': inMs([50, 400, 1600]),
+      },
+      minimize: 'requests',
+    },
+  },
 };
