@@ -20,7 +20,8 @@ import type { tuneOptions } from './tools/tune/tune-scenario.ts';
 export type { Metric } from './engine/results/metrics.ts';
 export type { Point } from './engine/results/point.ts';
 export type { RowKey } from './engine/results/tables.ts';
-export type { Chat, ClientOptions } from './lib/client/client.ts';
+export type { Chat } from './lib/client/chat.ts';
+export type { ClientOptions } from './lib/client/client.ts';
 
 type Item<List> = Extract<List, unknown[]>[number];
 type Entry<Table> = NonNullable<Table>[keyof NonNullable<Table>];

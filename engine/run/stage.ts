@@ -88,6 +88,7 @@ export function memoryStage(cell: Cell, clock: VirtualClock, providers: Provider
         dialect: dialectFor(cell, index),
         acceptDone,
         acceptEmpty,
+        errors: errorRulesFor(cell, index),
         model: MODEL,
       });
     },
@@ -110,6 +111,10 @@ function dialectFor({ arm, providers }: Cell, index: number): Cell['arm']['diale
   return providers[index]?.dialect ?? arm.dialect;
 }
 
+function errorRulesFor({ arm, providers }: Cell, index: number): Cell['arm']['errors'] {
+  return arm.errors?.filter(({ provider }) => provider === undefined || provider === providers[index]?.name);
+}
+
 export function overBytes(
   cell: Cell,
   origin: string,
@@ -118,8 +123,9 @@ export function overBytes(
   index = 0,
 ): Call {
   const dialect = dialectFor(cell, index);
+  const errors = errorRulesFor(cell, index);
   return fetchTransport(
-    { ...cell.arm, dialect, baseURL: `${origin}/v1`, apiKey: DUMMY_KEY, model: MODEL, fetch },
+    { ...cell.arm, dialect, errors, baseURL: `${origin}/v1`, apiKey: DUMMY_KEY, model: MODEL, fetch },
     clock,
   );
 }

@@ -5,7 +5,7 @@ import { isModule } from './client-shape.ts';
 import type { Arm, Scenario } from './schema.ts';
 
 /** Each with its value when it is left unsaid. */
-const BUILTIN_ONLY = { acceptDone: false, acceptEmpty: undefined, maxTokensAs: undefined };
+const BUILTIN_ONLY = { acceptDone: false, acceptEmpty: undefined, maxTokensAs: undefined, errors: undefined };
 
 /** Refuses the keys of an arm that its kind of client would ignore. */
 export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: Locate): void {
@@ -23,7 +23,7 @@ export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: 
     return;
   }
   if (service !== 'chat') refuse('client', `only the built-in client can call the ${service} service`);
-  for (const key of ['acceptDone', 'acceptEmpty', 'maxTokensAs'] as const)
+  for (const key of ['acceptDone', 'acceptEmpty', 'maxTokensAs', 'errors'] as const)
     if (arm[key] !== BUILTIN_ONLY[key]) refuse(key, 'is for the built-in client alone');
   if (arm.dialect !== 'openai' && arm.dialect !== arm.client)
     refuse('dialect', 'is for the built-in client; any other speaks its own');

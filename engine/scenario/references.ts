@@ -33,6 +33,17 @@ export function checkReferences(scenario: Scenario, locate: Locate, wasSet: bool
         unknown('class', name, classNames(scenario), ['arms', arm, 'envelopes', name]),
       ),
     ),
+    ...Object.entries(arms).flatMap(([arm, { errors = [] }]) =>
+      errors.flatMap(({ provider }, index) =>
+        unknown('provider', provider, Object.keys(scenario.providers ?? {}), [
+          'arms',
+          arm,
+          'errors',
+          index,
+          'provider',
+        ]),
+      ),
+    ),
     ...each('expect', expect, (entry) => [
       ...unknownNames(entry, scenario),
       ...unsweptValues(entry, scenario),

@@ -1,6 +1,7 @@
 // The one schema of a scenario. Each part is defined beside the code that acts on it.
 
 import * as z from 'zod';
+import { errorRule, MOST_ERROR_RULES } from '../../lib/client/error-rules.ts';
 import { wireShape } from '../../lib/client/fetch-transport.ts';
 import { policyShape } from '../../lib/client/stack.ts';
 import { duration, positiveDuration } from '../../lib/time/duration.ts';
@@ -30,6 +31,11 @@ const arm = z.strictObject({
   cancelAfter: positiveDuration.optional().describe('The user cancels each job this long after it arrived'),
   ...policyShape,
   ...wireShape,
+  errors: z
+    .array(errorRule.safeExtend({ provider: label.optional().describe('Only for this provider') }))
+    .max(MOST_ERROR_RULES)
+    .optional()
+    .describe("Your own rules for the providers' errors. The first that fits decides"),
   envelope: envelopeOptions.optional().describe('What becomes of refused work, for every class'),
   envelopes: z.record(label, envelopeOptions).optional().describe('An envelope for each named class'),
   provider: providerOverrides.optional().describe('Overrides keys of every provider for this arm'),

@@ -3,6 +3,7 @@ import type { Rates } from '../limits/rate-limits.ts';
 import type { Clock } from '../time/clock.ts';
 import type { Random } from '../time/random.ts';
 import type { LimitReport } from './dialects/limit-headers.ts';
+import type { Extras } from './extras.ts';
 import type { Fleet } from './fleet.ts';
 import type { Outcome } from './outcome.ts';
 import type { Stop } from './stop.ts';
@@ -12,8 +13,12 @@ export interface Message {
   content: string;
 }
 
-export interface ChatRequest {
-  readonly messages: readonly Message[];
+/** A message in any dialect, or an item of the Responses API, which has a `type` in place of a role. */
+// biome-ignore lint/suspicious/noExplicitAny: only this index signature accepts the SDKs' interfaces
+export type ChatMessage = { role?: string; [field: string]: any };
+
+export interface ChatRequest extends Extras {
+  readonly messages: readonly ChatMessage[];
   readonly stream: boolean;
   readonly maxTokens?: number;
   /** What the limiter goes by until the provider reports usage. */

@@ -3,13 +3,13 @@ import { check, dotted } from '../input/check.ts';
 import { InputError } from '../input/errors.ts';
 import { isBranch } from '../input/values.ts';
 import { rateShape } from '../limits/rate-limits.ts';
-import { estimatedTokens } from '../limits/token-charge.ts';
 import type { Clock } from '../time/clock.ts';
 import type { Random } from '../time/random.ts';
 import { RealClock } from '../time/real-clock.ts';
 import { apiKey } from './api-key.ts';
-import type { Message } from './call.ts';
+import { type Chat, chatInput, estimateInput, openingOf } from './chat.ts';
 import { problemIn } from './check-policies.ts';
+import { extrasShape, maxTokensIn } from './extras.ts';
 import { fetchTransport, wireShape } from './fetch-transport.ts';
 import { Fleet } from './fleet.ts';
 import type { Outcome } from './outcome.ts';
@@ -19,13 +19,17 @@ import { Stop } from './stop.ts';
 const endpoint = z.strictObject({
   baseURL: z
     .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
-    // `fetch` refuses a URL with a password and quotes it, and a path cannot be added after a query.
-    .regex(/^(?![^/]*\/\/[^/]*@)[^?#]*$/, 'cannot hold a user name, a password or a query'),
+    // `fetch` refuses a URL with a password and quotes it, and any other query may hold a secret too.
+    .regex(
+      /^(?![^/]*\/\/[^/]*@)[^?#]*(\?api-version=[\w.-]+)?$/,
+      'cannot hold a user name, a password or a query other than api-version',
+    ),
   apiKey,
   model: z.string().min(1).default('tidegauge'),
   fetch: z.custom<typeof fetch>((value) => typeof value === 'function', 'must be a function').optional(),
   limits: z.strictObject(rateShape(z.number().min(1))).optional(),
   ...wireShape,
+  ...extrasShape,
 });
 
 const commonShape = {
@@ -48,25 +52,6 @@ const withProviders = z.strictObject({
 });
 export type ClientOptions = z.input<typeof withOneProvider> | z.input<typeof withProviders>;
 
-const chatInput = z.strictObject({
-  messages: z.array(z.object({ role: z.enum(['system', 'user', 'assistant']), content: z.string() })).min(1),
-  priority: z.number().optional(),
-  class: z.string().optional(),
-  signal: z.unknown().optional(),
-  onText: z.unknown().optional(),
-});
-
-export interface Chat {
-  messages: readonly Message[];
-  /** Higher goes first at a gate or a limiter. The default is 0. */
-  priority?: number;
-  /** Chooses among the policies under `classes`. */
-  class?: string;
-  signal?: AbortSignal;
-  /** Called with all of the current attempt's text so far. After a restart it begins again. */
-  onText?(text: string): void;
-}
-
 /** The built-in client, for any base URL. It rejects only on a malformed `Chat`, or if `onText` throws. */
 export function createClient(
   input: ClientOptions,
@@ -75,7 +60,7 @@ export function createClient(
 ): (chat: Chat) => Promise<Outcome> {
   const options =
     isBranch(input) && 'providers' in input ? check(withProviders, input) : check(withOneProvider, input);
-  const { stream, maxTokens, fleet = new Fleet() } = options;
+  const { stream, fleet = new Fleet() } = options;
   // A shared limiter compares its clients' times, so they all go by the first one's clock.
   const fleetClock = fleet.share('clock', () => clock);
   const endpoints = 'providers' in options ? options.providers : { '': options };
@@ -87,12 +72,14 @@ export function createClient(
   const problem = problemIn(options, upstreams);
   if (problem) throw new InputError(`${dotted(problem.path)}: ${problem.message}`);
   const call = withPolicies(upstreams, options, fleetClock, fleet);
+  const commonBody = 'providers' in options ? undefined : options.body;
 
   return async (chat) => {
-    const { messages, priority, class: className } = check(chatInput, chat);
+    const { messages, body, headers, priority, class: className, conversation } = check(chatInput, chat);
     const { signal, onText } = chat;
-    const characters = messages.reduce((total, { content }) => total + content.length, 0);
-    const inputTokens = estimatedTokens(characters);
+    const allFields = { ...commonBody, ...body };
+    const inputTokens = estimateInput(messages, allFields);
+    const maxTokens = maxTokensIn(allFields) ?? options.maxTokens;
     const stop = new Stop();
     const cancel = (): void => stop.fire({ type: 'cancelled' });
     const thrown: unknown[] = [];
@@ -100,11 +87,12 @@ export function createClient(
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
     const outcome = await call({
-      request: { messages, stream, maxTokens, inputTokens, expectedOutputTokens: 0 },
+      request: { messages, body, headers, stream, maxTokens, inputTokens, expectedOutputTokens: 0 },
       stop,
       random,
       priority,
       className,
+      conversation: () => conversation ?? openingOf(messages),
       idempotencyKey: undefined,
       watchdog: undefined,
       observer: {
@@ -114,7 +102,7 @@ export function createClient(
         text(text) {
           shown += text;
           try {
-            if (!stop.cause) onText?.(shown);
+            if (text !== '' && !stop.cause) onText?.(shown);
           } catch (error) {
             // The reader has walked away: free its slot and socket, and do not take this for a fault.
             thrown.push(error);

@@ -2,7 +2,8 @@ import { createParser } from 'eventsource-parser';
 import type { Clock, Timer } from '../time/clock.ts';
 import type { CallContext } from './call.ts';
 import { type ClientDialect, type ParsedPart, signOf } from './dialects/dialect.ts';
-import { causeOfRefusal } from './dialects/error.ts';
+import { causeOfError, causeOfRefusal, isStrange } from './dialects/error.ts';
+import type { ErrorRule } from './error-rules.ts';
 import type { Usage } from './outcome.ts';
 import { LINGER_MS, Reply } from './reply.ts';
 
@@ -17,27 +18,34 @@ export class ResponseReader {
     private readonly dialect: ClientDialect,
     private readonly context: CallContext,
     private readonly clock: Clock,
+    private readonly rules?: readonly ErrorRule[],
   ) {
     this.reply = new Reply(context);
   }
 
   async read(response: Response): Promise<void> {
     const type = response.headers.get('content-type') ?? '';
-    if (!response.ok) await this.readRefusal(response);
+    // With a proxy's error page or a lost body, the status and the headers decide.
+    if (!response.ok) this.refuse(response, parsed(await response.text().catch(() => '')));
     else if (this.context.request.stream && response.body && !type.includes('json'))
       await this.readStream(response.body.getReader());
-    else this.take(this.dialect.readBody, await response.text());
+    else this.readWhole(response, await response.text());
   }
 
-  private async readRefusal(response: Response): Promise<void> {
-    const { headers, status } = response;
-    let body: unknown;
-    try {
-      body = JSON.parse(await response.text());
-    } catch {
-      // A proxy's error page or a lost body: the status and the headers decide.
-    }
-    this.reply.error = causeOfRefusal(status, (name) => headers.get(name), body, this.clock.date());
+  private refuse({ status, headers }: Response, body: unknown): void {
+    this.reply.error = causeOfRefusal(
+      status,
+      (name) => headers.get(name),
+      body,
+      this.clock.date(),
+      this.rules,
+    );
+  }
+
+  private readWhole(response: Response, text: string): void {
+    this.take(this.dialect.readBody, text);
+    const body = this.reply.text === '' && !this.reply.finish ? parsed(text) : undefined;
+    if (isStrange(body)) this.refuse(response, body);
   }
 
   private async readStream(body: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
@@ -94,7 +102,7 @@ export class ResponseReader {
     this.declined ||= part.declined ?? false;
     if (reason) this.finish(reason);
     if (this.declined && (reply.finish || reply.terminated)) reply.finish = 'filtered';
-    if (error) reply.error = error;
+    if (error) reply.error = causeOfError(error, this.rules);
     if (usage) reply.usage = merged(reply.usage, usage);
   }
 
@@ -107,6 +115,14 @@ export class ResponseReader {
 
   private malformed(message = 'The response is not in the format that was asked for.'): void {
     this.reply.error = { type: 'malformed', message };
+  }
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
 }
 

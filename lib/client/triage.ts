@@ -1,10 +1,14 @@
 import type { Cause } from './outcome.ts';
 
+export function isPassingStatus(status: number): boolean {
+  return status === 408 || status === 429 || status >= 500;
+}
+
 /** Whether the same request could succeed later. */
 export function isTransient(cause: Cause): boolean {
   switch (cause.type) {
     case 'status':
-      return cause.shouldRetry ?? (cause.status === 408 || cause.status === 429 || cause.status >= 500);
+      return cause.shouldRetry ?? isPassingStatus(cause.status);
     case 'timeout':
       return cause.timer !== 'deadline';
     case 'network':
@@ -50,26 +54,4 @@ export function isOverload(cause: Cause): boolean {
 
 export function retryAfterOf(cause: Cause): number | undefined {
   return 'retryAfterMs' in cause ? cause.retryAfterMs : undefined;
-}
-
-/** The cause for an error status. `quota` marks a 429 that means no credit, which waiting cannot mend. */
-export function causeOfStatus(
-  status: number,
-  message: string,
-  quota: boolean,
-  retryAfterMs?: number,
-  shouldRetry?: boolean,
-): Cause {
-  if (status === 402 || quota)
-    return {
-      type: 'no-credit',
-      status,
-      message: `The account has no credit or quota left. ${message}`.trim(),
-    };
-  // Only its message tells a request that exceeds a whole limit from one that has to wait its turn.
-  if (status === 429 && message.includes('Request too large'))
-    return { type: 'status', status, message, shouldRetry: false };
-  const cause: Cause = { type: 'status', status, message, retryAfterMs };
-  if (shouldRetry !== undefined) cause.shouldRetry = shouldRetry;
-  return cause;
 }

@@ -65,9 +65,8 @@ class ForeignTransport {
     tag: string | undefined,
   ): Promise<Outcome> {
     const { stream, maxTokens, script } = request as ScriptedRequest;
-    const messages = tag
-      ? request.messages.map((message) => ({ ...message, content: message.content + tag }))
-      : request.messages;
+    const plain = (request as ScriptedRequest).messages;
+    const messages = tag ? plain.map((message) => ({ ...message, content: message.content + tag })) : plain;
     const { clock } = this;
     const controller = new AbortController();
     let shown = '';

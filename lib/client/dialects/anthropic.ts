@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import type { ChatMessage } from '../call.ts';
 import type { Usage } from '../outcome.ts';
 import { type ClientDialect, count, type ParsedPart, part, type ToolCallPart, textOf } from './dialect.ts';
-import { causeOfError } from './error.ts';
 
 /** The API requires `max_tokens`. */
 export const DEFAULT_MAX_TOKENS = 8192;
@@ -61,7 +61,7 @@ function toolCallsIn({
 
 function read(json: string): ParsedPart {
   const event = payload.parse(JSON.parse(json));
-  if (event.error) return { error: causeOfError(event.error) };
+  if (event.error) return { error: event.error };
   const used = event.usage ?? event.message?.usage;
   return {
     text: event.delta?.text ?? (event.content && textOf(event.content)),
@@ -74,16 +74,28 @@ function read(json: string): ParsedPart {
   };
 }
 
+function isInstruction({ role }: ChatMessage): boolean {
+  return role === 'system' || role === 'developer';
+}
+
+/** This API takes instructions apart from the messages, and as blocks if they carry a cache marker. */
+function systemPrompt(instructions: ChatMessage[]): string | object[] | undefined {
+  if (instructions.every(({ content, cache_control }) => typeof content === 'string' && !cache_control))
+    return instructions.map(({ content }) => content).join('\n\n') || undefined;
+  return instructions.flatMap(({ content, cache_control }) =>
+    Array.isArray(content) ? content : [{ type: 'text', text: content, cache_control }],
+  );
+}
+
 export const anthropic: ClientDialect = {
   // Anthropic's own base URLs leave out /v1, and OpenAI's include it. Either works here.
   url: (baseURL) => `${baseURL.replace(/\/v1$/, '')}/v1/messages`,
   headers: (apiKey) => ({ authorization: `Bearer ${apiKey}`, 'anthropic-version': '2026-10-21' }),
   body({ messages, stream, maxTokens = DEFAULT_MAX_TOKENS }, { model }) {
-    const system = messages.filter(({ role }) => role === 'system').map(({ content }) => content);
     return {
       model,
-      system: system.join('\n\n') || undefined,
-      messages: messages.filter(({ role }) => role !== 'system'),
+      system: systemPrompt(messages.filter(isInstruction)),
+      messages: messages.filter((message) => !isInstruction(message)),
       stream,
       max_tokens: maxTokens,
     };

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { ChatRequest, Sign } from '../call.ts';
-import type { Cause, Usage } from '../outcome.ts';
+import type { Usage } from '../outcome.ts';
 import type { Finish } from '../reply.ts';
 
 /** Part of a tool call. The parts of one call have the same `index`. */
@@ -26,7 +26,8 @@ export interface ParsedPart {
   usage?: Partial<Usage>;
   terminated?: boolean;
   keepAlive?: boolean;
-  error?: Cause;
+  /** What stands under an `error` key. */
+  error?: unknown;
 }
 
 export interface BodyOptions {

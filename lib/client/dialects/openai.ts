@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { type ClientDialect, count, hasRefusal, type ParsedPart, parts, textOf } from './dialect.ts';
-import { causeOfError } from './error.ts';
 
 const toolCall = z.object({
   index: z.number().nullish(),
@@ -43,7 +42,6 @@ function read(json: string): ParsedPart {
   const { content, refusal, tool_calls, reasoning, reasoning_content } =
     choice?.delta ?? choice?.message ?? {};
   const isListed = Array.isArray(content);
-  const problem = error || choice?.error;
   return {
     text: isListed ? textOf(content) : (content ?? undefined),
     toolCalls: tool_calls?.map(({ index, id, function: called }, place) => ({
@@ -59,7 +57,7 @@ function read(json: string): ParsedPart {
     reasoning: Boolean(reasoning || reasoning_content),
     reason: choice?.finish_reason ?? undefined,
     declined: Boolean(refusal) || (isListed && hasRefusal(content)),
-    error: problem ? causeOfError(problem) : undefined,
+    error: error || choice?.error,
     usage: usage
       ? {
           inputTokens: usage.prompt_tokens,

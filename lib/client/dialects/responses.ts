@@ -8,7 +8,6 @@ import {
   type ToolCallPart,
   textOf,
 } from './dialect.ts';
-import { causeOfError } from './error.ts';
 import { openai } from './openai.ts';
 
 const item = z.object({
@@ -56,7 +55,7 @@ function readResponse(value: unknown, statusOfEvent?: string): ParsedPart {
     toolCalls: output?.flatMap(toolCallIn),
     reason: incomplete_details?.reason ?? status ?? statusOfEvent,
     declined: hasRefusal(content),
-    error: error ? causeOfError(error) : undefined,
+    error,
     usage: usage
       ? {
           inputTokens: usage.input_tokens,
@@ -77,7 +76,7 @@ function readEvent(data: string): ParsedPart {
   if (type === 'response.function_call_arguments.delta')
     return { toolCalls: [{ index, arguments: z.string().parse(fields.delta) }] };
   // The specification's error event is flat, but the service also nests it.
-  if (error || type === 'error') return { error: causeOfError(error || fields) };
+  if (error || type === 'error') return { error: error || fields };
   const ending = ENDINGS.get(type);
   // The last event repeats all that has been streamed.
   if (ending) return { ...readResponse(fields.response, ending), text: '', terminated: true };

@@ -173,6 +173,8 @@ function isProvidersFault(cause: Cause): boolean {
 
 function anotherCouldMend(cause: Cause): boolean {
   // Even if refused for good: what is too large for one provider's limit may fit another's.
-  if (cause.type === 'status' && (cause.status === 429 || cause.status >= 500)) return true;
+  // And an error in the body of a 200 is that provider's own.
+  if (cause.type === 'status' && (cause.status === 200 || cause.status === 429 || cause.status >= 500))
+    return true;
   return isProvidersFault(cause) || cause.type === 'breaker' || cause.type === 'limiter';
 }
