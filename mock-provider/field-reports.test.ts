@@ -24,6 +24,68 @@ describe.each(DIALECTS)('%s', (dialect) => {
     expect(provider.ledger.requests).toBe(1);
   });
 
+  it('a 402 that names a wait is waited out', {
+    faults: [{ status: 402, retryAfter: '4s', first: 1 }],
+  }, async ({ client, exchanges }) => {
+    expect((await client({ retry: { retryAfter: 'replace' } })()).text).toBe(ANSWER);
+    expect(arrivals(exchanges)).toEqual([0, 4000]);
+  });
+
+  for (const [name, fault, cause] of [
+    ['a 402 with no wait', { status: 402 }, { type: 'no-credit' }],
+    [
+      'a 429 about the balance',
+      { status: 429, body: { error: { code: '7001', message: 'Insufficient balance.' } } },
+      { type: 'no-credit' },
+    ],
+    [
+      'a 200 with an error of its own',
+      { status: 200, body: { choices: null, verdict: { text: 'No such plan' } } },
+      { status: 200, message: expect.stringContaining('No such plan') },
+    ],
+  ]) {
+    it(`${name} stops it after one request`, { faults: [fault] }, async ({ client, provider }) => {
+      for (const stream of [true, false])
+        expect((await client({ retry, stream })()).cause).toMatchObject(cause);
+      expect(provider.ledger.requests).toBe(2);
+    });
+  }
+
+  it('a limit a minute that is called a quota can be retried by a rule', {
+    faults: [{ status: 429, body: { error: { code: 'insufficient_quota' } }, first: 1 }],
+  }, async ({ client }) => {
+    expect((await client({ retry })()).cause.type).toBe('no-credit');
+    expect((await client({ retry, errors: [{ code: 'insufficient_quota', as: 'retry' }] })()).text).toBe(
+      ANSWER,
+    );
+  });
+
+  it('a prompt that is over the context is sent once', { contextWindow: 10 }, async ({
+    client,
+    provider,
+  }) => {
+    expect((await client({ retry: { on: 'all' } })()).cause).toMatchObject({
+      status: 400,
+      shouldRetry: false,
+    });
+    expect(provider.ledger.requests).toBe(1);
+  });
+
+  it('a cut tool call is not complete', { faults: [{ stream: 'cut-call' }] }, async ({ client }) => {
+    expect(await client({ retry })()).toMatchObject({ kind: 'truncated', toolCalls: [] });
+  });
+
+  it('streamed reasoning is life, and firstText bounds it', { streamReasoning: true }, async ({
+    client,
+    script,
+    clock,
+  }) => {
+    const thinking = () => ({ job: Object.assign(script(), { reasoningTokens: 500 }) });
+    const { cause } = await client({ timeout: { idle: '2s', firstText: '10s' } })(thinking());
+    expect([cause.timer, clock.now()]).toEqual(['first-text', 10_000]);
+    expect((await client({ timeout: { idle: '2s' } })(thinking())).text).toBe(ANSWER);
+  });
+
   for (const retryAfterFormat of ['seconds', 'ms', 'date', 'rfc850', 'asctime']) {
     it(`it never returns earlier than told, as ${retryAfterFormat}`, {
       retryAfter: '7500ms',

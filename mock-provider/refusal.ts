@@ -26,6 +26,8 @@ export interface Refusal extends RetryHeaders {
   shouldRetry?: boolean;
   /** Takes the place of the dialect's usual code. */
   code?: string;
+  /** Takes the place of the dialect's whole error. */
+  body?: object;
 }
 
 interface RetryHeaders {
@@ -48,7 +50,7 @@ const TOO_LARGE = 'Request too large: it needs more tokens than the limit allows
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
 export function faultRefusal(
-  { status, quota, message, code, retryAfterMs, shouldRetry }: FaultEffect & { do: 'refuse' },
+  { status, quota, message, code, body, retryAfterMs, shouldRetry }: FaultEffect & { do: 'refuse' },
   settings: ProviderSettings,
   date: number,
 ): Refusal {
@@ -57,6 +59,7 @@ export function faultRefusal(
     : { status, message: message ?? statuses.message[status] ?? 'Overloaded', shouldRetry };
   if (typeof quota === 'string') refusal.code = quota;
   if (code) refusal.code = code;
+  if (body) refusal.body = body;
   const { retryAfter } = settings;
   const usual = status === 429 && !quota && typeof retryAfter === 'number' ? retryAfter : undefined;
   return withWait(refusal, retryAfterMs ?? usual, settings, date);

@@ -104,6 +104,8 @@ export function memoryStage(cell: Cell, clock: VirtualClock, providers: Provider
 function needsBytes({ service, providers }: Cell, index: number): boolean {
   if (service === 'versioned-row') return false;
   const { settings } = providers[index] as NamedProvider;
+  // A 200 with a body of the user's own may hold anything.
+  if (settings.faults.some((rule) => 'status' in rule && rule.status === 200)) return true;
   return !!settings.contentParts || settings.splitBytes !== undefined || settings.lineEnding !== 'lf';
 }
 

@@ -167,3 +167,15 @@ describe.each([
     if (!completed) expect(a.wall_ms).toBe(arm.timeout ? 480_000 : 300_000);
   });
 });
+
+test("an arm's rule for errors holds for the provider that it names alone", async () => {
+  const faults = [{ status: 429, first: 1, body: { error: { code: 'insufficient_quota' } } }];
+  const errors = [{ provider: 'a', code: 'insufficient_quota', as: 'retry' }];
+  const scenario = { provider: { faults }, providers: { a: {}, b: {} }, workload: { herd: 5 } };
+  const to = (name) => ({ retry, errors, route: { to: [name] } });
+  const { a, b } = await armsOf({ ...scenario, arms: { a: to('a'), b: to('b') } });
+  expect([a.completed, b.completed]).toEqual([5, 0]);
+  await expect(
+    armsOf({ ...scenario, arms: { a: { errors: [{ ...errors[0], provider: 'c' }] } } }),
+  ).rejects.toThrow('errors[0].provider');
+});

@@ -33,6 +33,7 @@ export type FaultEffect =
       code?: string;
       retryAfterMs?: number;
       shouldRetry?: boolean;
+      body?: object;
     }
   | { do: 'hang' | 'disconnect' | 'linger' }
   | { do: 'break'; how: StreamBreak; after: number; status?: number }

@@ -3,15 +3,14 @@
 
 import type { Call, CallContext } from '../../lib/client/call.ts';
 import { DEFAULT_MAX_TOKENS } from '../../lib/client/dialects/anthropic.ts';
-import { causeOfError } from '../../lib/client/dialects/error.ts';
+import { causeOfError, causeOfRefusal } from '../../lib/client/dialects/error.ts';
 import type { Endpoint } from '../../lib/client/fetch-transport.ts';
 import type { Cause, Outcome } from '../../lib/client/outcome.ts';
 import { type Finish, LINGER_MS, Reply } from '../../lib/client/reply.ts';
 import { parseRetryAfter } from '../../lib/client/retry-after.ts';
 import { RUNTIME_TIMEOUT_MS, runtimeTimeoutFor } from '../../lib/client/runtime-timeout.ts';
-import { causeOfStatus } from '../../lib/client/triage.ts';
+import { isPassingStatus } from '../../lib/client/triage.ts';
 import type { Timer } from '../../lib/time/clock.ts';
-import { parseDuration } from '../../lib/time/duration.ts';
 import { STAND_IN_TOOL } from '../content.ts';
 import { anthropic } from '../dialects/anthropic.ts';
 import { inDialect, type ServerDialect } from '../dialects/dialect.ts';
@@ -27,6 +26,7 @@ import type { StopReason } from '../schedule.ts';
 import type { ScriptedRequest } from '../script.ts';
 import { overContext } from '../wire/context-window.ts';
 import { limitReports } from '../wire/limit-headers.ts';
+import { refusalReply } from '../wire/refusal-reply.ts';
 import type { Link, Network, Peer } from './network.ts';
 
 /** A token that is due at the very moment of a timeout comes too late, as it does token by token. */
@@ -47,13 +47,19 @@ const FINISHES: { [Ending in StopReason]?: Finish } = {
 const DIALECTS = { openai, anthropic, responses };
 
 /** The settings of the byte transports that have a meaning without bytes. */
-type DirectOptions = Pick<Endpoint, 'dialect' | 'acceptDone' | 'acceptEmpty' | 'model'>;
+type DirectOptions = Pick<Endpoint, 'dialect' | 'acceptDone' | 'acceptEmpty' | 'errors' | 'model'>;
 
 /** The call's request must be a `ScriptedRequest`. */
 export function directTransport(provider: Provider, network: Network, options: DirectOptions): Call {
   const dialect = DIALECTS[options.dialect];
   return (context) =>
     new Promise((resolve) => new DirectCall(provider, network, dialect, options, context, resolve));
+}
+
+/** Whether its status and Retry-After say all. Most refusals are such, and need no body written and read. */
+function isPlain({ status, shortage, tooLarge, shouldRetry, retryDelay, code, body }: Refusal): boolean {
+  const more = tooLarge ?? shouldRetry ?? retryDelay ?? code ?? body;
+  return more === undefined && shortage !== 'quota' && isPassingStatus(status);
 }
 
 class DirectCall implements Peer, Reader {
@@ -112,17 +118,24 @@ class DirectCall implements Peer, Reader {
   }
 
   refuse(refusal: Refusal): void {
-    const { status, shortage, message, retryAfter, retryAfterMs, retryDelay, shouldRetry } = inDialect(
-      refusal,
-      this.dialect,
-    );
     this.reportLimits();
-    this.toClient(() => {
-      const wait = retryDelay
-        ? parseDuration(retryDelay)
-        : parseRetryAfter(retryAfter, retryAfterMs, this.provider.clock.date());
-      this.settle(causeOfStatus(status, message, shortage === 'quota', wait, shouldRetry));
-    });
+    this.toClient(() => this.settle(this.read(refusal)));
+  }
+
+  private read(refusal: Refusal): Cause {
+    const { errors } = this.options;
+    const date = this.provider.clock.date();
+    if (!errors && isPlain(refusal)) {
+      const { status, message, retryAfter, retryAfterMs } = inDialect(refusal, this.dialect);
+      return {
+        type: 'status',
+        status,
+        message,
+        retryAfterMs: parseRetryAfter(retryAfter, retryAfterMs, date),
+      };
+    }
+    const { status, headers, body } = refusalReply(refusal, this.dialect, '');
+    return causeOfRefusal(status, (name) => headers[name], body, date, errors);
   }
 
   open(generation: Generation): void {
@@ -159,8 +172,10 @@ class DirectCall implements Peer, Reader {
       if (ending === 'error')
         reply.error = causeOfError(
           dialect.streamError(inDialect(errorRefusal(schedule.errorStatus), dialect)),
+          this.options.errors,
         );
-      if (ending === 'finish-error' && dialect.finishError) reply.error = causeOfError(dialect.finishError);
+      if (ending === 'finish-error' && dialect.finishError)
+        reply.error = causeOfError(dialect.finishError, this.options.errors);
       if (ending === 'garble') reply.error = { type: 'malformed', message: 'An event could not be read.' };
       reply.terminated = ending === 'done';
       // A client lingers for the end marker, in a dialect that has one.

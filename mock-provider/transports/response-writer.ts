@@ -14,6 +14,7 @@ import type { Reader } from '../reader.ts';
 import { errorRefusal, type Refusal } from '../refusal.ts';
 import type { Schedule } from '../schedule.ts';
 import { limitHeaders } from '../wire/limit-headers.ts';
+import { refusalReply } from '../wire/refusal-reply.ts';
 
 export type Headers = Record<string, string>;
 
@@ -30,7 +31,6 @@ export interface Sink {
 
 const EVENT_STREAM = 'text/event-stream; charset=utf-8';
 const LINE_ENDS = { lf: '\n', crlf: '\r\n', cr: '\r' };
-const RETRY_INFO = 'type.googleapis.com/google.rpc.RetryInfo';
 /** Unlike the answer, so that it shows if a client takes one for the other. */
 const REASONING = new Answer('Let me think this through once more .');
 
@@ -57,15 +57,8 @@ export class ResponseWriter implements Reader {
   }
 
   refuse(refusal: Refusal): void {
-    const headers = this.headers('application/json');
-    if (refusal.retryAfter) headers['retry-after'] = refusal.retryAfter;
-    if (refusal.retryAfterMs) headers['retry-after-ms'] = refusal.retryAfterMs;
-    if (refusal.shouldRetry !== undefined) headers['x-should-retry'] = String(refusal.shouldRetry);
-    const worded = inDialect(refusal, this.dialect);
-    const body = this.dialect.error(worded, this.head.id);
-    // As a server that passes Google's errors on names the wait.
-    if (refusal.retryDelay) body.error.details = [{ '@type': RETRY_INFO, retryDelay: refusal.retryDelay }];
-    this.sink.whole(worded.status, headers, JSON.stringify(body));
+    const { status, headers, body } = refusalReply(refusal, this.dialect, this.head.id);
+    this.sink.whole(status, Object.assign(this.headers('application/json'), headers), JSON.stringify(body));
   }
 
   open(generation: Generation, replayed: boolean): void {
