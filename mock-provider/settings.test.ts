@@ -10,7 +10,7 @@ test.each([
   [{ limits: { rpm: -1 } }, 'limits.rpm: must be at least 1, not -1'],
   [{ limits: { rpm: 1, window: 'slidng' } }, 'Did you mean "sliding"?'],
   [{ faults: { status: 500 } }, 'faults: must be a list'],
-  [{ faults: [{ status: 200 }] }, 'faults.0.status: must be at least 400'],
+  [{ faults: [{ status: 200 }] }, 'faults.0.status: must be 400 to 599'],
   [{ faults: [{ status: 500, rate: 20 }] }, 'faults.0.rate: must be at most 1'],
   [{ faults: [{ status: 500, quota: true }] }, 'quota needs status: 429'],
   [{ faults: [{ status: 500, from: '2s', until: '1s' }] }, 'needs from earlier than until'],

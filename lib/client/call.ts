@@ -14,8 +14,7 @@ export interface Message {
 }
 
 /** A message in any dialect, or an item of the Responses API, which has a `type` in place of a role. */
-// biome-ignore lint/suspicious/noExplicitAny: only this index signature accepts the SDKs' interfaces
-export type ChatMessage = { role?: string; [field: string]: any };
+export type ChatMessage = { role?: string; [field: string]: unknown };
 
 export interface ChatRequest extends Extras {
   readonly messages: readonly ChatMessage[];

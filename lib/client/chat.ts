@@ -7,7 +7,7 @@ import { extrasShape } from './extras.ts';
 
 export interface Chat {
   /** In the format of the provider's dialect. They are sent as they are. */
-  messages: readonly ChatMessage[];
+  messages: readonly (ChatMessage | { role: string; content?: unknown } | { type: string })[];
   /** Further fields of the request, such as `temperature` or `tools`. */
   body?: Record<string, unknown>;
   headers?: Record<string, string>;

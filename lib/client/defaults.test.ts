@@ -177,5 +177,5 @@ test("an arm's rule for errors holds for the provider that it names alone", asyn
   expect([a.completed, b.completed]).toEqual([5, 0]);
   await expect(
     armsOf({ ...scenario, arms: { a: { errors: [{ ...errors[0], provider: 'c' }] } } }),
-  ).rejects.toThrow('errors[0].provider');
+  ).rejects.toThrow('errors.0.provider: there is no provider');
 });
