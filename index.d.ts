@@ -45,6 +45,13 @@ export type Arm = Policies & {
   isolate?: boolean;
   label?: LocalText;
   cancelAfter?: string;
+  errors?: {
+    status?: number;
+    code?: string | number;
+    message?: string;
+    as: 'no-credit' | 'retry' | 'stop';
+    provider?: string;
+  }[];
   envelope?: Envelope;
   envelopes?: { [key: string]: Envelope };
   clients?: number;
@@ -68,13 +75,25 @@ export type Cause =
   | { type: 'limiter'; retryAfterMs?: number };
 
 export type Chat = {
-  messages: readonly { role: 'assistant' | 'system' | 'user'; content: string }[];
+  /** In the format of the provider's dialect. They are sent as they are. */
+  messages: readonly (
+    | { role?: string; [key: string]: unknown }
+    | { role: string; content?: unknown }
+    | { type: string }
+  )[];
+
+  /** Further fields of the request, such as `temperature` or `tools`. */
+  body?: { [key: string]: unknown };
+  headers?: { [key: string]: string };
 
   /** Higher goes first at a gate or a limiter. The default is 0. */
   priority?: number;
 
   /** Chooses among the policies under `classes`. */
   class?: string;
+
+  /** Calls with one name stay together on a sticky route. The default is the messages up to the user's first. */
+  conversation?: string;
   signal?: AbortSignal;
 
   /** Called with all of the current attempt's text so far. After a restart it begins again. */
@@ -83,7 +102,7 @@ export type Chat = {
 
 export type ClientOptions =
   | (Policies & { fleet?: object; providers: { [key: string]: Endpoint } })
-  | (Policies & Endpoint & { fleet?: object });
+  | (Endpoint & Policies & { fleet?: object });
 
 export type ComparisonRow = RowKey & {
   baseline: string;
@@ -110,10 +129,18 @@ export type Duration = string;
 
 /** Where a client sends its calls, and in which dialect. */
 export type Endpoint = {
+  body?: { [key: string]: unknown };
+  headers?: { [key: string]: string };
   dialect?: 'anthropic' | 'openai' | 'responses';
   acceptDone?: boolean;
   acceptEmpty?: boolean;
   maxTokensAs?: 'max_completion_tokens' | 'max_tokens';
+  errors?: {
+    status?: number;
+    code?: string | number;
+    message?: string;
+    as: 'no-credit' | 'retry' | 'stop';
+  }[];
   baseURL: string;
   apiKey: string;
   model?: string;
@@ -177,6 +204,7 @@ export type Fault =
         | boolean;
       retryAfter?: string;
       shouldRetry?: boolean;
+      body?: { [key: string]: unknown };
     })
   | (FaultScope & {
       stream:

@@ -8,10 +8,7 @@ import type { Fleet } from './fleet.ts';
 import type { Outcome } from './outcome.ts';
 import type { Stop } from './stop.ts';
 
-export interface Message {
-  role: 'system' | 'user' | 'assistant';
-  content: string;
-}
+export type Message = { role: 'system' | 'user' | 'assistant'; content: string };
 
 /** A message in any dialect, or an item of the Responses API, which has a `type` in place of a role. */
 export type ChatMessage = { role?: string; [field: string]: unknown };
