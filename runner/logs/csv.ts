@@ -1,4 +1,6 @@
-import { CsvError, parse } from 'csv-parse/sync';
+import { finished } from 'node:stream/promises';
+import { CsvError, Parser } from 'csv-parse';
+import { parse } from 'csv-parse/sync';
 import { InputError } from '../../lib/input/errors.ts';
 import { findHeader, isNumberOrDate, type Wanted } from './columns.ts';
 import { MAX_HEADER_LINE } from './limits.ts';
@@ -10,7 +12,7 @@ const DELIMITERS = ['\t', ';', '|', ','];
 const MAX_HEADER_LENGTH = 20_000;
 const ALWAYS_NUMERIC = ['time', 'inputTokens', 'outputTokens', 'latency'];
 
-export function readCsv(file: string, text: string, wanted: Wanted): Table {
+export async function readCsv(file: string, text: string, wanted: Wanted): Promise<Table> {
   const top = text.split('\n', MAX_HEADER_LINE);
   const candidates = top.flatMap((line, index) =>
     DELIMITERS.map((delimiter) => ({ line: index + 1, delimiter, cells: splitLine(line, delimiter) })),
@@ -53,18 +55,16 @@ export function readCsv(file: string, text: string, wanted: Wanted): Table {
   // The title is cut off rather than parsed, since its quotes need not be balanced.
   const body = text.slice(top.slice(0, header.line).join('\n').length + 1);
   let lastLine = header.line;
+  const parser = new Parser({ delimiter, trim: true, relax_column_count: true, skip_empty_lines: true });
+  // Each row is taken as it is pushed. `on_record` copies the parser's state for every row, a fifth of all the work.
+  parser.push = (cells: string[] | null): boolean => {
+    if (!cells) return true;
+    lastLine = header.line + parser.info.lines;
+    addRow(cells, lastLine);
+    return true;
+  };
   try {
-    parse(body, {
-      delimiter,
-      trim: true,
-      relax_column_count: true,
-      skip_empty_lines: true,
-      on_record: (cells, { lines }) => {
-        lastLine = header.line + lines;
-        addRow(cells, lastLine);
-        return null;
-      },
-    });
+    await finished(parser.end(body), { readable: false });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     const line = error.code === 'CSV_QUOTE_NOT_CLOSED' ? lastLine + 1 : header.line + Number(error.lines);

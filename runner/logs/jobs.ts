@@ -53,7 +53,11 @@ export function foldJobs(
   const hasEndings = [...table.filled('status'), ...table.filled('error')].length > 0;
   const counter = table.column('attempt');
   const numbers = counter && attemptNumbers(counter);
-  if (!statuses.some(isFailure) && (hasEndings || !(numbers || isJobNamed))) return unfolded(statuses.length);
+  const idColumns = table.filled('job');
+  const mayFold = hasEndings
+    ? statuses.some(isFailure) && (numbers || refused || idColumns[0])
+    : numbers || isJobNamed;
+  if (!mayFold) return unfolded(statuses.length);
 
   // Within one stamp, a job's attempts go by their number, and its success is the last.
   const order = Array.from(statuses.keys()).sort(
@@ -65,8 +69,7 @@ export function foldJobs(
   );
   const mayHaveFailed = hasEndings ? hasFailed : () => true;
   // An id that is never seen again after a failure names an attempt, and says nothing of jobs.
-  const repeating = table
-    .filled('job')
+  const repeating = idColumns
     .map((column) => ({ ...column, ...repeats(column.cells, order, mayHaveFailed) }))
     .filter(({ retried }) => retried > 0);
   const ofJobs = repeating.find(({ reused }) => reused <= MAX_REUSE && (hasEndings || !numbers));

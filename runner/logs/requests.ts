@@ -29,7 +29,7 @@ export interface Requests extends Omit<TokenCounts, 'filled' | 'statedInput'>, J
 
 export async function readRequests(file: string, wanted: Wanted, options: TraceOptions): Promise<Requests> {
   const text = await readText(file);
-  const table = (isJson(text) ? readJson : readCsv)(file, text, wanted);
+  const table = await (isJson(text) ? readJson : readCsv)(file, text, wanted);
   if (table.lines.length === 0) {
     throw new InputError(
       `${file}: the file has ${table.skipped > 0 ? 'no call to a chat model' : 'a header but no rows'}.`,
