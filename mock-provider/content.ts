@@ -1,20 +1,10 @@
 // What a generation says, token by token: plain text, JSON for a schema, or a tool's arguments.
 
 import type { Answer } from './answer.ts';
+import type { Phrasing } from './request.ts';
 import type { Segments } from './schedule.ts';
-import type { Form } from './schema/form.ts';
 
-/** What a request asks of the words of its answer. */
-export interface Phrasing {
-  /** Of a structured answer. */
-  answer?: Form;
-  /** The tool to call, in a turn that calls one. */
-  tool?: { name: string; form: Form };
-  /** The first stop sequence in the plain answer: its place in the text, and the token that completes it. */
-  stop?: { sequence: string; at: number; tokens: number };
-}
-
-export interface Content {
+export interface TokenText {
   /** The text of the tokens from `from` up to, but not including, `to`. */
   text(from: number, to: number): string;
   /** Each of those tokens, as JSON. */
@@ -28,7 +18,7 @@ export function contentFor(
   { toolCall, fullTokens, isStopped }: Segments,
   answer: Answer,
   phrasing?: Phrasing,
-): Content {
+): TokenText {
   const form = toolCall ? (phrasing?.tool ?? STAND_IN_TOOL).form : phrasing?.answer;
   if (form) return spread(form(answer.text(0, fullTokens)), fullTokens);
   if (!isStopped) return answer;
@@ -39,7 +29,7 @@ export function contentFor(
 }
 
 /** Shares the JSON out evenly. Its last character waits for the last token, so that no part of it parses. */
-function spread(json: string, tokens: number): Content {
+function spread(json: string, tokens: number): TokenText {
   return sliced(json, (token) => {
     if (token > 0 && token >= tokens) return json.length;
     const offset = Math.min(json.length - 1, Math.ceil((json.length * token) / (tokens || 1)));
@@ -48,7 +38,7 @@ function spread(json: string, tokens: number): Content {
   });
 }
 
-function sliced(whole: string, offset: (token: number) => number): Content {
+function sliced(whole: string, offset: (token: number) => number): TokenText {
   const text = (from: number, to: number): string => whole.slice(offset(from), offset(to));
   return {
     text,

@@ -1,11 +1,10 @@
 import type { Clock, Timer } from '../lib/time/clock.ts';
-import type { Phrasing } from './content.ts';
 import { ANNOUNCED_BREAKS } from './faults/fault.ts';
 import { Gateway } from './gateway.ts';
 import type { Generation, Watch } from './generation.ts';
 import type { Reader } from './reader.ts';
 import { errorRefusal, type Refusal } from './refusal.ts';
-import type { ProviderRequest, SideCall } from './request.ts';
+import type { Phrasing, ProviderRequest, SideCall } from './request.ts';
 import type { Script } from './script.ts';
 import type { ProviderSettings } from './settings.ts';
 

@@ -1,11 +1,21 @@
-import type { Phrasing } from './content.ts';
 import type { FaultEffect } from './faults/fault.ts';
+import type { Form } from './schema/form.ts';
 import type { Script } from './script.ts';
 
 export interface Idempotency {
   key: string;
   /** Stands for the request's body. */
   fingerprint: string;
+}
+
+/** What a request asks of the words of its answer. */
+export interface Phrasing {
+  /** Of a structured answer. */
+  answer?: Form;
+  /** The tool to call, in a turn that calls one. */
+  tool?: { name: string; form: Form };
+  /** The first stop sequence in the plain answer: its place in the text, and the token that completes it. */
+  stop?: { sequence: string; at: number; tokens: number };
 }
 
 /** A call that asks for no answer. `key` is the same for a request that is sent again. */

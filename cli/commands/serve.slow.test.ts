@@ -22,6 +22,15 @@ async function serve(...args) {
 }
 
 describe.concurrent('the command', () => {
+  test('warns once of a parameter that it ignores', async () => {
+    const { url, child, done } = await serve(fileOf('provider: { tokenDelay: 0ms }'));
+    const { completions } = new OpenAI({ baseURL: `${url}/v1`, apiKey: 'key' }).chat;
+    const request = { model: 'any', messages: [{ role: 'user', content: 'Hi' }], service_tier: 'flex' };
+    await Promise.all([completions.create(request), completions.create(request)]);
+    child.kill('SIGTERM');
+    expect((await done).stderr.match(/ignores \w+/g)).toEqual(['ignores service_tier']);
+  });
+
   test("has the chapter's settings without a file, and Ctrl-C ends it with streams open", async () => {
     const { url, child, done } = await serve();
     const held = await Promise.all([1, 2, 3].map(() => fetch(`${url}/v1/chat?delay=60000`)));

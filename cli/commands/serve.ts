@@ -10,11 +10,12 @@ import type { Distribution } from '../../lib/time/distribution.ts';
 import { Streams } from '../../lib/time/random.ts';
 import { Answer } from '../../mock-provider/answer.ts';
 import { CHAPTER_PROVIDER } from '../../mock-provider/chapter.ts';
+import { noteIgnored } from '../../mock-provider/dialects/ignored.ts';
 import { type Mock, startMock } from '../../mock-provider/http/mock.ts';
 import type { AnswerSize } from '../../mock-provider/schedule.ts';
 import { readSource } from '../../runner/scenario/read.ts';
 import { wholeNumber } from '../arguments.ts';
-import { EXIT, type JsonFlag, note, print } from '../output.ts';
+import { EXIT, type JsonFlag, note, print, warn } from '../output.ts';
 import { terminal } from '../terminal.ts';
 
 interface ServeFlags extends JsonFlag {
@@ -84,6 +85,9 @@ async function startAll(
       `${providers.length} providers need as many ports from ${port} up. Choose a lower --port.`,
     );
   const mocks: (Mock & { name: string })[] = [];
+  const onIgnored = noteIgnored(new Set(), (parameter) =>
+    warn(`the mock ignores ${parameter}, which could change a real answer or its bill.`),
+  );
   try {
     for (const [index, { name, settings }] of providers.entries()) {
       const { outputTokens = new Answer(settings.answer).length, reasoningTokens = 0 } = sizes;
@@ -94,6 +98,7 @@ async function startAll(
         host,
         seed: seed + index,
         answerSize,
+        onIgnored,
       });
       mocks.push({ ...mock, name });
     }

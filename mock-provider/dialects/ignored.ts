@@ -45,7 +45,16 @@ export function ignoredIn(body: unknown, honoured: object, within?: string): str
   // A provider runs a tool such as web search by itself, and bills it apart.
   for (const tool of fields.tools ?? [])
     if (!OWN_TOOLS.includes(tool.type)) ignored.push(`tools: ${textOrNothing(tool.type)}`);
-  return ignored.slice(0, MOST_NAMED).map((name) => name.slice(0, LONGEST_NAME));
+  return ignored.slice(0, MOST_NAMED).map((name) => name.slice(0, LONGEST_NAME).replace(/[^ -~]/g, '?'));
+}
+
+/** A hook that gathers the first few `names`, since a client could make up new ones without end. */
+export function noteIgnored(names: Set<string>, onNew?: (name: string) => void): (name: string) => void {
+  return (name) => {
+    if (names.has(name) || names.size === MOST_NAMED) return;
+    names.add(name);
+    onNew?.(name);
+  };
 }
 
 function isDefault(key: string, value: unknown): boolean {

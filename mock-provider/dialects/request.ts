@@ -19,7 +19,7 @@ export interface Tools {
 }
 
 /** The JSON Schema of a structured answer, as JSON, and where the request has it. */
-export interface Format {
+export interface AnswerFormat {
   schema: string;
   place: string;
   /** A schema that the request gives is billed as input. */
@@ -39,7 +39,7 @@ export interface ParsedRequest {
   stream: boolean;
   maxTokens: number | undefined;
   includeUsage: boolean;
-  format?: Format;
+  format?: AnswerFormat;
   /** Sequences that end the answer. Undefined if there are none. */
   stop?: string[];
   /** How many answers are asked for. */
@@ -83,7 +83,7 @@ export function readFormat(
   type: z.output<typeof formatType> | undefined,
   schema: unknown,
   place: string,
-): Format | undefined {
+): AnswerFormat | undefined {
   if (type === undefined || type === 'text') return undefined;
   if (type === 'json_object') return { schema: ANY_OBJECT, place, isGiven: false };
   if (typeof schema !== 'object' || schema === null || Array.isArray(schema))
@@ -126,7 +126,7 @@ function isDeeperThan(levels: number, value: unknown): boolean {
 /** The entries that stand before the messages. */
 export function preamble(
   tools: unknown[] | null | undefined,
-  format: Format | undefined,
+  format: AnswerFormat | undefined,
   instructions = '',
 ): InputMessage[] {
   return [tools?.length ? asJson(tools) : '', format?.isGiven ? format.schema : '', instructions]

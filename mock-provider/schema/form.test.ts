@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { InputError } from '../../lib/input/errors.ts';
-import { Budget } from './budget.ts';
+import { Effort } from './effort.ts';
 import { formFor } from './form.ts';
 import { Pattern } from './pattern.ts';
 
@@ -219,7 +219,7 @@ test("a pattern matches what the runtime's matcher does", () => {
       source,
       text,
       (each, given) =>
-        new Pattern(each, new Budget()).matches(given, new Budget()) === new RegExp(each, 'u').test(given),
+        new Pattern(each, new Effort()).matches(given, new Effort()) === new RegExp(each, 'u').test(given),
     ),
     { seed: 1, numRuns: 1000 },
   );

@@ -1,9 +1,9 @@
 // The JSON that the mock gives for a schema, as a structured answer or as a tool's arguments.
 
 import { InputError } from '../../lib/input/errors.ts';
-import { Budget } from './budget.ts';
+import { Effort } from './effort.ts';
 import { toLength } from './scalars.ts';
-import { Search } from './search.ts';
+import { ValueSearch } from './search.ts';
 import { ENDLESS, FreeText, Validator } from './validator.ts';
 
 const LONGEST_SCHEMA = 2 ** 20;
@@ -44,7 +44,7 @@ function makeForm(validator: Validator, kind: FormKind): Form {
   const holding = (text: string): string => {
     if (!roomiest) return bare;
     roomiest.text = toLength(text, roomiest.minLength, roomiest.maxLength);
-    validator.budget = new Budget();
+    validator.effort = new Effort();
     // Keywords such as `not` and `oneOf` can allow one text and forbid another.
     return orComplaint(() => validator.fits(value, validator.root)) === true ? JSON.stringify(value) : bare;
   };
@@ -58,15 +58,15 @@ function makeForm(validator: Validator, kind: FormKind): Form {
 
 /** The shallowest value shows that there is one. A fuller one is better, if it can be had. */
 function findValue(validator: Validator, isGenerous: boolean): unknown {
-  const search = new Search(validator, false);
+  const search = new ValueSearch(validator, false);
   for (let levels = 1; levels <= MOST_LEVELS; levels++) {
     const { value } = search.values([validator.root], levels).next();
     if (value === undefined && !search.wasTooDeep)
       throw new InputError('has no value that the mock can find');
     if (value === undefined) continue;
-    validator.budget = new Budget();
+    validator.effort = new Effort();
     const fuller = orComplaint(() =>
-      new Search(validator, isGenerous).values([validator.root], Math.max(levels, USUAL_LEVELS)).next(),
+      new ValueSearch(validator, isGenerous).values([validator.root], Math.max(levels, USUAL_LEVELS)).next(),
     );
     return typeof fuller === 'string' || fuller.done ? value : fuller.value;
   }

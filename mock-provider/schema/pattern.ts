@@ -2,7 +2,7 @@
 // time, because on a whole pattern it can take hours and cannot be stopped.
 
 import { InputError } from '../../lib/input/errors.ts';
-import type { Budget } from './budget.ts';
+import type { Effort } from './effort.ts';
 
 type Part =
   | { kind: 'character'; test: RegExp; choices: string[] }
@@ -22,21 +22,21 @@ const OTHERS = [...'\n\téßяαم潮あア한🌊'];
 export class Pattern {
   private readonly root: Part;
 
-  constructor(source: string, budget: Budget) {
+  constructor(source: string, effort: Effort) {
     if (source.length > LONGEST_PATTERN)
       throw new InputError(`has a pattern of over ${LONGEST_PATTERN} characters`);
-    budget.spend(10 * source.length);
+    effort.spend(10 * source.length);
     const flags = ['u', ''].find((each) => compiles(source, each));
     if (flags === undefined) throw new InputError('has a pattern that is not a regular expression');
     this.root = readGroup((source.match(TOKEN) ?? []).reverse(), flags);
   }
 
   /** Text that is likely to match. It heeds no lookaround, so check it with `matches`. */
-  write(minLength: number, random: () => number, budget: Budget): string {
+  write(minLength: number, random: () => number, effort: Effort): string {
     const pick = <Item>(items: Item[]): Item | undefined => items[Math.floor(random() * items.length)];
     let text = '';
     const add = (part: Part): void => {
-      budget.spend();
+      effort.spend();
       if (part.kind === 'character') text += pick(part.choices) ?? '';
       else if (part.kind === 'group') for (const each of pick(part.options) ?? []) add(each);
       else if (part.kind === 'repeat') {
@@ -50,14 +50,14 @@ export class Pattern {
     return text;
   }
 
-  matches(text: string, budget: Budget): boolean {
+  matches(text: string, effort: Effort): boolean {
     const characters = [...text];
     const everywhere = [...characters.keys(), characters.length];
     const isWord = (at: number): boolean => /\w/.test(characters[at] ?? '');
 
     /** Every place where `part` can end, if it begins at one of `starts`. */
     function ends(part: Part, starts: number[]): number[] {
-      budget.spend(starts.length);
+      effort.spend(starts.length);
       if (starts.length === 0) return starts;
       switch (part.kind) {
         case 'character':

@@ -49,8 +49,8 @@ export function* strings(parts: Schema[], validator: Validator): Generator<strin
   );
   if (minLength > maxLength) return;
   for (let nth = 0; ; nth++) {
-    const { budget } = validator;
-    budget.spend(minLength / 4);
+    const { effort } = validator;
+    effort.spend(minLength / 4);
     if (format) yield format(nth);
     else if (patterns.length === 0)
       yield new FreeText(
@@ -61,7 +61,7 @@ export function* strings(parts: Schema[], validator: Validator): Generator<strin
     if (patterns.length === 0) continue;
     // The first try takes the first of every choice, and so is the shortest.
     const random = nth === 0 ? () => 0 : Streams.fromSeed(nth).random();
-    const texts = patterns.map((pattern) => pattern.write(minLength, random, budget));
+    const texts = patterns.map((pattern) => pattern.write(minLength, random, effort));
     // A pattern need not cover the whole string, so the rest is free.
     if (texts.length > 1) yield texts.join('');
     for (const text of texts)

@@ -17,7 +17,7 @@ const TYPES = ['string', 'number', 'boolean', 'object', 'array', 'null'];
 
 type Values = Generator<unknown, void>;
 
-export class Search {
+export class ValueSearch {
   /** Whether some value was given up only because it would have been nested too deeply. */
   wasTooDeep = false;
   /** For each schema, the most levels within which it is known to have no value. */
@@ -40,7 +40,7 @@ export class Search {
       for (const proposals of this.proposals(parts, levels)) {
         let misses = 0;
         for (const value of proposals) {
-          this.validator.budget.spend();
+          this.validator.effort.spend();
           if (rules.every((rule) => this.validator.fits(value, rule))) {
             isBarren = false;
             misses = 0;
@@ -55,7 +55,7 @@ export class Search {
   /** For each way through the references and choices, the schemas that then apply to the value. */
   private *branches(pending: unknown[], parts: Schema[], depth: number): Generator<Schema[]> {
     const { validator } = this;
-    validator.budget.spend(pending.length + parts.length);
+    validator.effort.spend(pending.length + parts.length);
     if (depth > MOST_NESTED) throw new InputError(ENDLESS);
     const [schema, ...rest] = pending;
     if (pending.length === 0) yield parts;
@@ -80,7 +80,7 @@ export class Search {
     const listed = parts.find((part) => 'const' in part || Array.isArray(part.enum));
     if (listed) {
       for (const value of 'const' in listed ? [listed.const] : (listed.enum as unknown[])) {
-        validator.budget.spend(JSON.stringify(value).length / 4);
+        validator.effort.spend(JSON.stringify(value).length / 4);
         yield [value];
       }
       return;
@@ -121,7 +121,7 @@ export class Search {
     const taken = parts.some((part) => part.uniqueItems) ? new Set<string>() : undefined;
     const series: Values[] = [];
     const items: unknown[] = [];
-    this.validator.budget.spend(wanted);
+    this.validator.effort.spend(wanted);
     for (let index = 0; index < wanted; index++) {
       const rules = parts.map((part) => ruleForItem(part, index));
       if (index < contained) rules.push(...containing.map((part) => part.contains));
@@ -162,7 +162,7 @@ export class Search {
     const found = new Map<string, { value: unknown; values: Values }>();
     const add = (key: string): boolean => {
       if (found.has(key)) return false;
-      validator.budget.spend(key.length / 4);
+      validator.effort.spend(key.length / 4);
       const values = this.values(
         parts.flatMap((part) => validator.rulesForKey(part, key)),
         levels,

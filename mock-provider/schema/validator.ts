@@ -1,7 +1,7 @@
 // Whether a value fits a JSON Schema of draft 7 or 2020-12. `format` and `unevaluated…` are not checked.
 
 import { InputError } from '../../lib/input/errors.ts';
-import { Budget } from './budget.ts';
+import { Effort } from './effort.ts';
 import { Pattern } from './pattern.ts';
 
 /** A client wrote it, so a keyword may hold anything. */
@@ -25,13 +25,13 @@ export class FreeText {
 }
 
 export class Validator {
-  budget = new Budget();
+  effort = new Effort();
   private readonly patterns = new Map<string, Pattern>();
 
   constructor(readonly root: unknown) {}
 
   fits(given: unknown, rule: unknown, depth = 0): boolean {
-    this.budget.spend();
+    this.effort.spend();
     if (depth > MOST_NESTED) throw new InputError(ENDLESS);
     if (!isObject(rule)) return rule !== false;
     const value = given instanceof FreeText ? given.text : given;
@@ -52,7 +52,7 @@ export class Validator {
   }
 
   resolve(reference: string): unknown {
-    this.budget.spend(reference.length / 16);
+    this.effort.spend(reference.length / 16);
     const [start, ...keys] = reference.split('/');
     const found = keys.reduce((at: unknown, key) => own(at, unescaped(key)), this.root);
     if (start !== '#' || found === undefined)
@@ -61,7 +61,7 @@ export class Validator {
   }
 
   pattern(source: string): Pattern {
-    const pattern = this.patterns.get(source) ?? new Pattern(source, this.budget);
+    const pattern = this.patterns.get(source) ?? new Pattern(source, this.effort);
     this.patterns.set(source, pattern);
     return pattern;
   }
@@ -69,7 +69,7 @@ export class Validator {
   /** The schemas that one property of an object must fit. */
   rulesForKey(schema: Schema, key: string): unknown[] {
     const rules = this.entries(schema.patternProperties)
-      .filter(([source]) => this.pattern(source).matches(key, this.budget))
+      .filter(([source]) => this.pattern(source).matches(key, this.effort))
       .map(([, rule]) => rule);
     const named = own(schema.properties, key);
     if (named !== undefined) rules.push(named);
@@ -86,7 +86,7 @@ export class Validator {
   /** A keyword's list, paid for. */
   list(keyword: unknown): unknown[] {
     if (!Array.isArray(keyword)) return [];
-    this.budget.spend(keyword.length);
+    this.effort.spend(keyword.length);
     return keyword;
   }
 
@@ -99,12 +99,12 @@ export class Validator {
     const json = JSON.stringify(value, (_, inner) =>
       isObject(inner) ? Object.fromEntries(this.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
     );
-    this.budget.spend(json.length / 4);
+    this.effort.spend(json.length / 4);
     return json;
   }
 
   private isAmong(value: unknown, allowed: unknown[]): boolean {
-    this.budget.spend(allowed.length / 16);
+    this.effort.spend(allowed.length / 16);
     if (typeof value !== 'object' || value === null) return allowed.includes(value);
     const json = this.canonical(value);
     return allowed.some((each) => this.canonical(each) === json);
@@ -117,10 +117,10 @@ export class Validator {
     if (typeof value !== 'string') return true;
     const { minLength, maxLength, pattern } = schema;
     if (minLength !== undefined || maxLength !== undefined) {
-      this.budget.spend(value.length / 16);
+      this.effort.spend(value.length / 16);
       if (!isWithin([...value].length, minLength, maxLength)) return false;
     }
-    return typeof pattern !== 'string' || this.pattern(pattern).matches(value, this.budget);
+    return typeof pattern !== 'string' || this.pattern(pattern).matches(value, this.effort);
   }
 
   private fitsArray(items: unknown[], schema: Schema, depth: number): boolean {

@@ -1,5 +1,5 @@
 import { Answer } from '../answer.ts';
-import { type Content, contentFor, type Phrasing, STAND_IN_TOOL } from '../content.ts';
+import { contentFor, STAND_IN_TOOL, type TokenText } from '../content.ts';
 import {
   type Encoder,
   type FinishReason,
@@ -12,6 +12,7 @@ import type { Generation } from '../generation.ts';
 import type { Provider } from '../provider.ts';
 import type { Reader } from '../reader.ts';
 import { errorRefusal, type Refusal } from '../refusal.ts';
+import type { Phrasing } from '../request.ts';
 import type { Schedule } from '../schedule.ts';
 import { limitHeaders } from '../wire/limit-headers.ts';
 import { refusalReply } from '../wire/refusal-reply.ts';
@@ -40,7 +41,7 @@ export class ResponseWriter implements Reader {
   readonly greets: boolean;
   private schedule!: Schedule;
   private encoder!: Encoder;
-  private content!: Content;
+  private content!: TokenText;
   private replayed = false;
   private hasOpened = false;
   /** Set for a stream that is ready in full when it opens. One write costs a fraction of several. */

@@ -144,7 +144,7 @@ describe.each(['memory', 'http'])('%s', (transport) => {
         '400 anthropic invalid_request_error: max_tokens: is missing',
       ],
       [() => post(ANTHROPIC, ' '.repeat(LARGEST_BODY_BYTES + 1)), '413 anthropic request_too_large'],
-      [() => post('/v1/embeddings'), '404 openai invalid_request_error: No such route'],
+      [() => post('/v1/sonnets'), '404 openai invalid_request_error: No such route'],
       [
         () => post('/v1/v1/messages', BODY, { 'anthropic-version': '2023-06-01' }),
         '404 anthropic not_found_error',

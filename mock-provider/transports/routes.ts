@@ -1,14 +1,13 @@
 // One request as bytes, whether it came over a socket or through the in-memory fetch.
 
 import { InputError } from '../../lib/input/errors.ts';
-import type { Phrasing } from '../content.ts';
 import { anthropic } from '../dialects/anthropic.ts';
 import { openai } from '../dialects/openai.ts';
 import { DEFAULT_MODEL, type ParsedRequest } from '../dialects/request.ts';
 import type { Exchange } from '../exchange.ts';
 import { isStrict } from '../like.ts';
 import type { Provider } from '../provider.ts';
-import type { ProviderRequest } from '../request.ts';
+import type { Phrasing, ProviderRequest } from '../request.ts';
 import { overContext } from '../wire/context-window.ts';
 import { fingerprint } from '../wire/fingerprint.ts';
 import { MODEL_PATHS, type ModelRoute, modelRoute, modelsAt } from '../wire/paths.ts';

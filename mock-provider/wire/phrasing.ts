@@ -1,7 +1,7 @@
 import type { Answer } from '../answer.ts';
-import type { Phrasing } from '../content.ts';
 import { asJson, type ParsedRequest } from '../dialects/request.ts';
 import type { Provider } from '../provider.ts';
+import type { Phrasing } from '../request.ts';
 import { type Form, formFor } from '../schema/form.ts';
 
 /** Throws an `InputError` for a schema that cannot be met, so that it is refused before anything is billed. */

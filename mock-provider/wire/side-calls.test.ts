@@ -38,7 +38,7 @@ test('a count is what the same request is then billed, and costs nothing', () =>
       object: 'response.input_tokens',
       input_tokens: 300,
     });
-    expect(job.ledger).toMatchObject({ requests: 2, billed: 0, inputTokens: 0 });
+    expect(job.ledger).toMatchObject({ requests: 2, billed: 0, inputTokens: 0, mostRetries: 0 });
     expect((await anthropic.messages.create({ ...ofAnthropic, max_tokens: 99 })).usage.input_tokens).toBe(
       200,
     );

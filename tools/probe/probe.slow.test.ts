@@ -34,6 +34,15 @@ test('a client with no retry, timeout or stream earns only what it was put throu
   );
 });
 
+test('an embedding before the question changes no verdict', async () => {
+  const embeds = `await fetch(baseURL + '/embeddings', { method: 'POST', headers, body: '{"input":"tide"}' });`;
+  const only = ['healthy', 'bad-key', 'slow-answer'];
+  const verdicts = await probeSource(moduleWith(`${embeds} return whole();`), { only });
+  const plain = await probeSource(moduleWith('return whole();'), { only });
+  expect(verdicts.map(spell)).toEqual(plain.map(spell));
+  expect(verdicts[0].observed).toMatch(/\b1 request\b/);
+});
+
 test('a client that retries a herd at once is told to draw a backoff', async () => {
   const hasty = moduleWith('return whole().catch(whole).catch(whole);');
   expect((await probeSource(hasty, { only: ['herd'] }))[0].mend).toBe(FLAWS.inStep.mend);

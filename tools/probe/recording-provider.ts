@@ -21,6 +21,8 @@ export class RecordingProvider extends Provider {
   /** Settles then too, or at the deadline. */
   readonly overdue: Promise<void>;
   private readonly exchanges: Exchange[] = [];
+  /** Serves embeddings and counts, so that a case's fault and its evidence concern the answer alone. */
+  private readonly bystander: Provider;
   private streamed = false;
   private unknownRoute: string | undefined;
   private giveUp = (): void => {};
@@ -35,6 +37,7 @@ export class RecordingProvider extends Provider {
     // Neither vendor's API specifies idempotency keys.
     const settings = { tokenDelay: '10ms', idempotencyKeys: false, answer, ...staged.provider };
     super(check(providerSettings, settings), clock, streams);
+    this.bystander = new Provider(check(providerSettings, { embeddingDelay: '1ms' }), clock, streams);
     this.hooks.onUnknownRoute = (message) => {
       this.unknownRoute ??= message;
       this.giveUp();
@@ -46,6 +49,7 @@ export class RecordingProvider extends Provider {
   }
 
   override handle(request: ProviderRequest, reader: Reader): Exchange {
+    if (request.side) return this.bystander.handle(request, reader);
     const { maxTokens = request.maxTokens, losesFirstAnswer } = this.staged;
     this.streamed ||= request.stream;
     const isLost = losesFirstAnswer && this.exchanges.length === 0;

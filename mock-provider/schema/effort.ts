@@ -3,7 +3,7 @@ import { InputError } from '../../lib/input/errors.ts';
 const MOST_STEPS = 500_000;
 
 /** Bounds the work on one schema, since a short one can ask for more than any memory holds. */
-export class Budget {
+export class Effort {
   private left = MOST_STEPS;
 
   spend(steps = 1): void {
