@@ -9,37 +9,26 @@ import type { Reservation } from '../lib/limits/rate-limits.ts';
 import type { Clock } from '../lib/time/clock.ts';
 import { meanOf } from '../lib/time/distribution.ts';
 import type { Streams } from '../lib/time/random.ts';
-import { Admission, type Need } from './admission.ts';
+import { Admission } from './admission.ts';
 import { Answer } from './answer.ts';
 import { Batch } from './batch.ts';
 import { BatchedGeneration } from './batched-generation.ts';
-import { type Prefix, PromptCache } from './cache.ts';
 import { Exchange } from './exchange.ts';
 import type { FaultEffect } from './faults/fault.ts';
 import { FaultRules } from './faults/rules.ts';
 import { Generation, type OnOver } from './generation.ts';
 import { KeyStore } from './idempotency.ts';
 import { Ledger } from './ledger.ts';
-import { drawPace, drawSideDelay } from './pace.ts';
 import { type Departure, Queue, Ticket } from './queue.ts';
 import type { Reader } from './reader.ts';
 import { faultRefusal, limitRefusal, memoryRefusal, type Refusal } from './refusal.ts';
-import type { Idempotency, ProviderRequest } from './request.ts';
-import {
-  type AnswerSize,
-  applyFault,
-  NO_OUTPUT,
-  PROMPT_ONLY,
-  type Schedule,
-  type Segments,
-  segmentsOf,
-} from './schedule.ts';
+import type { ProviderRequest } from './request.ts';
+import { type AnswerSize, PROMPT_ONLY, type Schedule } from './schedule.ts';
+import { type Order, Scheduler, UNSCRIPTED_JOB } from './scheduler.ts';
 import type { Script } from './script.ts';
 import type { ProviderSettings } from './settings.ts';
 
 const MOST_STORED_KEYS = 100_000;
-/** Requests with no script count as the attempts of this one job. */
-const UNSCRIPTED_JOB = -1;
 
 export interface ProviderHooks {
   scriptWithId?(id: number): Script | undefined;
@@ -54,17 +43,6 @@ export interface ProviderHooks {
   ledgersFor?(script: Script | undefined): readonly Ledger[];
 }
 
-/** A request that is to be generated, with all that is settled as it arrives. */
-interface Order {
-  request: ProviderRequest;
-  nth: number;
-  effect: FaultEffect | undefined;
-  idempotency: Idempotency | undefined;
-  segments: Segments;
-  prefixes: Prefix[] | undefined;
-  need: Need;
-}
-
 export class Provider {
   readonly ledger = new Ledger();
   readonly answer: Answer;
@@ -72,8 +50,7 @@ export class Provider {
   private readonly queue: Queue | undefined;
   private readonly batch: Batch | undefined;
   private readonly faults: FaultRules;
-  private readonly paces: Streams;
-  private readonly cache: PromptCache | undefined;
+  private readonly scheduler: Scheduler;
   private readonly ledgersByClass = new Map<Ledger | undefined, Ledger[]>();
   private readonly keys = new KeyStore<Generation | Ticket>(MOST_STORED_KEYS);
 
@@ -90,8 +67,9 @@ export class Provider {
     if (batching?.perRequest || batching?.perInputToken)
       this.batch = new Batch(batching.perRequest, meanOf(tokenDelay), clock);
     this.faults = new FaultRules(settings.faults, streams.for('faults'));
-    this.paces = streams.for('pace');
-    this.cache = settings.cache && new PromptCache(settings.cache);
+    const unscriptedSize = (nth: number): AnswerSize =>
+      hooks.answerSize?.(nth) ?? { outputTokens: this.answer.length };
+    this.scheduler = new Scheduler(settings, this.faults, streams.for('pace'), unscriptedSize);
   }
 
   get inflight(): number {
@@ -160,25 +138,7 @@ export class Provider {
       exchange.refuse({ status: 422, message: 'This idempotency key was used with another body.' });
     } else if (earlier instanceof Ticket) this.queue?.join(earlier, exchange);
     else if (earlier) this.deliver(exchange, earlier, true);
-    else this.admit(exchange, this.orderFor(request, nth, effect, idempotency, exchange.arrivedAt));
-  }
-
-  private orderFor(
-    request: ProviderRequest,
-    nth: number,
-    effect: FaultEffect | undefined,
-    idempotency: Idempotency | undefined,
-    now: number,
-  ): Order {
-    const { script, inputTokens, side, choices = 1 } = request;
-    const maxTokens = request.maxTokens && request.maxTokens * choices;
-    const size = script ?? this.hooks.answerSize?.(nth) ?? { outputTokens: this.answer.length };
-    const segments = side ? NO_OUTPUT : segmentsOf(request, size, this.settings.toolCalls ?? 0);
-    const prefixes = side ? undefined : this.cache?.prefixesOf(request);
-    const countedInput = this.countedInput(inputTokens, this.cachedTokens(prefixes, now));
-    const outputTokens = (segments.reasoningTokens + segments.tokens) * choices;
-    const need = { countedInput, outputTokens, maxTokens, memory: inputTokens + outputTokens };
-    return { request, nth, effect, idempotency, segments, prefixes, need };
+    else this.admit(exchange, this.scheduler.orderFor(request, nth, effect, idempotency, exchange.arrivedAt));
   }
 
   /** Starts the request, queues it or refuses it. */
@@ -243,58 +203,16 @@ export class Provider {
     exchange.deliver(generation, replayed, this.settings.afterDisconnect !== 'continue');
   }
 
-  private cachedTokens(prefixes: Prefix[] | undefined, now: number): number {
-    return (prefixes && this.cache?.find(prefixes, now)) ?? 0;
-  }
-
-  /** The input tokens that count against the limits. */
-  private countedInput(inputTokens: number, cachedTokens: number): number {
-    return this.settings.cache?.countsAgainstLimits ? inputTokens : inputTokens - cachedTokens;
-  }
-
-  private scheduleFor({ request, nth, effect, segments, prefixes }: Order, now: number): Schedule {
-    const { settings } = this;
-    const { script, inputTokens } = request;
-    const job = script?.id ?? UNSCRIPTED_JOB;
-    const pace = drawPace(settings, this.paces, job, nth);
-    const slowStart = request.effect ? 1 : this.faults.slownessOf('firstToken', job, nth, now, request.model);
-    const slowTokens = request.effect ? 1 : this.faults.slownessOf('tokens', job, nth, now, request.model);
-    const cachedTokens = this.cachedTokens(prefixes, now);
-    const promptMs = pace.firstTokenDelay + inputTokens * (settings.inputTokenDelay ?? 0);
-    const saved = cachedTokens && ((settings.cache?.saves ?? 0) * cachedTokens) / inputTokens;
-    const schedule: Schedule = {
-      startedAt: now,
-      leadMs: (promptMs * (1 - saved) + settings.slowdown * this.inflight) * slowStart,
-      holdMs: inputTokens * (settings.batching?.perInputToken ?? 0) * (1 - saved) * slowStart,
-      tokenDelay: (request.tokenDelay ?? pace.tokenDelay) * slowTokens,
-      inputTokens,
-      cachedTokens,
-      cacheWriteTokens: (prefixes?.at(-1)?.tokens ?? 0) - cachedTokens,
-      reasoningTokens: segments.reasoningTokens,
-      tokens: segments.tokens,
-      fullTokens: segments.fullTokens,
-      isStopped: segments.isStopped,
-      choices: request.choices ?? 1,
-      toolCall: segments.toolCall,
-      whole: segments.whole,
-      ending: segments.ending,
-    };
-    if (request.side) schedule.leadMs = drawSideDelay(settings, this.paces, job, nth) * slowStart;
-    if (effect) applyFault(schedule, effect);
-    if (prefixes) this.cache?.keep(prefixes, now, now + schedule.leadMs + schedule.holdMs);
-    return schedule;
-  }
-
   private generate(order: Order, reservation: Reservation, now: number): Generation {
-    const { clock, admission, settings, batch } = this;
+    const { clock, admission, settings, scheduler, batch } = this;
     const { need, idempotency } = order;
     const { script, side } = order.request;
-    const schedule = this.scheduleFor(order, now);
+    const schedule = scheduler.scheduleFor(order, now, this.inflight);
     const { inputTokens, cachedTokens } = schedule;
     const ledgers = this.ledgersOf(script);
     const onOver: OnOver = (tokens, finished) => {
       admission.vacate(slot, need);
-      admission.settle(reservation, this.countedInput(inputTokens, cachedTokens), tokens, clock.now());
+      admission.settle(reservation, scheduler.countedInput(inputTokens, cachedTokens), tokens, clock.now());
       const abandoned = inputTokens + tokens - (generation.billedWhenLeft ?? inputTokens + tokens);
       for (const ledger of ledgers)
         ledger.noteOutput(tokens, tokens * (settings.price?.output ?? 0), abandoned);

@@ -2,8 +2,11 @@
 
 import { mean, sampleStandardDeviation } from 'simple-statistics';
 import { expect, test } from 'vitest';
+import { NODE_LOOP } from '../../runner/stages/node-loop.ts';
 import { historyRows } from '../explain/rows.ts';
 import { planWith } from '../scenario/testing/scenarios.ts';
+import { runOnce } from './run.ts';
+import { virtualStage } from './stage.ts';
 import { armsOf } from './testing/outcomes.ts';
 
 const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
@@ -76,4 +79,20 @@ test('a memory that no request fits is refused before any run', async () => {
 test('a common queue may leave its slots to the arms', async () => {
   const arms = { a: { provider: { concurrency: 2 } } };
   expect((await armsOf({ ...HERD, provider: { queue: {} }, arms })).a.completed).toBe(4);
+});
+
+test('a run goes on until the queue is empty, and says so if the horizon comes first', async () => {
+  const provider = { tokenDelay: '1ms', limits: { rpm: 6, per: '10s' }, queue: { forLimits: true } };
+  const scenario = { ...HERD, provider, arms: { a: { timeout: { total: '1s' } } } };
+  expect((await armsOf(scenario)).a).toMatchObject({ failed: 3, billed: 4, cut_at_ms: undefined });
+  expect((await armsOf({ ...scenario, horizon: '15s' })).a).toMatchObject({ billed: 2, cut_at_ms: 15_000 });
+});
+
+test('retries that fill an endless queue end the run when memory is short', async () => {
+  const arms = { a: { timeout: { total: '1ms' }, retry: { attempts: 'unlimited', backoff: 'none' } } };
+  const [cell] = (await planWith({ ...HERD, arms })).cells;
+  const run = runOnce(cell, virtualStage(NODE_LOOP), 1, { isShortOfMemory: () => true });
+  await expect(run).rejects.toThrow(
+    /memory is full, with 9,99\d requests in the provider's queue.*queue.max/,
+  );
 });

@@ -22,7 +22,7 @@ import type { Job } from './job.ts';
 import { JobMaker } from './job-maker.ts';
 import { spoilingLag } from './lag.ts';
 import { metricsOf, warmupMetrics } from './metrics.ts';
-import { excessOf, memoryShortageAt, runawayIn, standstillOf } from './runaway.ts';
+import { excessOf, memoryShortageAt, memoryShortageInQueue, runawayIn, standstillOf } from './runaway.ts';
 import type { Lag, OwnErrors, Stage, StageFactory } from './stage.ts';
 import type { StepScript } from './step-script.ts';
 import type { Tally } from './tally.ts';
@@ -203,7 +203,9 @@ class Run implements Host<Job> {
   private accept(job: Job): void {
     this.worker?.accept(job);
     if (job.id % JOBS_BETWEEN_CHECKS > 0) return;
-    const excess = this.isShortOfMemory?.() ? memoryShortageAt(job) : excessOf(this.maker.scriptsMade, job);
+    const excess = this.isShortOfMemory?.()
+      ? memoryShortageAt(job, this.queued)
+      : excessOf(this.maker.scriptsMade, job);
     if (!excess) return;
     this.feed.stop();
     this.failed(new InputError(excess));
@@ -227,11 +229,13 @@ class Run implements Host<Job> {
   /** A provider goes on, and bills, after its clients have left. */
   private async letProvidersFinish(horizon: number, signal: AbortSignal | undefined): Promise<void> {
     const { clock, providers, isCarrying } = this.stage;
-    const isBusy = (): boolean => providers.some(({ inflight }) => inflight > 0) || isCarrying();
+    const isBusy = (): boolean =>
+      providers.some(({ inflight }) => inflight > 0) || this.queued > 0 || isCarrying();
     for (let pause = 1; isBusy() && clock.now() < horizon; pause *= 2) {
       await clock.sleep(Math.min(pause, 1000, horizon - clock.now()));
       signal?.throwIfAborted();
     }
+    if (this.queued > 0 && clock.now() >= horizon) this.cutAt = horizon;
     for (const provider of providers) provider.close();
   }
 
@@ -240,6 +244,13 @@ class Run implements Host<Job> {
     const script = exchange.script as StepScript | undefined;
     const runaway = runawayIn(script, exchange.arrivedAt, ++this.requests, this.maker.scriptsMade);
     if (runaway) this.failed(new InputError(runaway));
+    // Retries can fill a provider's queue long after the last job has arrived.
+    if (this.requests % JOBS_BETWEEN_CHECKS === 0 && this.queued > 0 && this.isShortOfMemory?.())
+      this.failed(new InputError(memoryShortageInQueue(this.queued)));
+  }
+
+  private get queued(): number {
+    return this.stage.providers.reduce((total, { queued }) => total + queued, 0);
   }
 
   envelopeFor(className: string): Envelope | undefined {

@@ -30,8 +30,13 @@ export function runawayIn(
     : undefined;
 }
 
-export function memoryShortageAt({ id }: Job): string {
+export function memoryShortageAt({ id }: Job, queued: number): string {
+  if (2 * queued > id) return memoryShortageInQueue(queued);
   return `this machine's memory is full after ${count(id)} jobs. Every open job takes some: use fewer jobs, or spread their arrivals so that fewer wait at once.`;
+}
+
+export function memoryShortageInQueue(queued: number): string {
+  return `this machine's memory is full, with ${count(queued)} requests in the provider's queue. It gets more than it can serve: set queue.max or queue.timeout, or lower the load.`;
 }
 
 /** Only a run can tell how many turns its users send. */
