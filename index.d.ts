@@ -861,6 +861,7 @@ export type TuneResult = {
           more: number;
         };
       }
+    | { kind: 'ignored-parameters'; text: string; values?: { arm: string; parameters: string[] } }
     | {
         kind: 'initial-fill';
         text: string;

@@ -3,6 +3,7 @@
 import { type Executor, type RunId, virtualRunsOf } from './executor.ts';
 import { judgeClaims } from './judge/claims.ts';
 import { type Check, checkExpectations } from './judge/expectations.ts';
+import { ignoredParameterWarnings } from './judge/ignored-parameters.ts';
 import { usersOverloadWarnings } from './judge/overload.ts';
 import { ownErrorWarnings } from './judge/own-errors.ts';
 import { planWarnings } from './judge/plan-warnings.ts';
@@ -40,6 +41,7 @@ export async function evaluate(
       ...planWarnings(plan),
       ...usersOverloadWarnings(plan, tables),
       ...ownErrorWarnings(plan, runs, results),
+      ...ignoredParameterWarnings(plan, runs, results),
       ...sampleWarnings(plan, tables.runs),
     ],
   };

@@ -49,6 +49,8 @@ export const JUDGE_PHRASES = {
     'Arm {arm} runs {clients} clients from one copy of its module, so a gate or limiter at its top level serves them all. Set isolate: true to give each its own, as separate processes have, or isolate: false to share.',
   'warning.own-errors':
     'The client of {arm} failed {calls call} for a reason of its own, not a limit or fault of the provider. Unless it means to, as a breaker does, mend that before reading its figures. Its first error: {message}',
+  'warning.ignored-parameters':
+    'The mock ignored {parameters} in the requests of {arm}. With a real provider, that could change the answer, its time or its bill. State any such effect in the workload or the provider.',
   'warning.unpriced':
     'The cost is unknown for arms that can call a provider with no price: {providers}. Give each a price, even if it is 0.',
   'warning.closed-loop':

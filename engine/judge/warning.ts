@@ -46,6 +46,11 @@ const WORDINGS: { [Kind in WarningKind]: (voice: Voice, values: WarningValues<Ki
     voice.say('warning.shared-module', { arm: voice.arm(arm), clients }),
   'own-errors': (voice, { calls, message, ...place }) =>
     voice.say('warning.own-errors', { arm: voice.armAt(place), calls, message: voice.verbatim(message) }),
+  'ignored-parameters': (voice, { arm, parameters }) =>
+    voice.say('warning.ignored-parameters', {
+      arm: voice.arm(arm),
+      parameters: voice.list(parameters.map((name) => voice.verbatim(name))),
+    }),
   unpriced: (voice, { providers }) =>
     voice.say('warning.unpriced', { providers: voice.list(providers.map((name) => voice.verbatim(name))) }),
   'closed-loop': (voice) => voice.say('warning.closed-loop'),

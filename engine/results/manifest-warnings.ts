@@ -32,6 +32,7 @@ export const warning = z.discriminatedUnion('kind', [
   kind('initial-fill', z.object({ ...ofArms, excess, of: z.enum(['provider', 'limiter']), lastsMs: number })),
   kind('shared-module', z.object({ arm: text, clients: number })),
   kind('own-errors', z.object({ ...ofArm, calls: number, message: text })),
+  kind('ignored-parameters', z.object({ arm: text, parameters: z.array(text) })),
   kind('unpriced', z.object({ providers: z.array(text) })),
   kind('closed-loop', z.object({})),
   kind(

@@ -49,7 +49,7 @@ export function metricsOf(
     ...repetitions(tallies),
     lost,
     ...bill,
-    wasted_tokens: bill.billed_tokens - sum((tally) => tally.usefulTokens),
+    wasted_tokens: bill.billed_tokens - ledger.joblessTokens - sum((tally) => tally.usefulTokens),
     wall_ms: roundMs(
       (Number.isFinite(lastEndAt) ? lastEndAt : stoppedAt) - earliest((tally) => tally.firstArrivalAt),
     ),

@@ -5,6 +5,7 @@ import type { Outcome } from '../../lib/client/outcome.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Clock } from '../../lib/time/clock.ts';
 import { Streams } from '../../lib/time/random.ts';
+import { noteIgnored } from '../../mock-provider/dialects/ignored.ts';
 import type { Exchange } from '../../mock-provider/exchange.ts';
 import type { ProviderHooks } from '../../mock-provider/provider.ts';
 import type { Envelope } from '../envelope/envelope.ts';
@@ -40,6 +41,8 @@ export interface RunResult {
   providers?: Record<string, Bill>;
   lag?: Lag;
   ownErrors?: OwnErrors;
+  /** Those of the requests' parameters that the mock did not honour. */
+  ignoredParameters?: string[];
   /** A tripwire ended the run, so its metrics cover only the jobs that had arrived by then. */
   tripped?: true;
 }
@@ -70,16 +73,20 @@ export async function runOnce(
   let current: Run | undefined;
   const accounts = new Accounts(cell.providers);
   const fail = (error: unknown): void => current?.failed(error);
+  const ignored = new Set<string>();
   const forProvider = (index: number): ProviderHooks => ({
     scriptWithId: (id) => current?.maker.scripts?.get(id),
     ledgersFor: (script) => accounts.ledgersFor(index, script as StepScript | undefined),
     onRequest: (exchange) => current?.received(exchange, index),
+    onIgnored: noteIgnored(ignored),
     onUnknownRoute: (message) => fail(new InputError(message)),
   });
   const stage = await makeStage(cell, streams, { forProvider, fail });
   current = new Run(cell, stage, streams, accounts, options);
   try {
-    return await current.play(options.signal);
+    const result = await current.play(options.signal);
+    if (ignored.size > 0) result.ignoredParameters = [...ignored];
+    return result;
   } catch (error) {
     if (error instanceof Error && !options.signal?.aborted)
       error.message = `${nameRun(cell, run)}: ${error.message}`;
