@@ -62,6 +62,8 @@ export class AttemptLog {
   constructor(
     private readonly clock: Clock,
     private readonly onRow: (row: AttemptFields) => void,
+    /** Our own client sends every attempt, but somebody else's may fail one without sending anything. */
+    private readonly isOwnClient: boolean,
   ) {}
 
   waited(job: LoggedJob, wait: Wait, isCopy: boolean): void {
@@ -148,7 +150,7 @@ export class AttemptLog {
       const siblings = this.byScript.get(script) as LoggedAttempt[];
       if (siblings.length === 1) this.byScript.delete(script);
       else siblings.shift();
-      for (const row of rowsOf(attempt)) this.onRow(row);
+      for (const row of rowsOf(attempt, this.isOwnClient)) this.onRow(row);
     }
     if (this.next * 2 <= this.attempts.length) return;
     this.attempts = this.attempts.slice(this.next);
@@ -182,12 +184,12 @@ function reasonInside(exchange: Exchange | undefined, hasMoved: boolean): Attemp
   return exchange?.isRetry ? 'retry' : undefined;
 }
 
-function rowsOf(attempt: LoggedAttempt): AttemptFields[] {
+function rowsOf(attempt: LoggedAttempt, isSurelySent: boolean): AttemptFields[] {
   const { jobLog, step } = attempt;
   const { job } = jobLog;
   const script = job.scripts[step] as StepScript;
-  const requests =
-    attempt.requests.length > 0 ? attempt.requests : [{ exchange: undefined, provider: attempt.provider }];
+  const unreceived = { exchange: undefined, provider: isSurelySent ? attempt.provider : undefined };
+  const requests = attempt.requests.length > 0 ? attempt.requests : [unreceived];
   const reasonAt = (index: number): Attempt['reason'] | undefined =>
     index === 0
       ? attempt.reason

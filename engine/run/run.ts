@@ -133,7 +133,8 @@ class Run implements Host<Job> {
     this.recorder = recorder;
     this.isShortOfMemory = isShortOfMemory;
     const envelopes = new Map(cell.classes.map(({ name }) => [name, this.envelopeFor(name)]));
-    this.attemptLog = recorder && new AttemptLog(stage.clock, recorder.attempt);
+    this.attemptLog =
+      recorder && new AttemptLog(stage.clock, recorder.attempt, cell.arm.client === 'builtin');
     this.workLog = recorder?.work && cell.tracksWork ? new WorkLog(stage.clock, envelopes) : undefined;
     this.tripwires = cell.tripwires && new Tripwires(cell.tripwires);
     this.fleet = fleetOf(cell);

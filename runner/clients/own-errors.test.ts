@@ -3,7 +3,7 @@ import { scratch } from '../../cli/testing/command.ts';
 import { evaluate } from '../../engine/evaluate.ts';
 import { serialExecutor } from '../../engine/executor.ts';
 import { foreignStage } from '../stages/foreign.ts';
-import { moduleWith, planArm } from './testing/arms.ts';
+import { moduleWith, planArm, runArm } from './testing/arms.ts';
 
 async function warningsOf(call, { retry, ...scenario } = {}) {
   const directory = scratch({ 'client.mjs': moduleWith(call, 'let calls = 0;') });
@@ -51,4 +51,12 @@ test.each([
 test('an SDK that refuses its options gets the warning too', async () => {
   const plan = await planArm({ client: 'anthropic', stream: false, maxTokens: 30_000 }, { runs: 1 });
   expect(await ownWarningsOf(plan)).toMatchObject([{ text: expect.stringMatching(/Streaming is required/) }]);
+});
+
+test('a call that sent nothing names no provider in its row', async () => {
+  const call = 'if (++calls === 1) throw new Error("open"); return whole();';
+  const directory = scratch({ 'client.mjs': moduleWith(call, 'let calls = 0;') });
+  const scenario = { directory, providers: { main: {} }, workload: { herd: 2 } };
+  const { attempts } = await runArm({ client: './client.mjs' }, scenario);
+  expect(attempts.map(({ provider }) => provider)).toEqual([undefined, 'main']);
 });
