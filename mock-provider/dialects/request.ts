@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import { InputError } from '../../lib/input/errors.ts';
+import { isObject } from '../schema/validator.ts';
 
 export interface InputMessage {
   isAnswer: boolean;
@@ -86,8 +87,7 @@ export function readFormat(
 ): AnswerFormat | undefined {
   if (type === undefined || type === 'text') return undefined;
   if (type === 'json_object') return { schema: ANY_OBJECT, place, isGiven: false };
-  if (typeof schema !== 'object' || schema === null || Array.isArray(schema))
-    throw new InputError(`${place}: needs a schema, as an object`);
+  if (!isObject(schema)) throw new InputError(`${place}: needs a schema, as an object`);
   return { schema: asJson(schema), place, isGiven: true };
 }
 

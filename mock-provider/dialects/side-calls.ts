@@ -5,6 +5,7 @@ import { check } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { estimatedTokens } from '../../lib/limits/token-charge.ts';
 import { Streams } from '../../lib/time/random.ts';
+import { isObject } from '../schema/validator.ts';
 import { fingerprint } from '../wire/fingerprint.ts';
 import type { ServerDialect } from './dialect.ts';
 import { ignoredIn } from './ignored.ts';
@@ -92,7 +93,10 @@ function inBase64(vector: Float32Array): string {
 /** Reads a request as the dialect would, to say what its input would be billed as. `fields` go in the reply. */
 export function counting(dialect: ServerDialect, fields: object = {}): ServerDialect {
   const parse: ServerDialect['parse'] = (body, rules) => {
-    const { model, entries, earlier } = dialect.parse({ max_tokens: 1, ...Object(body) }, rules);
+    const { model, entries, earlier } = dialect.parse(
+      isObject(body) ? { max_tokens: 1, ...body } : body,
+      rules,
+    );
     const reply = (inputTokens: number): object => ({ ...fields, input_tokens: inputTokens });
     return {
       model,

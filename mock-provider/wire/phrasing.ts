@@ -3,6 +3,7 @@ import { asJson, type ParsedRequest } from '../dialects/request.ts';
 import type { Provider } from '../provider.ts';
 import type { Phrasing } from '../request.ts';
 import { type Form, formFor } from '../schema/form.ts';
+import { isObject } from '../schema/validator.ts';
 
 /** Throws an `InputError` for a schema that cannot be met, so that it is refused before anything is billed. */
 export function phrasingFor(
@@ -17,7 +18,11 @@ export function phrasingFor(
     answer: format && (ownJson(settings.answer) ?? formFor(format.schema, 'answer', format.place)),
     tool: tool && {
       name: tool.name,
-      form: formFor(asJson({ type: 'object', ...Object(tool.parameters) }), 'arguments', 'tools'),
+      form: formFor(
+        asJson({ type: 'object', ...(isObject(tool.parameters) && tool.parameters) }),
+        'arguments',
+        'tools',
+      ),
     },
     stop: stop && !format ? firstStop(stop, answer) : undefined,
   };

@@ -69,7 +69,7 @@ test('the run names the parameters that the mock ignored', async () => {
   expect(warnings.filter(({ kind }) => kind === 'ignored-parameters')).toMatchObject([
     {
       values: { parameters: ['logprobs', 'reasoning_effort'] },
-      text: expect.stringMatching(/logprobs and reasoning_effort/),
+      text: expect.stringMatching(/logprobs, reasoning_effort/),
     },
   ]);
 });
