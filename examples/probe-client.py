@@ -19,6 +19,8 @@ from email.utils import parsedate_to_datetime
 ATTEMPTS = 5
 BASE_SECONDS = 0.25
 SILENCE_SECONDS = 20
+FIRST_TEXT_SECONDS = 20
+HOPELESS = re.compile(rb"insufficient[_ ](quota|balance)|context_length_exceeded", re.IGNORECASE)
 LONGEST_WAIT_SECONDS = 60
 
 
@@ -49,8 +51,13 @@ def told_to_wait(headers, body):
 
 def read_stream(response):
     """Only a finish reason makes an answer whole."""
+    if response.headers.get_content_type() != "text/event-stream":
+        raise Final(f"no answer: {response.read(500).decode(errors='replace')}")
     text = ""
+    text_due = time.monotonic() + FIRST_TEXT_SECONDS
     for line in response:
+        if not text and time.monotonic() > text_due:
+            raise Transient("no text came in time")
         field, _, data = line.decode().strip().partition(":")
         if field != "data" or data.strip() == "[DONE]":
             continue
@@ -77,10 +84,12 @@ def attempt(request):
             return read_stream(response)
     except urllib.error.HTTPError as error:
         body = error.read()
-        if b"insufficient_quota" in body:
-            raise Final("the quota is used up") from error
-        if error.headers.get("x-should-retry") != "false" and (error.code in (408, 429) or error.code >= 500):
-            raise Transient(f"status {error.code}", told_to_wait(error.headers, body)) from error
+        if HOPELESS.search(body):
+            raise Final(f"no retry can help: {body[:500].decode(errors='replace')}") from error
+        wait = told_to_wait(error.headers, body)
+        may_pass = wait > 0 or error.code in (408, 429) or error.code >= 500
+        if {"true": True, "false": False}.get(error.headers.get("x-should-retry"), may_pass):
+            raise Transient(f"status {error.code}", wait) from error
         raise Final(f"status {error.code}") from error
     except (OSError, ValueError, http.client.HTTPException) as error:
         raise Transient(str(error)) from error

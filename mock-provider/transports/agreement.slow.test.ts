@@ -107,10 +107,20 @@ const arm = some({
     attempts: fc.integer({ min: 1, max: 4 }),
     backoff: fc.constantFrom('none', 'exponential', 'full-jitter'),
   }),
-  gate: fc.integer({ min: 1, max: 3 }),
+  gate: fc.oneof(fc.integer({ min: 1, max: 3 }), fc.constant({})),
+  errors: fc.constant([
+    { code: 'insufficient_quota', as: 'retry' },
+    { status: 503, as: 'stop' },
+  ]),
   hedge: some({ after: ms(1, 30) }, ['after']),
   limiter: some({ follow: fc.constant(true), tpm: fc.integer({ min: 100, max: 400 }) }, ['follow']),
-  timeout: some({ total: ms(1, 100), firstEvent: ms(1, 20), idle: ms(1, 30), keepAlives: fc.boolean() }),
+  timeout: some({
+    total: ms(1, 100),
+    firstEvent: ms(1, 20),
+    firstText: ms(1, 60),
+    idle: ms(1, 30),
+    keepAlives: fc.boolean(),
+  }),
 });
 const world = fc.record({
   settings,

@@ -40,6 +40,8 @@ export interface Case extends Pick<Advice, 'mend'> {
   provider?: z.input<typeof providerSettings>;
   /** The provider stops after this many tokens, with the finish reason for `max_tokens`. */
   maxTokens?: number;
+  /** How long the model reasons in answer to each request, counted from 0. */
+  reasoningTokens?(request: number): number;
   /** The first request is run and billed, but its connection drops before any header. */
   losesFirstAnswer?: boolean;
   /** Its verdict turns on milliseconds, so no other command is started while it runs. */

@@ -2,7 +2,7 @@
 
 import { setMaxListeners } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
-import { createClient } from '../../lib/client/client.ts';
+import { type ClientOptions, createClient } from '../../lib/client/client.ts';
 import { nameCause } from '../../lib/client/outcome.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Clock } from '../../lib/time/clock.ts';
@@ -25,20 +25,30 @@ export const VIRTUAL_DEADLINE_MS = 240_000;
 const LEFT_ALONE_MS = 6 * 3_600_000;
 const MESSAGES = [{ role: 'user', content: 'What is a tide gauge?' }] as const;
 
-/** Our client, with the policies that a careful user would turn on, under the same terms as any other. */
-export const BUILTIN: ForeignClient = {
-  inputs: {},
-  isVetted: true,
-  load: async () => (connection) => {
-    const timeout = { firstEvent: '10s', idle: '10s', keepAlives: true };
-    const chat = createClient({ ...connection, retry: {}, timeout, idempotencyKey: true });
-    return async ({ messages, signal }) => {
-      const outcome = await chat({ messages, signal });
-      if ('cause' in outcome) throw new Error(nameCause(outcome.cause));
-      return { text: outcome.text, truncated: outcome.kind === 'truncated' };
-    };
-  },
-};
+/** Our client with these policies, under the same terms as any other. */
+export function builtinWith(
+  policies: Pick<ClientOptions, 'retry' | 'timeout' | 'idempotencyKey'>,
+): ForeignClient {
+  return {
+    inputs: {},
+    isVetted: true,
+    load: async () => (connection) => {
+      const chat = createClient({ ...connection, ...policies });
+      return async ({ messages, signal }) => {
+        const outcome = await chat({ messages, signal });
+        if ('cause' in outcome) throw new Error(nameCause(outcome.cause));
+        return { text: outcome.text, truncated: outcome.kind === 'truncated' };
+      };
+    },
+  };
+}
+
+/** With the policies that a careful user would turn on. */
+export const BUILTIN = builtinWith({
+  retry: {},
+  timeout: { firstEvent: '10s', firstText: '60s', idle: '10s', keepAlives: true },
+  idempotencyKey: true,
+});
 
 export async function stageInMemory(
   staged: Case,

@@ -5,6 +5,7 @@ import { ROOT, scratch, tidegauge } from '../../cli/testing/command.ts';
 import { createClient } from '../../lib/client/client.ts';
 import { moduleWith } from '../../runner/clients/testing/arms.ts';
 import { FLAWS } from './flaws.ts';
+import { builtinWith } from './in-memory.ts';
 import { CASES, clientNamed, probeClient } from './probe.ts';
 import { hasFailed, spell } from './verdict.ts';
 
@@ -22,6 +23,7 @@ test('a client with no retry, timeout or stream earns only what it was put throu
   const named = (name) => verdicts.find((each) => each.name === name);
   expect(verdicts.filter(({ passed }) => passed).map(({ name }) => name)).toEqual([
     'healthy',
+    'error-in-200',
     'slow-answer',
     'cancelled',
   ]);
@@ -67,22 +69,36 @@ test.each([
   expect(failed(await probeSource(moduleWith(call)))).toHaveLength(CASES.length);
 });
 
-const CAREFUL = { retry: {}, timeout: { firstEvent: '30s', idle: '30s' }, idempotencyKey: true };
-const RETRY_AFTER = ['seconds', 'ms', 'date', 'asctime', 'body', 'long'].map((form) => `retry-after-${form}`);
+const CAREFUL = { retry: {}, timeout: { firstText: '30s', idle: '30s' }, idempotencyKey: true };
+const RETRY_AFTER = ['seconds', 'ms', 'date', 'asctime', 'body', '402', 'long'].map(
+  (form) => `retry-after-${form}`,
+);
 
 test.each([
   [{}, []],
   [
     { retry: { on: 'all' } },
-    ['bad-key', 'bad-request', 'payment-required', 'no-credit', 'error-final', 'filtered', 'refusal'],
+    [
+      'bad-key',
+      'bad-request',
+      'payment-required',
+      'no-credit',
+      'empty-balance',
+      'error-in-200',
+      'error-final',
+      'filtered',
+      'refusal',
+    ],
   ],
   [{ retry: { retryAfter: 'ignore' } }, RETRY_AFTER],
   [{ retry: { backoff: 'none' } }, ['retry-after-junk', 'herd']],
   [{ retry: { backoff: 'exponential' } }, ['herd']],
   [{ retry: { attempts: 'unlimited' } }, ['outage']],
   [{ retry: [{ attempts: 3 }, { attempts: 3 }] }, ['outage']],
-  [{ timeout: undefined }, ['no-headers', 'stream-stall']],
-  [{ timeout: { firstEvent: '30s', idle: '1s' } }, ['keep-alive']],
+  [{ timeout: undefined }, ['no-headers', 'stream-stall', 'endless-reasoning']],
+  [{ timeout: { idle: '30s' } }, ['endless-reasoning']],
+  [{ timeout: { firstText: '5s', idle: '30s' } }, ['slow-answer', 'long-reasoning']],
+  [{ timeout: { firstText: '30s', idle: '1s' } }, ['keep-alive']],
   [{ idempotencyKey: false }, ['lost-answer']],
   [{ acceptDone: true }, ['stream-done']],
 ])('a careful client but for %j fails just %j', async (flaw, cases) => {
@@ -147,7 +163,7 @@ test('a module that does real I/O is sent to the real clock, with no scorecard',
 test('the tables of docs/probe.md are current', async () => {
   const names = ['builtin', 'openai', 'anthropic', 'ai'];
   const clients = await Promise.all(names.map(clientNamed));
-  const [columns, heads] = [[], []];
+  const [columns, heads] = [[await probeClient(builtinWith({}))], ['Ours, with no policy']];
   for (const [index, client] of clients.entries()) {
     const packages = Object.keys(client.inputs).map((name) => `\`${name}\``);
     heads.push(packages.join(' with ') || '`builtin`');

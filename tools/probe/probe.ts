@@ -7,12 +7,13 @@ import { BREAKS } from './cases/breaks.ts';
 import { ENDINGS } from './cases/endings.ts';
 import { CONTROL, READING } from './cases/reading.ts';
 import { REFUSALS, RETRY_CONTROLS } from './cases/refusals.ts';
+import { THINKING } from './cases/thinking.ts';
 import { BUILTIN, stageInMemory, VIRTUAL_DEADLINE_MS } from './in-memory.ts';
 import { REAL_DEADLINE_MS, stageOnSockets } from './on-sockets.ts';
 import { returnsNothingWrong } from './rules.ts';
 import { type CaseVerdict, judge } from './verdict.ts';
 
-export const CASES: Case[] = [...READING, ...REFUSALS, ...BREAKS, ...ENDINGS];
+export const CASES: Case[] = [...READING, ...REFUSALS, ...BREAKS, ...ENDINGS, ...THINKING];
 
 export interface ProbeOptions {
   /** Default: all that the client can be put through. */

@@ -42,6 +42,10 @@ export class RecordingProvider extends Provider {
       this.unknownRoute ??= message;
       this.giveUp();
     };
+    this.hooks.answerSize = (nth) => ({
+      outputTokens: this.answer.length,
+      reasoningTokens: staged.reasoningTokens?.(nth),
+    });
     this.hopeless = new Promise((resolve) => {
       this.giveUp = resolve;
     });

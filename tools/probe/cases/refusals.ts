@@ -19,7 +19,7 @@ function toldToWait(
   };
 }
 
-type Refusal = { status: number; quota?: boolean; shouldRetry?: boolean };
+type Refusal = { status: number; quota?: boolean; shouldRetry?: boolean; body?: Record<string, unknown> };
 
 function final(refusal: Refusal): Omit<Case, 'name' | 'staged' | 'mend'> {
   return {
@@ -59,6 +59,41 @@ export const REFUSALS: Case[] = [
     staged: '429 to every request, with a body that says the quota is used up.',
     mend: 'Read the body of a 429, and stop on insufficient_quota or a spend limit.',
     ...final({ status: 429, quota: true }),
+  },
+  {
+    name: 'empty-balance',
+    staged: '429 to every request, with a code of its own and a message that the balance is insufficient.',
+    mend: 'Read the message of a 429 too: some providers have no known code for an empty balance.',
+    ...final({
+      status: 429,
+      body: { error: { code: '7001', message: 'Insufficient balance. Please top up.' } },
+    }),
+  },
+  {
+    name: 'context-overflow',
+    staged: '500 to every request, with the code context_length_exceeded, as from a gateway.',
+    mend: "Let an error's code overrule its status: a prompt that is too long stays too long.",
+    ...final({
+      status: 500,
+      body: { error: { code: 'context_length_exceeded', message: 'The prompt is too long.' } },
+    }),
+  },
+  {
+    name: 'error-in-200',
+    staged: '200 to every request, with a JSON body that has no answer, and an error under a key of its own.',
+    why: 'The caller gets nothing, or waits through retries, and never sees what the provider said.',
+    mend: 'Fail on a 200 that holds no answer, show its body, and do not retry.',
+    about: ['empty', 'askedAgain'],
+    provider: { faults: [{ status: 200, body: { result: { code: 7002, text: 'No such plan.' } } }] },
+    rules: [asksOnce, ends],
+  },
+  {
+    name: 'told-to-retry',
+    staged: '400 to the first request, with x-should-retry: true.',
+    mend: 'Let x-should-retry overrule the status.',
+    about: ['neverRetried'],
+    provider: { faults: [{ status: 400, shouldRetry: true, first: 1 }] },
+    rules: [recovers()],
   },
   {
     name: 'told-not-to-retry',
@@ -110,6 +145,14 @@ export const REFUSALS: Case[] = [
     staged: '429 to the first request, with a wait of 3 s named only in its body.',
     mend: 'With no Retry-After, look for a RetryInfo among the details of the error.',
     ...toldToWait('body'),
+  },
+  {
+    name: 'retry-after-402',
+    staged: '402 to the first request, with Retry-After: 3, as when running calls hold the credit.',
+    mend: 'Obey Retry-After with every status.',
+    about: ['neverRetried', 'early'],
+    provider: { faults: [{ status: 402, retryAfter: '3s', first: 1 }] },
+    rules: [waitsAsTold(3000), recovers()],
   },
   {
     name: 'retry-after-long',
