@@ -246,6 +246,7 @@ export type Flow = {
       inputTokens?: string;
       outputTokens?: string;
       status?: string;
+      error?: string;
       job?: string;
       attempt?: string;
     };

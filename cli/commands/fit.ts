@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { ROLES } from '../../runner/logs/formats.ts';
+import { ROLES } from '../../runner/logs/roles.ts';
 import { fitAnswer } from '../../tools/fit/answer.ts';
 import { type FitOptions, fit } from '../../tools/fit/fit.ts';
 import { oneOf, wholeNumber } from '../arguments.ts';
 import { deliver, type FormatFlags, refuseTwoFormats } from '../output.ts';
 
 type Named = FitOptions['named'];
-const NAMEABLE = ROLES.filter((role) => role !== 'group' && role !== 'kind');
+const NAMEABLE = ROLES.filter((role) => role !== 'group');
 
 export function declareFlags(command: Command): void {
   const unit = oneOf('s', 'ms', 'us', 'ns');

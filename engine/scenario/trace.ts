@@ -11,6 +11,7 @@ export const traceOptions = {
       inputTokens: column.optional().describe('The column or JSON key with the input tokens.'),
       outputTokens: column.optional().describe('The column or JSON key with the output tokens.'),
       status: column.optional().describe('The column or JSON key that tells which requests failed.'),
+      error: column.optional().describe('The column or JSON key that only a failed request fills.'),
       job: column
         .optional()
         .describe('The column or JSON key with an id that the attempts of one job share.'),

@@ -5,8 +5,6 @@ import { genaiBenchRows, guidellmRows, vllmRows } from './benchmarks.ts';
 import type { Role } from './roles.ts';
 import { CANCELLED, SUCCEEDED, UNKNOWN_FAILURE, UNREACHED } from './status-codes.ts';
 
-export { ROLES } from './roles.ts';
-
 export type TimeUnit = NonNullable<TraceOptions['timeUnit']>;
 
 export interface Format {

@@ -11,14 +11,12 @@ export const TRACE_ROLES = [
   'status',
   'error',
   'cancelled',
-  // The sort of row, in a file that holds more than chats.
-  'kind',
   // An id that the attempts of one job share, and their number.
   'job',
   'attempt',
 ] as const;
 
-/** All that a log needs. */
+/** The roles whose column a user can name. */
 export const ROLES = [
   ...TRACE_ROLES,
   // Moments, spelled as `time` is.
@@ -37,7 +35,8 @@ export const ROLES = [
 export const IMPLIED_ROLES = [
   // The day, for moments that are only a time of day.
   'date',
-  // The model or path, which tells an embedding, and the mark of an answer from a gateway's own cache.
+  // What tells a chat from other rows: the sort of row, its model or path, and a gateway's own cache.
+  'kind',
   'target',
   'cacheHit',
 ] as const;

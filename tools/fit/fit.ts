@@ -165,7 +165,15 @@ async function checkFree(target: string, log: string, force: boolean | undefined
 function traceOf(file: string, out: string, log: Log, options: LogOptions): Draft['trace'] {
   const { named = {}, timeUnit, dateOrder, decimalMark, refused } = options;
   const { time = '', inputTokens, outputTokens, status } = log.columns;
-  const columns = { time, inputTokens, outputTokens, status, job: named.job, attempt: named.attempt };
+  const columns = {
+    time,
+    inputTokens,
+    outputTokens,
+    status,
+    error: named.error,
+    job: named.job,
+    attempt: named.attempt,
+  };
   // With no column named, a plain file that lacks a count is refused if another column could be that count.
   const mayBeRefused = log.format === 'plain' && !(inputTokens && outputTokens);
   const isRenamed = Object.keys(named).some((role) => role in columns || mayBeRefused);
