@@ -5,7 +5,7 @@ import { type Compared, nameFigure, spellFigure } from './figures.ts';
 import type { Fit, ProviderFit } from './fit.ts';
 
 /** What a short answer shows even when it is on target. Every miss is shown too. */
-const CHIEF = /^(jobs_failed|requests|refusals|(first_text|latency)_p(50|95)_ms)$/;
+const CHIEF = /^((jobs|requests)_failed|requests|refusals|latency_mean_ms|(first_text|latency)_p(50|95)_ms)$/;
 
 export function fitAnswer(fit: Fit, { verbose = false } = {}): CommandAnswer {
   const { summary, findings, providers, metTarget, verdict, warnings, restsOn, scenario, plots } = fit;

@@ -142,6 +142,7 @@ function compared(
   const error = observed.value > 0 ? simulated.value / observed.value - 1 : undefined;
   const beyondTarget =
     isChance === undefined ? 'too few to tell' : isChance ? 'within sampling error' : 'miss';
-  const verdict = error !== undefined && Math.abs(error) <= TARGET ? 'within 9%' : beyondTarget;
+  const verdict =
+    Math.abs(simulated.value - observed.value) <= TARGET * observed.value ? 'within 9%' : beyondTarget;
   return { metric, observed, simulated, error, verdict };
 }

@@ -9,9 +9,10 @@ export type Compared = CheckedMetric | Replayed;
 const NAMES: Record<Replayed['metric'] | 'error_rate', string> = {
   error_rate: 'requests failed',
   jobs_failed: 'jobs failed',
+  requests_failed: 'requests failed',
   requests: 'requests sent',
   refusals: 'requests refused',
-  latency_mean_ms: 'latency, mean',
+  latency_mean_ms: 'mean latency',
   retry_fails: 'retries that failed',
   failure_follows: 'failure after a failure',
   slow_start_follows: 'late start after another',

@@ -12,6 +12,8 @@ import type { Spell } from './spells/spell.ts';
 export interface Model {
   /** The requests that no stage has explained yet, in order. A stage may drop some, or correct their times. */
   left: LoggedRequest[];
+  /** How coarse the log's stamps are, or 0 if they are exact. */
+  stampMs: number;
   settings: Partial<FittedProvider>;
   limits: FoundLimit[];
   spells: Spell[];

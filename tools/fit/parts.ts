@@ -37,7 +37,7 @@ export async function fitParts(
   const warnings: string[] = [];
   for (const [name, requests] of by ? groupsOf(log.requests, by) : [[undefined, log.requests] as const]) {
     if (requests.some(isMeasured)) {
-      parts.push({ name, requests, model: fitModel(requests) });
+      parts.push({ name, requests, model: fitModel(requests, log.notes.stampMs) });
       warnings.push(...warningsAbout(requests).map((text) => about(name, text)));
     } else {
       warnings.push(

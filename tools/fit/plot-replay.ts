@@ -35,7 +35,7 @@ const ROWS: Row[] = [
   { title: 'Requests', events: each },
   { title: 'Refused', events: (requests) => each(requests.filter(({ status }) => status === RATE_LIMITED)) },
   {
-    title: 'Jobs failed',
+    title: 'Failed',
     events: (requests) =>
       each(
         jobsIn(requests)
@@ -65,7 +65,7 @@ export function drawReplays(troubled: Part[], seed: number): Promise<Drawing> {
     title: parts.map(headline).join(';\n'),
     caption: [
       `Observed: the log. Simulated: its jobs on the virtual clock (seed ${seed}), against the mock that was fitted to it, as the mean of ${counted(parts[0]?.replay?.runs ?? 1, 'run')}.`,
-      'A failed job is drawn where it arrived. Latency is the mean of the requests that succeeded.',
+      'Failed work is drawn where it arrived. Latency is the mean of the requests that succeeded.',
       parts.some(({ model }) => model.spells.length > 0) && 'The spells that were found are shaded.',
     ],
     description: ['Requests, refusals, failed jobs and latency over time, in the log and in its replay.'],

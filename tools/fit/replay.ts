@@ -12,7 +12,14 @@ import { simulate } from './simulate.ts';
 import { replayProvider } from './stages.ts';
 
 export interface Replayed {
-  metric: 'jobs_failed' | 'requests' | 'refusals' | 'latency_mean_ms' | 'retry_fails' | Clustering;
+  metric:
+    | 'jobs_failed'
+    | 'requests_failed'
+    | 'requests'
+    | 'refusals'
+    | 'latency_mean_ms'
+    | 'retry_fails'
+    | Clustering;
   observed: number;
   /** Over all the runs. */
   simulated: number;
@@ -41,6 +48,8 @@ export async function replay(
   arm: object | undefined,
   seed: number,
 ): Promise<Replay> {
+  // Retries that are sent as jobs of their own must not be counted as jobs that failed.
+  const areJobs = !!arm || requests.every(({ attempt }) => attempt === 1);
   const all = arm ? requests : requests.map((request, job) => ({ ...request, job, attempt: 1 }));
   const jobs = worstStretch(jobsIn(all), model);
   const kept = new Set(jobs.map((job) => firstAttempt(job).job));
@@ -57,7 +66,7 @@ export async function replay(
   return {
     jobs: jobs.length,
     runs,
-    comparisons: compareLogs(observed, simulated),
+    comparisons: compareLogs(observed, simulated, areJobs),
     logs: { observed, simulated },
   };
 }
@@ -76,7 +85,7 @@ function worstStretch(jobs: LoggedRequest[][], { spells }: Model): LoggedRequest
   return best;
 }
 
-function compareLogs(observed: LoggedRequest[], simulated: LoggedRequest[][]): Replayed[] {
+function compareLogs(observed: LoggedRequest[], simulated: LoggedRequest[][], areJobs: boolean): Replayed[] {
   const [real, ...made] = [observed, ...simulated].map((requests) => ({
     requests,
     jobs: jobsIn(requests),
@@ -89,7 +98,9 @@ function compareLogs(observed: LoggedRequest[], simulated: LoggedRequest[][]): R
   const isRefused = observed.some(({ status }) => status === RATE_LIMITED);
   const perJob = (count: (job: LoggedRequest[]) => number) => (side: Side) => side.jobs.map(count);
   return [
-    ...share('jobs_failed', 2, ({ jobs }) => failuresAmong(jobs.map(lastAttempt))),
+    ...share(areJobs ? 'jobs_failed' : 'requests_failed', 2, ({ jobs }) =>
+      failuresAmong(jobs.map(lastAttempt)),
+    ),
     ...(isRetried
       ? amount(
           'requests',

@@ -2,6 +2,7 @@
 
 import { mean, mode } from 'simple-statistics';
 import { type BackoffOptions, backoffMs } from '../../lib/client/backoff.ts';
+import { combine } from '../../lib/client/policies/retry.ts';
 import { amountsOf, RateLimits } from '../../lib/limits/rate-limits.ts';
 import { parseDuration } from '../../lib/time/duration.ts';
 import type { LoggedRequest } from '../../runner/logs/log.ts';
@@ -30,17 +31,18 @@ interface Wait {
 }
 
 interface Policy extends BackoffOptions {
-  retryAfter: 'ignore' | 'floor' | 'add';
+  retryAfter: 'ignore' | 'floor' | 'add' | 'replace';
   askedMs: number | 'exact';
 }
 
 const MAX_ATTEMPTS = 1000;
-const SAMPLE = 240;
+const SAMPLE = 160;
 const DRAWS = [0.05, 0.25, 0.5, 0.75, 0.95];
 const ROUND_MS = [10, 100, 1000, 10_000].flatMap((unit) =>
   [1, 1.2, 1.5, 2, 2.5, 3, 4, 4.5, 5, 6, 8].map((digits) => digits * unit),
 );
-const CAPS_MS = [120_000, 60_000, 30_000, 20_000, 16_000, 10_000, 8000, 5000, 4000, 2000, 1000];
+/** The default comes first, and so stands where the waits never reach a cap. */
+const CAPS_MS = [20_000, 120_000, 60_000, 30_000, 16_000, 10_000, 8000, 5000, 4000, 2000, 1000];
 const ASKED_MS = [1000, 2000, 3000, 5000, 10_000, 15_000, 20_000, 30_000, 60_000];
 const BACKOFFS = ['constant', 'exponential', 'full-jitter', 'equal-jitter'] as const;
 
@@ -79,12 +81,13 @@ export function fitClient(
   const { backoff, base, cap, retryAfter, askedMs } = fitWaits(
     waitsIn(retried, model && timesUntilRoom(requests, model)),
   );
-  const asked = askedMs === 'exact' ? 'as long as the limit needs' : spellTime(askedMs);
+  const asked = askedMs === 'exact' ? askedMs : spellTime(askedMs);
+  const header = askedMs === 'exact' ? 'an exact Retry-After' : `a Retry-After of ${asked}`;
   const retry = { attempts, backoff, base: spellTime(base), cap: spellTime(cap), retryAfter };
   return {
     arm: { retry },
-    ...(retryAfter !== 'ignore' && { retryAfter: askedMs === 'exact' ? askedMs : asked }),
-    finding: `The arm "logged" retries like the log's client: ${count}, ${backoff} backoff from ${retry.base}${retryAfter === 'ignore' ? '' : `, and a Retry-After of ${asked}`}.`,
+    ...(retryAfter !== 'ignore' && { retryAfter: asked }),
+    finding: `The arm "logged" retries like the log's client: ${count}, ${backoff} backoff from ${retry.base}${retryAfter === 'ignore' ? '' : `, and ${header}`}.`,
   };
 }
 
@@ -137,8 +140,8 @@ function fitWaits(waits: Wait[]): Policy {
       const random = (): number => draw;
       for (const { ms, nth, untilRoomMs, weight } of waits) {
         const backoff = backoffMs(policy, nth, policy.base, random);
-        const asked = untilRoomMs === undefined ? 0 : askedMs === 'exact' ? untilRoomMs : askedMs;
-        const off = ms - (retryAfter === 'add' ? backoff + asked : Math.max(backoff, asked));
+        const asked = untilRoomMs === undefined || askedMs === 'exact' ? untilRoomMs : askedMs;
+        const off = ms - combine(retryAfter, backoff, asked);
         total += weight * off * (off > 0 ? draw : draw - 1);
       }
     }
@@ -151,17 +154,16 @@ function fitWaits(waits: Wait[]): Policy {
   };
   const headers: Pick<Policy, 'retryAfter' | 'askedMs'>[] = [{ retryAfter: 'ignore', askedMs: 0 }];
   for (const askedMs of [...ASKED_MS, 'exact' as const])
-    headers.push({ retryAfter: 'floor', askedMs }, { retryAfter: 'add', askedMs });
+    for (const retryAfter of ['add', 'floor', 'replace'] as const) headers.push({ retryAfter, askedMs });
 
   return best(
     headers.flatMap((header) =>
       BACKOFFS.map((backoff) => {
-        let policy: Policy = { ...header, backoff, base: 0, cap: CAPS_MS[0] as number };
-        for (let round = 0; round < 2; round++) {
-          policy = best(ROUND_MS.map((base) => ({ ...policy, base })));
-          policy = best(CAPS_MS.map((cap) => ({ ...policy, cap })));
-        }
-        return policy;
+        let policy: Policy = { ...header, backoff, base: 0, cap: Math.max(...CAPS_MS) };
+        policy = best(ROUND_MS.map((base) => ({ ...policy, base })));
+        policy = best(CAPS_MS.map((cap) => ({ ...policy, cap })));
+        const near = ROUND_MS.filter((base) => base >= policy.base && base <= 4 * policy.base);
+        return best(near.map((base) => ({ ...policy, base })));
       }),
     ),
   );

@@ -15,8 +15,16 @@ const STAGES: Stage[] = [fitLimits, fitSpells, fitSteady];
 /** A provider takes 100 rules, and the steady failures need some of them. */
 const MAX_TIMED_RULES = 70;
 
-export function fitModel(requests: LoggedRequest[]): Model {
-  const start: Model = { left: requests, settings: {}, limits: [], spells: [], startMs: 0, findings: [] };
+export function fitModel(requests: LoggedRequest[], stampMs = 0): Model {
+  const start: Model = {
+    left: requests,
+    stampMs,
+    settings: {},
+    limits: [],
+    spells: [],
+    startMs: 0,
+    findings: [],
+  };
   return STAGES.reduce((model, stage) => stage(model), start);
 }
 

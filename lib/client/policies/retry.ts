@@ -88,7 +88,11 @@ function isWorthRetrying(outcome: Failure, options: LayerOptions): boolean {
   return options.on === 'all' || isTransient(cause);
 }
 
-function combine(rule: LayerOptions['retryAfter'], backoff: number, retryAfter: number | undefined): number {
+export function combine(
+  rule: LayerOptions['retryAfter'],
+  backoff: number,
+  retryAfter: number | undefined,
+): number {
   if (rule === 'ignore' || retryAfter === undefined) return backoff;
   if (rule === 'replace') return retryAfter;
   return rule === 'floor' ? Math.max(backoff, retryAfter) : backoff + retryAfter;

@@ -15,6 +15,8 @@ export interface RateRule {
   /** When in the log a fixed window first refills. */
   offsetMs?: number;
   countRejected?: boolean;
+  /** For a bucket that was all but empty when the log began: how many requests like the first it still had room for. */
+  startsWith?: number;
 }
 
 /** In requests or tokens a minute, whatever the period. */
@@ -73,7 +75,11 @@ function bucket(arrivals: Arrivals, amounts: Float64Array, rule: RateRule): Floa
       else high = middle;
     }
     if (!isRefused[at]) total = y;
-    return slope(low, x + 1, y);
+    const elapsed = x - (timesMs[0] as number) / rule.perMs;
+    const { startsWith } = rule;
+    const sinceStart =
+      startsWith === undefined || elapsed < 1 ? 0 : (y - startsWith * (amounts[0] as number)) / elapsed;
+    return Math.max(slope(low, x + 1, y), sinceStart);
   });
   return rule.countRejected ? drainedByRefusals(arrivals, levels, rule.perMs) : levels;
 }
@@ -128,7 +134,7 @@ export function refillTimes({ timesMs, isRefused }: Arrivals, perMs: number): nu
   // A small request can still fit after the last refusal, so the refill may come a few arrivals later.
   const all = timesMs.map((time) => (time - peakAt + perMs) % perMs).sort();
   const around = (step: number): number => (all.at(step % all.length) as number) - (step < 0 ? perMs : 0);
-  return [0, 1, 2, 3, 4, 5, 6, 8, 10, -1, -2, -3, -4].map(
+  return [0, 1, 2, 3, 4, 5, 6, 8, 10, 14, 20, -1, -2, -3, -5, -8].map(
     (step) => (peakAt + (around(step) + around(step + 1)) / 2 + perMs) % perMs,
   );
 }

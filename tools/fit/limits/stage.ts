@@ -1,19 +1,20 @@
 // The stage that puts a log's 429s down to limits. Those that it leaves are the provider's own faults.
 
 import { formatNumber } from '../../../engine/results/format.ts';
+import { counted } from '../../../engine/results/phrase.ts';
 import { MINUTE_MS } from '../../../lib/limits/rate-window.ts';
-import type { LoggedRequest } from '../../../runner/logs/log.ts';
-import { RATE_LIMITED } from '../../../runner/logs/status-codes.ts';
+
 import type { Model } from '../model.ts';
 import type { FittedProvider } from '../provider.ts';
 import { spellTime } from '../quantiles.ts';
-import { type FoundLimit, findLimits, type Limit } from './find.ts';
+import { type FoundLimit, findLimits } from './find.ts';
+import { isRefusal, type Limit } from './kinds.ts';
 
 const MAX_RIVALS_TOLD = 3;
+const BEGINS_IN_STORM =
+  'The limit was already spent when the log began. A run starts with all of it, and so fares better at first.';
 const COUNTED = { rpm: 'requests', tpm: 'tokens', inputTpm: 'input tokens', outputTpm: 'output tokens' };
 const WINDOWS = { bucket: 'a bucket', fixed: 'a fixed window', sliding: 'a sliding window' };
-
-const isRefusal = ({ status }: LoggedRequest): boolean => status === RATE_LIMITED;
 
 export function fitLimits(model: Model): Model {
   const refusals = model.left.filter(isRefusal);
@@ -22,12 +23,13 @@ export function fitLimits(model: Model): Model {
   if (refusals[0]?.timeMs === undefined)
     return { ...model, left: model.left.filter((request) => !isRefusal(request)) };
 
-  const { limits, explained } = findLimits(model.left);
-  const left = model.left.filter((request) => !(isRefusal(request) && explained.has(request)));
-  const own = left.filter(isRefusal);
+  const { limits, unexplained, beginsInStorm } = findLimits(model.left, model.stampMs);
+  const own = new Set(unexplained);
+  const left = model.left.filter((request) => !isRefusal(request) || own.has(request));
   const findings = [
     ...limits.map((limit) => describe(limit, refusals.length)),
-    ...(own.length > 0 ? [describeOwn(own, limits.length > 0)] : []),
+    ...(beginsInStorm ? [BEGINS_IN_STORM] : []),
+    ...(own.size > 0 ? [describeOwn(own.size, limits.length > 0, model.stampMs)] : []),
   ];
   const fixed = limits.find((limit) => limit.key !== 'concurrency' && limit.window === 'fixed');
   return {
@@ -76,7 +78,7 @@ function describe(limit: FoundLimit, refusals: number): string {
   if (rivals.length > told.length) told.push(`${rivals.length - told.length} more`);
   return [
     `The log hit a limit: ${nameLimit(limit)}.`,
-    `It explains ${formatNumber(explains)} of the ${formatNumber(refusals)} refusals${nearly > 0 ? `, and ${formatNumber(nearly)} more came within 5% of it` : ''}.`,
+    `It explains ${formatNumber(explains)} of the ${formatNumber(refusals)} refusals${nearly > 0 ? `, and ${formatNumber(nearly)} more came just short of it` : ''}.`,
     contradicts > 0 && `It would also have refused ${formatNumber(contradicts)} that were served.`,
     told.length > 0 && `The log cannot tell it from ${told.join('; or ')}.`,
   ]
@@ -84,10 +86,10 @@ function describe(limit: FoundLimit, refusals: number): string {
     .join(' ');
 }
 
-function describeOwn(own: LoggedRequest[], hasLimit: boolean): string {
-  const which = `the ${hasLimit ? 'other ' : ''}${own.length === 1 ? 'refusal' : `${formatNumber(own.length)} refusals`}`;
-  const doubt = hasLimit
-    ? ''
-    : ' A quota that was spent outside this log, or before it began, would look the same.';
-  return `No limit of yours explains ${which} (429), fitted as the provider's own.${doubt}`;
+function describeOwn(count: number, hasLimit: boolean, stampMs: number): string {
+  const fitted = `${count === 1 ? 'It is' : 'They are'} fitted as the provider's own.`;
+  if (hasLimit) return `No limit of yours explains ${counted(count, 'other refusal')}. ${fitted}`;
+  if (stampMs >= MINUTE_MS)
+    return `Stamps to the minute cannot show which limit gave the ${counted(count, 'refusal')}. ${fitted} If you know your quota, put it in their place.`;
+  return `No limit of yours explains the ${counted(count, 'refusal')} (429). ${fitted} A quota that other traffic shares would look the same.`;
 }

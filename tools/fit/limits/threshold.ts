@@ -1,6 +1,7 @@
 // The size of limit that best tells refused requests from admitted ones by their levels.
 
 import { surprise } from '../likelihood.ts';
+import { quantile } from '../quantiles.ts';
 
 /**
  * A log's times and token counts are not quite those that the provider saw, and a refused request's size is often
@@ -8,7 +9,10 @@ import { surprise } from '../likelihood.ts';
  */
 export const NEAR = 0.05;
 
-export interface Zone {
+/** In nats, for each request that was admitted well above the limit. Nothing but a wrong kind explains those. */
+const BREACH = 5;
+
+interface Zone {
   refused: number;
   admitted: number;
 }
@@ -17,6 +21,8 @@ export interface Threshold {
   /** Every size from `least` up to, but not including, `most` refuses the same requests. */
   least: number;
   most: number;
+  /** The median level of the refusals above it. */
+  usual: number;
   below: Zone;
   near: Zone;
   above: Zone;
@@ -24,7 +30,7 @@ export interface Threshold {
   cost: number;
 }
 
-export const zoneCost = ({ refused, admitted }: Zone): number => surprise(refused, refused + admitted);
+const zoneCost = ({ refused, admitted }: Zone): number => surprise(refused, refused + admitted);
 export const refusedShare = ({ refused, admitted }: Zone): number =>
   refused / Math.max(1, refused + admitted);
 
@@ -64,7 +70,13 @@ export function findThreshold(
   };
   const edge = least * (1 - NEAR);
   const [below, near, above] = [zone(-1, edge), zone(edge, least), zone(least, Number.POSITIVE_INFINITY)];
-  return { least, most, below, near, above, cost: zoneCost(below) + zoneCost(near) + zoneCost(above) };
+  const breaches = zone(Math.max(least * (1 + NEAR), least + 2), Number.POSITIVE_INFINITY).admitted;
+  const cost = zoneCost(below) + zoneCost(near) + zoneCost(above) + BREACH * breaches;
+  const usual = quantile(
+    refused.sorted.filter((level) => level > least),
+    0.5,
+  );
+  return { least, most, usual, below, near, above, cost };
 }
 
 interface Sample {

@@ -40,7 +40,7 @@ export function findRuns(hits: Uint8Array): Segmentation {
     [total / n / 3, 6],
   ] as [number, number][]) {
     for (let round = 0, last = 0; round < MAX_ROUNDS; round++) {
-      const runs = bestRuns(hits, calmRate, entry);
+      const runs = joined(bestRuns(hits, calmRate, entry), before, entry);
       let [calmHits, calm, cost] = [total, n, DOUBT];
       for (const { start, end } of runs) {
         const inside = (before[end] as number) - (before[start] as number);
@@ -56,6 +56,20 @@ export function findRuns(hits: Uint8Array): Segmentation {
     }
   }
   return best;
+}
+
+/** A rate that lies between two of `RATES` breaks one run into several, which are put together again. */
+function joined(runs: Run[], before: Uint32Array, entry: number): Run[] {
+  const cost = (start: number, end: number): number =>
+    surprise((before[end] as number) - (before[start] as number), end - start);
+  const whole: Run[] = [];
+  for (const { start, end } of runs) {
+    const last = whole.at(-1);
+    const apart = last ? cost(last.start, last.end) + cost(last.end, start) + cost(start, end) + entry : 0;
+    if (last && cost(last.start, end) < apart) last.end = end;
+    else whole.push({ start, end });
+  }
+  return whole;
 }
 
 interface Chain extends Run {
