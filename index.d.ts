@@ -860,6 +860,7 @@ export type TuneResult = {
           open: number;
           horizonMs: number;
           more: number;
+          abandoned?: boolean;
         };
       }
     | { kind: 'ignored-parameters'; text: string; values?: { arm: string; parameters: string[] } }
@@ -871,7 +872,7 @@ export type TuneResult = {
           point: Point;
           more?: number;
           excess: {
-            limit: 'concurrency' | 'inputTpm' | 'outputTpm' | 'rpm' | 'tpm';
+            limit: 'concurrency' | 'inputTpm' | 'outputTpm' | 'rpm' | 'throughput' | 'tpm';
             offered: number;
             allowed: number;
           };
@@ -896,10 +897,11 @@ export type TuneResult = {
           point: Point;
           more?: number;
           excesses: {
-            limit: 'concurrency' | 'inputTpm' | 'outputTpm' | 'rpm' | 'tpm';
+            limit: 'concurrency' | 'inputTpm' | 'outputTpm' | 'rpm' | 'throughput' | 'tpm';
             offered: number;
             allowed: number;
           }[];
+          waitsGrow?: boolean;
         };
       }
     | {

@@ -12,6 +12,7 @@ export function horizonCut(runs: readonly Row<'runs'>[]): WarningValues<'horizon
       horizonMs: valuesOf(rows, 'cut_at_ms')[0] ?? 0,
       runs: rows.length,
       open: pooledShare(rows, 'pending'),
+      ...(rows.some((row) => row.cut_at_ms !== undefined && row.abandoned_tokens) && { abandoned: true }),
     }))
     .filter(({ cut }) => cut > 0)
     .sort((a, b) => b.open - a.open);

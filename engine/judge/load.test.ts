@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { armsOf } from '../run/testing/outcomes.ts';
 import { planWith } from '../scenario/testing/scenarios.ts';
 import { exceededLimits } from './load.ts';
 import { planWarnings } from './plan-warnings.ts';
@@ -63,5 +64,34 @@ describe('the offered load', () => {
     expect(await routed()).toMatchObject([{ allowed: 400 }]);
     expect(await routed('two', 'one')).toMatchObject([{ allowed: 550 }]);
     expect(await routed('one', 'free')).toEqual([]);
+  });
+});
+
+describe('a provider that queues or batches', () => {
+  const batching = { perRequest: '8ms', perInputToken: '2ms' };
+  const texts = async (provider) =>
+    planWarnings(await planWith({ workload: flow('10m'), provider }))
+      .map(({ text }) => text)
+      .join();
+
+  test.each([
+    { concurrency: 4, queue: {} },
+    { concurrency: 8, queue: {}, batching },
+    { queue: {}, batching: { ...batching, memory: 200 } },
+    { batching },
+  ])('is held to what a run of %j finishes', async (provider) => {
+    const [{ limit, allowed }] = await excesses({ provider });
+    const { a } = await armsOf({ provider, workload: { herd: 480 }, arms: { a: {} } });
+    expect(limit).toBe('throughput');
+    expect(allowed / ((480 * 60_000) / a.wall_ms)).toBeCloseTo(1, 1);
+  });
+
+  test('is said to wait ever longer only if it refuses nothing', async () => {
+    expect(await texts({ concurrency: 4, queue: {} })).toMatch(
+      /600 calls a minute against about 308.*waits grow/,
+    );
+    expect(await texts({ limits: { rpm: 100 }, queue: { forLimits: true } })).toContain('waits grow');
+    expect(await texts({ concurrency: 4, queue: { max: 10 } })).toContain('No retry policy');
+    expect(await texts({ concurrency: 40, queue: {} })).toBe('');
   });
 });

@@ -20,6 +20,7 @@ import type { Metrics } from '../results/metrics.ts';
 import { arrivalsOf } from '../run/arrivals.ts';
 import { expectedJobs, type WorkClass } from '../scenario/classes.ts';
 import type { Cell } from '../scenario/plan.ts';
+import { throughput } from './throughput.ts';
 
 /** This many jobs give the mean of a drawn token count within a percent or two. */
 const SAMPLED_JOBS = 10_000;
@@ -38,6 +39,8 @@ export interface Load extends Excess {
   /** That allowance hides at least half of the excess, so a longer run would fare much worse. */
   onInitialFill: boolean;
 }
+
+const NO_FILL = { of: 'provider', lastsMs: 0, onInitialFill: false } as const;
 
 type Counting = Omit<LimitSettings, keyof Rates>;
 /** Gives what one call uses of a limited resource, such as requests, tokens or time in a slot. */
@@ -61,7 +64,8 @@ export function offeredLoads(cell: Cell, measured?: Measured): Load[] {
   const providers = routedProviders(cell).map(({ settings }) => settings);
   const [first] = providers as [ProviderSettings];
   const { limiter } = cell.arm;
-  if (first.concurrency === 'unlimited' && !first.limits && !limiter) return [];
+  const isShared = providers.some(({ queue, batching }) => queue ?? batching);
+  if (first.concurrency === 'unlimited' && !first.limits && !limiter && !isShared) return [];
   // A herd is a burst, so it has no rate.
   const arriving = cell.classes
     .filter(({ poisson, recorded }) => poisson ?? recorded)
@@ -92,29 +96,35 @@ export function offeredLoads(cell: Cell, measured?: Measured): Load[] {
     });
   }
 
+  const calls = total(() => 1, arriving);
   const slots = sum(
     providers.map(({ concurrency }) => (concurrency === 'unlimited' ? Infinity : concurrency)),
   );
+
+  function slotLoad(): Load {
+    const busyMs = providers.map((each) =>
+      total((input, output) => meanGenerationMs(each, input, output), arriving),
+    );
+    // The quickest provider's pace is used, so that a slow spare raises no false alarm.
+    const offered = Math.min(...busyMs) / spanMs;
+    return { ...NO_FILL, limit: 'concurrency', offered, allowed: slots, overflows: calls > slots };
+  }
+
+  function throughputLoad(): Load {
+    const allowed =
+      sum(providers.map((each) => throughput(each, (of) => total(of, arriving) / calls))) * MINUTE_MS;
+    const overflows = calls > (Number.isFinite(slots) ? slots : 1);
+    return { ...NO_FILL, limit: 'throughput', offered: (calls * MINUTE_MS) / spanMs, allowed, overflows };
+  }
+
   const quotas = providers.map(({ limits }) => limits);
-  const busyMs = providers.map((each) =>
-    total((input, output) => meanGenerationMs(each, input, output), arriving),
-  );
   const limiters = quotas.flatMap((limits) =>
     Array<Rates | undefined>(limiter?.shared ? 1 : cell.clients).fill(limiter && ratesOf(limiter, limits)),
   );
   const loads: Load[] = [
     ...(first.limits ? rateLoads('provider', first.limits, quotas) : []),
     ...(limiter ? rateLoads('limiter', limiter, limiters) : []),
-    {
-      limit: 'concurrency',
-      of: 'provider',
-      // The quickest provider's pace is used, so that a slow spare raises no false alarm.
-      offered: Math.min(...busyMs) / spanMs,
-      allowed: slots,
-      overflows: total(() => 1, arriving) > slots,
-      lastsMs: 0,
-      onInitialFill: false,
-    },
+    isShared ? throughputLoad() : slotLoad(),
   ];
   return loads.filter(({ allowed }) => Number.isFinite(allowed));
 }

@@ -4,7 +4,9 @@ import type { Excess, Warning } from '../results/manifest-warnings.ts';
 import { isAt, type Point } from '../results/point.ts';
 import type { RunTables } from '../results/tables.ts';
 import type { Cell, Plan } from '../scenario/plan.ts';
-import { exceededLimits, type Load, livesOnFill, type Measured } from './load.ts';
+import type { NamedProvider } from '../scenario/providers.ts';
+import { exceededLimits, type Load, livesOnFill, type Measured, routedProviders } from './load.ts';
+import { neverRefuses } from './throughput.ts';
 import { makeWarning } from './warning.ts';
 
 const MOST_WARNINGS = 5;
@@ -45,13 +47,20 @@ function meansIn({ armName, point }: Cell, { runs, classes }: RunTables): Measur
 /** `excesses` has an entry for each of the plan's cells. */
 function warnOfExcesses(plan: Plan, excesses: Load[][]): Warning[] {
   const { sweep } = plan.scenario;
-  const overloads = excesses.map((all) => {
+  const overloads = excesses.map((all, index) => {
     const refused = all.filter(({ of, overflows }) => of === 'provider' && overflows);
-    return refused.length > 0 ? { excesses: refused.map(storedExcess) } : undefined;
+    if (refused.length === 0) return undefined;
+    const [{ settings }] = routedProviders(plan.cells[index] as Cell) as [NamedProvider];
+    // A rate limit that is not waited for refuses its excess before the queue sees it.
+    const isWaitedFor = refused.some(({ limit }) => limit === 'throughput' || settings.queue?.forLimits);
+    return {
+      excesses: refused.map(storedExcess),
+      ...(isWaitedFor && neverRefuses(settings) && { waitsGrow: true }),
+    };
   });
   const fills = excesses.map((all, index) => {
     // A longer run would first meet the limit whose starting allowance runs out soonest.
-    const [first] = all.filter(({ limit }) => limit !== 'concurrency').sort((a, b) => a.lastsMs - b.lastsMs);
+    const [first] = all.filter(({ lastsMs }) => lastsMs > 0).sort((a, b) => a.lastsMs - b.lastsMs);
     return first && livesOnFill(first, plan.cells[index] as Cell)
       ? { excess: storedExcess(first), of: first.of, lastsMs: first.lastsMs }
       : undefined;

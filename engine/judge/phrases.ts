@@ -32,9 +32,13 @@ export const JUDGE_PHRASES = {
 
   'warning.horizon':
     'The horizon, at {horizon}, cut {cut} of {runs run} of {arm}, with {open} of the jobs still open. Latencies leave those out, and no later job arrived.',
+  'warning.horizon-abandoned':
+    'The provider works for clients who have left, and its bill omits what it still had queued.',
   'warning.horizon-more': 'Other arms or sweep points that it cut: {more}.',
   'warning.overload':
     "The offered load exceeds the provider's limits on average{where}: {excesses}. No retry policy can mend that: work must wait, be shed, or get higher limits.",
+  'warning.endless-queue':
+    'The offered load exceeds what the provider can serve on average{where}: {excesses}. It refuses none of the excess, so waits grow for as long as the load lasts, and a longer run would fare worse. Lower the load, or bound the wait with queue.max or queue.timeout.',
   'warning.initial-fill':
     'The run lives on the initial fill of {limit}{where}: it offers {excess}, and the fill hides that for about {lasts}. A longer run would fare worse. Lengthen the workload, and set a warmup longer than that.',
   'warning.of-provider': "the provider's limit",
@@ -43,6 +47,7 @@ export const JUDGE_PHRASES = {
   'warning.tpm': '{offered} tokens a minute against {allowed}',
   'warning.inputTpm': '{offered} input tokens a minute against {allowed}',
   'warning.outputTpm': '{offered} output tokens a minute against {allowed}',
+  'warning.throughput': '{offered} calls a minute against about {allowed} that it can finish',
   'warning.concurrency': '{offered} generations at once against {allowed}',
   'warning.more': 'The same holds in {more more place} of the sweep.',
   'warning.shared-module':

@@ -22,16 +22,18 @@ export function wordWarning<Kind extends WarningKind>(
 }
 
 const WORDINGS: { [Kind in WarningKind]: (voice: Voice, values: WarningValues<Kind>) => string } = {
-  horizon: (voice, { cut, runs, open, horizonMs, more, ...place }) =>
+  horizon: (voice, { cut, runs, open, horizonMs, more, abandoned, ...place }) =>
     voice.say('warning.horizon', {
       horizon: voice.span(horizonMs),
       cut,
       runs,
       arm: voice.armAt(place),
       open: voice.share(open),
-    }) + andMore(voice, more, 'warning.horizon-more'),
-  overload: (voice, { excesses, more, ...place }) =>
-    voice.say('warning.overload', {
+    }) +
+    (abandoned ? ` ${voice.say('warning.horizon-abandoned')}` : '') +
+    andMore(voice, more, 'warning.horizon-more'),
+  overload: (voice, { excesses, waitsGrow, more, ...place }) =>
+    voice.say(waitsGrow ? 'warning.endless-queue' : 'warning.overload', {
       where: where(voice, place),
       excesses: voice.list(excesses.map((excess) => wordExcess(voice, excess))),
     }) + andMore(voice, more),

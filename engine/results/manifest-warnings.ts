@@ -12,7 +12,7 @@ const ofArms = { arms: z.array(text).optional(), point: sweepPoint, more: number
 const runGroup = z.object({ n: number, mean: number });
 
 const excess = z.object({
-  limit: z.enum([...RATE_KEYS, 'concurrency']),
+  limit: z.enum([...RATE_KEYS, 'concurrency', 'throughput']),
   offered: number,
   allowed: number,
 });
@@ -26,9 +26,17 @@ function kind<Kind extends string, Values extends z.ZodType>(name: Kind, values:
 export const warning = z.discriminatedUnion('kind', [
   kind(
     'horizon',
-    z.object({ ...ofArm, cut: number, runs: number, open: number, horizonMs: number, more: number }),
+    z.object({
+      ...ofArm,
+      cut: number,
+      runs: number,
+      open: number,
+      horizonMs: number,
+      more: number,
+      abandoned: z.boolean().optional(),
+    }),
   ),
-  kind('overload', z.object({ ...ofArms, excesses: z.array(excess) })),
+  kind('overload', z.object({ ...ofArms, excesses: z.array(excess), waitsGrow: z.boolean().optional() })),
   kind('initial-fill', z.object({ ...ofArms, excess, of: z.enum(['provider', 'limiter']), lastsMs: number })),
   kind('shared-module', z.object({ arm: text, clients: number })),
   kind('own-errors', z.object({ ...ofArm, calls: number, message: text })),

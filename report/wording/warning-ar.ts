@@ -32,9 +32,12 @@ export const JUDGE_ARABIC: Record<JudgePhrase, string> = {
 
   'warning.horizon':
     'قطع الأفق الزمني، عند {horizon}، {cut} من أصل {runs} من تشغيلات {arm}، وما زال {open} من المهام مفتوحًا. لا تدخل تلك المهام في أزمنة الاستجابة، ولم تصل مهمة بعده.',
+  'warning.horizon-abandoned': 'والمزوّد يعمل لعملاء غادروا، ولا تشمل فاتورته ما بقي في طابوره.',
   'warning.horizon-more': 'وعدد ما قطعه أيضًا من البدائل أو نقاط المسح: {more}.',
   'warning.overload':
     'الحمل المعروض يتجاوز حدود المزوّد في المتوسط{where}: {excesses}. لا تصلح ذلك أي سياسة لإعادة المحاولة: فإما أن ينتظر العمل، أو يُسقَط بعضه، أو تُرفع الحدود.',
+  'warning.endless-queue':
+    'الحمل المعروض يتجاوز ما يقدر المزوّد على خدمته في المتوسط{where}: {excesses}. وهو لا يرفض شيئًا من الفائض، فيطول الانتظار ما دام الحمل، ولو طال التشغيل لساءت نتيجته. خفّف الحمل، أو قيّد الانتظار بـ queue.max أو queue.timeout.',
   'warning.initial-fill':
     'يعيش التشغيل على الرصيد الأولي في {limit}{where}: {excess}، والرصيد يخفي ذلك نحو {lasts}. ولو طال التشغيل لساءت نتيجته. أطِل مدة العمل، واجعل warmup أطول من تلك المدة.',
   'warning.of-provider': 'حد المزوّد',
@@ -43,6 +46,7 @@ export const JUDGE_ARABIC: Record<JudgePhrase, string> = {
   'warning.tpm': 'عدد token في الدقيقة {offered} مقابل {allowed}',
   'warning.inputTpm': 'عدد token المدخلات في الدقيقة {offered} مقابل {allowed}',
   'warning.outputTpm': 'عدد token المخرجات في الدقيقة {offered} مقابل {allowed}',
+  'warning.throughput': 'الاستدعاءات في الدقيقة {offered} مقابل نحو {allowed} يقدر على إنهائها',
   'warning.concurrency': 'التوليدات المتزامنة {offered} مقابل {allowed}',
   'warning.more': 'ويصدق هذا على مواضع أخرى من المسح عددها {more}.',
   'warning.shared-module':

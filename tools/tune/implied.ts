@@ -158,8 +158,9 @@ function sustainedLoad(stated: Constraint[], place: Place, freedom: Freedom): Co
     const all = [...arriving, ...withUsers].flatMap((load) => {
       const share = load.offered / load.allowed;
       const isSlots = load.limit === 'concurrency';
+      const isQuota = !isSlots && load.limit !== 'throughput';
       // A quota that is being sized takes the whole load, with the hedges and retries that it also pays for.
-      if (isSized(load, freedom)) return share * (isSlots ? mustSucceed : Math.max(1, billed / calls));
+      if (isSized(load, freedom)) return share * (isQuota ? Math.max(1, billed / calls) : mustSucceed);
       // A limit that is given may be exceeded on purpose, so only the work that must succeed has to fit. Users
       // fit by waiting, which the runs show unless the fill hides it.
       const isHidden = withUsers.includes(load) ? livesOnFill(load, cell) : load.overflows || statesRate;
@@ -178,7 +179,7 @@ function sustainedLoad(stated: Constraint[], place: Place, freedom: Freedom): Co
 /** Says whether the search chooses this limit, or the traffic that it must take. */
 function isSized({ of, limit }: Load, { paths, objective }: Freedom): boolean {
   if (of === 'limiter') return objective.endsWith(`.limiter.${limit}`);
-  const key = limit === 'concurrency' ? '.concurrency' : `.limits.${limit}`;
+  const key = limit === 'concurrency' || limit === 'throughput' ? '.concurrency' : `.limits.${limit}`;
   return paths.some(
     (path) => path.startsWith('workload.') || (path.startsWith('provider') && path.endsWith(key)),
   );
