@@ -245,6 +245,7 @@ export type Flow = {
       time: string;
       inputTokens?: string;
       outputTokens?: string;
+      reasoningTokens?: string;
       status?: string;
       error?: string;
       job?: string;

@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { csv, EXPORTS, PRIVATE } from '../../runner/logs/testing/exports.ts';
 import { read } from '../../runner/logs/testing/files.ts';
 import { loadPlan } from '../../runner/scenario/load.ts';
 import { readSource } from '../../runner/scenario/read.ts';
+import { happen, LIMIT_KINDS, storm, toCsv } from '../../tools/fit/testing/incidents.ts';
 import { requestsOf } from '../../tools/fit/testing/logs.ts';
 import { scratch, tidegauge } from '../testing/command.ts';
 
@@ -64,4 +65,47 @@ test.each([
   });
   expect(readdirSync(cwd).toSorted()).toEqual(['kept.yaml', 'log.json']);
   expect(readFileSync(join(cwd, 'kept.yaml'), 'utf8')).toBe('mine');
+});
+
+test('asks what became of many 429s with no ids, and the scenario keeps the answer', async () => {
+  const rows = happen({
+    ...storm(LIMIT_KINDS[1], 1),
+    seconds: 300,
+    attempts: 1000,
+    wait: (_, luck, untilRefill) => untilRefill + luck,
+    failing: () => 0,
+  });
+  const cwd = scratch({ 'log.csv': toCsv(rows, { hasIds: false }) });
+  expect(await tidegauge(['fit', 'log.csv'], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/--refused retried or --refused dropped/),
+  });
+  const { stdout } = await tidegauge(['fit', 'log.csv', '--refused', 'retried'], { cwd });
+  const lines = stdout.trimEnd().split('\n');
+  expect(lines.length).toBeLessThanOrEqual(27);
+  expect(lines.filter((line) => line.length > 80)).toEqual([]);
+  const { cells, scenario } = await planIn(cwd, 'fitted.yaml');
+  expect(cells[0].classes[0].recorded.timesMs).toHaveLength(
+    rows.filter(({ attempt }) => attempt === 1).length,
+  );
+  expect(Object.keys(scenario.arms)).toEqual(['patient', 'timed']);
+});
+
+test('a miss travels with the scenario, and so does what a token quota assumes', async () => {
+  // Every answer ends 20 s after its request, however long it is.
+  const cwd = scratch({
+    'log.csv': EXPORTS.plain(requestsOf(600, 1).map((each) => ({ ...each, latencyMs: 20_000 }))),
+  });
+  const answerOf = async (...args) =>
+    JSON.parse((await tidegauge([...args, '--json'], { cwd })).stdout).answer;
+  const { restsOn: misses } = await answerOf('fit', 'log.csv');
+  expect(misses).toEqual([{ text: expect.stringMatching(/mislead about timeouts/), miss: true }]);
+  const textsOf = async () =>
+    (await loadPlan(await readSource(join(cwd, 'fitted.yaml')))).restsOn.map(({ text }) => text).join(' ');
+  expect(await textsOf()).toMatch(/600 requests over 9.98 min/);
+  expect(await textsOf()).toContain(misses[0].text);
+  expect(await textsOf()).not.toContain('maxTokens');
+  const file = join(cwd, 'fitted.yaml');
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/^provider:/m, '$&\n  limits: { tpm: 500000 }'));
+  expect(await textsOf()).toContain('no maxTokens is sent');
 });

@@ -3,6 +3,8 @@ import { exponential, type Random, type Streams } from '../../lib/time/random.ts
 import type { WorkClass } from '../scenario/classes.ts';
 import { LIMITS } from '../scenario/limits.ts';
 
+import type { Trace } from '../scenario/trace.ts';
+
 /** A copy of a recorded request takes the size of one at most this many rows away. */
 const NEARBY_ROWS = 50;
 
@@ -23,12 +25,31 @@ export function arrivalsOf(workClass: WorkClass, runStreams: Streams): Arrivals 
 function plainArrivals(workClass: WorkClass, streams: Streams): Arrivals {
   const { from = 0, recorded } = workClass;
   const times = offsetsOf(workClass, streams.for('times')).map((offset) => from + offset);
+  const inputTokens =
+    recorded?.inputTokens ?? tokens(times.length, workClass.inputTokens, streams.for('input'));
+  const split = splitOutput(workClass);
+  if (split) return { times, inputTokens, ...split };
   return {
     times,
-    inputTokens: recorded?.inputTokens ?? tokens(times.length, workClass.inputTokens, streams.for('input')),
+    inputTokens,
     outputTokens:
       recorded?.outputTokens ?? tokens(times.length, workClass.outputTokens, streams.for('output')),
     reasoningTokens: tokens(times.length, workClass.reasoningTokens ?? 0, streams.for('reasoning')),
+  };
+}
+
+/** A trace's output includes its reasoning, and a job's does not. A scenario's own `reasoningTokens` comes first. */
+function splitOutput({
+  recorded,
+  reasoningTokens: stated,
+}: WorkClass): Pick<Arrivals, 'outputTokens' | 'reasoningTokens'> | undefined {
+  const { outputTokens: whole, reasoningTokens: part } = recorded ?? {};
+  if (!whole || !part || stated !== undefined) return undefined;
+  // One token of text is left, since the request was answered.
+  const reasoningTokens = part.map((count, row) => Math.min(count, Math.max(0, (whole[row] as number) - 1)));
+  return {
+    outputTokens: whole.map((count, row) => count - (reasoningTokens[row] as number)),
+    reasoningTokens,
   };
 }
 
@@ -41,7 +62,8 @@ function scaledArrivals(workClass: WorkClass, scale: number, streams: Streams): 
   for (let depth = 0; depth < scale; depth++) {
     const own = depth === 0 ? streams : streams.for('layer').for(depth);
     const plain = plainArrivals(workClass, own);
-    const layer = depth > 0 && workClass.recorded ? varied(plain, own.for('varied').random()) : plain;
+    const layer =
+      depth > 0 && workClass.recorded ? varied(plain, workClass.recorded, own.for('varied').random()) : plain;
     const random = own.for('kept').random();
     for (const [index, time] of layer.times.entries())
       if (random() < scale - depth) kept.push({ layer, index, time });
@@ -58,7 +80,11 @@ function scaledArrivals(workClass: WorkClass, scale: number, streams: Streams): 
 }
 
 /** More traffic of a trace's shape. Exact copies would come in clumps that further users do not make. */
-function varied({ times, inputTokens, outputTokens, reasoningTokens }: Arrivals, random: Random): Arrivals {
+function varied(
+  { times, inputTokens, outputTokens, reasoningTokens }: Arrivals,
+  trace: Trace,
+  random: Random,
+): Arrivals {
   const rows = Array.from(times, (_, row) => {
     const first = Math.max(0, row - NEARBY_ROWS);
     return first + Math.floor(random() * (Math.min(times.length, row + NEARBY_ROWS + 1) - first));
@@ -67,7 +93,9 @@ function varied({ times, inputTokens, outputTokens, reasoningTokens }: Arrivals,
     times: times.map((time, row) => time + random() * ((times[row + 1] ?? time) - time)),
     inputTokens: Uint32Array.from(rows, (row) => inputTokens[row] as number),
     outputTokens: Uint32Array.from(rows, (row) => outputTokens[row] as number),
-    reasoningTokens,
+    reasoningTokens: trace.reasoningTokens
+      ? Uint32Array.from(rows, (row) => reasoningTokens[row] as number)
+      : reasoningTokens,
   };
 }
 

@@ -10,6 +10,9 @@ export const traceOptions = {
       time: column.describe('The column or JSON key with the arrival time: a date or a number.'),
       inputTokens: column.optional().describe('The column or JSON key with the input tokens.'),
       outputTokens: column.optional().describe('The column or JSON key with the output tokens.'),
+      reasoningTokens: column
+        .optional()
+        .describe('The column or JSON key with the part of the output that was reasoning.'),
       status: column.optional().describe('The column or JSON key that tells which requests failed.'),
       error: column.optional().describe('The column or JSON key that only a failed request fills.'),
       job: column
@@ -64,6 +67,8 @@ export interface Trace extends TraceNotes {
   timesMs: Float64Array;
   inputTokens?: Uint32Array;
   outputTokens?: Uint32Array;
+  /** The part of each output that was reasoning. */
+  reasoningTokens?: Uint32Array;
   /** Of the values above, so it is the same however the file spells them. */
   sha256: string;
 }

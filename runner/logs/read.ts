@@ -5,7 +5,7 @@ import { type Requests, readRequests } from './requests.ts';
 import { type Role, TRACE_ROLES } from './roles.ts';
 import { RATE_LIMITED } from './status-codes.ts';
 
-type Arrivals = Pick<Trace, 'timesMs' | 'inputTokens' | 'outputTokens'>;
+type Arrivals = Pick<Trace, 'timesMs' | 'inputTokens' | 'outputTokens' | 'reasoningTokens'>;
 
 /** Reads every row of a CSV or JSON trace, or throws an InputError that says where it could not. */
 export async function readTrace(file: string, options: TraceOptions): Promise<Trace> {
@@ -30,7 +30,8 @@ function rolesWith(named: NonNullable<TraceOptions['columns']>): Role[] {
 }
 
 /** A job arrives with its first attempt, and has the tokens of its last, which is the one that may have been served. */
-function jobArrivals({ timesMs, inputTokens, outputTokens, firstRows, attempts }: Requests): Arrivals {
+function jobArrivals(requests: Requests): Arrivals {
+  const { timesMs, inputTokens, outputTokens, reasoningTokens, firstRows, attempts } = requests;
   const lastRows = Uint32Array.from(firstRows.keys());
   for (const [row, first] of firstRows.entries()) {
     if ((attempts[row] as number) > (attempts[lastRows[first] as number] as number)) lastRows[first] = row;
@@ -42,6 +43,7 @@ function jobArrivals({ timesMs, inputTokens, outputTokens, firstRows, attempts }
     timesMs: (timesMs as Float64Array).filter(isArrival),
     inputTokens: ofLast(inputTokens),
     outputTokens: ofLast(outputTokens),
+    reasoningTokens: reasoningTokens?.some(Boolean) ? ofLast(reasoningTokens) : undefined,
   };
 }
 
@@ -49,7 +51,7 @@ function jobArrivals({ timesMs, inputTokens, outputTokens, firstRows, attempts }
  * Requests at one instant are ordered by their content, since tools that sort a file disagree on ties.
  * A hash of it comes first, or the short requests of every burst would always be ahead of the long ones.
  */
-function inArrivalOrder({ timesMs, inputTokens, outputTokens }: Arrivals): Arrivals {
+function inArrivalOrder({ timesMs, inputTokens, outputTokens, reasoningTokens }: Arrivals): Arrivals {
   const at = (values: Float64Array | Uint32Array | undefined, row: number): number => values?.[row] ?? 0;
   const hash = (row: number): number =>
     Math.imul(at(inputTokens, row) + 31 * at(outputTokens, row), 0x9e3779b1);
@@ -60,6 +62,7 @@ function inArrivalOrder({ timesMs, inputTokens, outputTokens }: Arrivals): Arriv
     timesMs: Float64Array.from(order, (row) => at(timesMs, row)),
     ...(inputTokens && { inputTokens: Uint32Array.from(order, (row) => at(inputTokens, row)) }),
     ...(outputTokens && { outputTokens: Uint32Array.from(order, (row) => at(outputTokens, row)) }),
+    ...(reasoningTokens && { reasoningTokens: Uint32Array.from(order, (row) => at(reasoningTokens, row)) }),
   };
 }
 

@@ -17,7 +17,7 @@ export function traceLoader(directory: string, hashes: Record<string, string>): 
   };
 }
 
-function shared({ timesMs, inputTokens, outputTokens, ...rest }: Trace): Trace {
+function shared({ timesMs, inputTokens, outputTokens, reasoningTokens, ...rest }: Trace): Trace {
   function share<T extends Float64Array | Uint32Array>(
     values: T,
     Type: new (buffer: SharedArrayBuffer) => T,
@@ -30,6 +30,7 @@ function shared({ timesMs, inputTokens, outputTokens, ...rest }: Trace): Trace {
     timesMs: share<Float64Array>(timesMs, Float64Array),
     inputTokens: inputTokens && share<Uint32Array>(inputTokens, Uint32Array),
     outputTokens: outputTokens && share<Uint32Array>(outputTokens, Uint32Array),
+    reasoningTokens: reasoningTokens && share<Uint32Array>(reasoningTokens, Uint32Array),
     ...rest,
   };
 }

@@ -1,7 +1,7 @@
 import { formatNumber } from '../../engine/results/format.ts';
 import { counted } from '../../engine/results/phrase.ts';
 import { type Block, type CommandAnswer, styled, type Text } from '../../report/answer/answer.ts';
-import { type Compared, nameFigure, spellFigure } from './figures.ts';
+import { type CheckedFigure, nameFigure, spellFigure } from './figures.ts';
 import type { Fit, ProviderFit } from './fit.ts';
 
 /** What a short answer shows even when it is on target. Every miss is shown too. */
@@ -9,7 +9,7 @@ const CHIEF = /^((jobs|requests)_failed|requests|refusals|latency_mean_ms|(first
 
 export function fitAnswer(fit: Fit, { verbose = false } = {}): CommandAnswer {
   const { summary, findings, providers, metTarget, verdict, warnings, restsOn, scenario, plots } = fit;
-  const isShown = ({ metric, verdict }: Compared): boolean =>
+  const isShown = ({ metric, verdict }: CheckedFigure): boolean =>
     verbose ||
     verdict === 'miss' ||
     (providers.length === 1 ? CHIEF.test(metric) : metric === 'latency_p95_ms');
@@ -31,8 +31,11 @@ export function fitAnswer(fit: Fit, { verbose = false } = {}): CommandAnswer {
   };
 }
 
-function briefRows({ name, replay, check }: ProviderFit, isShown: (figure: Compared) => boolean): Text[][] {
-  const rows = (figures: Compared[] = [], how: string): Text[][] =>
+function briefRows(
+  { name, replay, check }: ProviderFit,
+  isShown: (figure: CheckedFigure) => boolean,
+): Text[][] {
+  const rows = (figures: CheckedFigure[] = [], how: string): Text[][] =>
     figures
       .filter(isShown)
       .map((figure) => [
@@ -48,7 +51,7 @@ function briefRows({ name, replay, check }: ProviderFit, isShown: (figure: Compa
 }
 
 function inFull({ name, replay, check }: ProviderFit): Block[] {
-  const table = (title: string, what: string, figures: Compared[]): Block => [
+  const table = (title: string, what: string, figures: CheckedFigure[]): Block => [
     { heading: [styled('strong', name ? `${name}, ${title.toLowerCase()}` : title), `: ${what}`] },
     { head: ['', 'log', 'mock', 'off by', ''], rows: figures.map(fullRow) },
   ];
@@ -70,8 +73,8 @@ function inFull({ name, replay, check }: ProviderFit): Block[] {
   return blocks;
 }
 
-function fullRow(figure: Compared): Text[] {
-  const cell = (side: Compared['observed']): string =>
+function fullRow(figure: CheckedFigure): Text[] {
+  const cell = (side: CheckedFigure['observed']): string =>
     typeof side === 'number'
       ? spellFigure(figure, side)
       : `${spellFigure(figure, side)} [${spellFigure(figure, side.low)}, ${spellFigure(figure, side.high)}]`;
@@ -80,6 +83,6 @@ function fullRow(figure: Compared): Text[] {
   return [nameFigure(figure), cell(figure.observed), cell(figure.simulated), offBy, verdictCell(figure)];
 }
 
-function verdictCell({ verdict }: Compared): Text {
+function verdictCell({ verdict }: CheckedFigure): Text {
   return verdict === 'miss' ? styled('failing', 'MISS') : verdict;
 }

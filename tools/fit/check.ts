@@ -19,7 +19,7 @@ export interface IntervalEstimate extends Interval {
   value: number;
 }
 
-export type Verdict =
+export type FitVerdict =
   `within ${'9%' | '2 points' | '10 points' | 'sampling error'}` | 'too few to tell' | 'miss';
 
 export interface CheckedMetric {
@@ -29,7 +29,7 @@ export interface CheckedMetric {
   simulated: IntervalEstimate;
   /** Simulated over observed, less 1. Absent where 0 was observed. */
   error?: number;
-  verdict: Verdict;
+  verdict: FitVerdict;
 }
 
 export interface Samples {

@@ -6,7 +6,7 @@ import { wasServedOrFailed } from './provider.ts';
 import { ascending, present, quantile } from './quantiles.ts';
 import { slownessMeters } from './spells/slowness.ts';
 
-export interface Tally {
+export interface HitCount {
   hits: number;
   of: number;
 }
@@ -36,7 +36,7 @@ export function markersFor(log: LoggedRequest[]): [Clustering, Marker][] {
 }
 
 /** Of the hits, how many are followed at once by another. */
-export function inARow(marks: boolean[]): Tally {
+export function inARow(marks: boolean[]): HitCount {
   const tally = { hits: 0, of: 0 };
   for (let at = 0; at < marks.length - 1; at++) {
     if (!marks[at]) continue;

@@ -4,7 +4,7 @@ import { formatNumber, formatShare, formatValue } from '../../engine/results/for
 import type { CheckedMetric } from './check.ts';
 import type { Replayed } from './replay.ts';
 
-export type Compared = CheckedMetric | Replayed;
+export type CheckedFigure = CheckedMetric | Replayed;
 
 const NAMES: Record<Replayed['metric'] | 'error_rate', string> = {
   error_rate: 'requests failed',
@@ -19,12 +19,15 @@ const NAMES: Record<Replayed['metric'] | 'error_rate', string> = {
   slow_answer_follows: 'slow answer after another',
 };
 
-export function nameFigure({ metric }: Compared): string {
+export function nameFigure({ metric }: CheckedFigure): string {
   const [, time, percentile] = /^(.+)_(p\d+)_ms$/.exec(metric) ?? [];
   return time ? `${time.replace('_', ' ')}, ${percentile}` : NAMES[metric as keyof typeof NAMES];
 }
 
-export function spellFigure({ metric }: Compared, figure: Compared['observed'] | undefined): string {
+export function spellFigure(
+  { metric }: CheckedFigure,
+  figure: CheckedFigure['observed'] | undefined,
+): string {
   if (figure === undefined) return '?';
   const value = typeof figure === 'number' ? figure : figure.value;
   if (metric.endsWith('_ms')) return formatValue(value, 'ms');

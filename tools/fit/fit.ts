@@ -12,11 +12,11 @@ import { type Log, type LogOptions, readLog } from '../../runner/logs/log.ts';
 import { RATE_LIMITED } from '../../runner/logs/status-codes.ts';
 import type { FitCheck } from './check.ts';
 import type { FoundLimit } from './limits/find.ts';
-import { fitParts, type Part } from './parts.ts';
+import { fitParts, type LogPart } from './parts.ts';
 import { drawChecks } from './plot.ts';
 import { drawReplays, showsTrouble } from './plot-replay.ts';
 import type { FittedProvider } from './provider.ts';
-import type { Replay } from './replay.ts';
+import type { LogReplay } from './replay.ts';
 import { listPremises, type StatedPremise } from './rests-on.ts';
 import { type Draft, jsonOf, yamlOf } from './scenario.ts';
 import type { Spell } from './spells/spell.ts';
@@ -41,7 +41,7 @@ export interface ProviderFit {
   /** Each with its times in the log, also where the scenario has them recur. */
   spells: Spell[];
   check?: Omit<FitCheck, 'samples'>;
-  replay?: Omit<Replay, 'logs'>;
+  replay?: Omit<LogReplay, 'logs'>;
 }
 
 export interface Fit {
@@ -127,7 +127,7 @@ export async function fit(file: string, options: FitOptions): Promise<Fit> {
   };
 }
 
-function shown({ name, requests, model, check, replay }: Part): ProviderFit {
+function shown({ name, requests, model, check, replay }: LogPart): ProviderFit {
   return {
     name,
     requests: requests.length,
@@ -170,6 +170,7 @@ function traceOf(file: string, out: string, log: Log, options: LogOptions): Draf
     inputTokens,
     outputTokens,
     status,
+    reasoningTokens: named.reasoningTokens,
     error: named.error,
     job: named.job,
     attempt: named.attempt,

@@ -1,12 +1,15 @@
 import { expect, test } from 'vitest';
 import { parseDuration } from '../../lib/time/duration.ts';
 import { Streams } from '../../lib/time/random.ts';
+import { UNREACHED } from '../../runner/logs/status-codes.ts';
 import { checkFit } from './check.ts';
 import { groupsOf } from './groups.ts';
 import { predictionRanks, quantileInterval, shareInterval } from './intervals.ts';
 import { fitProvider } from './provider.ts';
 import { ascending, quantile } from './quantiles.ts';
+import { compareWithChance } from './replay.ts';
 import { requestsOf } from './testing/logs.ts';
+import { withFirstText } from './times.ts';
 import { warningsAbout } from './warnings.ts';
 
 const near = (text, ms, share = 0.06) => expect(Math.abs(parseDuration(text) / ms - 1)).toBeLessThan(share);
@@ -116,4 +119,50 @@ test("providers' names are plain words, and only from a column that names provid
     'group-3',
     'group-4',
   ]);
+});
+
+/** Longer prompts get more reasoning, at 20 ms a token. */
+function reasoning(isStreamed) {
+  return requestsOf(2000, 1).map((request) => {
+    const reasoningTokens = Math.round(request.inputTokens / 4);
+    const { outputTokens, firstTextMs, latencyMs } = request;
+    const ms = (reasoningTokens * (latencyMs - firstTextMs)) / (outputTokens - 1);
+    return {
+      ...request,
+      reasoningTokens,
+      outputTokens: outputTokens + reasoningTokens,
+      firstTextMs: firstTextMs + (isStreamed ? 0 : ms),
+      latencyMs: latencyMs + ms,
+    };
+  });
+}
+
+test.each([false, true])(
+  'reasoning is no prompt time, and is simulated (streamed: %s)',
+  async (isStreamed) => {
+    const requests = withFirstText(reasoning(isStreamed));
+    const { firstTokenDelay, tokenDelay, inputTokenDelay } = fitProvider(requests);
+    expect(inputTokenDelay).toBeUndefined();
+    near(firstTokenDelay.p50, 480);
+    near(tokenDelay.p50, 20);
+    const [firstText] = (await checkFit(requests, 1)).comparisons;
+    expect(firstText.verdict).toBe('within 9%');
+    expect(firstText.simulated.value).toBeGreaterThan(9000);
+  },
+);
+
+test('a failure that never reached the provider is a broken connection', () => {
+  const requests = requestsOf(50, 1, ({ index }) => ({ status: index % 10 ? 200 : UNREACHED }));
+  expect(fitProvider(requests).faults).toEqual([{ connection: 'reset', rate: 0.1 }]);
+});
+
+test('with no timestamps, trouble in a row is a miss against chance', () => {
+  const missed = (change) =>
+    compareWithChance(requestsOf(1000, 1, change))
+      .filter(({ verdict }) => verdict === 'miss')
+      .map(({ metric }) => metric);
+  expect(
+    missed(({ index }) => ({ added: index % 500 < 30 ? 5000 : 0, status: index > 980 ? 503 : 200 })),
+  ).toEqual(['failure_follows', 'slow_start_follows']);
+  expect(missed(({ luck }) => ({ status: luck < 0.1 ? 503 : 200 }))).toEqual([]);
 });

@@ -23,4 +23,4 @@ export interface Model {
   findings: string[];
 }
 
-export type Stage = (model: Model) => Model;
+export type FitStage = (model: Model) => Model;

@@ -6,24 +6,24 @@ import { checkFit, type FitCheck } from './check.ts';
 import { groupsOf } from './groups.ts';
 import { jobsIn } from './jobs.ts';
 import type { Model } from './model.ts';
-import { compareWithChance, type Replay, replay } from './replay.ts';
+import { compareWithChance, type LogReplay, replay } from './replay.ts';
 import { fitClient, type LoggedClient } from './retries.ts';
 import { fitModel } from './stages.ts';
 import { warningsAbout } from './warnings.ts';
 
 /** One provider's share of a log. */
-export interface Part {
+export interface LogPart {
   /** Only if the log was split. */
   name?: string;
   requests: LoggedRequest[];
   model: Model;
   check?: FitCheck;
   /** With no runs if the log has no timestamps. */
-  replay?: Replay;
+  replay?: LogReplay;
 }
 
 interface Parts {
-  parts: Part[];
+  parts: LogPart[];
   client?: LoggedClient;
   findings: string[];
   warnings: string[];
@@ -33,7 +33,7 @@ export async function fitParts(
   log: Log,
   { by, seed, refused }: Pick<LogOptions, 'refused'> & { by?: string; seed: number },
 ): Promise<Parts> {
-  const parts: Part[] = [];
+  const parts: LogPart[] = [];
   const warnings: string[] = [];
   for (const [name, requests] of by ? groupsOf(log.requests, by) : [[undefined, log.requests] as const]) {
     if (requests.some(isMeasured)) {

@@ -14,9 +14,9 @@ import type { LoggedRequest } from '../../runner/logs/log.ts';
 import { CANCELLED, RATE_LIMITED, SUCCEEDED } from '../../runner/logs/status-codes.ts';
 import { nameFigure, spellFigure } from './figures.ts';
 import { firstAttempt, jobsIn, lastAttempt } from './jobs.ts';
-import { about, type Part } from './parts.ts';
+import { about, type LogPart } from './parts.ts';
 import { SERIES } from './plot.ts';
-import type { Replay } from './replay.ts';
+import type { LogReplay } from './replay.ts';
 
 const MOST_STEPS = 100;
 const MOST_PROVIDERS = 3;
@@ -53,12 +53,12 @@ const ROWS: Row[] = [
   },
 ];
 
-export function showsTrouble({ model, replay }: Part): boolean {
+export function showsTrouble({ model, replay }: LogPart): boolean {
   const isMissed = replay?.comparisons.some(({ verdict }) => verdict === 'miss');
   return !!replay?.runs && (isMissed || model.limits.length + model.spells.length > 0);
 }
 
-export function drawReplays(troubled: Part[], seed: number): Promise<Drawing> {
+export function drawReplays(troubled: LogPart[], seed: number): Promise<Drawing> {
   const words = new Wording('en', textWidth);
   const parts = troubled.slice(0, MOST_PROVIDERS);
   const { spec, title, description } = compose(words, {
@@ -77,8 +77,8 @@ export function drawReplays(troubled: Part[], seed: number): Promise<Drawing> {
 }
 
 /** The first miss, or else the figure that the incident is about. */
-function headline({ name, replay }: Part): string {
-  const { comparisons } = replay as Replay;
+function headline({ name, replay }: LogPart): string {
+  const { comparisons } = replay as LogReplay;
   const figure =
     comparisons.find(({ verdict }) => verdict === 'miss') ??
     comparisons.find(({ observed }) => observed > 0) ??
@@ -91,8 +91,8 @@ function headline({ name, replay }: Part): string {
   );
 }
 
-function panelsOf(words: Wording, { name, model, replay }: Part): View[] {
-  const { observed, simulated } = (replay as Replay).logs;
+function panelsOf(words: Wording, { name, model, replay }: LogPart): View[] {
+  const { observed, simulated } = (replay as LogReplay).logs;
   const [startMs = 0, endMs = 0] = [observed[0]?.timeMs, observed.at(-1)?.timeMs];
   const spanMs = Math.max(1, endMs - startMs);
   const [symbol, unitMs] = TIME_UNITS.find(

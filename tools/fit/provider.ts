@@ -5,9 +5,9 @@ import type { LoggedRequest } from '../../runner/logs/log.ts';
 import { CANCELLED, SUCCEEDED, UNKNOWN_FAILURE, UNREACHED } from '../../runner/logs/status-codes.ts';
 import { type FittedTimes, fitTimes } from './times.ts';
 
-export type Failure = { status: number } | { connection: 'reset' };
-export type Slowness = { slow: number; only?: 'firstToken' | 'tokens' };
-export type FittedFault = (Failure | Slowness) & {
+export type FailureRule = { status: number } | { connection: 'reset' };
+export type SlownessRule = { slow: number; only?: 'firstToken' | 'tokens' };
+export type FittedFault = (FailureRule | SlownessRule) & {
   rate?: number;
   from?: string;
   until?: string;
@@ -38,7 +38,7 @@ export function wasServedOrFailed({ status }: LoggedRequest): boolean {
 }
 
 /** A request that never reached the provider is, to a client, a connection that broke before any answer. */
-export function failureOf(status: number): Failure {
+export function failureOf(status: number): FailureRule {
   if (status === UNREACHED) return { connection: 'reset' };
   return { status: status === UNKNOWN_FAILURE ? 500 : status };
 }

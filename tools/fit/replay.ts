@@ -3,8 +3,8 @@
 import { mean, sampleStandardDeviation, sum } from 'simple-statistics';
 import type { LoggedRequest } from '../../runner/logs/log.ts';
 import { CANCELLED, RATE_LIMITED, SUCCEEDED } from '../../runner/logs/status-codes.ts';
-import { TARGET, type Verdict } from './check.ts';
-import { type Clustering, inARow, markersFor, type Tally } from './clustering.ts';
+import { type FitVerdict, TARGET } from './check.ts';
+import { type Clustering, type HitCount, inARow, markersFor } from './clustering.ts';
 import { firstAttempt, jobsIn, lastAttempt } from './jobs.ts';
 import type { Model } from './model.ts';
 import { present } from './quantiles.ts';
@@ -23,10 +23,10 @@ export interface Replayed {
   observed: number;
   /** Over all the runs. */
   simulated: number;
-  verdict: Verdict;
+  verdict: FitVerdict;
 }
 
-export interface Replay {
+export interface LogReplay {
   /** How many jobs were replayed. Of a long log it is the stretch with the most trouble. */
   jobs: number;
   runs: number;
@@ -35,7 +35,7 @@ export interface Replay {
   logs: { observed: LoggedRequest[]; simulated: LoggedRequest[][] };
 }
 
-const MAX_JOBS = 60_000;
+const MAX_JOBS = 40_000;
 const JOBS_IN_ALL_RUNS = 25_000;
 const MAX_RUNS = 10;
 /** Several figures are compared, so a gap must be this many standard errors wide to be a miss. */
@@ -47,7 +47,7 @@ export async function replay(
   model: Model,
   arm: object | undefined,
   seed: number,
-): Promise<Replay> {
+): Promise<LogReplay> {
   // Retries that are sent as jobs of their own must not be counted as jobs that failed.
   const areJobs = !!arm || requests.every(({ attempt }) => attempt === 1);
   const all = arm ? requests : requests.map((request, job) => ({ ...request, job, attempt: 1 }));
@@ -90,7 +90,7 @@ function compareLogs(observed: LoggedRequest[], simulated: LoggedRequest[][], ar
     requests,
     jobs: jobsIn(requests),
   })) as [Side, ...Side[]];
-  const share = (metric: Replayed['metric'], points: 2 | 10, tally: (side: Side) => Tally): Replayed[] =>
+  const share = (metric: Replayed['metric'], points: 2 | 10, tally: (side: Side) => HitCount): Replayed[] =>
     compareShares(metric, points, tally(real), made.map(tally));
   const amount = (metric: Replayed['metric'], values: (side: Side) => number[], total: boolean): Replayed[] =>
     compareAmounts(metric, values(real), made.map(values), total);
@@ -130,7 +130,7 @@ interface Side {
   jobs: LoggedRequest[][];
 }
 
-function failuresAmong(requests: LoggedRequest[]): Tally {
+function failuresAmong(requests: LoggedRequest[]): HitCount {
   const ended = requests.filter(({ status }) => status !== CANCELLED);
   return { hits: ended.filter(({ status }) => status !== SUCCEEDED).length, of: ended.length };
 }
@@ -138,8 +138,8 @@ function failuresAmong(requests: LoggedRequest[]): Tally {
 export function compareShares(
   metric: Replayed['metric'],
   points: 2 | 10,
-  real: Tally,
-  made: Tally[],
+  real: HitCount,
+  made: HitCount[],
 ): Replayed[] {
   if (real.of === 0) return [];
   const [hits, of] = [sum(made.map((each) => each.hits)), sum(made.map((each) => each.of))];
@@ -177,7 +177,7 @@ function spreadOf(runs: number[]): number {
   return runs.length > 1 ? sampleStandardDeviation(runs) : 0;
 }
 
-function byChance(gap: number, error: number): Verdict {
+function byChance(gap: number, error: number): FitVerdict {
   return Math.abs(gap) <= DEVIATIONS * error ? 'within sampling error' : 'miss';
 }
 

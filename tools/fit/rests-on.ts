@@ -3,7 +3,7 @@
 import { counted } from '../../engine/results/phrase.ts';
 import { formatSpan } from '../../engine/scenario/trace.ts';
 import type { LoggedRequest } from '../../runner/logs/log.ts';
-import { about, type Part } from './parts.ts';
+import { about, type LogPart } from './parts.ts';
 
 export interface StatedPremise {
   text: string;
@@ -15,7 +15,7 @@ export interface StatedPremise {
 interface Grounds {
   file: string;
   requests: LoggedRequest[];
-  parts: Part[];
+  parts: LogPart[];
   verdict: string;
   misses: string[];
   warnings: string[];

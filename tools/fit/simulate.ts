@@ -8,9 +8,9 @@ import type { LoggedRequest } from '../../runner/logs/log.ts';
 import { SUCCEEDED, UNREACHED } from '../../runner/logs/status-codes.ts';
 import { runOnClock } from '../../runner/stages/choose.ts';
 import type { FittedProvider } from './provider.ts';
-import { inputOf, reasoningOf, textOf } from './times.ts';
+import { inputOf, outputOf, reasoningOf } from './times.ts';
 
-export interface Simulation {
+export interface SimulatedJobs {
   provider: FittedProvider;
   /** One for each job, with its arrival and its tokens. */
   jobs: LoggedRequest[];
@@ -23,12 +23,12 @@ export interface Simulation {
 }
 
 /** A log for each run, on the clock of the log that the jobs came from. */
-export async function simulate(simulation: Simulation): Promise<LoggedRequest[][]> {
+export async function simulate(simulation: SimulatedJobs): Promise<LoggedRequest[][]> {
   const { provider, jobs, arm = {}, startMs = 0, seed, runs = 1 } = simulation;
   const trace = {
     timesMs: new Float64Array(jobs.map(({ timeMs = 0 }) => startMs + timeMs)),
     inputTokens: new Uint32Array(jobs.map(inputOf)),
-    outputTokens: new Uint32Array(jobs.map(textOf)),
+    outputTokens: new Uint32Array(jobs.map(outputOf)),
     reasoningTokens: new Uint32Array(jobs.map(reasoningOf)),
     sha256: '',
   };

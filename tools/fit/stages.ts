@@ -1,17 +1,17 @@
 import type { LoggedRequest } from '../../runner/logs/log.ts';
 import { fitLimits } from './limits/stage.ts';
-import type { Model, Stage } from './model.ts';
+import type { FitStage, Model } from './model.ts';
 import { type FittedFault, type FittedProvider, fitProvider } from './provider.ts';
 import { recurringFault, sortOut, timedFault } from './spells/spell.ts';
 import { fitSpells } from './spells/stage.ts';
 
-const fitSteady: Stage = (model) => ({
+const fitSteady: FitStage = (model) => ({
   ...model,
   settings: { ...fitProvider(model.left), ...model.settings },
 });
 
 /** In the order that `model.ts` explains. */
-const STAGES: Stage[] = [fitLimits, fitSpells, fitSteady];
+const STAGES: FitStage[] = [fitLimits, fitSpells, fitSteady];
 /** A provider takes 100 rules, and the steady failures need some of them. */
 const MAX_TIMED_RULES = 70;
 

@@ -27,7 +27,7 @@ export const inputOf = (request: LoggedRequest): number => request.inputTokens ?
 export const outputOf = (request: LoggedRequest): number =>
   request.outputTokens ?? ASSUMED_TOKENS.outputTokens;
 export const reasoningOf = (request: LoggedRequest): number =>
-  Math.min(request.reasoningTokens ?? 0, outputOf(request));
+  Math.min(request.reasoningTokens ?? 0, Math.max(0, outputOf(request) - 1));
 export const textOf = (request: LoggedRequest): number => outputOf(request) - reasoningOf(request);
 
 /** The time for each token of text after the first. */
@@ -132,6 +132,9 @@ function fitPace(
   return { tokenDelay: spellQuantiles(paces.length, paceAt, spellTime), median: paceAt(0.5) };
 }
 
+/** More requests than this would not move the line through their middle. */
+const USUAL_FROM = 20_000;
+
 export type Meter = (request: LoggedRequest) => number | undefined;
 
 /** A request's wait for the first text, as a multiple of what is usual for its prompt and its reasoning. */
@@ -161,7 +164,11 @@ export function timeMeter(requests: LoggedRequest[]): Meter {
 }
 
 /** The line through the middle of the times. It stays above 0 for the shortest requests. */
-function usualTime(tokens: number[], times: number[]): (count: number) => number {
+function usualTime(allTokens: number[], all: number[]): (count: number) => number {
+  const stride = Math.ceil(all.length / USUAL_FROM);
+  const [tokens, times] = [allTokens, all].map((values) =>
+    values.filter((_, index) => index % stride === 0),
+  ) as [number[], number[]];
   const slope = slopeOf(tokens, times, 0.5);
   const base = quantile(ascending(times.map((time, index) => time - slope * (tokens[index] as number))), 0.5);
   const least = Math.max(1, quantile(ascending(times), 0.01));

@@ -1,18 +1,18 @@
 // How the checks went, in a sentence, and each miss with what it misleads about.
 
 import { counted } from '../../engine/results/phrase.ts';
-import type { Verdict } from './check.ts';
-import { type Compared, nameFigure, spellFigure } from './figures.ts';
-import { about, type Part } from './parts.ts';
+import type { FitVerdict } from './check.ts';
+import { type CheckedFigure, nameFigure, spellFigure } from './figures.ts';
+import { about, type LogPart } from './parts.ts';
 
-const isMiss = ({ verdict }: Compared): boolean => verdict === 'miss';
+const isMiss = ({ verdict }: CheckedFigure): boolean => verdict === 'miss';
 
-export function judge(parts: Part[]): { metTarget: boolean; verdict: string; misses: string[] } {
+export function judge(parts: LogPart[]): { metTarget: boolean; verdict: string; misses: string[] } {
   const all = parts.flatMap(figuresOf);
   const misses = parts.flatMap(describeMisses);
   const times = all.filter(({ metric }) => /_p(50|95)_/.test(metric));
   if (times.length === 0) return { metTarget: false, verdict: 'The log is too short to check', misses };
-  const count = (wanted: Verdict, among = all): number =>
+  const count = (wanted: FitVerdict, among = all): number =>
     among.filter(({ verdict }) => verdict === wanted).length;
   const [chance, untold, missed] = [count('within sampling error'), count('too few to tell'), count('miss')];
   const unchecked = parts.filter(({ check }) => !check?.samples.length).length;
@@ -30,15 +30,15 @@ export function judge(parts: Part[]): { metTarget: boolean; verdict: string; mis
   return { metTarget: missed + unchecked + count('too few to tell', times) === 0, verdict, misses };
 }
 
-function figuresOf({ check, replay }: Part): Compared[] {
+function figuresOf({ check, replay }: LogPart): CheckedFigure[] {
   return [...(replay?.comparisons ?? []), ...(check?.comparisons ?? [])];
 }
 
-function describeMisses(part: Part): string[] {
+function describeMisses(part: LogPart): string[] {
   const missed = figuresOf(part).filter(isMiss);
-  const isTime = ({ metric }: Compared): boolean => metric.endsWith('_ms');
-  const isSlowness = ({ metric }: Compared): boolean => metric.startsWith('slow_');
-  const kinds: [string, Compared[]][] = [
+  const isTime = ({ metric }: CheckedFigure): boolean => metric.endsWith('_ms');
+  const isSlowness = ({ metric }: CheckedFigure): boolean => metric.startsWith('slow_');
+  const kinds: [string, CheckedFigure[]][] = [
     [
       'Failures differ, so it may mislead about retries',
       missed.filter((each) => !isTime(each) && !isSlowness(each)),
@@ -49,7 +49,7 @@ function describeMisses(part: Part): string[] {
     ],
     ['Times differ, so it may mislead about timeouts', missed.filter(isTime)],
   ];
-  const tell = (each: Compared): string =>
+  const tell = (each: CheckedFigure): string =>
     `${nameFigure(each)} is ${spellFigure(each, each.simulated)} in the mock and ${spellFigure(each, each.observed)} in the log`;
   return kinds
     .filter(([, figures]) => figures.length > 0)

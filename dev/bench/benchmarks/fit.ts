@@ -1,11 +1,20 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { normal, Streams } from '../../../lib/time/random.ts';
+import { happen, type Incident, toCsv } from '../../../tools/fit/testing/incidents.ts';
 import type { Reading, Result, Setup } from '../tools/benchmark.ts';
 import { finish, TIDEGAUGE } from '../tools/processes.ts';
 import { repeat } from '../tools/rounds.ts';
 
 const ROWS = 500_000;
+const INCIDENTS: Incident = {
+  seed: 1,
+  seconds: 43_000,
+  rate: (second) => (second % 10_000 > 9600 ? 25 : 10),
+  limits: [{ counts: 'tokens', window: 'bucket', size: 1_000_000 }],
+  failing: (second) => (second > 25_000 && second < 25_200 ? 1 : 0.01),
+  slow: (second) => [second % 3000 < 60 ? 4 : 1, 1],
+};
 
 export default async function fit({ scratch, rounds = 3 }: Setup): Promise<Result> {
   const random = Streams.fromSeed(1).random();
@@ -37,6 +46,11 @@ export default async function fit({ scratch, rounds = 3 }: Setup): Promise<Resul
   const logs = [
     { name: 'log.csv', lines: csv, label: "CSV with OpenRouter's columns" },
     { name: 'log.jsonl', lines: json, label: "JSON Lines with LiteLLM's three dates a row" },
+    {
+      name: 'incident.csv',
+      lines: [toCsv(happen(INCIDENTS).slice(0, ROWS))],
+      label: 'CSV with retries, 429 storms, an outage and slow spells',
+    },
   ];
   const readings: Reading[] = [];
   for (const { name, lines, label } of logs) {

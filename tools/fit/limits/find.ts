@@ -8,7 +8,7 @@ import { surprise } from '../likelihood.ts';
 import { roundest } from '../quantiles.ts';
 import { findRuns } from '../spells/runs.ts';
 import { isRefusal, type Kind, type Kinds, kindsFor, type Limit, oddness } from './kinds.ts';
-import { type Arrivals, refillTimes } from './levels.ts';
+import { type Admissions, refillTimes } from './levels.ts';
 import { findThreshold, NEAR, refusedShare, type Threshold } from './threshold.ts';
 
 export type FoundLimit = Limit & {
@@ -140,7 +140,7 @@ function nextLimit(kinds: Kinds, found: Limit[], open: Uint32Array): Tried[] | u
 }
 
 /** The best first. Only the best of the fixed windows is worth a search for its exact refill time. */
-function rank(kinds: Kind[], attempt: (kind: Kind) => Tried[], arrivals: Arrivals): Tried[] {
+function rank(kinds: Kind[], attempt: (kind: Kind) => Tried[], arrivals: Admissions): Tried[] {
   const byCost = (a: Tried, b: Tried): number => a.cost - b.cost;
   const tried = kinds.flatMap((kind) => attempt(kind)).sort(byCost);
   const fixed = tried.map(({ kind }) => kind).find((kind) => 'window' in kind && kind.window === 'fixed');

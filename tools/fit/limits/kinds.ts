@@ -6,19 +6,19 @@ import { MINUTE_MS } from '../../../lib/limits/rate-window.ts';
 import type { LoggedRequest } from '../../../runner/logs/log.ts';
 import { RATE_LIMITED, SUCCEEDED } from '../../../runner/logs/status-codes.ts';
 import { present } from '../quantiles.ts';
-import { type Arrivals, concurrencyLevels, type RateRule, rateLevels, refillTimes } from './levels.ts';
+import { type Admissions, concurrencyLevels, type RateRule, rateLevels, refillTimes } from './levels.ts';
 
 export type Kind = { key: 'concurrency' } | ({ key: RateKey } & RateRule);
 export type Limit = Kind & { size: number };
 
 export interface Kinds {
-  arrivals: Arrivals;
+  arrivals: Admissions;
   /** Those that the log can test, and that a scenario can state beside the limits already found. */
   beside(found: Limit[]): Kind[];
   levelsOf(kind: Kind): Float64Array;
 }
 
-export interface Circumstances {
+export interface LogQuality {
   /** How coarse the log's stamps are, or 0. */
   stampMs: number;
   /** Whether the log begins with the limit already spent. */
@@ -32,7 +32,7 @@ const MIN_STAMPS = 20;
 
 export const isRefusal = ({ status }: LoggedRequest): boolean => status === RATE_LIMITED;
 
-export function kindsFor(requests: LoggedRequest[], { stampMs, beginsInStorm }: Circumstances): Kinds {
+export function kindsFor(requests: LoggedRequest[], { stampMs, beginsInStorm }: LogQuality): Kinds {
   const column = (value: (request: LoggedRequest) => number): Float64Array =>
     new Float64Array(requests.map(value));
   const arrivals = {

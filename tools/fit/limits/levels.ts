@@ -4,7 +4,7 @@
 import { MINUTE_MS } from '../../../lib/limits/rate-window.ts';
 
 /** The requests that met the limits, in order. */
-export interface Arrivals {
+export interface Admissions {
   timesMs: Float64Array;
   isRefused: Uint8Array;
 }
@@ -20,33 +20,39 @@ export interface RateRule {
 }
 
 /** In requests or tokens a minute, whatever the period. */
-export function rateLevels(arrivals: Arrivals, amounts: Float64Array, rule: RateRule): Float64Array {
+export function rateLevels(arrivals: Admissions, amounts: Float64Array, rule: RateRule): Float64Array {
   const levels = { bucket, fixed, sliding }[rule.window](arrivals, amounts, rule);
-  return rule.perMs === MINUTE_MS ? levels : levels.map((level) => (level * MINUTE_MS) / rule.perMs);
+  const periods = MINUTE_MS / rule.perMs;
+  for (let at = 0; at < levels.length; at++) levels[at] = (levels[at] as number) * periods;
+  return levels;
 }
 
-function fixed({ timesMs, isRefused }: Arrivals, amounts: Float64Array, rule: RateRule): Float64Array {
+function fixed({ timesMs, isRefused }: Admissions, amounts: Float64Array, rule: RateRule): Float64Array {
   const { perMs, offsetMs = 0, countRejected } = rule;
+  const levels = new Float64Array(amounts.length);
   let [period, used] = [Number.NaN, 0];
-  return amounts.map((amount, at) => {
+  for (let at = 0; at < levels.length; at++) {
     const now = Math.floor(((timesMs[at] as number) - offsetMs) / perMs);
     if (now !== period) [period, used] = [now, 0];
-    const level = used + amount;
+    const level = used + (amounts[at] as number);
     if (countRejected || !isRefused[at]) used = level;
-    return level;
-  });
+    levels[at] = level;
+  }
+  return levels;
 }
 
-function sliding({ timesMs, isRefused }: Arrivals, amounts: Float64Array, rule: RateRule): Float64Array {
+function sliding({ timesMs, isRefused }: Admissions, amounts: Float64Array, rule: RateRule): Float64Array {
   const { perMs, countRejected } = rule;
+  const levels = new Float64Array(amounts.length);
   let [oldest, used] = [0, 0];
-  return amounts.map((amount, at) => {
+  for (let at = 0; at < levels.length; at++) {
     for (; (timesMs[oldest] as number) + perMs <= (timesMs[at] as number); oldest++)
       if (countRejected || !isRefused[oldest]) used -= amounts[oldest] as number;
-    const level = used + amount;
+    const level = used + (amounts[at] as number);
     if (countRejected || !isRefused[at]) used = level;
-    return level;
-  });
+    levels[at] = level;
+  }
+  return levels;
 }
 
 /**
@@ -54,21 +60,24 @@ function sliding({ timesMs, isRefused }: Arrivals, amounts: Float64Array, rule: 
  * earlier point of the running total to this request's, moved one period on. That line touches the total's lower
  * convex hull, which is searched by halving.
  */
-function bucket(arrivals: Arrivals, amounts: Float64Array, rule: RateRule): Float64Array {
+function bucket(arrivals: Admissions, amounts: Float64Array, rule: RateRule): Float64Array {
   const { timesMs, isRefused } = arrivals;
   const [xs, ys] = [new Float64Array(amounts.length), new Float64Array(amounts.length)];
   const slope = (from: number, x: number, y: number): number =>
     (y - (ys[from] as number)) / (x - (xs[from] as number));
+  const levels = new Float64Array(amounts.length);
+  const { startsWith } = rule;
   let [size, total] = [0, 0];
-  const levels = amounts.map((amount, at) => {
+  for (let at = 0; at < levels.length; at++) {
     const x = (timesMs[at] as number) / rule.perMs;
     if (size === 0 || x > (xs[size - 1] as number)) {
       while (size > 1 && slope(size - 2, x, total) >= slope(size - 1, x, total)) size--;
       xs[size] = x;
       ys[size++] = total;
     }
-    const y = total + amount;
-    let [low, high] = [0, size - 1];
+    const y = total + (amounts[at] as number);
+    let low = 0;
+    let high = size - 1;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (slope(middle, x + 1, y) < slope(middle + 1, x + 1, y)) low = middle + 1;
@@ -76,17 +85,16 @@ function bucket(arrivals: Arrivals, amounts: Float64Array, rule: RateRule): Floa
     }
     if (!isRefused[at]) total = y;
     const elapsed = x - (timesMs[0] as number) / rule.perMs;
-    const { startsWith } = rule;
     const sinceStart =
       startsWith === undefined || elapsed < 1 ? 0 : (y - startsWith * (amounts[0] as number)) / elapsed;
-    return Math.max(slope(low, x + 1, y), sinceStart);
-  });
+    levels[at] = Math.max(slope(low, x + 1, y), sinceStart);
+  }
   return rule.countRejected ? drainedByRefusals(arrivals, levels, rule.perMs) : levels;
 }
 
 /** Refusals keep such a bucket empty, so only the first one shows its size: the highest level that was admitted. */
 function drainedByRefusals(
-  { timesMs, isRefused }: Arrivals,
+  { timesMs, isRefused }: Admissions,
   levels: Float64Array,
   perMs: number,
 ): Float64Array {
@@ -94,13 +102,14 @@ function drainedByRefusals(
   let [spent, before] = [0, 0];
   return timesMs.map((now) => {
     const level = Math.max(0, spent - ((now - before) * size) / perMs) + 1;
-    [spent, before] = [Math.min(size, level), now];
+    spent = Math.min(size, level);
+    before = now;
     return level;
   });
 }
 
 /** How many requests are in flight, with this one. */
-export function concurrencyLevels({ timesMs, isRefused }: Arrivals, heldMs: Float64Array): Float64Array {
+export function concurrencyLevels({ timesMs, isRefused }: Admissions, heldMs: Float64Array): Float64Array {
   const ends = timesMs
     .map((time, at) => time + (heldMs[at] as number))
     .filter((_, at) => !isRefused[at])
@@ -118,7 +127,7 @@ export function concurrencyLevels({ timesMs, isRefused }: Arrivals, heldMs: Floa
  * The likeliest times at which a fixed window refills, the best first. Refusals grow commoner through a period and
  * stop at its end, so that is where their running excess over the average peaks.
  */
-export function refillTimes({ timesMs, isRefused }: Arrivals, perMs: number): number[] {
+export function refillTimes({ timesMs, isRefused }: Admissions, perMs: number): number[] {
   const phases = (wanted: number): Float64Array =>
     timesMs
       .filter((_, at) => isRefused[at] === wanted)

@@ -65,7 +65,7 @@ export function findThreshold(
   const { least, most } = best;
   const zone = (low: number, high: number): Zone => {
     const count = ({ sorted, weight }: Sample): number =>
-      weight * sorted.reduce((total, level) => total + Number(level > low && level <= high), 0);
+      weight * (countUpTo(sorted, high) - countUpTo(sorted, low));
     return { refused: count(refused), admitted: count(admitted) };
   };
   const edge = least * (1 - NEAR);
@@ -77,6 +77,12 @@ export function findThreshold(
     0.5,
   );
   return { least, most, usual, below, near, above, cost };
+}
+
+function countUpTo(sorted: Float64Array, most: number): number {
+  let count = 0;
+  while ((sorted[count] as number) <= most) count++;
+  return count;
 }
 
 interface Sample {

@@ -1,7 +1,7 @@
 // Spells in which the first token comes late, or the tokens after it come slowly.
 
 import type { LoggedRequest } from '../../../runner/logs/log.ts';
-import type { Slowness } from '../provider.ts';
+import type { SlownessRule } from '../provider.ts';
 import { ascending, quantile } from '../quantiles.ts';
 import { leadMeter, type Meter, paceOf, timeMeter } from '../times.ts';
 import { findRuns, type Run } from './runs.ts';
@@ -17,7 +17,7 @@ const RATES = [1, 0.7, 0.5, 0.3, 0.15, 0.05];
 const SHARES = Array.from({ length: 40 }, (_, step) => (step + 0.5) / 40);
 
 /** Each gives a time that does not depend on the request's size, so that a burst of long prompts is no spell. */
-export function slownessMeters(requests: LoggedRequest[]): [Slowness['only'], Meter][] {
+export function slownessMeters(requests: LoggedRequest[]): [SlownessRule['only'], Meter][] {
   if (!requests.some(({ firstTextMs }) => firstTextMs !== undefined))
     return [[undefined, timeMeter(requests)]];
   return [
@@ -34,7 +34,7 @@ export function findSlowSpells(requests: LoggedRequest[]): Spell[] {
 }
 
 /** Where spells overlap, the first in the list holds, as it does among fault rules. */
-function spellsIn(requests: LoggedRequest[], times: number[], only: Slowness['only']): Spell[] {
+function spellsIn(requests: LoggedRequest[], times: number[], only: SlownessRule['only']): Spell[] {
   const among = (places: number[]): Run[] =>
     slowRuns(places.map((at) => times[at] as number)).map(({ start, end }) => ({
       start: places[start] as number,
@@ -70,9 +70,11 @@ function spellsIn(requests: LoggedRequest[], times: number[], only: Slowness['on
 
 function slowRuns(times: number[]): Run[] {
   const quick = quantile(ascending(times), 0.25);
-  const tried = BARS.map((bar) =>
-    findRuns(new Uint8Array(times.length).map((_, at) => Number((times[at] as number) > bar * quick))),
-  );
+  const hits = new Uint8Array(times.length);
+  const tried = BARS.map((bar) => {
+    for (let at = 0; at < hits.length; at++) hits[at] = Number((times[at] as number) > bar * quick);
+    return findRuns(hits);
+  });
   return tried.reduce((best, each) => (each.gain > best.gain ? each : best)).runs;
 }
 

@@ -2,14 +2,14 @@
 
 import { mean, median, sum } from 'simple-statistics';
 import type { LoggedRequest } from '../../../runner/logs/log.ts';
-import type { Failure, FittedFault, Slowness } from '../provider.ts';
+import type { FailureRule, FittedFault, SlownessRule } from '../provider.ts';
 import { roundest, spellTime } from '../quantiles.ts';
 import type { Run } from './runs.ts';
 
 export interface Spell {
   fromMs: number;
   untilMs: number;
-  effect: Failure | Slowness;
+  effect: FailureRule | SlownessRule;
   /** The share of the requests in it that it hit. */
   rate: number;
   /** The share of the log's jobs that arrived in it. */

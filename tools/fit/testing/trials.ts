@@ -3,7 +3,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readLog } from '../../../runner/logs/log.ts';
-import { fitParts, type Part } from '../parts.ts';
+import { fitParts, type LogPart } from '../parts.ts';
 import { fitModel } from '../stages.ts';
 import {
   happen,
@@ -26,8 +26,8 @@ export async function logOf(
   return readLog(file, { refused: style.refused }, String);
 }
 
-export async function fitted(folder: string, incident: Incident): Promise<Part> {
-  return (await fitParts(await logOf(folder, happen(incident)), { seed: 1 })).parts[0] as Part;
+export async function fitted(folder: string, incident: Incident): Promise<LogPart> {
+  return (await fitParts(await logOf(folder, happen(incident)), { seed: 1 })).parts[0] as LogPart;
 }
 
 /** Whether one limit is found, of the right kind and window, and within 5% of the right size. */
