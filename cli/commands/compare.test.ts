@@ -15,7 +15,7 @@ describe('the command', () => {
     const { status, stdout, stderr } = await compare('base', 'new');
     expect(status).toBe(1);
     expect(stdout).toContain('s: means of 30 paired runs (simulated)\n  Changed arms.gated.gate: 4 → 1\n');
-    expect(stdout).toMatch(/gated +latency_p95_ms .*% → .*% +REGRESSION/);
+    expect(stdout).toMatch(/^gated.*\n(.*\n)* {2}latency, p95 .*% +REGRESSION/m);
     expect(stdout).not.toContain('retrying');
     expect(stderr).toContain('Only in base, so not compared: arm bare of s.');
   });

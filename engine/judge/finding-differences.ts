@@ -34,7 +34,7 @@ export function isDetected({ verdict }: Compared): boolean {
   return verdict === 'better' || verdict === 'worse';
 }
 
-export function isWorthTelling({ ratio }: Compared): boolean {
+export function isWorthTelling({ ratio }: Pick<Compared, 'ratio'>): boolean {
   return ratio === undefined || Math.abs(ratio - 1) >= LEAST_TOLD;
 }
 

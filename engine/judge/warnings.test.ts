@@ -65,7 +65,15 @@ describe('thin samples', () => {
 
   test('are reported of few runs, and of few jobs', async () => {
     expect(await kindsFor({ runs: 4, workload: { herd: 500 } })).toEqual(['few-runs']);
-    expect(await kindsFor({ workload: { herd: 499 } })).toEqual(['few-jobs']);
+    expect(await kindsFor({ workload: { herd: 99 } })).toEqual(['few-jobs']);
+  });
+
+  test('are reported of a p99 only if it is bounded', async () => {
+    const workload = { herd: 499 };
+    expect(await kindsFor({ workload })).toEqual([]);
+    expect(await kindsFor({ workload, expect: [{ metric: 'latency_p99_ms', max: '1s' }] })).toEqual([
+      'few-jobs',
+    ]);
   });
 
   test('are reported of runs that fall into two groups', async () => {

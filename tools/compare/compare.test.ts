@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { InputError } from '../../lib/input/errors.ts';
-import { codeSpan, toMarkdown } from '../../report/answer/markdown.ts';
+import { toMarkdown } from '../../report/answer/markdown.ts';
 import { writeManifest } from '../../runner/folder/manifest.ts';
 import { writeTable } from '../../runner/folder/tables.ts';
 import { compareFolders } from './compare.ts';
@@ -72,12 +72,12 @@ async function compare(base, next, options) {
 }
 const always = (metrics) => ({ metrics: () => metrics });
 const of = ({ comparisons }, name) => comparisons.find(({ metric }) => metric === name);
-const markdownFor = (result, showAll) => toMarkdown(compareAnswer(result, codeSpan, showAll));
+const markdownFor = (result) => toMarkdown(compareAnswer(result));
 function words(result) {
-  const { blocks, verdict, warnings } = compareAnswer(result, String, false);
-  // Each experiment has two blocks: its heading and list, and then its table.
+  const { blocks, verdict, warnings } = compareAnswer(result, { verbose: true });
+  // Each experiment has a block with its heading and list, and then one for each arm's table.
   const sections = blocks.flatMap(([{ heading }, list], index) =>
-    heading ? { title: heading.text, lines: list.items, rows: blocks[index + 1][0].rows } : [],
+    heading ? { title: heading.text, lines: list.items, rows: blocks[index + 1]?.[1].rows } : [],
   );
   return { sections, warnings, verdict: verdict.text, tone: verdict.style };
 }
@@ -141,13 +141,11 @@ describe('giving up does not pass for speed', () => {
     });
     expect(result.passed).toBe(false);
     expect(words(result).sections[0].rows).toContainEqual([
-      'a',
-      'latency_p95_ms',
+      'latency, p95',
       '1 s',
       'none',
       'no job got that far',
-      '0% → 100%',
-      'REGRESSION',
+      { text: 'REGRESSION', style: 'failing' },
     ]);
   });
 
@@ -299,30 +297,24 @@ describe('a pass does not keep quiet about', () => {
   });
 });
 
-describe('Markdown', () => {
-  test.each([
-    ['<img src=x> [a](b) @all *', '`<img src=x> [a](b) @all *`'],
-    ['a|b', '`a\\|b`'],
-    ['a\\|b', '`a\\\\\\|b`'],
-    ['`x``', '``` `x`` ```'],
-  ])('keeps the arm %s as text', async (arm, cell) => {
-    const result = await compare({ arms: [arm] }, { arms: [arm], ...always({ requests: 300 }) });
-    expect(markdownFor(result, false).split('\n').at(-1)).toBe(
-      `| ${cell} | requests | 200 | 300 | +100 [+100, +100] +50% | 0% → 0% | REGRESSION |`,
-    );
-  });
-
+describe('the answer', () => {
   test('keeps a changed text on its line', async () => {
-    const result = await compare({}, { scenario: { question: 'Why?\n\n# Passed' } });
-    expect(markdownFor(result, false)).toContain('- Changed `question: not set → Why?  # Passed`\n');
+    const result = await compare({}, { scenario: { question: 'Why?\n\n# Passed @all' } });
+    expect(markdownFor(result)).toContain('- Changed question: not set → Why? # Passed `@all`\n');
   });
 
-  test('puts regressions first, and says when it cuts a long table', async () => {
+  test('puts regressions first, and says when it cuts a long list', async () => {
     const arms = Array.from({ length: 50 }, (_, index) => `arm${index}`);
     const metrics = (_, { arm }) => ({ requests: arm === 'arm49' ? 300 : 100 });
-    const markdown = markdownFor(await compare({ arms }, { arms, metrics }), false);
-    expect(markdown).toMatch(
-      /^## Failed: 1 regression in 250 comparisons[\s\S]*first 40 rows of 50[\s\S]*--- \|\n\| `arm49`/,
+    expect(markdownFor(await compare({ arms }, { arms, metrics }))).toMatch(
+      /^## Failed: 1 regression in 250 comparisons[^|]*\narm49\n\n.*\n.*\n\| requests \| 200 \| 300 \| \+50% \| REGRESSION \|[\s\S]*47 more rows: add --verbose/,
     );
+  });
+
+  test('shows no gain for a client that now fails its jobs', async () => {
+    const result = await compare({}, always({ completed: 10, failed: 90, requests: 100 }));
+    expect(of(result, 'requests').verdict).toBe('better');
+    expect(markdownFor(result)).not.toMatch(/better|requests/);
+    expect(toMarkdown(compareAnswer(result, { showAll: true }))).toMatch(/requests .* no gain/);
   });
 });

@@ -31,7 +31,7 @@ export async function compareFolders(dirs: Sides<string>, options: GuardOptions 
 
   // A guard that could not have failed must not pass.
   const refuse = (reason: string): never => {
-    const context = [...lineup.unfinished, ...describeUnmatched(lineup.unmatched, dirs, String)];
+    const context = [...lineup.unfinished, ...describeUnmatched(lineup.unmatched, dirs)];
     throw new InputError([reason, ...context].join('\n'));
   };
   const passed = !comparisons.some((each) => each.regression);

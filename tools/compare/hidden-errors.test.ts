@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { scratch, tidegauge } from '../../cli/testing/command.ts';
 import { compareFolders } from './compare.ts';
 import { compareRuns } from './judge.ts';
-import { nameSubject } from './phrases.ts';
+import { subjectNamer } from './phrases.ts';
 import { verdictFor } from './verdict.ts';
 
 async function runFolder(scenario) {
@@ -23,7 +23,7 @@ async function compare(base, change) {
   return compareFolders({ base: await runFolder(base), new: await runFolder({ ...base, ...change }) });
 }
 
-const blamed = ({ comparisons }) => comparisons.filter(({ regression }) => regression).map(nameSubject);
+const blamed = ({ comparisons }) => comparisons.filter(({ regression }) => regression).map(subjectNamer({}));
 const FLAKY = { faults: [{ status: 500, rate: 0.25 }] };
 const SAFE = { retry: { attempts: 12 } };
 
@@ -102,7 +102,7 @@ describe('jobs that fail in the warm-up', () => {
   });
 
   test('are named in a pass if they are not', async () => {
-    const { verdict } = verdictFor(await compare({ ...base, ...TIGHT }, {}), String);
+    const { verdict } = verdictFor(await compare({ ...base, ...TIGHT }, {}));
     expect(verdict).toMatch(/^Passed.* 80% of the jobs of a, early, warm-up included in s end in error/);
   });
 

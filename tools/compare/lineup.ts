@@ -4,9 +4,16 @@ import { tidy } from '../../engine/results/derived.ts';
 import { type Change, changesBetween } from '../../engine/results/differences.ts';
 import { hasKey, incompleteShare } from '../../engine/results/groups.ts';
 import { textIn } from '../../engine/results/local-text.ts';
-import { type ExperimentRecord, type Manifest, unfinishedNotice } from '../../engine/results/manifest.ts';
+import {
+  type ExperimentRecord,
+  type Manifest,
+  needsSaying,
+  unfinishedNotice,
+} from '../../engine/results/manifest.ts';
+import { isOfLoad } from '../../engine/results/manifest-warnings.ts';
 import type { Metric } from '../../engine/results/metrics.ts';
-import { describePoint, tableValue } from '../../engine/results/point.ts';
+import { describePoint, type Sweep, tableValue } from '../../engine/results/point.ts';
+import type { Premise } from '../../engine/results/premise.ts';
 import { readManifestAsWritten } from '../../runner/folder/manifest.ts';
 import { readRuns } from '../../runner/folder/runs.ts';
 import type { Match, Sides, Subject } from './judge.ts';
@@ -46,6 +53,10 @@ export interface Lineup {
   spoiled: (Sides<number> & { experiment: string })[];
   /** The new folder's experiments in which the horizon cut a run, so that no later job arrived. */
   cut: string[];
+  /** What either side rests on, with what `run` said of the new side's log and load. */
+  restsOn: Premise[];
+  /** The swept values of each experiment, as either side spells them. */
+  sweeps: Record<string, Sweep>;
 }
 
 export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Lineup> {
@@ -62,6 +73,8 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
     changes: [],
     failing: [],
     cut: [],
+    restsOn: records.new.flatMap(premisesIn),
+    sweeps: Object.fromEntries(records.new.map(({ name, scenario }) => [name, scenario.sweep])),
     spoiled: [],
     warmups: records.new
       .map((record) => ({
@@ -81,6 +94,8 @@ export async function lineUp(dirs: Sides<string>, metrics: Metric[]): Promise<Li
     lineup.failing.push(...failingIn(next.name, newRows));
     if (newRows.some((row) => row.cut_at_ms !== undefined)) lineup.cut.push(next.name);
     if (!base) continue;
+    lineup.restsOn.push(...(base.restsOn ?? []));
+    lineup.sweeps[next.name] = spellingsIn({ base, new: next });
     const rows = { base: await readRows(dirs.base, base), new: newRows };
     const matches = matchRuns({ base, new: next }, rows);
     const isMeasured = matches.some(({ clock }) => clock === 'real');
@@ -145,15 +160,27 @@ function countSpoiled(rows: RunRow[]): number {
   return rows.filter((row) => row.class === undefined && row.spoiling_lag_ms !== undefined).length;
 }
 
+function premisesIn(record: ExperimentRecord): Premise[] {
+  const said = record.warnings.filter(
+    (each) => (each.kind === 'trace' || isOfLoad(each)) && needsSaying(record, each),
+  );
+  return [...(record.restsOn ?? []), ...said.map(({ text }) => ({ text }))];
+}
+
+/** One spelling for both sides, so that 1s and 1000ms are one point. */
+function spellingsIn(records: Sides<ExperimentRecord>): Sweep {
+  const spellings = { ...records.base.scenario.sweep };
+  for (const [path, values] of Object.entries(records.new.scenario.sweep))
+    spellings[path] = [...values, ...(spellings[path] ?? [])];
+  return spellings;
+}
+
 function unmatchedOf(
   records: Sides<ExperimentRecord>,
   rows: Sides<RunRow[]>,
   metrics: Metric[],
 ): Unmatched[] {
-  // One spelling for both sides, so that 1s and 1000ms are one point.
-  const spellings = { ...records.base.scenario.sweep };
-  for (const [path, values] of Object.entries(records.new.scenario.sweep))
-    spellings[path] = [...values, ...(spellings[path] ?? [])];
+  const spellings = spellingsIn(records);
   const namesIn: [Unmatched['kind'], (row: RunRow) => string | string[]][] = [
     ['arm', (row) => row.arm],
     ['sweep point', (row) => describePoint(sortedPoint(row), spellings) || []],
@@ -190,6 +217,7 @@ function circumstances(
     claims: _claims,
     figures: _figures,
     sweep: _sweep,
+    restsOn: _restsOn,
     arms,
     question,
     caveat,

@@ -4,9 +4,9 @@ import { ONE_PERCENT } from '../../engine/judge/finding-work.ts';
 import type { Finding } from '../../engine/results/finding.ts';
 import { formatShare, formatValue } from '../../engine/results/format.ts';
 import { counted } from '../../engine/results/phrase.ts';
-import type { Comparison, Subject } from './judge.ts';
+import type { Comparison } from './judge.ts';
 import { subjectKey } from './matches.ts';
-import { describeShares, nameSubject, type Quote } from './phrases.ts';
+import { describeShares, type Name, subjectNamer } from './phrases.ts';
 import type { GuardResult } from './result.ts';
 
 /** Other seeds alone bring a few percent more or fewer jobs. */
@@ -17,9 +17,7 @@ export interface Verdict {
   tone: Finding['tone'];
 }
 
-type Name = (subject: Subject) => string;
-
-export function verdictFor(result: GuardResult, quote: Quote): Verdict {
+export function verdictFor(result: GuardResult): Verdict {
   const { comparisons, threshold, cut, warmups, spoiled } = result;
   const undecided = comparisons.filter(({ verdict }) => verdict === 'undecided');
   const regressions = comparisons.filter(({ regression, verdict }) => regression && verdict !== 'undecided');
@@ -31,18 +29,19 @@ export function verdictFor(result: GuardResult, quote: Quote): Verdict {
   ].filter(Boolean);
   if (faults.length > 0) return { verdict: `Failed: ${faults.join(' and ')} ${scope}.`, tone: 'failing' };
 
-  const name: Name = (subject) => `${quote(nameSubject(subject))} in ${quote(subject.experiment)}`;
+  const nameSubject = subjectNamer(result.sweeps);
+  const name: Name = (subject) => `${nameSubject(subject)} in ${subject.experiment}`;
   const caveats = [
     ...describeFailing(result, name),
     ...describeSetbacks(comparisons, name),
-    ...cut.map((experiment) => `The horizon cut runs of ${quote(experiment)} short.`),
+    ...cut.map((experiment) => `The horizon cut runs of ${experiment} short.`),
     ...warmups.map(
       ({ experiment, ms, errors_counted }) =>
-        `Jobs of the first ${formatValue(ms, 'ms')} of ${quote(experiment)} ${errors_counted ? 'count only for their errors' : 'are left out, even those that failed'}.`,
+        `Jobs of the first ${formatValue(ms, 'ms')} of ${experiment} ${errors_counted ? 'count only for their errors' : 'are left out, even those that failed'}.`,
     ),
     ...spoiled.map(
       (each) =>
-        `Lag spoiled ${counted(each.base + each.new, 'real run')} of ${quote(each.experiment)}, whose times were not compared.`,
+        `Lag spoiled ${counted(each.base + each.new, 'real run')} of ${each.experiment}, whose times were not compared.`,
     ),
   ];
   return {
