@@ -48,7 +48,7 @@ export async function runScenario(
   scenario: InferredScenario | string,
   options?: Public.RunOptions,
 ): Promise<Public.ScenarioResult> {
-  return (await import('./runner/run-scenario.ts')).runScenario(scenario, options);
+  return (await import('./tools/run/run-scenario.ts')).runScenario(scenario, options);
 }
 
 /** Searches a scenario's `tune` block, as the command does. No file is kept unless `out` is given. */

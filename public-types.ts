@@ -13,7 +13,7 @@ import type { duration } from './lib/time/duration.ts';
 import type { faultRule } from './mock-provider/faults/rules.ts';
 import type { startTestServer } from './mock-provider/http/test-server.ts';
 import type { providerSettings } from './mock-provider/settings.ts';
-import type { ScenarioResult as Result, runOptions } from './runner/run-scenario.ts';
+import type { ScenarioResult as Result, runOptions } from './tools/run/run-scenario.ts';
 import type { TuneResult } from './tools/tune/result.ts';
 import type { tuneOptions } from './tools/tune/tune-scenario.ts';
 

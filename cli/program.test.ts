@@ -32,6 +32,6 @@ test('a call leaves nothing to the next one, or to the process', async () => {
   const run = (...flags) => tidegauge(['run', 's.yaml', '--no-figures', '--workers', '1', ...flags], { cwd });
   const listeners = process.listenerCount('SIGINT');
   expect((await run('--set', 'workload.herd=2', '--json')).status).toBe(0);
-  expect(await run()).toMatchObject({ status: 1, stdout: expect.stringContaining('FAILED') });
+  expect(await run()).toMatchObject({ status: 1, stdout: expect.stringContaining('Failed: ') });
   expect([process.exitCode, process.listenerCount('SIGINT')]).toEqual([undefined, listeners]);
 });

@@ -16,18 +16,34 @@ const FILES = {
     'timestamp,input_tokens,output_tokens\n2024-01-01T00:00:00Z,5,7\n2024-01-01T00:00:01Z,,\n2024-01-01T00:00:02Z,5,7\n',
 };
 
-test('the tables have cost, degraded work apart and only differences, under the finding that --json has', async () => {
+test('the terminal, Markdown and JSON show one answer, and --verbose adds the differences', async () => {
   const cwd = scratch(FILES);
-  const { stdout } = await run(cwd, 'shop.yaml');
-  expect(stdout).toMatch(/ cost .*not completed +degraded\n/);
-  expect(stdout).toMatch(/\n {2}short .* 0% +100%\n/);
-  expect(stdout).toMatch(
-    /arm +metric +difference +verdict\n {2}gated .*\n(.*\n)*? {2}gated +error_rate +-60 points +better/,
-  );
-  expect(stdout).toContain('"gated" leaves less work undone than "bare".');
-  expect(stdout).toContain('Expectations: 1 met, 0 failed. Yet an arm leaves 60% of its jobs not completed.');
-  const [{ finding }] = JSON.parse((await run(cwd, 'shop.yaml', '--json')).stdout).experiments;
-  expect(stdout.split('\n\n')[0].split('\n').slice(1).join(' ')).toBe(finding);
+  const show = async (...flags) => (await run(cwd, 'shop.yaml', ...flags)).stdout;
+  const [text, markdown, { answer, experiments }] = [
+    await show(),
+    await show('--markdown'),
+    JSON.parse(await show('--json')),
+  ];
+  expect(text).toMatch(/\n {2}short +0% +100% /);
+  expect(text).not.toContain('Differences');
+  expect(answer.statements.join(' ')).toContain(experiments[0].finding);
+  expect(answer.tables[0].head).toContain('cost per 1,000 jobs');
+  for (const statement of answer.statements) {
+    expect(text.replaceAll('\n  ', ' ')).toContain(statement);
+    expect(markdown).toContain(statement);
+  }
+  expect(markdown).toContain(`| ${answer.tables[0].rows[1].join(' | ')} |`);
+  expect(await show('--verbose')).toMatch(/Differences from "bare"[\s\S]*\n {2}gated +-60 points better/);
+});
+
+test('a warning is said once', async () => {
+  const cwd = scratch({
+    's.yaml':
+      'runs: 5\nprovider: { limits: { rpm: 30 } }\nworkload: { poisson: { perSecond: 2, for: 2m } }\narms: { a: {} }',
+  });
+  const { stdout, stderr } = await run(cwd, 's.yaml');
+  expect((stderr + stdout).match(/offered load exceeds/g)).toHaveLength(1);
+  expect((await run(cwd, 's.yaml', '--markdown')).stdout.match(/offered load exceeds/g)).toHaveLength(1);
 });
 
 test('several experiments fit one screen, and --verbose gives their tables', async () => {
@@ -35,9 +51,9 @@ test('several experiments fit one screen, and --verbose gives their tables', asy
   const names = ['shop.yaml', 'traced.yaml', 'streaming'];
   const { stdout, stderr } = await run(cwd, ...names);
   const lines = (stderr + stdout).split('\n');
-  expect(lines.length).toBeLessThanOrEqual(24);
+  expect(lines.length).toBeLessThanOrEqual(27);
   expect(lines.filter(({ length }) => length > 80)).toEqual([]);
-  expect(lines).toContain('shop       60% not completed with "bare"; at best 0%');
+  expect(lines).toContain('  shop        60% not completed with "bare"; at best 0%');
   expect(stdout.replace(/\s+/g, ' ')).toContain(
     'Read 3 requests over 2 s from t.csv. For want of token counts, 1 row got the median: 5 input tokens, 7 output tokens.',
   );

@@ -17,7 +17,7 @@ test('writes the same bytes on any number of workers, and others for another see
 
 test('on both clocks, measures the short arms and names those it left out', async () => {
   const cwd = scratch();
-  const { stderr, stdout } = await run(
+  const { stdout } = await run(
     cwd,
     'triage',
     '--clock',
@@ -35,7 +35,7 @@ test('on both clocks, measures the short arms and names those it left out', asyn
     { arm: 'triage', run: '1', requests: '1' },
     { arm: 'triage', run: '2', requests: '1' },
   ]);
-  expect(stderr).toMatch(/Left out of the real runs, being over 1 s: "retry-all" takes 6.2 s/);
+  expect(stdout).toMatch(/Left out of the real runs, being over 1 s: "retry-all" takes 6.2 s/);
   expect(manifestIn(join(cwd, 'o')).overhead.medianMs).toBeGreaterThan(0);
   expect(stdout).toContain('include the harness and loopback');
 });
@@ -56,7 +56,7 @@ test('warns when a blocked event loop spoils a real run', async () => {
     'workload: { classes: { a: { herd: 1 }, b: { herd: 1, from: 50ms } } }\narms: { a: { client: ./block.mjs } }';
   const cwd = scratch({ 'block.mjs': client, 's.yaml': scenario });
   const { stderr } = await run(cwd, 's.yaml', '--clock', 'real', '--runs', '1');
-  expect(stderr).toMatch(/Event-loop lag of up to .* spoiled real run 1 of "a"/);
+  expect(stderr.replaceAll('\n  ', ' ')).toMatch(/Event-loop lag of up to .* spoiled real run 1 of "a"/);
 });
 
 test('keeps what a scenario logs out of its JSON', async () => {

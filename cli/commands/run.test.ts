@@ -12,7 +12,7 @@ describe('run', () => {
     expect(status).toBe(0);
     expect(stdout.split('\n').slice(1, 3)).toEqual([
       expect.stringMatching(/^Jobs not completed: [\d.]+% with "once", 0% with "again"\.$/),
-      '"again" leaves less work undone than "once".',
+      'Why: the provider answered with errors.',
     ]);
     expect(stdout).not.toContain('\x1b');
 
@@ -33,8 +33,8 @@ describe('run', () => {
     });
     const text = await run(cwd, 's.yaml');
     expect(text.status).toBe(1);
-    expect(text.stdout).toMatch(
-      /FAILED .*"blocking" has a median of 780 ms, 680 ms over the maximum of 100 ms/,
+    expect(text.stdout.replaceAll('\n  ', ' ')).toMatch(
+      /Failed: .*"blocking" has a median of 780 ms, 680 ms over the maximum of 100 ms/,
     );
     const json = JSON.parse((await run(cwd, 's.yaml', '--json')).stdout);
     expect(json.passed).toBe(false);
@@ -78,7 +78,7 @@ describe('run', () => {
     });
     const { stdout } = await run(cwd, 's.yaml');
     expect(stdout).toContain(
-      'Jobs not completed: 100% in every arm.\nCut answers taken for whole: 100% with "lax".',
+      'Jobs not completed: 100% in every arm.\nWhy: with "strict", the connection or the answer broke.\nCut answers taken for whole: 100% with "lax".',
     );
   });
 

@@ -26,8 +26,9 @@ describe('unfinished work comes first', () => {
 
   test('at the last point of a sweep', async () => {
     const { sentences } = await answer({ ...crowd(10), sweep: { 'provider.concurrency': [20, 10, 8] } });
-    expect(sentences.slice(0, 2)).toEqual([
-      'Jobs not completed at provider.concurrency=8: 20% with "a".',
+    expect(sentences.slice(0, 3)).toEqual([
+      'Jobs not completed at a concurrency of 8: 20% with "a".',
+      'Why: the provider refused them.',
       'Work is left undone at 1 of 3 sweep points.',
     ]);
   });
@@ -35,9 +36,10 @@ describe('unfinished work comes first', () => {
   test('and where the order of the arms reverses', async () => {
     const arms = { a: { provider: { concurrency: 8 } }, b: { deadline: '1s' } };
     const { sentences } = await answer({ ...crowd(10), arms, sweep: { 'workload.outputTokens': [13, 20] } });
-    expect(sentences.slice(0, 2)).toEqual([
-      'Jobs not completed at workload.outputTokens=20: 100% with "b", 20% with "a".',
-      'Jobs not completed at workload.outputTokens=13: 20% with "a", 0% with "b".',
+    expect(sentences.slice(0, 3)).toEqual([
+      'Jobs not completed at 20 output tokens: 100% with "b", 20% with "a".',
+      'Why: with "b", they timed out; with "a", the provider refused them.',
+      'Jobs not completed at 13 output tokens: 20% with "a", 0% with "b".',
     ]);
   });
 
@@ -52,7 +54,7 @@ describe('unfinished work comes first', () => {
     });
     const { sentences } = await answer({ ...crowd(1), arms, sweep }, swap);
     expect(sentences[0]).toMatch(/: 90% with "a", 0% with "b"\.$/);
-    expect(sentences[1]).toMatch(/concurrency=10.*: 20% in every arm\.$/);
+    expect(sentences[2]).toMatch(/concurrency of 10.*: 20% in every arm\.$/);
   });
 
   test('in a class too small to show in the whole', async () => {
@@ -138,7 +140,7 @@ describe('speed', () => {
     const { tone, sentences } = await answer({ arms, sweep: { 'workload.outputTokens': [13, 5, 2] } });
     expect([tone, ...sentences]).toEqual([
       'fine',
-      '"streaming" is better than "blocking" on first_visible_ms at every sweep point: a median of 60 ms against 120 ms (2× sooner) at workload.outputTokens=2; a median of 60 ms against 780 ms (13× sooner) at workload.outputTokens=13.',
+      '"streaming" is better than "blocking" on time to first text at every sweep point: 60 ms against 780 ms (13× sooner) at 13 output tokens; 60 ms against 120 ms (2× sooner) at 2 output tokens.',
       'Every job completed.',
     ]);
   });
@@ -148,7 +150,7 @@ describe('speed', () => {
     for (const baseline of Object.keys(arms)) {
       const { text } = await answer({ workload: { herd: 10 }, arms, baseline });
       expect(text).toMatch(/^Jobs not completed: 80% with "hasty", 0% with "patient"\./);
-      expect(text).not.toMatch(/better|on latency_p95_ms: [^(.]*\.\d+ s against [\d.]+ s \(/);
+      expect(text).not.toMatch(/better|×/);
     }
   });
 
@@ -167,7 +169,7 @@ describe('speed', () => {
       slo: { latency: '1s' },
       arms: { a: { gate: 1 } },
     });
-    expect([tone, sentences[0]]).toEqual(['caution', 'Completed too late for the SLO: 75% with "a".']);
+    expect([tone, sentences[0]]).toEqual(['caution', 'Completed within the SLO: 25% with "a".']);
   });
 
   test('is not compared in too few runs, as the table of differences says too', async () => {

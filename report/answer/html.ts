@@ -35,13 +35,15 @@ export function htmlTable(label: string, { head, rows }: TextTable): Html {
   );
 }
 
+/** A swatch is drawn as the figures are, so that the dark theme recolours both alike. */
 function inline(text: Text): Content {
   return piecesOf(text).map(({ text, style, isAside, swatch }) => {
     const name = style && CLASSES[style];
     const attribute = name && html` class="${name}"`;
     if (isAside) return html` <small${attribute}>${prose(text)}</small>`;
     return [
-      swatch && html`<i class="swatch" style="background:${swatch}"></i>`,
+      swatch &&
+        html`<svg class="swatch" viewBox="0 0 2 2" aria-hidden="true"><circle cx="1" cy="1" r="1" fill="${swatch}"/></svg>`,
       attribute ? html`<span${attribute}>${prose(text)}</span>` : prose(text),
     ];
   });

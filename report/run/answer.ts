@@ -61,7 +61,7 @@ export function suiteAnswer(
   return {
     blocks: [
       ...(isList ? oneScreen(all) : all.flatMap((each) => describe(each, detail))),
-      tallyBlock(results.flatMap(({ claims }) => claims)),
+      isSeveral ? tallyBlock(results.flatMap(({ claims }) => claims)) : [],
     ],
     restsOn,
     warnings: warnings.map(({ text }) => text),
@@ -131,13 +131,15 @@ function describe({ result, voice, answer }: Answered, detail: Detail): Block[] 
       styled(styleOf(statement, index), sentences[index] as string),
     ),
   ];
-  if (detail === 'brief') return [lead, ...tables];
   const checks = result.expectations.map((check) => [
     styled(checkStyle(check), check.passed ? 'met   ' : 'FAILED'),
     `  ${wordCheck(voice, check)}`,
   ]);
-  const allChecks = checks.length > 1 ? [{ heading: voice.say('page.all-checks') }, { items: checks }] : [];
-  return [lead, ...tables, allChecks, claimsBlock(result)];
+  const allChecks =
+    detail === 'full' && checks.length > 1
+      ? [{ heading: voice.say('page.all-checks') }, { items: checks }]
+      : [];
+  return [lead, ...tables, allChecks, claimsBlock(result, detail)];
 }
 
 function checkStyle(check: Check): Style {

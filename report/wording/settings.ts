@@ -14,6 +14,14 @@ export function nameSetting(words: Wording, path: string, value: string): string
   return words.say(/^\d/.test(value) ? 'key.at-amount' : 'key.at-choice', name);
 }
 
+/** As the title of an axis. */
+export function namePath(words: Wording, path: string): string {
+  const phrase = `path.${path}`;
+  if (isPhrase(phrase)) return words.say(phrase);
+  const name = nameKey(words, path);
+  return hasKeyName(path) ? name.charAt(0).toUpperCase() + name.slice(1) : name;
+}
+
 /** Two arms' keys can have one name, and then only their paths tell them apart. */
 export function nameSweptKey(words: Wording, path: string, sweep: Sweep): string {
   const name = nameKey(words, path);

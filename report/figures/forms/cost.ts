@@ -4,6 +4,8 @@ import { mean } from 'simple-statistics';
 import { degradedShare } from '../../../engine/results/groups.ts';
 import { METRICS } from '../../../engine/results/metrics.ts';
 import { spellValue } from '../../../engine/results/point.ts';
+import { readable } from '../../wording/names.ts';
+import { namePath } from '../../wording/settings.ts';
 import { axis, shareAxis } from '../chart/axis.ts';
 import type { Chart } from '../chart/chart.ts';
 import { labelAt, withoutCollisions } from '../chart/labels.ts';
@@ -14,6 +16,9 @@ import { extremes, type FormInput, namePoint, pointsToDraw, provenance } from '.
 import { tellShortfall, wholeShare } from './shortfall.ts';
 
 const MOST_LABELS = 40;
+const MOST_IN_LABEL = 3;
+/** Marks that are fewer pixels apart have no room for a label each. */
+const LABEL_ROOM = 60;
 const DEGRADED_DASH = [2, 3];
 
 export async function cost(input: FormInput): Promise<Chart> {
@@ -82,17 +87,36 @@ export async function cost(input: FormInput): Promise<Chart> {
   // Labels lie on a few lines, each just under its mark, so that those which would touch can be found.
   const lineUnder = (share: number): number =>
     Math.max(0.5, Math.floor((y.at(share) - 8) / LINE_HEIGHT) - 0.5) * (LINE_HEIGHT / y.length);
-  const names = (points.length > 1 ? clouds.slice(0, MOST_LABELS) : []).map((cloud) =>
-    labelAt(
+  // An arm that the sweep does not move has no point to name, and marks that lie together share a label.
+  const moving = clouds.filter((cloud) =>
+    clouds.some((other) => other.arm === cloud.arm && (other.x !== cloud.x || other.y !== cloud.y)),
+  );
+  const clusters: Cloud[][] = [];
+  for (const cloud of moving.slice(0, MOST_LABELS)) {
+    const isNear = (other: Cloud): boolean =>
+      lineUnder(other.y) === lineUnder(cloud.y) && Math.abs(x.at(other.x) - x.at(cloud.x)) < LABEL_ROOM;
+    if (!clusters.find(([first]) => isNear(first as Cloud))?.push(cloud)) clusters.push([cloud]);
+  }
+  const names = clusters.map((cluster) => {
+    const texts = cluster
+      .toSorted((a, b) => a.x - b.x)
+      .map(({ point }) =>
+        words.list(
+          Object.entries(point).map(([path, value]) =>
+            words.verbatim(readable(spellValue(path, value, sweep))),
+          ),
+        ),
+      );
+    const distinct = [...new Set(texts)];
+    const shown = distinct.length > MOST_IN_LABEL ? [distinct[0], '…', distinct.at(-1)] : distinct;
+    return labelAt(
       words,
       x,
-      cloud.x,
-      lineUnder(cloud.y),
-      words.list(
-        Object.entries(cloud.point).map(([path, value]) => words.verbatim(spellValue(path, value, sweep))),
-      ),
-    ),
-  );
+      mean(cluster.map((each) => each.x)),
+      lineUnder((cluster[0] as Cloud).y),
+      words.verbatim(shown.join(' | ')),
+    );
+  });
   layers.push({ mark: { type: 'text', color: MUTED_INK }, data: withoutCollisions(words, x, names) });
 
   const differInShare = new Set(clouds.map((cloud) => cloud.y)).size > 1;
@@ -102,7 +126,7 @@ export async function cost(input: FormInput): Promise<Chart> {
       ...provenance(input, [{ clock: experiment.mainClock, n: experiment.record.scenario.runs }]),
       points.length > 1 &&
         words.say('caption.cost-points', {
-          paths: words.list(Object.keys(sweep).map((path) => words.sayIfKnown('path', path))),
+          paths: words.list(Object.keys(sweep).map((path) => namePath(words, path))),
         }),
     ],
     notes: [words.say('caption.cost')],

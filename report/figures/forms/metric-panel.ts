@@ -8,7 +8,7 @@ import { axis, type ChartAxis, gridless } from '../chart/axis.ts';
 import { SHAPES } from '../chart/key.ts';
 import { labelAt, widthOf } from '../chart/labels.ts';
 import { type Datum, type Layer, spread, tooltip } from '../chart/panel.ts';
-import { ACCENT, BAND, INK, MUTED_INK, TEXT_STYLES } from '../chart/theme.ts';
+import { BAND, INK, MUTED_INK, TEXT_STYLES } from '../chart/theme.ts';
 import { describeEstimate, estimate, publishedFor } from './estimate.ts';
 import type { FormInput } from './form-input.ts';
 import type { PlacedStrip, Strip } from './strips.ts';
@@ -110,7 +110,7 @@ function bands(words: Wording, chartRows: PlacedStrip[]): Datum[] {
   return chartRows.map(({ top, bottom }) => ({ y: top - numberHeight(words) - 1, y2: bottom + 6 }));
 }
 
-function dots(words: Wording, metric: Metric, { clock, rows }: Strip, x: ChartAxis, y: number): Datum[] {
+function dots(words: Wording, metric: Metric, { arm, clock, rows }: Strip, x: ChartAxis, y: number): Datum[] {
   const isCrowded = new Set(valuesOf(rows, metric)).size > MOST_DOTS;
   const shared = new Map<number, { value: number; run: number; count: number }>();
   for (const { run, [metric]: value } of rows) {
@@ -125,7 +125,7 @@ function dots(words: Wording, metric: Metric, { clock, rows }: Strip, x: ChartAx
     isMedian: shared.size === 1,
     y: y + Math.round(spread(index) * 14),
     size: Math.min(200, 40 + 14 * (count - 1)),
-    ...(clock === 'real' ? { fill: 'white', stroke: ACCENT } : { fill: ACCENT, stroke: 'none' }),
+    ...(clock === 'real' ? { fill: 'white', stroke: arm.colour } : { fill: arm.colour, stroke: 'none' }),
     tooltip: words.say(count > 1 ? 'tip.equal-runs' : 'tip.run', {
       n: count > 1 ? count : run,
       value: words.exact(value, METRICS[metric].unit),

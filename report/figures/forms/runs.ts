@@ -10,7 +10,7 @@ import { type KeyEntry, SHAPES } from '../chart/key.ts';
 import { stackRows } from '../chart/labels.ts';
 import { beside, panel } from '../chart/panel.ts';
 import { plotWidth } from '../chart/size.ts';
-import { ACCENT, INK } from '../chart/theme.ts';
+import { GREY, INK } from '../chart/theme.ts';
 import { CLOCKS } from '../data/experiment.ts';
 import {
   contrast,
@@ -109,7 +109,7 @@ function keyOf(input: FormInput, strips: Strip[], hasInterval: boolean, isPublis
     ...clocks.map((clock) => ({
       label: words.say(`key.${clock}-run`),
       shape: 'circle',
-      ...(clock === 'real' ? { colour: 'white', outline: ACCENT } : { colour: ACCENT }),
+      ...(clock === 'real' ? { colour: 'white', outline: GREY } : { colour: GREY }),
     })),
     ...(hasInterval ? [{ label: words.say('key.median'), shape: SHAPES.interval }] : []),
     ...(isPublished

@@ -1,4 +1,5 @@
 import { type Point, type SweptValue, tableValue } from '../../../engine/results/point.ts';
+import { namePath } from '../../wording/settings.ts';
 import type { Wording } from '../../wording/wording.ts';
 import { axis, type ChartAxis, pixels, withTicks } from '../chart/axis.ts';
 import { widthOf } from '../chart/labels.ts';
@@ -23,7 +24,7 @@ export function sweptAxis(
   size: { width: number; height: number },
 ): SweptAxis {
   const values = points.map((point) => point[path] as SweptValue);
-  const title = words.sayIfKnown('path', path);
+  const title = namePath(words, path);
   if (values.every((value) => typeof value === 'number')) {
     const unit = isDuration(experiment, path) ? 'ms' : values.every(Number.isInteger) ? 'count' : 'number';
     const x = axis(words, { length: size.width, values, unit, title, mayBeLog: true, mayOmitZero: true });

@@ -2,16 +2,19 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Evaluation } from '../engine/evaluate.ts';
-import type { ExperimentResult } from '../engine/judge/finding.ts';
-import type { Plan } from '../engine/scenario/plan.ts';
-import { check } from '../lib/input/check.ts';
-import { type ClockChoice, USUAL_CLOCKS } from './folder/new-manifest.ts';
-import { readResults } from './folder/read.ts';
-import { sourceGiven } from './scenario/find.ts';
-import { loadPlan } from './scenario/load.ts';
-import { evaluateInMemory, withWarmPool } from './suite/in-memory.ts';
-import { runSuite } from './suite/suite.ts';
+import type { Evaluation } from '../../engine/evaluate.ts';
+import type { ExperimentResult } from '../../engine/judge/finding.ts';
+import type { Plan } from '../../engine/scenario/plan.ts';
+import { recordFor } from '../../engine/scenario/record.ts';
+import { check } from '../../lib/input/check.ts';
+import { type AnswerJson, toJson } from '../../report/answer/json.ts';
+import { answerEach, suiteAnswer } from '../../report/run/answer.ts';
+import { type ClockChoice, USUAL_CLOCKS } from '../../runner/folder/new-manifest.ts';
+import { readResults } from '../../runner/folder/read.ts';
+import { sourceGiven } from '../../runner/scenario/find.ts';
+import { loadPlan } from '../../runner/scenario/load.ts';
+import { evaluateInMemory, withWarmPool } from '../../runner/suite/in-memory.ts';
+import { runSuite } from '../../runner/suite/suite.ts';
 
 export const runOptions = z.strictObject({
   runs: z.int().optional(),
@@ -25,6 +28,8 @@ export interface ScenarioResult extends Evaluation {
   name: string;
   /** Whether every expectation was met. */
   passed: boolean;
+  /** What `tidegauge run` says. */
+  answer: AnswerJson;
 }
 
 export async function runScenario(
@@ -40,7 +45,10 @@ export async function runScenario(
       clock === 'virtual' && !out
         ? await evaluateInMemory(plan, pool)
         : await evaluateInFolder(plan, clock, out);
-    return { name: plan.name, passed: tables.expectations.every((each) => each.passed), warnings, ...tables };
+    const result = { ...tables, warnings, record: recordFor(plan, warnings) };
+    const answer = toJson(suiteAnswer(answerEach([result], 'brief'), 'brief'));
+    const passed = tables.expectations.every((each) => each.passed);
+    return { name: plan.name, passed, answer, warnings, ...tables };
   });
 }
 

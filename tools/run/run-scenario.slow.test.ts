@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratch } from '../cli/testing/command.ts';
+import { scratch } from '../../cli/testing/command.ts';
 import { runScenario } from './run-scenario.ts';
 
 const swept = {
