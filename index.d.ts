@@ -697,6 +697,19 @@ export type ScenarioResult = {
 
   /** Whether every expectation was met. */
   passed: boolean;
+
+  /** What `tidegauge run` says. */
+  answer: {
+    verdict?: string;
+    statements: string[];
+    tables: { title: string; head: string[]; rows: string[][] }[];
+
+    /** What the scenario's figures rest on, from `wordPremises`. It is shown after the blocks. */
+    restsOn: { text: string; miss: boolean }[];
+
+    /** A terminal has these on stderr. */
+    warnings: string[];
+  };
 };
 
 export type SummaryRow = RowKey & {

@@ -22,10 +22,17 @@ async function answerTo(keys) {
   return { ...toJson(answer), sentences: own.sentences, tone: own.finding.tone };
 }
 
-const LONG_TAIL = { distribution: 'quantiles', p50: '500ms', p95: '1s', p99: '6s', 'p99.9': '15s' };
+const LONG_TAIL = {
+  distribution: 'quantiles',
+  p50: '500ms',
+  p90: '700ms',
+  p96: '900ms',
+  p97: '5s',
+  p99: '6s',
+};
 const TAILED = {
   provider: { firstTokenDelay: LONG_TAIL, tokenDelay: '300ms' },
-  workload: { poisson: { perSecond: 2, for: '5m' } },
+  workload: { poisson: { perSecond: 4, for: '2m' } },
 };
 
 test('the gain that a hedge was added for leads, though nothing is bounded', async () => {
@@ -50,7 +57,7 @@ test('a sweep of a timeout says where the bounds hold, and what the timeout gain
   });
   expect(sentences.slice(0, 3)).toEqual([
     expect.stringMatching(/^Failed: error rate of "cuts" at the first-event timeout of 400 ms/),
-    expect.stringMatching(/^Failed: p99 latency of "cuts" at the first-event timeout of 30 s/),
+    expect.stringMatching(/^Failed: p99 latency of "cuts" .* It fails in 2 of 3 checks/),
     'With "cuts", the expectations hold only at the first-event timeout of 1,500 ms.',
   ]);
   expect(sentences).toContain('Why: they timed out.');

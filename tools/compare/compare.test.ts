@@ -105,7 +105,7 @@ describe('the guard fails only on a change for the worse, detected and above the
     expect(of(result, 'requests')).toMatchObject({ ratio: 1.4, verdict: 'no-difference-detected' });
     expect(result.passed).toBe(true);
     expect(words(result).warnings).toEqual([
-      expect.stringMatching(/cannot rule out .* in requests\. More runs/),
+      expect.stringMatching(/cannot rule out .* in requests sent\. More runs/),
     ]);
   });
 
@@ -181,8 +181,8 @@ describe('what could not be compared is named', () => {
       ),
     ).toEqual(new Set(['a 2']));
     expect(words(result).warnings).toEqual([
-      `Only in ${result.base}, so not compared: experiment gone; arm old of e; sweep point n=1 of e; metric cost of e.`,
-      `Only in ${result.new}, so not compared: arm young of e; sweep point n=3 of e.`,
+      `Only in ${result.base}, so compared on errors at most: experiment gone; arm old of e; sweep point n=1 of e; metric cost of e.`,
+      `Only in ${result.new}, so compared on errors at most: arm young of e; sweep point n=3 of e.`,
     ]);
   });
 

@@ -55,7 +55,7 @@ test('a renamed class fails for a loss that the total hides', async () => {
     { arms: { a: {} }, workload: classes('pay', '9s') },
     { workload: classes('checkout', '9ms') },
   );
-  expect(blamed(result)).toContain('a, checkout (was pay)');
+  expect(blamed(result)).toContain('a, class checkout (was class pay)');
 });
 
 describe('a sweep point', () => {
@@ -64,7 +64,7 @@ describe('a sweep point', () => {
 
   test('that moved is held against the one that it replaces', async () => {
     expect(blamed(await compare(base, { arms: { a: {} }, sweep: rates(0.26, 0) }))).toEqual([
-      'a, provider.faults.0.rate=0.26 (was provider.faults.0.rate=0.25)',
+      'a, a fault rate of 0.26 (was a fault rate of 0.25)',
     ]);
   });
 
@@ -74,7 +74,7 @@ describe('a sweep point', () => {
 
   test('is held against the same value where the base had no sweep', async () => {
     const result = await compare({ ...base, sweep: {} }, { arms: { a: {} }, sweep: rates(0, 0.25, 0.5) });
-    expect(blamed(result)).toEqual(['a, provider.faults.0.rate=0.25']);
+    expect(blamed(result)).toEqual(['a, a fault rate of 0.25']);
   });
 
   test('is followed into a renamed arm', async () => {
@@ -98,12 +98,17 @@ describe('jobs that fail in the warm-up', () => {
   const TIGHT = { provider: { concurrency: 4 } };
 
   test('fail the guard if they are new', async () => {
-    expect(blamed(await compare(base, TIGHT))).toEqual(['a, warm-up included', 'a, early, warm-up included']);
+    expect(blamed(await compare(base, TIGHT))).toEqual([
+      'a, warm-up included',
+      'a, class early, warm-up included',
+    ]);
   });
 
   test('are named in a pass if they are not', async () => {
     const { verdict } = verdictFor(await compare({ ...base, ...TIGHT }, {}));
-    expect(verdict).toMatch(/^Passed.* 80% of the jobs of a, early, warm-up included in s end in error/);
+    expect(verdict).toMatch(
+      /^Passed.* 80% of the jobs of a, class early, warm-up included in s end in error/,
+    );
   });
 
   test('are not held against a base of format 2, which did not count its own', async () => {
