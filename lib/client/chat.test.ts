@@ -227,3 +227,20 @@ describe.each(Object.entries(FORMATS))('tool calls in %s', (dialect, { events, b
     expect([outcome, requests]).toEqual([{ kind: 'truncated', text: '', toolCalls: [tide] }, 1]);
   });
 });
+
+test.each([
+  ['max_tokens', { port: 'Su' }, 50],
+  ['tool_use', {}, 9],
+])(
+  'a call that was cut and closed is left out, with the reason %s',
+  async (stop_reason, input, output_tokens) => {
+    const content = [{ type: 'tool_use', id: 'c', name: 'tide', input }];
+    const respond = () => Response.json({ type: 'message', content, stop_reason, usage: { output_tokens } });
+    const { outcome } = await ask(
+      { dialect: 'anthropic', stream: false, maxTokens: output_tokens },
+      {},
+      respond,
+    );
+    expect(outcome).toMatchObject({ kind: 'truncated', toolCalls: [] });
+  },
+);

@@ -57,7 +57,7 @@ export class Reply {
   private withToolCalls(calls: ToolCalls, finish: 'complete' | 'truncated'): Outcome {
     const usage = this.finish && this.usage;
     const { maxTokens = Number.POSITIVE_INFINITY } = this.context.request;
-    const { whole, isCut } = calls.end(finish === 'truncated' || (usage?.outputTokens ?? 0) >= maxTokens);
+    const { whole, isCut } = calls.end(finish === 'truncated', (usage?.outputTokens ?? 0) >= maxTokens);
     return { kind: isCut ? 'truncated' : finish, text: this.text, usage, toolCalls: whole };
   }
 }

@@ -25,12 +25,14 @@ export class ToolCalls {
     if (json) call.arguments = isWhole ? json : call.arguments + json;
   }
 
-  /** A call with no arguments is whole, unless it is the last of an answer that ran out of tokens. */
-  end(ranOut: boolean): { whole: ToolCall[]; isCut: boolean } {
-    const last = this.calls.at(-1);
-    const whole = this.calls
-      .map((call) => (call.arguments || (ranOut && call === last) ? call : { ...call, arguments: '{}' }))
-      .filter((call) => isJson(call.arguments));
+  /**
+   * Some servers close the JSON of a call that they cut. So the last is not trusted in an answer that is
+   * `truncated`, nor, if it has no arguments, in one that has used up its tokens.
+   */
+  end(truncated: boolean, ranOut: boolean): { whole: ToolCall[]; isCut: boolean } {
+    const calls = this.calls.map((call) => ({ ...call, arguments: call.arguments || '{}' }));
+    if (truncated || (ranOut && calls.at(-1)?.arguments === '{}')) calls.pop();
+    const whole = calls.filter((call) => isJson(call.arguments));
     return { whole, isCut: whole.length < this.calls.length };
   }
 }

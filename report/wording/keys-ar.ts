@@ -30,6 +30,7 @@ export const ARABIC_KEYS = {
   'key.gate': 'البوابة',
   'key.timeout.total': 'المهلة الكلية',
   'key.timeout.firstEvent': 'مهلة الحدث الأول',
+  'key.timeout.firstText': 'مهلة النص الأول',
   'key.timeout.idle': 'مهلة الخمول',
   'key.deadline': 'مهلة المهمة',
   'key.hedge.after': 'تأخير النسخة الاحتياطية',

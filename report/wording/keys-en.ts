@@ -30,6 +30,7 @@ export const ENGLISH_KEYS = {
   'key.gate': 'gate',
   'key.timeout.total': 'total timeout',
   'key.timeout.firstEvent': 'first-event timeout',
+  'key.timeout.firstText': 'first-text timeout',
   'key.timeout.idle': 'idle timeout',
   'key.deadline': 'deadline',
   'key.hedge.after': 'hedge delay',

@@ -45,7 +45,7 @@ arms:
   paced:
     retry: { attempts: 6, backoff: full-jitter, base: 500ms }
     limiter: { rpm: 290 } # waits in the client instead of being rejected
-    timeout: { firstEvent: 10s, idle: 15s }
+    timeout: { firstText: 10s, idle: 15s }
     # gate: 20       # the most attempts in flight
     # deadline: 2m   # for the whole call, waits included
 

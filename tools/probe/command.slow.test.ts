@@ -15,7 +15,7 @@ const FAMILY = ['sh', '-c', '(trap "" TERM; exec sleep 600) & echo $$ $! >> "$0"
 
 test.skipIf(!hasPython)("the client in Python's standard library passes on real sockets", async () => {
   // These are spent waiting for a long timer.
-  const slow = ['slow-answer', 'no-headers', 'stream-stall'];
+  const slow = ['slow-answer', 'no-headers', 'stream-stall', 'long-reasoning', 'endless-reasoning'];
   const only = CASES.filter(({ caller, name }) => !caller && !slow.includes(name)).map(({ name }) => name);
   const words = ['python3', join(ROOT, 'examples/probe-client.py')];
   const verdicts = await probeCommand(words, never, { only, deadlineMs: 90_000 });

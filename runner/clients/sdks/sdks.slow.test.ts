@@ -86,6 +86,16 @@ describe.each(['openai', 'anthropic', 'ai'])('%s', (client) => {
     expect(story(theirs)).toEqual(story(await runArm(policies, scenario)));
   });
 
+  test('gets our first-text timer, which reasoning does not put off', async () => {
+    const scenario = {
+      provider: { streamReasoning: true, tokenDelay: '100ms' },
+      workload: { herd: 1, reasoningTokens: 30 },
+    };
+    const timed = (firstText) => runArm({ client, timeout: { firstText, idle: '1s' } }, scenario);
+    expect(await timed('2s')).toMatchObject({ completed: 0, wall_ms: 2000 });
+    expect(await timed('3.5s')).toMatchObject({ completed: 1 });
+  });
+
   test('gets our idle timer and our idempotency key', async () => {
     const idle = { client, timeout: { idle: '1s' } };
     expect(await runArm(idle, faults({ stream: 'stall', after: 5 }))).toMatchObject({
