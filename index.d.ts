@@ -933,6 +933,9 @@ export type TuneResult = {
           spanMs: number;
           assumedUnit?: string;
           skipped?: number;
+          retries?: number;
+          refusals?: number;
+          stampMs?: number;
           lacks: ('inputTokens' | 'outputTokens')[];
           filled?: { rows: number; inputTokens?: number; outputTokens?: number };
         };

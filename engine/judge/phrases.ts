@@ -62,7 +62,11 @@ export const JUDGE_PHRASES = {
     'Users wait for each answer, so a slower arm is offered less work. Compare shares and latencies, and not counts.',
   'warning.trace': 'Read {requests request} over {span} from {file}.',
   'warning.trace-unit': 'Its times were read in {unit}, as its format has them; timeUnit changes that.',
-  'warning.trace-skipped': 'Rows that are no call to a model were left out: {skipped}.',
+  'warning.trace-skipped': 'Rows that are no call to a chat model were left out: {skipped}.',
+  'warning.trace-retries': 'Rows that are retries were folded into their jobs: {retries}.',
+  'warning.trace-refusals':
+    'Its 429s ({refusals}) each count as a job; if they were retried, set refused: retried.',
+  'warning.trace-stamps': 'Requests that share a stamp were spread evenly over its {period}.',
   'warning.trace-lacks': "The workload's own values stand in for what it lacks: {keys}.",
   'warning.trace-filled': 'For want of token counts, {rows row} got the median: {tokens}.',
   'warning.inputTokens': '{n input token}',

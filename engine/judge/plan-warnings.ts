@@ -28,10 +28,14 @@ function tracesRead({ cells }: Plan): Warning[] {
     ),
   );
   return [...traces].map(([file, trace]) => {
-    const { timesMs, filled, assumedUnit, skipped } = trace;
+    const { timesMs, filled, assumedUnit, skipped, retries, refusals, stampMs } = trace;
     const lacks = (['inputTokens', 'outputTokens'] as const).filter((side) => !trace[side]);
     const read = { file, requests: timesMs.length, spanMs: timesMs.at(-1) ?? 0 };
-    return makeWarning('trace', { ...read, filled, assumedUnit, skipped, lacks }, {});
+    return makeWarning(
+      'trace',
+      { ...read, filled, assumedUnit, skipped, retries, refusals, stampMs, lacks },
+      {},
+    );
   });
 }
 

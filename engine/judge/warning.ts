@@ -98,7 +98,7 @@ const WORDINGS: { [Kind in WarningKind]: (voice: Voice, values: WarningValues<Ki
 };
 
 function wordTrace(voice: Voice, values: WarningValues<'trace'>): string {
-  const { file, requests, spanMs, assumedUnit, skipped, filled, lacks } = values;
+  const { file, requests, spanMs, assumedUnit, skipped, retries, refusals, stampMs, filled, lacks } = values;
   const given = (['inputTokens', 'outputTokens'] as const).flatMap((side) => {
     const n = filled?.[side];
     return n === undefined ? [] : voice.say(`warning.${side}`, { n });
@@ -108,6 +108,9 @@ function wordTrace(voice: Voice, values: WarningValues<'trace'>): string {
     voice.say('warning.trace', { requests, span: voice.span(spanMs), file: voice.verbatim(file) }),
     assumedUnit && voice.say('warning.trace-unit', { unit: voice.verbatim(assumedUnit) }),
     skipped && voice.say('warning.trace-skipped', { skipped }),
+    retries && voice.say('warning.trace-retries', { retries }),
+    refusals && voice.say('warning.trace-refusals', { refusals }),
+    stampMs && voice.say('warning.trace-stamps', { period: voice.span(stampMs) }),
     filled && voice.say('warning.trace-filled', { rows: filled.rows, tokens: voice.list(given) }),
     keys.length > 0 && voice.say('warning.trace-lacks', { keys: voice.list(keys) }),
   ]

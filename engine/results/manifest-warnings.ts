@@ -51,6 +51,9 @@ export const warning = z.discriminatedUnion('kind', [
       spanMs: number,
       assumedUnit: text.optional(),
       skipped: number.optional(),
+      retries: number.optional(),
+      refusals: number.optional(),
+      stampMs: number.optional(),
       lacks: z.array(z.enum(['inputTokens', 'outputTokens'])),
       filled: z
         .object({ rows: number, inputTokens: number.optional(), outputTokens: number.optional() })

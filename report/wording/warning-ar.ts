@@ -61,7 +61,11 @@ export const JUDGE_ARABIC: Record<JudgePhrase, string> = {
     'ينتظر المستخدمون كل إجابة، فيُعرض على البديل الأبطأ عمل أقل. قارن النِّسَب وأزمنة الاستجابة، لا الأعداد.',
   'warning.trace': 'قُرئت من {file} طلبات عددها {requests} على مدى {span}.',
   'warning.trace-unit': 'قُرئت أوقاته بوحدة {unit} كما تقضي صيغته، ويغيّر ذلك المفتاح timeUnit.',
-  'warning.trace-skipped': 'تُركت صفوف ليست استدعاءً لنموذج، وعددها {skipped}.',
+  'warning.trace-skipped': 'تُركت صفوف ليست استدعاءً لنموذج محادثة، وعددها {skipped}.',
+  'warning.trace-retries': 'ضُمّت صفوف إعادة المحاولة إلى مهامها، وعددها {retries}.',
+  'warning.trace-refusals':
+    'عُدّ كل رد 429 فيه مهمة، وعددها {refusals}. إن كانت قد أُعيدت محاولتها فاضبط refused على retried.',
+  'warning.trace-stamps': 'وُزّعت الطلبات التي تشترك في طابع زمني بالتساوي على مدته، وهي {period}.',
   'warning.trace-lacks': 'تحل قيم السيناريو محل ما ينقصه: {keys}.',
   'warning.trace-filled': 'الصفوف التي لا عدد token فيها، وعددها {rows}، أُعطيت الوسيط: {tokens}.',
   'warning.inputTokens': '{n} للمدخلات',

@@ -6,6 +6,7 @@ import { log, read } from './testing/files.ts';
 
 test.each([
   [{ success: true }, { success: false }, UNKNOWN_FAILURE],
+  [{ status: '2.00E+02' }, { status: '503.0' }, 503],
   [{ ok: 1 }, { ok: 0 }, UNKNOWN_FAILURE],
   [{ is_error: 'FALSE' }, { is_error: 'TRUE' }, UNKNOWN_FAILURE],
   [{ failed: 'no' }, { failed: 'yes' }, UNKNOWN_FAILURE],
@@ -66,6 +67,10 @@ test('a date and a time in two columns run on past midnight', async () => {
     { timeMs: 0, latencyMs: 1500 },
     { timeMs: 2500, latencyMs: 1000 },
   ]);
+});
+
+test('a serial date beside a time of day is named', async () => {
+  await expect(read('date,time\n46095,10:00:01')).rejects.toThrow('serial date');
 });
 
 test('embeddings are left out from among chats, but a file of nothing else is read', async () => {

@@ -37,8 +37,8 @@ const WORDS: [RegExp, number][] = [
 ];
 /** At the start or after a word that announces it, since a message can hold other numbers. */
 const HTTP_ERROR = /(?:^|(?:code|status|http|error)\W{1,3})([45]\d\d)\b/i;
-const NO_ERROR = /^(?:0|0\.0|false|f|no|-|ok|success|\[\]|\{\}|[23]\d\d)$/i;
-const [YES, NO] = [/^(?:true|t|yes|y|1|1\.0)$/i, /^(?:false|f|no|n|0|0\.0)$/i];
+const NO_ERROR = /^(?:0|false|f|no|-|ok|success|\[\]|\{\}|[23]\d\d)$/i;
+const [YES, NO] = [/^(?:true|t|yes|y|1)$/i, /^(?:false|f|no|n|0)$/i];
 
 const letters = (text: string): string => text.toLowerCase().replace(/[^a-z]|error$/g, '');
 /** Some logs give only the reason, as "Service Unavailable" or as a class such as `BadRequestError`. */
@@ -105,7 +105,8 @@ function reading({ cells }: Column, read: (text: string) => number | undefined):
   const known = new Map<string, number | undefined>([['', undefined]]);
   return (row) => {
     const text = cells[row] as string;
-    if (!known.has(text)) known.set(text, read(text));
+    // A spreadsheet may save 200 as 200.0 or 2.00E+02.
+    if (!known.has(text)) known.set(text, read(Number.isInteger(Number(text)) ? String(Number(text)) : text));
     return known.get(text);
   };
 }

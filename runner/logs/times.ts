@@ -13,6 +13,8 @@ const [RECENT_FROM, RECENT_UNTIL] = [Date.UTC(2015, 0), Date.UTC(2050, 0)];
 export const DAY_MS = 86_400_000;
 /** A spreadsheet counts days from here. */
 const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
+const SERIAL_DATE =
+  "looks like a spreadsheet's serial date. Format the column as yyyy-mm-dd hh:mm:ss.000 and save it again.";
 
 export interface Moments {
   /** Nanoseconds, so that no spelling of a time rounds otherwise than another. */
@@ -40,20 +42,14 @@ export function readMoments(table: Table, given: Column, style: NumberStyle, opt
 
   const numberAt = numberReader(column, style);
   const values = column.cells.flatMap((cell, row) => (cell ? numberAt(row) : []));
-  const isRecent = (value: number, unit: TimeUnit): boolean =>
-    value * UNIT_MS[unit] >= RECENT_FROM && value * UNIT_MS[unit] < RECENT_UNTIL;
   const evident = UNITS.find((unit) => isRecent(values[0] as number, unit));
   const unit = evident ?? format.timeUnit;
   const fits = (value: number): boolean =>
     evident ? isRecent(value, evident) : unit !== undefined && value * UNIT_MS[unit] < RECENT_FROM;
   const stray = values.findIndex((value) => !fits(value));
   if (unit && stray < 0) return { ...inUnit(unit), assumedUnit: evident ? undefined : unit };
-  if (values.every((days) => isRecent(SERIAL_EPOCH + days * DAY_MS, 'ms'))) {
-    throw column.errorAt(
-      first,
-      "looks like a spreadsheet's serial date. Format the column as yyyy-mm-dd hh:mm:ss.000 and save it again, " +
-        `or set ${column.setting('timeUnit')} if it is not.`,
-    );
+  if (values.every(isSerialDate)) {
+    throw column.errorAt(first, `${SERIAL_DATE} If it is not one, set ${column.setting('timeUnit')}.`);
   }
   const row = [...column.cells.keys()].filter((each) => column.cells[each])[stray] as number;
   throw column.errorAt(
@@ -64,6 +60,14 @@ export function readMoments(table: Table, given: Column, style: NumberStyle, opt
   );
 }
 
+function isRecent(value: number, unit: TimeUnit): boolean {
+  return value * UNIT_MS[unit] >= RECENT_FROM && value * UNIT_MS[unit] < RECENT_UNTIL;
+}
+
+function isSerialDate(days: number): boolean {
+  return isRecent(SERIAL_EPOCH + days * DAY_MS, 'ms');
+}
+
 export function isTimeOfDay({ cells }: Column): boolean {
   return /^\d\d?:\d\d/.test(cells.find(Boolean) ?? '');
 }
@@ -72,6 +76,7 @@ export function isTimeOfDay({ cells }: Column): boolean {
 function withDate(table: Table, column: Column): Column {
   const dates = table.column('date');
   if (!dates || !isTimeOfDay(column)) return column;
+  if (isSerialDate(Number(dates.cells[0]))) throw dates.errorAt(0, SERIAL_DATE);
   const cells = column.cells.map(
     (time, row) => time && `${dates.cells[row]?.replace(/[T ]0?0:00(?::00)?$/, '')} ${time}`,
   );
