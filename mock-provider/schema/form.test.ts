@@ -104,6 +104,8 @@ test.each([
   [{ type: 'array', items: { type: 'integer' }, contains: { minimum: 9 } }, [9]],
   [{ type: 'integer', oneOf: [{ minimum: 0 }, { maximum: 3 }] }, 4],
   [{ type: 'integer', allOf: [{ multipleOf: 4 }, { multipleOf: 6 }] }, 12],
+  [{ type: 'integer', minimum: 1, exclusiveMinimum: true }, 2],
+  [{ type: 'object', additionalProperties: { type: 'string' } }, { tide: TEXT }],
   [{ enum: [1, 'x'], type: 'string' }, 'x'],
   [{ type: 'boolean', not: { const: true } }, false],
   [{ type: 'string', not: { minLength: 10 } }, 'tide'],

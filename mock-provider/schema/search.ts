@@ -25,7 +25,7 @@ export class ValueSearch {
 
   constructor(
     private readonly validator: Validator,
-    /** Whether to give optional properties too, and an item to a list that may be empty. */
+    /** Whether to give optional properties too, and an entry to a list or a map that may be empty. */
     private readonly isGenerous: boolean,
   ) {}
 
@@ -157,7 +157,8 @@ export class ValueSearch {
     for (const [key, rule] of parts.flatMap((part) => validator.dependencies(part)))
       if (required.has(key)) requireFrom(rule);
     const declared = parts.flatMap((part) => validator.entries(part.properties).map(([key]) => key));
-    const least = lowerBound(parts, ['minProperties']);
+    const isMap = declared.length === 0 && parts.some((part) => isObject(part.additionalProperties));
+    const least = lowerBound(parts, ['minProperties'], Number(this.isGenerous && isMap));
     const wanted = this.isGenerous ? upperBound(parts, ['maxProperties']) : least;
     const found = new Map<string, { value: unknown; values: Values }>();
     const add = (key: string): boolean => {

@@ -180,7 +180,10 @@ function isWithin(count: number, least: unknown, most: unknown): boolean {
 }
 
 function fitsNumber(value: number, schema: Schema): boolean {
-  const { minimum, maximum, exclusiveMinimum: above, exclusiveMaximum: below, multipleOf } = schema;
+  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = schema;
+  // OpenAPI 3.0 has these two as flags on the plain bounds.
+  const above = exclusiveMinimum === true ? minimum : exclusiveMinimum;
+  const below = exclusiveMaximum === true ? maximum : exclusiveMaximum;
   const multiple = typeof multipleOf === 'number' ? value / multipleOf : 0;
   return (
     Number.isFinite(value) &&
