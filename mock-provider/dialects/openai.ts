@@ -81,26 +81,20 @@ class ChatEncoder implements Encoder {
 
   whole(finish: FinishReason): object {
     const { id, date, request } = this.head;
-    const { tool, content: text, reasoning } = this.output;
-    const message = (choice: number): object => ({
-      role: 'assistant',
-      ...(tool
-        ? { content: null, tool_calls: [this.toolCall(text, choice)] }
-        : { content: this.head.contentParts ? [{ type: 'text', text }] : text }),
-      reasoning_content: reasoning || undefined,
-      refusal: finish === 'refusal' ? DECLINED : null,
-    });
+    const choices: object[] = [];
+    for (let index = 0; index < this.choices; index++)
+      choices.push({
+        index,
+        message: this.message(finish, index),
+        logprobs: null,
+        finish_reason: this.reason(finish),
+      });
     return {
       id: `chatcmpl-${id}`,
       object: 'chat.completion',
       created: Math.floor(date / 1000),
       model: request.model,
-      choices: Array.from({ length: this.choices }, (_, index) => ({
-        index,
-        message: message(index),
-        logprobs: null,
-        finish_reason: this.reason(finish),
-      })),
+      choices,
       usage: this.usage(),
     };
   }
@@ -141,6 +135,18 @@ class ChatEncoder implements Encoder {
 
   error(refusal: Refusal): string {
     return `data: ${JSON.stringify({ error: errorAfter200(refusal) })}\n\n`;
+  }
+
+  private message(finish: FinishReason, choice: number): object {
+    const { tool, content: text, reasoning } = this.output;
+    const said = this.head.contentParts ? [{ type: 'text', text }] : text;
+    return {
+      role: 'assistant',
+      content: tool ? null : said,
+      tool_calls: tool ? [this.toolCall(text, choice)] : undefined,
+      reasoning_content: reasoning || undefined,
+      refusal: finish === 'refusal' ? DECLINED : null,
+    };
   }
 
   private delta(piece: string): string {

@@ -46,6 +46,9 @@ export interface ModelRoute {
 export function modelRoute(path: string, like: ProviderSettings['like']): ModelRoute | undefined {
   const ofAnthropic = ANTHROPIC_PATHS.get(path);
   if (ofAnthropic) return { dialect: ofAnthropic };
+  // Most requests take a plain path, which needs no search.
+  const plain = like !== 'azure' && path.startsWith('/v1/') && DIALECTS.get(path.slice('/v1/'.length))?.plain;
+  if (plain) return { dialect: plain };
   const { azure, deployment, api = '' } = OPENAI_PATH.exec(path)?.groups ?? {};
   const dialects = DIALECTS.get(api);
   return (

@@ -21,14 +21,19 @@ interface Attempt extends Sent {
 
 /** Whether the text stops short of a whole answer, or holds a broken attempt's text beside it. */
 export function isFalseAnswer(text: string, sent: Sent[]): boolean {
-  const attempts = sent.flatMap(({ exchange, answer }): Attempt[] =>
-    exchange.generation && !exchange.side ? [{ exchange, answer, generation: exchange.generation }] : [],
-  );
+  const attempts: Attempt[] = [];
+  for (const { exchange, answer } of sent)
+    if (exchange.generation && !exchange.side)
+      attempts.push({ exchange, answer, generation: exchange.generation });
   const answers = attempts.filter(({ generation }) => generation.schedule.whole);
-  const wholes = [...new Set(answers.map((each) => textOf(each, each.generation.schedule.fullTokens)))];
+  const wholes = answers.map((each) => textOf(each, each.generation.schedule.fullTokens));
+  if (wholes.includes(text)) return false;
   // Inside JSON, the plain answer is the value of a field.
   const plain = answers.map(({ answer, generation }) => answer.text(0, generation.schedule.fullTokens));
-  return isCut(text.trim(), wholes, plain) || wholes.some((whole) => keepsBrokenText(text, whole, attempts));
+  return (
+    isCut(text.trim(), wholes, plain) ||
+    [...new Set(wholes)].some((whole) => keepsBrokenText(text, whole, attempts))
+  );
 }
 
 function textOf({ generation, answer, exchange }: Attempt, tokens: number): string {
