@@ -18,7 +18,7 @@ const LOG = `timestamp\n${'2026-01-05T09:00:00Z\n'.repeat(12)}`;
 test('tune writes a scenario that runs as it is, and gives one answer on any threads and after a resume', async () => {
   const cwd = scratch({ 's.json': JSON.stringify(SCENARIO), 'log.csv': LOG });
   const tune = (...flags) =>
-    tidegauge(['tune', 's.json', '--budget', '50', '--workers', '1', '--out', 'a/b', ...flags], { cwd });
+    tidegauge(['tune', 's.json', '--budget', '90', '--workers', '1', '--out', 'a/b', ...flags], { cwd });
   const first = await tune('--json');
   expect(first.status).toBe(0);
   expect(JSON.parse(first.stdout)).toMatchObject({ feasible: true, best: { [`arms.${NAME}.gate`]: 4 } });
@@ -33,6 +33,7 @@ test('tune writes a scenario that runs as it is, and gives one answer on any thr
   expect((await tune('--resume', '--seed', '2')).stderr).toMatch(/cannot be resumed.*seed: 1 → 2/s);
   expect((await tune('--json', '--resume')).stdout).toBe(first.stdout);
   expect((await tune('--json', '--force', '--workers', '2')).stdout).toBe(first.stdout);
+  expect((await tune('--markdown', '--resume')).stdout).toMatch(/^\| gate \| 4 at once \| 12 \|/m);
   expect((await tune('--force', '--set', 'expect.1.max=1ms')).status).toBe(1);
 });
 

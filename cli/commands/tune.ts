@@ -4,18 +4,17 @@ import { parseSetting } from '../../engine/scenario/paths.ts';
 import { newFolder } from '../../runner/folder/open.ts';
 import { findSource } from '../../runner/scenario/find.ts';
 import { Pool } from '../../runner/suite/pool.ts';
-import { tuneAnswer } from '../../tools/tune/answer.ts';
-import { FILES, tuneInFolder } from '../../tools/tune/folder.ts';
+import { describeVary, FILES, tuneAnswer } from '../../tools/tune/answer.ts';
+import { tuneInFolder } from '../../tools/tune/folder.ts';
 import { loadProblem } from '../../tools/tune/load.ts';
 import { budgetFor } from '../../tools/tune/tune.ts';
-import { describeVary } from '../../tools/tune/words.ts';
 import { collect, earlierResults, type FolderFlags, wholeNumber } from '../arguments.ts';
-import { EXIT, interruption, type JsonFlag, note, printJson, show } from '../output.ts';
+import { deliver, EXIT, type FormatFlags, interruption, note, refuseTwoFormats } from '../output.ts';
 import { searchProgress } from '../progress.ts';
 
 const LARGEST_BUDGET = 200_000;
 
-interface Flags extends JsonFlag, FolderFlags {
+interface Flags extends FormatFlags, FolderFlags {
   budget?: number;
 }
 
@@ -30,11 +29,13 @@ export function declareFlags(command: Command): void {
     .option('--seed <n>', "(default: the scenario's, or 1)", wholeNumber(0))
     .option('--set <path=value>', 'change a scenario key, or replace its sweep; repeatable', collect)
     .option('--workers <n>', 'threads (default: one a core, at most 8)', wholeNumber(1, 64))
+    .option('--markdown', 'print Markdown, for a pull request')
     .option('--resume', 'make only the runs that --out lacks')
     .option('--force', 'replace the files that an earlier search wrote in --out');
 }
 
 export default async function tune(file: string, flags: Flags): Promise<number> {
+  refuseTwoFormats(flags);
   const earlier = earlierResults(flags);
   const problem = await loadProblem(await findSource(file), {
     seed: flags.seed,
@@ -62,8 +63,7 @@ export default async function tune(file: string, flags: Flags): Promise<number> 
     return pool.close();
   });
 
-  if (flags.json) printJson({ ...result, out: dir, page: join(dir, FILES.page) });
-  else show(tuneAnswer(result, dir));
+  deliver(tuneAnswer(result, dir), flags, { ...result, out: dir, page: join(dir, FILES.page) });
   signal.throwIfAborted();
   return result.feasible ? EXIT.fine : EXIT.failed;
 }

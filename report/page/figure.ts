@@ -6,7 +6,11 @@ import { anchorOf, type FigureBlock } from './drawn.ts';
 import { Html, html, prose } from './html.ts';
 
 /** The title and the caption are cropped off the drawing and set as text, which reflows on a phone. */
-export function figureBlock(words: Wording, { folder, stem, figure, drawing, specText }: Drawn): FigureBlock {
+export function figureBlock(
+  words: Wording,
+  { folder, stem, figure, drawing, specText }: Drawn,
+  hasFiles = true,
+): FigureBlock {
   const voice = new PageVoice(words);
   const { name, title, caption, description, margins } = figure;
   const height = drawing.height - margins.top - margins.bottom;
@@ -24,6 +28,6 @@ export function figureBlock(words: Wording, { folder, stem, figure, drawing, spe
     <div class="scrolls drawing" dir="ltr" tabindex="0" role="group" aria-label="${voice.say('page.figure-keys')}">${new Html(cropped)}</div>
     <figcaption><p class="sideways">${voice.say('page.sideways')}</p><p class="caption">${prose(caption)}</p>
     <details class="description"><summary>${voice.say('page.description')}</summary><p>${prose(description)}</p></details>
-    ${downloads(voice, links)}</figcaption></figure>`;
+    ${hasFiles && downloads(voice, links)}</figcaption></figure>`;
   return { name, block };
 }

@@ -1,12 +1,9 @@
 // The page: one file, with its fonts, figures and downloads inside it.
 
-import { readFile } from 'node:fs/promises';
 import { type ClaimSource, SOURCES } from '../../engine/results/claim.ts';
 import { CLAIMS_FILE, type Manifest, PAGE_FILES } from '../../engine/results/manifest.ts';
 import { BUILT_INS_BY_SOURCE } from '../../experiments/index.ts';
 import { scanTable } from '../../runner/folder/tables.ts';
-import { darkCss } from '../render/dark-css.ts';
-import { fontFaceCss } from '../render/fonts.ts';
 import { PageVoice } from '../wording/page-voice.ts';
 import type { Language, Wording } from '../wording/wording.ts';
 import { judge } from './answer.ts';
@@ -15,7 +12,7 @@ import { downloads, tableLink } from './downloads.ts';
 import { anchorOf, type DrawnExperiment } from './drawn.ts';
 import { type Content, type Html, html, prose } from './html.ts';
 import { headingOf, lessonSection, type PageExperiment, scenarioSection } from './section.ts';
-import { wholePage } from './shell.ts';
+import { themedPage } from './themed.ts';
 
 interface Part {
   name: ClaimSource | 'yours';
@@ -52,26 +49,17 @@ export async function pageOf(
   // A user's own scenario is what they came for, so nothing but the contents precedes its answer.
   const main = html`<main>${isLesson ? [tally, contents, sections] : [contents, sections, tally]}</main>`;
 
-  const asset = (name: string): Promise<string> => readFile(new URL(name, import.meta.url), 'utf8');
-  const [style, script] = await Promise.all([asset('style.css'), asset('script.js')]);
-  const dark = `@media screen and (prefers-color-scheme: dark){${darkCss(main.markup)}}`;
-  const body = html`<header><div class="masthead"><h1>${title}</h1>${languageLink(voice, drawn)}</div>
+  const header = html`<div class="masthead"><h1>${title}</h1>${languageLink(voice, drawn)}</div>
     ${isLesson && html`<p class="lead">${voice.say('page.lesson-lead')}</p>`}
     ${words.language === 'ar' && html`<p class="note">${voice.say('page.authorship')}</p>`}
-    ${unfinished(voice, manifest)}
-    <label class="fit"><input type="checkbox"> ${voice.say('page.fit')}</label></header>
-    ${main}${footer(voice, manifest)}<div id="tip" role="status" hidden></div>`;
-  return wholePage(
-    {
-      language: words.language,
-      title,
-      style: style + dark + fontFaceCss(),
-      script,
-      allows: { 'img-src': "'self' file: blob:" },
-      bodyAttributes: html` data-needs="${witness(drawn, words.language)}" data-missing="${voice.say('page.needs-folder')}"`,
-    },
-    body,
-  );
+    ${unfinished(voice, manifest)}`;
+  return themedPage(voice, {
+    title,
+    header,
+    main,
+    footer: footer(voice, manifest),
+    bodyAttributes: html` data-needs="${witness(drawn, words.language)}" data-missing="${voice.say('page.needs-folder')}"`,
+  });
 }
 
 /** A user's scenarios, then the built-in experiments of each source, in that source's order. */

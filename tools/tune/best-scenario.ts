@@ -1,9 +1,10 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { Document } from 'yaml';
 import { isBranch } from '../../lib/input/values.ts';
-import { listCaveats } from './caveats.ts';
+import { wordGrounds } from './answer.ts';
 import type { Problem } from './problem.ts';
 import type { TuneResult } from './result.ts';
+import { leadFor } from './words.ts';
 
 /** These keys name a file, relative to the scenario. An arm's `client` may name an SDK instead. */
 const FILE_KEY = /\.trace\.file$|^arms\..+\.client$/;
@@ -12,7 +13,7 @@ const HEADINGS: Record<TuneResult['status'], string> = {
   confirmed: 'The best settings found, confirmed on fresh seeds.',
   narrow: 'The best settings found.',
   missed: 'NOT FEASIBLE: the nearest settings found, which miss the expectations.',
-  unconfirmed: 'UNCONFIRMED: the best settings so far, which no fresh seed has tried.',
+  unconfirmed: 'UNCONFIRMED: the best settings so far, which too few fresh runs have tried.',
 };
 
 /** Writes the text of best.yaml. Its paths are relative to `dir`, where it is saved, and it holds no API key. */
@@ -30,7 +31,13 @@ export function bestScenario(problem: Problem, result: TuneResult, dir: string):
     return `./${relative(dir, resolve(directory, value)).replaceAll(sep, '/')}`.replace(/^\.\/\.\.\//, '../');
   }
   const document = new Document(portable(problem.rawWith(result.best), ''), { aliasDuplicateObjects: false });
-  const comments = [HEADINGS[result.status], ...listCaveats(result)];
+  const { warnings, restsOn } = wordGrounds(result);
+  const comments = [
+    HEADINGS[result.status],
+    ...leadFor(result).sentences,
+    ...warnings.map((text) => `Warning: ${text}`),
+    ...restsOn.map(({ text, miss }) => `${miss ? 'A known miss' : 'This rests on'}: ${text}`),
+  ];
   document.commentBefore = comments.map((line) => ` ${line.replace(/\p{Cc}/gu, ' ')}`).join('\n');
   return document.toString();
 }

@@ -73,7 +73,8 @@ export class Budget {
 
   private async run(sample: Sample, trials: number): Promise<void> {
     const pending = [];
-    for (let run = sample.trials.length + 1; run <= trials; run++) {
+    for (let trial = sample.trials.length; trial < trials; trial++) {
+      const run = sample.runs?.[trial] ?? trial + 1;
       pending.push(this.execute(sample.cells.map((cell) => ({ cell, clock: 'virtual', run }))));
     }
     // The lowest run's failure is reported, so that it does not matter which thread fails first.

@@ -2,16 +2,18 @@
 
 import { csvText } from '../../engine/results/csv.ts';
 import { tidy } from '../../engine/results/derived.ts';
-import { tableValue } from '../../engine/results/point.ts';
+import { describePoint, tableValue } from '../../engine/results/point.ts';
+import type { Constraint } from './constraints.ts';
 import { objectiveValues } from './objective.ts';
 import type { Problem } from './problem.ts';
 import { estimateMean, estimateStatistic } from './result.ts';
 import { totalViolation } from './sample.ts';
 import type { Candidate } from './search.ts';
 import type { Tuning } from './tune.ts';
-import { nameConstraint } from './words.ts';
 
 type Standing = 'best' | 'within-bounds' | 'too-near-a-bound' | 'out-of-bounds' | 'set-aside';
+
+const ENDED_EARLY = 'a run was ended once it broke a bound for certain, so the figures cover only its start';
 
 export function classifyCandidate(candidate: Candidate, best: Candidate | undefined): Standing {
   if (candidate.setAside) return 'set-aside';
@@ -26,7 +28,7 @@ export function candidatesTable(
 ): string {
   const stated = constraints.filter(({ implied }) => !implied);
   const paths = axes.map(({ path }) => path);
-  const head = ['candidate', ...paths, 'standing', 'runs', 'objective', ...stated.map(nameConstraint)];
+  const head = ['candidate', ...paths, 'standing', 'runs', 'objective', ...stated.map(columnName)];
   const rows = candidates.map((candidate, index) => [
     index + 1,
     ...Object.values(candidate.settings).map(tableValue),
@@ -34,7 +36,12 @@ export function candidatesTable(
     candidate.trials.length * candidate.cells.length,
     tidy(estimateMean(objectiveValues(objective, candidate))?.value),
     ...stated.map((each) => tidy(estimateStatistic(each, candidate.valuesOf(each))?.value)),
-    candidate.setAside,
+    candidate.setAside ?? (candidate.hasTripped ? ENDED_EARLY : undefined),
   ]);
   return csvText([[...head, 'reason'], ...rows]);
+}
+
+function columnName({ metric, over, point, class: name }: Constraint): string {
+  const places = [name && `class "${name}"`, describePoint(point, {})].filter(Boolean);
+  return `${over} ${metric}${places.length > 0 ? ` (${places.join(', ')})` : ''}`;
 }

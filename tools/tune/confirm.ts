@@ -3,6 +3,7 @@
 
 import { judgeFamily, pairedDifference } from '../../lib/stats/difference.ts';
 import type { Budget } from './budget.ts';
+import { sturdierThan } from './hard-runs.ts';
 import { isMetric, losses } from './objective.ts';
 import type { Problem } from './problem.ts';
 import { Sample, totalViolation } from './sample.ts';
@@ -73,6 +74,7 @@ export async function confirm(
   const wanted = Math.min(Math.max(10 * runs, WANTED_TRIALS), Math.floor(budget.total * MOST_PER_TRY));
   const tries: Confirmation[] = [];
   const safe = safestOfTied(problem, search);
+  let retreats = 0;
   const canTryTwice = limit - budget.spent >= 2 * FEWEST_TO_CONFIRM;
   const bold = safe && canTryTwice ? bolderThan(safe, search) : undefined;
   for (let candidate = bold ?? safe; candidate && tries.length < MOST_TRIES; ) {
@@ -83,7 +85,12 @@ export async function confirm(
     const verdict = await tryFresh(fresh, budget, most);
     tries.push({ candidate, fresh, verdict });
     if (verdict === 'confirmed') break;
-    candidate = candidate === bold ? safe : retreatFrom(candidate, tries.length, search);
+    // Other settings leave a path's objective as it is, but would move a metric.
+    const sturdier: Candidate | undefined = isMetric(problem.objective.name)
+      ? undefined
+      : await sturdierThan({ candidate, fresh }, problem, search, budget, limit - FEWEST_TO_CONFIRM);
+    if (sturdier && !tries.some((each) => each.candidate === sturdier)) candidate = sturdier;
+    else candidate = candidate === bold ? safe : retreatFrom(candidate, ++retreats, search);
   }
   return tries;
 }

@@ -2,12 +2,11 @@ import { join } from 'node:path';
 import type { Executor } from '../../engine/executor.ts';
 import { writeWhole } from '../../runner/folder/files.ts';
 import { inResumableFolder, type ResumableOptions } from '../../runner/folder/resumable.ts';
+import { FILES } from './answer.ts';
 import { bestScenario } from './best-scenario.ts';
 import { candidatesTable } from './candidates-table.ts';
 import type { Problem } from './problem.ts';
 import { type Tuning, tune } from './tune.ts';
-
-export const FILES = { best: 'best.yaml', candidates: 'candidates.csv', page: 'index.html' };
 
 export function tuneInFolder(
   problem: Problem,
@@ -20,10 +19,13 @@ export function tuneInFolder(
   const contents = { noun: 'search', recordFile: 'search.json', record, files: Object.values(FILES) };
   return inResumableFolder(contents, execute, options, async (saving) => {
     const tuning = await tune(problem, saving, budget, signal);
-    const { pageOf } = await import('./page.ts');
-    if (tuning.best) await writeWhole(join(dir, FILES.best), bestScenario(problem, tuning.result, dir));
-    await writeWhole(join(dir, FILES.candidates), candidatesTable(problem, tuning));
-    await writeWhole(join(dir, FILES.page), await pageOf(problem, tuning));
+    const { tunePage } = await import('./page.ts');
+    const files = {
+      ...(tuning.best && { [FILES.best]: bestScenario(problem, tuning.result, dir) }),
+      [FILES.candidates]: candidatesTable(problem, tuning),
+    };
+    for (const [name, text] of Object.entries(files)) await writeWhole(join(dir, name), text);
+    await writeWhole(join(dir, FILES.page), await tunePage(problem, tuning, files));
     return tuning;
   });
 }

@@ -12,8 +12,8 @@ import type { Candidate, Search } from './search.ts';
 const LEAD = 1 / 20;
 /** Its first steps are this share of each other axis. */
 const FIRST_STEP = 1 / 3;
-/** More trials than this tell scouts apart no better, for what they cost. */
-const MOST_SCOUT_TRIALS = 8;
+/** Scouts start with this share of the stage's trials, and get twice as many after a round that gains nothing. */
+const SCOUT_TRIALS = 1 / 3;
 /** The search ends after this many rounds in a row have brought no gain, which is enough to reach its finest steps. */
 const PATIENCE = 8;
 
@@ -21,6 +21,7 @@ export class Frontier {
   private readonly others: number[];
   private readonly steps: number[];
   private readonly length: number;
+  private scoutTrials = 1;
 
   /** `axis` is the objective's, and `direction` the way along it in which the objective improves. */
   constructor(
@@ -45,29 +46,30 @@ export class Frontier {
     const { search, steps } = this;
     await this.push(this.best.position, Math.ceil(this.length * reach));
     let lead = Math.ceil(this.length * LEAD);
+    this.scoutTrials = Math.ceil(search.trials * SCOUT_TRIALS);
     let mended = this.best.position;
     for (let idle = 0; idle < PATIENCE && this.others.length > 0 && search.canSpend; ) {
       const before = this.best;
       if (this.roomBeyond(before) === 0) return;
       const scout = await this.sendScout(mended, lead);
       if (!scout) return;
+      // A scout that breaks nothing, even at the end of the range, cannot tell the settings apart.
+      const isBlind = this.violation(scout) === 0;
       const wereSmallest = lead === 1 && this.others.every((each) => steps[each] === 1);
-      mended = (await this.mend(scout, wereSmallest)).position;
+      mended = (isBlind ? scout : await this.mend(scout, wereSmallest)).position;
       await this.push(mended, lead);
       // Settings that do no worse past the edge are sturdier or simpler, even if they gain nothing.
       await search.race([this.beyond(mended, 0)]);
       const hasGained = this.roomBeyond(this.best) < this.roomBeyond(before);
-      if (!hasGained) lead = Math.ceil(lead / 2);
       idle = hasGained ? 0 : idle + 1;
+      if (hasGained) continue;
+      lead = Math.ceil(lead / 2);
+      this.scoutTrials = Math.min(search.trials, 2 * this.scoutTrials);
     }
   }
 
   private get best(): Candidate {
     return this.search.best as Candidate;
-  }
-
-  private get scoutTrials(): number {
-    return Math.min(this.search.trials, MOST_SCOUT_TRIALS);
   }
 
   /** Gives these settings with an objective that is `lead` values better than the best's. */

@@ -17,6 +17,8 @@ export class Sample {
   readonly trials: RunResult[][] = [];
   /** If the sample could not be planned or run, this holds the reason, and it gets no more trials. */
   setAside: string | undefined;
+  /** If this is set before any trial is made, the trials are the runs with these numbers. */
+  runs: number[] | undefined;
   private readonly forecasts = new Map<string, number[]>();
 
   constructor(

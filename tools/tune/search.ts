@@ -1,7 +1,7 @@
 // This is a pattern search with racing. From the best candidate so far it tries a step each way along each
-// axis, and a few random moves of several axes, which let it slide along a constraint. It does so in three
-// stages of ever more trials: the first finds the region cheaply, and the last finds the margin that the
-// noise calls for.
+// axis, and a few random moves of several axes, which let it slide along a constraint. Where the objective is
+// a path, `Frontier` takes over once a candidate is feasible. There are three stages of ever more trials: the
+// first finds the region cheaply, and the last finds the margin that the noise calls for.
 //
 // These invariants hold throughout:
 // - All candidates run on one seed, and two are ranked on the same trials, so a few trials tell most apart.
@@ -18,19 +18,20 @@ import type { Problem } from './problem.ts';
 import { SAFE_CHANCE, Sample, totalViolation } from './sample.ts';
 
 /**
- * A stage has a share of the last stage's `trials`, runs `until` a share of the allowance is spent, and
- * starts with a `step` of a share of each axis.
+ * A stage has a share of the last stage's `trials`, runs `until` a share of what the first stage left is spent,
+ * and starts with a `step` of a share of each axis.
  */
 const STAGES = [
-  { trials: 1 / 15, until: 0.3, after: 0, step: 1 / 4 },
-  { trials: 1 / 4, until: 0.62, after: 0.45, step: 1 / 8 },
-  { trials: 1, until: 1, after: 1, step: 1 / 64 },
+  { trials: 1 / 15, until: 0, step: 1 / 4 },
+  { trials: 1 / 4, until: 0.45, step: 1 / 8 },
+  { trials: 1, until: 1, step: 1 / 64 },
 ];
+/** The first stage gets these trials for each axis, within these shares of the allowance. */
+const FIRST_STAGE = { perAxis: 12, least: 0.3, most: 0.6 };
+/** The random starting positions take this share of the allowance at most. */
+const MOST_ON_STARTS = 0.06;
 /** A candidate gets at most this share of the allowance, so that the last stage can afford a handful of them. */
 const MOST_PER_CANDIDATE = 0.06;
-const MOST_ON_STARTS = 0.06;
-const TRIALS_TO_EXPLORE_AN_AXIS = 12;
-const MOST_EXPLORING = 0.6;
 /** A stage ends after this many rounds at the smallest steps have brought no gain. */
 const PATIENCE = 12;
 /** A challenger may trail by this much. It is little, because the shared seed cancels much of the noise. */
@@ -102,16 +103,11 @@ export class Search {
 
   async run(): Promise<void> {
     const { allowance, frontier } = this;
-    // With little to spend on many axes, finding the region matters more than the last of the margin.
-    const exploring = Math.min(
-      MOST_EXPLORING * allowance,
-      TRIALS_TO_EXPLORE_AN_AXIS * this.problem.axes.length,
-    );
+    const { perAxis, least, most } = FIRST_STAGE;
+    const first = Math.min(most * allowance, Math.max(least * allowance, perAxis * this.problem.axes.length));
     for (const stage of STAGES) {
       this.trials = Math.ceil(this.lastTrials * stage.trials);
-      this.limit = Math.floor(
-        Math.max(allowance * stage.until, exploring + (allowance - exploring) * stage.after),
-      );
+      this.limit = Math.floor(first + (allowance - first) * stage.until);
       if (!(await this.start())) continue;
       const canAdvance = (): boolean => {
         const best = this.best as Candidate;

@@ -5,7 +5,9 @@ import { saved } from '../../runner/testing/scenario-files.ts';
 import { buildAxis } from './axis.ts';
 import { forecast } from './forecast.ts';
 import { execute, GATE, NO_ERRORS, problemWith, resultWith } from './testing/search.ts';
-import { wordsFor } from './words.ts';
+import { leadFor } from './words.ts';
+
+const lead = (result) => leadFor(result).sentences.join(' ');
 
 test('it finds the closed form, confirms it on seeds that the search never saw, and keeps its budget', async () => {
   const seeds = [];
@@ -36,12 +38,12 @@ test('with a sweep, the constraints hold at every point', async () => {
 test('where nothing meets the constraints, it names the nearest and its miss', async () => {
   const result = await resultWith({ tune: { ...GATE.tune, vary: { 'arms.ours.gate': [1, 2, 3] } } });
   expect(result).toMatchObject({ feasible: false, best: { 'arms.ours.gate': 3 } });
-  expect(wordsFor(result).headline).toMatch(/^Nothing .* median wall_ms 3.12 s, not at most 2.4 s/);
+  expect(lead(result)).toMatch(/^Nothing .* total time \(median run\) is 3.12 s, and must be at most 2.4 s/);
 });
 
 test('a best at the end of its range is called that', async () => {
   const result = await resultWith({ tune: { ...GATE.tune, vary: { 'arms.ours.gate': { min: 6, max: 9 } } } });
-  expect(wordsFor(result).notes.join()).toMatch(/gate is at the lower edge/);
+  expect(lead(result)).toMatch(/No expectation stops it going lower: it is at the end of its range/);
 });
 
 test('a candidate that does well on the search seeds alone is overturned, and the next is tried', async () => {
@@ -97,12 +99,11 @@ test('the least quota is the stated rate, even where the initial fill would take
       expect: [NO_ERRORS],
       tune: { vary: { 'provider.limits.rpm': [30, 59, 60, 90] }, minimize: 'provider.limits.rpm' },
     },
-    40,
+    100,
   );
   expect(result.best).toEqual({ 'provider.limits.rpm': 60 });
-  expect(wordsFor(result).notes.join()).toMatch(
-    /own settings miss on offered load .*: 150%, not at most 100%/,
-  );
+  expect(result.own.figures.constraints.at(-1)).toMatchObject({ estimate: { value: 1.5 }, met: false });
+  expect(lead(result)).toMatch(/long-run load on the limit: at 59 requests a minute it is 102%/);
 });
 
 test("a module's option is varied in whole numbers if its range is written so", async () => {
@@ -131,7 +132,6 @@ test('a candidate that is invalid, or never ends, is set aside with its reason',
 });
 
 describe('an answer that keeps the constraints and still leaves work undone says so in its headline', () => {
-  const gate = GATE.tune.vary;
   test.each([
     [
       {
@@ -139,7 +139,7 @@ describe('an answer that keeps the constraints and still leaves work undone says
         expect: [],
         tune: { vary: { 'workload.herd': [3, 12] }, maximize: 'completed' },
       },
-      /^The most completed found is 6.* But 50% of the jobs end in error\.$/,
+      /^The jobs completed can go as high as 6.* But 50% of the jobs end in error\./,
     ],
     [
       {
@@ -147,48 +147,49 @@ describe('an answer that keeps the constraints and still leaves work undone says
         expect: [{ metric: 'error_rate', max: '6%', over: 'mean' }],
         tune: { vary: { 'arms.ours.deadline': ['3s', '1m'] }, minimize: 'wall_ms' },
       },
-      /But 5% of the jobs end in error and 100% of the jobs of class "long" end in error\.$/,
+      /But 5% of the jobs end in error and 100% of the jobs of class "long" end in error\./,
     ],
     [
-      { tune: { vary: { 'arms.ours.maxTokens': [1, 99] }, minimize: 'billed_tokens' } },
-      /But 100% of the jobs are degraded\.$/,
+      {
+        expect: [NO_ERRORS, { metric: 'degraded', max: 12 }],
+        tune: { vary: { 'arms.ours.maxTokens': [1, 99] }, minimize: 'billed_tokens' },
+      },
+      /But 100% of the jobs are degraded\./,
     ],
     [
       {
         workload: { users: { count: 6, for: '10s', think: '100ms' } },
         expect: [NO_ERRORS, { metric: 'latency_p95_ms', max: '1m' }],
-        tune: { vary: gate, minimize: 'billed_tokens' },
       },
-      /But 7\d.*% fewer jobs arrive than with the file's own settings\.$/,
+      /But 7\d.*% fewer jobs arrive than with the file's own settings\./,
     ],
     [
       {
         horizon: '1m',
         workload: { classes: { now: { herd: 2 }, later: { herd: 10, from: '2m' } } },
       },
-      /But the horizon cuts runs short\.$/,
+      /But the horizon cuts runs short\./,
     ],
     [
       {
         warmup: '5s',
         provider: { faults: [{ status: 500, until: '5s' }] },
         workload: { classes: { now: { herd: 10 }, later: { herd: 2, from: '6s' } } },
-        expect: [NO_ERRORS],
+        expect: [
+          { ...NO_ERRORS, class: 'later' },
+          { metric: 'warmup_errors', max: 10 },
+        ],
+        tune: { ...GATE.tune, minimize: 'error_rate' },
       },
-      /Jobs of the first 5 s are left out, even those that failed\.$/,
+      /But 100% of the warm-up's jobs end in error\./,
     ],
   ])('%#', async (keys, caveat) => {
-    expect(wordsFor(await resultWith(keys, 60))).toMatchObject({
-      headline: expect.stringMatching(caveat),
-      tone: 'caution',
-    });
+    const result = await resultWith(keys, 100);
+    expect([lead(result), leadFor(result).tone]).toEqual([expect.stringMatching(caveat), 'caution']);
   });
 
-  test('as does one that a small budget hardly tried, but not a sound one', async () => {
-    const sound = await resultWith({});
-    expect(wordsFor(sound).tone).toBe('fine');
-    const hasty = { ...sound, figures: { ...sound.figures, runs: 4 } };
-    expect(wordsFor(hasty).headline).toMatch(/Only 4 fresh runs tried it/);
+  test('but a sound one does not', async () => {
+    expect(leadFor(await resultWith({})).tone).toBe('fine');
   });
 });
 
@@ -206,7 +207,7 @@ test('an interruption leaves the best so far, unconfirmed', async () => {
     status: 'unconfirmed',
     best: { 'arms.ours.gate': expect.any(Number) },
   });
-  expect(wordsFor(result).headline).toMatch(/^Unconfirmed/);
+  expect(lead(result)).toMatch(/^Not confirmed/);
 });
 
 test('with no vary, the policies that the arm has get ranges around their values', async () => {

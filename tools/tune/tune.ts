@@ -88,7 +88,7 @@ export async function tune(
     setAside: candidates.flatMap(({ settings, setAside }) =>
       setAside ? { settings, reason: setAside } : [],
     ),
-    ...(await listGrounds(problem, best?.settings ?? {}, answer?.fresh)),
+    ...(await listGrounds(problem, best?.settings ?? {}, answer?.fresh, [objective.name].filter(isMetric))),
     ...found,
   };
   return { result, candidates, best };

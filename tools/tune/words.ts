@@ -1,198 +1,142 @@
-// Puts a search's result into words, which the terminal and the page share.
+// Puts a search's result into the sentences that lead its answer: what to choose, how sure that is, and what
+// stops a better choice.
 
 import { ONE_PERCENT } from '../../engine/judge/finding-work.ts';
 import type { Finding } from '../../engine/results/finding.ts';
 import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
-import type { Unit } from '../../engine/results/metrics.ts';
-import { describePoint } from '../../engine/results/point.ts';
-import type { TextTable } from '../../report/answer/answer.ts';
-import { listCaveats } from './caveats.ts';
-import type { Leeway } from './leeway.ts';
-import type { ConstraintResult, Estimate, FreshResult, StatedConstraint, TuneResult } from './result.ts';
+import { counted } from '../../engine/results/phrase.ts';
+import { FEWEST_TO_CONFIRM } from './confirm.ts';
+import type { ImpliedMetric } from './constraints.ts';
+import { describeBound, nameConstraint, nameObjective, showAgainst, showSetting } from './names.ts';
+import type { ConstraintResult, FreshResult, StatedConstraint, TuneResult } from './result.ts';
 
-const MOST_CONSTRAINTS_SHOWN = 12;
-
-const IMPLIED: Record<string, string> = {
-  excess_errors: 'errors beyond the stated bound',
-  warmup_error_rate: 'error rate in the warm-up',
-  degraded_share: 'share of jobs degraded',
-  sustained_load: 'offered load as a share of a rate limit',
+/** The scenario does not state these constraints, so each comes with its reason or the way to lift it. */
+const WHY_IMPLIED: Record<ImpliedMetric, string> = {
+  excess_errors: 'The stated bound alone would not see those errors.',
+  warmup_error_rate: 'To allow more, bound warmup_errors under expect.',
+  degraded_share: 'To allow more, bound degraded under expect.',
+  sustained_load: 'A short run can get by on more, but that cannot last.',
 };
 
-const STANDINGS: Record<TuneResult['status'], string> = {
-  confirmed: 'best',
-  narrow: 'best',
-  missed: 'nearest',
-  unconfirmed: 'best so far',
-};
-
-interface TuneWords {
-  headline: string;
+export interface Lead {
+  /** The first one is the headline. */
+  sentences: string[];
   tone: Finding['tone'];
-  settings: TextTable;
-  /** There are no figures until a candidate has run on fresh seeds. */
-  figures?: TextTable & { title: string };
-  notes: string[];
 }
 
-export function wordsFor(result: TuneResult): TuneWords {
-  const caveats = listCaveats(result);
-  const overturned = result.overturned
-    ? `; ${result.overturned} that looked better failed on fresh seeds`
-    : '';
+export function leadFor(result: TuneResult): Lead {
+  const { best, status, figures, warnings, restsOn } = result;
+  if (Object.keys(best).length === 0) return { sentences: ['No candidate could be run.'], tone: 'failing' };
+  if (!figures) {
+    const headline = 'Not confirmed: these are the best settings so far, and no fresh run has tried them.';
+    return { sentences: [headline], tone: 'failing' };
+  }
+  if (status === 'missed') return { sentences: describeMiss(result, figures), tone: 'failing' };
+  const undone = describeUndoneWork(result, figures);
+  const isInDoubt =
+    status === 'narrow' ||
+    restsOn.some(({ miss }) => miss) ||
+    warnings.some(({ kind }) => ['overload', 'initial-fill', 'own-errors'].includes(kind));
   return {
-    headline: [describeOutcome(result), ...caveats].join(' '),
-    tone: !result.feasible ? 'failing' : caveats.length > 0 ? 'caution' : 'fine',
-    settings: settingsTable(result),
-    figures: result.figures && figuresTable(result, result.figures),
-    notes: [
-      ...describeBinding(result),
-      ...describeOwnMisses(result),
-      ...result.leeway.flatMap(describeEdge),
-      ...describeWork(result),
-      ...describeSetAside(result),
-      `${formatNumber(result.runs)} simulated runs of ${formatNumber(result.candidates)} candidates${overturned}.`,
-    ],
+    sentences: [
+      describeBest(result, figures),
+      undone,
+      describeConfidence(result, figures),
+      result.feasible && describeObstacle(result),
+    ].filter((sentence) => typeof sentence === 'string'),
+    tone: !result.feasible ? 'failing' : undone || isInDoubt ? 'caution' : 'fine',
   };
 }
 
-export function describeVary({ vary }: Pick<TuneResult, 'vary'>): string[] {
-  return Object.entries(vary).map(
-    ([path, values]) =>
-      `${path}: ${Array.isArray(values) ? values.join(', ') : `${values.min} to ${values.max}`}`,
-  );
+function describeMiss({ budget }: TuneResult, { constraints }: FreshResult): string[] {
+  const [first, ...more] = constraints.filter(({ met }) => !met) as [ConstraintResult];
+  const { estimate, unmeasured } = first;
+  const figure = unmeasured
+    ? 'covers jobs that are never measured, since they come in the warm-up or past the horizon'
+    : estimate
+      ? `is ${showAgainst(first, estimate.value)}, and must be ${describeBound(first)}`
+      : 'has no value in too many runs';
+  const others = more.length > 0 ? ` They miss ${counted(more.length, 'more bound')}.` : '';
+  return [
+    `Nothing that was tried meets the expectations.${budget < 2 * FEWEST_TO_CONFIRM ? ' A larger --budget would try more.' : ''}`,
+    `With the nearest settings, ${nameConstraint(first)} ${figure}.${whyImplied(first)}${others}`,
+  ];
 }
 
-export function nameConstraint(constraint: StatedConstraint): string {
-  const { metric, over, point, implied, class: name } = constraint;
-  const places = [name && `class "${name}"`, describePoint(point, {})].filter(Boolean);
-  return `${implied ? IMPLIED[metric] : `${over} ${metric}`}${places.length > 0 ? ` (${places.join(', ')})` : ''}`;
+function whyImplied({ implied, metric }: StatedConstraint): string {
+  return implied ? ` ${WHY_IMPLIED[metric as ImpliedMetric]}` : '';
 }
 
-function describeBound({ side, bound, unit }: StatedConstraint): string {
-  return `at ${side === 'max' ? 'most' : 'least'} ${formatValue(bound, unit)}`;
+function showObjective(
+  { objective }: TuneResult,
+  settings: TuneResult['best'],
+  mean: number | undefined,
+): string {
+  const setting = settings[objective.name];
+  if (setting !== undefined) return showSetting(objective.name, setting);
+  return mean === undefined ? 'no value' : formatValue(mean, objective.unit ?? 'count');
 }
 
-function describeOutcome(result: TuneResult): string {
-  const { status, arm, objective, figures, best } = result;
-  if (Object.keys(best).length === 0) return 'No candidate could be run.';
-  if (!figures) return `Unconfirmed: the best settings so far for "${arm}". No fresh seed has tried them.`;
-  if (status === 'missed') {
-    const misses = figures.constraints.filter(({ met }) => !met);
-    const [first] = misses as [ConstraintResult];
-    const more = misses.length > 1 ? `, and misses ${misses.length - 1} more` : '';
-    return `Nothing that was tried meets the constraints. The nearest has ${nameConstraint(first)} ${show(first.estimate, first.unit)}, not ${describeBound(first)}${more}.`;
-  }
-  const value = best[objective.name] ?? show(figures.objective, objective.unit);
-  const superlative = objective.goal === 'minimize' ? 'least' : 'most';
-  const within = figures.constraints.length > 0 ? ' that meets the constraints' : '';
-  return `The ${superlative} ${objective.name} found${within} is ${value}${describeGain(result)}.`;
+function describeBest(result: TuneResult, { objective: mean, constraints }: FreshResult): string {
+  const { objective, feasible } = result;
+  const value = showObjective(result, result.best, mean?.value);
+  const reach = `${nameObjective(objective)} ${feasible ? 'can' : 'may'} go as ${objective.goal === 'minimize' ? 'low' : 'high'} as ${value}`;
+  const within = constraints.some(({ implied }) => !implied) ? ' and still meet the expectations' : '';
+  return `${feasible ? 'The' : 'Not confirmed: the'} ${reach}${within}.${describeGain(result)}`;
 }
 
 function describeGain({ gain, own }: TuneResult): string {
+  if (own?.isBest) return " The file's own settings are already the best found.";
   const before = own?.figures?.objective?.value;
   if (!gain || !before) return '';
-  const percent = (change: number): string =>
-    `${change > 0 ? '+' : ''}${formatNumber((100 * change) / before)}%`;
-  const interval = gain.low === undefined ? '' : ` [${percent(gain.low)}, ${percent(gain.high as number)}]`;
-  const change = gain.value === 0 && !interval ? 'the same as' : `${percent(gain.value)}${interval} against`;
-  const misses = own?.figures?.constraints.some(({ met }) => !met) ? ', which miss them' : '';
-  return `: ${change} the file's own settings${misses}`;
+  const { value, low = value, high = value } = gain;
+  const misses = own?.figures?.constraints.some(({ met }) => !met) ? ', which miss the expectations' : '';
+  const change =
+    low <= 0 && high >= 0
+      ? `${low === high ? 'the same as' : 'no clear change from'}`
+      : `${formatNumber(Math.abs((100 * value) / before))}% ${value < 0 ? 'less' : 'more'} than`;
+  return ` That is ${change} ${change.endsWith('from') ? '' : 'with '}the file's own settings${misses}.`;
 }
 
-function settingsTable({ best, own, leeway, status }: TuneResult): TextTable {
-  const holds = new Map(leeway.map(({ path, holds: values }) => [path, [...new Set(values)]]));
-  const isRange = (values: unknown[]): boolean =>
-    values.length === 2 && values.every((each) => /^[\d.]/.test(String(each)));
-  const rows = Object.entries(best).map(([path, value]) => {
-    const values = holds.get(path) ?? [];
-    const room = values.length === 1 ? 'none found' : values.join(isRange(values) ? ' to ' : ', ');
-    return [path, String(value), own ? spell(own.settings[path]) : '', room];
-  });
-  const range = leeway.length > 0 && 'values that also pass (roughly)';
-  const head = ['setting', STANDINGS[status], own && 'in the file', range];
-  return {
-    head: head.filter((title) => typeof title === 'string'),
-    rows: rows.map((row) => row.filter((_, column) => head[column])),
-  };
+/** An answer can meet every expectation and still be bad news, since the expectations may allow much. */
+function describeUndoneWork({ objective, fewerJobs = 0 }: TuneResult, figures: FreshResult): string | false {
+  const { errorRate, degraded, worstClass, cut, warmupErrorRate = 0 } = figures;
+  const clauses = [
+    errorRate > ONE_PERCENT && `${formatShare(errorRate)} of the jobs end in error`,
+    worstClass &&
+      worstClass.errorRate > errorRate + ONE_PERCENT &&
+      `${formatShare(worstClass.errorRate)} of the jobs of class "${worstClass.name}" end in error`,
+    warmupErrorRate > ONE_PERCENT && `${formatShare(warmupErrorRate)} of the warm-up's jobs end in error`,
+    degraded > ONE_PERCENT && `${formatShare(degraded)} of the jobs are degraded`,
+    fewerJobs > ONE_PERCENT &&
+      !objective.name.startsWith('workload.') &&
+      `${formatShare(fewerJobs)} fewer jobs arrive than with the file's own settings`,
+    cut && 'the horizon cuts runs short',
+  ].filter((clause) => typeof clause === 'string');
+  return clauses.length > 0 && `But ${new Intl.ListFormat('en').format(clauses)}.`;
 }
 
-function spell(value: unknown): string {
-  return typeof value === 'object' ? JSON.stringify(value) : String(value ?? 'not set');
+function describeConfidence({ status }: TuneResult, { runs }: FreshResult): string {
+  const held = `It held in ${counted(runs, 'fresh simulated run')}`;
+  if (status === 'unconfirmed')
+    return `${held}, but it takes ${FEWEST_TO_CONFIRM} to confirm it. Raise --budget.`;
+  if (status === 'narrow') return `${held}, but so narrowly that it may well miss when it is run again.`;
+  return `${held}. Run again, the scenario should keep each bound at least 9 times in 10.`;
 }
 
-function figuresTable(
-  { objective, own, best, status }: TuneResult,
-  figures: FreshResult,
-): TextTable & { title: string } {
-  const cell = (each: ConstraintResult | undefined, runs = 0): string => {
-    if (!each) return '';
-    const breaks =
-      each.met && each.breaking > 0 && !each.implied ? ` (${each.breaking} of ${runs} runs break it)` : '';
-    return `${show(each.estimate, each.unit)}${each.met ? breaks : ' MISSED'}`;
-  };
-  const theirs = own?.figures;
-  const key = (each: ConstraintResult): string => nameConstraint(each) + describeBound(each);
-  const isMany = figures.constraints.length > MOST_CONSTRAINTS_SHOWN;
-  const shown = figures.constraints
-    .toSorted((a, b) => (isMany ? a.margin - b.margin : 0))
-    .slice(0, MOST_CONSTRAINTS_SHOWN);
-  const rows = shown.map((each) => {
-    const same = theirs?.constraints.find((other) => key(other) === key(each));
-    return [nameConstraint(each), describeBound(each), cell(each, figures.runs), cell(same, theirs?.runs)];
-  });
-  if (!Object.hasOwn(best, objective.name)) {
-    const means = [figures, theirs].map((each) => (each ? show(each.objective, objective.unit) : ''));
-    rows.unshift([`mean ${objective.name}`, objective.goal, ...means]);
+function describeObstacle(result: TuneResult): string {
+  const { binds, runnerUp, objective, leeway } = result;
+  const better = objective.goal === 'minimize' ? 'lower' : 'higher';
+  if (!binds || !runnerUp) {
+    const isAtEdge = leeway.some(({ path, edge }) => edge && path === objective.name);
+    return isAtEdge
+      ? `No expectation stops it going ${better}: it is at the end of its range.`
+      : `No expectation ruled out a ${better} one.`;
   }
-  const fewer = theirs && theirs.runs < figures.runs ? ` (${theirs.runs} runs)` : '';
-  const which = isMany ? `; the ${MOST_CONSTRAINTS_SHOWN} tightest of ${figures.constraints.length}` : '';
-  return {
-    title: `In ${figures.runs} runs on fresh seeds (simulated, with 95% intervals${which})`,
-    head: ['figure', 'wanted', STANDINGS[status], `the file's settings${fewer}`],
-    rows,
-  };
-}
-
-function show(estimate: Estimate | undefined, unit: Unit = 'count'): string {
-  if (!estimate) return 'none';
-  const [value, low, high] = [estimate.value, estimate.low, estimate.high].map((each) =>
-    formatValue(each ?? estimate.value, unit),
-  );
-  return low === high ? `${value}` : `${value} [${low}, ${high}]`;
-}
-
-function describeBinding({ feasible, figures, binds }: TuneResult): string[] {
-  if (!feasible || !figures) return [];
-  if (!binds) return ['No constraint ruled out a better candidate.'];
-  return [`To do better, relax this constraint: ${nameConstraint(binds)}, ${describeBound(binds)}.`];
-}
-
-/** Names a miss of an implied constraint by the file's own settings, since the table may have no row for it. */
-function describeOwnMisses({ own }: TuneResult): string[] {
-  const miss = own?.figures?.constraints.find(({ implied, met }) => implied && !met);
-  if (!miss) return [];
-  const found = show(miss.estimate, miss.unit);
-  return [`The file's own settings miss on ${nameConstraint(miss)}: ${found}, not ${describeBound(miss)}.`];
-}
-
-function describeEdge({ path, edge }: Leeway): string[] {
-  const end = edge === 'min' ? 'lower' : 'upper';
-  return edge ? [`${path} is at the ${end} edge of its range, so a wider one may do better.`] : [];
-}
-
-/** Gives the shares of failed and degraded jobs where no caveat in the headline does. */
-function describeWork({ figures, feasible }: TuneResult): string[] {
-  if (!figures) return [];
-  return Object.entries({ 'end in error': figures.errorRate, 'are degraded': figures.degraded })
-    .filter(([, share]) => share > 0 && (share <= ONE_PERCENT || !feasible))
-    .map(([fate, share]) => `With these settings ${formatShare(share)} of the jobs ${fate}.`);
-}
-
-function describeSetAside({ setAside, own }: TuneResult): string[] {
-  const reason = setAside[0]?.reason.split('\n')[0];
-  return [
-    ...(reason ? [`${setAside.length} set aside, as candidates.csv lists. The first: ${reason}`] : []),
-    ...(own?.setAside ? [`The file's own settings could not be run: ${own.setAside}`] : []),
-  ];
+  const { settings, objective: mean, estimate, within } = runnerUp;
+  const figure = estimate ? `is ${showAgainst(binds, estimate.value)}` : 'is far out of bounds';
+  const verdict = within
+    ? `, too near its bound of ${formatValue(binds.bound, binds.unit)} to rely on`
+    : `, and must be ${describeBound(binds)}`;
+  return `What stops a ${better} one is the ${nameConstraint(binds)}: at ${showObjective(result, settings, mean)} it ${figure}${verdict}.${whyImplied(binds)}`;
 }
