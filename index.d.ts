@@ -789,6 +789,9 @@ export type TuneFigures = {
   /** This is the class with the highest error rate, if that is above the rate of all jobs together. */
   worstClass?: { name: string; errorRate: number };
 
+  /** This share of the jobs that arrive in the warm-up end in error. No other figure counts them. */
+  warmupErrorRate?: number;
+
   /** This is true if the horizon cut any run short. */
   cut: boolean;
 };

@@ -82,7 +82,13 @@ function describeUnlistedWork(result: TuneResult): string | false {
   const { figures, status } = result;
   if (!figures) return false;
   const isListed = (metric: string): boolean =>
-    figures.constraints.some((each) => each.metric === metric && each.over === 'mean' && !each.class);
+    figures.constraints.some(
+      (each) =>
+        each.metric === metric &&
+        each.over === 'mean' &&
+        !each.class &&
+        (!each.implied || metric === result.binds?.metric),
+    );
   const clauses = [
     { share: figures.errorRate, fate: 'end in error', metric: 'error_rate' },
     { share: figures.degraded, fate: 'are degraded', metric: 'degraded_share' },

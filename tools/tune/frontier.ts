@@ -41,6 +41,18 @@ export class Frontier {
     return this.direction > 0 ? this.length - 1 - index : index;
   }
 
+  /** More trials often show that the best is just past its edge, so this steps back in ever longer strides. */
+  async retreat(): Promise<void> {
+    const { position } = this.best;
+    const room = this.length - 1 - this.roomBeyond(this.best);
+    for (let stride = 1; stride <= Math.min(room, this.length * LEAD + 1); stride *= 2) {
+      if (this.search.isFeasible(this.best)) return;
+      await this.search.race([
+        position.with(this.axis, (position[this.axis] as number) - this.direction * stride),
+      ]);
+    }
+  }
+
   /** The best must be feasible. `reach` is the share of the objective's axis that the first push tries. */
   async advance(reach: number): Promise<void> {
     const { search, steps } = this;

@@ -36,7 +36,10 @@ export async function measureLeeway(
 
   async function holds(axis: number, index: number): Promise<boolean> {
     if (index === winner.position[axis]) return true;
-    const [other] = await budget.extend([search.candidateAt(winner.position.with(axis, index))], trials);
+    const candidate = search.candidateAt(winner.position.with(axis, index));
+    // The search has already asked for a better objective, on more trials than these.
+    if (axes[axis]?.path === problem.objective.name && candidate.loss() < winner.loss()) return false;
+    const [other] = await budget.extend([candidate], trials);
     if (!other) return false;
     const excesses = other.forecastExcesses(SAFE_CHANCE, trials);
     return totalViolation(excesses.map((excess, each) => excess + (shifts[each] as number))) === 0;

@@ -113,6 +113,7 @@ export class Search {
         const best = this.best as Candidate;
         return frontier !== undefined && this.isFeasible(best) && frontier.roomBeyond(best) > 0;
       };
+      await frontier?.retreat();
       await this.climb(stage.step, canAdvance);
       if (!canAdvance()) continue;
       await frontier?.advance(stage.step);

@@ -43,7 +43,7 @@ export function settingsTable({ best, own, leeway, status }: TuneResult): TextTa
       'setting',
       STANDINGS[status],
       own && !own.isBest && 'in the file',
-      leeway.length > 0 && 'also passes, roughly',
+      leeway.length > 0 && 'passes, roughly',
     ],
     rows,
   );
@@ -58,10 +58,12 @@ function spell(value: unknown): string {
   return typeof value === 'object' ? JSON.stringify(value) : readable(String(value ?? 'not set'));
 }
 
-export function figuresBlock({ objective, own, status, figures }: TuneResult, room: Room): Block {
+export function figuresBlock({ objective, own, status, figures, binds }: TuneResult, room: Room): Block {
   if (!figures) return [];
   const theirs = own?.isBest ? undefined : own?.figures;
-  const all = figures.constraints;
+  // The scenario does not state an implied constraint, so a screen has it only where it matters.
+  const matters = (each: ConstraintResult): boolean => !each.met || each.metric === binds?.metric;
+  const all = figures.constraints.filter((each) => room === 'page' || !each.implied || matters(each));
   const most = MOST_CONSTRAINTS[room];
   const shown = all.length > most ? all.toSorted((a, b) => a.margin - b.margin).slice(0, most) : all;
   const key = (each: ConstraintResult): string => nameConstraint(each) + describeBound(each);

@@ -15,7 +15,7 @@ import { findRunnerUp } from './runner-up.ts';
 import { type Candidate, Search } from './search.ts';
 
 /** Two cores run this many jobs in under a minute. An edge takes fewer runs to find than a metric's optimum. */
-const USUAL_JOBS = { path: 3_500_000, metric: 6_000_000 };
+const USUAL_JOBS = { path: 3_000_000, metric: 6_000_000 };
 /** The search leaves this share of the budget for what follows, or else `trials` if that is no more than half. */
 const RESERVE = { share: 0.32, trials: 100 };
 /** Confirmation leaves this share, for the file's own settings and the leeway. */

@@ -10,9 +10,9 @@ import { Budget } from '../../../tools/tune/budget.ts';
 import { relativeExcess } from '../../../tools/tune/constraints.ts';
 import { computeStatistic } from '../../../tools/tune/forecast.ts';
 import { loadProblem } from '../../../tools/tune/load.ts';
-import { meanLoss } from '../../../tools/tune/objective.ts';
+import { isMetric, meanLoss } from '../../../tools/tune/objective.ts';
 import type { Problem } from '../../../tools/tune/problem.ts';
-import { SAFE_CHANCE, Sample, totalViolation } from '../../../tools/tune/sample.ts';
+import { Sample } from '../../../tools/tune/sample.ts';
 import { tune } from '../../../tools/tune/tune.ts';
 import type { Reading, Result, Setup } from '../tools/benchmark.ts';
 import { SEARCH_PROBLEMS } from '../tools/search-problems.ts';
@@ -93,13 +93,19 @@ function unlimited(problem: Problem): Budget {
   return new Budget(problem, execute, Number.MAX_SAFE_INTEGER);
 }
 
-/** Every candidate gets all its runs, and must keep the margin that the search asks of its own. */
+/** Every candidate that could win gets all its runs, and must keep the margin that the search asks of its own. */
 async function bestOf(problem: Problem, candidates: Point[]): Promise<Point> {
-  const samples = candidates.map((settings) => new Sample(problem, settings, problem.own.scenario.seed));
-  for (const sample of samples) await unlimited(problem).extend([sample], RUNS);
-  const loss = (sample: Sample): number => meanLoss(problem.objective, sample);
-  const shortfall = (sample: Sample): number => totalViolation(sample.forecastExcesses(SAFE_CHANCE));
-  return (samples.sort((a, b) => shortfall(a) - shortfall(b) || loss(a) - loss(b))[0] as Sample).settings;
+  const { objective, own } = problem;
+  const loss = (sample: Sample): number => meanLoss(objective, sample);
+  const samples = candidates.map((settings) => new Sample(problem, settings, own.scenario.seed, RUNS));
+  // A path's loss needs no run, so in this order the first candidate that is feasible wins.
+  const isPath = !isMetric(objective.name);
+  if (isPath) samples.sort((a, b) => loss(a) - loss(b));
+  for (const sample of samples) {
+    for (const trials of [1, RUNS]) await unlimited(problem).extend([sample], trials);
+    if (isPath && sample.violation() === 0) return sample.settings;
+  }
+  return (samples.sort((a, b) => a.violation() - b.violation() || loss(a) - loss(b))[0] as Sample).settings;
 }
 
 function shareOfSetsMet({ constraints }: Problem, sample: Sample): number {
