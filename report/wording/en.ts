@@ -38,7 +38,7 @@ export const ENGLISH = {
   'finding.words-broken': '{arm} shows its first word at {first} and breaks off at {end}',
   'finding.no-words': '{arm} shows nothing in {end}',
   'finding.herd': '{arm} takes {time}, with retries peaking at {peak} in 50 ms',
-  'finding.queue': '{arm} has up to {peak request} in the provider’s queue',
+  'finding.queue': '{arm} peaks at {peak request} in the queue',
   'finding.slots': '{arm} keeps the slots {share} busy and takes {time}',
   'finding.in-flight': '{arm} has {mean generation} running on average and takes {time}',
   'finding.attempts': '{arm} makes {attempts attempt} in {time}',

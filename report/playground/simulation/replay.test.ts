@@ -29,6 +29,12 @@ test('a refused client sleeps, and a gated one waits', async () => {
   expect([peakOf(gated.counts.waiting), peakOf(gated.counts.refused), gated.endMs]).toEqual([1, 0, 400]);
 });
 
+test("the provider's queue holds a request until its turn, even if its client has left", async () => {
+  const provider = { ...PAIR.provider, queue: {} };
+  const [{ providers }] = await replaysOf({ ...PAIR, provider, arms: { a: { timeout: { total: '50ms' } } } });
+  expect([0, 150, 200].map((time) => stepAt(providers[0].queued, time))).toEqual([1, 1, 0]);
+});
+
 test('a job that the horizon cuts off stays as it was', async () => {
   const [{ jobs }] = await replaysOf({ ...PAIR, horizon: '150ms', arms: { a: { gate: 1 } } });
   expect(jobs.map(storyOf)).toEqual([['0 sending', '100 receiving'], ['0 waiting']]);
