@@ -1,7 +1,8 @@
 import type { ChatRequest, Message } from '../lib/client/call.ts';
 import type { Ledger } from './ledger.ts';
 
-const MARKER = /\[script (\d+)\]/g;
+const MARKER_START = '[script ';
+const MARKER_END = /(\d+)\]/y;
 /** One token whether a client counts words or four characters to the token. */
 const FILLER = ' sea';
 /** Node's timers count whole milliseconds, so an obedient client can be this early. */
@@ -152,6 +153,10 @@ export class ScriptedRequest implements ChatRequest {
 /** The last marker counts, since a client may resend the earlier steps as its history. */
 export function scriptIdIn(text: string): number | undefined {
   let id: number | undefined;
-  for (let match = MARKER.exec(text); match; match = MARKER.exec(text)) id = Number(match[1]);
+  for (let at = text.indexOf(MARKER_START); at >= 0; at = text.indexOf(MARKER_START, at + 1)) {
+    MARKER_END.lastIndex = at + MARKER_START.length;
+    const digits = MARKER_END.exec(text)?.[1];
+    if (digits) id = Number(digits);
+  }
   return id;
 }

@@ -109,10 +109,10 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
 }
 
 function hasKey({ settings }: Provider, wire: WireRequest): boolean {
-  const key =
-    wire.header('x-api-key') ||
-    wire.header('api-key') ||
-    /^Bearer +(\S+)/i.exec(wire.header('authorization') ?? '')?.[1];
+  const bearer = /^Bearer +(\S+)/i.exec(wire.header('authorization') ?? '')?.[1];
+  // Any key will do then, and looking a header up is slow.
+  if (bearer && !settings.apiKey) return true;
+  const key = wire.header('x-api-key') || wire.header('api-key') || bearer;
   return Boolean(key) && key === (settings.apiKey ?? key);
 }
 
