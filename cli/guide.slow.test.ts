@@ -27,7 +27,7 @@ test('the guide leads from a log through fit and tune to a script that stops a r
   const best = readFileSync(join(folder, 'tuned/best.yaml'), 'utf8');
   save('tuned/best.yaml', best.replace(/firstText: .*/, 'firstText: 1s').replace(/^expect:\n( .*\n)+/m, ''));
   expect((await guard(base, 'tuned/best.yaml', 1)).stdout).toMatch(
-    /^## Failed: [\s\S]*`arms.timed.timeout.firstText: .* → 1s`[\s\S]*requests .* REGRESSION/,
+    /^## Failed: [\s\S]*arms.timed.timeout.firstText: .* → 1s[\s\S]*requests .* REGRESSION/,
   );
 });
 
