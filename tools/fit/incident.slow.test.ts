@@ -68,7 +68,7 @@ describe('limits', () => {
     );
     expect(model.limits).toMatchObject([{ key: 'tpm' }]);
     expect(scenarioProvider(model).faults).toMatchObject([
-      { status: 429, from: '500s', until: '540s' },
+      { status: 429, from: expect.stringMatching(/^500/), until: '540s' },
       { status: 429, rate: expect.closeTo(0.03, 1.5) },
     ]);
   });

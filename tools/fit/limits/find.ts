@@ -8,7 +8,7 @@ import { surprise } from '../likelihood.ts';
 import { roundest } from '../quantiles.ts';
 import { findRuns } from '../spells/runs.ts';
 import { isRefusal, type Kind, type Kinds, kindsFor, type Limit, oddness } from './kinds.ts';
-import { type Admissions, refillTimes } from './levels.ts';
+import { type Admissions, type RateRule, refillTimes } from './levels.ts';
 import { findThreshold, NEAR, refusedShare, type Threshold } from './threshold.ts';
 
 export type FoundLimit = Limit & {
@@ -147,8 +147,11 @@ function rank(kinds: Kind[], attempt: (kind: Kind) => Tried[], arrivals: Admissi
   // With one rule alone, an earlier limit has settled the refill time.
   const isOpen = kinds.some((kind) => 'window' in kind && kind.window !== 'fixed');
   if (!fixed || !('window' in fixed) || !isOpen) return tried;
-  const shifted = refillTimes(arrivals, fixed.perMs).flatMap((offsetMs) => attempt({ ...fixed, offsetMs }));
-  return [...tried.filter(({ kind }) => kind !== fixed), ...shifted.sort(byCost).slice(0, 1)].sort(byCost);
+  const [best] = refillTimes(arrivals, fixed.perMs).flatMap((offsetMs) => attempt({ ...fixed, offsetMs })).sort(byCost);
+  const { offsetMs } = (best?.kind ?? fixed) as RateRule;
+  const isAlike = (kind: Kind): boolean => 'window' in kind && kind.window === 'fixed' && kind.perMs === fixed.perMs;
+  const shifted = kinds.filter(isAlike).flatMap((kind) => attempt({ ...kind, offsetMs } as Kind));
+  return [...tried.filter(({ kind }) => !isAlike(kind)), ...shifted].sort(byCost);
 }
 
 /** One for each kind that a user would call different. */
