@@ -8,6 +8,7 @@ import { readSource } from '../../runner/scenario/read.ts';
 import { happen, LIMIT_KINDS, storm, toCsv } from '../../tools/fit/testing/incidents.ts';
 import { requestsOf } from '../../tools/fit/testing/logs.ts';
 import { scratch, tidegauge } from '../testing/command.ts';
+import { followGuide } from '../testing/guide.ts';
 
 const requests = requestsOf(60, 1, ({ index }) => ({ status: index === 0 ? 503 : 200 }));
 const planIn = async (cwd, file) => loadPlan(await readSource(join(cwd, file)));
@@ -108,4 +109,8 @@ test('a miss travels with the scenario, and so does what a token quota assumes',
   const file = join(cwd, 'fitted.yaml');
   writeFileSync(file, readFileSync(file, 'utf8').replace(/^provider:/m, '$&\n  limits: { tpm: 500000 }'));
   expect(await textsOf()).toContain('no maxTokens is sent');
+});
+
+test('the guide leads from a 429 storm to its limit, a policy and a quota', async () => {
+  await followGuide('docs/incident.md');
 });

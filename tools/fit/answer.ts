@@ -21,7 +21,12 @@ export function fitAnswer(fit: Fit, { verbose = false } = {}): CommandAnswer {
   ];
   const checks = verbose
     ? providers.flatMap(inFull)
-    : [[{ head: ['', 'log', 'mock', ''], rows: providers.flatMap((each) => briefRows(each, isShown)) }]];
+    : [
+        providers.map((each) => ({
+          head: [each.name ?? '', 'log', 'mock', ''],
+          rows: briefRows(each, isShown),
+        })),
+      ];
   return {
     blocks: [[summary, ...findings], ...checks, closing],
     // The rest of what the scenario rests on is this answer itself.
@@ -31,15 +36,12 @@ export function fitAnswer(fit: Fit, { verbose = false } = {}): CommandAnswer {
   };
 }
 
-function briefRows(
-  { name, replay, check }: ProviderFit,
-  isShown: (figure: CheckedFigure) => boolean,
-): Text[][] {
+function briefRows({ replay, check }: ProviderFit, isShown: (figure: CheckedFigure) => boolean): Text[][] {
   const rows = (figures: CheckedFigure[] = [], how: string): Text[][] =>
     figures
       .filter(isShown)
       .map((figure) => [
-        `${name ? `${name}, ` : ''}${how}: ${nameFigure(figure)}`,
+        `${how}: ${nameFigure(figure)}`,
         spellFigure(figure, figure.observed),
         spellFigure(figure, figure.simulated),
         verdictCell(figure),

@@ -104,7 +104,7 @@ export async function fit(file: string, options: FitOptions): Promise<Fit> {
 
   const spanMs = requests.at(-1)?.timeMs;
   const providers = parts.map(shown);
-  const restsOn = listPremises({ file: basename(file), requests, parts, verdict, misses, warnings });
+  const restsOn = listPremises({ file: basename(file), requests, verdict, misses, warnings, findings });
   const trace = spanMs === undefined ? undefined : traceOf(file, out, log, options);
   const startMs = parts[0]?.model.startMs ?? 0;
   await mkdir(dirname(out), { recursive: true });

@@ -39,10 +39,7 @@ export function scenarioOf({
   const names = providers.flatMap(({ name }) => name ?? []);
   const retry = { attempts: 3 };
   return {
-    question:
-      names.length > 1
-        ? 'What do a timeout and a failover gain on these providers?'
-        : 'What does a timeout gain on this provider?',
+    question: questionFor(providers),
     runs: trace ? Math.max(3, Math.min(30, Math.floor(JOBS_IN_ALL_RUNS / requests.length))) : 30,
     ...(names.length > 0
       ? { providers: Object.fromEntries(providers.map(({ name, settings }) => [name, settings])) }
@@ -69,6 +66,15 @@ export function scenarioOf({
     ],
     restsOn,
   };
+}
+
+function questionFor(providers: Draft['providers']): string {
+  if (providers.length > 1) return 'What do a timeout and a failover gain on these providers?';
+  const { limits, concurrency, faults = [] } = (providers[0] as Draft['providers'][number]).settings;
+  const hadIncident = limits ?? concurrency ?? faults.some(({ from }) => from);
+  return hadIncident
+    ? 'Which policy would have got through this log?'
+    : 'What does a timeout gain on this provider?';
 }
 
 /** A trace brings its own counts. */

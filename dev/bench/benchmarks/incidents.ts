@@ -3,7 +3,7 @@ import { findsLimit, findsOutage, invents, replayGap } from '../../../tools/fit/
 import type { Reading, Result, Setup } from '../tools/benchmark.ts';
 
 /** Each round is a seed, and so a log of its own. */
-export default async function incidents({ scratch, rounds = 50 }: Setup): Promise<Result> {
+export default async function incidents({ scratch, rounds = 40 }: Setup): Promise<Result> {
   const readings: Reading[] = [];
   async function share(
     label: string,

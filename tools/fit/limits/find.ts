@@ -147,9 +147,12 @@ function rank(kinds: Kind[], attempt: (kind: Kind) => Tried[], arrivals: Admissi
   // With one rule alone, an earlier limit has settled the refill time.
   const isOpen = kinds.some((kind) => 'window' in kind && kind.window !== 'fixed');
   if (!fixed || !('window' in fixed) || !isOpen) return tried;
-  const [best] = refillTimes(arrivals, fixed.perMs).flatMap((offsetMs) => attempt({ ...fixed, offsetMs })).sort(byCost);
+  const [best] = refillTimes(arrivals, fixed.perMs)
+    .flatMap((offsetMs) => attempt({ ...fixed, offsetMs }))
+    .sort(byCost);
   const { offsetMs } = (best?.kind ?? fixed) as RateRule;
-  const isAlike = (kind: Kind): boolean => 'window' in kind && kind.window === 'fixed' && kind.perMs === fixed.perMs;
+  const isAlike = (kind: Kind): boolean =>
+    'window' in kind && kind.window === 'fixed' && kind.perMs === fixed.perMs;
   const shifted = kinds.filter(isAlike).flatMap((kind) => attempt({ ...kind, offsetMs } as Kind));
   return [...tried.filter(({ kind }) => !isAlike(kind)), ...shifted].sort(byCost);
 }

@@ -10,7 +10,7 @@ import { type Spell, sortOut } from './spell.ts';
 
 /** More than this are counted and not told. The scenario lists them all. */
 const MAX_TOLD = 3;
-const SLOWED = { firstToken: 'first tokens', tokens: 'tokens after the first', whole: 'answers' };
+const SLOWED = { firstToken: 'to start', tokens: 'for each token', whole: 'in all' };
 
 export function fitSpells(model: Model): Model {
   const requests = model.left;
@@ -51,6 +51,6 @@ function describe(spells: Spell[]): string[] {
 function whatHappened({ effect, rate }: Pick<Spell, 'effect' | 'rate'>): string {
   const share = rate > 0.995 ? 'all' : `${formatShare(Number(rate.toPrecision(2)))} of`;
   if ('slow' in effect)
-    return `${rate > 0.995 ? '' : `${share} `}${SLOWED[effect.only ?? 'whole']} took ${effect.slow} times as long`;
+    return `${share} answers took ${effect.slow} times as long ${SLOWED[effect.only ?? 'whole']}`;
   return `${share} requests ${'status' in effect ? `got ${effect.status}` : 'failed to reach the provider'}`;
 }
