@@ -29,11 +29,10 @@ export default async function playground(names: string[], { out, lang, json }: F
   const sources: Source[] = [];
   const experiments: string[] = [];
   for (const name of new Set(names.length > 0 ? names : BUILT_IN_NAMES)) {
-    const source = await findSource(name);
-    const plan = await loadPlan(source);
+    const plan = await loadPlan(await findSource(name));
     const obstacle = obstacleTo(plan);
     if (obstacle) warn(`${obstacle.message}. The page will say so, and give the command.`);
-    sources.push(source);
+    sources.push(plan.source);
     experiments.push(plan.name);
   }
   await mkdir(dirname(out), { recursive: true });

@@ -1,6 +1,7 @@
 import type { Call } from '../../lib/client/call.ts';
 import { Fleet } from '../../lib/client/fleet.ts';
 import { withPolicies } from '../../lib/client/stack.ts';
+import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
 import type { Streams } from '../../lib/time/random.ts';
 import { ScriptedRequest } from '../../mock-provider/script.ts';
 import type { WorkerContext } from '../envelope/lane.ts';
@@ -22,13 +23,20 @@ export function startClients(
   fleet: Fleet,
 ): WorkerContext<Job>['perform'] {
   const { arm, providers } = cell;
+  const model = CLIENT_MODELS.get(arm.client);
+  const options = model?.options.parse(arm.clientOptions ?? {});
   const clients = Array.from({ length: cell.clients }, (_, client) => {
     const upstreams = providers.map(({ name, settings: { limits } }, index) => ({
       name,
       limits,
       transport: stage.transport(index, client),
     }));
-    return withPolicies(upstreams, arm, stage.clock, fleet);
+    return withPolicies(
+      model?.connect(upstreams, options, stage.clock) ?? upstreams,
+      arm,
+      stage.clock,
+      fleet,
+    );
   });
   const dealing = streams.for('clients');
   // Each run has conversations of its own, which a sticky route deals out afresh.

@@ -1,6 +1,7 @@
 import { followsHeaders } from '../../lib/client/check-policies.ts';
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
 import { isModule } from './client-shape.ts';
 import type { Arm, Scenario } from './schema.ts';
 
@@ -25,7 +26,7 @@ export function checkClientKeys(arm: Arm, service: Scenario['service'], locate: 
   if (service !== 'chat') refuse('client', `only the built-in client can call the ${service} service`);
   for (const key of ['acceptDone', 'acceptEmpty', 'maxTokensAs', 'errors'] as const)
     if (arm[key] !== BUILTIN_ONLY[key]) refuse(key, 'is for the built-in client alone');
-  if (arm.dialect !== 'openai' && arm.dialect !== arm.client)
+  if (arm.dialect !== 'openai' && arm.dialect !== (CLIENT_MODELS.get(arm.client)?.dialect ?? arm.client))
     refuse('dialect', 'is for the built-in client; any other speaks its own');
   if (followsHeaders(arm))
     refuse('limiter', 'can follow the rate-limit headers for the built-in client alone');

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
 import { duration, positiveDuration } from '../../lib/time/duration.ts';
 import type { ClockName } from '../results/tables.ts';
 
@@ -20,11 +21,15 @@ export const clientShape = {
   client: z
     .union([z.string().min(1), command])
     .default('builtin')
-    .describe('builtin, openai, anthropic, ai, the path of a module relative to this file, or a command'),
+    .describe(
+      'builtin, openai, anthropic, ai, openai-python, anthropic-python, litellm, the path of a module relative to this file, or a command',
+    ),
   clientOptions: z
     .record(z.string(), z.unknown())
     .optional()
-    .describe("The SDK's own options, such as maxRetries and timeout; a module gets them as options"),
+    .describe(
+      "The library's own options, such as maxRetries or router_settings; a module gets them as options",
+    ),
   isolate: z
     .boolean()
     .optional()
@@ -39,6 +44,11 @@ const LOOKS_LIKE_A_PATH = /[/\\]|\.[cm]?[jt]sx?$/i;
 
 export function isModule(client: Client): boolean {
   return typeof client === 'string' && LOOKS_LIKE_A_PATH.test(client);
+}
+
+/** Whether it is code from outside, which needs Node. Our own client and our models of libraries do not. */
+export function isForeign(client: Client): boolean {
+  return client !== 'builtin' && !CLIENT_MODELS.has(client);
 }
 
 /** Another process has a clock of its own, which the bench cannot replace. */

@@ -1,5 +1,6 @@
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import { isForeign } from './client-shape.ts';
 import type { Arm } from './schema.ts';
 import type { Trace } from './trace.ts';
 import type { Flow } from './workload.ts';
@@ -8,6 +9,8 @@ import type { Flow } from './workload.ts';
 export interface Loader {
   /** `where` starts an error's message. */
   trace(options: NonNullable<Flow['trace']>, where: string): Promise<Trace>;
+  /** The settings in a library's own configuration file. */
+  config(file: string): Promise<Record<string, unknown>>;
   /** Refuses an arm whose client could not run. */
   checkClient(arm: Arm, locate: Locate, providers: string[]): Promise<void>;
   /** The SHA-256 of all that it has loaded, by name. */
@@ -19,8 +22,11 @@ export const NO_FILES: Loader = {
   async trace(_options, where) {
     throw new InputError(`${where}: a trace is a file, which only the tidegauge command can read`);
   },
+  async config() {
+    throw new InputError('a config is a file, which only the tidegauge command can read');
+  },
   async checkClient({ client }, locate) {
-    if (client === 'builtin') return;
+    if (!isForeign(client)) return;
     throw new InputError(`${locate(['client'])}: only the tidegauge command can run another client`);
   },
   hashes: () => ({}),

@@ -3,6 +3,7 @@
 import * as z from 'zod';
 import { check, type Locate } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
 import { type ProviderSettings, withConventions } from '../../mock-provider/settings.ts';
 import type { ExperimentRecord } from '../results/manifest.ts';
 import { type Point, tableValue } from '../results/point.ts';
@@ -11,6 +12,7 @@ import { checkArm, checkFaultModels, checkMemory } from './arm-checks.ts';
 import { baselineOf } from './baseline.ts';
 import { checkWarmup, classesOf, type WorkClass, withDeadline } from './classes.ts';
 import { checkClientKeys } from './client-keys.ts';
+import { checkModel, withModelOptions } from './client-model.ts';
 import { count, LIMITS } from './limits.ts';
 import { type Loader, NO_FILES } from './loader.ts';
 import { type Setting, valueAt } from './paths.ts';
@@ -63,10 +65,11 @@ export interface Plan {
 }
 
 export async function planOf(
-  source: Source,
+  written: Source,
   overrides: Overrides = {},
   loader: Loader = NO_FILES,
 ): Promise<Plan> {
+  const source = await withModelOptions(written, loader);
   const { settings = [], runs, seed } = overrides;
   const locate = locateSettings(source.locate, settings);
   const raw = settings.reduce(applySetting, { name: source.defaultName, ...source.raw });
@@ -92,6 +95,7 @@ export async function planOf(
       // A run's clients always hold the right key; the setting is for `serve`.
       const providers = providersOf(rawHere, locateHere, armName).map((each) => ({
         ...each,
+        dialect: CLIENT_MODELS.get(arm.client)?.dialect ?? each.dialect,
         settings: { ...each.settings, apiKey: undefined },
       }));
       const locateArm: Locate = (path) => locateHere(['arms', armName, ...path]);
@@ -99,11 +103,9 @@ export async function planOf(
       checkMemory(arm, providers, classes, arm.provider?.batching ? locateArm : locateHere);
       checkFaultModels(Object.values(here.arms), providers, locateHere);
       checkClientKeys(arm, here.service, locateArm);
-      await loader.checkClient(
-        arm,
-        locateArm,
-        providers.map(({ name }) => name),
-      );
+      const providerNames = providers.map(({ name }) => name);
+      checkModel(arm, providerNames, locateArm);
+      await loader.checkClient(arm, locateArm, providerNames);
       cells.push({
         experiment: name,
         point,

@@ -1,6 +1,7 @@
 // What a scenario's figures rest on: what its `restsOn` states, and what its settings imply.
 
 import * as z from 'zod';
+import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
 import { type Premise, premise } from '../results/premise.ts';
 import { isModule } from './client-shape.ts';
 import { valueAt } from './paths.ts';
@@ -18,7 +19,7 @@ export const statedPremise = z.strictObject({
 type StatedPremise = z.output<typeof statedPremise>;
 
 /** Each reads one cell, and gives what that cell takes for granted. */
-const IMPLIED: ((cell: Cell) => Premise[])[] = [quotaWithoutMaxTokens];
+const IMPLIED: ((cell: Cell) => Premise[])[] = [modelledClient, quotaWithoutMaxTokens];
 
 /** `variants` is the scenario at each of its sweep points. Each premise is given once. */
 export function listPremises(stated: StatedPremise[], variants: object[], cells: Cell[]): Premise[] {
@@ -37,6 +38,17 @@ function applies({ outside }: StatedPremise, variants: object[]): boolean {
       return typeof value === 'number' && (value < (min ?? value) || value > (max ?? value));
     }),
   );
+}
+
+function modelledClient({ arm }: Cell): Premise[] {
+  const model = CLIENT_MODELS.get(arm.client);
+  if (!model) return [];
+  const release = `${model.library} ${model.version}`;
+  const text = {
+    en: `The client ${arm.client} is a model of Python's ${release}, not the library itself.`,
+    ar: `العميل ${arm.client} نموذج يحاكي مكتبة ${release} في Python، وليس المكتبة نفسها.`,
+  };
+  return [{ text }];
 }
 
 /** Anthropic is known not to count `max_tokens`, and a user's own client sends what it likes. */

@@ -64,6 +64,11 @@ export interface Watchdog {
   heardText(): void;
 }
 
+export interface ResponseHead {
+  readonly status: number;
+  header(name: string): string | null | undefined;
+}
+
 export interface CallContext {
   readonly request: ChatRequest;
   readonly stop: Stop;
@@ -83,6 +88,8 @@ export interface CallContext {
   readonly tried?: string[];
   /** A transport calls it when any response begins, with the limits that its headers report. */
   readonly onLimits?: (reports: LimitReport[]) => void;
+  /** The same, for a model of a library that goes by the status and the headers on retrying alone. */
+  readonly onResponse?: (head: ResponseHead) => void;
 }
 
 /** A transport, or a transport inside policies. Every way that a call can end is an outcome, not a throw. */

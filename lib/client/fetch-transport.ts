@@ -84,6 +84,7 @@ export function fetchTransport(endpoint: Endpoint, clock: Clock): Call {
         ...((timeoutMs > RUNTIME_TIMEOUT_MS && { dispatcher: new PatientDispatcher(timeoutMs) }) as object),
       });
       context.onLimits?.(readLimitHeaders(response.headers));
+      context.onResponse?.({ status: response.status, header: (name) => response.headers.get(name) });
       await reader.read(response);
     } catch (error) {
       interruption = stop.cause ?? causeOfFetchError(error);

@@ -124,8 +124,9 @@ class DirectCall implements Peer, Reader {
 
   private read(refusal: Refusal): Cause {
     const { errors } = this.options;
+    const { onResponse } = this.context;
     const date = this.provider.clock.date();
-    if (!errors && isPlain(refusal)) {
+    if (!errors && !onResponse && isPlain(refusal)) {
       const { status, message, retryAfter, retryAfterMs } = inDialect(refusal, this.dialect);
       return {
         type: 'status',
@@ -135,13 +136,16 @@ class DirectCall implements Peer, Reader {
       };
     }
     const { status, headers, body } = refusalReply(refusal, this.dialect, '');
-    return causeOfRefusal(status, (name) => headers[name], body, date, errors);
+    const header = (name: string): string | undefined => headers[name];
+    onResponse?.({ status, header });
+    return causeOfRefusal(status, header, body, date, errors);
   }
 
   open(generation: Generation): void {
     this.reportLimits();
     this.toClient(() => {
       this.generation = generation;
+      this.context.onResponse?.({ status: 200, header: () => undefined });
       if (this.greets) this.context.watchdog?.heard('event');
     });
   }

@@ -2,10 +2,11 @@
 
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { isModule } from '../../engine/scenario/client-shape.ts';
+import { isForeign, isModule } from '../../engine/scenario/client-shape.ts';
 import type { Arm } from '../../engine/scenario/schema.ts';
 import { check, type Locate } from '../../lib/input/check.ts';
 import { InputError, located, suggest } from '../../lib/input/errors.ts';
+import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
 import type { ForeignClient } from './client.ts';
 import { checkCommand } from './command/check.ts';
 import { clientModule } from './module.ts';
@@ -33,8 +34,13 @@ export async function foreignClient(
     if (sdk)
       return installedSdk(sdk, options, [directory, process.cwd(), dirname(fileURLToPath(import.meta.url))]);
     if (isModule(client)) return clientModule(client, clientOptions, directory);
+    if (CLIENT_MODELS.has(client))
+      throw new InputError(
+        `${client} is a model, for a scenario's arms. Give the real library as a command.`,
+      );
+    const names = [...CLIENT_NAMES, ...CLIENT_MODELS.keys()].map(String);
     throw new InputError(
-      `unknown client "${client}".${suggest(client, CLIENT_NAMES)} A module is named by its path, such as ./client.ts.`,
+      `unknown client "${client}".${suggest(client, names)} A module is named by its path, such as ./client.ts.`,
     );
   });
 }
@@ -57,7 +63,7 @@ export class ClientChecks {
 
   async check({ client, clientOptions }: Arm, locate: Locate, providers: string[]): Promise<void> {
     const key = JSON.stringify([client, clientOptions, providers]);
-    if (client === 'builtin' || this.rehearsed.has(key)) return;
+    if (!isForeign(client) || this.rehearsed.has(key)) return;
     this.rehearsed.add(key);
     const { directory } = this;
     if (typeof client !== 'string') {

@@ -4,6 +4,7 @@ import { type Overrides, type Plan, planOf } from '../../engine/scenario/plan.ts
 import type { Source } from '../../engine/scenario/source.ts';
 import { ClientChecks, type Rehearse } from '../clients/choice.ts';
 import { traceLoader } from '../logs/traces.ts';
+import { readConfig } from './read.ts';
 
 /** A scenario's plan, with its traces read and its clients tried. */
 export function loadPlan(source: Source, overrides?: Overrides, rehearse?: Rehearse): Promise<Plan> {
@@ -17,6 +18,7 @@ export function fileLoader(directory: string, rehearse?: Rehearse): Loader {
   const clients = new ClientChecks(directory, rehearse);
   return {
     trace: traceLoader(directory, traceHashes),
+    config: (file) => readConfig(resolve(directory, file)),
     checkClient: (arm, locate, providers) => clients.check(arm, locate, providers),
     hashes: () => ({ ...traceHashes, ...clients.hashes }),
   };

@@ -6,7 +6,7 @@ import { locateIn, plainCopy, type Source } from '../../engine/scenario/source.t
 import { parseText } from '../../engine/scenario/yaml.ts';
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
-import { defaultExportOf } from '../../lib/input/values.ts';
+import { defaultExportOf, isBranch } from '../../lib/input/values.ts';
 import { userImporter } from '../loader/user-modules.ts';
 
 const MODULE_EXTENSIONS = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
@@ -15,8 +15,7 @@ export function isModule(file: string): boolean {
   return MODULE_EXTENSIONS.includes(extname(file).toLowerCase());
 }
 
-export async function readSource(file: string): Promise<Source> {
-  const extension = extname(file);
+async function checkFile(file: string): Promise<void> {
   const stats = await stat(file).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(error.code === 'ENOENT' ? `${file}: no such file.` : `${file}: ${error.message}`);
   });
@@ -26,16 +25,28 @@ export async function readSource(file: string): Promise<Source> {
       `${file} has ${count(stats.size)} bytes; a scenario may have ${count(LIMITS.fileBytes)}.`,
     );
   }
+}
+
+export async function readSource(file: string): Promise<Source> {
+  await checkFile(file);
   const { value, locate } = isModule(file)
     ? await importModule(file)
     : parseText(file, await readFile(file, 'utf8'));
   return {
     raw: plainCopy(value, locate),
-    defaultName: basename(file, extension),
+    defaultName: basename(file, extname(file)),
     directory: dirname(resolve(file)),
     file,
     locate,
   };
+}
+
+/** A library's own configuration, in YAML or JSON. */
+export async function readConfig(file: string): Promise<Record<string, unknown>> {
+  await checkFile(file);
+  const { value, locate } = parseText(file, await readFile(file, 'utf8'));
+  if (!isBranch(value) || Array.isArray(value)) throw new InputError(`${file} holds no settings.`);
+  return plainCopy(value, locate);
 }
 
 async function importModule(file: string): Promise<{ value: unknown; locate: Locate }> {

@@ -2,7 +2,7 @@ import { getHeapStatistics } from 'node:v8';
 import type { ClockName } from '../../engine/results/tables.ts';
 import { type RunOptions, type RunResult, runOnce } from '../../engine/run/run.ts';
 import { type StageFactory, virtualStage } from '../../engine/run/stage.ts';
-import { clocksOf } from '../../engine/scenario/client-shape.ts';
+import { clocksOf, isForeign } from '../../engine/scenario/client-shape.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { foreignStage } from './foreign.ts';
@@ -29,7 +29,7 @@ export function refuseWrongClock(cells: Cell[], clock: ClockName | 'both'): void
 export function stageFor(cell: Cell, clock: ClockName, signal?: AbortSignal): StageFactory {
   refuseWrongClock([cell], clock);
   if (clock === 'real') return realStage(signal);
-  return cell.arm.client === 'builtin' ? virtualStage(NODE_LOOP) : foreignStage;
+  return isForeign(cell.arm.client) ? foreignStage : virtualStage(NODE_LOOP);
 }
 
 /** One run of any client on either clock, in this thread. */

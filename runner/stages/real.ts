@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Lag, overBytes, providersOn, type Stage, type StageFactory } from '../../engine/run/stage.ts';
+import { isForeign } from '../../engine/scenario/client-shape.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import { RealClock } from '../../lib/time/real-clock.ts';
 import { listen } from '../../mock-provider/http/listen.ts';
@@ -17,10 +18,9 @@ export function realStage(signal?: AbortSignal): StageFactory {
     const clientsAt = await loadClients(cell, signal);
     const clock = new RealClock();
     const deliveries = new Deliveries();
-    const providers =
-      cell.arm.client === 'builtin'
-        ? providersOn(cell, clock, streams, hooks)
-        : deliveries.providersOn(cell, clock, streams, hooks);
+    const providers = isForeign(cell.arm.client)
+      ? deliveries.providersOn(cell, clock, streams, hooks)
+      : providersOn(cell, clock, streams, hooks);
     const servers = await Promise.all(providers.map((provider) => listen(provider)));
     let isOver = false;
     let lag: Lag | undefined;
@@ -66,7 +66,7 @@ export function realStage(signal?: AbortSignal): StageFactory {
 async function loadClients(cell: Cell, signal: AbortSignal | undefined): Promise<(reach: Reach) => Clients> {
   const { client, clientOptions } = cell.arm;
   if (typeof client !== 'string') return commands(cell, client, signal);
-  if (client === 'builtin')
+  if (!isForeign(client))
     return ({ origins, clock }) => ({
       transport: (provider) => overBytes(cell, origins[provider] as string, fetch, clock, provider),
     });

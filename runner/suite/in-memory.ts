@@ -6,6 +6,7 @@ import type { Columns } from '../../engine/results/csv.ts';
 import { medianByWall } from '../../engine/results/groups.ts';
 import { CLAIM_COLUMNS, type RowKey, TABLES } from '../../engine/results/tables.ts';
 import type { RunResult } from '../../engine/run/run.ts';
+import { isForeign } from '../../engine/scenario/client-shape.ts';
 import type { Cell, Plan } from '../../engine/scenario/plan.ts';
 import { Pool } from './pool.ts';
 import { checkReplay } from './virtual-runs.ts';
@@ -36,7 +37,7 @@ function replaying(execute: Executor): Executor {
     const cells = new Map<Cell, number[]>(runs.map(({ cell }) => [cell, []]));
     for (const [index, { cell }] of runs.entries()) cells.get(cell)?.push(index);
     for (const [{ arm }, indices] of cells) {
-      if (arm.client === 'builtin' || indices.length === 1) continue;
+      if (!isForeign(arm.client) || indices.length === 1) continue;
       const median = medianByWall(indices, (index) => results[index]?.metrics);
       const id = runs[median] as RunId;
       const [replay] = (await execute([id])) as [RunResult];

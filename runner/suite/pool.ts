@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { clearTimeout, setTimeout } from 'node:timers';
 import type { Executor } from '../../engine/executor.ts';
 import { nameRun, type RunResult } from '../../engine/run/run.ts';
+import { isForeign } from '../../engine/scenario/client-shape.ts';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
 import type { Rehearse } from '../clients/choice.ts';
 import type { Task, TaskResult } from './task.ts';
@@ -65,10 +66,10 @@ export class Pool {
   };
 
   run(task: Task, signal?: AbortSignal): Promise<RunResult> {
-    const isForeign = task.cell.arm.client !== 'builtin';
-    this.hasRunForeignCode ||= isForeign;
+    const isAlone = isForeign(task.cell.arm.client);
+    this.hasRunForeignCode ||= isAlone;
     return new Promise((resolve, reject) => {
-      this.arrived.push({ task, isAlone: isForeign, signal, resolve, reject });
+      this.arrived.push({ task, isAlone, signal, resolve, reject });
       this.openLanes();
     });
   }

@@ -43,8 +43,9 @@ export interface Problem extends Subject {
   rawWith(settings: Point): Source['raw'];
 }
 
-export async function buildProblem(written: Source, overrides: Overrides, loader: Loader): Promise<Problem> {
-  const whole = await planOf(written, overrides, loader);
+export async function buildProblem(source: Source, overrides: Overrides, loader: Loader): Promise<Problem> {
+  const whole = await planOf(source, overrides, loader);
+  const written = whole.source;
   const { settings = [] } = overrides;
   const locate = locateSettings(written.locate, settings);
   const raw = settings.reduce(applySetting, written.raw);

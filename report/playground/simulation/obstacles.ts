@@ -1,6 +1,7 @@
 // What keeps a sound scenario from running in a page. `docs/playground.md` states the limits.
 
 import { expectedJobs } from '../../../engine/scenario/classes.ts';
+import { isForeign } from '../../../engine/scenario/client-shape.ts';
 import { count } from '../../../engine/scenario/limits.ts';
 import { type Loader, NO_FILES } from '../../../engine/scenario/loader.ts';
 import type { Cell, Plan } from '../../../engine/scenario/plan.ts';
@@ -27,11 +28,12 @@ function needsNode({ message }: Error): never {
 export const PAGE_LOADER: Loader = {
   ...NO_FILES,
   trace: (...given) => NO_FILES.trace(...given).catch(needsNode),
+  config: (file) => NO_FILES.config(file).catch(needsNode),
   checkClient: (...given) => NO_FILES.checkClient(...given).catch(needsNode),
 };
 
 export function obstacleTo({ name, cells, scenario, inputs }: Plan): Obstacle | undefined {
-  if (Object.keys(inputs).length > 0 || cells.some(({ arm }) => arm.client !== 'builtin'))
+  if (Object.keys(inputs).length > 0 || cells.some(({ arm }) => isForeign(arm.client)))
     return new Obstacle('needs-node', `${name} has a trace or a client that only the command can load`);
   const jobs = cells.map(jobsIn);
   return (
