@@ -11,6 +11,7 @@ import {
   type Rates,
 } from '../../lib/limits/rate-limits.ts';
 import { MINUTE_MS } from '../../lib/limits/rate-window.ts';
+import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
 import { meanOf } from '../../lib/time/distribution.ts';
 import { Streams } from '../../lib/time/random.ts';
 import { meanGenerationMs } from '../../mock-provider/pace.ts';
@@ -118,7 +119,9 @@ export function offeredLoads(cell: Cell, measured?: Measured): Load[] {
   }
 
   const quotas = providers.map(({ limits }) => limits);
-  const limiters = quotas.flatMap((limits) =>
+  // A limiter stands before each provider of a route, but before a router as a whole.
+  const limited = CLIENT_MODELS.get(cell.arm.client)?.reaches ? [cell.provider.limits] : quotas;
+  const limiters = limited.flatMap((limits) =>
     Array<Rates | undefined>(limiter?.shared ? 1 : cell.clients).fill(limiter && ratesOf(limiter, limits)),
   );
   const loads: Load[] = [
@@ -134,9 +137,13 @@ export function livesOnFill({ onInitialFill, lastsMs }: Load, { warmup = 0 }: Ce
   return onInitialFill && lastsMs > warmup;
 }
 
-/** Lists the providers that the arm can send to. An arm with no route sends to the first. */
+/** Lists the providers that the arm can send to. An arm with no route or router sends to the first. */
 export function routedProviders({ arm, providers }: Cell): Cell['providers'] {
-  const [unrouted] = providers.map(({ name }) => name);
+  const all = providers.map(({ name }) => name);
+  const model = CLIENT_MODELS.get(arm.client);
+  const chosen = model?.reaches?.(model.options.parse(arm.clientOptions), all);
+  if (chosen) return providers.filter((_, index) => chosen.includes(index));
+  const [unrouted] = all;
   const classRoutes = Object.values(arm.classes ?? {}).flatMap(({ route }) => route?.to ?? []);
   const names = [...(arm.route?.to ?? [unrouted]), ...classRoutes];
   return providers.filter(({ name }) => names.includes(name));

@@ -17,7 +17,8 @@ export function overloadWarnings(plan: Plan): Warning[] {
   const excesses = plan.cells.map((cell) => {
     const { maxTokens, limiter, route, classes } = cell.arm;
     const { point, providers, clients } = cell;
-    const key = JSON.stringify([point, providers, clients, maxTokens, limiter, route, classes]);
+    const reached = routedProviders(cell).map(({ name }) => name);
+    const key = JSON.stringify([point, providers, clients, maxTokens, limiter, route, classes, reached]);
     known.set(key, known.get(key) ?? exceededLimits(cell));
     return known.get(key) as Load[];
   });

@@ -23,7 +23,7 @@ export async function withModelOptions(source: Source, loader: Loader): Promise<
     if (!model) continue;
     const { config, ...own } = arm.clientOptions;
     let options: unknown = arm.clientOptions;
-    if (model.isRouter && typeof config === 'string') {
+    if (model.reaches && typeof config === 'string') {
       const place = locate(['arms', name, 'clientOptions', 'config']);
       options = merged(await located(place, () => loader.config(config)), own);
     }
@@ -39,11 +39,11 @@ export function checkModel(arm: Arm, providers: string[], locate: Locate): void 
   if (!model) return;
   const { clientOptions = {}, stream, maxTokens } = arm;
   const locateOption: Locate = (path) => locate(['clientOptions', ...path]);
-  if (model.isRouter && [arm, ...Object.values(arm.classes ?? {})].some(({ route }) => route))
+  if (model.reaches && [arm, ...Object.values(arm.classes ?? {})].some(({ route }) => route))
     throw new InputError(
       `${locate(['route'])}: ${model.library} chooses the provider itself; use its fallbacks`,
     );
-  if (model.isRouter && 'config' in clientOptions)
+  if (model.reaches && 'config' in clientOptions)
     throw new InputError(
       `${locateOption(['config'])}: must be a file's path, written in the scenario beside client. It cannot be set or swept, so give each file an arm`,
     );

@@ -5,7 +5,7 @@ import type * as z from 'zod';
 import type { Call, Upstream } from '../client/call.ts';
 import type { Path } from '../input/check.ts';
 import type { Clock } from '../time/clock.ts';
-import { problemInGroups } from './litellm/groups.ts';
+import { problemInGroups, reachableProviders } from './litellm/groups.ts';
 import { routerOptions } from './litellm/options.ts';
 import { litellmRouter } from './litellm/router.ts';
 import { pythonSdk, sdkOptions } from './python-sdk.ts';
@@ -24,18 +24,21 @@ export interface ClientModel<Options = unknown> {
   library: string;
   version: string;
   options: z.ZodType<Options>;
+  /** The options that `tune` varies unasked. Of `retries`, the first that is set overrules the others. */
+  tunable: { retries: string[]; times: string[] };
   /** Without one, it speaks each provider's own. */
   dialect?: 'openai' | 'anthropic';
-  /** Whether it chooses among the providers by itself, and takes its settings from a `config` file too. */
-  isRouter?: boolean;
+  /** Only a router has this: the providers that it can choose, by index. It may take a `config` file. */
+  reaches?(options: Options, providers: string[]): number[];
   /** What the schema of its options cannot see. The path is within them. */
   problem?(options: Options, use: Use): { path: Path; message: string } | undefined;
   /** The providers as our policies see them, through one client. */
   connect(upstreams: Upstream[], options: Options, clock: Clock): Upstream[];
 }
 
-const sdk: Pick<ClientModel<z.output<typeof sdkOptions>>, 'options' | 'connect'> = {
+const sdk: Pick<ClientModel<z.output<typeof sdkOptions>>, 'options' | 'tunable' | 'connect'> = {
   options: sdkOptions,
+  tunable: { retries: ['max_retries'], times: ['timeout'] },
   connect: (upstreams, options, clock) =>
     upstreams.map((each) => ({ ...each, transport: pythonSdk(each.transport, options, clock) })),
 };
@@ -57,7 +60,11 @@ const litellm: ClientModel<z.output<typeof routerOptions>> = {
   library: 'litellm',
   version: '1.82.6',
   options: routerOptions,
-  isRouter: true,
+  tunable: {
+    retries: ['litellm_settings.num_retries', 'router_settings.num_retries'],
+    times: ['cooldown_time', 'timeout', 'stream_timeout'].map((key) => `router_settings.${key}`),
+  },
+  reaches: reachableProviders,
   problem: (options, { providers }) => problemInGroups(options, providers),
   connect(upstreams, options, clock) {
     const transport: Call = litellmRouter(upstreams, options, clock);

@@ -2,6 +2,7 @@
 
 import { valueAt } from '../../engine/scenario/paths.ts';
 import type { ChoicesOrRange } from '../../engine/scenario/tune.ts';
+import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
 import { parseAmount, spellAmount } from './axis.ts';
 
 /** The range of each of these keys runs from its present value times `down` to that value times `up`. */
@@ -31,6 +32,21 @@ export function usualRanges(resolved: object, arm: string): Record<string, Choic
   for (const [key, factors] of Object.entries(AROUND)) {
     const path = `arms.${arm}.${key}`;
     const range = rangeAround(valueAt(resolved, path), factors);
+    if (range) ranges[path] = range;
+  }
+  return { ...ranges, ...modelRanges(resolved, arm) };
+}
+
+/** A model of a library always has retries to vary. Its times are varied where the scenario states them. */
+function modelRanges(resolved: object, arm: string): Record<string, ChoicesOrRange> {
+  const model = CLIENT_MODELS.get(valueAt(resolved, `arms.${arm}.client`));
+  if (!model) return {};
+  const pathOf = (key: string): string => `arms.${arm}.clientOptions.${key}`;
+  const { retries, times } = model.tunable;
+  const retriesKey = retries.find((key) => valueAt(resolved, pathOf(key))) ?? (retries.at(-1) as string);
+  const ranges: Record<string, ChoicesOrRange> = { [pathOf(retriesKey)]: ATTEMPTS.map((each) => each - 1) };
+  for (const path of times.map(pathOf)) {
+    const range = rangeAround(valueAt(resolved, path));
     if (range) ranges[path] = range;
   }
   return ranges;

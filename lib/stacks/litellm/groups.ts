@@ -38,6 +38,13 @@ export function providerIndex(
   return named < 0 ? position : named;
 }
 
+export function reachableProviders(options: RouterOptions, providers: string[]): number[] {
+  const groups = reachableGroups(options);
+  return options.model_list.flatMap((each, position) =>
+    groups.has(each.model_name) ? providerIndex(each, position, providers) : [],
+  );
+}
+
 export function problemInGroups(
   options: RouterOptions,
   providers: string[],
