@@ -114,6 +114,7 @@ function whyItSlept(attempt: AttemptFields, arm: Arm): string {
   const header = `Retry-After of ${ms(retry_after_ms)}`;
   if (!rule) return `${by}${backoff}, with ${header}`;
   if (rule === 'ignore') return `${by}${backoff}, ignoring ${header}`;
+  if (rule === 'replace') return `${by}${header}, in place of ${backoff}`;
   if (rule === 'add') return `${by}${header} plus ${backoff}`;
   return by + (retry_after_ms >= backoff_ms ? `${header}, above ${backoff}` : `${backoff}, above ${header}`);
 }
