@@ -7,7 +7,7 @@ import { expectedJobs } from '../../engine/scenario/classes.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { tripwiresFor } from './early-end.ts';
-import type { Subject } from './problem.ts';
+import type { Testbed } from './testbed.ts';
 import type { Sample } from './sample.ts';
 
 const USUAL_TRIALS = { least: 150, most: 4000 };
@@ -27,11 +27,11 @@ export class Budget {
   spent = 0;
 
   constructor(
-    private readonly subject: Subject,
+    private readonly testbed: Testbed,
     private readonly execute: Executor,
     runs: number,
   ) {
-    this.total = Math.floor(runs / subject.own.cells.length);
+    this.total = Math.floor(runs / testbed.own.cells.length);
   }
 
   get left(): number {
@@ -58,11 +58,11 @@ export class Budget {
     if (sample.cells.length > 0 || sample.setAside) return;
     const { settings, seed, decidedBy } = sample;
     try {
-      const { cells } = await this.subject.planWith(settings);
+      const { cells } = await this.testbed.planWith(settings);
       // The name tells one candidate's runs from another's, in an error and in the journal.
       const experiment = `${JSON.stringify(settings)} ${seed}${decidedBy ? ` of ${decidedBy}` : ''}`;
       sample.cells = cells.map((cell, index): WiredCell => {
-        const bounds = this.subject.constraints.filter((each) => each.cell === index);
+        const bounds = this.testbed.constraints.filter((each) => each.cell === index);
         const tripwires = decidedBy ? tripwiresFor(bounds, cell, decidedBy) : undefined;
         return { ...cell, seed, experiment, tripwires };
       });

@@ -8,7 +8,7 @@ import { objectiveValues } from './objective.ts';
 import type { Problem } from './problem.ts';
 import { estimateMean, estimateStatistic } from './result.ts';
 import { totalViolation } from './sample.ts';
-import type { Candidate } from './search.ts';
+import type { Candidate } from './candidate.ts';
 import type { Tuning } from './tune.ts';
 
 type Standing = 'best' | 'within-bounds' | 'too-near-a-bound' | 'out-of-bounds' | 'set-aside';

@@ -7,7 +7,8 @@ import { sturdierThan } from './hard-runs.ts';
 import { isMetric, losses } from './objective.ts';
 import type { Problem } from './problem.ts';
 import { Sample, totalViolation } from './sample.ts';
-import type { Candidate, Search } from './search.ts';
+import type { Candidate } from './candidate.ts';
+import type { Search } from './search.ts';
 
 /** This is below the search's own chance, so that a true winner seldom misses confirmation by bad luck. */
 const CONFIRMED_CHANCE = 0.9;
@@ -25,13 +26,13 @@ const MOST_TRIES = 6;
 const FIRST_RETREAT = 0.01;
 const SEEDS_APART = 1_000_003;
 
-export type Verdict = 'confirmed' | 'narrow' | 'unconfirmed' | 'missed';
-const BEST_FIRST: Verdict[] = ['confirmed', 'narrow', 'unconfirmed', 'missed'];
+export type FreshVerdict = 'confirmed' | 'narrow' | 'unconfirmed' | 'missed';
+const BEST_FIRST: FreshVerdict[] = ['confirmed', 'narrow', 'unconfirmed', 'missed'];
 
 export interface Confirmation {
   candidate: Candidate;
   fresh: Sample;
-  verdict: Verdict;
+  verdict: FreshVerdict;
 }
 
 /** Gives the seed of the nth try, from 1. No search uses it. */
@@ -40,7 +41,7 @@ export function freshSeed(seed: number, nth: number): number {
 }
 
 /** Gives a sample up to `most` trials, unless it proves hopeless sooner, and judges it. */
-export async function tryFresh(fresh: Sample, budget: Budget, most: number): Promise<Verdict> {
+export async function tryFresh(fresh: Sample, budget: Budget, most: number): Promise<FreshVerdict> {
   for (let trials = Math.ceil(most / 8); fresh.trials.length < most; trials *= 2) {
     const [extended] = await budget.extend([fresh], Math.min(trials, most));
     const isHopeless = fresh.hasTripped || (fresh.trials.length >= 8 && fresh.violation(HOPELESS_CHANCE) > 0);

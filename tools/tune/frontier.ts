@@ -4,9 +4,9 @@
 // plainly, so a few trials show which of them would move the edge.
 
 import type { Axis } from './axis.ts';
-import type { Position } from './moves.ts';
+import type { Candidate } from './candidate.ts';
+import type { Moves, Position } from './moves.ts';
 import { SAFE_CHANCE } from './sample.ts';
-import type { Candidate, Search } from './search.ts';
 
 /** A scout starts this share of the objective's axis past the edge. */
 const LEAD = 1 / 20;
@@ -17,6 +17,18 @@ const SCOUT_TRIALS = 1 / 3;
 /** The search ends after this many rounds in a row have brought no gain, which is enough to reach its finest steps. */
 const PATIENCE = 8;
 
+/** This is what a frontier needs of the search that it serves. */
+interface Racing {
+  readonly best: Candidate | undefined;
+  readonly trials: number;
+  readonly canSpend: boolean;
+  readonly moves: Moves;
+  extend(positions: Position[], trials: number): Promise<Candidate[]>;
+  race(positions: Position[]): Promise<boolean>;
+  isFeasible(candidate: Candidate): boolean;
+  breakTie(a: Candidate, b: Candidate, trials: number): number;
+}
+
 export class Frontier {
   private readonly others: number[];
   private readonly steps: number[];
@@ -25,7 +37,7 @@ export class Frontier {
 
   /** `axis` is the objective's, and `direction` the way along it in which the objective improves. */
   constructor(
-    private readonly search: Search,
+    private readonly search: Racing,
     private readonly axes: Axis[],
     private readonly axis: number,
     private readonly direction: 1 | -1,

@@ -9,17 +9,17 @@ import type { Warning } from '../../engine/results/manifest-warnings.ts';
 import type { Metric } from '../../engine/results/metrics.ts';
 import type { Point } from '../../engine/results/point.ts';
 import type { Premise } from '../../engine/results/premise.ts';
-import type { Subject } from './problem.ts';
+import type { Testbed } from './testbed.ts';
 import type { Sample } from './sample.ts';
 
 /** Without a sample of these settings, the warnings are those that need no run. `shown` adds to the bounded metrics. */
 export async function listGrounds(
-  subject: Subject,
+  testbed: Testbed,
   settings: Point,
   sample?: Sample,
   shown: Metric[] = [],
 ): Promise<{ warnings: Warning[]; restsOn: Premise[] }> {
-  const plan = await subject.planWith(settings);
+  const plan = await testbed.planWith(settings);
   if (!sample) return { warnings: planWarnings(plan), restsOn: plan.restsOn };
   const runs = plan.cells.flatMap((cell) => runsOf(cell, 'virtual', sample.trials.length));
   const results = plan.cells.flatMap((_, cell) => sample.resultsAt(cell));

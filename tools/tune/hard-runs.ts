@@ -7,7 +7,8 @@ import { relativeExcess } from './constraints.ts';
 import type { Position } from './moves.ts';
 import type { Problem } from './problem.ts';
 import { Sample, totalViolation } from './sample.ts';
-import type { Candidate, Search } from './search.ts';
+import type { Candidate } from './candidate.ts';
+import type { Search } from './search.ts';
 
 const HARD_RUNS = 3;
 /** A step is this share of its axis. */

@@ -5,7 +5,8 @@ import type { Axis } from './axis.ts';
 import type { Budget } from './budget.ts';
 import type { Problem } from './problem.ts';
 import { SAFE_CHANCE, totalViolation } from './sample.ts';
-import type { Candidate, Search } from './search.ts';
+import type { Candidate } from './candidate.ts';
+import type { Search } from './search.ts';
 
 /** Each side of a value gets this many probes: one at the end of the range, and the rest by bisection. */
 const PROBES = 4;

@@ -17,6 +17,7 @@ import type { Constraint } from './constraints.ts';
 import { boundsErrors, buildConstraints } from './implied.ts';
 import { isMetric, type Objective } from './objective.ts';
 import { withArmAlone } from './one-arm.ts';
+import type { Testbed } from './testbed.ts';
 import { rangeAround, usualRanges } from './usual-ranges.ts';
 
 /** A policy that gives up on its jobs does badly on these objectives, so they need no bound on errors. */
@@ -24,15 +25,7 @@ const OBJECTIVES_THAT_COUNT_ERRORS = ['minimize error_rate', 'maximize goodput',
 /** These metrics get worse when users are kept waiting. */
 const WAIT_METRICS = /^(latency_|first_visible_|goodput$|completed$)/;
 
-/** This is all that it takes to run settings of one arm and judge them. */
-export interface Subject {
-  /** This is the plan of the arm alone, at the file's own settings. */
-  own: Plan;
-  constraints: Constraint[];
-  planWith(settings: Point): Promise<Plan>;
-}
-
-export interface Problem extends Subject {
+export interface Problem extends Testbed {
   arm: string;
   /** These are the scenario's ranges or, if it states none and so `isVaryChosen`, the usual ones. */
   vary: Record<string, ChoicesOrRange>;

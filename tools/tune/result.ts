@@ -6,7 +6,7 @@ import type { Point } from '../../engine/results/point.ts';
 import type { Premise } from '../../engine/results/premise.ts';
 import { studentQuantile } from '../../lib/stats/student.ts';
 import { summarize } from '../../lib/stats/summary.ts';
-import type { Verdict } from './confirm.ts';
+import type { FreshVerdict } from './confirm.ts';
 import { type Constraint, isBlind, relativeExcess } from './constraints.ts';
 import type { Leeway } from './leeway.ts';
 import { type Objective, objectiveValues } from './objective.ts';
@@ -54,7 +54,7 @@ export interface TuneResult {
   /** Whether `best` kept every constraint on fresh seeds. */
   feasible: boolean;
   /** `narrow` is feasible, but another seed may well miss. `unconfirmed` has had too few fresh runs, or none. */
-  status: Verdict;
+  status: FreshVerdict;
   /** A value for each varied path: the winner's or, where there is none, the nearest candidate's. */
   best: Point;
   figures?: FreshResult;

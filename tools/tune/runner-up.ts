@@ -6,7 +6,8 @@ import { meanLoss, objectiveValues } from './objective.ts';
 import type { Problem } from './problem.ts';
 import { asStated, estimateMean, estimateStatistic, type TuneResult } from './result.ts';
 import type { Sample } from './sample.ts';
-import type { Candidate, Search } from './search.ts';
+import type { Candidate } from './candidate.ts';
+import type { Search } from './search.ts';
 
 export function findRunnerUp(
   { constraints, objective }: Problem,

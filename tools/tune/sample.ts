@@ -6,7 +6,7 @@ import type { RunResult } from '../../engine/run/run.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import { type Constraint, isBlind, lackingValue, relativeExcess } from './constraints.ts';
 import { computeStatistic, forecast } from './forecast.ts';
-import type { Subject } from './problem.ts';
+import type { Testbed } from './testbed.ts';
 
 /** A candidate is feasible if a further set of runs would keep every bound with this chance. */
 export const SAFE_CHANCE = 0.95;
@@ -22,7 +22,7 @@ export class Sample {
   private readonly forecasts = new Map<string, number[]>();
 
   constructor(
-    private readonly subject: Subject,
+    private readonly testbed: Testbed,
     readonly settings: Point,
     readonly seed: number,
     /** If its verdict is to rest on this many trials, a run that breaks a bound by itself is ended early. */
@@ -53,7 +53,7 @@ export class Sample {
 
   /** Gives each constraint's excess that a further set of the scenario's runs stays under with this chance. */
   forecastExcesses(chance = SAFE_CHANCE, trials = this.trials.length): number[] {
-    const { runs } = this.subject.own.scenario;
+    const { runs } = this.testbed.own.scenario;
     const key = `${chance} ${Math.min(trials, this.trials.length)}`;
     const excesses =
       this.forecasts.get(key) ??
@@ -73,13 +73,13 @@ export class Sample {
   /** Gives the share of its room that the tightest stated bound has left. One with no room is left out. */
   margin(trials = this.trials.length): number {
     const excesses = this.forecastExcesses(SAFE_CHANCE, trials).filter(
-      (excess, index) => excess > 0 || (excess < 0 && !this.subject.constraints[index]?.implied),
+      (excess, index) => excess > 0 || (excess < 0 && !this.testbed.constraints[index]?.implied),
     );
     return Math.min(1, ...excesses.map((excess) => -excess));
   }
 
   private eachConstraint(trials: number, statistic: typeof computeStatistic): number[] {
-    return this.subject.constraints.map((constraint) => {
+    return this.testbed.constraints.map((constraint) => {
       const excesses = this.valuesOf(constraint, trials).map((value) => relativeExcess(constraint, value));
       return excesses.length === 0 ? 0 : statistic(excesses, constraint.over);
     });

@@ -11,11 +11,12 @@
 
 import { standardDeviation } from 'simple-statistics';
 import type { Budget } from './budget.ts';
+import { Candidate } from './candidate.ts';
 import { Frontier } from './frontier.ts';
 import { Moves, type Position } from './moves.ts';
-import { isMetric, losses, meanLoss } from './objective.ts';
+import { isMetric, losses } from './objective.ts';
 import type { Problem } from './problem.ts';
-import { SAFE_CHANCE, Sample, totalViolation } from './sample.ts';
+import { SAFE_CHANCE, totalViolation } from './sample.ts';
 
 /**
  * A stage has a share of the last stage's `trials`, runs `until` a share of what the first stage left is spent,
@@ -36,22 +37,6 @@ const MOST_PER_CANDIDATE = 0.06;
 const PATIENCE = 12;
 /** A challenger may trail by this much. It is little, because the shared seed cancels much of the noise. */
 const LUCK_IN_STANDARD_ERRORS = 0.5;
-
-export class Candidate extends Sample {
-  constructor(
-    private readonly problem: Problem,
-    readonly position: Position,
-    decidedBy?: number,
-  ) {
-    const values = problem.axes.map(({ path, values }, axis) => [path, values[position[axis] as number]]);
-    super(problem, Object.fromEntries(values), problem.own.scenario.seed, decidedBy);
-  }
-
-  /** Gives the objective over the first `trials` trials, in a form in which less is better. */
-  loss(trials = this.trials.length): number {
-    return meanLoss(this.problem.objective, this, trials);
-  }
-}
 
 export class Search {
   best: Candidate | undefined;

@@ -12,7 +12,8 @@ import { compareWithOwnSettings } from './own-settings.ts';
 import type { Problem } from './problem.ts';
 import { summarizeFreshRuns, type TuneResult } from './result.ts';
 import { findRunnerUp } from './runner-up.ts';
-import { type Candidate, Search } from './search.ts';
+import type { Candidate } from './candidate.ts';
+import { Search } from './search.ts';
 
 /** Two cores run this many jobs in under a minute. An edge takes fewer runs to find than a metric's optimum. */
 const USUAL_JOBS = { path: 3_000_000, metric: 6_000_000 };
