@@ -7,8 +7,8 @@ import { expectedJobs } from '../../engine/scenario/classes.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { tripwiresFor } from './early-end.ts';
-import type { Testbed } from './testbed.ts';
 import type { Sample } from './sample.ts';
+import type { Testbed } from './testbed.ts';
 
 const USUAL_TRIALS = { least: 150, most: 4000 };
 /** With fewer trials, none would be left to confirm a winner with. */

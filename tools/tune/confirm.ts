@@ -3,11 +3,11 @@
 
 import { judgeFamily, pairedDifference } from '../../lib/stats/difference.ts';
 import type { Budget } from './budget.ts';
+import type { Candidate } from './candidate.ts';
 import { sturdierThan } from './hard-runs.ts';
 import { isMetric, losses } from './objective.ts';
 import type { Problem } from './problem.ts';
 import { Sample, totalViolation } from './sample.ts';
-import type { Candidate } from './candidate.ts';
 import type { Search } from './search.ts';
 
 /** This is below the search's own chance, so that a true winner seldom misses confirmation by bad luck. */

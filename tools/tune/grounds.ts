@@ -9,8 +9,8 @@ import type { Warning } from '../../engine/results/manifest-warnings.ts';
 import type { Metric } from '../../engine/results/metrics.ts';
 import type { Point } from '../../engine/results/point.ts';
 import type { Premise } from '../../engine/results/premise.ts';
-import type { Testbed } from './testbed.ts';
 import type { Sample } from './sample.ts';
+import type { Testbed } from './testbed.ts';
 
 /** Without a sample of these settings, the warnings are those that need no run. `shown` adds to the bounded metrics. */
 export async function listGrounds(

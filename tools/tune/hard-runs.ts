@@ -3,11 +3,11 @@
 // settings would have borne it.
 
 import type { Budget } from './budget.ts';
+import type { Candidate } from './candidate.ts';
 import { relativeExcess } from './constraints.ts';
 import type { Position } from './moves.ts';
 import type { Problem } from './problem.ts';
 import { Sample, totalViolation } from './sample.ts';
-import type { Candidate } from './candidate.ts';
 import type { Search } from './search.ts';
 
 const HARD_RUNS = 3;

@@ -3,9 +3,9 @@
 import type { SweptValue } from '../../engine/results/point.ts';
 import type { Axis } from './axis.ts';
 import type { Budget } from './budget.ts';
+import type { Candidate } from './candidate.ts';
 import type { Problem } from './problem.ts';
 import { SAFE_CHANCE, totalViolation } from './sample.ts';
-import type { Candidate } from './candidate.ts';
 import type { Search } from './search.ts';
 
 /** Each side of a value gets this many probes: one at the end of the range, and the rest by bisection. */

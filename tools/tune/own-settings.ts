@@ -9,7 +9,7 @@ import { Sample } from './sample.ts';
 import { fewerJobs } from './work.ts';
 
 /** Where the objective needs no run, this share of the budget is enough to see how the file's settings fare. */
-const GLANCE = 1 / 30;
+const GLANCE = 1 / 60;
 
 export async function compareWithOwnSettings(
   problem: Problem,

@@ -1,12 +1,12 @@
 // Finds what stops a better objective: the nearest candidate that has one, and the constraint that it broke.
 
+import type { Candidate } from './candidate.ts';
 import type { Confirmation } from './confirm.ts';
 import type { Constraint } from './constraints.ts';
 import { meanLoss, objectiveValues } from './objective.ts';
 import type { Problem } from './problem.ts';
 import { asStated, estimateMean, estimateStatistic, type TuneResult } from './result.ts';
 import type { Sample } from './sample.ts';
-import type { Candidate } from './candidate.ts';
 import type { Search } from './search.ts';
 
 export function findRunnerUp(

@@ -4,6 +4,7 @@ import type { Executor } from '../../engine/executor.ts';
 import { METRICS } from '../../engine/results/metrics.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { Budget, FEWEST_TRIALS, usualBudget } from './budget.ts';
+import type { Candidate } from './candidate.ts';
 import { type Confirmation, chooseAnswer, confirm, FEWEST_TO_CONFIRM } from './confirm.ts';
 import { listGrounds } from './grounds.ts';
 import { measureLeeway } from './leeway.ts';
@@ -12,13 +13,12 @@ import { compareWithOwnSettings } from './own-settings.ts';
 import type { Problem } from './problem.ts';
 import { summarizeFreshRuns, type TuneResult } from './result.ts';
 import { findRunnerUp } from './runner-up.ts';
-import type { Candidate } from './candidate.ts';
 import { Search } from './search.ts';
 
 /** Two cores run this many jobs in under a minute. An edge takes fewer runs to find than a metric's optimum. */
 const USUAL_JOBS = { path: 3_000_000, metric: 6_000_000 };
-/** The search leaves this share of the budget for what follows, or else `trials` if that is no more than half. */
-const RESERVE = { share: 0.32, trials: 100 };
+/** The search leaves this share of the budget for what follows, or else `trials`, up to the `most` share. */
+const RESERVE = { share: 0.32, trials: 100, most: 0.6 };
 /** Confirmation leaves this share, for the file's own settings and the leeway. */
 const LAST_SHARE = 0.07;
 
@@ -98,5 +98,7 @@ export async function tune(
 /** Leaves enough to confirm a winner, if the budget has that and something to search with. */
 function searchAllowance(total: number): number {
   const toConfirm = total >= FEWEST_TO_CONFIRM + 10 ? FEWEST_TO_CONFIRM + 1 : 0;
-  return Math.floor(total - Math.max(total * RESERVE.share, Math.min(total / 2, RESERVE.trials), toConfirm));
+  return Math.floor(
+    total - Math.max(total * RESERVE.share, Math.min(total * RESERVE.most, RESERVE.trials), toConfirm),
+  );
 }
