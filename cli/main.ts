@@ -1,5 +1,6 @@
 // Joins the command line to this process: its arguments, streams, signals and exit status.
 
+import { createInterface } from 'node:readline';
 import { setImmediate } from 'node:timers/promises';
 import { describeFailure, EXIT } from './output.ts';
 import { runCommand } from './program.ts';
@@ -17,10 +18,17 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exitCode = EXIT.badInput;
 });
 
+async function ask(question: string): Promise<string> {
+  err(question);
+  for await (const line of createInterface({ input: process.stdin })) return line;
+  return '';
+}
+
 const status = await runCommand(process.argv.slice(2), {
   out,
   err,
   hasColour: process.stdout.isTTY && !process.env.NO_COLOR,
+  ask: process.stdin.isTTY ? ask : undefined,
   onSignal: (name, handle) => process.on(name, handle),
 });
 

@@ -66,6 +66,11 @@ const COMMANDS: [usage: string, description: string, load: () => Promise<Command
     () => import('./commands/probe.ts'),
   ],
   [
+    'measure <file>',
+    "send a scenario's workload to a real endpoint, and hold the prediction against it",
+    () => import('./commands/measure.ts'),
+  ],
+  [
     'calibrate',
     'measure this machine and hold the two clocks against each other',
     () => import('./commands/calibrate.ts'),

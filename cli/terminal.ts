@@ -3,6 +3,8 @@ export interface Terminal {
   out(text: string): void;
   err(text: string): void;
   hasColour: boolean;
+  /** There is none unless somebody is at a keyboard. */
+  ask?(question: string): Promise<string>;
   onSignal(name: NodeJS.Signals, handle: () => void): void;
 }
 

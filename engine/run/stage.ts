@@ -117,6 +117,11 @@ function errorRulesFor({ arm, providers }: Cell, index: number): Cell['arm']['er
   return arm.errors?.filter(({ provider }) => provider === undefined || provider === providers[index]?.name);
 }
 
+/** The arm, as it speaks to one of its providers. */
+export function wireFor(cell: Cell, index: number): Cell['arm'] {
+  return { ...cell.arm, dialect: dialectFor(cell, index), errors: errorRulesFor(cell, index) };
+}
+
 export function overBytes(
   cell: Cell,
   origin: string,
@@ -124,10 +129,6 @@ export function overBytes(
   clock: Clock,
   index = 0,
 ): Call {
-  const dialect = dialectFor(cell, index);
-  const errors = errorRulesFor(cell, index);
-  return fetchTransport(
-    { ...cell.arm, dialect, errors, baseURL: `${origin}/v1`, apiKey: DUMMY_KEY, model: MODEL, fetch },
-    clock,
-  );
+  const endpoint = { baseURL: `${origin}/v1`, apiKey: DUMMY_KEY, model: MODEL, fetch };
+  return fetchTransport({ ...wireFor(cell, index), ...endpoint }, clock);
 }

@@ -6,7 +6,7 @@ import type { RunId } from '../../engine/executor.ts';
 import { tableHeader, tableLines } from '../../engine/results/table-text.ts';
 import type { Fields, Row, TableOwner } from '../../engine/results/tables.ts';
 import type { AttemptFields } from '../../engine/run/attempt-log.ts';
-import type { RunResult } from '../../engine/run/run.ts';
+import type { RunOptions, RunResult } from '../../engine/run/run.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import { runOnClock } from '../stages/choose.ts';
 import { writeWhole } from './files.ts';
@@ -25,6 +25,7 @@ export async function runRecorded(
   { cell, clock, run }: RunId,
   stem: string,
   signal?: AbortSignal,
+  play = (options: RunOptions): Promise<RunResult> => runOnClock(cell, clock, run, options),
 ): Promise<RunResult> {
   const key = { arm: cell.armName, clock, point: cell.point, run };
   function append<Name extends DetailTable>(table: Name, rows: Omit<Fields<Name>, 'run'>[]): void {
@@ -34,7 +35,7 @@ export async function runRecorded(
   for (const table of detailTables(cell)) writeFileSync(`${stem}.${table}`, '');
 
   const attempts: AttemptFields[] = [];
-  const result = await runOnClock(cell, clock, run, {
+  const result = await play({
     signal,
     recorder: {
       attempt(row) {
