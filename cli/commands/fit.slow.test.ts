@@ -102,7 +102,9 @@ test('a miss travels with the scenario, and so does what a token quota assumes',
   const { restsOn: misses } = await answerOf('fit', 'log.csv');
   expect(misses).toEqual([{ text: expect.stringMatching(/mislead about timeouts/), miss: true }]);
   const textsOf = async () =>
-    (await loadPlan(await readSource(join(cwd, 'fitted.yaml')))).restsOn.map(({ text }) => text).join(' ');
+    (await loadPlan(await readSource(join(cwd, 'fitted.yaml')))).restsOn
+      .map(({ text }) => text.en ?? text)
+      .join(' ');
   expect(await textsOf()).toMatch(/600 requests over 9.98 min/);
   expect(await textsOf()).toContain(misses[0].text);
   expect(await textsOf()).not.toContain('maxTokens');

@@ -47,7 +47,10 @@ function briefRows({ replay, check }: ProviderFit, isShown: (figure: CheckedFigu
         verdictCell(figure),
       ]);
   return [
-    ...rows(replay?.comparisons, replay?.runs ? 'replayed' : 'in order'),
+    ...rows(
+      replay?.comparisons,
+      replay?.isStretch ? 'worst stretch' : replay?.runs ? 'replayed' : 'in order',
+    ),
     ...rows(check?.comparisons, 'held out'),
   ];
 }
@@ -61,7 +64,7 @@ function inFull({ name, replay, check }: ProviderFit): Block[] {
   if (replay?.runs)
     blocks.push(
       table(
-        'Replayed',
+        replay.isStretch ? 'Worst stretch, replayed' : 'Replayed',
         `${counted(replay.jobs, 'job')}, in ${counted(replay.runs, 'run')}`,
         replay.comparisons,
       ),

@@ -135,7 +135,12 @@ function shown({ name, requests, model, check, replay }: LogPart): ProviderFit {
     limits: model.limits,
     spells: model.spells,
     check: check && { fittedOn: check.fittedOn, heldOut: check.heldOut, comparisons: check.comparisons },
-    replay: replay && { jobs: replay.jobs, runs: replay.runs, comparisons: replay.comparisons },
+    replay: replay && {
+      isStretch: replay.isStretch,
+      jobs: replay.jobs,
+      runs: replay.runs,
+      comparisons: replay.comparisons,
+    },
   };
 }
 

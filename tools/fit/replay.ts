@@ -27,8 +27,9 @@ export interface Replayed {
 }
 
 export interface LogReplay {
-  /** How many jobs were replayed. Of a long log it is the stretch with the most trouble. */
   jobs: number;
+  /** Only the stretch with the most trouble was replayed, since the log is long. */
+  isStretch?: boolean;
   runs: number;
   comparisons: Replayed[];
   /** The stretch of the log, and its replays. */
@@ -64,6 +65,7 @@ export async function replay(
     runs,
   });
   return {
+    isStretch: observed.length < all.length,
     jobs: jobs.length,
     runs,
     comparisons: compareLogs(observed, simulated, areJobs),

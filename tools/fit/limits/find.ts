@@ -175,6 +175,7 @@ function sized({ kind, threshold: { least, most, usual } }: Tried): Limit {
   // A refused request found every slot taken, and blurred times miscount the slots as often up as down.
   if (kind.key === 'concurrency') return { ...kind, size: usual - 1 };
   const isWhole = kind.key === 'rpm' && kind.window !== 'bucket';
-  const size = isWhole ? least : roundest(least * 0.998, Math.min(most, least * (1 + NEAR)) * 1.002);
+  const highest = Math.max(least * 1.002, Math.min(most * 0.998, least * (1 + NEAR)));
+  const size = isWhole ? least : roundest(least * 0.998, highest);
   return { ...kind, size: Math.max(1, size) };
 }
