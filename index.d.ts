@@ -603,6 +603,8 @@ export type Scenario = {
     set: string | string[];
     values: (string | number | boolean)[];
     names?: LocalText[];
+    labels?: { [key: string]: LocalText };
+    question?: LocalText;
   }[];
   virtualOnly?: LocalText;
   claims?: {

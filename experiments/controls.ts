@@ -2,8 +2,30 @@
 
 import type { Control } from '../engine/scenario/controls.ts';
 
-export function control(en: string, ar: string, set: Control['set'], values: Control['values']): Control {
-  return { label: { en, ar }, set, values };
+type Rewording = Pick<Control, 'labels' | 'question'>;
+
+/** Every label stays as it is when the control moves, unless `rewording` gives another. */
+export function control(
+  en: string,
+  ar: string,
+  set: Control['set'],
+  values: Control['values'],
+  rewording: Rewording = {},
+): Control {
+  return { label: { en, ar }, set, values, labels: {}, ...rewording };
+}
+
+/** For a control whose value is in the label of the arm that it sets. A `#` in the new label stands for the value. */
+export function relabelling(moved: Control, en: string, ar: string): Control {
+  const [path = ''] = [moved.set].flat();
+  const label = { en: en.replace('#', `{${path}}`), ar: ar.replace('#', `{${path}}`) };
+  return { ...moved, labels: { [path.split('.')[1] as string]: label } };
+}
+
+/** The width of the arm `gate`. */
+export function gateWidth(values: number[], rewording?: Rewording): Control {
+  const width = control('Gate', 'بوابة التزامن', 'arms.gate.gate', values, rewording);
+  return relabelling(width, 'Gate of #', 'بوابة تزامن سعتها #');
 }
 
 function onOff(en: string, ar: string, set: Control['set'], values: Control['values']): Control {
@@ -58,14 +80,22 @@ export function attempts(set: Control['set']): Control {
 }
 
 const HERD_ARMS = ['no-jitter', 'jitter'];
-export const HERD_CONTROLS = [
-  CLIENTS,
-  SLOTS,
-  TOKEN_SPEED,
-  backoff(inArms(HERD_ARMS, 'retry.base')),
-  onOff('Jitter in “jitter”', 'الـ jitter في «jitter»', 'arms.jitter.retry.backoff', [
-    'exponential',
-    'full-jitter',
-  ]),
-  onOff('Obey Retry-After', 'اتباع Retry-After', inArms(HERD_ARMS, 'retry.retryAfter'), ['ignore', 'floor']),
-];
+const JITTER = onOff('Jitter in the second arm', 'الـ jitter في البديل الثاني', 'arms.jitter.retry.backoff', [
+  'exponential',
+  'full-jitter',
+]);
+
+/** `question` takes the place of one that names the clients or the slots. */
+export function herdControls(question: Control['question']): Control[] {
+  return [
+    { ...CLIENTS, question },
+    { ...SLOTS, question },
+    TOKEN_SPEED,
+    backoff(inArms(HERD_ARMS, 'retry.base')),
+    relabelling(JITTER, 'Jitter switched off', 'الـ jitter مُطفأ'),
+    onOff('Obey Retry-After', 'اتباع Retry-After', inArms(HERD_ARMS, 'retry.retryAfter'), [
+      'ignore',
+      'floor',
+    ]),
+  ];
+}

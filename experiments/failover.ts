@@ -1,5 +1,5 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
-import { control } from './controls.ts';
+import { control, relabelling } from './controls.ts';
 import { claimsOf, figuresWith, perJob, setUp } from './shared.ts';
 
 const TRAFFIC = 'workload.classes.moved.poisson.perSecond';
@@ -110,11 +110,15 @@ export default {
       'providers.spare.slowdown',
       ['0ms', '25ms', '50ms', '100ms', '200ms'],
     ),
-    control(
-      'The cap, in calls a minute',
-      'السقف، بالاستدعاءات في الدقيقة',
-      'arms.capped.route.policies.spare.limiter.rpm',
-      [60, 180, 300, 420, 600, 900],
+    relabelling(
+      control(
+        'The cap, in calls a minute',
+        'السقف، بالاستدعاءات في الدقيقة',
+        'arms.capped.route.policies.spare.limiter.rpm',
+        [60, 180, 300, 420, 600, 900],
+      ),
+      'Move up to # a minute',
+      'تحويل حتى # في الدقيقة',
     ),
   ],
   figures: figuresWith(caption, [

@@ -1,6 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
-import { CLIENTS, control, FEW, SLOTS, TOKEN_SPEED } from './controls.ts';
+import { CLIENTS, FEW, gateWidth, SLOTS, TOKEN_SPEED } from './controls.ts';
 import { claimsOf, figuresWith } from './shared.ts';
 
 /** The client of herd-20's jitter arm. */
@@ -77,7 +77,12 @@ export default {
     CLIENTS,
     SLOTS,
     TOKEN_SPEED,
-    control('Gate', 'بوابة التزامن', 'arms.gate.gate', [...FEW, 15, 20]),
+    gateWidth([...FEW, 15, 20], {
+      question: {
+        en: 'Is it faster to wait behind a gate of {arms.gate.gate} than to be refused and retry?',
+        ar: 'هل الانتظار خلف بوابة تزامن سعتها {arms.gate.gate} أسرع من تلقي الرفض وإعادة المحاولة؟',
+      },
+    }),
   ],
   figures: figuresWith(caption, [
     {

@@ -1,5 +1,5 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
-import { control, FEW, inArms, LONG_TIMES } from './controls.ts';
+import { control, FEW, inArms, LONG_TIMES, relabelling } from './controls.ts';
 import { claimsOf, figuresWith, setUp } from './shared.ts';
 
 const SLOWNESS = 'provider.faults.0.slow';
@@ -93,11 +93,15 @@ export default {
   ]),
   controls: [
     control('Times slower than normal', 'أضعاف الزمن المعتاد', SLOWNESS, FEW),
-    control(
-      'Send the copy after',
-      'إرسال النسخة بعد',
-      inArms(['hedge', 'budget'], 'hedge.after'),
-      LONG_TIMES,
+    relabelling(
+      control(
+        'Send the copy after',
+        'إرسال النسخة بعد',
+        inArms(['hedge', 'budget'], 'hedge.after'),
+        LONG_TIMES,
+      ),
+      'A copy after #',
+      'نسخة بعد #',
     ),
     control('Delay for each call in flight', 'التأخير لكل استدعاء جارٍ', 'provider.slowdown', [
       '0ms',

@@ -1,7 +1,7 @@
 import type { LocalText } from '../engine/results/local-text.ts';
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
-import { HERD_CONTROLS } from './controls.ts';
+import { herdControls } from './controls.ts';
 import { claimsOf, figuresWith, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
 
 const retry = { attempts: 'unlimited', retryAfter: 'ignore' } as const;
@@ -124,7 +124,10 @@ export default {
       },
     },
   ]),
-  controls: HERD_CONTROLS,
+  controls: herdControls({
+    en: 'How much does jitter matter when a herd of {workload.herd} arrives at once?',
+    ar: 'ما أثر الـ jitter حين يصل قطيع من {workload.herd} دفعة واحدة؟',
+  }),
   figures: figuresWith(caption, [
     {
       form: 'herd',

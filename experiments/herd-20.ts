@@ -1,6 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER, SHARED_SENDER } from '../mock-provider/chapter.ts';
-import { HERD_CONTROLS } from './controls.ts';
+import { herdControls } from './controls.ts';
 import { claimsOf, figuresWith, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
 
 const cause = {
@@ -88,7 +88,10 @@ export default {
       max: 0,
     },
   ]),
-  controls: HERD_CONTROLS,
+  controls: herdControls({
+    en: 'What happens when a herd of {workload.herd} meets a provider with room for {provider.concurrency}, and all retry?',
+    ar: 'ماذا يحدث حين يتزاحم قطيع من {workload.herd} على مزوّد سعته {provider.concurrency} ويعيدون المحاولة جميعًا؟',
+  }),
   figures: figuresWith(caption, [
     {
       form: 'herd',

@@ -1,5 +1,5 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
-import { control, TRAFFIC } from './controls.ts';
+import { control, gateWidth, TRAFFIC } from './controls.ts';
 import { claimsOf, figuresWith, perJob } from './shared.ts';
 
 const timeout = { total: '3s' } as const;
@@ -93,7 +93,7 @@ export default {
   ]),
   controls: [
     TRAFFIC,
-    control('Gate', 'بوابة التزامن', 'arms.gate.gate', [25, 50, 100, 150, 200, 400]),
+    gateWidth([25, 50, 100, 150, 200, 400]),
     control(
       'Retry budget, for each call',
       'ميزانية الإعادة لكل استدعاء',

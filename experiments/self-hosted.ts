@@ -1,5 +1,5 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
-import { attempts, control, FEW, inArms, TRAFFIC } from './controls.ts';
+import { attempts, control, FEW, gateWidth, inArms, relabelling, TRAFFIC } from './controls.ts';
 import { claimsOf, figuresWith, perJob, setUp } from './shared.ts';
 
 const timeout = { total: '10s' } as const;
@@ -120,13 +120,17 @@ export default {
       '30s',
       '60s',
     ]),
-    attempts(inArms(RETRYING, 'retry.attempts')),
-    control('Gate', 'بوابة التزامن', 'arms.gate.gate', [4, 8, 16, 32, 64, 128, 256]),
-    control(
-      'Places in the short queue',
-      'سعة الطابور القصير',
-      'arms.short-queue.provider.queue.max',
-      [0, 8, 32, 64, 128, 256],
+    relabelling(attempts(inArms(RETRYING, 'retry.attempts')), 'Attempts: #', 'المحاولات: #'),
+    gateWidth([4, 8, 16, 32, 64, 128, 256]),
+    relabelling(
+      control(
+        'Places in the short queue',
+        'سعة الطابور القصير',
+        'arms.short-queue.provider.queue.max',
+        [0, 8, 32, 64, 128, 256],
+      ),
+      'Queue of #',
+      'طابور سعته #',
     ),
   ],
   figures: figuresWith(caption, [

@@ -1,6 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
-import { ANSWER_LENGTH, control, SHORT_TIMES, TOKEN_SPEED } from './controls.ts';
+import { ANSWER_LENGTH, control, relabelling, SHORT_TIMES, TOKEN_SPEED } from './controls.ts';
 import { CHAPTER_HAS_NO_FIGURES, claimsOf, figuresWith, setUp } from './shared.ts';
 
 const caption = setUp(
@@ -77,7 +77,11 @@ export default {
   controls: [
     ANSWER_LENGTH,
     TOKEN_SPEED,
-    control('Idle timer', 'مهلة الخمول', 'arms.idle.timeout.idle', SHORT_TIMES),
+    relabelling(
+      control('Idle timer', 'مهلة الخمول', 'arms.idle.timeout.idle', SHORT_TIMES),
+      'Idle timer of #',
+      'مهلة خمول #',
+    ),
   ],
   figures: figuresWith(caption, [
     {

@@ -1,6 +1,6 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
-import { control, LONG_TIMES } from './controls.ts';
+import { control, LONG_TIMES, relabelling } from './controls.ts';
 import { claimsOf, figuresWith } from './shared.ts';
 
 const caption = {
@@ -81,12 +81,20 @@ export default {
     },
   ]),
   controls: [
-    control('Deadline', 'المهلة الكلية', 'arms.deadline.timeout.total', LONG_TIMES),
-    control(
-      'Wait for the first event',
-      'مهلة الحدث الأول',
-      'arms.first-event.timeout.firstEvent',
-      LONG_TIMES,
+    relabelling(
+      control('Deadline', 'المهلة الكلية', 'arms.deadline.timeout.total', LONG_TIMES),
+      'Deadline of #',
+      'مهلة كلية #',
+    ),
+    relabelling(
+      control(
+        'Wait for the first event',
+        'مهلة الحدث الأول',
+        'arms.first-event.timeout.firstEvent',
+        LONG_TIMES,
+      ),
+      'First event within #',
+      'الحدث الأول خلال #',
     ),
     control('The user cancels after', 'يلغي المستخدم بعد', 'arms.cancel.cancelAfter', LONG_TIMES),
   ],

@@ -62,6 +62,10 @@ export default {
     {
       ...control('The provider answers', 'ردّ المزوّد', 'provider.faults.0.status', [401, 429, 503]),
       names: ['401', '429', '503'],
+      question: {
+        en: 'What does it cost to retry a {provider.faults.0.status} that never goes away?',
+        ar: 'ما كلفة إعادة المحاولة بعد الخطأ {provider.faults.0.status} حين لا يزول أبدًا؟',
+      },
     },
   ],
   figures: figuresWith(caption, [

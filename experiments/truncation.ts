@@ -1,7 +1,7 @@
 import type { ScenarioInput } from '../engine/scenario/schema.ts';
 import { CHAPTER_PROVIDER } from '../mock-provider/chapter.ts';
 import type { StreamBreak } from '../mock-provider/faults/fault.ts';
-import { ANSWER_LENGTH, control, FEW, TOKEN_SPEED } from './controls.ts';
+import { ANSWER_LENGTH, control, FEW, relabelling, TOKEN_SPEED } from './controls.ts';
 import { claimsOf, figuresWith } from './shared.ts';
 
 const stopsBy = (stream: StreamBreak) => ({ faults: [{ stream, after: 5 }] });
@@ -9,6 +9,11 @@ const stopsBy = (stream: StreamBreak) => ({ faults: [{ stream, after: 5 }] });
 const caption = {
   en: 'The chapter’s 13 words stop after 5. The simulation assumes that a reset loses the last of them. The naive client, our addition, trusts an end marker alone.',
   ar: 'كلمات الفصل الثلاث عشرة تتوقف بعد 5. تفترض المحاكاة أن قطع الاتصال يُضيع آخرها. العميل الساذج من إضافتنا، وهو يكتفي بعلامة النهاية.',
+};
+
+const STOPS_EARLY = {
+  en: 'A stream can stop early in three ways. How can a client tell them apart?',
+  ar: 'قد يتوقف البث مبكرًا بثلاث طرق. كيف يميّز العميل بينها؟',
 };
 
 export default {
@@ -113,8 +118,14 @@ export default {
     },
   ]),
   controls: [
-    ANSWER_LENGTH,
-    control('Token limit', 'حدّ الـ tokens', 'arms.max-tokens.maxTokens', [...FEW, 15, 20]),
+    { ...ANSWER_LENGTH, question: STOPS_EARLY },
+    relabelling(
+      control('Token limit', 'حدّ الـ tokens', 'arms.max-tokens.maxTokens', [...FEW, 15, 20], {
+        question: STOPS_EARLY,
+      }),
+      'Token limit of #',
+      'حدّ للـ tokens قدره #',
+    ),
     TOKEN_SPEED,
   ],
   figures: figuresWith(caption, [

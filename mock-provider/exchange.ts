@@ -3,7 +3,7 @@ import { ANNOUNCED_BREAKS } from './faults/fault.ts';
 import { Gateway } from './gateway.ts';
 import type { Generation, Watch } from './generation.ts';
 import type { Reader } from './reader.ts';
-import { errorRefusal, type Refusal } from './refusal.ts';
+import { errorRefusal, type Refusal, type RefusalReason } from './refusal.ts';
 import type { Phrasing, ProviderRequest, SideCall } from './request.ts';
 import type { Script } from './script.ts';
 import type { ProviderSettings } from './settings.ts';
@@ -12,6 +12,7 @@ import type { ProviderSettings } from './settings.ts';
 export class Exchange {
   /** Undefined while no headers have been sent. */
   status: number | undefined;
+  refusedFor: RefusalReason | undefined;
   generation: Generation | undefined;
   replayed = false;
   isRetry = false;

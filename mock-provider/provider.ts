@@ -21,7 +21,7 @@ import { KeyStore } from './idempotency.ts';
 import { Ledger } from './ledger.ts';
 import { type Departure, Queue, Ticket } from './queue.ts';
 import type { Reader } from './reader.ts';
-import { faultRefusal, limitRefusal, memoryRefusal, type Refusal } from './refusal.ts';
+import { faultRefusal, limitRefusal, memoryRefusal, type Refusal, type RefusalReason } from './refusal.ts';
 import type { ProviderRequest } from './request.ts';
 import { type AnswerSize, PROMPT_ONLY, type Schedule } from './schedule.ts';
 import { type Order, Scheduler, UNSCRIPTED_JOB } from './scheduler.ts';
@@ -47,9 +47,9 @@ export class Provider {
   readonly ledger = new Ledger();
   readonly answer: Answer;
   readonly admission: Admission;
+  readonly faults: FaultRules;
   private readonly queue: Queue | undefined;
   private readonly batch: Batch | undefined;
-  private readonly faults: FaultRules;
   private readonly scheduler: Scheduler;
   private readonly ledgersByClass = new Map<Ledger | undefined, Ledger[]>();
   private readonly keys = new KeyStore<Generation | Ticket>(MOST_STORED_KEYS);
@@ -100,7 +100,8 @@ export class Provider {
     this.hooks.onRequest?.(exchange);
 
     const effect = request.effect ?? this.faults.effectOn(script?.id ?? UNSCRIPTED_JOB, nth, now, model);
-    if (effect?.do === 'refuse') this.refuse(exchange, request, faultRefusal(effect, settings, clock.date()));
+    if (effect?.do === 'refuse')
+      this.refuse(exchange, request, faultRefusal(effect, settings, clock.date()), 'fault');
     else if (effect?.do === 'disconnect') exchange.disconnect();
     else if (effect?.do !== 'hang') this.serve(exchange, request, nth, effect);
     return exchange;
@@ -147,7 +148,7 @@ export class Provider {
     const { request, need } = order;
     const now = exchange.arrivedAt;
     if (need.memory > admission.memory) {
-      this.refuse(exchange, request, memoryRefusal(need.memory, admission.memory));
+      this.refuse(exchange, request, memoryRefusal(need.memory, admission.memory), 'memory');
     } else if (queue?.holdsBack(need, now)) this.enqueue(queue, exchange, order);
     else {
       const room = admission.admit(need, now);
@@ -163,7 +164,7 @@ export class Provider {
   private enqueue(queue: Queue, exchange: Exchange, order: Order): void {
     const { request, need, idempotency, effect } = order;
     if (queue.isFull) {
-      this.refuse(exchange, request, this.queueRefusal('The queue is full.'));
+      this.refuse(exchange, request, this.queueRefusal('The queue is full.'), 'queue-full');
       return;
     }
     const ticket: Ticket = new Ticket(need, (departure) => this.dequeue(ticket, order, departure));
@@ -181,7 +182,7 @@ export class Provider {
     if (departure === 'timed-out') {
       const refusal = this.queueRefusal('The request waited too long in the queue.');
       for (const exchange of exchanges)
-        if (exchange.closedAt === undefined) this.refuse(exchange, request, refusal);
+        if (exchange.closedAt === undefined) this.refuse(exchange, request, refusal, 'queue-timeout');
     } else if (departure === 'admitted') {
       const now = this.clock.now();
       const isPromptOnly = isAbandoned && this.settings.afterDisconnect === 'prompt';
@@ -236,7 +237,13 @@ export class Provider {
     return generation;
   }
 
-  private refuse(exchange: Exchange, { script, model, side }: ProviderRequest, refusal: Refusal): void {
+  private refuse(
+    exchange: Exchange,
+    { script, model, side }: ProviderRequest,
+    refusal: Refusal,
+    reason?: RefusalReason,
+  ): void {
+    exchange.refusedFor = refusal.shortage ?? reason;
     if (refusal.status === 429) for (const ledger of this.ledgersOf(script)) ledger.rejected++;
     const refusedAt = exchange.arrivedAt + (exchange.queuedMs ?? 0);
     if (script)

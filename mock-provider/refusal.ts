@@ -6,6 +6,9 @@ import type { ProviderSettings } from './settings.ts';
 /** What a 429 is short of. */
 export type Shortage = 'concurrency' | Counted | 'quota';
 
+/** Why the provider refused a request. */
+export type RefusalReason = Shortage | 'fault' | 'memory' | 'queue-full' | 'queue-timeout';
+
 export interface NoRoom {
   shortage: Shortage;
   /** Until there is room; infinite if there never will be. */

@@ -1,8 +1,9 @@
 import { InputError } from '../../lib/input/errors.ts';
+import type { RefusalReason } from '../../mock-provider/refusal.ts';
 import { changesBetween, describeChange } from '../results/differences.ts';
 import { METRIC_NAMES, type Metrics } from '../results/metrics.ts';
 import { laterColumnsOf, type Row } from '../results/tables.ts';
-import type { AttemptFields } from '../run/attempt-log.ts';
+import type { AttemptFields, TurnedAway } from '../run/attempt-log.ts';
 import { type Recorder, runOnce } from '../run/run.ts';
 import type { StageFactory } from '../run/stage.ts';
 import { roundMs } from '../run/tally.ts';
@@ -18,13 +19,18 @@ export interface Move {
   state: Parameters<NonNullable<Recorder['job']>>[1];
   at_ms: number;
   detail?: string;
+  /** How many attempts the job had sent by then, which orders what happens in one instant. */
+  after_attempts?: number;
 }
+
+export type ToldAttempt = AttemptFields & { refused_for?: RefusalReason };
 
 export interface JobHistory {
   job: number;
   class?: string;
   arrived_ms: number;
-  attempts: AttemptFields[];
+  attempts: ToldAttempt[];
+  turned_away?: TurnedAway[];
   /** Where the worker kept it. The last is how it ended. */
   moves: Move[];
   /** How the replay differs from the stored run. Empty if it matches. */
@@ -47,15 +53,25 @@ export async function historyOf(
   let jobsSeen = 0;
   const { metrics } = await runOnce(cell, makeStage, row.run, {
     recorder: {
-      attempt(attempt) {
-        if (attempt.job === history.job) history.attempts.push(attempt);
+      attempt(attempt, refused_for) {
+        if (attempt.job === history.job) history.attempts.push({ ...attempt, refused_for });
+      },
+      turnedAway(job, event) {
+        if (job !== history.job) return;
+        history.turned_away ??= [];
+        history.turned_away.push(event);
       },
       job(job, state, at, detail) {
         jobsSeen = Math.max(jobsSeen, job.id);
         if (job.id !== history.job) return;
         history.class = job.className || undefined;
         history.arrived_ms = roundMs(job.acceptedAt) as number;
-        history.moves.push({ state, at_ms: roundMs(at) as number, detail });
+        history.moves.push({
+          state,
+          at_ms: roundMs(at) as number,
+          detail,
+          after_attempts: job.jobLog?.sent ?? 0,
+        });
       },
     },
   });

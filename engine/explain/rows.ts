@@ -1,48 +1,160 @@
 // One job's story as rows of a time, what happened and why.
 
-import { counted } from '../results/phrase.ts';
+import { fill, type PhraseValues } from '../results/phrase.ts';
 import { queueSpan } from '../results/queue-span.ts';
-import type { AttemptFields } from '../run/attempt-log.ts';
+import type { TurnedAway } from '../run/attempt-log.ts';
 import type { Arm } from '../scenario/schema.ts';
-import type { JobHistory, Move } from './history.ts';
+import type { JobHistory, Move, ToldAttempt } from './history.ts';
+import { STORY_ENGLISH, type StoryPhrases } from './phrases.ts';
 
-type Line = [at: number, what: string, why?: string];
+interface Line {
+  at: number;
+  /** Orders the lines of one instant. An attempt has its number, and what comes between two has a fraction. */
+  rank: number;
+  what: string;
+  why?: string;
+}
 
-const WAITS_IN: Partial<Record<Move['state'], string>> = {
-  inbox: 'waits for the worker to restart',
-  retrying: "waits for its envelope's retry",
-  queued: "waits in its envelope's queue",
-  deferred: 'is deferred by its envelope',
-};
+export function historyRows(
+  history: JobHistory,
+  arm: Arm,
+  phrases: StoryPhrases = STORY_ENGLISH,
+): string[][] {
+  return new Story(history, arm, phrases).rows();
+}
 
-const REASONS: Record<string, string> = { hedge: 'a hedge, as no text had come', failover: 'a failover' };
+class Story {
+  private readonly ending: Move;
 
-export function historyRows({ arrived_ms, attempts, moves }: JobHistory, arm: Arm): string[][] {
-  const ending = moves.at(-1) as Move;
-  const lines: Line[] = [
-    ...attempts.flatMap((attempt) => [
-      ...waitsBefore(attempt, arm),
-      lineOf(unlessStopped(attempt, ending), attempts),
-    ]),
-    ...moves.flatMap(({ state, at_ms }): Line[] => (WAITS_IN[state] ? [[at_ms, WAITS_IN[state]]] : [])),
-  ];
-  return [
-    [arrived_ms, 'arrives'] as Line,
+  constructor(
+    private readonly history: JobHistory,
+    private readonly arm: Arm,
+    private readonly phrases: StoryPhrases,
+  ) {
+    this.ending = history.moves.at(-1) as Move;
+  }
+
+  rows(): string[][] {
+    const { arrived_ms, attempts, moves, turned_away = [] } = this.history;
+    const { state, at_ms, detail } = this.ending;
+    const lines = [
+      ...attempts.flatMap((attempt) => [
+        ...this.waitsBefore(attempt),
+        this.attempt(unlessStopped(attempt, this.ending)),
+      ]),
+      ...turned_away.map((event) => this.turnedAway(event)),
+      ...moves.flatMap((move, index) => this.stay(move, moves[index + 1])),
+    ];
     // Rounded, so that a wait which begins as an attempt ends stays after it.
-    ...lines.sort(([a], [b]) => Math.round(a) - Math.round(b)),
-    [ending.at_ms, `${ending.state} after ${ms(ending.at_ms - arrived_ms)}`, ending.detail] as Line,
-  ].map(([at, what, why = '']) => [ms(at), what, why]);
+    lines.sort((a, b) => Math.round(a.at) - Math.round(b.at) || a.rank - b.rank);
+    return [
+      [ms(arrived_ms), this.say('arrives'), ''],
+      ...lines.map(({ at, what, why = '' }) => [ms(at), what, why]),
+      [ms(at_ms), this.say(`end.${state}`, { time: ms(at_ms - arrived_ms) }), this.cause(detail)],
+    ];
+  }
+
+  private say(phrase: string, values: PhraseValues = {}): string {
+    return fill(this.phrases[phrase] ?? '', values);
+  }
+
+  private cause(name = ''): string {
+    return this.phrases[`cause.${name.replace(/\d+/g, '#')}`] ?? name;
+  }
+
+  /** A stay with the worker, outside any call. */
+  private stay({ state, at_ms, after_attempts = 0 }: Move, next: Move | undefined): Line[] {
+    const what = this.say(`place.${state}`);
+    if (!what || !next) return [];
+    return [
+      { at: at_ms, rank: after_attempts + 0.5, what, why: this.say('for', { time: ms(next.at_ms - at_ms) }) },
+    ];
+  }
+
+  private turnedAway({ by, provider, at_ms, after_attempts }: TurnedAway): Line {
+    const what = provider ? this.say('turned-away.to', { provider }) : this.say('turned-away');
+    return { at: at_ms, rank: after_attempts + 0.25, what, why: this.say(`turned-away.${by}`) };
+  }
+
+  private attempt(row: ToldAttempt): Line {
+    const { attempt, step, provider, reason, status, chunks, replayed, sent_ms, ended_ms } = row;
+    const details = [
+      this.say(`reason.${reason}`),
+      this.queueing(row),
+      ...this.outcome(row),
+      chunks && this.say('chunks', { count: chunks }),
+      replayed && this.say('replayed'),
+      ended_ms === undefined ? this.say('open') : this.say('took', { time: ms(ended_ms - sent_ms) }),
+    ];
+    const named = this.say('attempt', { attempt }) + (step ? ` (${step})` : '');
+    const sent = provider ? this.say('attempt.to', { attempt: named, provider }) : named;
+    return {
+      at: sent_ms,
+      rank: attempt,
+      what: `${sent}: ${status ?? this.say('no-response')}`,
+      why: details.filter(Boolean).join(this.say('comma')),
+    };
+  }
+
+  private outcome(row: ToldAttempt): string[] {
+    const { outcome, cause, status, refused_for } = row;
+    if (lostRace(row, this.history.attempts)) return [this.say('lost-race')];
+    const isRefusal = refused_for && outcome === 'failed';
+    return [
+      this.say(isRefusal ? `refused.${refused_for}` : `outcome.${outcome}`),
+      cause === String(status) ? '' : this.cause(cause),
+    ];
+  }
+
+  private queueing(row: ToldAttempt): string | undefined {
+    const span = queueSpan(row);
+    if (!span) return undefined;
+    const { ended_ms: ended = span.to, generation_start_ms: started } = row;
+    const waited = this.say('queued', { time: ms(Math.max(0, Math.min(span.to, ended) - span.from)) });
+    if (started === undefined || started <= ended) return waited;
+    return this.say('served-late', { waited, time: ms(started) });
+  }
+
+  /** They come in the order of the policies, and the last ends as the attempt is sent. */
+  private waitsBefore(attempt: ToldAttempt): Line[] {
+    const waits = [
+      { length: attempt.wait_ms, why: this.whyItSlept(attempt) },
+      { length: attempt.cooldown_wait_ms, why: this.say('wait.cooldown') },
+      { length: attempt.gate_wait_ms, why: this.say('wait.gate') },
+      { length: attempt.limiter_wait_ms, why: this.say('wait.limiter') },
+    ].flatMap(({ length, why }) => (length === undefined ? [] : { length, why }));
+    let at = waits.reduce((start, { length }) => start - length, attempt.sent_ms);
+    return waits.map(({ length, why }) => {
+      at += length;
+      const what = this.say('waits', { time: ms(length) });
+      return { at: Math.max(0, at - length), rank: attempt.attempt - 0.25, what, why };
+    });
+  }
+
+  private whyItSlept(attempt: ToldAttempt): string {
+    const { layer = 1, backoff_ms = 0, retry_after_ms } = attempt;
+    const layers = [retryBefore(attempt, this.arm) ?? []].flat();
+    const { backoff: kind, retryAfter: rule = 'with' } = layers[layer - 1] ?? {};
+    const backoff = this.say('backoff', { time: ms(backoff_ms) }) + (kind ? ` (${kind})` : '');
+    let why = backoff;
+    if (retry_after_ms !== undefined) {
+      const larger = retry_after_ms >= backoff_ms ? 'header-above' : 'backoff-above';
+      const header = this.say('header', { time: ms(retry_after_ms) });
+      why = this.say(`sleep.${rule === 'floor' ? larger : rule}`, { backoff, header });
+    }
+    return layers.length > 1 ? this.say('layer', { layer, why }) : why;
+  }
 }
 
 /** The harness cancels what is open at the horizon, which is no part of the job's history. */
-function unlessStopped(attempt: AttemptFields, { state, at_ms }: Move): AttemptFields {
+function unlessStopped(attempt: ToldAttempt, { state, at_ms }: Move): ToldAttempt {
   const wasStopped = state === 'pending' && attempt.cause === 'cancelled' && attempt.ended_ms === at_ms;
   return wasStopped ? { ...attempt, outcome: undefined, cause: undefined, ended_ms: undefined } : attempt;
 }
 
 /** Whether it was cancelled because the other copy of a hedged call gave text. */
-function lostRace({ attempt, cause, ended_ms = 0 }: AttemptFields, all: AttemptFields[]): boolean {
-  const wonThen = (other: AttemptFields): boolean =>
+function lostRace({ attempt, cause, ended_ms = 0 }: ToldAttempt, all: ToldAttempt[]): boolean {
+  const wonThen = (other: ToldAttempt): boolean =>
     other.attempt !== attempt &&
     other.first_text_ms !== undefined &&
     other.first_text_ms <= ended_ms &&
@@ -50,73 +162,11 @@ function lostRace({ attempt, cause, ended_ms = 0 }: AttemptFields, all: AttemptF
   return cause === 'cancelled' && all.some(wonThen);
 }
 
-function endingOf(row: AttemptFields, all: AttemptFields[]): (string | false | undefined)[] {
-  const { outcome, cause, status } = row;
-  if (outcome === 'retried-inside') return ['retried inside the wrapped client'];
-  if (outcome === 'continued-inside') return ['followed by a further turn inside the wrapped client'];
-  if (lostRace(row, all)) return ['cancelled when the other copy gave text'];
-  return [outcome, cause !== String(status) && cause];
-}
-
-function queueingOf(row: AttemptFields): string | undefined {
-  const span = queueSpan(row);
-  if (!span) return undefined;
-  const { ended_ms: ended = span.to, generation_start_ms: started } = row;
-  const waited = `waited ${ms(Math.max(0, Math.min(span.to, ended) - span.from))} in the provider's queue`;
-  if (started === undefined || started <= ended) return waited;
-  return `${waited} (which served it at ${ms(started)}, after its client had left)`;
-}
-
-function lineOf(row: AttemptFields, all: AttemptFields[]): Line {
-  const { attempt, step, provider, reason = '', status, chunks, replayed, sent_ms, ended_ms } = row;
-  const took = ended_ms === undefined ? 'still open' : `took ${ms(ended_ms - sent_ms)}`;
-  const details = [
-    REASONS[reason],
-    queueingOf(row),
-    ...endingOf(row, all),
-    chunks && counted(chunks, 'chunk'),
-    replayed && 'an earlier generation, by its idempotency key',
-    took,
-  ];
-  const what = `attempt ${attempt}${step ? ` (${step})` : ''}${provider ? ` to ${provider}` : ''}: ${status ?? 'no response'}`;
-  return [sent_ms, what, details.filter(Boolean).join(', ')];
-}
-
-/** They come in the order of the policies, and the last ends as the attempt is sent. */
-function waitsBefore(attempt: AttemptFields, arm: Arm): Line[] {
-  const waits = [
-    { length: attempt.wait_ms, why: whyItSlept(attempt, arm) },
-    { length: attempt.cooldown_wait_ms, why: 'every provider of the route was cooling down' },
-    { length: attempt.gate_wait_ms, why: 'the gate was full' },
-    { length: attempt.limiter_wait_ms, why: 'the limiter had no room' },
-  ].flatMap(({ length, why }) => (length === undefined ? [] : { length, why }));
-  let at = waits.reduce((start, { length }) => start - length, attempt.sent_ms);
-  return waits.map(({ length, why }) => {
-    at += length;
-    return [Math.max(0, at - length), `waits ${ms(length)}`, why];
-  });
-}
-
 /** The retry that made an attempt wait. With one around the route and one inside it, the row cannot tell which. */
-function retryBefore({ class: name = '', provider = '' }: AttemptFields, arm: Arm): Arm['retry'] {
+function retryBefore({ class: name = '', provider = '' }: ToldAttempt, arm: Arm): Arm['retry'] {
   const outer = arm.classes?.[name]?.retry ?? arm.retry;
   const inner = arm.route?.policies?.[provider]?.retry;
   return outer && inner ? undefined : (outer ?? inner);
-}
-
-function whyItSlept(attempt: AttemptFields, arm: Arm): string {
-  const { layer = 1, backoff_ms = 0, retry_after_ms } = attempt;
-  const layers = [retryBefore(attempt, arm) ?? []].flat();
-  const { backoff: kind, retryAfter: rule } = layers[layer - 1] ?? {};
-  const backoff = `the backoff of ${ms(backoff_ms)}${kind ? ` (${kind})` : ''}`;
-  const by = layers.length > 1 ? `layer ${layer}: ` : '';
-  if (retry_after_ms === undefined) return by + backoff;
-  const header = `Retry-After of ${ms(retry_after_ms)}`;
-  if (!rule) return `${by}${backoff}, with ${header}`;
-  if (rule === 'ignore') return `${by}${backoff}, ignoring ${header}`;
-  if (rule === 'replace') return `${by}${header}, in place of ${backoff}`;
-  if (rule === 'add') return `${by}${header} plus ${backoff}`;
-  return by + (retry_after_ms >= backoff_ms ? `${header}, above ${backoff}` : `${backoff}, above ${header}`);
 }
 
 function ms(value: number): string {

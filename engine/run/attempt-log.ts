@@ -5,6 +5,7 @@ import type { Attempt, AttemptObserver, Wait } from '../../lib/client/call.ts';
 import { causeOf, nameCause, type Outcome } from '../../lib/client/outcome.ts';
 import type { Clock } from '../../lib/time/clock.ts';
 import type { Exchange } from '../../mock-provider/exchange.ts';
+import type { RefusalReason } from '../../mock-provider/refusal.ts';
 import type { Ending, Item } from '../envelope/item.ts';
 import type { Fields } from '../results/tables.ts';
 import type { StepScript } from './step-script.ts';
@@ -21,6 +22,20 @@ type Waits = Pick<
   | 'limiter_wait_ms'
   | 'cooldown_wait_ms'
 >;
+
+/** An attempt that one of the client's own policies refused to send. */
+export interface TurnedAway {
+  by: 'breaker' | 'limiter';
+  provider?: string;
+  at_ms: number;
+  /** How many attempts the job had sent by then. */
+  after_attempts: number;
+}
+
+export interface AttemptRecorder {
+  attempt(row: AttemptFields, refusedFor?: RefusalReason): void;
+  turnedAway?(job: number, event: TurnedAway): void;
+}
 
 /** What the log needs of a job. */
 interface LoggedJob extends Item, Required<AttemptObserver> {
@@ -46,6 +61,7 @@ interface LoggedAttempt extends Pick<Attempt, 'provider' | 'reason'> {
 
 export interface JobLog {
   job: LoggedJob;
+  sent: number;
   rows: number;
   /** Those of the call, and of its hedge. */
   nextWaits: [Waits, Waits];
@@ -61,7 +77,7 @@ export class AttemptLog {
 
   constructor(
     private readonly clock: Clock,
-    private readonly onRow: (row: AttemptFields) => void,
+    private readonly recorder: AttemptRecorder,
     /** Our own client sends every attempt, but somebody else's may fail one without sending anything. */
     private readonly isOwnClient: boolean,
   ) {}
@@ -76,6 +92,15 @@ export class AttemptLog {
     nextWaits.wait_ms = roundMs(wait.ms);
     nextWaits.backoff_ms = roundMs(wait.backoffMs);
     nextWaits.retry_after_ms = roundMs(wait.retryAfterMs);
+  }
+
+  turnedAway(job: LoggedJob, by: TurnedAway['by'], provider: string | undefined): void {
+    this.recorder.turnedAway?.(job.id, {
+      by,
+      provider: provider || undefined,
+      at_ms: roundMs(this.clock.now()) as number,
+      after_attempts: this.logOf(job).sent,
+    });
   }
 
   /** Gives the attempt's own observer, since a hedged call has two attempts open at once. */
@@ -93,6 +118,7 @@ export class AttemptLog {
       chunks: 0,
     };
     jobLog.nextWaits[branch] = {};
+    jobLog.sent++;
     jobLog.latest = attempt;
     this.attempts.push(attempt);
     const script = job.scripts[job.step];
@@ -150,7 +176,8 @@ export class AttemptLog {
       const siblings = this.byScript.get(script) as LoggedAttempt[];
       if (siblings.length === 1) this.byScript.delete(script);
       else siblings.shift();
-      for (const row of rowsOf(attempt, this.isOwnClient)) this.onRow(row);
+      for (const [index, row] of rowsOf(attempt, this.isOwnClient).entries())
+        this.recorder.attempt(row, attempt.requests[index]?.exchange.refusedFor);
     }
     if (this.next * 2 <= this.attempts.length) return;
     this.attempts = this.attempts.slice(this.next);
@@ -158,7 +185,7 @@ export class AttemptLog {
   }
 
   private logOf(job: LoggedJob): JobLog {
-    job.jobLog ??= { job, rows: 0, nextWaits: [{}, {}] };
+    job.jobLog ??= { job, sent: 0, rows: 0, nextWaits: [{}, {}] };
     return job.jobLog;
   }
 }

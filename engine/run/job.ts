@@ -2,7 +2,7 @@ import type { Attempt, AttemptObserver, Observer, Wait } from '../../lib/client/
 import { causeOf, type Outcome } from '../../lib/client/outcome.ts';
 import type { Random, Streams } from '../../lib/time/random.ts';
 import type { Item, Step } from '../envelope/item.ts';
-import type { AttemptLog, JobLog } from './attempt-log.ts';
+import type { AttemptLog, JobLog, TurnedAway } from './attempt-log.ts';
 import type { StepScript } from './step-script.ts';
 import type { Tally } from './tally.ts';
 
@@ -69,6 +69,10 @@ export class Job implements Item, Observer {
 
   waited(wait: Wait, isCopy = false): void {
     this.log?.waited(this, wait, isCopy);
+  }
+
+  turnedAway(by: TurnedAway['by'], provider?: string): void {
+    this.log?.turnedAway(this, by, provider);
   }
 
   text(_text: string, chunks: number, at: number): void {

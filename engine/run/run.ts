@@ -16,7 +16,7 @@ import type { Metrics } from '../results/metrics.ts';
 import { describePoint } from '../results/point.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { Accounts, type Bill } from './accounts.ts';
-import { type AttemptFields, AttemptLog } from './attempt-log.ts';
+import { AttemptLog, type AttemptRecorder } from './attempt-log.ts';
 import { fleetOf, startClients } from './clients.ts';
 import { Feed } from './feed.ts';
 import type { Job } from './job.ts';
@@ -48,8 +48,7 @@ export interface RunResult {
 }
 
 /** Gets a run's detail. Recording changes nothing in the run. */
-export interface Recorder {
-  attempt(row: AttemptFields): void;
+export interface Recorder extends AttemptRecorder {
   work?(pending: PendingFields[], items: ItemFields[]): void;
   /** A job has moved to a place, ended, been lost, or is still open as the run stops. */
   job?(job: Job, state: Place | Ending['state'] | 'lost' | 'pending', at: number, detail?: string): void;
@@ -133,8 +132,7 @@ class Run implements Host<Job> {
     this.recorder = recorder;
     this.isShortOfMemory = isShortOfMemory;
     const envelopes = new Map(cell.classes.map(({ name }) => [name, this.envelopeFor(name)]));
-    this.attemptLog =
-      recorder && new AttemptLog(stage.clock, recorder.attempt, cell.arm.client === 'builtin');
+    this.attemptLog = recorder && new AttemptLog(stage.clock, recorder, cell.arm.client === 'builtin');
     this.workLog = recorder?.work && cell.tracksWork ? new WorkLog(stage.clock, envelopes) : undefined;
     this.tripwires = cell.tripwires && new Tripwires(cell.tripwires);
     this.fleet = fleetOf(cell);

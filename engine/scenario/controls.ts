@@ -17,6 +17,13 @@ const control = z
       .max(100)
       .describe('Numbers or durations make a slider, others a switch'),
     names: z.array(localText).optional().describe("A switch's word for each value"),
+    labels: z
+      .record(z.string(), localText)
+      .optional()
+      .describe(
+        'What arms or classes are called once it has moved, with {PATH} for a value. Those not listed keep their label',
+      ),
+    question: localText.optional().describe('The heading once it has moved, with {PATH} for a value'),
   })
   .refine(({ values, names }) => !names || names.length === values.length, 'needs one name for each value');
 export type Control = z.output<typeof control>;

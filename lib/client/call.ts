@@ -48,6 +48,8 @@ export interface Observer extends AttemptObserver {
   // biome-ignore lint/suspicious/noConfusingVoidType: most observers return nothing
   sent?(attempt: Attempt): AttemptObserver | void;
   waited?(wait: Wait, isCopy?: boolean): void;
+  /** One of the client's own policies refused to send an attempt to this provider. */
+  turnedAway?(by: 'breaker' | 'limiter', provider?: string): void;
 }
 
 export type Sign = 'event' | 'reasoning' | 'keep-alive';
@@ -108,6 +110,8 @@ export interface Site {
   /** The same for this policy in each client of the fleet, and for no other. */
   readonly id: string;
   readonly fleet: Fleet;
+  /** The name of the provider beneath it. */
+  readonly provider?: string;
   /** The limits of the provider beneath it. */
   readonly limits?: Rates;
 }

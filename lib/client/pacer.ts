@@ -46,6 +46,7 @@ export class Pacer {
   constructor(
     private readonly settings: PacerSettings,
     private readonly clock: Clock,
+    private readonly provider?: string,
   ) {
     this.limits = new RateLimits(settings);
     if (settings.follow) this.reported = new ReportedLimits();
@@ -58,9 +59,9 @@ export class Pacer {
     if (context.stop.cause) return Promise.resolve(failure(context.stop.cause));
     const demand = this.demandOf(context);
     const wait = this.waitFor(demand);
-    if (wait === Number.POSITIVE_INFINITY) return Promise.resolve(failure({ type: 'limiter' }));
+    if (wait === Number.POSITIVE_INFINITY) return this.turnAway(context, { type: 'limiter' });
     if (wait > 0 && (this.settings.whenFull === 'refuse' || this.outlasts(context.stop.deadlineAt, demand)))
-      return Promise.resolve(failure({ type: 'limiter', retryAfterMs: wait }));
+      return this.turnAway(context, { type: 'limiter', retryAfterMs: wait });
 
     if (wait === 0 && !this.line.first && this.waitForHeaders() <= 0) {
       if (waitingSince !== undefined)
@@ -104,6 +105,11 @@ export class Pacer {
       this.admit();
     };
     return { ...context, onLimits };
+  }
+
+  private turnAway({ observer }: CallContext, cause: Cause): Promise<Outcome> {
+    observer.turnedAway?.('limiter', this.provider);
+    return Promise.resolve(failure(cause));
   }
 
   private demandOf({ request: { inputTokens, maxTokens, expectedOutputTokens } }: CallContext): Amounts {

@@ -71,7 +71,12 @@ export function withPolicies(
       (next, [key, policy]) =>
         byClass(key, chosen, classes, next, (own, className) => {
           const id = JSON.stringify([key, upstream?.name, className]);
-          return policy.wrap(next, own, clock, { id, fleet, limits: upstream?.limits });
+          return policy.wrap(next, own, clock, {
+            id,
+            fleet,
+            provider: upstream?.name,
+            limits: upstream?.limits,
+          });
         }),
       call,
     );

@@ -27,7 +27,7 @@ export const faultRule = z
     ({ every, lasting }) => !every || !lasting || every + lasting >= SHORTEST_CYCLE_MS,
     `needs every and lasting to add up to at least ${SHORTEST_CYCLE_MS}ms; for single requests, use rate`,
   );
-type FaultRule = z.output<typeof faultRule>;
+export type FaultRule = z.output<typeof faultRule>;
 
 /** A rule with its source of chance. */
 interface ActiveRule {
@@ -70,6 +70,17 @@ export class FaultRules {
       if (active.effect && hits(active, job, nth, now, model)) return active.effect;
     }
     return undefined;
+  }
+
+  /** When each rule is in force, up to `end`. Ask rules that no request has met, since spells are drawn once. */
+  periodsBefore(end: number): { rule: FaultRule; periods: [from: number, to: number][] }[] {
+    return this.rules.map(({ rule, spells }) => {
+      const { from = 0, until = end } = rule;
+      const periods = [...(spells?.before(end) ?? [[0, end] as const])]
+        .map(([start, stop]): [number, number] => [Math.max(start, from), Math.min(stop, until, end)])
+        .filter(([start, stop]) => start < stop);
+      return { rule, periods };
+    });
   }
 
   /** How many times as long one phase of its generation takes. */

@@ -27,6 +27,11 @@ export class Spells {
     return this.isInSpell;
   }
 
+  /** The spells that begin before `end`. It uses the stream up, as `covers` does. */
+  *before(end: number): Generator<[from: number, to: number]> {
+    for (let now = 0; now < end; now = this.changesAt) if (this.covers(now)) yield [now, this.changesAt];
+  }
+
   private drawNextChange(): void {
     this.changesAt += exponential(this.random, this.isInSpell ? this.lastingMs : this.everyMs);
   }

@@ -12,10 +12,13 @@ export function settingsOf(record: ExperimentRecord): string[] {
   );
 }
 
-/** An arm or a class loses its label, such as "Gate of 3", to a setting of its own. */
+/** An arm or a class loses its label, such as "Gate of 3", to a setting of its own, unless another sets the label. */
 export function namedIn(record: ExperimentRecord, block: 'arms' | 'workload.classes', name: string): Named {
   const { arms, workload } = record.scenario;
   const written = (block === 'arms' ? arms : Object(workload).classes)?.[name];
-  const wasSet = settingsOf(record).some((text) => text.replace('=', '.').startsWith(`${block}.${name}.`));
+  const sets = (path: string) => (text: string) => text.replace('=', '.').startsWith(`${path}.`);
+  const wasSet =
+    settingsOf(record).some(sets(`${block}.${name}`)) &&
+    !record.arguments.some(sets(`${block}.${name}.label`));
   return { name, label: wasSet ? undefined : localText.safeParse(written?.label).data };
 }

@@ -13,7 +13,7 @@ export const breaker = definePolicy({
       cooldown: positiveDuration.default(5000).describe('Then one trial attempt closes or reopens it'),
     })
     .describe('While open, fails calls at once without sending them'),
-  wrap(next, { failureRate, window, cooldown }, clock) {
+  wrap(next, { failureRate, window, cooldown }, clock, { provider }) {
     let recent: boolean[] = [];
     let failures = 0;
     let openUntil: number | undefined;
@@ -43,6 +43,7 @@ export const breaker = definePolicy({
     return async (context) => {
       const isTrial = openUntil !== undefined;
       if (openUntil !== undefined && (trialInFlight || clock.now() < openUntil)) {
+        context.observer.turnedAway?.('breaker', provider);
         return failure({ type: 'breaker', retryAfterMs: Math.max(0, openUntil - clock.now()) });
       }
       trialInFlight = isTrial;
@@ -54,6 +55,7 @@ export const breaker = definePolicy({
       if (isTrial) trialInFlight = false;
 
       const cause = causeOf(outcome);
+      if (cause?.type === 'breaker') context.observer.turnedAway?.('breaker', provider);
       // A cancelled call says nothing about the provider's health.
       if (cause && isOwnDecision(cause)) return outcome;
       const failed = cause !== undefined && isTransient(cause);

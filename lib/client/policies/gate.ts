@@ -53,6 +53,7 @@ export const gate = definePolicy({
 function tellingOfFirstText(observer: Observer, onFirstText: () => void): Observer {
   let hasText = false;
   return {
+    turnedAway: (by, provider) => observer.turnedAway?.(by, provider),
     waited: (wait, isCopy) => observer.waited?.(wait, isCopy),
     sent(attempt) {
       const listener = observer.sent?.(attempt) || observer;

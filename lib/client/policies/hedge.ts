@@ -118,6 +118,7 @@ class Race {
     const { observer } = this.context;
     const isCopy = stop === this.copy;
     return {
+      turnedAway: (by, provider) => observer.turnedAway?.(by, provider),
       waited: (wait) => observer.waited?.(wait, isCopy),
       sent: (attempt) => {
         if (this.sentAt === undefined) this.startTimer();

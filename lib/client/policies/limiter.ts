@@ -39,11 +39,11 @@ export type LimiterOptions = z.output<typeof limiterOptions>;
 
 export const limiter = definePolicy({
   options: limiterOptions,
-  wrap(next, options, clock, { id, fleet, limits }) {
+  wrap(next, options, clock, { id, fleet, provider, limits }) {
     const { shared, roundTrip, per = fleet.hasPriorities ? PER_WITH_PRIORITIES_MS : undefined } = options;
     // Spread into a literal, each run's settings would have a new shape, and V8 would compile the pacer again.
     const settings = Object.assign({}, options, ratesOf(options, limits), { per });
-    const make = (): Pacer => new Pacer(settings, clock);
+    const make = (): Pacer => new Pacer(settings, clock, provider);
     const pacer = shared ? fleet.share(id, make) : make();
     if (!roundTrip) return (context) => pacer.call(context, next);
     return async (context) => {
