@@ -142,7 +142,9 @@ export function happen(incident: Incident): Row[] {
 export function toCsv(rows: Row[], { hasIds = true, stampMs = 1 } = {}): string {
   const lines = rows.map(({ timeMs, job, status, inputTokens, outputTokens, firstTextMs, tookMs }) =>
     [
-      new Date(Date.UTC(2026, 2, 9) + Math.floor(timeMs / stampMs) * stampMs).toISOString(),
+      new Date(Date.UTC(2026, 2, 9) + timeMs)
+        .toISOString()
+        .slice(0, stampMs === 1 ? 23 : stampMs === 1000 ? 19 : 16),
       hasIds ? `job-${job}` : '',
       status,
       inputTokens,
