@@ -86,9 +86,8 @@ export class Frontier {
       await search.race([this.beyond(mended, 0)]);
       const hasGained = this.roomBeyond(this.best) < this.roomBeyond(before);
       idle = hasGained ? 0 : idle + 1;
-      if (hasGained) continue;
-      lead = Math.ceil(lead / 2);
-      this.scoutTrials = Math.min(search.trials, 2 * this.scoutTrials);
+      lead = hasGained ? Math.min(2 * lead, Math.ceil(this.length * FIRST_STEP)) : Math.ceil(lead / 2);
+      if (!hasGained) this.scoutTrials = Math.min(search.trials, 2 * this.scoutTrials);
     }
   }
 
@@ -116,7 +115,8 @@ export class Frontier {
   private async sendScout(mended: Position, lead: number): Promise<Candidate | undefined> {
     const positions = [this.best.position, mended].map((each) => this.beyond(each, lead));
     const scouts = await this.search.extend(positions, this.scoutTrials);
-    const [scout] = scouts.sort((a, b) => this.compare(a, b));
+    // A tie goes to the best's settings, or scouts would drift across ground where every choice fails alike.
+    const [scout] = scouts.sort((a, b) => this.violation(a) - this.violation(b));
     const isTelling = !scout || this.violation(scout) > 0 || this.roomBeyond(scout) === 0;
     return isTelling ? scout : this.sendScout(mended, 2 * lead);
   }
@@ -128,7 +128,8 @@ export class Frontier {
       const step = this.steps[axis] as number;
       const next = await this.leastMiss(scout, moves.neighbours(scout.position, axis, step));
       const longest = Math.ceil((this.axes[axis]?.values.length as number) / 2);
-      this.steps[axis] = next === scout ? Math.ceil(step / 2) : Math.min(2 * step, longest);
+      const isNearer = this.violation(next) < this.violation(scout);
+      this.steps[axis] = isNearer ? Math.min(2 * step, longest) : Math.ceil(step / 2);
       scout = next;
     }
     const { position } = scout;

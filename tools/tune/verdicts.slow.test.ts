@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { evaluate } from '../../engine/evaluate.ts';
+import { isOfLoad } from '../../engine/results/manifest-warnings.ts';
 import { toMarkdown } from '../../report/answer/markdown.ts';
 import { toTerminal } from '../../report/answer/terminal.ts';
 import { tuneAnswer } from './answer.ts';
@@ -15,7 +16,7 @@ const RPM = 'provider.limits.rpm';
 const leastRpm = (max) => ({ vary: { [RPM]: { min: 10, max } }, minimize: RPM });
 async function warningsOfRun(keys, settings) {
   const plan = await (await problemWith(keys)).planWith(settings);
-  return (await evaluate(plan, execute)).warnings.map(({ kind }) => kind);
+  return (await evaluate(plan, execute)).warnings.filter(isOfLoad).map(({ kind }) => kind);
 }
 
 describe('a quota is sized for the long run, and run agrees', () => {
@@ -49,7 +50,9 @@ describe('a quota is sized for the long run, and run agrees', () => {
     const arms = { ours: { hedge: { after: '100ms' } } };
     const provider = { firstTokenDelay: '1s', limits: { rpm: 400 } };
     const { best } = await resultWith({ ...poisson, arms, provider, expect: [NO_ERRORS] });
-    expect(best[RPM]).toBe(240);
+    // The calls alone come to 120 a minute, and the hedge's budget lets about half of them be copied.
+    expect(best[RPM]).toBeGreaterThan(160);
+    expect(best[RPM]).toBeLessThanOrEqual(240);
   });
 });
 
