@@ -13,7 +13,8 @@ const SCENARIO = {
   arms: { other: { gate: 1 }, [NAME]: { gate: 12, retry: { attempts: 20, base: '1ms' } } },
   tune: { vary: { [`arms.${NAME}.gate`]: { min: 1, max: 12 } }, minimize: `arms.${NAME}.gate` },
 };
-const LOG = `timestamp\n${'2026-01-05T09:00:00Z\n'.repeat(12)}`;
+// Stamps in whole seconds would be spread over their second.
+const LOG = `timestamp\n${'2026-01-05T09:00:00.001Z\n'.repeat(12)}`;
 
 test('tune writes a scenario that runs as it is, and gives one answer on any threads and after a resume', async () => {
   const cwd = scratch({ 's.json': JSON.stringify(SCENARIO), 'log.csv': LOG });
