@@ -171,3 +171,12 @@ describe('the replay', () => {
     expect(check.comparisons.find(({ metric }) => metric === 'latency_p50_ms').verdict).toBe('miss');
   });
 });
+
+test('the verdict is no good news while 429s without timestamps are left out', async () => {
+  const log = await logOf(scratch(), happen({ seed: 1, seconds: 100, status: 429, failing: () => 0.5 }));
+  const requests = log.requests.map(({ timeMs: _, ...request }) => request);
+  expect(judge((await fitParts({ ...log, requests }, { seed: 1 })).parts)).toMatchObject({
+    metTarget: false,
+    verdict: expect.stringMatching(/429s .* are not simulated/),
+  });
+});

@@ -3,6 +3,7 @@
 import { counted } from '../../engine/results/phrase.ts';
 import type { FitVerdict } from './check.ts';
 import { type CheckedFigure, nameFigure, spellFigure } from './figures.ts';
+import { isRefusal } from './limits/kinds.ts';
 import { about, type LogPart } from './parts.ts';
 
 const isMiss = ({ verdict }: CheckedFigure): boolean => verdict === 'miss';
@@ -16,6 +17,8 @@ export function judge(parts: LogPart[]): { metTarget: boolean; verdict: string; 
     among.filter(({ verdict }) => verdict === wanted).length;
   const [chance, untold, missed] = [count('within sampling error'), count('too few to tell'), count('miss')];
   const unchecked = parts.filter(({ check }) => !check?.samples.length).length;
+  const untimed = parts.flatMap(({ requests }) => (requests[0]?.timeMs === undefined ? requests : []));
+  const leftOut = untimed.filter(isRefusal).length;
   const close = all.length - chance - untold - missed;
   const verdict = [
     missed > 0
@@ -24,10 +27,11 @@ export function judge(parts: LogPart[]): { metTarget: boolean; verdict: string; 
     chance && `${chance} within sampling error`,
     untold && `${untold} with too few requests to tell`,
     unchecked && `and ${counted(unchecked, 'provider')} could not be checked`,
+    leftOut && `but the 429s (${leftOut} of ${counted(untimed.length, 'request')}) are not simulated`,
   ]
     .filter(Boolean)
     .join(', ');
-  return { metTarget: missed + unchecked + count('too few to tell', times) === 0, verdict, misses };
+  return { metTarget: missed + unchecked + leftOut + count('too few to tell', times) === 0, verdict, misses };
 }
 
 function figuresOf({ check, replay }: LogPart): CheckedFigure[] {
