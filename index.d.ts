@@ -633,6 +633,7 @@ export type Scenario = {
     text: LocalText;
     miss?: boolean;
     outside?: { [key: string]: { min?: number; max?: number } };
+    beyond?: { perSecond?: number; atOnce?: number; inputTokens?: number; outputTokens?: number };
   }[];
   figures?: {
     name: string;

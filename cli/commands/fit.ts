@@ -24,6 +24,12 @@ export function declareFlags(command: Command): void {
       'what became of 429s, if the log has no ids: retried or dropped',
       oneOf('retried', 'dropped'),
     )
+    .option('--slots <n>', 'how many requests the server works on at once, if you know', wholeNumber(1))
+    .option(
+      '--like <server>',
+      'the server, for what it does when a client leaves: vllm or llama.cpp',
+      oneOf('vllm', 'llama.cpp'),
+    )
     .option('--time-unit <unit>', 'of timestamps that are numbers: s, ms, us or ns', unit)
     .option('--duration-unit <unit>', 'of latencies and times to the first token', unit)
     .option('--date-order <order>', 'of dates such as 01/02/2024: dmy or mdy', oneOf('dmy', 'mdy'))
@@ -41,10 +47,10 @@ function namedColumn(text: string, earlier: Named = {}): Named {
 }
 
 export default async function fitLog(
-  log: string,
+  logs: string | string[],
   flags: FitOptions & FormatFlags & { column?: Named; verbose?: boolean },
 ): Promise<void> {
   refuseTwoFormats(flags);
-  const result = await fit(log, { ...flags, named: flags.column });
+  const result = await fit(logs, { ...flags, named: flags.column });
   deliver(fitAnswer(result, flags), flags, result);
 }

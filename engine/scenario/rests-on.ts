@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
 import { type Premise, premise } from '../results/premise.ts';
 import { isModule } from './client-shape.ts';
+import { extent, goesWellBeyond } from './extent.ts';
 import { valueAt } from './paths.ts';
 import type { Cell } from './plan.ts';
 
@@ -15,6 +16,7 @@ export const statedPremise = z.strictObject({
     .record(z.string(), range)
     .optional()
     .describe('It applies only where the number at one of these paths is outside its range'),
+  beyond: extent.optional().describe('It applies only where the workload is over 1.5 times one of these'),
 });
 type StatedPremise = z.output<typeof statedPremise>;
 
@@ -24,13 +26,14 @@ const IMPLIED: ((cell: Cell) => Premise[])[] = [modelledClient, quotaWithoutMaxT
 /** `variants` is the scenario at each of its sweep points. Each premise is given once. */
 export function listPremises(stated: StatedPremise[], variants: object[], cells: Cell[]): Premise[] {
   const all = [
-    ...stated.filter((each) => applies(each, variants)).map(({ outside, ...each }) => each),
+    ...stated.filter((each) => applies(each, variants, cells)).map(({ outside, beyond, ...each }) => each),
     ...cells.flatMap((cell) => IMPLIED.flatMap((imply) => imply(cell))),
   ];
   return [...new Map(all.map((each) => [JSON.stringify(each.text), each])).values()];
 }
 
-function applies({ outside }: StatedPremise, variants: object[]): boolean {
+function applies({ outside, beyond }: StatedPremise, variants: object[], cells: Cell[]): boolean {
+  if (beyond && !cells.some(({ classes }) => goesWellBeyond(beyond, classes))) return false;
   if (!outside) return true;
   return Object.entries(outside).some(([path, { min, max }]) =>
     variants.some((scenario) => {

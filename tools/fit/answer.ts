@@ -3,6 +3,7 @@ import { counted } from '../../engine/results/phrase.ts';
 import { type Block, type CommandAnswer, styled, type Text } from '../../report/answer/answer.ts';
 import { type CheckedFigure, nameFigure, spellFigure } from './figures.ts';
 import type { Fit, ProviderFit } from './fit.ts';
+import { about } from './parts.ts';
 
 /** What a short answer shows even when it is on target. Every miss is shown too. */
 const CHIEF = /^((jobs|requests)_failed|requests|refusals|latency_mean_ms|(first_text|latency)_p(50|95)_ms)$/;
@@ -15,6 +16,9 @@ export function fitAnswer(fit: Fit, { verbose = false } = {}): CommandAnswer {
     (providers.length === 1 ? CHIEF.test(metric) : metric === 'latency_p95_ms');
   const pictures = plots.filter((name) => name.endsWith('.png'));
   const closing = [
+    ...providers.flatMap(({ name, check }) =>
+      check?.predicts && !verbose ? about(name, `The held-out rows predict ${check.predicts}.`) : [],
+    ),
     styled(metTarget ? 'fine' : 'caution', `${verdict}.`),
     `Wrote ${[scenario, ...pictures].join(', ')}.`,
     `Next: tidegauge run ${scenario}`,
@@ -72,7 +76,7 @@ function inFull({ name, replay, check }: ProviderFit): Block[] {
   else if (replay?.comparisons.length)
     blocks.push(table('In order', "the file's rows against chance", replay.comparisons));
   if (check) {
-    const halves = `${counted(check.heldOut, 'request')} against a fit to ${formatNumber(check.fittedOn)} others, with 95% intervals`;
+    const halves = `${counted(check.heldOut, 'request')} against a fit to ${formatNumber(check.fittedOn)} others${check.predicts ? ` (${check.predicts})` : ''}, with 95% intervals`;
     blocks.push(table('Held out', halves, check.comparisons));
   }
   return blocks;

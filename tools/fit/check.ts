@@ -44,6 +44,8 @@ export interface FitCheck {
   heldOut: number;
   comparisons: CheckedMetric[];
   samples: Samples[];
+  /** What was predicted from what. Absent where stretches of the log took turns. */
+  predicts?: string;
 }
 
 /** For the steady requests of a log. Gives nothing if either half has no measured request. */
@@ -53,6 +55,14 @@ export async function checkFit(requests: LoggedRequest[], seed: number): Promise
   const attempts = (
     await simulate({ provider: fitProvider(fittedOn), jobs: sampleOf(heldOut), seed })
   ).flat();
+  return compareHeldOut(fittedOn, heldOut, attempts);
+}
+
+export function compareHeldOut(
+  fittedOn: LoggedRequest[],
+  heldOut: LoggedRequest[],
+  attempts: LoggedRequest[],
+): FitCheck {
   const served = attempts.filter(({ status }) => status === SUCCEEDED);
 
   const check: FitCheck = {

@@ -1,6 +1,7 @@
 // The figures that the checks compare, in words.
 
 import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
+import { counted } from '../../engine/results/phrase.ts';
 import type { CheckedMetric } from './check.ts';
 import type { Replayed } from './replay.ts';
 
@@ -19,7 +20,9 @@ const NAMES: Record<Replayed['metric'] | 'error_rate', string> = {
   slow_answer_follows: 'slow answer after another',
 };
 
-export function nameFigure({ metric }: CheckedFigure): string {
+export function nameFigure(figure: CheckedFigure): string {
+  const { metric } = figure;
+  if ('users' in figure && figure.users) return `${NAMES[figure.metric]}, ${counted(figure.users, 'user')}`;
   const [, time, percentile] = /^(.+)_(p\d+)_ms$/.exec(metric) ?? [];
   return time ? `${time.replace('_', ' ')}, ${percentile}` : NAMES[metric as keyof typeof NAMES];
 }

@@ -11,7 +11,10 @@ import { writeWhole } from '../../runner/folder/files.ts';
 import { type Log, type LogOptions, readLog } from '../../runner/logs/log.ts';
 import { RATE_LIMITED } from '../../runner/logs/status-codes.ts';
 import type { FitCheck } from './check.ts';
+import { joinLogs } from './join.ts';
 import type { FoundLimit } from './limits/find.ts';
+import { levelsIn } from './load/users.ts';
+import type { Given } from './model.ts';
 import { fitParts, type LogPart } from './parts.ts';
 import { drawChecks } from './plot.ts';
 import { drawReplays, showsTrouble } from './plot-replay.ts';
@@ -25,7 +28,7 @@ import { summaryOf } from './summary.ts';
 import { withFirstText } from './times.ts';
 import { judge } from './verdict.ts';
 
-export interface FitOptions extends LogOptions {
+export interface FitOptions extends LogOptions, Given {
   out: string;
   force?: boolean;
   by?: string;
@@ -70,7 +73,10 @@ const WRITERS: Record<string, (draft: Draft) => string> = {
   '.json': jsonOf,
 };
 
-export async function fit(file: string, options: FitOptions): Promise<Fit> {
+/** Of several logs, the first gives the workload. */
+export async function fit(logFiles: string | string[], options: FitOptions): Promise<Fit> {
+  const files = [logFiles].flat();
+  const [file] = files as [string];
   const { by, seed } = options;
   const out = extname(options.out) === '' ? `${options.out}.yaml` : options.out;
   const write = WRITERS[extname(out).toLowerCase()];
@@ -79,14 +85,19 @@ export async function fit(file: string, options: FitOptions): Promise<Fit> {
   const filesFor = (plot: string): string[] =>
     ['svg', 'png'].map((ending) => `${out.slice(0, -extname(out).length)}.${plot}.${ending}`);
   for (const target of [out, ...filesFor('fit'), ...filesFor('replay')])
-    await checkFree(target, file, options.force);
+    for (const each of files) await checkFree(target, each, options.force);
 
-  const log = await readLog(
-    file,
-    { ...options, named: { ...options.named, ...(by && { group: by }) } },
-    flagFor,
-  );
-  checkRefusals(file, log);
+  const logs: (Log & { file: string })[] = [];
+  for (const file of files) {
+    const read = await readLog(
+      file,
+      { ...options, named: { ...options.named, ...(by && { group: by }) } },
+      flagFor,
+    );
+    checkRefusals(file, read);
+    logs.push({ ...read, file });
+  }
+  const log = joinLogs(logs);
   const requests = withFirstText(log.requests);
   const { parts, client, findings, warnings } = await fitParts({ ...log, requests }, options);
   const { metTarget, verdict, misses } = judge(parts);
@@ -104,18 +115,19 @@ export async function fit(file: string, options: FitOptions): Promise<Fit> {
 
   const spanMs = requests.at(-1)?.timeMs;
   const providers = parts.map(shown);
-  const restsOn = listPremises({ file: basename(file), requests, verdict, misses, warnings, findings });
-  const trace = spanMs === undefined ? undefined : traceOf(file, out, log, options);
+  const restsOn = listPremises({ logs, verdict, misses, warnings, findings });
+  const level = levelsIn(requests).at(-1);
+  const trace = spanMs === undefined || level ? undefined : traceOf(file, out, log, options);
   const startMs = parts[0]?.model.startMs ?? 0;
   await mkdir(dirname(out), { recursive: true });
-  await writeWhole(out, write({ requests, providers, trace, startMs, logged: client?.arm, restsOn }));
+  await writeWhole(out, write({ requests, providers, level, trace, startMs, logged: client?.arm, restsOn }));
   for (const [name, content] of plots) await writeWhole(name, content);
   // A plot left from an earlier fit would pass for this one's.
   for (const name of [...filesFor('fit'), ...filesFor('replay')])
     if (!plots.has(name)) await rm(name, { force: true });
   return {
     log: { file, format: log.format, requests: requests.length, spanMs, ...log.notes },
-    summary: summaryOf(basename(file), log),
+    summary: logs.map((each) => summaryOf(basename(each.file), each)).join(' '),
     providers,
     findings,
     metTarget,
@@ -134,7 +146,12 @@ function shown({ name, requests, model, check, replay }: LogPart): ProviderFit {
     settings: scenarioProvider(model),
     limits: model.limits,
     spells: model.spells,
-    check: check && { fittedOn: check.fittedOn, heldOut: check.heldOut, comparisons: check.comparisons },
+    check: check && {
+      fittedOn: check.fittedOn,
+      heldOut: check.heldOut,
+      predicts: check.predicts,
+      comparisons: check.comparisons,
+    },
     replay: replay && {
       isStretch: replay.isStretch,
       jobs: replay.jobs,

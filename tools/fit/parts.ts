@@ -5,7 +5,9 @@ import { isMeasured, type Log, type LoggedRequest, type LogOptions } from '../..
 import { checkFit, type FitCheck } from './check.ts';
 import { groupsOf } from './groups.ts';
 import { jobsIn } from './jobs.ts';
-import type { Model } from './model.ts';
+import { checkLoad, replayLevels } from './load/check.ts';
+import { levelsIn } from './load/users.ts';
+import { type Given, type Model, sharesServer } from './model.ts';
 import { compareWithChance, type LogReplay, replay } from './replay.ts';
 import { fitClient, type LoggedClient } from './retries.ts';
 import { fitModel } from './stages.ts';
@@ -31,13 +33,13 @@ interface Parts {
 
 export async function fitParts(
   log: Log,
-  { by, seed, refused }: Pick<LogOptions, 'refused'> & { by?: string; seed: number },
+  { by, seed, refused, slots, like }: Pick<LogOptions, 'refused'> & Given & { by?: string; seed: number },
 ): Promise<Parts> {
   const parts: LogPart[] = [];
   const warnings: string[] = [];
   for (const [name, requests] of by ? groupsOf(log.requests, by) : [[undefined, log.requests] as const]) {
     if (requests.some(isMeasured)) {
-      parts.push({ name, requests, model: fitModel(requests, log.notes.stampMs) });
+      parts.push({ name, requests, model: fitModel(requests, log.notes.stampMs, { slots, like }) });
       warnings.push(...warningsAbout(requests).map((text) => about(name, text)));
     } else {
       warnings.push(
@@ -55,20 +57,29 @@ export async function fitParts(
     // The providers share one workload, so only the busiest one's fixed window can be met.
     model.startMs = parts[0]?.model.startMs ?? 0;
     if (client?.retryAfter) model.settings.retryAfter = client.retryAfter;
-    part.check = await checkFit(model.left, seed);
+    const underLoad = sharesServer(model) ? await checkLoad(requests, model, seed) : undefined;
+    part.check = underLoad ?? (await checkFit(model.left, seed));
     // A job's retry may have gone to another provider, so each of several is replayed request by request.
-    part.replay =
-      requests[0]?.timeMs === undefined
-        ? {
-            jobs: 0,
-            runs: 0,
-            comparisons: compareWithChance(model.left),
-            logs: { observed: [], simulated: [] },
-          }
-        : await replay(requests, model, only && client?.arm, seed);
+    part.replay = await replayPart(part, only && client?.arm, seed);
   }
   const findings = parts.flatMap(({ name, model }) => model.findings.map((text) => about(name, text)));
   return { parts, client, findings: [...findings, ...(client ? [client.finding] : [])], warnings };
+}
+
+async function replayPart(
+  { requests, model }: LogPart,
+  arm: object | undefined,
+  seed: number,
+): Promise<LogReplay> {
+  const levels = levelsIn(requests);
+  if (levels.length > 0 && sharesServer(model)) return replayLevels(levels, model, seed);
+  if (requests[0]?.timeMs !== undefined) return replay(requests, model, arm, seed);
+  return {
+    jobs: 0,
+    runs: 0,
+    comparisons: compareWithChance(model.left),
+    logs: { observed: [], simulated: [] },
+  };
 }
 
 export function about(name: string | undefined, text: string): string {

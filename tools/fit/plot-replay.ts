@@ -14,6 +14,7 @@ import type { LoggedRequest } from '../../runner/logs/log.ts';
 import { CANCELLED, RATE_LIMITED, SUCCEEDED } from '../../runner/logs/status-codes.ts';
 import { nameFigure, spellFigure } from './figures.ts';
 import { firstAttempt, jobsIn, lastAttempt } from './jobs.ts';
+import { sharesServer } from './model.ts';
 import { about, type LogPart } from './parts.ts';
 import { SERIES } from './plot.ts';
 import type { LogReplay } from './replay.ts';
@@ -55,7 +56,10 @@ const ROWS: Row[] = [
 
 export function showsTrouble({ model, replay }: LogPart): boolean {
   const isMissed = replay?.comparisons.some(({ verdict }) => verdict === 'miss');
-  return !!replay?.runs && (isMissed || model.limits.length + model.spells.length > 0);
+  return (
+    !!replay?.logs.simulated.length &&
+    (isMissed || sharesServer(model) || model.limits.length + model.spells.length > 0)
+  );
 }
 
 export function drawReplays(troubled: LogPart[], seed: number): Promise<Drawing> {

@@ -22,7 +22,7 @@ export const SERIES = (['observed', 'simulated'] as const).map((name, index) => 
 }));
 
 export function drawChecks(
-  checks: { name?: string; samples: Samples[] }[],
+  checks: { name?: string; predicts?: string; samples: Samples[] }[],
   verdict: string,
   seed: number,
 ): Promise<Drawing> {
@@ -30,15 +30,19 @@ export function drawChecks(
   const { spec, title, description } = compose(words, {
     title: verdict.replaceAll('; ', ';\n'),
     caption: [
-      `Observed: three of six stretches of the log, outside any spell. Simulated: the same requests on the virtual clock (seed ${seed}), against a mock fitted on the other three.`,
+      checks.some(({ predicts }) => predicts)
+        ? `Observed: requests that the mock was not fitted on. Simulated: the same load on the virtual clock (seed ${seed}).`
+        : `Observed: three of six stretches of the log, outside any spell. Simulated: the same requests on the virtual clock (seed ${seed}), against a mock fitted on the other three.`,
       'Only requests that succeeded are drawn. A curve passes its p50 at 50%, its p95 at 5% and its p99 at 1%.',
     ],
     description: ['The share of requests that took longer than each time, observed and simulated.'],
     key: SERIES,
     gutter: AXIS_GUTTER,
-    rows: checks.map(({ name, samples }) =>
+    rows: checks.map(({ name, predicts, samples }) =>
       beside(
-        samples.map((each) => panelOf(words, each, samples.length, name)),
+        samples.map((each) =>
+          panelOf(words, each, samples.length, [name, predicts].filter(Boolean).join(', ')),
+        ),
         GAP,
       ),
     ),

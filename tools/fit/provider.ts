@@ -17,7 +17,10 @@ export type FittedFault = (FailureRule | SlownessRule) & {
 
 /** As a scenario spells it. */
 export interface FittedProvider extends FittedTimes {
+  like?: string;
   concurrency?: number;
+  queue?: { max?: number; timeout?: string; status?: number };
+  batching?: { perRequest?: string; perInputToken?: string; memory?: number };
   limits?: { [Key in RateKey]?: number } & {
     window: 'bucket' | 'fixed' | 'sliding';
     per?: string;

@@ -20,6 +20,8 @@ export interface Replayed {
     | 'latency_mean_ms'
     | 'retry_fails'
     | Clustering;
+  /** Only for one level of a benchmark. */
+  users?: number;
   observed: number;
   /** Over all the runs. */
   simulated: number;
@@ -158,7 +160,7 @@ export function compareShares(
 }
 
 /** The sums of the values, or their means. */
-function compareAmounts(
+export function compareAmounts(
   metric: Replayed['metric'],
   real: number[],
   made: number[][],

@@ -3,18 +3,22 @@
 import { Document, isMap, isPair, isScalar, isSeq, visit } from 'yaml';
 import { formatNumber } from '../../engine/results/format.ts';
 import type { Flow } from '../../engine/scenario/workload.ts';
-import { isMeasured, type LoggedRequest } from '../../runner/logs/log.ts';
+import { MINUTE_MS } from '../../lib/limits/rate-window.ts';
+import type { LoggedRequest } from '../../runner/logs/log.ts';
 import { RATE_LIMITED } from '../../runner/logs/status-codes.ts';
+import { type Level, THINK } from './load/users.ts';
 import type { FittedProvider } from './provider.ts';
-import { ascending, present, quantile, spellQuantiles, spellTime } from './quantiles.ts';
+import { ascending, present, quantile, spellTime } from './quantiles.ts';
 import type { StatedPremise } from './rests-on.ts';
-import { ASSUMED_TOKENS, inputOf, reasoningOf, textOf } from './times.ts';
+import { tokensOf } from './sizes.ts';
 
 export interface Draft {
   requests: LoggedRequest[];
   /** With no name if the log was not split. */
   providers: { name?: string; settings: FittedProvider }[];
-  /** Absent if the log has no timestamps. */
+  /** The most users that a benchmark had. They are then the workload. */
+  level?: Level;
+  /** Absent if the log has no timestamps, or is a benchmark's. */
   trace?: Omit<NonNullable<Flow['trace']>, 'speed'>;
   /** When in a run the log begins. */
   startMs: number;
@@ -25,12 +29,14 @@ export interface Draft {
 
 /** Fewer runs of a long log tell as much as many of a short one. */
 const JOBS_IN_ALL_RUNS = 600_000;
+const TURNS = 10;
 const CANNOT_TELL =
-  'A log cannot tell limits that were never reached, how the provider slows under more load, its prices, or stalls within a stream.';
+  'A log cannot tell limits that were never reached, what the provider does under more load, its prices, or stalls within a stream.';
 
 export function scenarioOf({
   requests,
   providers,
+  level,
   trace,
   startMs,
   logged,
@@ -40,12 +46,12 @@ export function scenarioOf({
   const retry = { attempts: 3 };
   return {
     question: questionFor(providers),
-    runs: trace ? Math.max(3, Math.min(30, Math.floor(JOBS_IN_ALL_RUNS / requests.length))) : 30,
+    runs: trace ? Math.max(3, Math.min(30, Math.floor(JOBS_IN_ALL_RUNS / requests.length))) : level ? 10 : 30,
     ...(names.length > 0
       ? { providers: Object.fromEntries(providers.map(({ name, settings }) => [name, settings])) }
       : { provider: providers[0]?.settings }),
     workload: {
-      ...(trace ? { trace } : { poisson: { perSecond: 1, for: '10m' } }),
+      ...(trace ? { trace } : level ? { users: usersOf(level) } : { poisson: { perSecond: 1, for: '10m' } }),
       ...(startMs > 0 && { from: `${startMs / 1000}s` }),
       ...tokensOf(requests, !!trace),
     },
@@ -60,7 +66,9 @@ export function scenarioOf({
     },
     fitted: [
       ...providers.flatMap(({ name, settings }) =>
-        Object.keys(settings).map((key) => `${name ? `providers.${name}` : 'provider'}.${key}`),
+        Object.keys(settings)
+          .filter((key) => key !== 'like')
+          .map((key) => `${name ? `providers.${name}` : 'provider'}.${key}`),
       ),
       ...Object.keys(logged ?? {}).map((key) => `arms.logged.${key}`),
     ],
@@ -70,26 +78,24 @@ export function scenarioOf({
 
 function questionFor(providers: Draft['providers']): string {
   if (providers.length > 1) return 'What do a timeout and a failover gain on these providers?';
-  const { limits, concurrency, faults = [] } = (providers[0] as Draft['providers'][number]).settings;
+  const {
+    limits,
+    concurrency,
+    queue,
+    batching,
+    faults = [],
+  } = (providers[0] as Draft['providers'][number]).settings;
+  if (queue ?? batching) return 'Which policy keeps this server useful under load?';
   const hadIncident = limits ?? concurrency ?? faults.some(({ from }) => from);
   return hadIncident
     ? 'Which policy would have got through this log?'
     : 'What does a timeout gain on this provider?';
 }
 
-/** A trace brings its own counts. */
-function tokensOf(requests: LoggedRequest[], isReplayed: boolean): object {
-  const measured = isReplayed ? [] : requests.filter(isMeasured);
-  const spread = (count: (request: LoggedRequest) => number): unknown => {
-    if (isReplayed) return undefined;
-    const counts = ascending(measured.map(count));
-    return spellQuantiles(counts.length, (share) => quantile(counts, share), Math.round);
-  };
-  return {
-    inputTokens: requests[0]?.inputTokens === undefined ? ASSUMED_TOKENS.inputTokens : spread(inputOf),
-    outputTokens: requests[0]?.outputTokens === undefined ? ASSUMED_TOKENS.outputTokens : spread(textOf),
-    reasoningTokens: measured.some(reasoningOf) ? spread(reasoningOf) : undefined,
-  };
+/** The log's busiest benchmark level, for long enough to settle. */
+function usersOf({ users, requests }: Level): object {
+  const usualMs = quantile(ascending(present(requests, ({ latencyMs }) => latencyMs)), 0.5) ?? 0;
+  return { count: users, for: `${Math.max(1, Math.round((TURNS * usualMs) / MINUTE_MS))}m`, think: THINK };
 }
 
 function timeoutOf(requests: LoggedRequest[]): object {
@@ -102,9 +108,11 @@ function timeoutOf(requests: LoggedRequest[]): object {
 
 /** JSON has no comments, so there the chief ones are the scenario's caveat. */
 export function jsonOf(draft: Draft): string {
-  const caveat = [limitsComment(draft.requests), CANNOT_TELL, ...(draft.trace ? [] : [NO_TIMESTAMPS])].join(
-    ' ',
-  );
+  const caveat = [
+    limitsComment(draft.requests),
+    CANNOT_TELL,
+    ...((draft.trace ?? draft.level) ? [] : [NO_TIMESTAMPS]),
+  ].join(' ');
   return `${JSON.stringify({ ...scenarioOf(draft), caveat }, null, 2)}\n`;
 }
 
@@ -116,6 +124,9 @@ const COMMENTS: Record<string, string> = {
   tokenDelay: 'Fitted: the time a token, drawn once a request.',
   limits: 'Fitted: the limit that best tells the refused requests from the others.',
   concurrency: 'Fitted: the most requests that were served at once.',
+  queue: 'Fitted: a request that finds no room waits its turn.',
+  batching:
+    'Fitted: how requests slow one another down. The delays above are those of a request that is alone.',
   faults: 'Fitted: spells first. Each rate is a share of the requests that the rules above it let through.',
   arms: `"patient" and "timed" are policies to start from, not advice. The timeout is the log's p99.`,
   logged: "Fitted: retries as the log's client did.",
@@ -130,7 +141,9 @@ export function yamlOf(draft: Draft): string {
     draft.startMs > 0 ? ' They start late, so that the fixed window refills when it did in the log.' : '';
   const workload = draft.trace
     ? `The log's own jobs, with their arrivals and token counts.${shift}`
-    : NO_TIMESTAMPS;
+    : draft.level
+      ? 'The most users that the log had, with its sizes. For your own traffic, put poisson or trace in their place.'
+      : NO_TIMESTAMPS;
   const comments: Record<string, string> = { ...COMMENTS, provider, providers: provider, workload };
   visit(document, {
     Map(_, map, path) {

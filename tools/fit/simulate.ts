@@ -7,13 +7,17 @@ import { sourceOf } from '../../engine/scenario/source.ts';
 import type { LoggedRequest } from '../../runner/logs/log.ts';
 import { SUCCEEDED, UNREACHED } from '../../runner/logs/status-codes.ts';
 import { runOnClock } from '../../runner/stages/choose.ts';
+import { THINK } from './load/users.ts';
 import type { FittedProvider } from './provider.ts';
+import { tokensOf } from './sizes.ts';
 import { inputOf, outputOf, reasoningOf } from './times.ts';
 
 export interface SimulatedJobs {
   provider: FittedProvider;
   /** One for each job, with its arrival and its tokens. */
   jobs: LoggedRequest[];
+  /** Users send in place of the jobs' arrivals, with sizes drawn from theirs. */
+  users?: { count: number; forMs: number };
   /** Default: one bare attempt. */
   arm?: object;
   /** When in the run the log begins. */
@@ -24,7 +28,7 @@ export interface SimulatedJobs {
 
 /** A log for each run, on the clock of the log that the jobs came from. */
 export async function simulate(simulation: SimulatedJobs): Promise<LoggedRequest[][]> {
-  const { provider, jobs, arm = {}, startMs = 0, seed, runs = 1 } = simulation;
+  const { provider, jobs, users, arm = {}, startMs = 0, seed, runs = 1 } = simulation;
   const trace = {
     timesMs: new Float64Array(jobs.map(({ timeMs = 0 }) => startMs + timeMs)),
     inputTokens: new Uint32Array(jobs.map(inputOf)),
@@ -32,13 +36,19 @@ export async function simulate(simulation: SimulatedJobs): Promise<LoggedRequest
     reasoningTokens: new Uint32Array(jobs.map(reasoningOf)),
     sha256: '',
   };
-  const source = sourceOf({ seed, provider, workload: { trace: { file: 'log' } }, arms: { arm } }, 'check');
+  const workload = users
+    ? {
+        users: { count: users.count, for: `${Math.ceil(users.forMs)}ms`, think: THINK },
+        ...tokensOf(jobs, false),
+      }
+    : { trace: { file: 'log' } };
+  const source = sourceOf({ seed, provider, workload, arms: { arm } }, 'check');
   const { cells } = await planOf(source, {}, { ...NO_FILES, trace: async () => trace });
   const logs: LoggedRequest[][] = [];
   for (let run = 1; run <= runs; run++) {
     const requests: LoggedRequest[] = [];
     const attempt = (row: AttemptFields): void => {
-      requests.push(asLogged(row, jobs[row.job - 1] as LoggedRequest, startMs));
+      requests.push(asLogged(row, users ? {} : (jobs[row.job - 1] as LoggedRequest), startMs));
     };
     await runOnClock(cells[0] as Cell, 'virtual', run, { recorder: { attempt } });
     logs.push(requests);
@@ -46,7 +56,7 @@ export async function simulate(simulation: SimulatedJobs): Promise<LoggedRequest
   return logs;
 }
 
-function asLogged(row: AttemptFields, job: LoggedRequest, startMs: number): LoggedRequest {
+function asLogged(row: AttemptFields, job: Partial<LoggedRequest>, startMs: number): LoggedRequest {
   const status = row.status ?? UNREACHED;
   const since = (ms: number | undefined): number | undefined =>
     status === SUCCEEDED && ms !== undefined ? ms - row.sent_ms : undefined;

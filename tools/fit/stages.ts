@@ -1,6 +1,7 @@
-import type { LoggedRequest } from '../../runner/logs/log.ts';
+import { isMeasured, type LoggedRequest } from '../../runner/logs/log.ts';
 import { fitLimits } from './limits/stage.ts';
-import type { FitStage, Model } from './model.ts';
+import { calmStep, fitLoad } from './load/stage.ts';
+import type { FitStage, Given, Model } from './model.ts';
 import { type FittedFault, type FittedProvider, fitProvider } from './provider.ts';
 import { recurringFault, sortOut, timedFault } from './spells/spell.ts';
 import { fitSpells } from './spells/stage.ts';
@@ -11,21 +12,35 @@ const fitSteady: FitStage = (model) => ({
 });
 
 /** In the order that `model.ts` explains. */
-const STAGES: FitStage[] = [fitLimits, fitSpells, fitSteady];
+const STAGES: FitStage[] = [fitLimits, fitLoad, fitSpells, calmStep, fitSteady];
 /** A provider takes 100 rules, and the steady failures need some of them. */
 const MAX_TIMED_RULES = 70;
 
-export function fitModel(requests: LoggedRequest[], stampMs = 0): Model {
-  const start: Model = {
+export function fitModel(requests: LoggedRequest[], stampMs = 0, given: Given = {}): Model {
+  return STAGES.reduce((model, stage) => stage(model), blankModel(requests, stampMs, given));
+}
+
+/** Fits the load and the steady times again, on part of the log. Gives nothing if that part has no times. */
+export function fitOnKnown(
+  requests: LoggedRequest[],
+  { stampMs, given }: Model,
+  isKnown: (request: LoggedRequest) => boolean,
+): Model | undefined {
+  const model = fitLoad(fitLimits(blankModel(requests, stampMs, given)), isKnown);
+  return model.left.some(isMeasured) ? fitSteady(model) : undefined;
+}
+
+function blankModel(requests: LoggedRequest[], stampMs: number, given: Given): Model {
+  return {
+    given,
     left: requests,
     stampMs,
-    settings: {},
+    settings: given.like ? { like: given.like } : {},
     limits: [],
     spells: [],
     startMs: 0,
     findings: [],
   };
-  return STAGES.reduce((model, stage) => stage(model), start);
 }
 
 /** For the scenario, in which spells that recur are drawn afresh for each run. */

@@ -3,19 +3,22 @@
 import { formatNumber, formatShare } from '../../../engine/results/format.ts';
 import { formatSpan } from '../../../engine/scenario/trace.ts';
 import { isMeasured } from '../../../runner/logs/log.ts';
-import type { Model } from '../model.ts';
+import { type Model, sharesServer } from '../model.ts';
+import { ascending, present, quantile } from '../quantiles.ts';
 import { findOutages } from './outages.ts';
 import { findSlowSpells } from './slowness.ts';
 import { type Spell, sortOut } from './spell.ts';
 
 /** More than this are counted and not told. The scenario lists them all. */
 const MAX_TOLD = 3;
+/** On a server that queues or batches, a spell must be this slow, and last as long as this many answers. */
+const UNDER_LOAD = { slow: 2, answers: 5 };
 const SLOWED = { firstToken: 'to start', tokens: 'for each token', whole: 'in all' };
 
 export function fitSpells(model: Model): Model {
   const requests = model.left;
   if (requests[0]?.timeMs === undefined) return model;
-  const spells = [...findOutages(requests), ...findSlowSpells(requests)];
+  const spells = [...findOutages(requests), ...findSlowSpells(requests).filter(standsOut(model))];
   if (spells.length === 0) return model;
 
   const byStart = spells.toSorted((a, b) => a.fromMs - b.fromMs);
@@ -27,6 +30,14 @@ export function fitSpells(model: Model): Model {
   });
   const left = calm.some(isMeasured) ? calm : [...calm, ...requests.filter(isMeasured)];
   return { ...model, spells, left, findings: [...model.findings, ...describe(spells)] };
+}
+
+/** Times that were corrected for a queue or a batch are rough, and their errors come in short runs. */
+function standsOut(model: Model): (spell: Spell) => boolean {
+  if (!sharesServer(model)) return () => true;
+  const usualMs = quantile(ascending(present(model.left, ({ latencyMs }) => latencyMs)), 0.5);
+  return ({ effect, fromMs, untilMs }) =>
+    'slow' in effect && effect.slow >= UNDER_LOAD.slow && untilMs - fromMs >= UNDER_LOAD.answers * usualMs;
 }
 
 function describe(spells: Spell[]): string[] {
