@@ -8,13 +8,13 @@ import { METRICS, type Metric } from '../results/metrics.ts';
 import type { Row, RunTables } from '../results/tables.ts';
 import {
   type Compared,
+  ComparedRuns,
   compareClasses,
   isDetected,
   isWorthTelling,
   LEAST_TOLD,
   largestFactor,
   listDifferences,
-  Sides,
 } from './finding-differences.ts';
 import { OTHER_METRICS, type Topic, UNFINISHED, WORK_METRICS, weighedMetrics } from './finding-topics.ts';
 import { largest, ONE_PERCENT } from './finding-work.ts';
@@ -69,7 +69,7 @@ function amongLeaders(all: Tables, topics: Topic[], leaders: string[]): Statemen
 }
 
 function contrast(tables: Tables, onSpeed: Compared[], topics: Topic[], leaders: string[]): Statement[] {
-  const sides = new Sides(tables);
+  const sides = new ComparedRuns(tables);
   const hasErrorRate = tables.comparison.some(({ metric }) => metric === 'error_rate');
   const onWork = tables.comparison.filter(
     (row) =>

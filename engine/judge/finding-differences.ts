@@ -39,7 +39,7 @@ export function isWorthTelling({ ratio }: Pick<Compared, 'ratio'>): boolean {
 }
 
 /** Looks up the runs behind a row of the comparison. */
-export class Sides {
+export class ComparedRuns {
   private readonly runs = new Map<string, Runs>();
   readonly swept: number;
 
@@ -62,16 +62,19 @@ export class Sides {
     const [own, base] = this.of(row);
     return share(own) - share(base);
   }
+
+  /** Whether the arm, or this class of it, leaves over a point more of the work undone or degraded. */
+  doesLess(row: Compared): boolean {
+    return [row, { ...row, class: undefined }].some((each) =>
+      [incompleteShare, degradedShare].some((share) => this.more(share, each) > ONE_PERCENT),
+    );
+  }
 }
 
 /** `erring` has the key of each place where an arm is detected to leave more work undone. */
-export function listDifferences(rows: Compared[], sides: Sides, erring: Set<string>): ArmDifference[] {
+export function listDifferences(rows: Compared[], sides: ComparedRuns, erring: Set<string>): ArmDifference[] {
   // What an arm gains by doing less of the work is no improvement, whether or not the runs can prove the loss.
-  const doesLess = (row: Compared): boolean =>
-    erring.has(keyOf(row)) ||
-    [row, { ...row, class: undefined }].some((each) =>
-      [incompleteShare, degradedShare].some((share) => sides.more(share, each) > ONE_PERCENT),
-    );
+  const doesLess = (row: Compared): boolean => erring.has(keyOf(row)) || sides.doesLess(row);
   const isFair = (row: Compared): boolean => {
     const [own, base] = sides.of(row).map(jobsIn) as [number, number];
     if (row.verdict === 'worse') {
@@ -98,7 +101,7 @@ function timesApart({ value, baseline }: ArmDifference['gaps'][number]): number 
 }
 
 /** Medians are cited, unless only the means show the difference. */
-function describe(rows: Compared[], sides: Sides): ArmDifference {
+function describe(rows: Compared[], sides: ComparedRuns): ArmDifference {
   const first = rows[0] as Compared & Pick<ArmDifference, 'metric' | 'verdict'>;
   const { arm, baseline, metric, verdict } = first;
   const gapsBy = (statistic: ArmDifference['statistic']): ArmDifference['gaps'] =>

@@ -1,7 +1,7 @@
 // An experiment's tables, for every medium. The CSV files have the rest.
 
 import type { FindingTables } from '../../engine/judge/finding.ts';
-import { type Compared, compareClasses } from '../../engine/judge/finding-differences.ts';
+import { type Compared, ComparedRuns, compareClasses } from '../../engine/judge/finding-differences.ts';
 import { listTopics, weighedMetrics } from '../../engine/judge/finding-topics.ts';
 import { verdictIn } from '../../engine/results/derived.ts';
 import { groupBy, keyOf, mainClockOf } from '../../engine/results/groups.ts';
@@ -28,6 +28,7 @@ export const VERDICT_STYLES: Record<string, Style> = {
   'not-reproduced': 'failing',
   'no-difference-detected': 'quiet',
   'too-few-runs': 'quiet',
+  'no-gain': 'quiet',
 };
 
 export interface Tabled extends FindingTables {
@@ -173,10 +174,11 @@ function differences(voice: PageVoice, results: Tabled, groups: Runs[], shown: M
     .map(([first]) => first)
     .filter(({ arm, clock }) => arm !== baseline && clock === mainClock);
   const keys = keyColumns(voice, results, false, false);
+  const sides = new ComparedRuns(results);
   const cell = (subject: Subject, metric: Metric): Text => {
     const row = rows.get(keyOf(subject) + [metric, subject.class]);
     if (!row) return '–';
-    const verdict = verdictIn(row);
+    const verdict = row.verdict === 'better' && sides.doesLess(row) ? 'no-gain' : verdictIn(row);
     return [
       withInterval(voice, [row.difference, row.ci_low, row.ci_high], (value) =>
         voice.difference(value, METRICS[metric].unit),

@@ -85,6 +85,7 @@ export const PAGE_ARABIC: Record<PagePhrase, string> = {
   'verdict.needs-other-parameters': 'يحتاج معاملات أخرى',
   'verdict.not-reproduced': 'لم يتكرّر',
   'verdict.better': 'أفضل',
+  'verdict.no-gain': 'لا مكسب: العمل المُنجَز أقل',
   'verdict.worse': 'أسوأ',
   'verdict.no-difference-detected': 'لم يُكتشف فرق',
   'verdict.too-few-runs': 'التشغيلات أقل مما يكفي',

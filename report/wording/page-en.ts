@@ -85,6 +85,7 @@ export const PAGE_ENGLISH = {
   'verdict.needs-other-parameters': 'Needs other parameters',
   'verdict.not-reproduced': 'Not reproduced',
   'verdict.better': 'better',
+  'verdict.no-gain': 'no gain: less work is done',
   'verdict.worse': 'worse',
   'verdict.no-difference-detected': 'no difference detected',
   'verdict.too-few-runs': 'too few runs',

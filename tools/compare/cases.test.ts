@@ -11,6 +11,8 @@ async function guard(scenario, change, ...flags) {
   return tidegauge(['compare', join(cwd, 'base'), join(cwd, 'new'), ...flags]);
 }
 
+const unwrapped = (text) => text.replace(/\n +/g, ' ');
+
 function compareFailures(before, after, seed = 1) {
   const side = (failures, of) =>
     failures.map((failed, run) => ({ run, seed: of, jobs: 100, failed, error_rate: failed / 100 }));
@@ -58,7 +60,7 @@ test.each(['latency_p99_ms', 'wall_ms', 'requests'])(
   async (metric) => {
     const { status, stdout } = await guard(VARIED, ['--set', 'arms.a.deadline=1.2s'], '--metric', metric);
     expect(status).toBe(1);
-    expect(stdout).toMatch(/error_rate .* REGRESSION/);
+    expect(stdout).toMatch(/error rate .* REGRESSION/);
   },
 );
 
@@ -70,15 +72,49 @@ test('a slower tail of the first text fails, while the latency hides it', async 
   };
   const { status, stdout } = await guard(scenario, ['--set', 'arms.a.retry.base=3s']);
   expect(status).toBe(1);
-  expect(stdout).toMatch(/first_visible_p99_ms .* REGRESSION/);
-  expect(stdout).not.toMatch(/latency_p99_ms .* REGRESSION/);
+  expect(stdout).toMatch(/first text, p99 .* REGRESSION/);
+  expect(stdout).not.toMatch(/latency, p99 .* REGRESSION/);
 });
 
 test('a pass names the work that fails on both sides, or in an arm that only the new one has', async () => {
   const broken = { provider: { faults: [{ status: 500 }] } };
   const both = await guard({ ...VARIED, ...broken }, []);
   expect(both.status).toBe(0);
-  expect(both.stdout).toMatch(/Passed: .* But 100% of the jobs of a in s end in error\./);
+  expect(unwrapped(both.stdout)).toMatch(/Passed: .* But 100% of the jobs of a in s end in error\./);
   const added = await guard(VARIED, ['--set', `arms.b=${JSON.stringify(broken)}`]);
-  expect(added.stdout).toMatch(/Passed: .* But 100% of the jobs of b in s end in error\./);
+  expect(unwrapped(added.stdout)).toMatch(/Passed: .* But 100% of the jobs of b in s end in error\./);
+});
+
+const matchOf = (base, next, subject = {}) => {
+  const side = (figures) => CALM.map((_, run) => ({ run, seed: 1, jobs: 100, ...figures }));
+  return {
+    experiment: 'e',
+    arm: 'a',
+    clock: 'virtual',
+    point: {},
+    ...subject,
+    runs: { base: side(base), new: side(next) },
+  };
+};
+
+test.each([
+  ['twice the bill for twice the completed jobs', 2, false],
+  ['three times the bill for them', 3, true],
+])('%s', (_, cost, fails) => {
+  const match = matchOf({ failed: 50, error_rate: 0.5, cost: 1 }, { failed: 0, error_rate: 0, cost });
+  expect(compareRuns([match], ['cost'], 0.05)[0].regression).toBe(fails);
+});
+
+test('a latency is judged for each class, and never for all of them together', () => {
+  const [quick, slow] = [{ latency_p95_ms: 100 }, { latency_p95_ms: 900 }];
+  const matches = [
+    matchOf(quick, slow),
+    matchOf(quick, quick, { class: 'chat' }),
+    matchOf(quick, slow, { class: 'batch' }),
+  ];
+  const judged = compareRuns(matches, ['latency_p95_ms'], 0.05);
+  expect(judged.map((each) => [each.class, each.regression])).toEqual([
+    ['chat', false],
+    ['batch', true],
+  ]);
 });

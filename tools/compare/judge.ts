@@ -2,7 +2,7 @@
 
 import { mean } from 'simple-statistics';
 import { metricVerdict, tidy } from '../../engine/results/derived.ts';
-import { degradedShare, incompleteShare, valuesOf } from '../../engine/results/groups.ts';
+import { degradedShare, incompleteShare, keyOf, valuesOf } from '../../engine/results/groups.ts';
 import { isEvidenceFor, METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';
 import type { Fields, RowKey } from '../../engine/results/tables.ts';
 import {
@@ -16,6 +16,7 @@ import { runsToDetect } from './power.ts';
 
 /** These describe only the jobs that got somewhere, so a policy can improve them by giving up. */
 export const LATENCIES: Metric[] = METRIC_NAMES.filter((metric) => /^(first_visible|latency)_/.test(metric));
+const BILLS: Metric[] = ['billed', 'billed_tokens', 'cost'];
 /** A greater rise of the pooled error rate fails on equal seeds, whether it is detected or not. */
 const TOLERATED_RISE = 0.01;
 
@@ -60,9 +61,10 @@ export interface Comparison extends Subject {
 
 /** Every comparison is of one corrected family, so that the whole guard has one chance of a false alarm. */
 export function compareRuns(matches: Match[], metrics: Metric[], threshold: number): Comparison[] {
-  const measured = matches.flatMap((match) =>
-    measure(match, match.replaces || match.with_warmup ? ['error_rate'] : metrics),
+  const byClass = new Set(
+    matches.filter((match) => match.class !== undefined && !match.replaces).map(armKey),
   );
+  const measured = matches.flatMap((match) => measure(match, metricsToJudge(match, byClass, metrics)));
   const tests = measured.flatMap(({ test }) => test ?? []);
   const judgements = new Map(judgeFamily(tests).map((judgement, index) => [tests[index], judgement]));
 
@@ -79,7 +81,7 @@ export function compareRuns(matches: Match[], metrics: Metric[], threshold: numb
       ratio: tidy(test.ratio),
       p_adjusted: tidy(pAdjusted),
       verdict,
-      regression: verdict === 'worse' && tidy(Math.abs(test.difference)) > tidy(threshold * figures.base),
+      regression: verdict === 'worse' && tidy(unexplained(figures, test)) > tidy(threshold * figures.base),
     };
     // A replacement is meant to differ, so only a rise of over a point counts against it.
     if (figures.replaces) comparison.regression = verdict === 'worse' && errorsRise(comparison);
@@ -94,6 +96,23 @@ export function compareRuns(matches: Match[], metrics: Metric[], threshold: numb
           regression: true,
         };
   });
+}
+
+/** Classes are judged apart, because a latency pooled over them moves with their mix and describes neither. */
+function metricsToJudge(match: Match, byClass: Set<string>, metrics: Metric[]): Metric[] {
+  if (match.replaces || match.with_warmup) return ['error_rate'];
+  const isPooled = match.class === undefined && byClass.has(armKey(match));
+  return isPooled ? metrics.filter((metric) => !LATENCIES.includes(metric)) : metrics;
+}
+
+function armKey(match: Match): string {
+  return match.experiment + keyOf(match);
+}
+
+/** The size of a change, less the part of a bill that only pays for the jobs that no longer fail. */
+function unexplained({ metric, base, not_completed: errors }: Measured, { difference }: Difference): number {
+  if (!BILLS.includes(metric) || errors.new >= errors.base) return Math.abs(difference);
+  return errors.base === 1 ? 0 : difference - (base * (errors.base - errors.new)) / (1 - errors.base);
 }
 
 export function errorsRise({ not_completed: errors }: Comparison): boolean {
