@@ -1,7 +1,7 @@
 // Holds what was measured against what was predicted.
 
 import { median } from 'simple-statistics';
-import { METRICS, type Metric } from '../../engine/results/metrics.ts';
+import { isEvidenceFor, METRICS, type Metric } from '../../engine/results/metrics.ts';
 import { isAt, type Point } from '../../engine/results/point.ts';
 import type { Row } from '../../engine/results/tables.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
@@ -28,7 +28,8 @@ export interface Prediction {
   high?: number;
   /** The median of the measured runs. */
   measured?: number;
-  agrees: boolean;
+  /** It is not said of a time that lag has spoiled. */
+  agrees?: boolean;
 }
 
 export function comparePredictions({ cells }: Plan, runs: Row<'runs'>[]): Prediction[] {
@@ -46,7 +47,8 @@ export function comparePredictions({ cells }: Plan, runs: Row<'runs'>[]): Predic
         measured === undefined
           ? simulated.length < rows.filter(({ clock }) => clock === 'virtual').length
           : measured >= low - slack(metric, low) && measured <= high + slack(metric, high);
-      return { arm, point, metric, predicted: median(simulated), low, high, measured, agrees };
+      const figures = { arm, point, metric, predicted: median(simulated), low, high, measured };
+      return rows.every((row) => isEvidenceFor(metric, row)) ? { ...figures, agrees } : figures;
     });
   });
 }

@@ -13,7 +13,8 @@ import { PlainVoice } from '../../report/wording/page-voice.ts';
 import type { Prediction } from './agreement.ts';
 import type { Allowance, Spending } from './allowance.ts';
 import { isLoopback, type LiveEndpoint } from './endpoint.ts';
-import type { Measurement } from './measure.ts';
+import type { LiveResults } from './measure.ts';
+import { RAMPED_PATH } from './plan.ts';
 import { REQUESTS_FILE, type SentRequest } from './request-log.ts';
 
 /** Answers that fall short of their size by more than this share make the endpoint look quicker than it is. */
@@ -49,13 +50,17 @@ export function announcement(
 
 export function measureAnswer(
   dir: string,
-  { record, evaluation, requests, stopped }: Measurement,
+  { record, evaluation, requests, stopped }: LiveResults,
   predictions: Prediction[],
   allowance: Allowance,
 ): CommandAnswer {
   const voice = new PlainVoice(record);
-  const name = ({ arm, point }: Pick<Prediction, 'arm' | 'point'>): string => voice.armAt({ arm, point });
-  const misses = predictions.filter(({ agrees }) => !agrees);
+  const name = ({ arm, point }: Pick<Prediction, 'arm' | 'point'>): string =>
+    RAMPED_PATH in point && arm === 'ramp'
+      ? counted(Number(point[RAMPED_PATH]), 'user')
+      : voice.armAt({ arm, point });
+  const misses = predictions.filter(({ agrees }) => agrees === false);
+  const judged = predictions.filter(({ agrees }) => agrees !== undefined).length;
   const failing = predictions.filter(({ metric, measured }) => metric === 'error_rate' && measured);
   const [worst] = failing.sort((a, b) => (b.measured ?? 0) - (a.measured ?? 0));
   const broken = evaluation.expectations.filter(({ clock, passed }) => clock === 'real' && !passed);
@@ -64,8 +69,8 @@ export function measureAnswer(
     stopped && `Stopped early${cap ? `, at ${cap}` : ''}.`,
     predictions.length > 0 &&
       (misses.length > 0
-        ? `The prediction misses ${misses.length} of ${predictions.length} figures.`
-        : `All ${predictions.length} figures are as predicted.`),
+        ? `The prediction misses ${misses.length} of ${judged} figures.`
+        : `All ${judged} figures that were judged are as predicted.`),
     worst && `${name(worst)} left ${formatShare(worst.measured ?? 0)} of its jobs not completed.`,
     broken.length > 0 && `${counted(broken.length, 'expectation')} failed at the endpoint.`,
   ].filter(Boolean);
@@ -76,7 +81,7 @@ export function measureAnswer(
     blocks: [
       [
         {
-          head: ['arm', 'figure', 'predicted', 'measured', ''],
+          head: ['', 'figure', 'predicted', 'measured', ''],
           keys: 2,
           rows: predictions.map((each, index) => {
             const isFirst = index === 0 || name(predictions[index - 1] as Prediction) !== name(each);
@@ -90,7 +95,7 @@ export function measureAnswer(
       [
         { items: broken.map(({ text }) => styled('failing', text)) },
         stopped && cutShort(name({ arm: stopped.cell.armName, point: stopped.cell.point }), stopped.requests),
-        `Sent ${counted(allowance.spent.requests, 'request')}, the trial included, for at most ${counted(allowance.spent.tokens, 'token')}.`,
+        `Sent ${counted(allowance.spent.requests, 'request')}, one of them a trial, for at most ${counted(allowance.spent.tokens, 'token')}.`,
         requests.length > 0 &&
           (misses.length > 0 || stopped) &&
           `To fit the mock to them: tidegauge fit ${log}`,
@@ -114,7 +119,7 @@ function figureCells({ metric, predicted, low, high, measured, agrees }: Predict
     metricHead(IN_ENGLISH, metric),
     [value(predicted), range],
     value(measured),
-    !agrees && styled('failing', 'MISS'),
+    agrees === undefined ? styled('quiet', 'lag') : !agrees && styled('failing', 'MISS'),
   ];
 }
 

@@ -40,7 +40,7 @@ export interface MeasureOptions {
   onRun?(id: RunId): void;
 }
 
-export interface Measurement {
+export interface LiveResults {
   record: ExperimentRecord;
   evaluation: Evaluation;
   requests: SentRequest[];
@@ -59,7 +59,7 @@ export async function measure(
   plan: Plan,
   sender: Sender,
   options: MeasureOptions,
-): Promise<Measurement> {
+): Promise<LiveResults> {
   const clocks = { ...USUAL_CLOCKS, clock: 'both', realRuns: options.runs } as const;
   const live = { ...plan, restsOn: [...plan.restsOn, LIVE_PREMISE] };
   const { manifest, runsDir, release } = await openFolder(dir, manifestOf(dir, [live], clocks), 'refuse');
@@ -100,7 +100,7 @@ async function sendRuns(
   sender: Sender,
   journal: Journal,
   { runs, pauseMs, signal, onRun }: MeasureOptions,
-): Promise<Pick<Measurement, 'requests' | 'stopped'> & { made: RunId[] }> {
+): Promise<Pick<LiveResults, 'requests' | 'stopped'> & { made: RunId[] }> {
   const log = startRequestLog(join(dir, REQUESTS_FILE));
   const requests: SentRequest[] = [];
   const made: RunId[] = [];
