@@ -22,7 +22,7 @@ export const batchingSettings = z.strictObject({
   memory: z.int().min(1).optional().describe('Tokens held at once: the input and output of all in flight'),
 });
 
-export type Mark = HeapEntry<() => void>;
+export type StepTimer = HeapEntry<() => void>;
 
 /** From `changedAt`, the counter stands at `step` until `resumesAt`, and then runs evenly. */
 interface Stretch {
@@ -92,13 +92,13 @@ export class Batch {
   }
 
   /** Calls back when a step is done, as a clock does at a time. */
-  at(step: number, callback: () => void): Mark {
+  at(step: number, callback: () => void): StepTimer {
     const mark = this.marks.push(step, callback);
     this.setTimer();
     return mark;
   }
 
-  cancel(mark: Mark | undefined): void {
+  cancel(mark: StepTimer | undefined): void {
     if (!mark || mark.index < 0) return;
     this.marks.remove(mark);
     this.setTimer();

@@ -1,4 +1,4 @@
-import type { Batch, Mark } from './batch.ts';
+import type { Batch, StepTimer } from './batch.ts';
 import { Generation, type OnOver, type Watch } from './generation.ts';
 import type { Schedule } from './schedule.ts';
 
@@ -22,7 +22,7 @@ export class BatchedGeneration extends Generation {
   /** The last token of the run under way. Undefined while it makes none. */
   private lastOfRun: number | undefined;
   private watches: Watch[] = [];
-  private mark: Mark | undefined;
+  private mark: StepTimer | undefined;
   private markedToken = 0;
 
   constructor(

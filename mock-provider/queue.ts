@@ -1,24 +1,12 @@
 // Where requests wait, in silence and in the order that they came, until there is room for them.
 
-import * as z from 'zod';
+import type * as z from 'zod';
 import { Heap, type HeapEntry } from '../lib/collections/heap.ts';
 import type { Reservation } from '../lib/limits/rate-limits.ts';
 import type { Clock, Timer } from '../lib/time/clock.ts';
-import { positiveDuration } from '../lib/time/duration.ts';
 import type { Admission, Need } from './admission.ts';
 import type { Exchange } from './exchange.ts';
-import { errorStatus } from './faults/fault.ts';
-
-export const queueSettings = z.strictObject({
-  max: z
-    .int()
-    .min(0)
-    .optional()
-    .describe('Refuses a request that finds this many waiting. Default: no bound'),
-  timeout: positiveDuration.optional().describe('Refuses a request that has waited this long'),
-  status: errorStatus.default(503).describe('Of both refusals'),
-  forLimits: z.boolean().default(false).describe('Whether a request also waits for a rate limit'),
-});
+import type { queueSettings } from './queue-settings.ts';
 
 /** A request leaves the queue in exactly one of these ways. `closed` is the end of the run. */
 export type Departure = 'admitted' | 'timed-out' | 'abandoned' | 'closed';

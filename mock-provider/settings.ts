@@ -11,7 +11,7 @@ import { cacheKeys } from './cache.ts';
 import { faultRule } from './faults/rules.ts';
 import { gatewaySettings } from './gateway-settings.ts';
 import { afterDisconnect, LIKE, PLAIN, retryAfterFormat, vendor } from './like.ts';
-import { queueSettings } from './queue.ts';
+import { queueSettings } from './queue-settings.ts';
 
 /**
  * A `provider` block as it is written. The keys that `like` sets have no default here: once written out,

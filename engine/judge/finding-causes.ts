@@ -1,6 +1,6 @@
 // Says why jobs were not completed.
 
-import type { Cause, Shares, Statement } from '../results/finding.ts';
+import type { Shares, ShortfallCause, Statement } from '../results/finding.ts';
 import { type Group, groupBy, pooledShare } from '../results/groups.ts';
 import type { Metric } from '../results/metrics.ts';
 import { isSamePoint } from '../results/point.ts';
@@ -45,10 +45,10 @@ export function causeStatements(
 }
 
 /** Each as a part of the jobs not completed, the largest first. An older folder knows few of them. */
-function causesIn(scenario: FindingScenario, rows: Row<'runs'>[]): { cause: Cause; part: number }[] {
+function causesIn(scenario: FindingScenario, rows: Row<'runs'>[]): { cause: ShortfallCause; part: number }[] {
   const share = (...counts: Metric[]): number => pooledShare(rows, ...counts);
-  const shares: [Cause, number][] = [
-    ...[...FAILURES, ...TOLD_APART, 'pending' as const].map((count): [Cause, number] => [
+  const shares: [ShortfallCause, number][] = [
+    ...[...FAILURES, ...TOLD_APART, 'pending' as const].map((count): [ShortfallCause, number] => [
       count === 'cancelled' ? cancelledBy(scenario) : count,
       share(count),
     ]),
@@ -62,7 +62,7 @@ function causesIn(scenario: FindingScenario, rows: Row<'runs'>[]): { cause: Caus
 }
 
 /** The tables count a deadline and a user who gives up alike, but the scenario says which it has. */
-function cancelledBy({ workload, arms }: FindingScenario): Cause {
+function cancelledBy({ workload, arms }: FindingScenario): ShortfallCause {
   const flows = [Object(workload), ...Object.values(Object(workload).classes ?? {}).map(Object)];
   const hasDeadline = flows.some(({ deadline }) => deadline);
   const givesUp =

@@ -15,7 +15,7 @@ export interface Finding {
 export type Shortfall = 'incomplete' | 'lost' | 'false-completions' | 'degraded' | 'within-slo';
 
 /** Why a job was not completed. Most are the counts of `runs.csv`. */
-export type Cause =
+export type ShortfallCause =
   | Extract<Metric, `failed_${string}` | 'cancelled' | 'pending' | 'lost' | 'false_completions'>
   | 'gave-up'
   | 'deadline'
@@ -65,7 +65,7 @@ export type Statement =
   /** The sweep points at which these arms meet all their expectations. */
   | { kind: 'holds'; arms: string[]; points: Point[]; swept: number }
   /** A group with no arms covers all that leave work undone. */
-  | { kind: 'causes'; groups: { arms: string[]; causes: { cause: Cause; part: number }[] }[] }
+  | { kind: 'causes'; groups: { arms: string[]; causes: { cause: ShortfallCause; part: number }[] }[] }
   | { kind: 'no-jobs' }
   | Shares
   | { kind: 'extent'; points: number; swept: number }

@@ -1,7 +1,16 @@
 // The user's own rules for a provider's errors, for the quirks that no general rule can settle.
 
 import * as z from 'zod';
-import type { ProviderError } from './dialects/error.ts';
+
+export interface ProviderError {
+  status: number;
+  message: string;
+  /** Its codes and types, in lower case. */
+  codes: string[];
+  retryAfterMs?: number;
+  /** What `x-should-retry` says. */
+  shouldRetry?: boolean;
+}
 
 export const MOST_ERROR_RULES = 20;
 

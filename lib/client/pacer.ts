@@ -12,7 +12,7 @@ import { MINUTE_MS } from '../limits/rate-window.ts';
 import type { Clock, Timer } from '../time/clock.ts';
 import type { Call, CallContext } from './call.ts';
 import { type Cause, failure, type Outcome } from './outcome.ts';
-import { type Departure, ReportedLimits } from './reported-limits.ts';
+import { type Dispatch, ReportedLimits } from './reported-limits.ts';
 import { isRateLimit, mayHaveRun, retryAfterOf } from './triage.ts';
 import { type Resolve, WaitingLine } from './waiting-line.ts';
 
@@ -28,7 +28,7 @@ interface PacerSettings extends LimitSettings {
 interface Permit {
   demand: Amounts;
   reservation: Reservation;
-  departure: Departure | undefined;
+  departure: Dispatch | undefined;
 }
 
 export class Pacer {

@@ -1,10 +1,7 @@
 import type { CallContext } from './call.ts';
-import type { ToolCallPart } from './dialects/dialect.ts';
+import type { Finish, ToolCallPart } from './dialects/dialect.ts';
 import { type Cause, failure, type Outcome, type Usage } from './outcome.ts';
 import { ToolCalls } from './tool-calls.ts';
-
-/** What a finish reason means. `failed` says that the generation broke off. */
-export type Finish = 'complete' | 'truncated' | 'filtered' | 'failed';
 
 /** How long a stream may stay open after its finish reason, for the usage and the end marker to come. */
 export const LINGER_MS = 1000;

@@ -6,7 +6,7 @@ import { LIMIT_NAMES, type LimitReport } from './dialects/limit-headers.ts';
 const USABLE = 0.95;
 
 /** When a request left, and how much had left by then, itself included. */
-export interface Departure {
+export interface Dispatch {
   at: number;
   sent: Amounts;
 }
@@ -32,7 +32,7 @@ export class ReportedLimits {
     return wait;
   }
 
-  take(demand: Amounts, now: number): Departure {
+  take(demand: Amounts, now: number): Dispatch {
     for (const [counted] of LIMIT_NAMES) this.sent[counted] += demand[counted];
     for (const [counted, bucket] of this.buckets) {
       bucket.used =
@@ -43,7 +43,7 @@ export class ReportedLimits {
   }
 
   /** Headers tell how things stood when their request arrived, so what has left since is added. */
-  read(reports: LimitReport[], { at, sent }: Departure): void {
+  read(reports: LimitReport[], { at, sent }: Dispatch): void {
     if (sent.requests < this.latest) return;
     this.latest = sent.requests;
     for (const { counted, limit, remaining } of reports) {

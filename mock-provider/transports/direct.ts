@@ -3,10 +3,11 @@
 
 import type { Call, CallContext } from '../../lib/client/call.ts';
 import { DEFAULT_MAX_TOKENS } from '../../lib/client/dialects/anthropic.ts';
+import type { Finish } from '../../lib/client/dialects/dialect.ts';
 import { causeOfError, causeOfRefusal } from '../../lib/client/dialects/error.ts';
 import type { Endpoint } from '../../lib/client/fetch-transport.ts';
 import type { Cause, Outcome } from '../../lib/client/outcome.ts';
-import { type Finish, LINGER_MS, Reply } from '../../lib/client/reply.ts';
+import { LINGER_MS, Reply } from '../../lib/client/reply.ts';
 import { parseRetryAfter } from '../../lib/client/retry-after.ts';
 import { RUNTIME_TIMEOUT_MS, runtimeTimeoutFor } from '../../lib/client/runtime-timeout.ts';
 import { isPassingStatus } from '../../lib/client/triage.ts';

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import type { ChatRequest, Sign } from '../call.ts';
 import type { Usage } from '../outcome.ts';
-import type { Finish } from '../reply.ts';
+
+/** What a finish reason means. `failed` says that the generation broke off. */
+export type Finish = 'complete' | 'truncated' | 'filtered' | 'failed';
 
 /** Part of a tool call. The parts of one call have the same `index`. */
 export interface ToolCallPart {

@@ -1,20 +1,10 @@
 // One reader for every dialect's errors, since gateways pass one provider's errors on in another's format.
 // An error's own code, type or wait says more than its status, so those are read first.
 
-import { type ErrorRule, ruleFor } from '../error-rules.ts';
+import { type ErrorRule, type ProviderError, ruleFor } from '../error-rules.ts';
 import type { Cause } from '../outcome.ts';
 import { parseRetryAfter, parseSpan } from '../retry-after.ts';
 import { isPassingStatus } from '../triage.ts';
-
-export interface ProviderError {
-  status: number;
-  message: string;
-  /** Its codes and types, in lower case. */
-  codes: string[];
-  retryAfterMs?: number;
-  /** What `x-should-retry` says. */
-  shouldRetry?: boolean;
-}
 
 /** By an error's code and type. The first that matches wins, so the vague `invalid` comes last. */
 const STATUSES: [RegExp, number][] = [
