@@ -58,14 +58,16 @@ describe('a retry', () => {
 
   test("is not a conversation's next turn, and only a repeated turn is waste", async () => {
     const { retries, job } = await retriesAmong(
-      [0, 1, 1, 2].map((turn) => ({ turn, inputTokens: 100 + 1000 * turn })),
+      [0, 1, 1, 2].map((turn) => ({ turn, call: `turn ${turn}`, inputTokens: 100 + 1000 * turn })),
     );
     expect(retries).toEqual([false, false, true, false]);
     expect([job.deliveredTokens, job.ledger.inputTokens + job.ledger.outputTokens]).toEqual([3330, 4440]);
   });
 
   test('is a turn that goes on from a broken answer', async () => {
-    const { retries } = await retriesAmong([{}, { turn: 1 }], { faults: [{ stream: 'close', first: 1 }] });
+    const { retries } = await retriesAmong([{}, { turn: 1, call: 'go on' }], {
+      faults: [{ stream: 'close', first: 1 }],
+    });
     expect(retries).toEqual([false, true]);
   });
 

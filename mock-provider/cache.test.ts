@@ -53,8 +53,8 @@ test.each([
 
 test('with no script, prompts share the whole steps of 128 tokens with which they both begin', () => {
   const { send } = coreOf({ cache: {} });
-  const cached = (prompt) =>
-    send(undefined, { prompt, inputTokens: prompt.length / 4 }).schedule.cachedTokens;
+  const cached = (text) =>
+    send(undefined, { prompt: { text, ends: [] }, inputTokens: text.length / 4 }).schedule.cachedTokens;
   const opening = 'tide'.repeat(1200);
   const prompts = [opening + 'ebb '.repeat(500), opening + 'flow'.repeat(500), `new ${opening}`];
   expect(prompts.map(cached)).toEqual([0, 1152, 0]);

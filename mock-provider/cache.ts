@@ -1,15 +1,12 @@
 // The prompt cache: which prefixes the provider has seen lately.
 
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import * as z from 'zod';
-import { estimatedTokens } from '../lib/limits/token-charge.ts';
 import { positiveDuration } from '../lib/time/duration.ts';
+import { type CacheUse, cacheUseFor } from './prefixes.ts';
 import type { ProviderRequest } from './request.ts';
+import type { Prefix } from './script.ts';
 
 const MOST_PREFIXES = 100_000;
-/** Text is matched in steps of 128 tokens, as OpenAI matches it. */
-const STEP_CHARACTERS = 512;
 
 export const cacheKeys = z.strictObject({
   lifetime: positiveDuration.default(300_000).describe('How long a prefix is kept after its last use'),
@@ -23,12 +20,11 @@ export const cacheKeys = z.strictObject({
     .default(0.8)
     .describe('The share of the wait for the first token that a wholly cached prompt saves'),
   countsAgainstLimits: z.boolean().optional().describe('Whether cached tokens count. Default: true'),
+  optIn: z
+    .boolean()
+    .optional()
+    .describe('Whether a client module must ask with cache_control. Default: false'),
 });
-
-export interface Prefix {
-  key: string;
-  tokens: number;
-}
 
 interface Entry {
   tokens: number;
@@ -46,12 +42,16 @@ export class PromptCache {
 
   constructor(private readonly settings: z.output<typeof cacheKeys>) {}
 
-  /** Those of the request's prefixes that are long enough to be kept, the shortest first. */
-  prefixesOf({ script, inputTokens, model = '', prompt = '' }: ProviderRequest): Prefix[] {
-    const prefixes = script ? [{ key: script.prefixKey, tokens: inputTokens }] : stepsOf(prompt);
-    return prefixes
-      .filter(({ tokens }) => tokens >= this.settings.minTokens)
-      .map(({ key, tokens }) => ({ key: `${key} ${model}`, tokens: Math.min(tokens, inputTokens) }));
+  /** Those of the request's prefixes that are long enough to be kept. */
+  useFor(request: ProviderRequest): CacheUse {
+    const { inputTokens, model = '' } = request;
+    const forModel = (prefixes: Prefix[]): Prefix[] =>
+      prefixes
+        .filter(({ tokens }) => tokens >= this.settings.minTokens)
+        .map(({ key, tokens }) => ({ key: `${key} ${model}`, tokens: Math.min(tokens, inputTokens) }));
+    const { reads, writes } = cacheUseFor(request);
+    const readable = forModel(reads);
+    return { reads: readable, writes: writes === reads ? readable : forModel(writes) };
   }
 
   /** How many tokens can be read from the cache. */
@@ -87,15 +87,4 @@ export class PromptCache {
     if (!entry || now >= entry.expiresAt) return 0;
     return now < entry.readyAt ? entry.earlierTokens : entry.tokens;
   }
-}
-
-/** Each key is a digest of all the text so far, so that no prompt is kept. */
-function stepsOf(text: string): Prefix[] {
-  const steps: Prefix[] = [];
-  const digest = sha256.create();
-  for (let end = STEP_CHARACTERS; end <= text.length; end += STEP_CHARACTERS) {
-    digest.update(utf8ToBytes(text.slice(end - STEP_CHARACTERS, end)));
-    steps.push({ key: bytesToHex(digest.clone().digest()), tokens: estimatedTokens(end) });
-  }
-  return steps;
 }

@@ -1,4 +1,5 @@
 import type { Clock, Timer } from '../lib/time/clock.ts';
+import type { CallAccount } from './call-account.ts';
 import { ANNOUNCED_BREAKS } from './faults/fault.ts';
 import { Gateway } from './gateway.ts';
 import type { Generation, Watch } from './generation.ts';
@@ -21,12 +22,13 @@ export class Exchange {
   queuedMs: number | undefined;
   readonly arrivedAt: number;
   readonly script: Script | undefined;
+  /** Which of the script's calls it is a request for. */
+  readonly call: CallAccount | undefined;
   readonly side: SideCall | undefined;
   readonly phrasing: Phrasing | undefined;
   /** Refused by its route, as for a bad key or body, and not by a limit or a fault. */
   readonly isInvalid: boolean;
   private readonly stream: boolean;
-  private readonly turn: number;
   private readonly reader: Reader;
   private readonly gateway: Gateway | undefined;
   private readonly streamsReasoning: boolean;
@@ -45,12 +47,12 @@ export class Exchange {
     { gateway, streamReasoning = false }: ProviderSettings,
   ) {
     this.script = request.script;
+    this.call = request.script?.accountFor(request.call);
     this.side = request.side;
     this.phrasing = request.phrasing;
     this.streamsReasoning = streamReasoning && request.stream;
     this.isInvalid = request.effect?.do === 'refuse';
     this.stream = request.stream;
-    this.turn = request.turn ?? 0;
     this.arrivedAt = clock.now();
     this.gateway =
       gateway &&
@@ -152,7 +154,7 @@ export class Exchange {
     const { inputTokens, reasoningTokens, tokens, choices, whole } = schedule;
     if (upTo === tokens)
       this.script?.noteDelivered(
-        this.side?.key ?? this.turn,
+        this.call as CallAccount,
         inputTokens + (reasoningTokens + tokens) * choices,
         whole,
       );

@@ -9,7 +9,7 @@ export class Ledger {
   outputTokens = 0;
   /** The part of `inputTokens` that was read from the cache. */
   cachedTokens = 0;
-  /** The part that was embedded for no known job, and so cannot be told to be waste. */
+  /** The tokens that were embedded or answered for no known job, and so cannot be told to be waste. */
   joblessTokens = 0;
   /** Billed for generations after their last reader had left. */
   abandonedTokens = 0;

@@ -26,7 +26,7 @@ interface Conventions {
   /** Whether requests that find no room wait, in a queue with no bound. */
   queues?: true;
   limits: Pick<LimitSettings, 'window' | 'charge' | 'per' | 'perCounts'> & { countRejected: boolean };
-  cache: { write: number; countsAgainstLimits: boolean };
+  cache: { write: number; countsAgainstLimits: boolean; optIn?: true };
 }
 
 /** With no `like`. */
@@ -61,8 +61,8 @@ export const LIKE: Record<z.output<typeof vendor>, Conventions> = {
       // Help article 5955604.
       countRejected: true,
     },
-    // The prompt caching guide, for models before GPT-5.6.
-    cache: { write: 1, countsAgainstLimits: true },
+    // The prompt caching guide, for models from GPT-5.6 on. Earlier ones write at no surcharge.
+    cache: { write: 1.25, countsAgainstLimits: true },
   },
   anthropic: {
     // The rate limits page.
@@ -73,7 +73,7 @@ export const LIKE: Record<z.output<typeof vendor>, Conventions> = {
     // The rate limits page: a token bucket, with no reservation of max_tokens. countRejected is assumed.
     limits: { window: 'bucket', charge: 'used', countRejected: false },
     // The prompt caching and rate limits pages, for the 5 minute cache.
-    cache: { write: 1.25, countsAgainstLimits: false },
+    cache: { write: 1.25, countsAgainstLimits: false, optIn: true },
   },
   azure: {
     // Microsoft Learn's quota page: a 429 has retry-after-ms.
@@ -85,7 +85,7 @@ export const LIKE: Record<z.output<typeof vendor>, Conventions> = {
     // each minute. Requests are checked every 1 or 10 s, and failed ones count. That those periods are fixed is
     // assumed.
     limits: { window: 'fixed', charge: 'reserved', per: 10_000, perCounts: 'requests', countRejected: true },
-    // Assumed to be as OpenAI's. Provisioned deployments exempt cached tokens.
+    // Assumed to be as OpenAI's before GPT-5.6. Provisioned deployments exempt cached tokens.
     cache: { write: 1, countsAgainstLimits: true },
   },
   // Its scheduler's source: the queue has no bound by default, and a disconnect aborts the request.

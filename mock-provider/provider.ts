@@ -31,6 +31,8 @@ import type { ProviderSettings } from './settings.ts';
 const MOST_STORED_KEYS = 100_000;
 
 export interface ProviderHooks {
+  /** Whether the client is taken to ask for caching, as ours is, whatever its requests say. */
+  asksForCache?: boolean;
   scriptWithId?(id: number): Script | undefined;
   /** Sizes the answer to the `nth` request, counted from 0, if it has no script. */
   answerSize?(nth: number): AnswerSize;
@@ -109,13 +111,23 @@ export class Provider {
 
   /** Enters a request in every ledger, and says whether it is a retry. */
   noteRequest(
-    { script, model, turn, side }: Pick<ProviderRequest, 'script' | 'model' | 'turn' | 'side'>,
+    {
+      script,
+      call: key,
+      model,
+      turn,
+      side,
+    }: Pick<ProviderRequest, 'script' | 'call' | 'model' | 'turn' | 'side'>,
     now: number,
   ): boolean {
-    const isRetry =
-      (side
-        ? script?.noteSideRequest(script.visitsTo(this, side.key), now, side.key)
-        : script?.noteRequest(script.visitsTo(this, model), now, turn)) ?? false;
+    let isRetry = false;
+    if (script) {
+      const call = script.accountFor(key);
+      const visits = call.visitsTo(this, model);
+      isRetry = side
+        ? script.noteSideRequest(call, visits, now)
+        : script.noteRequest(call, visits, now, turn);
+    }
     for (const ledger of this.ledgersOf(script)) ledger.noteRequest(now, isRetry);
     return isRetry;
   }
@@ -207,7 +219,7 @@ export class Provider {
   private generate(order: Order, reservation: Reservation, now: number): Generation {
     const { clock, admission, settings, scheduler, batch } = this;
     const { need, idempotency } = order;
-    const { script, side } = order.request;
+    const { script, call, side } = order.request;
     const schedule = scheduler.scheduleFor(order, now, this.inflight);
     const { inputTokens, cachedTokens } = schedule;
     const ledgers = this.ledgersOf(script);
@@ -217,7 +229,11 @@ export class Provider {
       const abandoned = inputTokens + tokens - (generation.billedWhenLeft ?? inputTokens + tokens);
       for (const ledger of ledgers)
         ledger.noteOutput(tokens, tokens * (settings.price?.output ?? 0), abandoned);
-      if (finished && !side) script?.noteFinished();
+      if (finished && !side) {
+        if (script) script.noteFinished(script.accountFor(call));
+        else if (generation.isSound && generation.billedWhenLeft === undefined)
+          for (const ledger of ledgers) ledger.joblessTokens += inputTokens + tokens;
+      }
       if (idempotency && !finished) this.keys.forget(idempotency.key, generation);
       this.queue?.advance();
     };
@@ -229,8 +245,7 @@ export class Provider {
     const slot = admission.occupy(generation, need);
     for (const ledger of ledgers) {
       if (!side) ledger.noteGeneration(inputTokens, cachedTokens, inputPrice(schedule, settings));
-      else if (side.kind === 'embedding')
-        ledger.noteEmbedding(inputTokens, embeddingPrice(settings), !script);
+      else if (side === 'embedding') ledger.noteEmbedding(inputTokens, embeddingPrice(settings), !script);
     }
     // A generation that will break is not kept, or every retry would replay the break.
     if (idempotency && generation.isSound) this.keys.remember(idempotency, generation);
@@ -239,15 +254,15 @@ export class Provider {
 
   private refuse(
     exchange: Exchange,
-    { script, model, side }: ProviderRequest,
+    { script, model }: ProviderRequest,
     refusal: Refusal,
     reason?: RefusalReason,
   ): void {
     exchange.refusedFor = refusal.shortage ?? reason;
     if (refusal.status === 429) for (const ledger of this.ledgersOf(script)) ledger.rejected++;
     const refusedAt = exchange.arrivedAt + (exchange.queuedMs ?? 0);
-    if (script)
-      script.visitsTo(this, side?.key ?? model).askedToWaitUntil = refusedAt + (refusal.waitMs ?? 0);
+    if (exchange.call)
+      exchange.call.visitsTo(this, model).askedToWaitUntil = refusedAt + (refusal.waitMs ?? 0);
     exchange.refuse(refusal);
   }
 

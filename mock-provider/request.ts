@@ -18,10 +18,20 @@ export interface Phrasing {
   stop?: { sequence: string; at: number; tokens: number };
 }
 
-/** A call that asks for no answer. `key` is the same for a request that is sent again. */
-export interface SideCall {
-  kind: 'embedding' | 'count';
-  key: string;
+/** A call that asks for no answer. */
+export type SideCall = 'embedding' | 'count';
+
+/** A prompt's text, with the places in it that matter to the cache. */
+export interface PromptLayout {
+  text: string;
+  /** Where each message ends. */
+  ends: number[];
+  /** Where the job's message stands, if the client has left it whole. */
+  message?: { from: number; to: number };
+  /** Where the request asks for caching. Undefined if it need not ask. */
+  breakpoints?: number[];
+  /** Whether it goes on from a previous response, whose text it leaves out. */
+  isFollowUp?: boolean;
 }
 
 /** A request as the core sees it, whatever its dialect and transport. */
@@ -34,13 +44,15 @@ export interface ProviderRequest {
   model?: string;
   /** How many of the model's answers follow the script's prompt in the messages. */
   turn?: number;
+  /** The same for requests that say the same. Undefined for one that holds the script's message alone. */
+  call?: string;
   tools?: 'offered' | 'required';
   phrasing?: Phrasing;
   /** How many answers are made and billed at once. */
   choices?: number;
   side?: SideCall;
-  /** The text, in which the cache finds the prefixes of a request with no script. */
-  prompt?: string;
+  /** Of a request that came as bytes, to a provider with a cache. */
+  prompt?: PromptLayout;
   /** Set by a route to take the place of the fault rules or of the settings. */
   effect?: FaultEffect;
   tokenDelay?: number;

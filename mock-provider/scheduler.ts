@@ -2,10 +2,11 @@
 
 import type { Streams } from '../lib/time/random.ts';
 import type { Need } from './admission.ts';
-import { type Prefix, PromptCache } from './cache.ts';
+import { PromptCache } from './cache.ts';
 import type { FaultEffect } from './faults/fault.ts';
 import type { FaultRules } from './faults/rules.ts';
 import { drawPace, drawSideDelay } from './pace.ts';
+import type { CacheUse } from './prefixes.ts';
 import type { Idempotency, ProviderRequest } from './request.ts';
 import {
   type AnswerSize,
@@ -27,7 +28,7 @@ export interface Order {
   effect: FaultEffect | undefined;
   idempotency: Idempotency | undefined;
   segments: Segments;
-  prefixes: Prefix[] | undefined;
+  prefixes: CacheUse | undefined;
   need: Need;
 }
 
@@ -54,15 +55,15 @@ export class Scheduler {
     const maxTokens = request.maxTokens && request.maxTokens * choices;
     const size = script ?? this.unscriptedSize(nth);
     const segments = side ? NO_OUTPUT : segmentsOf(request, size, this.settings.toolCalls ?? 0);
-    const prefixes = side ? undefined : this.cache?.prefixesOf(request);
+    const prefixes = side ? undefined : this.cache?.useFor(request);
     const countedInput = this.countedInput(inputTokens, this.cachedTokens(prefixes, now));
     const outputTokens = (segments.reasoningTokens + segments.tokens) * choices;
     const need = { countedInput, outputTokens, maxTokens, memory: inputTokens + outputTokens };
     return { request, nth, effect, idempotency, segments, prefixes, need };
   }
 
-  private cachedTokens(prefixes: Prefix[] | undefined, now: number): number {
-    return (prefixes && this.cache?.find(prefixes, now)) ?? 0;
+  private cachedTokens(prefixes: CacheUse | undefined, now: number): number {
+    return (prefixes && this.cache?.find(prefixes.reads, now)) ?? 0;
   }
 
   /** The input tokens that count against the limits. */
@@ -87,7 +88,7 @@ export class Scheduler {
       tokenDelay: (request.tokenDelay ?? pace.tokenDelay) * slowTokens,
       inputTokens,
       cachedTokens,
-      cacheWriteTokens: (prefixes?.at(-1)?.tokens ?? 0) - cachedTokens,
+      cacheWriteTokens: Math.max(0, (prefixes?.writes.at(-1)?.tokens ?? 0) - cachedTokens),
       reasoningTokens: segments.reasoningTokens,
       tokens: segments.tokens,
       fullTokens: segments.fullTokens,
@@ -99,7 +100,7 @@ export class Scheduler {
     };
     if (request.side) schedule.leadMs = drawSideDelay(settings, this.paces, job, nth) * slowStart;
     if (effect) applyFault(schedule, effect);
-    if (prefixes) this.cache?.keep(prefixes, now, now + schedule.leadMs + schedule.holdMs);
+    if (prefixes) this.cache?.keep(prefixes.writes, now, now + schedule.leadMs + schedule.holdMs);
     return schedule;
   }
 }

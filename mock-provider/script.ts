@@ -1,4 +1,5 @@
 import type { ChatRequest, Message } from '../lib/client/call.ts';
+import { CallAccount, type Visits } from './call-account.ts';
 import type { Ledger } from './ledger.ts';
 
 const MARKER_START = '[script ';
@@ -7,44 +8,41 @@ const MARKER_END = /(\d+)\]/y;
 const FILLER = ' sea';
 /** Node's timers count whole milliseconds, so an obedient client can be this early. */
 const ROUNDING_MS = 1;
+/** In place of a model: counts the requests of a script's other calls, which have their own accounts. */
+const OTHER_CALLS = Symbol('other calls');
 
-/** A script's requests for one model of one provider. */
-export interface Visits {
-  /** Stands for the provider. */
-  readonly provider: object;
-  readonly model: string | undefined;
-  requests: number;
-  /** The script's `turnsAnswered` at the latest of them. */
-  turnsAnswered: number;
-  /** The end of the last Retry-After. */
-  askedToWaitUntil: number;
-  readonly next: Visits | undefined;
+/** The start of a prompt, as a cache knows it. */
+export interface Prefix {
+  key: string;
+  tokens: number;
 }
 
 /**
  * A prompt whose size and answer the bench has chosen, with the provider's account of it. Over bytes it
  * is recognised by a marker in its text, so any client that passes its messages on is accounted for.
+ *
+ * It is itself the account of the call that sends its message alone. A client that adds words of its own
+ * can make any number of other calls for it.
  */
-export class Script {
+export class Script extends CallAccount {
   reasoningTokens = 0;
   /** Shared by scripts whose prompts continue one another, so that a cache knows them. */
   prefix: string | number | undefined;
+  // These two are only declared, so that they take no memory in a script that has neither.
+  /** What other jobs' prompts begin with too. */
+  declare sharedPrefix?: Prefix;
+  /** Of a parallel call: the tokens of its conversation, after which it differs from the calls beside it. */
+  declare branchesAt?: number;
   requests = 0;
-  /** How many generations of the latest turn ran to their end: how often a side effect would have happened. */
+  /** How many generations have run to their end since the latest turn began. */
   finished = 0;
-  /** The billed tokens of the last generation whose text was all sent to a reader, summed over the turns. */
-  deliveredTokens = 0;
-  /** Whether any reader was sent the whole answer to the latest turn, uncut by a fault or `max_tokens`. */
+  /** Whether any reader was sent a whole answer in the latest turn, uncut by a fault or `max_tokens`. */
   deliveredWhole = false;
   /** Counts trips over the simulated network, to key their delays. */
   trips = 0;
-  private retries = 0;
   private copiesOnTheirWay = 0;
-  private furthestTurn = 0;
-  private turnsAnswered = 0;
-  /** Made only for a client that takes more than one turn, or makes side calls, which stand under their keys. */
-  private deliveredByTurn: Map<number | string, number> | undefined;
-  private visits: Visits | undefined;
+  private turn = 0;
+  private otherCalls: Map<string, CallAccount> | undefined;
 
   constructor(
     readonly id: number,
@@ -52,17 +50,38 @@ export class Script {
     readonly outputTokens: number,
     /** The ledger of the script's class of work, kept beside the provider's own. */
     readonly ledger: Ledger,
-  ) {}
-
-  get prefixKey(): string {
-    return this.prefix === undefined ? `script ${this.id}` : `prefix ${this.prefix}`;
+  ) {
+    super();
   }
 
-  /** The end of the latest Retry-After that any provider has given. */
-  get askedToWaitUntil(): number {
-    let until = 0;
-    for (let each = this.visits; each; each = each.next) until = Math.max(until, each.askedToWaitUntil);
+  /** The billed tokens of the answers that its calls ended with. */
+  get deliveredTokens(): number {
+    let tokens = this.answerTokens ?? 0;
+    if (this.otherCalls) for (const call of this.otherCalls.values()) tokens += call.answerTokens ?? 0;
+    return tokens;
+  }
+
+  override get askedToWaitUntil(): number {
+    let until = super.askedToWaitUntil;
+    for (const call of this.otherCalls?.values() ?? []) until = Math.max(until, call.askedToWaitUntil);
     return until;
+  }
+
+  /** The parts of its prompt that a cache may hold, the shortest first. The last is all of its `tokens`. */
+  prefixes(tokens: number): Prefix[] {
+    const { sharedPrefix, prefix, branchesAt } = this;
+    const parts = sharedPrefix ? [{ ...sharedPrefix, tokens: Math.min(tokens, sharedPrefix.tokens) }] : [];
+    if (prefix !== undefined) parts.push({ key: `prefix ${prefix}`, tokens: branchesAt ?? tokens });
+    if (prefix === undefined || branchesAt !== undefined) parts.push({ key: `script ${this.id}`, tokens });
+    return parts;
+  }
+
+  /** `key` is a request's `call`. */
+  accountFor(key: string | undefined): CallAccount {
+    if (key === undefined) return this;
+    this.otherCalls ??= new Map();
+    if (!this.otherCalls.has(key)) this.otherCalls.set(key, new CallAccount());
+    return this.otherCalls.get(key) as CallAccount;
   }
 
   /** The client is sending a hedge or a failover, which nothing in the request tells from a retry. */
@@ -70,63 +89,51 @@ export class Script {
     this.copiesOnTheirWay++;
   }
 
-  requestsTo(provider: object): number {
-    let requests = 0;
-    for (let each = this.visits; each; each = each.next)
-      if (each.provider === provider) requests += each.requests;
-    return requests;
-  }
-
-  visitsTo(provider: object, model?: string): Visits {
-    for (let each = this.visits; each; each = each.next)
-      if (each.provider === provider && each.model === model) return each;
-    this.visits = { provider, model, requests: 0, turnsAnswered: 0, askedToWaitUntil: 0, next: this.visits };
-    return this.visits;
-  }
-
   /** Says whether it is a retry: a request that this model of this provider has had before. */
-  noteRequest(visits: Visits, now: number, turn = 0): boolean {
-    const { ledger } = this;
-    // Going on from a broken answer is another try at the same turn.
-    if (turn > this.furthestTurn && this.finished > 0) {
-      this.turnsAnswered++;
+  noteRequest(call: CallAccount, visits: Visits, now: number, turn = 0): boolean {
+    if (turn > this.turn && (this.finished > 0 || this.requests === 0)) {
+      this.turn = turn;
       this.finished = 0;
       this.deliveredWhole = false;
     }
-    this.furthestTurn = Math.max(this.furthestTurn, turn);
+    // Going on from a broken answer is another try at the same turn, though its words are new.
+    const goesOn = turn > this.turn && this.requestsTo(visits.provider) > 0;
     const isCopy = this.copiesOnTheirWay > 0;
-    const isRetry = !isCopy && visits.requests > 0 && visits.turnsAnswered === this.turnsAnswered;
+    const isRetry = !isCopy && (visits.requests > 0 || goesOn);
     if (isCopy) this.copiesOnTheirWay--;
-    if (isRetry) ledger.mostRetries = Math.max(ledger.mostRetries, ++this.retries);
-    if (now < visits.askedToWaitUntil - ROUNDING_MS) ledger.earlyRetries++;
+    if (isRetry) this.noteRetry(goesOn ? this : call);
     this.requests++;
-    visits.requests++;
-    visits.turnsAnswered = this.turnsAnswered;
-    visits.askedToWaitUntil = 0;
+    this.noteVisit(call, visits, now);
     return isRetry;
   }
 
   /** A side call is no try at the answer. It is a retry only of itself, if it has not come through yet. */
-  noteSideRequest(visits: Visits, now: number, key: string): boolean {
-    const { ledger } = this;
-    const isRetry = visits.requests++ > 0 && !this.deliveredByTurn?.has(key);
-    if (isRetry) ledger.mostRetries = Math.max(ledger.mostRetries, ++this.retries);
-    if (now < visits.askedToWaitUntil - ROUNDING_MS) ledger.earlyRetries++;
-    visits.askedToWaitUntil = 0;
+  noteSideRequest(call: CallAccount, visits: Visits, now: number): boolean {
+    const isRetry = visits.requests > 0 && call.answerTokens === undefined;
+    if (isRetry) this.noteRetry(call);
+    this.noteVisit(call, visits, now);
     return isRetry;
   }
 
-  /** It takes the place of any earlier answer to the same turn, which was then waste. */
-  noteDelivered(turn: number | string, tokens: number, whole: boolean): void {
-    if (turn !== 0) this.deliveredByTurn ??= new Map([[0, this.deliveredTokens]]);
-    const replaced = this.deliveredByTurn ? (this.deliveredByTurn.get(turn) ?? 0) : this.deliveredTokens;
-    this.deliveredByTurn?.set(turn, tokens);
-    this.deliveredTokens += tokens - replaced;
+  noteDelivered(call: CallAccount, tokens: number, whole: boolean): void {
+    call.answerTokens = tokens;
     this.deliveredWhole ||= whole;
   }
 
-  noteFinished(): void {
+  noteFinished(call: CallAccount): void {
+    call.hasFinished = true;
     this.finished++;
+  }
+
+  private noteRetry(call: CallAccount): void {
+    this.ledger.mostRetries = Math.max(this.ledger.mostRetries, ++call.retries);
+  }
+
+  private noteVisit(call: CallAccount, visits: Visits, now: number): void {
+    if (now < visits.askedToWaitUntil - ROUNDING_MS) this.ledger.earlyRetries++;
+    visits.requests++;
+    visits.askedToWaitUntil = 0;
+    if (call !== this) this.visitsTo(visits.provider, OTHER_CALLS).requests++;
   }
 }
 

@@ -1,8 +1,12 @@
 import type { Stop } from '../../lib/client/stop.ts';
 import type { Timer } from '../../lib/time/clock.ts';
 
+/** One call of an item. A parallel step is a run of these, one for each of its calls. */
 export interface Step {
   name: string;
+  /** How many calls its step makes at once, and which of them this is, counted from 1. */
+  parallel?: number;
+  branch?: number;
   /** May be skipped by a `degrade` disposition. */
   optional: boolean;
   /** Must not run twice, so it is sent with an idempotency key that is kept with the item's progress. */
@@ -35,7 +39,10 @@ export class Entry<T extends Item = Item> {
   /** A backlog is ordered by this. */
   position = 0;
   refusals = 0;
+  /** Its place in `item.steps`. It passes the calls of a parallel step together. */
   stepsDone = 0;
+  /** The parallel calls that need not be made again. It is only declared, to take no memory in other items. */
+  declare finishedCalls?: Set<number>;
   /** Counts the times that its progress was forgotten, and with it the keys of its side effects. */
   restarts = 0;
   tag: string | undefined;
@@ -58,6 +65,7 @@ export class Entry<T extends Item = Item> {
 
   forgetProgress(): void {
     this.stepsDone = 0;
+    this.finishedCalls?.clear();
     this.tag = undefined;
     this.restarts++;
   }

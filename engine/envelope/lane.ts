@@ -5,6 +5,7 @@ import { soon } from '../../lib/time/event-loop.ts';
 import { dispositionFor } from './dispositions/choose.ts';
 import type { Disposition, LaneControls } from './dispositions/disposition.ts';
 import { type Envelope, signalsNoCapacity, visiblePending } from './envelope.ts';
+import { FanOut } from './fan-out.ts';
 import { type Ending, Entry, type Item, type Place, type Step } from './item.ts';
 import type { Timers } from './timers.ts';
 import { Watch } from './watch.ts';
@@ -127,59 +128,86 @@ export class Lane<T extends Item> implements LaneControls {
 
   /** Not an async loop over the steps, whose frame would be the largest part of a waiting item's memory. */
   private takeStep(entry: Entry<T>, stop: Stop): void {
-    const { item, stepsDone, restarts } = entry;
-    const key = item.steps[stepsDone]?.sideEffect ? `item-${item.id}-${restarts}-${stepsDone}` : undefined;
-    this.context.callStarted();
-    this.context
-      .perform(item, stepsDone, stop, key)
-      .then(this.afterCall.bind(this, entry, stop, stepsDone), this.context.failed);
+    const { item, stepsDone, finishedCalls } = entry;
+    const { parallel = 1 } = item.steps[stepsDone] as Step;
+    if (parallel === 1) {
+      this.call(entry, stop, stepsDone, undefined);
+      return;
+    }
+    const calls = Array.from({ length: parallel }, (_, branch) => stepsDone + branch);
+    const left = calls.filter((call) => !finishedCalls?.has(call));
+    const fanOut = new FanOut(stop, left.length);
+    for (const [index, call] of left.entries()) this.call(entry, fanOut.stops[index] as Stop, call, fanOut);
   }
 
-  private afterCall(entry: Entry<T>, stop: Stop, step: number, outcome: Outcome): void {
+  private call(entry: Entry<T>, stop: Stop, step: number, fanOut: FanOut | undefined): void {
+    const { item, restarts } = entry;
+    const key = item.steps[step]?.sideEffect ? `item-${item.id}-${restarts}-${step}` : undefined;
+    const after = fanOut
+      ? (outcome: Outcome) => this.afterCall(entry, stop, step, outcome, fanOut)
+      : this.afterCall.bind(this, entry, stop, step);
+    this.context.callStarted();
+    this.context.perform(item, step, stop, key).then(after, this.context.failed);
+  }
+
+  private afterCall(entry: Entry<T>, stop: Stop, step: number, outcome: Outcome, fanOut?: FanOut): void {
     try {
       this.context.observer.called?.(entry.item, step, outcome);
       // Other calls that this one's end has woken go first. The rows of a seed depend on this order.
-      soon(() => this.afterStep(entry, stop, step, outcome));
+      soon(() => this.settle(entry, stop, step, outcome, fanOut));
     } catch (error) {
       this.context.failed(error);
     }
   }
 
-  private afterStep(entry: Entry<T>, stop: Stop, step: number, outcome: Outcome): void {
-    const { steps } = entry.item;
+  private settle(entry: Entry<T>, stop: Stop, step: number, outcome: Outcome, fanOut?: FanOut): void {
     try {
-      // If it was stopped, a crash or the deadline has already dealt with the item.
-      if (!stop.cause && this.goesOnAfter(entry, steps[step] as Step, outcome)) {
-        if (++entry.stepsDone < steps.length) this.takeStep(entry, stop);
-        else this.end(entry, entry.tag === undefined ? COMPLETED : { state: 'degraded', tag: entry.tag });
-      }
+      // If it was stopped, a crash, the deadline or the failure of a call beside it has dealt with the item.
+      if (!stop.cause) this.goOn(entry, step, outcome, fanOut);
       this.context.callEnded();
     } catch (error) {
       this.context.failed(error);
     }
   }
 
-  private goesOnAfter(entry: Entry<T>, step: Step, outcome: Outcome): boolean {
+  private goOn(entry: Entry<T>, index: number, outcome: Outcome, fanOut: FanOut | undefined): void {
     const cause = causeOf(outcome);
-    if (!cause) {
-      if (outcome.kind === 'truncated') entry.tag = 'max_tokens';
-      return true;
-    }
-    if (!signalsNoCapacity(this.envelope, cause)) {
+    if (cause && !signalsNoCapacity(this.envelope, cause)) {
+      if (fanOut) entry.stop?.fire({ type: 'cancelled' });
       this.end(entry, { state: 'failed', reason: nameCause(cause) });
-      return false;
+      return;
     }
+    if (outcome.kind === 'truncated') entry.tag = 'max_tokens';
+    const step = entry.item.steps[index] as Step;
+    if (fanOut) {
+      if (!cause) entry.finishedCalls = (entry.finishedCalls ?? new Set<number>()).add(index);
+      // A refusal lets the calls beside it finish, since their answers may be kept.
+      fanOut.cameBack(outcome, this.timers.now());
+      if (!fanOut.isOver) return;
+      if (fanOut.wasRefused) this.refused(entry, step, fanOut.waitAt(this.timers.now()));
+      else this.pass(entry, step);
+    } else if (cause) this.refused(entry, step, retryAfterOf(cause) ?? 0);
+    else this.pass(entry, step);
+  }
+
+  private pass(entry: Entry<T>, { parallel = 1 }: Step): void {
+    entry.stepsDone += parallel;
+    if (!entry.isFinished) this.takeStep(entry, entry.stop as Stop);
+    else this.end(entry, entry.tag === undefined ? COMPLETED : { state: 'degraded', tag: entry.tag });
+  }
+
+  private refused(entry: Entry<T>, step: Step, retryAfterMs: number): void {
     const tag = this.disposition?.skip?.(step);
     if (tag !== undefined) {
       entry.tag = tag;
-      return true;
+      this.pass(entry, step);
+      return;
     }
     entry.refusals++;
     if (this.disposition) {
       this.forgetUnpreserved(entry);
-      this.disposition.hold(entry, retryAfterOf(cause) ?? 0);
+      this.disposition.hold(entry, retryAfterMs);
     } else this.lose(entry, 'refused, with no disposition');
-    return false;
   }
 
   private cancel(entry: Entry<T>): void {

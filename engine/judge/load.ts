@@ -19,7 +19,7 @@ import type { ProviderSettings } from '../../mock-provider/settings.ts';
 import type { Excess } from '../results/manifest-warnings.ts';
 import type { Metrics } from '../results/metrics.ts';
 import { arrivalsOf } from '../run/arrivals.ts';
-import { expectedJobs, type WorkClass } from '../scenario/classes.ts';
+import { addedPrefix, expectedJobs, type WorkClass } from '../scenario/classes.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { throughput } from './throughput.ts';
 
@@ -165,7 +165,11 @@ function classFlow(workClass: WorkClass, { arm, seed }: Cell): Flow {
     );
   const calls = expectedJobs(workClass) * steps.length;
   const total = (of: Demand): number =>
-    (sample.inputTokens.reduce((all, input, job) => all + of(input, outputTokens(job)), 0) * calls) /
+    (sample.inputTokens.reduce(
+      (all, input, job) => all + of(addedPrefix(workClass) + input, outputTokens(job)),
+      0,
+    ) *
+      calls) /
     sample.times.length;
   return { from, until, total };
 }
@@ -185,7 +189,7 @@ function usersFlow(
     meanOf(outputTokens) + meanOf(reasoningTokens),
     arm.maxTokens ?? Number.POSITIVE_INFINITY,
   );
-  const input = billed ? Math.max(0, tokens / billed - output) : meanOf(inputTokens);
+  const input = billed ? Math.max(0, tokens / billed - output) : addedPrefix(workClass) + meanOf(inputTokens);
   const calls = (jobs * steps.length * users.for) / measuredMs;
   return { from, until, total: (of) => calls * of(input, output) };
 }

@@ -6,7 +6,7 @@ import { causeOf, nameCause, type Outcome } from '../../lib/client/outcome.ts';
 import type { Clock } from '../../lib/time/clock.ts';
 import type { Exchange } from '../../mock-provider/exchange.ts';
 import type { RefusalReason } from '../../mock-provider/refusal.ts';
-import type { Ending, Item } from '../envelope/item.ts';
+import type { Ending, Item, Step } from '../envelope/item.ts';
 import type { Fields } from '../results/tables.ts';
 import type { StepScript } from './step-script.ts';
 import { roundMs } from './tally.ts';
@@ -69,6 +69,11 @@ export interface JobLog {
   state?: Ending['state'];
 }
 
+/** One call of a parallel step, which has its own waits. */
+export interface LoggedBranch extends Pick<JobLog, 'nextWaits'> {
+  readonly step: number;
+}
+
 export class AttemptLog {
   /** The attempts not yet handed on: all of them in order, and those of each script. */
   private attempts: LoggedAttempt[] = [];
@@ -82,8 +87,8 @@ export class AttemptLog {
     private readonly isOwnClient: boolean,
   ) {}
 
-  waited(job: LoggedJob, wait: Wait, isCopy: boolean): void {
-    const nextWaits = this.logOf(job).nextWaits[isCopy ? 1 : 0];
+  waited(job: LoggedJob, wait: Wait, isCopy: boolean, branch?: LoggedBranch): void {
+    const nextWaits = (branch ?? this.logOf(job)).nextWaits[isCopy ? 1 : 0];
     if (wait.reason !== 'retry') {
       nextWaits[`${wait.reason}_wait_ms`] = roundMs(wait.ms);
       return;
@@ -104,24 +109,26 @@ export class AttemptLog {
   }
 
   /** Gives the attempt's own observer, since a hedged call has two attempts open at once. */
-  sent(job: LoggedJob, { provider, reason, isCopy }: Attempt): AttemptObserver {
+  sent(job: LoggedJob, { provider, reason, isCopy }: Attempt, branch?: LoggedBranch): AttemptObserver {
     const jobLog = this.logOf(job);
-    const branch = isCopy ? 1 : 0;
+    const { step } = branch ?? job;
+    const { nextWaits } = branch ?? jobLog;
+    const copy = isCopy ? 1 : 0;
     const attempt: LoggedAttempt = {
       jobLog,
-      step: job.step,
+      step,
       provider,
       reason,
       sentAt: this.clock.now(),
-      waits: jobLog.nextWaits[branch],
+      waits: nextWaits[copy],
       requests: [],
       chunks: 0,
     };
-    jobLog.nextWaits[branch] = {};
+    nextWaits[copy] = {};
     jobLog.sent++;
     jobLog.latest = attempt;
     this.attempts.push(attempt);
-    const script = job.scripts[job.step];
+    const script = job.scripts[step];
     const siblings = this.byScript.get(script);
     if (siblings) siblings.push(attempt);
     else this.byScript.set(script, [attempt]);
@@ -215,6 +222,7 @@ function rowsOf(attempt: LoggedAttempt, isSurelySent: boolean): AttemptFields[] 
   const { jobLog, step } = attempt;
   const { job } = jobLog;
   const script = job.scripts[step] as StepScript;
+  const { name, branch } = job.steps[step] as Step;
   const unreceived = { exchange: undefined, provider: isSurelySent ? attempt.provider : undefined };
   const requests = attempt.requests.length > 0 ? attempt.requests : [unreceived];
   const reasonAt = (index: number): Attempt['reason'] | undefined =>
@@ -226,7 +234,7 @@ function rowsOf(attempt: LoggedAttempt, isSurelySent: boolean): AttemptFields[] 
     const row: AttemptFields = {
       job: job.id,
       class: job.className || undefined,
-      step: job.steps[step]?.name || undefined,
+      step: branch ? `${name}#${branch}` : name || undefined,
       attempt: ++jobLog.rows,
       arrived_ms: roundMs(job.acceptedAt) as number,
       sent_ms: roundMs(index === 0 ? attempt.sentAt : exchange?.arrivedAt) as number,

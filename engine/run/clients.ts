@@ -51,12 +51,12 @@ export function startClients(
 
   return (job, step, stop, idempotencyKey) => {
     const script = job.scripts[step] as StepScript;
-    job.began(step);
+    const observer = job.began(step);
     return (clients[clientOf(job)] as Call)({
       request: new ScriptedRequest(script, arm.stream, arm.maxTokens, script.expectedOutputTokens),
       stop,
       random: job.random.bind(job),
-      observer: job,
+      observer,
       idempotencyKey,
       watchdog: undefined,
       priority: job.tally.workClass.priority,

@@ -1,6 +1,6 @@
 import { meanOf } from '../../lib/time/distribution.ts';
 import type { Random, Streams } from '../../lib/time/random.ts';
-import type { WorkClass } from '../scenario/classes.ts';
+import { addedPrefix, type WorkClass } from '../scenario/classes.ts';
 import { LIMITS } from '../scenario/limits.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { drawTokens } from './arrivals.ts';
@@ -50,9 +50,12 @@ export class JobMaker {
     const isWarmup = time < (this.cell.warmup ?? 0);
     const tally = (isWarmup ? this.warmupTallies : this.tallies)[classIndex] as Tally;
     const { conversation } = spec;
-    let said = conversation?.tokens ?? 0;
+    const { workClass } = tally;
+    // A conversation that has begun holds the shared prefix already.
+    let said = conversation?.tokens || addedPrefix(workClass);
+    let saidBeforeStep = said;
     let random: Random | undefined;
-    const scripts = tally.workClass.steps.map((step, index) => {
+    const scripts = workClass.steps.map((step, index) => {
       let { inputTokens, outputTokens, reasoningTokens } = spec;
       if ((step.inputTokens ?? step.outputTokens ?? step.reasoningTokens) !== undefined) {
         random ??= this.stepSizes.for(spec.key).random();
@@ -61,13 +64,19 @@ export class JobMaker {
         reasoningTokens = drawTokens(step.reasoningTokens ?? reasoningTokens, random);
       }
       const Kind = step.sideEffect ? SideEffectScript : StepScript;
-      const input = Math.min(LIMITS.tokens, said + inputTokens);
+      if ((step.branch ?? 1) === 1) saidBeforeStep = said;
+      const input = Math.min(LIMITS.tokens, saidBeforeStep + inputTokens);
       const script = new Kind(spec.firstScript + index, input, outputTokens, tally.ledger);
       script.reasoningTokens = reasoningTokens;
       script.expectedOutputTokens = expectedOutput[index] as number;
       script.isWarmup = isWarmup;
+      if (workClass.shared) script.sharedPrefix = workClass.shared;
       if (conversation) {
         script.prefix = conversation.prefix;
+        if (step.branch) {
+          script.branchesAt = Math.min(input, saidBeforeStep);
+          script.tokensBeside = said - saidBeforeStep;
+        }
         said = script.tokensAfter(this.cell.arm.maxTokens);
       }
       this.scripts?.set(script.id, script);

@@ -2,7 +2,7 @@ import type { Attempt, AttemptObserver, Observer, Wait } from '../../lib/client/
 import { causeOf, type Outcome } from '../../lib/client/outcome.ts';
 import type { Random, Streams } from '../../lib/time/random.ts';
 import type { Item, Step } from '../envelope/item.ts';
-import type { AttemptLog, JobLog, TurnedAway } from './attempt-log.ts';
+import type { AttemptLog, JobLog, LoggedBranch, TurnedAway } from './attempt-log.ts';
 import type { StepScript } from './step-script.ts';
 import type { Tally } from './tally.ts';
 
@@ -52,23 +52,25 @@ export class Job implements Item, Observer {
     return this.stream();
   }
 
-  /** A call starts. If the last one was stopped or refused after a wait, that wait led to no attempt. */
-  began(step: number): void {
+  /** A call starts, and gets its observer. A wait of the last call that led to no attempt is forgotten. */
+  began(step: number): Observer {
+    if (this.steps[step]?.branch) return new Branch(this, step);
     this.step = step;
     if (this.jobLog) this.jobLog.nextWaits = [{}, {}];
+    return this;
   }
 
-  sent(attempt: Attempt): AttemptObserver | undefined {
+  sent(attempt: Attempt, branch?: LoggedBranch): AttemptObserver | undefined {
     const { reason } = attempt;
     if (reason === 'hedge' || reason === 'failover') {
       this.tally.counts[`${reason}s`]++;
-      this.scripts[this.step]?.expectCopy();
+      this.scripts[(branch ?? this).step]?.expectCopy();
     }
-    return this.log?.sent(this, attempt);
+    return this.log?.sent(this, attempt, branch);
   }
 
-  waited(wait: Wait, isCopy = false): void {
-    this.log?.waited(this, wait, isCopy);
+  waited(wait: Wait, isCopy = false, branch?: LoggedBranch): void {
+    this.log?.waited(this, wait, isCopy, branch);
   }
 
   turnedAway(by: TurnedAway['by'], provider?: string): void {
@@ -84,5 +86,35 @@ export class Job implements Item, Observer {
     const type = causeOf(outcome)?.type;
     if (type === 'timeout') this.tally.counts.timeouts++;
     if (type === 'network') this.tally.counts.network_errors++;
+  }
+}
+
+/** Observes one call of a parallel step, since the job can follow only one call at a time. */
+class Branch implements Observer, LoggedBranch {
+  readonly nextWaits: JobLog['nextWaits'] = [{}, {}];
+
+  constructor(
+    private readonly job: Job,
+    readonly step: number,
+  ) {}
+
+  sent(attempt: Attempt): AttemptObserver | undefined {
+    return this.job.sent(attempt, this);
+  }
+
+  waited(wait: Wait, isCopy = false): void {
+    this.job.waited(wait, isCopy, this);
+  }
+
+  turnedAway(by: TurnedAway['by'], provider?: string): void {
+    this.job.turnedAway(by, provider);
+  }
+
+  text(text: string, chunks: number, at: number): void {
+    this.job.text(text, chunks, at);
+  }
+
+  ended(outcome: Outcome): void {
+    this.job.ended(outcome);
   }
 }

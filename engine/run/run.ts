@@ -14,6 +14,7 @@ import type { WorkerContext } from '../envelope/lane.ts';
 import { type Host, Worker } from '../envelope/worker.ts';
 import type { Metrics } from '../results/metrics.ts';
 import { describePoint } from '../results/point.ts';
+import { isModule } from '../scenario/client-shape.ts';
 import type { Cell } from '../scenario/plan.ts';
 import { Accounts, type Bill } from './accounts.ts';
 import { AttemptLog, type AttemptRecorder } from './attempt-log.ts';
@@ -74,6 +75,8 @@ export async function runOnce(
   const fail = (error: unknown): void => current?.failed(error);
   const ignored = new Set<string>();
   const forProvider = (index: number): ProviderHooks => ({
+    // Only a module or a command writes its own requests, and so can ask for itself.
+    asksForCache: typeof cell.arm.client === 'string' && !isModule(cell.arm.client),
     scriptWithId: (id) => current?.maker.scripts?.get(id),
     ledgersFor: (script) => accounts.ledgersFor(index, script as StepScript | undefined),
     onRequest: (exchange) => current?.received(exchange, index),

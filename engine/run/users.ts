@@ -37,6 +37,7 @@ interface User {
 export class Users {
   private readonly thinking = new Map<User, Timer>();
   private readonly waiting = new Map<Job, { user: User; spec: JobSpec }>();
+  private readonly scriptsPerTurn: number;
   private nextResentScript = FIRST_RESENT_SCRIPT;
 
   constructor(
@@ -45,7 +46,9 @@ export class Users {
     private readonly clock: Clock,
     private readonly maker: JobMaker,
     private readonly accept: (job: Job) => void,
-  ) {}
+  ) {
+    this.scriptsPerTurn = Math.max(LIMITS.steps, ...cell.classes.map(({ steps }) => steps.length));
+  }
 
   get isAnyThinking(): boolean {
     return this.thinking.size > 0;
@@ -95,7 +98,7 @@ export class Users {
   private nextTurn({ crowd, index, random, turn, said }: User): JobSpec {
     const { workClass, classIndex, count, turns } = crowd;
     const place = (turn * count + index) * this.cell.classes.length + classIndex;
-    const id = FIRST_TURN_SCRIPT + place * LIMITS.steps;
+    const id = FIRST_TURN_SCRIPT + place * this.scriptsPerTurn;
     return {
       key: id,
       firstScript: id,

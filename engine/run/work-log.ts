@@ -115,6 +115,8 @@ export class WorkLog {
       class: job.className || undefined,
       arrived_ms: arrived,
       ...fields,
+      // The worker counts each call of a parallel step.
+      steps_done: job.steps.slice(0, fields.steps_done).filter(({ branch = 1 }) => branch === 1).length,
     });
   }
 }

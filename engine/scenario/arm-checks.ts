@@ -32,9 +32,9 @@ export function checkMemory(
   classes: WorkClass[],
   locate: Locate,
 ): void {
-  for (const { recorded, inputTokens, outputTokens } of classes) {
+  for (const { recorded, sharedPrefix = 0, inputTokens, outputTokens } of classes) {
     if (recorded || typeof inputTokens !== 'number' || typeof outputTokens !== 'number') continue;
-    const needed = inputTokens + Math.min(outputTokens, arm.maxTokens ?? outputTokens);
+    const needed = sharedPrefix + inputTokens + Math.min(outputTokens, arm.maxTokens ?? outputTokens);
     const memory = Math.max(...providers.map(({ settings }) => settings.batching?.memory ?? needed));
     if (memory >= needed) continue;
     throw new InputError(

@@ -1,6 +1,8 @@
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import { type Distribution, meanOf } from '../../lib/time/distribution.ts';
+import type { Prefix } from '../../mock-provider/script.ts';
+import type { Step } from '../envelope/item.ts';
 import { formatValue } from '../results/format.ts';
 import { count, LIMITS } from './limits.ts';
 import type { Loader } from './loader.ts';
@@ -16,7 +18,10 @@ export interface WorkClass extends Flow {
   name: string;
   inputTokens: Distribution;
   outputTokens: Distribution;
-  steps: WorkStep[];
+  /** One for each call, so a parallel step stands here several times. */
+  steps: (WorkStep & Step)[];
+  /** Its `sharedPrefix`, which is the same text in every class that takes the workload's. */
+  shared?: Prefix;
   /** Of a rate or a trace. A herd or a count of users has been multiplied already. */
   scale: number;
   recorded?: Trace;
@@ -29,11 +34,14 @@ export async function classesOf(workload: Workload, loader: Loader, locate: Loca
   const classes: WorkClass[] = [];
   for (const [name, flow] of Object.entries<Flow>(flows)) {
     const { inputTokens = defaults.inputTokens, outputTokens = defaults.outputTokens } = flow;
-    const { steps = ONE_CALL, ...rest } = { ...defaults, ...flow };
+    const { steps: written = ONE_CALL, ...rest } = { ...defaults, ...flow };
+    const steps = written.flatMap(callsIn);
     const scale = (defaults.scale ?? 1) * (flow.scale ?? 1);
     const place = ['workload', ...(name ? ['classes', name] : [])];
     const recorded = rest.trace && (await loader.trace(rest.trace, locate([...place, 'trace'])));
     const workClass = scaled({ ...rest, name, inputTokens, outputTokens, steps, recorded, scale });
+    if (rest.sharedPrefix)
+      workClass.shared = { key: `shared ${flow.sharedPrefix ? name : ''}`, tokens: rest.sharedPrefix };
     if (workClass.users && workClass.users.count > LIMITS.users) {
       throw new InputError(
         `${locate([...place, 'scale'])}: makes ${count(workClass.users.count)} users; the limit is ${count(LIMITS.users)}`,
@@ -64,6 +72,18 @@ export async function classesOf(workload: Workload, loader: Loader, locate: Loca
   return classes;
 }
 
+function callsIn(step: WorkStep): WorkClass['steps'] {
+  const { parallel = 1 } = step;
+  return parallel === 1
+    ? [step]
+    : Array.from({ length: parallel }, (_, index) => ({ ...step, branch: index + 1 }));
+}
+
+/** The tokens that the shared prefix adds to a prompt. A trace's counts hold it already. */
+export function addedPrefix({ sharedPrefix = 0, recorded }: WorkClass): number {
+  return recorded?.inputTokens ? 0 : sharedPrefix;
+}
+
 /** The sooner of two deadlines holds. */
 export function withDeadline(workClass: WorkClass, deadline: number | undefined): WorkClass {
   if (deadline === undefined) return workClass;
@@ -91,7 +111,11 @@ function conversationTokens(workClass: WorkClass): number {
   const inputs = steps.map((step) => meanOf(step.inputTokens ?? workClass.inputTokens));
   const outputs = steps.map((step) => meanOf(step.outputTokens ?? workClass.outputTokens));
   const turns = Math.min(users.turns, expectedJobs(workClass) / users.count);
-  return turns * [...inputs, ...outputs].reduce((a, b) => a + b) - (outputs.at(-1) as number);
+  return (
+    addedPrefix(workClass) +
+    turns * [...inputs, ...outputs].reduce((a, b) => a + b) -
+    (outputs.at(-1) as number)
+  );
 }
 
 /** Refuses a warm-up that would leave nothing to measure, which would read as a run without a failure. */

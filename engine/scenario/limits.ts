@@ -10,6 +10,8 @@ export const LIMITS = {
   arms: 100,
   providers: 20,
   steps: 20,
+  /** The calls of one step. */
+  parallel: 100,
   clients: 10_000,
   users: 100_000,
   /** In one conversation. */

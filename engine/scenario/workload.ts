@@ -15,6 +15,12 @@ const step = z.strictObject({
   name: label,
   optional: z.boolean().default(false).describe('May be skipped by a degrade disposition'),
   sideEffect: z.boolean().default(false).describe('Takes effect each time the provider finishes it'),
+  parallel: z
+    .int()
+    .min(1)
+    .max(LIMITS.parallel)
+    .optional()
+    .describe('Makes this many calls at once, and is done when all are'),
   inputTokens: tokens.optional().describe("Default: the job's"),
   outputTokens: tokens.optional().describe("Default: the job's"),
   reasoningTokens: tokens.optional().describe("Default: the job's"),
@@ -57,13 +63,14 @@ const flowShape = {
   inputTokens: tokens.optional(),
   outputTokens: tokens.optional(),
   reasoningTokens: tokens.optional().describe('Billed as output, and silent before the first text'),
-  scale: z.number().min(0.001).max(10_000).optional().describe('Multiplies the traffic, over the same time'),
-  steps: z
-    .array(step)
-    .min(1)
-    .max(LIMITS.steps)
+  sharedPrefix: z
+    .int()
+    .min(0)
+    .max(LIMITS.tokens)
     .optional()
-    .describe('One call each, in order; default: a single call'),
+    .describe('Tokens that stand before every prompt, such as a system prompt, and that a cache can keep'),
+  scale: z.number().min(0.001).max(10_000).optional().describe('Multiplies the traffic, over the same time'),
+  steps: z.array(step).min(1).max(LIMITS.steps).optional().describe('Taken in order; default: a single call'),
   priority: z.number().optional().describe('Higher goes first at a gate or a limiter; default: 0'),
   deadline: positiveDuration.optional().describe('A job still open this long after it arrived is cancelled'),
 };

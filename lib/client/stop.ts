@@ -31,9 +31,12 @@ export class Stop {
     return child;
   }
 
-  /** Two stops that fire when this one does, for a call that waits on two things at once. */
-  fork(): [Stop, Stop] {
-    const branches: [Stop, Stop] = [this.copy(), this.copy()];
+  /** Stops that fire when this one does, for work that waits on several things at once. */
+  fork(): [Stop, Stop];
+  fork(ways: number): Stop[];
+  fork(ways = 2): Stop[] {
+    const branches: Stop[] = [];
+    while (branches.length < ways) branches.push(this.copy());
     this.listener = (cause) => {
       for (const branch of branches) branch.fire(cause);
     };

@@ -184,8 +184,8 @@ class MessageEncoder implements Encoder {
       ...ending,
       usage: {
         input_tokens: inputTokens - cachedTokens - cacheWriteTokens,
-        cache_creation_input_tokens: cacheWriteTokens || undefined,
-        cache_read_input_tokens: cachedTokens || undefined,
+        cache_creation_input_tokens: cacheWriteTokens,
+        cache_read_input_tokens: cachedTokens,
         ...outputUsage,
       },
     };

@@ -68,7 +68,7 @@ export interface ServerDialect {
   /** How the real API words a prompt that is over the model's context. Applications match these words. */
   tooLong(tokens: number, contextWindow: number): string;
   /** Set if its route gives no answers. */
-  side?: SideCall['kind'];
+  side?: SideCall;
   /** Whether its encoder has a `greeting`. */
   greets?: true;
   requestIdHeader: string;

@@ -43,6 +43,8 @@ export interface ParsedRequest {
   format?: AnswerFormat;
   /** Sequences that end the answer. Undefined if there are none. */
   stop?: string[];
+  /** Where it asks for caching, if the provider needs to be asked. */
+  breakpoints?: number[];
   /** How many answers are asked for. */
   choices?: number;
   /** The body that a side call gets in place of an answer. */

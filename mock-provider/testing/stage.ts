@@ -40,6 +40,7 @@ export async function onStage({ transport, dialect, network = {} }, settings, pl
   const scripts = [];
   const exchanges = [];
   const provider = new Provider(check(providerSettings, { tokenDelay: '1ms', ...settings }), clock, streams, {
+    asksForCache: true,
     scriptWithId: (id) => scripts[id],
     onRequest: (exchange) => exchanges.push(exchange),
   });

@@ -8,11 +8,12 @@ import type { Exchange } from '../exchange.ts';
 import { isStrict } from '../like.ts';
 import type { Provider } from '../provider.ts';
 import type { Phrasing, ProviderRequest } from '../request.ts';
+import { readBreakpoints } from '../wire/breakpoints.ts';
 import { overContext } from '../wire/context-window.ts';
 import { fingerprint } from '../wire/fingerprint.ts';
 import { MODEL_PATHS, type ModelRoute, modelRoute, modelsAt } from '../wire/paths.ts';
 import { phrasingFor } from '../wire/phrasing.ts';
-import { readPrompt } from '../wire/prompt.ts';
+import { layOut, readPrompt } from '../wire/prompt.ts';
 import { CHAPTER_ROUTES, chapterDialect, type RouteOverrides } from './chapter-routes.ts';
 import { ResponseWriter, type Sink } from './response-writer.ts';
 
@@ -77,19 +78,21 @@ export function route(provider: Provider, wire: WireRequest, sink: Sink): Exchan
     if (parsed === NO_BODY) parsed = { ...NO_BODY, entries: [{ isAnswer: false, text: body ?? '' }] };
   }
 
-  const { text, script, turn, inputTokens } = readPrompt(parsed, (id) => hooks.scriptWithId?.(id));
+  const prompt = readPrompt(parsed, (id) => hooks.scriptWithId?.(id));
+  const { script, turn, inputTokens } = prompt;
   const { side } = found.dialect;
   for (const name of parsed.ignored ?? []) hooks.onIgnored?.(name);
   const request: ProviderRequest = {
     script,
     turn,
     inputTokens: side === 'count' ? 0 : inputTokens,
-    prompt: text,
+    call: side ? `${side} ${fingerprint(body ?? '')}` : prompt.call,
+    prompt: settings.cache && layOut(parsed, prompt),
     model: parsed.model,
     tools: parsed.tools && (parsed.tools.required ? 'required' : 'offered'),
     phrasing,
     choices: parsed.choices,
-    side: side && { kind: side, key: `${side} ${fingerprint(body ?? '')}` },
+    side,
     maxTokens: overrides?.maxTokens ?? parsed.maxTokens,
     stream: parsed.stream,
     idempotency,
@@ -130,11 +133,12 @@ function parseModelRequest(
   } catch {
     throw new RefusedRequest(400, 'The body is not JSON.');
   }
-  return dialect.parse(json, {
-    strict: isStrict(provider.settings.like),
-    deployment,
-    header: (name) => wire.header(name),
-  });
+  const { settings, hooks } = provider;
+  const header = (name: string): string | undefined => wire.header(name);
+  const parsed = dialect.parse(json, { strict: isStrict(settings.like), deployment, header });
+  if (settings.cache?.optIn && !hooks.asksForCache && !dialect.side)
+    parsed.breakpoints = readBreakpoints(json, parsed.entries, hooks.onIgnored);
+  return parsed;
 }
 
 function idempotencyOf(wire: WireRequest): ProviderRequest['idempotency'] {

@@ -1,6 +1,6 @@
 /**
- * Tells one body from another under the same idempotency key. That is a client's slip, not an attack, so
- * two quick 32-bit hashes do where a cryptographic one would cost more than the rest of the call.
+ * Tells one body or prompt from another. No client has a reason to forge a match, so two quick 32-bit
+ * hashes do where a cryptographic one would cost more than the rest of the call.
  */
 export function fingerprint(text: string): string {
   let first = 0x811c9dc5;

@@ -60,8 +60,12 @@ export class Deliveries {
   /** The cause of a client's error. No table has its message, so one that the provider does not explain is kept. */
   failed(script: Script, thrown: unknown, date: number): Cause {
     const cause = causeOfThrown(thrown, date);
-    const last = this.sent.get(script)?.at(-1)?.exchange ?? this.unmarkedSideCall;
-    const isOwn = !last || last.isInvalid || (cause.type === 'thrown' && isFaultless(last));
+    const exchanges = this.sent.get(script)?.map(({ exchange }) => exchange) ?? [];
+    const last = exchanges.at(-1) ?? this.unmarkedSideCall;
+    // Of several calls, the one that went wrong need not be the last that was sent.
+    const lastOfEach = [...new Map(exchanges.map((each) => [each.call, each])).values()];
+    const isOwn =
+      !last || last.isInvalid || (cause.type === 'thrown' && [last, ...lastOfEach].every(isFaultless));
     if (!isOwn) this.ownMessages.delete(script);
     else if (!this.ownMessages.has(script)) this.ownMessages.set(script, lineOfThrown(thrown));
     return cause;

@@ -1,5 +1,6 @@
 // A foreign client as a `Call`, so that our policies can wrap it.
 
+import { setMaxListeners } from 'node:events';
 import { createParser } from 'eventsource-parser';
 import type { Call, CallContext, Watchdog } from '../../lib/client/call.ts';
 import { type ClientDialect, type ParsedPart, signOf } from '../../lib/client/dialects/dialect.ts';
@@ -8,6 +9,7 @@ import { failure, type Outcome } from '../../lib/client/outcome.ts';
 import type { Clock } from '../../lib/time/clock.ts';
 import { scriptIdOfPrevious } from '../../mock-provider/dialects/responses-encoder.ts';
 import { type ScriptedRequest, scriptIdIn } from '../../mock-provider/script.ts';
+import { fingerprint } from '../../mock-provider/wire/fingerprint.ts';
 import { type Ask, type Connect, type Connection, DROPS_MESSAGES } from './client.ts';
 import type { Deliveries } from './deliveries.ts';
 import { ContractError } from './module.ts';
@@ -69,6 +71,8 @@ class ForeignTransport {
     const messages = tag ? plain.map((message) => ({ ...message, content: message.content + tag })) : plain;
     const { clock } = this;
     const controller = new AbortController();
+    // An SDK listens once for each request of the job, and Node would warn of a leak at the eleventh.
+    setMaxListeners(0, controller.signal);
     let shown = '';
     let isOver = false;
     return new Promise((resolve, reject) => {
@@ -131,9 +135,11 @@ function jobIn(body: string): number | undefined {
   return scriptIdIn(body) ?? scriptIdOfPrevious(body);
 }
 
+/** A client may make several different calls for a job, and a provider refuses a key that two of them share. */
 function withKey(init: RequestInit, key: string): RequestInit {
   const headers = new Headers(init.headers);
-  if (!headers.has('idempotency-key')) headers.set('idempotency-key', key);
+  if (!headers.has('idempotency-key'))
+    headers.set('idempotency-key', `${key} ${fingerprint(String(init.body))}`);
   return { ...init, headers };
 }
 

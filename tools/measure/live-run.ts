@@ -143,7 +143,7 @@ export class LiveRun {
     const { clock } = this;
     const ledgers = [script.ledger, ...(hooks.forProvider(0).ledgersFor?.(script) ?? [])];
     const visits = script.visitsTo(this);
-    const isRetry = script.noteRequest(visits, clock.now());
+    const isRetry = script.noteRequest(script, visits, clock.now());
     for (const ledger of ledgers) ledger.noteRequest(clock.now(), isRetry);
     const { input = 0, output = 0 } = this.cell.provider.price ?? {};
 
@@ -153,7 +153,7 @@ export class LiveRun {
       const usage = 'usage' in outcome ? outcome.usage : undefined;
       const wait = cause && retryAfterOf(cause);
       if (wait) visits.askedToWaitUntil = clock.now() + wait;
-      if (!cause) script.noteDelivered(0, tokens ?? 0, outcome.kind === 'complete');
+      if (!cause) script.noteDelivered(script, tokens ?? 0, outcome.kind === 'complete');
       if (tokens === undefined) for (const metric of BILLED) this.unknown.add(metric);
       // What the endpoint charges for a cached token cannot be seen.
       if (usage?.cachedTokens) for (const metric of PRICED) this.unknown.add(metric);

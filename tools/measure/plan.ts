@@ -47,6 +47,10 @@ function refuseUnsendable(cell: Cell): void {
     throw new InputError(
       `Arm "${armName}" makes no chat calls through the built-in client, so it cannot be measured.`,
     );
+  if (cell.classes.some(({ sharedPrefix }) => sharedPrefix))
+    throw new InputError(
+      'workload.sharedPrefix cannot be measured, since measure makes every prompt different so that no cache holds it. Add its tokens to inputTokens instead.',
+    );
   if (routedProviders(cell).some((provider) => provider !== providers[0]))
     throw new InputError(
       `Arm "${armName}" calls a second provider, and measure has one URL. Leave it out with --set arms.${armName}=null.`,

@@ -35,8 +35,10 @@ export class DrawnRun {
   readonly requests = { fresh: new Bins(), offered: new Bins(), useful: new Bins() };
   readonly tokens = { fresh: new Bins(), offered: new Bins(), useful: new Bins() };
   private readonly jobsOfClass = new Map<string | undefined, number>();
-  /** The step that each open job last tried. The first attempt at the next one is no retry. */
-  private readonly openSteps = new Map<number, string>();
+  /** The steps that each open job has tried. The first attempt at another is no retry. */
+  private readonly openSteps = new Map<number, Set<string>>();
+  /** Whether the last row's client followed it with a different call, which is the next row. */
+  private isContinued = false;
   private kept = 0;
 
   constructor(
@@ -64,14 +66,18 @@ export class DrawnRun {
     if (isAnswered(attempt)) this.count(attempt, 'useful', ended);
     // A hedged copy is neither new work nor a retry.
     const isCopy = attempt.reason === 'hedge';
+    const tried = this.openSteps.get(attempt.job);
+    const isNew = this.isContinued || (attempt.step !== undefined && !tried?.has(attempt.step));
+    this.isContinued = attempt.outcome === 'continued-inside';
     if (attempt.attempt === 1) this.count(attempt, 'fresh', attempt.arrived_ms);
-    else if (!isCopy && this.openSteps.get(attempt.job) !== attempt.step) this.count(attempt, 'fresh', sent);
+    else if (!isCopy && isNew) this.count(attempt, 'fresh', sent);
     else if (!isCopy) {
       const window = Math.floor(sent / RETRY_WINDOW_MS);
       this.retries.set(window, (this.retries.get(window) ?? 0) + 1);
     }
     if (attempt.job_state) this.openSteps.delete(attempt.job);
-    else if (attempt.step && !isCopy) this.openSteps.set(attempt.job, attempt.step);
+    else if (attempt.step && !isCopy)
+      this.openSteps.set(attempt.job, (tried ?? new Set<string>()).add(attempt.step));
     this.keep(attempt);
   }
 
