@@ -20,6 +20,7 @@ export default {
   workload: {
     // Time for 20 turns each, so that every arm and length does the same work and the bills compare.
     users: { count: 5, for: '41m', think: '2m', turns: 20 },
+    sharedPrefix: 2000,
     inputTokens: { distribution: 'uniform', min: 1500, max: 2500 },
     outputTokens: 150,
   },
@@ -59,12 +60,12 @@ export default {
     {
       id: 'cold-costs',
       text: {
-        en: 'A cache that expires between turns costs over a fifth more than none',
-        ar: 'تخزين ينتهي بين الأدوار يكلّف أكثر من عدمه بما يزيد على الخُمس',
+        en: 'A cache that expires between turns costs over a tenth more than none',
+        ar: 'تخزين ينتهي بين الأدوار يكلّف أكثر من عدمه بما يزيد على العُشر',
       },
       arm: 'cold',
       ...costAgainstNone,
-      min: 1.2,
+      min: 1.1,
     },
   ]),
   controls: [
@@ -83,13 +84,13 @@ export default {
       form: 'sweep',
       metrics: ['cost'],
       title: {
-        en: 'Long conversations multiply the bill; a cache cuts it only if it outlasts the 2-minute pause',
-        ar: 'المحادثات الطويلة تضاعف الفاتورة، والتخزين المؤقت لا يخفضها إلا إذا دام أطول من توقف الدقيقتين',
+        en: 'Long conversations multiply the bill; a cache cuts theirs only if it outlasts the 2-minute pause',
+        ar: 'المحادثات الطويلة تضاعف الفاتورة، والتخزين المؤقت لا يخفض فاتورتها إلا إذا دام أطول من توقف الدقيقتين',
       },
       caption: setUp(
         'ours',
-        '100 turns in all, each adding about 2,000 tokens to its conversation. A token costs 1.25 times the usual price to cache, and a tenth of it to read.',
-        '100 دور إجمالًا، يضيف كل منها نحو 2,000 token إلى محادثته. يكلّف تخزين الـ token ما يعادل 1.25 من سعره المعتاد، وقراءته عُشر السعر.',
+        '100 turns in all, each adding about 2,000 tokens to its conversation, after a system prompt of 2,000 that all share. A token costs 1.25 times the usual price to cache, and a tenth of it to read.',
+        '100 دور إجمالًا، يضيف كل منها نحو 2,000 token إلى محادثته، بعد تعليمات نظام من 2,000 token تشترك فيها كلها. يكلّف تخزين الـ token ما يعادل 1.25 من سعره المعتاد، وقراءته عُشر السعر.',
       ),
     },
   ],
