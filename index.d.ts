@@ -263,11 +263,13 @@ export type Flow = {
   inputTokens?: TokenCount;
   outputTokens?: TokenCount;
   reasoningTokens?: TokenCount;
+  sharedPrefix?: number;
   scale?: number;
   steps?: {
     name: string;
     optional?: boolean;
     sideEffect?: boolean;
+    parallel?: number;
     inputTokens?: TokenCount;
     outputTokens?: TokenCount;
     reasoningTokens?: TokenCount;
@@ -470,6 +472,7 @@ export type ProviderSettings = {
     write?: number;
     saves?: number;
     countsAgainstLimits?: boolean;
+    optIn?: boolean;
   };
   gateway?: { timeout?: string; buffer?: string };
   faults?: Fault[];
