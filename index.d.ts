@@ -32,6 +32,9 @@ export function runScenario(
 /** Searches a scenario's `tune` block, as the command does. No file is kept unless `out` is given. */
 export function tune(scenario: InferredScenario | string, options?: TuneOptions): Promise<TuneResult>;
 
+/** Finds how much of each trouble the arms survive, as the command does. No file is kept unless `out` is given. */
+export function stress(scenario: InferredScenario | string, options?: StressOptions): Promise<StressResult>;
+
 /** Clients that are given one fleet have one `shared` limiter. */
 export function createFleet(): object;
 
@@ -301,6 +304,86 @@ export type LimiterOptions = {
 
 /** One text, or one for each language. */
 export type LocalText = string | { en?: string; ar?: string };
+
+/** Levels are shares, factors or milliseconds, as the trouble is measured. */
+export type Margin = {
+  arm: string;
+  trouble:
+    | 'broken-streams'
+    | 'errors'
+    | 'growth'
+    | 'hangs'
+    | 'outage'
+    | 'outage-of-all'
+    | 'quota'
+    | 'slow'
+    | 'spike';
+
+  /** At this level the scenario keeps its expectations 19 times in 20. It is 0, or a factor of 1, for none. */
+  survives: number;
+
+  /** This level fails, so the edge lies between the two. Nothing is here if no level that was tried failed. */
+  breaks?: number;
+  breakage?: {
+    levels: {
+      'broken-streams'?: number;
+      errors?: number;
+      growth?: number;
+      hangs?: number;
+      outage?: number;
+      'outage-of-all'?: number;
+      quota?: number;
+      slow?: number;
+      spike?: number;
+    };
+
+    /** This expectation is broken the most. It has no `value` if too many runs lack its metric. */
+    expectation?: TuneConstraint & { value?: number };
+
+    /** In place of an expectation, this says why a run would never end. */
+    endless?: string;
+
+    /** This scenario, inside the result folder, makes the same runs. */
+    file: string;
+  };
+
+  /** It is false if the budget left too few fresh runs, so that `survives` is only the search's estimate. */
+  confirmed: boolean;
+
+  /** This many fresh runs were made at `survives`. */
+  runs: number;
+
+  /** At `survives` these shares of the jobs end in error and are degraded, within the expectations. */
+  errorRate?: number;
+  degraded?: number;
+
+  /** If `survives` lives on a limit's first allowance, this is the level that could last. */
+  sustains?: number;
+
+  /** An outage or a spike has these, unless too few jobs follow it to tell. */
+  recovers?: boolean;
+  recovery?: {
+    /** This is the worst level that was tried. Nothing is tried beyond one after which the arm stays down. */
+    after: number;
+
+    /** If the arm stays down and that breaks an expectation, this scenario shows it. */
+    file?: string;
+
+    /** This many of the `runs` were still down when the traffic ended. */
+    down: number;
+    runs: number;
+
+    /** The traffic went on for this long after the trouble. */
+    watchedMs: number;
+
+    /** The mean time until new jobs fare as usual. There is none if a run had not got there when the traffic ended. */
+    recoveryMs?: number;
+  };
+
+  /** The scenario's `survive` asks this of the arm, and it is `met` or not. */
+  required?: number;
+  met?: boolean;
+};
 
 export type Metric =
   | 'abandoned_tokens'
@@ -600,6 +683,17 @@ export type Scenario = {
   baseline?: string;
   sweep?: { [key: string]: (string | number | boolean)[] };
   expect?: Expectation[];
+  survive?: {
+    errors?: string | number;
+    hangs?: string | number;
+    'broken-streams'?: string | number;
+    slow?: number;
+    growth?: number;
+    quota?: string | number;
+    outage?: string;
+    'outage-of-all'?: string;
+    spike?: number;
+  };
   tune?: TuneBlock;
   controls?: {
     label: LocalText;
@@ -716,6 +810,272 @@ export type ScenarioResult = {
     /** A terminal has these on stderr. */
     warnings: string[];
   };
+};
+
+export type StressOptions = TuneOptions & {
+  only?: (
+    | 'broken-streams'
+    | 'errors'
+    | 'growth'
+    | 'hangs'
+    | 'outage'
+    | 'outage-of-all'
+    | 'quota'
+    | 'slow'
+    | 'spike'
+  )[];
+
+  /** Two troubles to try against each other, on a grid. */
+  map?: (
+    | 'broken-streams'
+    | 'errors'
+    | 'growth'
+    | 'hangs'
+    | 'outage'
+    | 'outage-of-all'
+    | 'quota'
+    | 'slow'
+    | 'spike'
+  )[];
+};
+
+export type StressResult = {
+  name: string;
+
+  /** It is false if an arm with expectations fails with no trouble, or falls short of `survive`. */
+  passed: boolean;
+  margins: Margin[];
+  arms: {
+    arm: string;
+
+    /** The scenario has expectations for it, or for no arm, so it is held to `survive`. */
+    guarded: boolean;
+
+    /** No expectation of its own bounds its errors, so it is held to an error rate of 1%. */
+    defaulted: boolean;
+
+    /** It fails with no trouble at all, so it has no margins. */
+    failsUntroubled?: {
+      levels: {
+        'broken-streams'?: number;
+        errors?: number;
+        growth?: number;
+        hangs?: number;
+        outage?: number;
+        'outage-of-all'?: number;
+        quota?: number;
+        slow?: number;
+        spike?: number;
+      };
+
+      /** This expectation is broken the most. It has no `value` if too many runs lack its metric. */
+      expectation?: TuneConstraint & { value?: number };
+
+      /** In place of an expectation, this says why a run would never end. */
+      endless?: string;
+
+      /** This scenario, inside the result folder, makes the same runs. */
+      file: string;
+    };
+
+    /** Each of these pairs breaks it, with both troubles at half of what it survives alone. The worst is first. */
+    pairs: {
+      levels: {
+        'broken-streams'?: number;
+        errors?: number;
+        growth?: number;
+        hangs?: number;
+        outage?: number;
+        'outage-of-all'?: number;
+        quota?: number;
+        slow?: number;
+        spike?: number;
+      };
+
+      /** This expectation is broken the most. It has no `value` if too many runs lack its metric. */
+      expectation?: TuneConstraint & { value?: number };
+
+      /** In place of an expectation, this says why a run would never end. */
+      endless?: string;
+
+      /** This scenario, inside the result folder, makes the same runs. */
+      file: string;
+    }[];
+    pairsTried: number;
+  }[];
+  required: {
+    'broken-streams'?: number;
+    errors?: number;
+    growth?: number;
+    hangs?: number;
+    outage?: number;
+    'outage-of-all'?: number;
+    quota?: number;
+    slow?: number;
+    spike?: number;
+  };
+  leftOut: {
+    trouble:
+      | 'broken-streams'
+      | 'errors'
+      | 'growth'
+      | 'hangs'
+      | 'outage'
+      | 'outage-of-all'
+      | 'quota'
+      | 'slow'
+      | 'spike';
+    reason: string;
+  }[];
+
+  /** These arms run on the real clock only, and were not stressed. */
+  realArms: string[];
+
+  /** Measured jobs arrive for this long. */
+  spanMs: number;
+
+  /** With several providers, these are the ones that trouble strikes. */
+  struck: string[];
+  map?: {
+    troubles: [
+      (
+        | 'broken-streams'
+        | 'errors'
+        | 'growth'
+        | 'hangs'
+        | 'outage'
+        | 'outage-of-all'
+        | 'quota'
+        | 'slow'
+        | 'spike'
+      ),
+      (
+        | 'broken-streams'
+        | 'errors'
+        | 'growth'
+        | 'hangs'
+        | 'outage'
+        | 'outage-of-all'
+        | 'quota'
+        | 'slow'
+        | 'spike'
+      ),
+    ];
+
+    /** These are the levels of each trouble, from none. */
+    levels: [number[], number[]];
+
+    /** A standing is indexed by the second trouble's level, and then the first's. It is null if it was not run. */
+    arms: { arm: string; standings: (null | 'fails' | 'holds' | 'stays-down')[][] }[];
+
+    /** Each standing rests on this many runs. */
+    runs: number;
+  };
+
+  /** These are the warnings that `run` would give with no trouble. */
+  warnings: (
+    | { kind: 'closed-loop'; text: string; values?: { [key: string]: never } }
+    | {
+        kind: 'few-jobs';
+        text: string;
+        values?: { arm: string; point: Point; jobs: number; needed: { metric: Metric; jobs: number }[] };
+      }
+    | { kind: 'few-runs'; text: string; values?: { runs: number } }
+    | {
+        kind: 'horizon';
+        text: string;
+        values?: {
+          arm: string;
+          point: Point;
+          cut: number;
+          runs: number;
+          open: number;
+          horizonMs: number;
+          more: number;
+          abandoned?: boolean;
+        };
+      }
+    | { kind: 'ignored-parameters'; text: string; values?: { arm: string; parameters: string[] } }
+    | {
+        kind: 'initial-fill';
+        text: string;
+        values?: {
+          arms?: string[];
+          point: Point;
+          more?: number;
+          excess: {
+            limit: 'concurrency' | 'inputTpm' | 'outputTpm' | 'rpm' | 'throughput' | 'tpm';
+            offered: number;
+            allowed: number;
+          };
+          of: 'limiter' | 'provider';
+          lastsMs: number;
+        };
+      }
+    | { kind: 'lag'; text: string; values?: { arm: string; point: Point; runs: number[]; worstMs: number } }
+    | {
+        kind: 'left-out';
+        text: string;
+        values?:
+          | { reason: string }
+          | { underMs: number; tooLong: { arm: string; point: Point; wallMs: number }[] };
+      }
+    | { kind: 'no-jobs'; text: string; values?: { [key: string]: never } }
+    | {
+        kind: 'overload';
+        text: string;
+        values?: {
+          arms?: string[];
+          point: Point;
+          more?: number;
+          excesses: {
+            limit: 'concurrency' | 'inputTpm' | 'outputTpm' | 'rpm' | 'throughput' | 'tpm';
+            offered: number;
+            allowed: number;
+          }[];
+          waitsGrow?: boolean;
+        };
+      }
+    | {
+        kind: 'own-errors';
+        text: string;
+        values?: { arm: string; point: Point; calls: number; message: string };
+      }
+    | { kind: 'shared-module'; text: string; values?: { arm: string; clients: number } }
+    | {
+        kind: 'trace';
+        text: string;
+        values?: {
+          file: string;
+          requests: number;
+          spanMs: number;
+          assumedUnit?: string;
+          skipped?: number;
+          retries?: number;
+          refusals?: number;
+          stampMs?: number;
+          lacks: ('inputTokens' | 'outputTokens')[];
+          filled?: { rows: number; inputTokens?: number; outputTokens?: number };
+        };
+      }
+    | {
+        kind: 'two-groups';
+        text: string;
+        values?: {
+          arm: string;
+          point: Point;
+          metric: Metric;
+          lower: { n: number; mean: number };
+          upper: { n: number; mean: number };
+        };
+      }
+    | { kind: 'unpriced'; text: string; values?: { providers: string[] } }
+  )[];
+  restsOn: { text: LocalText; miss?: boolean }[];
+
+  /** This many runs were made, of the `budget` that was allowed. */
+  runs: number;
+  budget: number;
 };
 
 export type SummaryRow = RowKey & {
@@ -974,4 +1334,8 @@ export type TuneResult = {
   setAside: { settings: Point; reason: string }[];
 };
 
-export type Workload = Flow & { clients?: number; classes?: { [key: string]: Flow & { label?: LocalText } } };
+export type Workload = Flow & {
+  spike?: { factor: number; from: string; for: string };
+  clients?: number;
+  classes?: { [key: string]: Flow & { label?: LocalText } };
+};

@@ -59,6 +59,14 @@ export async function tune(
   return (await import('./tools/tune/tune-scenario.ts')).tuneScenario(scenario, options);
 }
 
+/** Finds how much of each trouble the arms survive, as the command does. No file is kept unless `out` is given. */
+export async function stress(
+  scenario: InferredScenario | string,
+  options?: Public.StressOptions,
+): Promise<Public.StressResult> {
+  return (await import('./tools/stress/stress-scenario.ts')).stressScenario(scenario, options);
+}
+
 /** Clients that are given one fleet have one `shared` limiter. */
 export function createFleet(): object {
   return new Fleet();

@@ -14,6 +14,7 @@ import type { faultRule } from './mock-provider/faults/rules.ts';
 import type { startTestServer } from './mock-provider/http/test-server.ts';
 import type { providerSettings } from './mock-provider/settings.ts';
 import type { ScenarioResult as Result, runOptions } from './tools/run/run-scenario.ts';
+import type { stressOptions } from './tools/stress/stress-scenario.ts';
 import type { TuneResult } from './tools/tune/result.ts';
 import type { tuneOptions } from './tools/tune/tune-scenario.ts';
 
@@ -96,3 +97,6 @@ export type TuneFigures = NonNullable<TuneResult['figures']>;
 export type TuneConstraint = NonNullable<TuneResult['binds']>;
 export type Estimate = NonNullable<TuneResult['gain']>;
 export type { TuneResult };
+
+export type StressOptions = z.input<typeof stressOptions>;
+export type { Margin, StressResult } from './tools/stress/result.ts';

@@ -36,6 +36,11 @@ const COMMANDS: [usage: string, description: string, load: () => Promise<Command
     () => import('./commands/tune.ts'),
   ],
   [
+    'stress <file>',
+    'find how much trouble each arm survives, and what breaks it',
+    () => import('./commands/stress.ts'),
+  ],
+  [
     'compare <base-dir> <new-dir>',
     'compare two result folders; exit 1 on a regression',
     () => import('./commands/compare.ts'),

@@ -18,8 +18,10 @@ export interface Arrivals {
 
 export function arrivalsOf(workClass: WorkClass, runStreams: Streams): Arrivals {
   const streams = runStreams.for('arrivals').for(workClass.name);
-  const { scale } = workClass;
-  return scale === 1 ? plainArrivals(workClass, streams) : scaledArrivals(workClass, scale, streams);
+  const { scale, spike } = workClass;
+  return scale === 1 && !spike
+    ? plainArrivals(workClass, streams)
+    : scaledArrivals(workClass, scale, streams);
 }
 
 function plainArrivals(workClass: WorkClass, streams: Streams): Arrivals {
@@ -55,18 +57,20 @@ function splitOutput({
 
 /**
  * A scale of 2.3 is the plain arrivals, a second layer like them, and 30% of a third. So a larger scale has
- * every job of a smaller one, at the same time and of the same size.
+ * every job of a smaller one, at the same time and of the same size. A spike is a larger scale for a while.
  */
 function scaledArrivals(workClass: WorkClass, scale: number, streams: Streams): Arrivals {
   const kept: { layer: Arrivals; index: number; time: number }[] = [];
-  for (let depth = 0; depth < scale; depth++) {
+  const { factor = 1, from = 0, for: length = 0 } = workClass.spike ?? {};
+  const scaleAt = (time: number): number => (time >= from && time < from + length ? scale * factor : scale);
+  for (let depth = 0; depth < scale * factor; depth++) {
     const own = depth === 0 ? streams : streams.for('layer').for(depth);
     const plain = plainArrivals(workClass, own);
     const layer =
       depth > 0 && workClass.recorded ? varied(plain, workClass.recorded, own.for('varied').random()) : plain;
     const random = own.for('kept').random();
     for (const [index, time] of layer.times.entries())
-      if (random() < scale - depth) kept.push({ layer, index, time });
+      if (random() < scaleAt(time) - depth) kept.push({ layer, index, time });
   }
   kept.sort((a, b) => a.time - b.time);
   const column = (key: keyof Arrivals): number[] =>

@@ -3,6 +3,7 @@
 
 import type { Ending } from '../envelope/item.ts';
 import type { Cell } from '../scenario/plan.ts';
+import type { CourseSteps } from './course.ts';
 import type { Job } from './job.ts';
 
 /** It trips once more than `most` measured jobs have failed or, with `slowerThanMs`, have completed that late. */
@@ -13,7 +14,7 @@ export interface Tripwire {
   class?: string;
 }
 
-export type WiredCell = Cell & { tripwires?: Tripwire[] };
+export type WiredCell = Cell & { tripwires?: Tripwire[]; course?: CourseSteps };
 
 export class Tripwires {
   private readonly counts: number[];

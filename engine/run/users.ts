@@ -59,14 +59,19 @@ export class Users {
       const { users, from = 0, name, outputTokens } = workClass;
       if (!users) continue;
       const expectedOutput = expectedOutputOf(workClass, meanOf(outputTokens));
-      const crowd = { ...users, workClass, classIndex, endsAt: from + users.for, expectedOutput };
+      const { factor = 1, from: spikeAt = 0, for: spikeMs = 0 } = workClass.spike ?? {};
+      const count = Math.round(users.count * factor);
+      const steady = { ...users, count, workClass, classIndex, endsAt: from + users.for, expectedOutput };
+      // A spike brings further users, who leave when it ends.
+      const visiting = { ...steady, for: spikeMs, endsAt: Math.min(steady.endsAt, spikeAt + spikeMs) };
       const streams = this.runStreams.for('users').for(name);
-      for (let index = 0; index < users.count; index++) {
+      for (let index = 0; index < count; index++) {
+        const [crowd, start] = index < users.count ? [steady, from] : [visiting, Math.max(from, spikeAt)];
         const random = streams.for(index).random();
         const user = { crowd, index, random, turn: 0, said: 0 };
         // Each starts partway through a think, or they would all come as one herd.
-        const wait = random() * Math.min(users.for, draw(users.think, random));
-        this.sendAt(from + wait, user, this.nextTurn(user));
+        const wait = random() * Math.min(crowd.for, draw(users.think, random));
+        this.sendAt(start + wait, user, this.nextTurn(user));
       }
     }
   }

@@ -24,6 +24,7 @@ export interface WorkClass extends Flow {
   shared?: Prefix;
   /** Of a rate or a trace. A herd or a count of users has been multiplied already. */
   scale: number;
+  spike?: Workload['spike'];
   recorded?: Trace;
   /** The workload's own `deadline`. The client knows it, but cannot know a user's patience or a cancel. */
   knownDeadline?: number;
@@ -57,9 +58,10 @@ export async function classesOf(workload: Workload, loader: Loader, locate: Loca
       withDeadline({ ...workClass, knownDeadline: workClass.deadline }, workClass.users?.patience),
     );
   }
-  // Traffic that is scaled down is made in full and then thinned.
+  // Traffic that is scaled down is made in full and then thinned, and so is that of a spike.
   const calls = classes.reduce(
-    (total, each) => total + (expectedJobs(each) / Math.min(1, each.scale)) * each.steps.length,
+    (total, each) =>
+      total + ((steadyJobs(each) * (each.spike?.factor ?? 1)) / Math.min(1, each.scale)) * each.steps.length,
     0,
   );
   const where = locate(['workload']);
@@ -98,7 +100,30 @@ function scaled(workClass: WorkClass): WorkClass {
 }
 
 /** For users it is a rough guess, since their number of turns depends on how soon they are answered. */
-export function expectedJobs({ herd, poisson = [], recorded, users, scale }: WorkClass): number {
+export function expectedJobs(workClass: WorkClass): number {
+  const { spike } = workClass;
+  const extra = spike && (spike.factor - 1) * jobsBetween(workClass, spike.from, spike.from + spike.for);
+  return steadyJobs(workClass) + (extra ?? 0);
+}
+
+function jobsBetween(workClass: WorkClass, start: number, end: number): number {
+  const { from = 0, herd, poisson = [], trace, recorded, users, scale } = workClass;
+  const isInside = (time: number): boolean => time >= start && time < end;
+  const overlap = (at: number, ms: number): number =>
+    Math.max(0, Math.min(end, at + ms) - Math.max(start, at));
+  if (herd) return isInside(from) ? herd : 0;
+  if (users) return (steadyJobs(workClass) * overlap(from, users.for)) / users.for;
+  if (trace && recorded)
+    return scale * recorded.timesMs.filter((time) => isInside(from + time / trace.speed)).length;
+  let [at, jobs] = [from, 0];
+  for (const rate of [poisson].flat()) {
+    jobs += (rate.perSecond * overlap(at, rate.for)) / 1000;
+    at += rate.for;
+  }
+  return scale * jobs;
+}
+
+function steadyJobs({ herd, poisson = [], recorded, users, scale }: WorkClass): number {
   if (users) return users.count * Math.ceil(users.for / (meanOf(users.think) + GUESSED_TURN_MS));
   const ofRates = [poisson].flat().reduce((total, rate) => total + (rate.perSecond * rate.for) / 1000, 0);
   return scale * (herd ?? recorded?.timesMs.length ?? ofRates);
@@ -129,7 +154,7 @@ export function checkWarmup({ warmup, horizon }: Scenario, classes: WorkClass[],
   );
 }
 
-function arrivalsEndOf({ from = 0, poisson = [], trace, recorded, users }: WorkClass): number {
+export function arrivalsEndOf({ from = 0, poisson = [], trace, recorded, users }: WorkClass): number {
   if (users) return from + users.for;
   if (trace && recorded) return from + (recorded.timesMs.at(-1) ?? 0) / trace.speed;
   return [poisson].flat().reduce((end, rate) => end + rate.for, from);

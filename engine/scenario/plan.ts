@@ -187,13 +187,14 @@ function scenarioOf(raw: Source['raw'], points: Point[], locate: Locate, wasSet:
   return scenario;
 }
 
-/** The scenario as it would be written, without API keys, `tune`, `controls` or `$schema`, which is a path on one machine. */
+/** The scenario as it would be written, without API keys, `survive`, `tune`, `controls` or `$schema`, which is a path on one machine. */
 export function resolve(scenario: Scenario): Record<string, unknown> {
   const text = JSON.stringify(
     z.encode(scenarioSchema, {
       ...scenario,
       provider: commonProviderOf(scenario),
       $schema: undefined,
+      survive: undefined,
       tune: undefined,
       controls: undefined,
     }),

@@ -36,14 +36,24 @@ export interface NamedProvider {
 
 const written = z.object({ provider: providerOverrides.default({}), providers: providers.optional() });
 
+type WrittenKeys = z.output<typeof providerOverrides>;
+
+/** Merges the keys that all providers have in common, one provider's own, and an arm's overrides. */
+export function keysInForce(common: WrittenKeys, own: WrittenKeys, ofArm: WrittenKeys): WrittenKeys {
+  const keys = merged(merged(common, own), ofArm) as WrittenKeys;
+  const faults = ofArm.faults ?? common.faults;
+  // An outage of all is not lost by giving one provider faults of its own.
+  return Array.isArray(faults) && Array.isArray(own.faults)
+    ? { ...keys, faults: faults.concat(own.faults) }
+    : keys;
+}
+
 /** Of a scenario as it was written, with the overrides of one of its arms. */
 export function providersOf(raw: Record<string, unknown>, locate: Locate, armName?: string): NamedProvider[] {
   const { provider: common, providers: named = { '': {} } } = check(written, raw, locate);
   const ofArm = (armName && Object(raw.arms)[armName].provider) || {};
   return Object.entries(named).map(([name, { dialect, ...own }]) => {
-    const keys = merged(merged(common, own), ofArm) as Record<string, unknown>;
     const commonFaults = ofArm.faults ?? common.faults;
-    // An outage of all is not lost by giving one provider faults of its own.
     const joinsFaults = Array.isArray(commonFaults) && Array.isArray(own.faults);
     const blame: Locate = (path) => {
       const [key, index, ...rest] = path;
@@ -55,7 +65,6 @@ export function providersOf(raw: Record<string, unknown>, locate: Locate, armNam
         name && (has(own) || !has(common)) ? ['providers', name, ...path] : ['provider', ...path],
       );
     };
-    const faults = joinsFaults ? { faults: commonFaults.concat(own.faults) } : {};
-    return { name, dialect, settings: check(providerSettings, { ...keys, ...faults }, blame) };
+    return { name, dialect, settings: check(providerSettings, keysInForce(common, own, ofArm), blame) };
   });
 }

@@ -20,6 +20,7 @@ import { LIMITS } from './limits.ts';
 import { label } from './names.ts';
 import { providerOverrides, providers } from './providers.ts';
 import { statedPremise } from './rests-on.ts';
+import { surviveBlock } from './survive.ts';
 import { tuneBlock } from './tune.ts';
 import { workload } from './workload.ts';
 
@@ -83,6 +84,7 @@ export const scenarioSchema = z.strictObject({
     .max(1000)
     .default([])
     .describe('Bounds on the median, mean or worst of the runs'),
+  survive: surviveBlock.optional(),
   tune: tuneBlock.optional(),
   controls,
   virtualOnly: inLanguages(z.string())

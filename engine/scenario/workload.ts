@@ -88,6 +88,10 @@ export const workload = z
     ...flowShape,
     inputTokens: tokens.default(20).describe("A trace's own counts take its place"),
     outputTokens: tokens.default(13).describe("A trace's own counts take its place"),
+    spike: z
+      .strictObject({ factor: z.number().min(1).max(100), from: duration, for: positiveDuration })
+      .optional()
+      .describe('Multiplies the traffic of every class for a while'),
     clients: z
       .int()
       .min(1)

@@ -40,6 +40,6 @@ export function tripwiresFor(constraints: Constraint[], { classes }: Cell, trial
 function mostJobs(classes: WorkClass[]): number {
   if (classes.some(({ users }) => users)) return Number.POSITIVE_INFINITY;
   const expected = classes.reduce((sum, each) => sum + expectedJobs(each), 0);
-  const isDrawn = classes.some(({ poisson, scale }) => poisson ?? scale !== 1);
+  const isDrawn = classes.some(({ poisson, spike, scale }) => poisson ?? spike ?? scale !== 1);
   return isDrawn ? expected + 6 * Math.sqrt(expected) + 6 : expected;
 }

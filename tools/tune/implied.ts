@@ -54,6 +54,10 @@ export function boundsErrors({ cells }: Plan, constraints: Constraint[]): boolea
   });
 }
 
+export function limitsErrors(constraint: Constraint): boolean {
+  return kindOf(constraint) in ERRORS_ALLOWED;
+}
+
 function kindOf({ metric, side }: Constraint): string {
   return `${metric} ${side}`;
 }
