@@ -19,6 +19,7 @@ import type { Cell } from '../scenario/plan.ts';
 import { Accounts, type Bill } from './accounts.ts';
 import { AttemptLog, type AttemptRecorder } from './attempt-log.ts';
 import { fleetOf, startClients } from './clients.ts';
+import { type Course, CourseLog } from './course.ts';
 import { Feed } from './feed.ts';
 import type { Job } from './job.ts';
 import { JobMaker } from './job-maker.ts';
@@ -46,6 +47,7 @@ export interface RunResult {
   ignoredParameters?: string[];
   /** A tripwire ended the run, so its metrics cover only the jobs that had arrived by then. */
   tripped?: true;
+  course?: Course;
 }
 
 /** Gets a run's detail. Recording changes nothing in the run. */
@@ -116,6 +118,7 @@ class Run implements Host<Job> {
   private readonly attemptLog: AttemptLog | undefined;
   private readonly workLog: WorkLog | undefined;
   private readonly tripwires: Tripwires | undefined;
+  private readonly courseLog: CourseLog | undefined;
   private hasTripped = false;
   private worker: Worker<Job> | undefined;
   private stop: (() => void) | undefined;
@@ -138,6 +141,7 @@ class Run implements Host<Job> {
     this.attemptLog = recorder && new AttemptLog(stage.clock, recorder, cell.arm.client === 'builtin');
     this.workLog = recorder?.work && cell.tracksWork ? new WorkLog(stage.clock, envelopes) : undefined;
     this.tripwires = cell.tripwires && new Tripwires(cell.tripwires);
+    this.courseLog = cell.course && new CourseLog(cell.course);
     this.fleet = fleetOf(cell);
     this.maker = new JobMaker(cell, streams, this.attemptLog, stage.carriesScripts ? undefined : new Map());
     this.feed = new Feed(
@@ -186,6 +190,7 @@ class Run implements Host<Job> {
       lag,
       ownErrors: stage.ownErrors?.(),
       ...(this.hasTripped && { tripped: true }),
+      ...(this.courseLog && { course: this.courseLog.course }),
     };
   }
 
@@ -210,6 +215,7 @@ class Run implements Host<Job> {
   }
 
   private accept(job: Job): void {
+    this.courseLog?.arrived(job.acceptedAt);
     this.worker?.accept(job);
     if (job.id % JOBS_BETWEEN_CHECKS > 0) return;
     const excess = this.isShortOfMemory?.()
@@ -279,6 +285,7 @@ class Run implements Host<Job> {
   ended(job: Job, ending: Ending, stepsDone: number): void {
     const now = this.clock.now();
     job.tally.ended(job, ending, now);
+    this.courseLog?.ended(job.acceptedAt, ending, now);
     this.attemptLog?.jobEnded(job, ending);
     this.workLog?.ended(job, ending, stepsDone);
     this.recorder?.job?.(job, ending.state, now, detailOf(ending));

@@ -43,10 +43,8 @@ export function judgeAftermath(troubled: Sample, calm: Sample): Aftermath | unde
     const first = Math.ceil(endsAt / stepOf(cell));
     const watchedMs = STEPS * stepOf(cell) - endsAt;
     if (troubled.setAside) return { down: 1, runs: 1, watchedMs };
-    const [runs = [], usual = []] = [troubled, calm].map(
-      (each) => each.resultsAt(index) as { course?: Course }[],
-    );
-    const pairs = runs.flatMap(({ course }, trial) => {
+    const usual = calm.resultsAt(index);
+    const pairs = troubled.resultsAt(index).flatMap(({ course }, trial) => {
       const other = usual[trial]?.course;
       return course && other && isTelling(other, first) ? [[course, other] as const] : [];
     });
