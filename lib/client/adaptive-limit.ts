@@ -18,17 +18,28 @@ const BLOCKING_GAIN = 5;
 
 export const adaptiveOptions = z
   .strictObject({
-    start: z.int().min(1).optional().describe(`A level to grow slowly from; default: quickly from ${START}`),
-    min: z.int().min(1).default(1),
-    max: z.int().min(1).default(1000),
-    decrease: z.number().gt(0).lt(1).default(0.5).describe('The factor applied at overload'),
+    start: z
+      .int()
+      .min(1)
+      .optional()
+      .describe(
+        `A level that you know to be about right, to grow slowly from. Without one the limit grows quickly from ${START}`,
+      ),
+    min: z.int().min(1).default(1).describe('The lowest that the limit goes'),
+    max: z.int().min(1).default(1000).describe('The highest that it goes'),
+    decrease: z
+      .number()
+      .gt(0)
+      .lt(1)
+      .default(0.5)
+      .describe('The factor of a cut. Attempts sent before the last cut do not cause another'),
     tolerance: z
       .number()
       .min(0)
       .lt(1)
       .optional()
       .describe(
-        `Signs of overload are ignored while they are at most this share of ${RECENT} attempts; default: ${TOLERANCE}, unless they come in a burst`,
+        `Signs of overload are ignored up to this share of ${RECENT} attempts, so 0 cuts at every sign; default: ${TOLERANCE}, unless they come in a burst`,
       ),
   })
   .refine(({ min, start = min, max }) => min <= start && start <= max, 'needs min ≤ start ≤ max');

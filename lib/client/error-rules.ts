@@ -16,7 +16,7 @@ export const MOST_ERROR_RULES = 20;
 
 export const errorRule = z
   .strictObject({
-    status: z.int().min(200).max(599).optional(),
+    status: z.int().min(200).max(599).optional().describe("The error's status"),
     code: z
       .union([z.string().min(1), z.int()])
       .optional()

@@ -7,11 +7,11 @@ export const repeatShape = {
   uncertain: z
     .enum(['retry', 'stop'])
     .default('retry')
-    .describe('What to do when the request may have run. Use stop if the provider ignores idempotency keys'),
+    .describe('Whether to repeat a request that may have run or that gave text (`retry`), or not (`stop`)'),
   partial: z
     .enum(['restart', 'keep'])
     .default('restart')
-    .describe('What to do when a stream breaks after some text'),
+    .describe('When a stream breaks, pays for a new one (`restart`) or returns its text so far (`keep`)'),
 };
 
 export function mayRepeat(

@@ -33,7 +33,10 @@ export const limitShape = {
     .refine((ms) => ms <= MINUTE_MS, 'must be at most 1m')
     .optional()
     .describe("Also holds each period of this length to its share of the minute's limits"),
-  perCounts: z.enum(['all', 'requests']).optional().describe('Which limits per holds. Default: all'),
+  perCounts: z
+    .enum(['all', 'requests'])
+    .optional()
+    .describe('Whether `per` holds `all` limits, or only that of `requests`, as on Azure. Default: `all`'),
   charge: tokenCharge.default('used'),
   refund: z.boolean().optional().describe('Returns the unused part of a reservation when the answer ends'),
 };

@@ -10,5 +10,5 @@ export function estimatedTokens(characters: number): number {
 export const tokenCharge = z
   .enum(['used', 'reserved', 'larger'])
   .describe(
-    'What counts against tpm. used: input and output. reserved: input and max_tokens. larger: the larger of input and max_tokens',
+    'What counts against `tpm`: the input and output (`used`), the input and max_tokens (`reserved`), or the `larger` of those two',
   );

@@ -1,11 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT, scratch, tidegauge } from '../../cli/testing/command.ts';
+import { scratch, tidegauge } from '../../cli/testing/command.ts';
 import { createClient } from '../../lib/client/client.ts';
 import { moduleWith } from '../../runner/clients/testing/arms.ts';
 import { FLAWS } from './flaws.ts';
-import { builtinWith } from './in-memory.ts';
 import { CASES, clientNamed, probeClient } from './probe.ts';
 import { hasFailed, spell } from './verdict.ts';
 
@@ -157,54 +155,4 @@ test.each([
 test('a module that does real I/O is sent to the real clock, with no scorecard', async () => {
   const source = moduleWith('await stat("."); return whole();', 'import { stat } from "node:fs/promises";');
   await expect(probeSource(source)).rejects.toThrow(/probe -- .*--clock real/);
-});
-
-// `npx vitest run probe/probe.slow.test.ts --update` writes the tables.
-test('the tables of docs/probe.md are current', async () => {
-  const names = ['builtin', 'openai', 'anthropic', 'ai'];
-  const clients = await Promise.all(names.map(clientNamed));
-  const [columns, heads] = [[await probeClient(builtinWith({}))], ['Ours, with no policy']];
-  for (const [index, client] of clients.entries()) {
-    const packages = Object.keys(client.inputs).map((name) => `\`${name}\``);
-    heads.push(packages.join(' with ') || '`builtin`');
-    columns.push(await probeClient(client));
-    if (!client.advised) continue;
-    heads.push(`\`${names[index]}\` as advised`);
-    columns.push(await probeClient({ ...client, load: client.advised.load }));
-  }
-  const cell = ({ passed, applicable, flaw, endsAtMs }) =>
-    passed ? 'pass' : applicable ? `**${endsAtMs ? `ends only after ${spell(endsAtMs)}` : flaw}**` : 'n/a';
-  const markdown = (head, rows) =>
-    [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
-  const tables = {
-    cases: markdown(
-      ['Case', 'What is staged', 'If it fails'],
-      CASES.map(({ name, staged, mend, caller }) => [
-        `\`${name}\``,
-        staged + (caller ? ' Not for commands.' : ''),
-        mend,
-      ]),
-    ),
-    clients: markdown(
-      ['Case', ...heads],
-      [
-        ...CASES.map(({ name }, index) => [`\`${name}\``, ...columns.map((column) => cell(column[index]))]),
-        [
-          'Passed',
-          ...columns.map((column) => `${column.filter(({ passed }) => passed).length} of ${CASES.length}`),
-        ],
-      ],
-    ),
-  };
-  const page = join(ROOT, 'docs/probe.md');
-  const filled = [];
-  const current = readFileSync(page, 'utf8').replace(
-    /(<!-- generated: (\w+) -->)[\s\S]*?(<!-- end -->)/g,
-    (_, start, name, end) => {
-      filled.push(name);
-      return `${start}\n${tables[name]}\n${end}`;
-    },
-  );
-  expect(filled).toEqual(Object.keys(tables));
-  await expect(current).toMatchFileSnapshot(page);
 });

@@ -8,9 +8,21 @@ import { isOwnDecision, isTransient } from '../triage.ts';
 export const breaker = definePolicy({
   options: z
     .strictObject({
-      failureRate: z.number().gt(0).max(1).default(0.5).describe('Opens at this share of failures'),
-      window: z.int().min(1).max(10_000).default(20).describe('Over this many of the latest attempts'),
-      cooldown: positiveDuration.default(5000).describe('Then one trial attempt closes or reopens it'),
+      failureRate: z
+        .number()
+        .gt(0)
+        .max(1)
+        .default(0.5)
+        .describe('Opens when this share of attempts failed in a way that triage would retry'),
+      window: z
+        .int()
+        .min(1)
+        .max(10_000)
+        .default(20)
+        .describe('Looks at this many of the latest attempts, once there are that many'),
+      cooldown: positiveDuration
+        .default(5000)
+        .describe('How long it stays open. Then one trial attempt closes or reopens it'),
     })
     .describe('While open, fails calls at once without sending them'),
   wrap(next, { failureRate, window, cooldown }, clock, { provider }) {

@@ -15,12 +15,16 @@ const hedgeOptions = z
   .strictObject({
     after: z
       .union([duration, percentile], COMPLAINT)
-      .describe("How long to wait for text: a duration, or a percentile of recent calls' first text"),
+      .describe(
+        'How long to wait for text once the request has left: a duration, or a percentile of the latest 1,000 calls, such as `p95`',
+      ),
     // When a provider is slow for everyone, hedges without a budget would double its load.
     budget: z
       .union([budgetOptions.budget.unwrap(), z.literal('unlimited')])
       .prefault({})
-      .describe('Limits hedges to a share of all calls'),
+      .describe(
+        'Limits hedges to a share of all calls, unless it is `unlimited`; default: `{ ratio: 0.1, burst: 10 }`',
+      ),
   })
   .describe('Sends a second copy of a slow call. The first to give text wins, and the other is cancelled');
 

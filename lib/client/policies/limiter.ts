@@ -20,8 +20,13 @@ const limiterOptions = z
   .strictObject({
     ...limitShape,
     ...rateShape(z.union([z.number().min(1), share])),
-    window: windowKind.default('sliding').describe('sliding is safe whichever window the provider uses'),
-    whenFull: z.enum(['wait', 'refuse']).default('wait'),
+    window: windowKind
+      .default('sliding')
+      .describe('How the minute is counted. `sliding` is safe whichever the provider uses'),
+    whenFull: z
+      .enum(['wait', 'refuse'])
+      .default('wait')
+      .describe('Whether a call waits in line (`wait`) or fails (`refuse`)'),
     follow: z.boolean().optional().describe("Paces by the provider's rate-limit headers"),
     shared: z.boolean().optional().describe('One limiter for all clients'),
     roundTrip: duration.optional().describe('What it takes each attempt to ask a shared limiter'),

@@ -13,19 +13,19 @@ const layerOptions = z.strictObject({
   attempts: z
     .union([z.int().min(1).max(1000), z.literal('unlimited')])
     .default(6)
-    .describe('Counts the first'),
+    .describe('Counts the first. Up to 1,000, or `unlimited`'),
   on: z
     .enum(['triage', 'all'])
     .default('triage')
-    .describe('triage retries 408, 429, 5xx, timeouts and broken connections, but not an exhausted quota'),
-  backoff: backoffName.default('full-jitter'),
+    .describe('`triage` retries only failures that may pass. `all` also retries others, such as a 401'),
+  backoff: backoffName.default('full-jitter').describe('How the wait is drawn'),
   base: duration.default(200).describe("The first retry's ceiling, which doubles for each one after"),
   cap: duration.default(20_000).describe('The longest backoff'),
   retryAfter: z
     .enum(['ignore', 'floor', 'add', 'replace'])
     .default('add')
     .describe(
-      'Wait the backoff alone, the larger of it and Retry-After, their sum, or Retry-After alone if there is one',
+      'Waits the backoff alone (`ignore`), the larger of it and Retry-After (`floor`), their sum (`add`), or Retry-After alone if there is one (`replace`), as SDKs do',
     ),
   ...repeatShape,
   ...budgetOptions,

@@ -22,18 +22,29 @@ export const routeOptions = z.strictObject({
   by: z
     .enum(['order', 'weight', 'fewest-in-flight', 'sticky'])
     .optional()
-    .describe('How the next is chosen; default: weight if there are weights, or else order'),
-  weights: z.record(z.string(), z.number().min(0)).optional().describe('By provider; default: 1'),
+    .describe(
+      'Chooses in the `order` given, at random by `weight`, by `fewest-in-flight` of this client (waiting calls count, and ties are drawn), or by conversation (`sticky`); default: `order`, or `weight` if there are weights',
+    ),
+  weights: z
+    .record(z.string(), z.number().min(0))
+    .optional()
+    .describe('By provider, for `weight` or `sticky`. A weight of 0 makes a last resort; default: 1'),
   cooldown: positiveDuration
     .optional()
-    .describe('A provider that fails is left alone this long, or for its Retry-After if that is longer'),
+    .describe(
+      'A provider that fails is left alone this long, or for its Retry-After if that is longer. Calls already in its line stay there',
+    ),
   maxCooldown: positiveDuration
     .optional()
-    .describe('The longest that a Retry-After keeps a provider off the route; default: 1m, or the cooldown'),
+    .describe(
+      'The longest that a Retry-After keeps a provider off the route; default: `1m`, or a longer `cooldown`',
+    ),
   whenAllCooling: z
     .enum(['try', 'wait', 'fail'])
     .default('try')
-    .describe('try ignores the cooldowns then, but for what Retry-After asked'),
+    .describe(
+      '`try` ignores the cooldowns, but for what Retry-After asked. `wait` waits for the first to end, and `fail` fails with the cause `breaker`',
+    ),
   ...repeatShape,
 });
 export type RouteOptions = z.output<typeof routeOptions>;

@@ -10,11 +10,17 @@ const timeoutOptions = z
     total: positiveDuration.optional().describe('From sending to the end of the answer'),
     firstEvent: positiveDuration
       .optional()
-      .describe('From sending to the first event; for a stream with no firstText, default: idle'),
+      .describe(
+        'From sending to the first event, which the Responses API sends at once; default: `idle`, for a stream with no firstText',
+      ),
     firstText: positiveDuration
       .optional()
       .describe('From sending to the first text or tool call, whatever other events come'),
-    idle: positiveDuration.optional().describe('Between two events of a stream'),
+    idle: positiveDuration
+      .optional()
+      .describe(
+        'Between two events, reasoning included. With firstText, it starts at the first token of reasoning or text',
+      ),
     keepAlives: z.boolean().default(false).describe('Whether keep-alive comments and pings count as events'),
   })
   .describe('Timers for one attempt');

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../cli/testing/command.ts';
+import { ROOT } from '../../cli/testing/command.ts';
 
 const MANUAL = readdirSync(join(ROOT, 'docs'))
   .filter((name) => name.endsWith('.md'))
