@@ -35,7 +35,9 @@ export class HttpClient {
       let head: ResponseHead | undefined;
       const outcome = this.request(context, timeoutMs, (heard) => {
         head = heard;
-        if (context.request.stream && heard.status < 300) resolve({ isOpen: true, outcome });
+        if (!context.request.stream || heard.status >= 300) return;
+        this.clock.noteWake();
+        resolve({ isOpen: true, outcome });
       });
       outcome.then((ended) => {
         const type = causeOf(ended)?.type;
@@ -56,6 +58,8 @@ export class HttpClient {
     const stop = context.stop.child();
     const watchdog = new ReadTimer(timeoutMs, stop, this.clock, context.watchdog);
     const hasConnection = await this.pool.take(stop);
+    // Calls that share a deadline free each other's slots as they expire. None of them may be sent.
+    if (this.clock.now() >= stop.deadlineAt) context.stop.fire({ type: 'timeout', timer: 'deadline' });
     watchdog.restart();
     const onResponse = (head: ResponseHead): void => {
       watchdog.restart();
