@@ -26,7 +26,7 @@ function library(name: string, runs: number, keys: Keys, arm: LibraryArm, tenaci
     async measure({ signal }) {
       const spec = JSON.stringify({ client, options: clientOptions, stream, tenacity });
       const command = [commandFor(program), SCRIPT, spec];
-      const startup = client === 'litellm' ? '25s' : '12s';
+      const startup = client === 'litellm' ? '20s' : '10s';
       const cell = await cellOf({ ...keys, arm: { client: { command, startup, silence: '2m' } } });
       return { figures: await overRuns(runs, (run) => runOnClock(cell, 'real', run, { signal })) };
     },

@@ -16,7 +16,7 @@ import type { Session, Setup } from './setup.ts';
 import { addToRecord, compare, type Measurements, readRecord, SETUPS } from './table.ts';
 
 /** Python's libraries take seconds of processor time to import, so they should not all start together. */
-const STAGGER_MS = 8000;
+const STAGGER_MS = 5000;
 const NAMES = SETUPS.map(({ name }) => name);
 const FAMILIES = [...new Set(NAMES.map((name) => name.split('-')[0] as string))];
 

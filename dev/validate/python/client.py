@@ -7,6 +7,7 @@ import asyncio
 import gc
 import json
 import os
+import select
 import sys
 
 # Otherwise importing LiteLLM fetches a price list.
@@ -94,6 +95,8 @@ async def main():
         ask = inside_tenacity(ask, **spec["tenacity"])
     # Collecting the libraries' many objects would pause the calls.
     gc.freeze()
+    if select.select([sys.stdin], [], [], 0)[0]:
+        sys.exit("The run began before the library had loaded. Try a quieter machine, or a lower --at-once.")
     async with asyncio.TaskGroup() as jobs:
         while line := await asyncio.to_thread(sys.stdin.readline):
             jobs.create_task(work(ask, json.loads(line)))
