@@ -37,6 +37,15 @@ describe('on the virtual clock', () => {
     expect(Math.max(...walls) - Math.min(...walls)).toBeGreaterThan(30_000);
   });
 
+  test('the herd of 100 is judged as stated on clients that obey Retry-After', async () => {
+    const { plan, tables } = await runBuiltIn('herd-100');
+    // All but the 3 that got a slot are told to wait 1 s, which is longer than any first backoff.
+    expect(judgeClaims(plan, tables).find(({ id }) => id === 'jitter-peak')).toMatchObject({
+      measured_as_stated: 97,
+      parameters: expect.stringContaining('provider.tokenDelay=1ms, arms.jitter.retry.retryAfter=ignore'),
+    });
+  });
+
   test.each([
     ['gate', 'time', 'needs-other-parameters'],
     ['gate', 'sooner', 'needs-other-parameters'],

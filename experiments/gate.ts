@@ -7,8 +7,8 @@ import { claimsOf, figuresWith } from './shared.ts';
 const retry = { attempts: 'unlimited', backoff: 'full-jitter', retryAfter: 'floor' } as const;
 
 const caption = {
-  en: 'The chapter’s 20 clients and 3 slots. It states 60 ms a token; 9 ms is fitted.',
-  ar: 'إعداد الفصل: 20 عميلًا و3 خانات. يذكر الفصل 60 ms لكل token، أما 9 ms فقيمة مُلاءَمة.',
+  en: '20 clients meet 3 slots. The chapter states 60 ms a token, but its time for the gate fits 9 ms.',
+  ar: 'يتزاحم 20 عميلًا على 3 خانات. يذكر الفصل 60 ms لكل token، لكن زمن البوابة فيه يوافق 9 ms.',
 };
 
 export default {
@@ -46,7 +46,10 @@ export default {
     },
     {
       id: 'time',
-      text: { en: 'Behind the gate, all are done after 883 ms', ar: 'خلف البوابة ينتهي الجميع بعد 883 ms' },
+      text: {
+        en: 'Behind a gate of 3, 20 clients are done in 883 ms',
+        ar: 'خلف بوابة تزامن سعتها 3، ينتهي 20 عميلًا في 883 ms',
+      },
       arm: 'gate',
       metric: 'wall_ms',
       published: 883,
@@ -59,8 +62,8 @@ export default {
     {
       id: 'sooner',
       text: {
-        en: 'The gate is done 8× sooner than retrying',
-        ar: 'تنتهي البوابة أسرع 8 مرات من إعادة المحاولة',
+        en: '20 clients are done 8× sooner behind a gate than by retrying',
+        ar: 'ينتهي 20 عميلًا خلف البوابة أسرع 8 مرات منهم بإعادة المحاولة',
       },
       arm: 'retry',
       metric: 'wall_ms',

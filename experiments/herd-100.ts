@@ -5,14 +5,19 @@ import { herdControls } from './controls.ts';
 import { claimsOf, figuresWith, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
 
 const retry = { attempts: 'unlimited', retryAfter: 'ignore' } as const;
+const obeying = { ...retry, retryAfter: 'floor' } as const;
+const IGNORING_ARMS = ['no-jitter', 'jitter'];
+
+/** The chapter's client obeys Retry-After, so each claim is judged on an arm that does, and then on one that does not. */
+const standIns = { 'no-jitter-obeying': 'no-jitter', 'jitter-obeying': 'jitter' };
 
 const TOO_QUICK = {
-  en: 'At 60 ms a token, 100 answers through 3 slots take at least 26.5 s, so the chapter’s herd must have met a much faster server.',
-  ar: 'عند 60 ms لكل token تستغرق 100 إجابة عبر 3 خانات 26.5 s على الأقل، فلا بد أن قطيع الفصل لقي خادمًا أسرع بكثير.',
+  en: 'At 60 ms a token, 100 answers through 3 slots take at least 26.5 s. A faster server is not enough by itself: clients that obey Retry-After come back together after 1 s, even with jitter.',
+  ar: 'عند 60 ms لكل token تستغرق 100 إجابة عبر 3 خانات 26.5 s على الأقل. والخادم الأسرع لا يكفي وحده: فالعملاء الملتزمون بـ Retry-After يعودون معًا بعد 1 s حتى مع الـ jitter.',
 };
 const SENDER_DECIDES = {
-  en: 'Without jitter the time turns on how fast the machine sends, which we only model, so this verdict says as much about our model as about the chapter.',
-  ar: 'بلا jitter يتوقف الزمن على سرعة إرسال الجهاز، ونحن نحاكيها فقط، فهذا الحكم يخصّ نموذجنا بقدر ما يخصّ الفصل.',
+  en: 'No setting that we ran gives the three published times. With fast tokens the time turns on how fast the machine sends, which we only model, so this verdict says as much about our model as about the chapter.',
+  ar: 'لا يعطي أي إعداد شغّلناه الأزمنة الثلاثة المنشورة. فمع tokens سريعة يتوقف الزمن على سرعة إرسال الجهاز، ونحن نحاكيها فقط، فهذا الحكم يخصّ نموذجنا بقدر ما يخصّ الفصل.',
 };
 
 function publishedRuns(
@@ -24,10 +29,11 @@ function publishedRuns(
   return seconds.map((time, index) => ({
     id: `${arm}-run-${index + 1}`,
     text: {
-      en: `${wording.en}, run ${index + 1} of 3 takes ${time} s`,
-      ar: `${wording.ar}، يستغرق التشغيل ${index + 1} من 3 مدة ${time} s`,
+      en: `${wording.en}, 100 clients are done in ${time} s (published run ${index + 1} of 3)`,
+      ar: `${wording.ar}، ينتهي 100 عميل في ${time} s (التشغيل المنشور ${index + 1} من 3)`,
     },
-    arm,
+    arm: `${arm}-obeying`,
+    standIns,
     metric: 'wall_ms',
     published: Math.round(time * 1000),
     together: arm,
@@ -38,8 +44,8 @@ function publishedRuns(
 }
 
 const caption = {
-  en: 'The chapter’s 100 clients and 3 slots. It states 60 ms a token; 1 ms, and ignoring Retry-After, are fitted to its figures.',
-  ar: 'إعداد الفصل: 100 عميل و3 خانات. يذكر الفصل 60 ms لكل token، أما 1 ms وتجاهل Retry-After فمُلاءَمان لأرقامه.',
+  en: '100 clients meet 3 slots. They ignore Retry-After unless their label says otherwise. The chapter states 60 ms a token, but its times fit 1 ms.',
+  ar: 'يتزاحم 100 عميل على 3 خانات، ويتجاهلون Retry-After ما لم يذكر اسم البديل غير ذلك. يذكر الفصل 60 ms لكل token، لكن أزمنته توافق 1 ms.',
 };
 
 export default {
@@ -50,27 +56,35 @@ export default {
   },
   provider: CHAPTER_PROVIDER,
   ...SHARED_SENDER,
-  fitted: [...SHARED_SENDER.fitted, 'arms.no-jitter.retry.retryAfter', 'arms.jitter.retry.retryAfter'],
   workload: { herd: 100 },
   arms: {
     'no-jitter': { label: WITHOUT_JITTER, retry: { ...retry, backoff: 'exponential' } },
     jitter: { label: WITH_JITTER, retry: { ...retry, backoff: 'full-jitter' } },
+    'no-jitter-obeying': {
+      label: { en: 'Without jitter, obeying Retry-After', ar: 'بلا jitter، مع الالتزام بـ Retry-After' },
+      retry: { ...obeying, backoff: 'exponential' },
+    },
+    'jitter-obeying': {
+      label: { en: 'With jitter, obeying Retry-After', ar: 'مع jitter والالتزام بـ Retry-After' },
+      retry: { ...obeying, backoff: 'full-jitter' },
+    },
   },
   // The speed that the chapter states, then the one that its figures fit.
   sweep: { 'provider.tokenDelay': ['60ms', '1ms'] },
   caveat: {
-    en: "Both arms ignore Retry-After, unlike the chapter's client: obeying it, no herd of 100 ends in 2 s.",
-    ar: 'يتجاهل البديلان Retry-After خلافًا لعميل الفصل: فمع الالتزام به لا ينتهي قطيع من 100 خلال ثانيتين.',
+    en: 'The chapter does not say whether this herd obeyed Retry-After. Its client does, so we take that as stated, with 60 ms a token, and also run the herd ignoring it.',
+    ar: 'لا يذكر الفصل هل التزم هذا القطيع بـ Retry-After. لكن عميله يلتزم به، فنعدّ ذلك من المعاملات المذكورة مع 60 ms لكل token، ونشغّل القطيع متجاهلًا له أيضًا.',
   },
   claims: claimsOf('chapter', [
     ...publishedRuns('no-jitter', WITHOUT_JITTER, [65.6, 245.7, 225.6], SENDER_DECIDES),
     {
       id: 'no-jitter-peak',
       text: {
-        en: 'Without jitter, up to 97 retries fall in one 50 ms window',
-        ar: 'بلا jitter، يقع ما يصل إلى 97 إعادة في نافذة واحدة طولها 50 ms',
+        en: 'Without jitter, 100 clients send up to 97 retries in one 50 ms window',
+        ar: 'بلا jitter، يرسل 100 عميل ما يصل إلى 97 إعادة في نافذة واحدة طولها 50 ms',
       },
-      arm: 'no-jitter',
+      arm: 'no-jitter-obeying',
+      standIns,
       metric: 'peak_retries_50ms',
       published: 97,
       together: 'no-jitter',
@@ -79,10 +93,11 @@ export default {
     {
       id: 'jitter-peak',
       text: {
-        en: 'With jitter, about 30 retries fall in one 50 ms window',
-        ar: 'مع الـ jitter، يقع نحو 30 إعادة في نافذة واحدة طولها 50 ms',
+        en: 'With jitter, 100 clients send at most about 30 retries in one 50 ms window',
+        ar: 'مع الـ jitter، يرسل 100 عميل نحو 30 إعادة على الأكثر في نافذة واحدة طولها 50 ms',
       },
-      arm: 'jitter',
+      arm: 'jitter-obeying',
+      standIns,
       metric: 'peak_retries_50ms',
       published: 30,
       together: 'jitter',
@@ -90,32 +105,41 @@ export default {
     },
     {
       id: 'sooner',
-      text: { en: 'Jitter ends the herd about 100× sooner', ar: 'ينهي الـ jitter القطيع أسرع بنحو 100 مرة' },
-      arm: 'no-jitter',
+      text: {
+        en: '100 clients are done about 100× sooner with jitter than without',
+        ar: 'ينتهي 100 عميل مع الـ jitter أسرع بنحو 100 مرة منهم بدونه',
+      },
+      arm: 'no-jitter-obeying',
+      standIns,
       metric: 'wall_ms',
-      dividedBy: { arm: 'jitter' },
+      dividedBy: { arm: 'jitter-obeying' },
       published: 100,
       cause: TOO_QUICK,
       figure: 'runs',
     },
     {
       id: 'requests',
-      text: { en: 'Jitter needs under half the requests', ar: 'يحتاج الـ jitter إلى أقل من نصف الطلبات' },
-      arm: 'jitter',
+      text: {
+        en: 'With jitter, 100 clients send under half as many requests as without',
+        ar: 'مع الـ jitter يرسل 100 عميل أقل من نصف ما يرسلونه بدونه',
+      },
+      arm: 'jitter-obeying',
+      standIns,
       metric: 'requests',
-      dividedBy: { arm: 'no-jitter' },
+      dividedBy: { arm: 'no-jitter-obeying' },
       max: 0.5,
     },
     {
       id: 'variance',
       text: {
-        en: 'Without jitter, the time varies more from run to run',
-        ar: 'بلا jitter يكون تباين الزمن بين التشغيلات أكبر',
+        en: 'The time that 100 clients take varies more from run to run without jitter than with it',
+        ar: 'تباين زمن 100 عميل بين التشغيلات أكبر بلا jitter منه معه',
       },
-      arm: 'no-jitter',
+      arm: 'no-jitter-obeying',
+      standIns,
       metric: 'wall_ms',
       spread: true,
-      dividedBy: { arm: 'jitter' },
+      dividedBy: { arm: 'jitter-obeying' },
       min: 1,
       figure: 'runs',
       cause: {
@@ -131,6 +155,7 @@ export default {
   figures: figuresWith(caption, [
     {
       form: 'herd',
+      arms: IGNORING_ARMS,
       at: { 'provider.tokenDelay': '1ms' },
       title: {
         en: 'Without jitter the clients retry in lockstep; with it they are done far sooner',
@@ -141,12 +166,13 @@ export default {
       form: 'runs',
       metrics: ['wall_ms', 'peak_retries_50ms', 'requests'],
       title: {
-        en: 'Jitter ends the herd over 10× sooner at the chapter’s 60 ms a token, and over 50× at 1 ms',
-        ar: 'ينهي الـ jitter القطيع أسرع بأكثر من 10 مرات عند 60 ms لكل token كما في الفصل، وبأكثر من 50 مرة عند 1 ms',
+        en: 'Jitter ends the herd over 10× sooner; over 50× takes both 1 ms a token and ignoring Retry-After',
+        ar: 'ينهي الـ jitter القطيع أسرع بأكثر من 10 مرات؛ وتجاوز 50 مرة يتطلب 1 ms لكل token وتجاهل Retry-After معًا',
       },
     },
     {
       form: 'backoff',
+      arms: IGNORING_ARMS,
       title: {
         en: 'Backoff doubles the wait up to 20 s; jitter draws any wait below that',
         ar: 'التراجع يضاعف الانتظار حتى 20 s، والـ jitter يختار أي انتظار دونه',

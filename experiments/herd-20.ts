@@ -4,16 +4,16 @@ import { herdControls } from './controls.ts';
 import { claimsOf, figuresWith, WITH_JITTER, WITHOUT_JITTER } from './shared.ts';
 
 const cause = {
-  en: 'The chapter’s requests, rejections and time come from one run, and together they fit faster tokens than the 60 ms that it states.',
-  ar: 'طلبات الفصل ومرفوضاته وزمنه من تشغيل واحد، وهي معًا توافق tokens أسرع من 60 ms التي يذكرها.',
+  en: 'These are near misses. The chapter’s requests, rejections and time come from one run, and our runs give all three only with faster tokens than its 60 ms.',
+  ar: 'الفارق هنا صغير. طلبات الفصل ومرفوضاته وزمنه من تشغيل واحد، ولا تعطي تشغيلاتنا الثلاثة معًا إلا مع tokens أسرع من 60 ms التي يذكرها.',
 };
 const ofOneRun = { together: 'one-run', cause };
 
 const retry = { attempts: 'unlimited', retryAfter: 'floor' } as const;
 
 const caption = {
-  en: 'The chapter’s 20 clients and 3 slots; all obey Retry-After. It states 60 ms a token; 20 ms is fitted.',
-  ar: 'إعداد الفصل: 20 عميلًا و3 خانات، والجميع يلتزم بـ Retry-After. يذكر الفصل 60 ms لكل token، أما 20 ms فقيمة مُلاءَمة.',
+  en: '20 clients meet 3 slots, and all obey Retry-After. The chapter states 60 ms a token, but its figures fit 20 ms.',
+  ar: 'يتزاحم 20 عميلًا على 3 خانات، والجميع يلتزم بـ Retry-After. يذكر الفصل 60 ms لكل token، لكن أرقامه توافق 20 ms.',
 };
 
 export default {
@@ -42,7 +42,10 @@ export default {
     },
     {
       id: 'rejected',
-      text: { en: '54 of the requests are rejected', ar: 'يُرفض 54 من الطلبات' },
+      text: {
+        en: '20 clients with jitter have 54 requests rejected',
+        ar: 'مع الـ jitter يُرفض 54 من طلبات 20 عميلًا',
+      },
       arm: 'jitter',
       metric: 'rejected',
       published: 54,
@@ -64,7 +67,7 @@ export default {
     },
     {
       id: 'time',
-      text: { en: 'The herd is done after 7,100 ms', ar: 'ينتهي القطيع بعد 7,100 ms' },
+      text: { en: '20 clients with jitter are done in 7.1 s', ar: 'مع الـ jitter ينتهي 20 عميلًا في 7.1 s' },
       arm: 'jitter',
       metric: 'wall_ms',
       published: 7100,

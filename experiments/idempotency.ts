@@ -70,8 +70,8 @@ export default {
     {
       id: 'key-jitter-received',
       text: {
-        en: "With a key and the chapter's own full jitter, the second attempt receives the answer too",
-        ar: 'مع المفتاح والـ jitter الكامل الذي يستعمله الفصل تستلم المحاولة الثانية الإجابة أيضًا',
+        en: 'With an idempotency key and the chapter’s own jitter, the retry of a timed-out call receives the answer',
+        ar: 'مع مفتاح idempotency والـ jitter الذي يستعمله الفصل، تستلم إعادةُ استدعاء انتهت مهلته الإجابةَ',
       },
       arm: 'key-jitter',
       metric: 'completed',

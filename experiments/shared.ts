@@ -29,12 +29,12 @@ export function figuresWith(
 const PARAMETERS = {
   chapter: { en: 'The set-up is the chapter’s.', ar: 'الإعداد من الفصل.' },
   'chapter-idea': {
-    en: 'The idea is the chapter’s, the parameters ours.',
+    en: 'The idea is the chapter’s, and we chose the parameters.',
     ar: 'الفكرة من الفصل والمعاملات من اختيارنا.',
   },
   ours: { en: 'The set-up is ours.', ar: 'الإعداد من اختيارنا.' },
   essay: {
-    en: 'The idea is the essay’s, the parameters ours.',
+    en: 'The idea is the essay’s, and we chose the parameters.',
     ar: 'الفكرة من المقالة والمعاملات من اختيارنا.',
   },
 };

@@ -4,7 +4,7 @@ import { control, LONG_TIMES, relabelling } from './controls.ts';
 import { claimsOf, figuresWith } from './shared.ts';
 
 const caption = {
-  en: 'The chapter’s server that never answers; the first-event timer and the cancel are ours. In a simulation, Node’s 300 s is assumed, not measured.',
+  en: 'The server never answers, as in the chapter. We added the first-event timer and the cancel. In a simulation, Node’s 300 s is assumed, not measured.',
   ar: 'خادم الفصل الذي لا يجيب أبدًا، ومهلة الحدث الأول والإلغاء من إضافتنا. مهلة Node البالغة 300 s مفترضة في المحاكاة لا مقيسة.',
 };
 

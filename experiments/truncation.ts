@@ -7,7 +7,7 @@ import { claimsOf, figuresWith } from './shared.ts';
 const stopsBy = (stream: StreamBreak) => ({ faults: [{ stream, after: 5 }] });
 
 const caption = {
-  en: 'The chapter’s 13 words stop after 5. The simulation assumes that a reset loses the last of them. The naive client, our addition, trusts an end marker alone.',
+  en: 'An answer of 13 words stops after 5, as in the chapter. The simulation assumes that a reset loses the last of them. The naive client, our addition, trusts an end marker alone.',
   ar: 'كلمات الفصل الثلاث عشرة تتوقف بعد 5. تفترض المحاكاة أن قطع الاتصال يُضيع آخرها. العميل الساذج من إضافتنا، وهو يكتفي بعلامة النهاية.',
 };
 

@@ -76,6 +76,20 @@ describe('a verdict', () => {
     expect(await verdicts(1)).toEqual(['reproduced', 'not-reproduced']);
   });
 
+  test('on a stand-in names how that arm differs, and keeps the figure of the stated arm', async () => {
+    // Two slots take 5 waves.
+    const keys = { arms: { gate: { gate: 3 }, narrow: { gate: 2 } } };
+    const claim = (published) => ({ published, standIns: { gate: 'narrow' } });
+    const rows = await judged([2340, 3900, 650].map(claim), keys);
+    expect(rows).toMatchObject([
+      { verdict: 'reproduced', parameters: undefined },
+      { verdict: 'needs-other-parameters', parameters: 'arms.narrow.gate=2', measured_as_stated: 2340 },
+      { parameters: 'provider.tokenDelay=10ms, arms.narrow.gate=2', measured: 650 },
+    ]);
+    expect(rows[2].reason).toMatch(/2\.34 s.*390 ms.*3\.9 s.*650 ms/);
+    await expect(judged([claim(1)])).rejects.toThrow('there is no arm "narrow"');
+  });
+
   test('says what it assumes and what was fitted', async () => {
     const [row] = await judged([{ published: 2340, assumes: 'timers are exact' }], {
       fitted: ['workload.herd'],

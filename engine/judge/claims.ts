@@ -9,7 +9,7 @@ import { type Point, pointsOf } from '../results/point.ts';
 import type { ClaimRow, ClockName, Row, RunTables } from '../results/tables.ts';
 import { valueAt } from '../scenario/paths.ts';
 import type { Plan } from '../scenario/plan.ts';
-import { concerns, departureFinder, spell } from './departures.ts';
+import { concerns, departureFinder, spell, withStandIns } from './departures.ts';
 import { type Evidence, weigh, weighSpread, weighTable } from './evidence.ts';
 import { rowsOfClass } from './expectations.ts';
 import { reasonFor, type Trial } from './reason.ts';
@@ -36,12 +36,13 @@ export function judgeClaims(plan: Plan, tables: RunTables): ClaimRow[] {
     return weighSpread(claim, readFigure(own, point, clock), divisors);
   }
 
-  function trialAt(claim: Claim, point: Point): Trial {
-    const on = (clock: ClockName): Evidence => evidenceAt(claim, point, clock);
+  function trialAt(claim: Claim, point: Point, onStandIns: boolean): Trial {
+    const tried = onStandIns ? withStandIns(claim) : claim;
+    const on = (clock: ClockName): Evidence => evidenceAt(tried, point, clock);
     const real = on('real');
     const clock = claim.assumes && real.runs > 0 ? 'real' : mainClock;
     const onSockets = clock === 'virtual' ? real.measured : undefined;
-    return { evidence: on(clock), clock, departures: departures(claim, point), onSockets };
+    return { evidence: on(clock), clock, departures: departures(claim, point, tried), onSockets };
   }
 
   return claims.flatMap((claim) => {
@@ -50,10 +51,14 @@ export function judgeClaims(plan: Plan, tables: RunTables): ClaimRow[] {
       return evidence ? claimRow(plan, claim, [{ evidence, clock: mainClock, departures: [] }]) : [];
     }
     const companions = claims.filter((other) => claim.together && other.together === claim.together);
-    const trials = points.map((point) => ({
-      ...trialAt(claim, point),
-      misfits: companions.filter((other) => !trialAt(other, point).evidence.holds).map(({ id }) => id),
-    }));
+    const trials = (claim.standIns ? [false, true] : [false]).flatMap((onStandIns) =>
+      points.map((point) => ({
+        ...trialAt(claim, point, onStandIns),
+        misfits: companions
+          .filter((other) => !trialAt(other, point, onStandIns).evidence.holds)
+          .map(({ id }) => id),
+      })),
+    );
     trials.sort((a, b) => a.departures.length - b.departures.length);
     return claimRow(plan, claim, trials);
   });

@@ -20,21 +20,22 @@ export interface Trial {
   misfits?: string[];
 }
 
-const MOST_TRIALS_NAMED = 3;
+const MOST_TRIALS_NAMED = 4;
 
 export function reasonFor(claim: Claim, chosen: Trial, trials: Trial[]): string {
   const show = (value: number): string => formatClaimed(claim, value);
+  // The trials before the chosen one show that no smaller departure is enough.
   const named = chosen.evidence.holds
-    ? [...new Set([trials[0] as Trial, chosen])]
+    ? [...trials.slice(0, Math.min(trials.indexOf(chosen), MOST_TRIALS_NAMED - 1)), chosen]
     : trials.slice(0, MOST_TRIALS_NAMED);
+  const passedOver = named.find((trial) => trial !== chosen && trial.evidence.holds);
   const said =
     claim.published === undefined ? describeBounds(claim.min, claim.max, show) : show(claim.published);
   return [
     !isYesOrNo(claim) && `${claim.published === undefined ? 'Claimed' : 'Published'}: ${said}.`,
     ...named.map((trial) => describeTrial(claim, trial, show)),
-    chosen !== trials[0] &&
-      trials[0]?.evidence.holds &&
-      `It fits both, but the figures published with it (${trials[0].misfits?.join(', ')}) fit only the second.`,
+    passedOver &&
+      `It fits more than one of these, but the figures published with it (${passedOver.misfits?.join(', ')}) fit only the last.`,
     trials[0]?.departures.length !== 0 && 'The stated parameters were not run.',
     claim.assumes &&
       chosen.clock === 'virtual' &&

@@ -7,8 +7,6 @@ export interface ClaimTally {
   kind: 'numbers' | 'statements';
   total: number;
   verdicts: Record<ClaimRow['verdict'], number>;
-  /** How many of the verdicts rest on something that the virtual clock only assumes. */
-  assumed: number;
 }
 
 /** Each source apart, and its published numbers apart from its statements. */
@@ -24,8 +22,7 @@ export function tallyClaims(rows: readonly ClaimRow[]): ClaimTally[] {
         verdict,
         own.filter((row) => row.verdict === verdict).length,
       ]);
-      const assumed = own.filter((row) => row.assumed).length;
-      return { source, kind, total: own.length, verdicts: Object.fromEntries(counts), assumed };
+      return { source, kind, total: own.length, verdicts: Object.fromEntries(counts) };
     }),
   );
 }

@@ -22,6 +22,10 @@ export const claim = z
       .strictObject({ arm: z.string().optional(), metric: metricName.optional() })
       .optional()
       .describe("Makes it a ratio within each run. What is left out is the same as the claim's own"),
+    standIns: z
+      .record(z.string(), z.string())
+      .optional()
+      .describe('For each of its arms, another on which it is tried too, as other parameters'),
     spread: z.boolean().optional().describe("Judges the runs' standard deviation, or the ratio of two"),
     published: z.number().optional().describe('The figure of a single run, or the mean of a table'),
     table: z

@@ -15,6 +15,7 @@ interface Referrer {
   arm?: string;
   class?: string;
   dividedBy?: { arm?: string };
+  standIns?: Record<string, string>;
   at?: Point;
 }
 
@@ -102,6 +103,9 @@ function unknownNames(entry: Referrer, scenario: Scenario): Problem[] {
   return [
     ...unknown('arm', entry.arm, arms, ['arm']),
     ...unknown('arm', entry.dividedBy?.arm, arms, ['dividedBy', 'arm']),
+    ...Object.entries(entry.standIns ?? {}).flatMap((pair) =>
+      pair.flatMap((arm) => unknown('arm', arm, arms, ['standIns', pair[0]])),
+    ),
     ...unknown('class', entry.class, classNames(scenario), ['class']),
     ...Object.keys(entry.at ?? {}).flatMap((path) => unknown('swept path', path, swept, ['at', path])),
   ];

@@ -141,7 +141,7 @@ export function publishedFor(
   const firstValues = Object.fromEntries(Object.entries(sweep).map(([path, [first]]) => [path, first]));
   return claims.flatMap(({ id, published, dividedBy, at, ...claim }) => {
     if (published === undefined || claim.metric !== metric) return [];
-    if (claim.arm !== arm.name || claim.class !== className) return [];
+    if (![claim.arm, claim.standIns?.[claim.arm]].includes(arm.name) || claim.class !== className) return [];
     const wasJudged = experiment.claims.some((row) => row.id === id);
     if (!wasJudged || !isAt(point, { ...(claim.table && firstValues), ...at } as Point)) return [];
     if (!dividedBy) return published;

@@ -107,6 +107,8 @@ test('herd and backoff: the arms share an axis, the short one has an inset, and 
   const [slow, quick] = spec.vconcat[1].vconcat[0].hconcat;
   expect(quick.encoding.x.scale).toEqual(slow.encoding.x.scale);
   expect([slow, quick].map((side) => JSON.stringify(side).includes('magnified'))).toEqual([false, true]);
+  // The inset's times are the only ones under it.
+  expect(spec.vconcat[1].vconcat[1].hconcat[1].encoding.x.axis.values).toEqual([]);
   const [unjittered] = layersOf(herd['herd-100/backoff'].spec.vconcat[1], 'point').filter(
     ({ color }) => color,
   );

@@ -13,9 +13,9 @@ export interface Inset {
   layers(draw: (x: ChartAxis) => Layer[]): Layer[];
   /** Says what the inset is, `y` pixels under the top of the plot. */
   label(y: number): Layer;
-  /** The shared axis without the ticks under the inset, against which it would be misread. */
+  /** The shared axis without its ticks, which would read as one scale with the inset's. */
   outer: ChartAxis;
-  /** Its own times, in their place. */
+  /** Its own times in their place, and a word under the sliver. */
   ticks(plotHeight: number): Layer;
 }
 
@@ -42,13 +42,13 @@ export function insetFor(words: Wording, x: ChartAxis, endMs: number): Inset | u
       mark: { type: 'text', y: y - (text.length - 1) * LINE_HEIGHT, align: 'right', ...TEXT_STYLES.axis },
       data: [{ x: place(end), text: text.join('\n') }],
     }),
-    outer: withTicks(
-      x,
-      x.ticks.filter((ms) => ms < place(-0.15 * end)),
-    ),
+    outer: withTicks(x, []),
     ticks: (plotHeight) => ({
       mark: { type: 'text', y: plotHeight + 18, ...TEXT_STYLES.axis },
-      data: [0, end / 2, end].map((ms) => ({ x: place(ms), text: ms ? words.time(ms) : words.value(0) })),
+      data: [
+        { x: endMs / 2, text: words.line(words.say('axis.unmagnified')) },
+        ...[0, end / 2, end].map((ms) => ({ x: place(ms), text: ms ? words.time(ms) : words.value(0) })),
+      ],
     }),
   };
 }
