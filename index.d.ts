@@ -712,6 +712,7 @@ export type Scenario = {
     metric: Metric;
     class?: string;
     dividedBy?: { arm?: string; metric?: Metric };
+    standIns?: { [key: string]: string };
     spread?: boolean;
     published?: number;
     table?: { sd: number; n: number; rounding: number };

@@ -4,6 +4,9 @@ import { median } from 'simple-statistics';
 import { describe, expect, test } from 'vitest';
 import { incompleteShare, medianByWall } from '../engine/results/groups.ts';
 import { baselineOf } from '../engine/scenario/baseline.ts';
+import { recordFor } from '../engine/scenario/record.ts';
+import { tellLesson } from '../report/run/lesson.ts';
+import { Wording } from '../report/wording/wording.ts';
 import { BUILT_INS } from './index.ts';
 import { runBuiltIn } from './testing/runs.ts';
 
@@ -51,12 +54,18 @@ const CHECKS = {
   }),
   'herd-100': ({ m, drawn }) => {
     const gain = (at) => m('no-jitter', 'wall_ms', at) / m('jitter', 'wall_ms', at);
+    const obeyingGain = (at) => m('no-jitter-obeying', 'wall_ms', at) / m('jitter-obeying', 'wall_ms', at);
     return {
       herd: [
         drawn('no-jitter', 'peak_retries_50ms', 1) > 80,
         drawn('no-jitter', 'wall_ms', 1) > 20 * drawn('jitter', 'wall_ms', 1),
       ],
-      runs: [gain(60) > 10, gain(1) > 50],
+      runs: [
+        gain(60) > 10,
+        gain(60) < 50,
+        gain(1) > 50,
+        ...[60, 1].map((at) => obeyingGain(at) > 10 && obeyingGain(at) < 50),
+      ],
       // The last of 34 waves has slept 7 doubling waits from 200 ms, and 28 of 20 s. The forms' test has each.
       backoff: [
         Math.abs(m('no-jitter', 'wall_ms', 60) - (200 * 127 + 28 * 20_000 + 780)) < 500,
@@ -296,6 +305,22 @@ describe.each(BUILT_INS)('$name', (scenario) => {
     const checks = CHECKS[name](readersOf(tables, baselineOf(scenario)));
     expect(Object.keys(checks)).toEqual(figures.map((figure) => figure.name));
     for (const figure of figures) expect(checks[figure.name], figure.title.en).not.toContain(false);
+  });
+
+  test('bears out its lesson, whose headline fits a line of the list', async () => {
+    const { plan, tables } = await runBuiltIn(name, RUNS[name] ?? RUNS.usual);
+    const [en, ar] = ['en', 'ar'].map((language) =>
+      tellLesson(new Wording(language, () => 0), { ...tables, record: recordFor(plan) }),
+    );
+    expect(en[0].length).toBeLessThanOrEqual(60);
+    const figuresIn = (texts) =>
+      texts
+        .join(' ')
+        .match(/\d[\d.,]*(?: m?s|%)/g)
+        ?.filter((text) => text !== '2 s')
+        .sort();
+    expect(figuresIn(ar)).toEqual(figuresIn(en));
+    expect(ar.join(' ')).not.toMatch(/[a-z]{2,} [a-z]{2,} [a-z]{2,}/i);
   });
 
   test('has labels, titles and captions in words, in both languages', () => {

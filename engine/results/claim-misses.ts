@@ -1,4 +1,4 @@
-import { SOURCES } from './claim.ts';
+import { type ClaimSource, SOURCES } from './claim.ts';
 import { countedOnce } from './claim-tally.ts';
 import type { ClaimRow } from './tables.ts';
 
@@ -7,7 +7,7 @@ const FAILED_STATEMENT = 2;
 
 /** The claims that do not reproduce as stated. Within each source, those that are furthest off come first. */
 export function rankedMisses(rows: readonly ClaimRow[]): ClaimRow[] {
-  const place = ({ source = 'ours' }: ClaimRow): number => SOURCES.indexOf(source);
+  const place = ({ source = 'ours' }: ClaimRow): number => SOURCES.indexOf(source as ClaimSource);
   return countedOnce(rows)
     .filter(({ verdict }) => verdict !== 'reproduced')
     .sort((a, b) => place(a) - place(b) || factorOff(b) - factorOff(a));

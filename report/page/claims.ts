@@ -1,60 +1,67 @@
 import { describeBounds } from '../../engine/judge/expectations.ts';
 import { type Claim, VERDICTS } from '../../engine/results/claim.ts';
+import { rankedMisses } from '../../engine/results/claim-misses.ts';
 import { countedOnce, tallyClaims } from '../../engine/results/claim-tally.ts';
 import { isYesOrNo, unitOf } from '../../engine/results/claim-value.ts';
+import { groupBy } from '../../engine/results/groups.ts';
 import type { ClaimRow } from '../../engine/results/tables.ts';
-import { causeOf, claimValue } from '../wording/claim.ts';
+import { assumptionsOf, causeOf, claimIn, claimValue, outcomeOf, writtenCause } from '../wording/claim.ts';
 import type { PageVoice } from '../wording/page-voice.ts';
-import { anchorOf, type DrawnExperiment } from './drawn.ts';
+import { anchorOf, type DrawnExperiment, headingOf } from './drawn.ts';
 import { type Content, type Html, html, prose, table } from './html.ts';
 
-/** Each source apart, and then every claim that does not reproduce as stated, with its cause. */
+/** Each source apart, and then every claim that does not reproduce as stated, the furthest off first. */
 export function tallySection(voice: PageVoice, drawn: DrawnExperiment[], download: Html): Content {
   const all = drawn.flatMap(({ experiment }) => experiment.claims);
   if (all.length === 0) return undefined;
   const head = [
     voice.say('column.source'),
     ...VERDICTS.map((verdict) => voice.say(`verdict.${verdict}`)),
-    voice.say('column.assumed'),
+    voice.say('column.total'),
   ];
-  const rows = tallyClaims(all).map(({ source, kind, verdicts, assumed }) => [
+  const rows = tallyClaims(all).map(({ source, kind, verdicts, total }) => [
     html`${voice.say(`source.${source ?? 'unknown'}`)}${voice.say('comma')}<span class="kind">${voice.say(`tally.${kind}`)}</span>`,
     ...VERDICTS.map((verdict) =>
       verdicts[verdict] ? html`<span class="verdict ${verdict}">${verdicts[verdict]}</span>` : 0,
     ),
-    assumed,
+    total,
   ]);
-  const misses = drawn.flatMap((each) => missesOf(voice, each));
+  const byExperiment = (some: ClaimRow[]): Html[] =>
+    groupBy(some, ({ experiment }) => experiment).map((own) =>
+      verdictGroup(
+        voice,
+        drawn.find(({ experiment }) => experiment.record.name === own[0]?.experiment) as DrawnExperiment,
+        own,
+      ),
+    );
+  const misses = byExperiment(rankedMisses(all));
+  const assumed = byExperiment(countedOnce(all).filter((row) => row.assumed && row.verdict === 'reproduced'));
   const title = voice.say('page.tally');
   return html`<section id="claims"><h2>${title}</h2><div class="tally">${table(title, head, rows)}</div>
     <p class="note">${voice.say('page.tally-note')}</p>${download}<h2>${voice.say('page.misses')}</h2>
-    ${misses.length > 0 ? html`<ul class="claims">${misses}</ul>` : html`<p>${voice.say('page.no-misses')}</p>`}</section>`;
+    ${misses.length > 0 ? misses : html`<p>${voice.say('page.no-misses')}</p>`}
+    ${assumed.length > 0 && html`<h2>${voice.say('page.assumed')}</h2>${assumed}`}</section>`;
 }
 
-/** Claims that miss for one cause stand together above it. */
-function missesOf(voice: PageVoice, drawn: DrawnExperiment): Html[] {
+/** Some verdicts of one experiment, under what they take for granted. Those with one cause stand together above it. */
+function verdictGroup(voice: PageVoice, drawn: DrawnExperiment, rows: ClaimRow[]): Html {
   const { words } = voice;
-  const { experiment } = drawn;
-  const byCause = new Map<string, Html[]>();
-  for (const row of countedOnce(experiment.claims).filter(({ verdict }) => verdict !== 'reproduced')) {
-    const claim = claimOf(drawn, row);
-    // A cause that was written down holds only for the experiment as it was written.
-    const written = experiment.settings.length === 0 && claim?.cause;
-    const cause = written ? words.local(written) : causeOf(words, experiment.record, row);
-    const stated = row.measured_as_stated;
-    const found =
-      written &&
-      stated !== undefined &&
-      !isYesOrNo(claim) &&
-      html` <small>${prose(voice.say('claim.as-stated', { value: claimValue(words, claim, stated) }))}</small>`;
-    byCause.set(cause, [...(byCause.get(cause) ?? []), claimLine(voice, drawn, row, found)]);
-  }
-  return [...byCause].map(([cause, lines]) => html`<li>${lines}<p class="cause">${prose(cause)}</p></li>`);
+  const { record } = drawn.experiment;
+  const items = groupBy(rows, (row) => writtenCause(words, record, row) ?? row.id).map((alike) => {
+    const cause = writtenCause(words, record, alike[0] as ClaimRow);
+    const lines = alike.map((row) =>
+      claimLine(voice, drawn, row, html`<p class="found">${prose(outcomeOf(words, record, row))}</p>`),
+    );
+    return html`<li>${lines}${cause && html`<p class="cause">${prose(cause)}</p>`}</li>`;
+  });
+  const assumptions = assumptionsOf(words, record, rows).join(' ');
+  return html`<h3>${headingOf(words, drawn)}</h3>${assumptions && html`<p class="note">${prose(assumptions)}</p>`}
+    <ul class="claims">${items}</ul>`;
 }
 
 export function claimList(voice: PageVoice, drawn: DrawnExperiment): Content {
   const items = drawn.experiment.claims.map((row) => {
-    const claim = claimOf(drawn, row);
+    const claim = claimIn(drawn.experiment.record, row);
     const numbers =
       claim && !isYesOrNo(claim) && html`<p class="numbers">${numbersOf(voice, claim, row)}</p>`;
     return html`<li>${claimLine(voice, drawn, row, numbers)}
@@ -63,14 +70,10 @@ export function claimList(voice: PageVoice, drawn: DrawnExperiment): Content {
   return items.length > 0 && html`<h4>${voice.say('page.claims')}</h4><ul class="claims">${items}</ul>`;
 }
 
-function claimOf({ experiment }: DrawnExperiment, row: ClaimRow): Claim | undefined {
-  return experiment.record.scenario.claims.find(({ id }) => id === row.id);
-}
-
 /** The verdict, and the claim as a link to its figure. */
 function claimLine(voice: PageVoice, drawn: DrawnExperiment, row: ClaimRow, after: Content): Html {
   const { experiment, figures } = drawn;
-  const claim = claimOf(drawn, row);
+  const claim = claimIn(drawn.experiment.record, row);
   const figure = figures.find(({ name }) => name === claim?.figure) ?? figures[0];
   return html`<span class="verdict ${row.verdict}">${voice.say(`verdict.${row.verdict}`)}</span>
     <div><a href="#${anchorOf(experiment.record.name, figure?.name)}">${prose(voice.words.local(claim?.text ?? row.claim))}</a>

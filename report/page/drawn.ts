@@ -1,5 +1,6 @@
 import type { Experiment } from '../figures/data/experiment.ts';
-import type { Html } from './html.ts';
+import type { Wording } from '../wording/wording.ts';
+import { type Content, type Html, prose } from './html.ts';
 
 export interface FigureBlock {
   name: string;
@@ -10,6 +11,11 @@ export interface FigureBlock {
 export interface DrawnExperiment {
   experiment: Experiment;
   figures: FigureBlock[];
+}
+
+export function headingOf(words: Wording, { experiment }: DrawnExperiment): Content {
+  const { name, scenario } = experiment.record;
+  return prose(scenario.question ? words.local(scenario.question) : words.verbatim(name));
 }
 
 /** Of an experiment's section, or of one of its figures. */

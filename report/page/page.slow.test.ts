@@ -124,7 +124,12 @@ describe.skipIf(lacksChromium)('the page in Chromium', () => {
     await open('index.html');
     const lesson = page.locator('#experiment-streaming');
     expect(await lesson.locator('figure:visible').count()).toBe(1);
-    expect(await lesson.locator('.answer').textContent()).toContain('Every job completed.');
+    expect(await lesson.locator('.answer').textContent()).toContain('first word after 60 ms, not 780 ms');
+    const tally = await page.$$eval('.tally tbody tr', (rows) =>
+      rows.map((row) => [...row.querySelectorAll('td')].map((cell) => Number(cell.textContent))),
+    );
+    expect(tally.length).toBeGreaterThan(0);
+    for (const [one, two, three, ...total] of tally) expect(total).toEqual([one + two + three]);
     const targets = await page.$$eval('.claims a', (links) =>
       links.map((link) => document.getElementById(link.hash.slice(1))?.tagName),
     );
@@ -170,6 +175,8 @@ describe.skipIf(lacksChromium)('the page in Chromium', () => {
       .locator('.answer p, .warning, .note, .checks li, .cause, h2, h4')
       .allTextContents();
     expect(texts.filter((text) => /[a-z]{2,} [a-z]{2,} [a-z]{2,}/i.test(text))).toEqual([]);
+    const envelope = await page.locator('.experiment').first().locator('table').last().textContent();
+    expect(envelope).not.toMatch(/item|position|capacity|whenFull|fail-newest|owner/);
     expect(await page.locator('.warning .whole').allTextContents()).toContain('--runs');
   });
 

@@ -9,9 +9,9 @@ import type { Language, Wording } from '../wording/wording.ts';
 import { judge } from './answer.ts';
 import { tallySection } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';
-import { anchorOf, type DrawnExperiment } from './drawn.ts';
+import { anchorOf, type DrawnExperiment, headingOf } from './drawn.ts';
 import { type Content, type Html, html, prose } from './html.ts';
-import { headingOf, lessonSection, type PageExperiment, scenarioSection } from './section.ts';
+import { lessonSection, type PageExperiment, scenarioSection } from './section.ts';
 import { themedPage } from './themed.ts';
 
 interface Part {

@@ -11,19 +11,14 @@ import type { Wording } from '../wording/wording.ts';
 import { answerBlock, caveats, expectationList, type Judged, warningBlocks } from './answer.ts';
 import { claimList } from './claims.ts';
 import { downloads, tableLink } from './downloads.ts';
-import { anchorOf, type DrawnExperiment } from './drawn.ts';
-import { type Content, type Html, html, prose } from './html.ts';
+import { anchorOf, type DrawnExperiment, headingOf } from './drawn.ts';
+import { type Content, type Html, html } from './html.ts';
 import { command, envelopeTable, parameters } from './settings.ts';
 
-/** The weightiest of a finding's sentences. The details have them all. */
+/** Where there is no lesson, the weightiest of the finding's sentences stand in for it. The details have them all. */
 const LESSON_SENTENCES = 3;
 
 export interface PageExperiment extends DrawnExperiment, Judged {}
-
-export function headingOf(words: Wording, { experiment }: PageExperiment): Content {
-  const { name, scenario } = experiment.record;
-  return prose(scenario.question ? words.local(scenario.question) : words.verbatim(name));
-}
 
 /** A user's scenario: the answer and what it rests on, and then the figures. */
 export async function scenarioSection(words: Wording, dir: string, entry: PageExperiment): Promise<Html> {
@@ -42,11 +37,11 @@ export async function scenarioSection(words: Wording, dir: string, entry: PageEx
 
 /** A built-in experiment: the question, one figure and the answer. The rest folds away. */
 export async function lessonSection(words: Wording, dir: string, entry: PageExperiment): Promise<Html> {
-  const { experiment, sentences } = entry;
+  const { experiment, sentences, lesson } = entry;
   const voice = new PageVoice(words, experiment.record);
   const [figure, ...others] = entry.figures.map(({ block }) => block);
   const details = [
-    sentences.length > LESSON_SENTENCES && answerBlock(voice, sentences, 'lesson'),
+    !lesson && sentences.length > LESSON_SENTENCES && answerBlock(voice, sentences, 'lesson'),
     warningBlocks(entry.intended),
     toHtml(restsOnBlock(words, entry.restsOn)),
     claimList(voice, entry),
@@ -57,7 +52,7 @@ export async function lessonSection(words: Wording, dir: string, entry: PageExpe
   return frame(voice, dir, entry, [
     figure,
     // Here an arm fails by design, so the answer is not coloured as an alarm.
-    answerBlock(voice, sentences.slice(0, LESSON_SENTENCES), 'lesson'),
+    answerBlock(voice, lesson ?? sentences.slice(0, LESSON_SENTENCES), 'lesson'),
     expectationList(voice, entry),
     warningBlocks(entry.warnings),
     html`<details class="more"><summary>${voice.say('page.details')}</summary>${details}</details>`,

@@ -3,10 +3,13 @@
 import { stringify } from 'yaml';
 import type { ExperimentRecord } from '../../engine/results/manifest.ts';
 import { namedIn } from '../wording/labels.ts';
+import { readable } from '../wording/names.ts';
 import type { PageVoice } from '../wording/page-voice.ts';
 import { type Content, type Html, html, prose, table } from './html.ts';
 
 const ENVELOPE_FIELDS = ['signal', 'disposition', 'preserve', 'pending'] as const;
+/** The scenario chooses the values of these, so they are never translated. */
+const NAMES = ['location', 'owner', 'destination', 'tag'];
 /** The page shows these in other places. */
 const NOT_PARAMETERS = ['name', 'question', 'claims', 'caveat', 'figures'];
 
@@ -20,7 +23,7 @@ export function envelopeTable(voice: PageVoice, record: ExperimentRecord): Html 
           html` <small>${voice.say('page.class', { name: voice.workClass(name) })}</small>`,
       ],
       ...ENVELOPE_FIELDS.map((field) => [
-        setting(voice, field, Object(own)[field]),
+        setting(voice, Object(own)[field]),
         Object(own).gaps?.includes(field) && html`<small class="worse">${voice.say('envelope.gap')}</small>`,
       ]),
     ]);
@@ -31,18 +34,20 @@ export function envelopeTable(voice: PageVoice, record: ExperimentRecord): Html 
   return html`<h4>${title}</h4>${table(title, head, rows)}`;
 }
 
-/** In the scenario's own words. An object leads with its first value, such as a disposition's kind. */
-function setting(voice: PageVoice, field: string, value: unknown): Content {
-  const inline = (part: unknown): string =>
-    typeof part === 'object'
-      ? stringify(part, { collectionStyle: 'flow', lineWidth: 0 }).trim()
-      : String(part);
-  if (value === undefined) return undefined;
-  if (Array.isArray(value)) return html`<bdi>${value.join(', ')}</bdi>`;
-  const [first, ...others] = Object.entries(Object(value));
-  const details = others.map(([key, part]) => html`<small><bdi>${key}: ${prose(inline(part))}</bdi></small>`);
-  const lead = inline(first?.[1]);
-  return html`<bdi>${prose(field === 'disposition' ? voice.sayIfKnown(field, lead) : lead)}</bdi> ${details}`;
+/** An object leads with its first value, such as a disposition's kind. */
+function setting(voice: PageVoice, value: unknown): Content {
+  const word = (text: unknown): string => voice.sayIfKnown('envelope-word', String(text));
+  const part = (key: string, own: unknown): Content => {
+    if (typeof own === 'object') return setting(voice, own);
+    if (key === 'kind') return voice.sayIfKnown('disposition', String(own));
+    return NAMES.includes(key)
+      ? html`<code>${voice.verbatim(String(own))}</code>`
+      : word(readable(String(own)));
+  };
+  if (Array.isArray(value)) return voice.words.list(value.map(word));
+  const [first, ...others] = Object.entries(value ?? {});
+  const details = others.map(([key, own]) => html`<small>${word(key)}: ${part(key, own)}</small>`);
+  return first && html`${part(...first)} ${details}`;
 }
 
 export function parameters(voice: PageVoice, { scenario }: ExperimentRecord): Html {

@@ -75,6 +75,7 @@ export function experimentsJson(all: Answered[]): object[] {
   return all.map(({ result, answer }) => ({
     name: result.record.name,
     finding: answer.sentences.join(' '),
+    lesson: answer.lesson?.join(' '),
     ...answer.finding,
     restsOn: answer.restsOn,
     warnings: result.warnings,
@@ -120,17 +121,18 @@ function countChecks(checks: Check[], results: ExperimentResult[]): Text {
 
 function describe({ result, voice, answer }: Answered, detail: Detail): Block[] {
   const { name, scenario } = result.record;
-  const { finding, sentences, tables } = answer;
+  const { finding, sentences, lesson, tables } = answer;
   const styleOf = (statement: Statement, index: number): Style | undefined => {
     if (statement.kind === 'expectation') return checkStyle(result.expectations[statement.check] as Check);
     return index === 0 && finding.tone === 'failing' ? 'failing' : undefined;
   };
   const lead = [
     { heading: styled('strong', [name, textIn('en', scenario.question ?? '')].filter(Boolean).join(': ')) },
-    ...finding.statements.map((statement, index) =>
-      styled(styleOf(statement, index), sentences[index] as string),
-    ),
+    ...(lesson ?? []),
   ];
+  const found = finding.statements.map((statement, index) =>
+    styled(styleOf(statement, index), sentences[index] as string),
+  );
   const checks = result.expectations.map((check) => [
     styled(checkStyle(check), check.passed ? 'met   ' : 'FAILED'),
     `  ${wordCheck(voice, check)}`,
@@ -139,7 +141,12 @@ function describe({ result, voice, answer }: Answered, detail: Detail): Block[] 
     detail === 'full' && checks.length > 1
       ? [{ heading: voice.say('page.all-checks') }, { items: checks }]
       : [];
-  return [lead, ...tables, allChecks, claimsBlock(result, detail)];
+  return [
+    lesson && detail === 'brief' ? lead : [...lead, ...found],
+    ...tables,
+    allChecks,
+    claimsBlock(result, detail),
+  ];
 }
 
 function checkStyle(check: Check): Style {

@@ -12,6 +12,7 @@ import type { Block, CommandAnswer } from '../answer/answer.ts';
 import { wordPremises } from '../answer/rests-on.ts';
 import { wordFinding } from '../wording/finding.ts';
 import type { PageVoice } from '../wording/page-voice.ts';
+import { tellLesson } from './lesson.ts';
 import { briefTable, fullTables, metricsThatFit, type Tabled } from './tables.ts';
 
 /** `brief` fits one screen. `full` adds the intervals and the differences. */
@@ -21,6 +22,8 @@ export interface ExperimentAnswer extends Required<Pick<CommandAnswer, 'warnings
   finding: Finding;
   /** The text of each of the finding's statements. */
   sentences: string[];
+  /** What a built-in experiment teaches, in place of the sentences: a headline, and then the rest. */
+  lesson?: string[];
   tables: Block[];
   /** The warnings of a built-in experiment about what it does on purpose. */
   intended: string[];
@@ -43,6 +46,7 @@ export function experimentAnswer(voice: PageVoice, results: Tabled, detail: Deta
   return {
     finding,
     sentences: wordFinding(voice, finding, expectations),
+    lesson: tellLesson(voice.words, results),
     tables:
       detail === 'full'
         ? fullTables(voice, results, metrics)

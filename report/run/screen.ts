@@ -5,6 +5,7 @@ import type { ExperimentResult } from '../../engine/judge/finding.ts';
 import { ONE_PERCENT } from '../../engine/judge/finding-work.ts';
 import type { Statement } from '../../engine/results/finding.ts';
 import { formatShare } from '../../engine/results/format.ts';
+import { mainClockOf } from '../../engine/results/groups.ts';
 import { METRICS } from '../../engine/results/metrics.ts';
 import { type Block, styled, type Text } from '../answer/answer.ts';
 import { citedMetric, type FindingVoice, timesAsLong } from '../wording/finding.ts';
@@ -21,14 +22,22 @@ export interface Answered {
 }
 
 export function oneScreen(all: Answered[]): Block[] {
-  const rows = all.map(({ result, voice, answer }) => [result.record.name, briefly(voice, answer)]);
+  const rows = all.map(({ result, voice, answer }) => [
+    result.record.name,
+    answer.lesson?.[0] ?? briefly(voice, answer),
+  ]);
   return [
     [
       { head: ['experiment', 'in brief'], rows },
-      { note: 'Add --verbose, or run one alone, for its finding and tables.' },
+      { note: `${originOfFigures(all)} Run one alone, or add --verbose, for more.` },
     ],
     all.flatMap(failedChecks),
   ];
+}
+
+function originOfFigures(all: Answered[]): string {
+  const clock = mainClockOf(all.flatMap(({ result }) => result.runs));
+  return `These figures are ${clock === 'virtual' ? 'simulated' : 'measured'}.`;
 }
 
 /** The weightiest statement, cut down. */

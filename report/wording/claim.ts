@@ -11,44 +11,76 @@ import type { Wording } from './wording.ts';
 const FITTED = ' (fitted)';
 
 export function claimValue(words: Wording, claim: Claim, value: number): string {
+  if (claim.spread && claim.dividedBy && value > 0) {
+    const ratio = words.value(Math.max(value, 1 / value), 'ratio');
+    return words.say(value < 1 ? 'reason.spread-smaller' : 'reason.spread-larger', { ratio });
+  }
   const text = words.value(value, unitOf(claim));
   return isSpeedUp(claim) && value > 1 ? words.say('reason.sooner', { ratio: text }) : text;
 }
 
+/** It was written for the experiment's own parameters, so a `--set` takes it away. */
+export function writtenCause(words: Wording, record: ExperimentRecord, row: ClaimRow): string | undefined {
+  const cause = claimIn(record, row)?.cause;
+  return cause && row.verdict !== 'reproduced' && settingsOf(record).length === 0
+    ? words.local(cause)
+    : undefined;
+}
+
 export function causeOf(words: Wording, record: ExperimentRecord, row: ClaimRow): string {
-  const { claims, caveat } = record.scenario;
-  const claim = claims.find(({ id }) => id === row.id);
-  if (!claim) return words.verbatim(row.reason);
-  const parameters = row.parameters?.split(/, (?=[^,=]+=)/) ?? [];
-  const departures = parameters.filter((text) => !text.endsWith(FITTED));
-  const fitted = parameters.filter((text) => text.endsWith(FITTED)).map((text) => text.replace(/=.*/, ''));
+  if (!claimIn(record, row)) return words.verbatim(row.reason);
   return [
-    row.verdict !== 'reproduced' &&
-      settingsOf(record).length === 0 &&
-      claim.cause &&
-      words.local(claim.cause),
-    ...outcomeOf(words, claim, row, words.list(departures.map((text) => nameAssignment(words, text)))),
-    claim.assumes &&
-      row.clock === 'virtual' &&
-      words.say('reason.assumes', { assumption: words.local(claim.assumes) }),
-    fitted.length > 0 && nameFitted(words, fitted, true),
-    caveat && words.local(caveat),
+    writtenCause(words, record, row),
+    outcomeOf(words, record, row),
+    ...assumptionsOf(words, record, [row]),
   ]
     .filter(Boolean)
     .join(' ');
 }
 
-function outcomeOf(words: Wording, claim: Claim, row: ClaimRow, departures: string): string[] {
+/** What these verdicts of one experiment take for granted, each thing once. */
+export function assumptionsOf(words: Wording, record: ExperimentRecord, rows: ClaimRow[]): string[] {
+  const { caveat } = record.scenario;
+  const assumed = rows.flatMap((row) => (row.clock === 'virtual' && claimIn(record, row)?.assumes) || []);
+  const fitted = rows
+    .flatMap(parametersOf)
+    .filter((text) => text.endsWith(FITTED))
+    .map((text) => text.replace(/=.*/, ''));
+  return [
+    ...new Set(assumed.map((text) => words.say('reason.assumes', { assumption: words.local(text) }))),
+    ...(caveat && rows.length > 0 ? [words.local(caveat)] : []),
+    ...(fitted.length > 0 ? [nameFitted(words, fitted, true)] : []),
+  ];
+}
+
+/** The parameters of a verdict that are not the stated ones. It is empty if there are none. */
+export function nameDepartures(words: Wording, row: ClaimRow): string {
+  const departures = parametersOf(row).filter((text) => !text.endsWith(FITTED));
+  return [...new Set(departures.map((text) => nameAssignment(words, text)))].join(words.say('and'));
+}
+
+export function claimIn({ scenario }: ExperimentRecord, row: ClaimRow): Claim | undefined {
+  return scenario.claims.find(({ id }) => id === row.id);
+}
+
+function parametersOf({ parameters }: ClaimRow): string[] {
+  return parameters?.split(/, (?=[^,=]+=)/) ?? [];
+}
+
+/** What the runs give, at the stated parameters and at those of the verdict. */
+export function outcomeOf(words: Wording, record: ExperimentRecord, row: ClaimRow): string {
+  const claim = claimIn(record, row);
+  if (!claim) return words.verbatim(row.reason);
   const { verdict, measured, measured_as_stated: asStated, runs, runs_held: held } = row;
-  if (measured === undefined) return [words.say('reason.no-value')];
+  if (measured === undefined) return words.say('reason.no-value');
+  const departures = nameDepartures(words, row);
   const where = departures ? words.say('reason.with', { departures }) : words.say('reason.stated');
   if (isYesOrNo(claim) && runs !== undefined && held !== undefined)
-    return [words.say('reason.held', { where, held, runs })];
+    return words.say('reason.held', { where, held, runs });
   const value = claimValue(words, claim, measured);
-  return [
-    ...(verdict === 'needs-other-parameters' && asStated !== undefined
-      ? [words.say('reason.as-stated', { value: claimValue(words, claim, asStated) })]
-      : []),
-    words.say(verdict === 'not-reproduced' ? 'reason.disagrees' : 'reason.agrees', { where, value }),
-  ];
+  if (verdict === 'needs-other-parameters' && asStated !== undefined) {
+    const stated = words.say('reason.as-stated', { value: claimValue(words, claim, asStated) });
+    return `${stated} ${words.say('reason.agrees', { where, value })}`;
+  }
+  return words.say(verdict === 'not-reproduced' ? 'reason.disagrees' : 'reason.agrees', { where, value });
 }

@@ -12,6 +12,7 @@ export const ENGLISH = {
   quoted: '“{name}”',
   labelled: '{label}: {value}',
   comma: ', ',
+  and: ' and ',
   semicolon: '; ',
   estimate: '{value} ({interval})',
   'in-class': 'in class {name}',
@@ -102,6 +103,7 @@ export const ENGLISH = {
   'axis.all-jobs': 'Share of the accepted jobs',
   'axis.retry': 'Retry number',
   'axis.backoff': 'Backoff before it',
+  'axis.unmagnified': 'To scale',
   'axis.inset': 'The first {time}, magnified',
 
   'key.virtual-run': 'Simulated run',
@@ -153,7 +155,7 @@ export const ENGLISH = {
   'caption.real': 'Measured on real sockets: n = {n} for each arm shown.',
   'caption.lag': 'The event loop lagged in some measured runs, which distorts them.',
   'caption.fitted-to-log': 'Fitted to a log: {paths}.',
-  'caption.fitted': 'Fitted to the published figures: {paths}.',
+  'caption.fitted': 'We fitted {paths} to the published figures.',
   'caption.two-groups': 'Some runs fall into two groups, which no median describes.',
   'caption.seed': 'Seed {seed}.',
   'caption.runs':
@@ -179,7 +181,8 @@ export const ENGLISH = {
     'Of {all} sweep points, each line joins at most {shown}: its ends, and its lowest and highest median in each stretch of the axis. summary.csv has them all.',
   'caption.some-points': 'Only the first {shown} of {all} sweep points are drawn; runs.csv has them all.',
   'caption.held': 'The other paths are held at {point}.',
-  'caption.retry-bars': 'Retries are counted as the clients send them; a bar is the fullest window under it.',
+  'caption.retry-bars':
+    'Retries are counted when they are sent. A bar that spans more than 50 ms shows its busiest 50 ms.',
   'caption.chunks': 'Chunks between the first and the last are spaced evenly.',
   'caption.steps': 'Means over steps of {step}.',
   'caption.unsent': 'New work leaves out the jobs that a client never sent, as behind an open breaker.',
@@ -222,6 +225,8 @@ export const ENGLISH = {
   'reason.as-stated': 'At the stated parameters, the runs give {value}.',
   'reason.assumes': 'This is assumed, not measured: {assumption}.',
   'reason.sooner': '{ratio} sooner',
+  'reason.spread-larger': 'a standard deviation {ratio} as large',
+  'reason.spread-smaller': 'a standard deviation {ratio} smaller',
   'reason.with': 'With {departures}',
   'reason.stated': 'At the stated parameters',
   'reason.held': '{where}, it is so in {held} of {runs run}.',

@@ -42,6 +42,11 @@ export const ARABIC_KEYS = {
   'key.herd': 'القطيع',
   'key.users.count': 'المستخدمون',
   'key.clients': 'العملاء',
+  'key.faults.slow': 'البطء',
+  'key.users.turns': 'طول المحادثة',
+
+  'choice.retryAfter.ignore': 'تجاهل Retry-After',
+  'choice.retryAfter.floor': 'الالتزام بـ Retry-After',
 
   'amount.rpm': '{value} من الطلبات في الدقيقة',
   'amount.tpm': '{value} token في الدقيقة',
@@ -53,6 +58,8 @@ export const ARABIC_KEYS = {
   'amount.maxTokens': '{value} من الـ tokens',
   'amount.perSecond': '{value} من المهام في الثانية',
   'amount.scale': '{value}×',
+  'amount.slow': '{value} من أضعاف المعتاد',
+  'amount.turns': '{value} من الأدوار',
   'amount.herd': '{value} من العملاء',
   'amount.clients': '{value} من العملاء',
   'amount.users.count': '{value} من المستخدمين',

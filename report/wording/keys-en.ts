@@ -42,6 +42,11 @@ export const ENGLISH_KEYS = {
   'key.herd': 'herd',
   'key.users.count': 'population',
   'key.clients': 'fleet',
+  'key.faults.slow': 'slowdown',
+  'key.users.turns': 'conversation length',
+
+  'choice.retryAfter.ignore': 'Retry-After ignored',
+  'choice.retryAfter.floor': 'Retry-After obeyed',
 
   'amount.rpm': '{value request} a minute',
   'amount.tpm': '{value token} a minute',
@@ -53,6 +58,8 @@ export const ENGLISH_KEYS = {
   'amount.maxTokens': '{value token}',
   'amount.perSecond': '{value job} a second',
   'amount.scale': '{value}×',
+  'amount.slow': '{value}×',
+  'amount.turns': '{value turn}',
   'amount.herd': '{value client}',
   'amount.clients': '{value client}',
   'amount.users.count': '{value user}',

@@ -9,6 +9,8 @@ export function nameSetting(words: Wording, path: string, value: string): string
   const phrase = `setting.${path}`;
   if (isPhrase(phrase))
     return words.say(phrase, { value: value === '1' ? 1 : words.verbatim(readable(value)) });
+  const choice = `choice.${path.split('.').at(-1)}.${value}`;
+  if (isPhrase(choice)) return words.say(choice);
   if (!hasKeyName(path)) return words.verbatim(`${path}=${value}`);
   const name = { key: nameKey(words, path), value: keyValue(words, path, value) };
   return words.say(/^\d/.test(value) ? 'key.at-amount' : 'key.at-choice', name);
