@@ -43,6 +43,8 @@ export class Script extends CallAccount {
   private copiesOnTheirWay = 0;
   private turn = 0;
   private otherCalls: Map<string, CallAccount> | undefined;
+  /** Those that had no answer when the latest attempt began, and have not been made again. */
+  declare private unanswered?: Set<CallAccount>;
 
   constructor(
     readonly id: number,
@@ -57,7 +59,8 @@ export class Script extends CallAccount {
   /** The billed tokens of the answers that its calls ended with. */
   get deliveredTokens(): number {
     let tokens = this.answerTokens ?? 0;
-    if (this.otherCalls) for (const call of this.otherCalls.values()) tokens += call.answerTokens ?? 0;
+    if (this.otherCalls)
+      for (const call of new Set(this.otherCalls.values())) tokens += call.answerTokens ?? 0;
     return tokens;
   }
 
@@ -80,8 +83,18 @@ export class Script extends CallAccount {
   accountFor(key: string | undefined): CallAccount {
     if (key === undefined) return this;
     this.otherCalls ??= new Map();
-    if (!this.otherCalls.has(key)) this.otherCalls.set(key, new CallAccount());
-    return this.otherCalls.get(key) as CallAccount;
+    const call = this.otherCalls.get(key) ?? this.unanswered?.values().next().value ?? new CallAccount();
+    this.otherCalls.set(key, call);
+    this.unanswered?.delete(call);
+    return call;
+  }
+
+  /** A policy is calling the client again, which may word its calls anew, as with a timestamp in the prompt. */
+  expectAttempt(): void {
+    if (this.otherCalls)
+      this.unanswered = new Set(
+        [...this.otherCalls.values()].filter((call) => call.answerTokens === undefined),
+      );
   }
 
   /** The client is sending a hedge or a failover, which nothing in the request tells from a retry. */

@@ -62,9 +62,11 @@ export class Job implements Item, Observer {
 
   sent(attempt: Attempt, branch?: LoggedBranch): AttemptObserver | undefined {
     const { reason } = attempt;
+    const script = this.scripts[(branch ?? this).step];
+    script?.expectAttempt();
     if (reason === 'hedge' || reason === 'failover') {
       this.tally.counts[`${reason}s`]++;
-      this.scripts[(branch ?? this).step]?.expectCopy();
+      script?.expectCopy();
     }
     return this.log?.sent(this, attempt, branch);
   }

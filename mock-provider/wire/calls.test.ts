@@ -20,6 +20,18 @@ describe("a job's different calls", () => {
       expect([job.ledger.billed, job.deliveredTokens]).toEqual([4, 3 * (101 + 13)]);
     }));
 
+  test('do not include a failed call that the next attempt words anew', () =>
+    posting({ faults: [{ status: 429, retryAfter: '1m', first: 2 }] }, async ({ script, post, promptOf }) => {
+      const job = script(100);
+      const ask = (time) => post(CHAT, { messages: [system(time), promptOf(job)] });
+      for (const time of ['1am', '2am', '3am']) {
+        job.expectAttempt();
+        await ask(time);
+      }
+      await ask('4am');
+      expect(job).toMatchObject({ deliveredTokens: 2 * 114, ledger: { mostRetries: 2, earlyRetries: 2 } });
+    }));
+
   test('may branch from one history', () =>
     posting({}, async ({ script, post, promptOf, exchanges }) => {
       const history = [promptOf(script())];
