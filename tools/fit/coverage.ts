@@ -6,9 +6,8 @@ import { counted } from '../../engine/results/phrase.ts';
 import type { Extent } from '../../engine/scenario/extent.ts';
 import { MINUTE_MS } from '../../lib/limits/rate-window.ts';
 import type { LoggedRequest } from '../../runner/logs/log.ts';
-import { countUpTo } from './load/overlap.ts';
 import { levelsIn, visitsIn } from './load/users.ts';
-import { ascending, quantile } from './quantiles.ts';
+import { ascending, countUpTo, quantile } from './quantiles.ts';
 import { inputOf, outputOf } from './times.ts';
 
 const rounded = (value: number): number => Number(value.toPrecision(3));

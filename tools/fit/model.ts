@@ -16,10 +16,15 @@ export interface Given {
   like?: 'vllm' | 'llama.cpp';
 }
 
+export interface LeftRequest extends LoggedRequest {
+  /** The wait in the server's queue, which its times no longer include. */
+  waitedMs?: number;
+}
+
 export interface Model {
   given: Given;
   /** The requests that no stage has explained yet, in order. A stage may drop some, or correct their times. */
-  left: LoggedRequest[];
+  left: LeftRequest[];
   /** How coarse the log's stamps are, or 0 if they are exact. */
   stampMs: number;
   settings: Partial<FittedProvider>;

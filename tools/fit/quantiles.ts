@@ -62,3 +62,17 @@ export function roundest(low: number, high: number): number {
   }
   return middle;
 }
+
+export function countUpTo(sorted: ArrayLike<number>, value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] as number) <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function median(values: number[]): number {
+  return quantile(ascending(values), 0.5);
+}

@@ -1,6 +1,6 @@
 import { isMeasured, type LoggedRequest } from '../../runner/logs/log.ts';
 import { fitLimits } from './limits/stage.ts';
-import { calmStep, fitLoad } from './load/stage.ts';
+import { fitLoad, scaleStep } from './load/stage.ts';
 import type { FitStage, Given, Model } from './model.ts';
 import { type FittedFault, type FittedProvider, fitProvider } from './provider.ts';
 import { recurringFault, sortOut, timedFault } from './spells/spell.ts';
@@ -12,7 +12,7 @@ const fitSteady: FitStage = (model) => ({
 });
 
 /** In the order that `model.ts` explains. */
-const STAGES: FitStage[] = [fitLimits, fitLoad, fitSpells, calmStep, fitSteady];
+const STAGES: FitStage[] = [fitLimits, fitLoad, fitSpells, scaleStep, fitSteady];
 /** A provider takes 100 rules, and the steady failures need some of them. */
 const MAX_TIMED_RULES = 70;
 
@@ -27,7 +27,7 @@ export function fitOnKnown(
   isKnown: (request: LoggedRequest) => boolean,
 ): Model | undefined {
   const model = fitLoad(fitLimits(blankModel(requests, stampMs, given)), isKnown);
-  return model.left.some(isMeasured) ? fitSteady(model) : undefined;
+  return model.left.some(isMeasured) ? fitSteady(scaleStep(model)) : undefined;
 }
 
 function blankModel(requests: LoggedRequest[], stampMs: number, given: Given): Model {

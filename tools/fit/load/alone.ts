@@ -1,11 +1,12 @@
 // What each request would have taken had it been alone, which is all that the later stages should see.
 
 import type { LoggedRequest } from '../../../runner/logs/log.ts';
+import type { LeftRequest } from '../model.ts';
 import { textOf } from '../times.ts';
 import { lengthOf, predict, predictAlone, type Step, spanMeter } from './steps.ts';
-import { isEvidence, isServed, type Visit } from './visits.ts';
+import { isEvidence, isServed, type Visit, waitOf } from './visits.ts';
 
-export function takenAlone(visits: Visit[], step: Step | undefined): Map<LoggedRequest, LoggedRequest> {
+export function takenAlone(visits: Visit[], step: Step | undefined): Map<LoggedRequest, LeftRequest> {
   const served = visits.filter(isServed);
   const correct = step ? unbatcher(visits, step) : unqueue;
   const exact = served.filter((visit) => isEvidence(visit) && !visit.isRough).map(correct);
@@ -18,7 +19,10 @@ export function takenAlone(visits: Visit[], step: Step | undefined): Map<LoggedR
     return { ...request, firstTextMs: lead, latencyMs: lead + latencyMs - firstTextMs };
   };
   return new Map(
-    served.map((visit, index) => [visit.request, visit.isRough ? borrow(visit, index) : correct(visit)]),
+    served.map((visit, index) => [
+      visit.request,
+      { ...(visit.isRough ? borrow(visit, index) : correct(visit)), waitedMs: waitOf(visit) },
+    ]),
   );
 }
 

@@ -58,7 +58,7 @@ async function checkHalf(
   const half = (isLater: boolean) => (request: LoggedRequest) =>
     (request.timeMs as number) >= middle === isLater && isCalm(request);
   const shows = (known: Model | undefined): boolean =>
-    (['queue', 'batching'] as const).every((key) => known?.settings[key] || !model.settings[key]);
+    !!known?.settings[model.settings.queue ? 'queue' : 'batching'];
 
   // If the trouble came late, the earlier half has nothing to teach.
   const earlier = fitOnKnown(stretch, model, half(false));

@@ -1,10 +1,9 @@
 // Whether two series rise and fall together by more than chance.
 
 import { sampleCorrelation } from 'simple-statistics';
-import { ascending } from '../quantiles.ts';
-import { countUpTo } from './overlap.ts';
+import { ascending, countUpTo } from '../quantiles.ts';
 
-const FEWEST = 12;
+export const FEWEST = 12;
 /** This is evidence however smooth the two series are. */
 export const STRONG = 0.7;
 export const WEAK = 0.2;

@@ -1,20 +1,10 @@
 // What else the server was doing between two times.
 
-import { ascending } from '../quantiles.ts';
+import { ascending, countUpTo } from '../quantiles.ts';
 
 export interface Period {
   from: number;
   until: number;
-}
-
-export function countUpTo(sorted: ArrayLike<number>, value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] as number) <= value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /**

@@ -1,7 +1,7 @@
 // Finds the slots or the memory under which a queue best explains how long each request took to begin.
 
 import { sampleCorrelation, sumSimple as sum } from 'simple-statistics';
-import { ascending, quantile } from '../quantiles.ts';
+import { median } from '../quantiles.ts';
 import { outputOf } from '../times.ts';
 import { rankCorrelation, WEAK } from './correlation.ts';
 import { dot, nonNegativeFit } from './least-squares.ts';
@@ -26,7 +26,6 @@ interface Trial {
   impossible: number;
 }
 
-export const median = (values: number[]): number => quantile(ascending(values), 0.5);
 const total = (errors: number[]): number => sum(errors.map(Math.abs));
 
 /** Adds to the room that the user gave, if the log shows more. */

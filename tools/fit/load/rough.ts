@@ -1,8 +1,7 @@
 // A real server is not quite the model. vLLM takes memory as it goes, and llama.cpp does not always serve in order.
 // The starts that the model infers are then right on the whole, and too rough for any one request's times.
 
-import { ascending, quantile } from '../quantiles.ts';
-import { median } from './room.ts';
+import { ascending, median, quantile } from '../quantiles.ts';
 import { isEvidence, isServed, type Visit, waitOf } from './visits.ts';
 
 const FEWEST_EXACT = 10;

@@ -9,10 +9,9 @@ import type { LoggedRequest } from '../../../runner/logs/log.ts';
 import { RATE_LIMITED } from '../../../runner/logs/status-codes.ts';
 import type { Model } from '../model.ts';
 import type { FittedProvider } from '../provider.ts';
-import { present, spellTime } from '../quantiles.ts';
+import { countUpTo, present, spellTime } from '../quantiles.ts';
 import { paceOf } from '../times.ts';
 import { takenAlone } from './alone.ts';
-import { countUpTo } from './overlap.ts';
 import { type FittedQueue, findRefusals } from './refusals.ts';
 import { findRoom } from './room.ts';
 import { markRough } from './rough.ts';
@@ -59,11 +58,11 @@ export function fitLoad(model: Model, isKnown: (request: LoggedRequest) => boole
   };
 }
 
-/** A slow spell stretches the whole step, so what it added to the step's mean is taken out of `perRequest` too. */
-export function calmStep(model: Model): Model {
-  const { step, spells, left, settings } = model;
+/** The mock scales a whole step by a request's drawn `tokenDelay` over its mean, so `perRequest` must match that mean. */
+export function scaleStep(model: Model): Model {
+  const { step, left, settings } = model;
   const paces = present(left, paceOf);
-  if (!step?.perRequest || paces.length === 0 || !spells.some(({ effect }) => 'slow' in effect)) return model;
+  if (!step?.perRequest || paces.length === 0) return model;
   const perRequest = spellTime((step.perRequest * mean(paces)) / step.tokenDelay);
   return { ...model, settings: { ...settings, batching: { ...settings.batching, perRequest } } };
 }

@@ -4,11 +4,12 @@
 //
 // A streamed request gives two spans, before and after its first text. The one before also has a delay of its own.
 
+import { sampleCorrelation } from 'simple-statistics';
+import { median } from '../quantiles.ts';
 import { inputOf, outputOf, reasoningOf, textOf } from '../times.ts';
-import { goTogether, rankCorrelation, STRONG } from './correlation.ts';
+import { FEWEST, goTogether, rankCorrelation, STRONG } from './correlation.ts';
 import { dot, nonNegativeFit } from './least-squares.ts';
 import { othersMeter, type Period, promptMeter } from './overlap.ts';
-import { median } from './room.ts';
 import { isEvidence, tookRoom, type Visit, waitOf } from './visits.ts';
 
 export interface Step {
@@ -30,9 +31,14 @@ export interface Span extends Period {
 /** `lead` is absent if the request was not streamed, and `rest` is then all of it. */
 export type SpanMeter = (visit: Visit) => { lead?: Span; rest: Span };
 
-const ROUNDS = 4;
-/** A span that took this many times as long as the step says is a stall, and no evidence of the step. */
-const OUTLIER = 3;
+/**
+ * Each round leaves out the answers that took this many times as long as the last round's step says. A slow spell
+ * crowds the server and so passes for batching at first, which the strict rounds undo. The last let the noise back in.
+ */
+const ROUNDS = [Infinity, 1.5, 1.5, 1.5, 1.5, 2, 2];
+/** A benchmark's levels are not searched for spells, so only stalls are left out. */
+const STALL = 3;
+const FAIR_CORRELATION = 0.5;
 const LEAST_SLOWING = 1.03;
 const UNSHARED = { perRequest: 0, perInputToken: 0, firstTokenDelay: 0, inputTokenDelay: 0 };
 
@@ -99,13 +105,14 @@ export function findStep(visits: Visit[], isSet: boolean, isBounded: boolean): S
     textOf(visit.request) > 1 &&
     visit.end > (visit.first ?? visit.start);
   const evidence = visits.filter(isTimed);
-  if (evidence.length === 0) return undefined;
+  if (evidence.length < FEWEST) return undefined;
   const usualPace = median(
     evidence.map(({ request, start, first, end }) => (end - (first ?? start)) / textOf(request)),
   );
   let step: Step = { ...UNSHARED, tokenDelay: usualPace };
-  for (let round = 0; round < ROUNDS && step.tokenDelay > 0; round++)
-    step = refine(evidence, spanMeter(visits, step), step, round > 0);
+  for (const outlier of ROUNDS)
+    if (step.tokenDelay > 0)
+      step = refine(evidence, spanMeter(visits, step), step, isSet ? Math.max(outlier, STALL) : outlier);
   if (!(step.tokenDelay > 0)) return undefined;
 
   const rests = (all: Visit[], which: Visit[]): Span[] =>
@@ -117,7 +124,11 @@ export function findStep(visits: Visit[], isSet: boolean, isBounded: boolean): S
     spans.map(slowing),
   ];
   if (!explained.some((each) => each >= LEAST_SLOWING)) return undefined;
-  if (isSet) return goTogether(explained, observed) ? step : undefined;
+  // Once the slots are full every level is alike, which blunts a correlation of ranks.
+  if (isSet)
+    return goTogether(explained, observed) || sampleCorrelation(explained, observed) >= FAIR_CORRELATION
+      ? step
+      : undefined;
   if (isBounded && rankCorrelation(explained, observed) >= STRONG) return step;
   // A slow spell makes requests overlap too. So the overlap is taken as it would have been at one steady pace,
   // which depends only on when they came and how large they were.
@@ -136,13 +147,14 @@ function expected(span: Span, step: Step): Span {
   return { ...span, prompts: (span.prompts * predict(span, step)) / lengthOf(span) };
 }
 
-function refine(evidence: Visit[], meter: SpanMeter, step: Step, dropsStalls: boolean): Step {
+function refine(evidence: Visit[], meter: SpanMeter, step: Step, outlier: number): Step {
   const equations = evidence.flatMap((visit) => {
     const { lead, rest } = meter(visit);
     // The start of a request that waited is only inferred, which is too rough for so short a span.
     const spans = [expected(rest, step), ...(lead && !visit.isRough && waitOf(visit) === 0 ? [lead] : [])];
     const usual = predict(rest, step);
-    const isStall = (span: Span): boolean => dropsStalls && lengthOf(span) > OUTLIER * predict(span, step);
+    const isStall = (span: Span): boolean =>
+      lengthOf(span) > (span === lead ? Math.max(outlier, STALL) : outlier) * predict(span, step);
     return spans
       .filter((span) => !isStall(span))
       .map((span) => ({ terms: termsOf(span), value: lengthOf(span), weight: 1 / usual }));

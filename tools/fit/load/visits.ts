@@ -25,7 +25,8 @@ export interface Room {
   memory?: number;
 }
 
-const TOGETHER_MS = 20;
+/** Events this close together may have reached the server in either order. */
+const TOGETHER_MS = 10;
 
 export const isServed = ({ request }: Visit): boolean =>
   request.status === SUCCEEDED && request.latencyMs !== undefined;
@@ -75,7 +76,11 @@ export function queueUp(visits: Visit[], { slots = Infinity, memory = Infinity }
       held -= running.pop() as number;
     }
     while ((waiting.peek()?.priority ?? Infinity) <= arrival) waiting.pop();
-    const queued = { ...visit, start: Math.max(arrival, freedAt), ahead: waiting.size };
+    const queued = {
+      ...visit,
+      start: freedAt > arrival + TOGETHER_MS ? freedAt : arrival,
+      ahead: waiting.size,
+    };
     waiting.push(Math.min(queued.start, end), undefined);
     if (tookRoom(queued)) {
       running.push(end, size);

@@ -2,42 +2,66 @@
 
 import { formatNumber, formatShare } from '../../../engine/results/format.ts';
 import { formatSpan } from '../../../engine/scenario/trace.ts';
-import { isMeasured } from '../../../runner/logs/log.ts';
+import { isMeasured, type LoggedRequest } from '../../../runner/logs/log.ts';
 import { type Model, sharesServer } from '../model.ts';
-import { ascending, present, quantile } from '../quantiles.ts';
+import { ascending, countUpTo, present, quantile } from '../quantiles.ts';
+import { type Meter, paceOf } from '../times.ts';
 import { findOutages } from './outages.ts';
 import { findSlowSpells } from './slowness.ts';
 import { type Spell, sortOut } from './spell.ts';
 
 /** More than this are counted and not told. The scenario lists them all. */
 const MAX_TOLD = 3;
-/** On a server that queues or batches, a spell must be this slow, and last as long as this many answers. */
-const UNDER_LOAD = { slow: 2, answers: 5 };
+/** On a server that queues or batches: a spell's least slowness, its least length, and the least delay to a start. */
+const UNDER_LOAD = { slow: 2, answers: 5, steps: 10 };
 const SLOWED = { firstToken: 'to start', tokens: 'for each token', whole: 'in all' };
 
 export function fitSpells(model: Model): Model {
   const requests = model.left;
   if (requests[0]?.timeMs === undefined) return model;
-  const spells = [...findOutages(requests), ...findSlowSpells(requests).filter(standsOut(model))];
+  const [outages, slowSpells] = [
+    findOutages(requests),
+    findSlowSpells(byStart(model)).filter(standsOut(model)),
+  ];
+  const spells = [...outages, ...slowSpells];
   if (spells.length === 0) return model;
 
-  const byStart = spells.toSorted((a, b) => a.fromMs - b.fromMs);
-  let [next, coveredUntil] = [0, 0];
-  const calm = requests.filter(({ timeMs = 0 }) => {
-    for (let spell = byStart[next]; spell && spell.fromMs <= timeMs; spell = byStart[++next])
-      coveredUntil = Math.max(coveredUntil, spell.untilMs);
-    return timeMs >= coveredUntil;
-  });
+  const [inOutage, inSlowSpell] = [covers(outages), covers(slowSpells)];
+  const calm = requests.filter(
+    ({ timeMs = 0, waitedMs = 0 }) => !inOutage(timeMs) && !inSlowSpell(timeMs + waitedMs),
+  );
   const left = calm.some(isMeasured) ? calm : [...calm, ...requests.filter(isMeasured)];
   return { ...model, spells, left, findings: [...model.findings, ...describe(spells)] };
+}
+
+/** A slow spell meets a request when it leaves the queue. */
+function byStart({ left, settings }: Model): LoggedRequest[] {
+  if (!settings.queue) return left;
+  return left
+    .map((request) => ({ ...request, timeMs: (request.timeMs as number) + (request.waitedMs ?? 0) }))
+    .sort((a, b) => a.timeMs - b.timeMs);
+}
+
+function covers(spells: Spell[]): (timeMs: number) => boolean {
+  const starts = ascending(spells.map(({ fromMs }) => fromMs));
+  const ends = ascending(spells.map(({ untilMs }) => untilMs));
+  return (timeMs) => countUpTo(starts, timeMs) > countUpTo(ends, timeMs);
 }
 
 /** Times that were corrected for a queue or a batch are rough, and their errors come in short runs. */
 function standsOut(model: Model): (spell: Spell) => boolean {
   if (!sharesServer(model)) return () => true;
-  const usualMs = quantile(ascending(present(model.left, ({ latencyMs }) => latencyMs)), 0.5);
+  const usual = (time: Meter): number => quantile(ascending(present(model.left, time)), 0.5);
+  const [latency, first, pace] = [
+    usual(({ latencyMs }) => latencyMs),
+    usual(({ firstTextMs }) => firstTextMs),
+    usual(paceOf),
+  ];
   return ({ effect, fromMs, untilMs }) =>
-    'slow' in effect && effect.slow >= UNDER_LOAD.slow && untilMs - fromMs >= UNDER_LOAD.answers * usualMs;
+    'slow' in effect &&
+    effect.slow >= UNDER_LOAD.slow &&
+    untilMs - fromMs >= UNDER_LOAD.answers * latency &&
+    (effect.only !== 'firstToken' || (effect.slow - 1) * first >= UNDER_LOAD.steps * pace);
 }
 
 function describe(spells: Spell[]): string[] {
