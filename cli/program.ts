@@ -26,7 +26,7 @@ const COMMANDS: [usage: string, description: string, load: () => Promise<Command
     () => import('./commands/init.ts'),
   ],
   [
-    'fit <log>',
+    'fit <logs...>',
     'write a scenario whose mock behaves like the provider in a log, and check it',
     () => import('./commands/fit.ts'),
   ],

@@ -47,7 +47,7 @@ function namedColumn(text: string, earlier: Named = {}): Named {
 }
 
 export default async function fitLog(
-  logs: string | string[],
+  logs: string[],
   flags: FitOptions & FormatFlags & { column?: Named; verbose?: boolean },
 ): Promise<void> {
   refuseTwoFormats(flags);

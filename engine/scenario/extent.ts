@@ -3,7 +3,7 @@
 import { sumSimple as sum } from 'simple-statistics';
 import * as z from 'zod';
 import { type Distribution, meanOf } from '../../lib/time/distribution.ts';
-import { expectedJobs, type WorkClass } from './classes.ts';
+import { addedPrefix, arrivalsEndOf, expectedJobs, type WorkClass } from './classes.ts';
 
 const WELL_BEYOND = 1.5;
 const amount = z.number().min(0).optional();
@@ -25,7 +25,7 @@ export function goesWellBeyond(covered: Extent, classes: WorkClass[]): boolean {
   const reached: Record<keyof Extent, () => number> = {
     perSecond: () => together(callsPerSecond),
     atOnce: () => together(({ users, herd }) => users?.count ?? herd ?? 0),
-    inputTokens: () => most((each) => meanSize(each, 'inputTokens')),
+    inputTokens: () => most(meanInput),
     outputTokens: () =>
       // A trace's output includes its reasoning.
       most(
@@ -48,15 +48,15 @@ function callsPerSecond(workClass: WorkClass): number {
   return jobs * steps.length;
 }
 
+/** Halfway through a conversation, a prompt holds half of its turns. */
+function meanInput(workClass: WorkClass): number {
+  const [input, output] = [meanSize(workClass, 'inputTokens'), meanSize(workClass, 'outputTokens')];
+  return addedPrefix(workClass) + input + (((workClass.users?.turns ?? 1) - 1) / 2) * (input + output);
+}
+
 function meanSize(workClass: WorkClass, key: 'inputTokens' | 'outputTokens' | 'reasoningTokens'): number {
   const counts = workClass.recorded?.[key];
   const stated: Distribution = workClass[key] ?? 0;
   const usual = counts ? counts.reduce((a, b) => a + b, 0) / counts.length : meanOf(stated);
   return Math.max(...workClass.steps.map((step) => (step[key] === undefined ? usual : meanOf(step[key]))));
-}
-
-function arrivalsEndOf({ from = 0, poisson = [], trace, recorded, users }: WorkClass): number {
-  if (users) return from + users.for;
-  if (trace && recorded) return from + (recorded.timesMs.at(-1) ?? 0) / trace.speed;
-  return [poisson].flat().reduce((end, rate) => end + rate.for, from);
 }
