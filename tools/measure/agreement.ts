@@ -1,6 +1,6 @@
 // Holds what was measured against what was predicted.
 
-import { median } from 'simple-statistics';
+import { mean, median } from 'simple-statistics';
 import { isEvidenceFor, METRICS, type Metric } from '../../engine/results/metrics.ts';
 import { isAt, type Point } from '../../engine/results/point.ts';
 import type { Row } from '../../engine/results/tables.ts';
@@ -26,7 +26,7 @@ export interface Prediction {
   predicted?: number;
   low?: number;
   high?: number;
-  /** The median of the measured runs. */
+  /** The median of the measured runs. For failed work both figures are means, since a median hides a bad run. */
   measured?: number;
   /** It is not said of a time that lag has spoiled. */
   agrees?: boolean;
@@ -40,14 +40,15 @@ export function comparePredictions({ cells }: Plan, runs: Row<'runs'>[]): Predic
       const [simulated = [], real = []] = ['virtual', 'real'].map((clock) =>
         rows.flatMap((row) => (row.clock === clock ? (row[metric] ?? []) : [])),
       );
-      const measured = real.length > 0 ? median(real) : undefined;
+      const usual = metric === 'error_rate' ? mean : median;
+      const measured = real.length > 0 ? usual(real) : undefined;
       if (simulated.length === 0) return { arm, point, metric, measured, agrees: measured === undefined };
       const [low, high] = usualRange(simulated);
       const agrees =
         measured === undefined
           ? simulated.length < rows.filter(({ clock }) => clock === 'virtual').length
           : measured >= low - slack(metric, low) && measured <= high + slack(metric, high);
-      const figures = { arm, point, metric, predicted: median(simulated), low, high, measured };
+      const figures = { arm, point, metric, predicted: usual(simulated), low, high, measured };
       return rows.every((row) => isEvidenceFor(metric, row)) ? { ...figures, agrees } : figures;
     });
   });

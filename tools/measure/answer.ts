@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { median, sum } from 'simple-statistics';
 import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
+import type { WarningKind } from '../../engine/results/manifest-warnings.ts';
 import type { Metrics } from '../../engine/results/metrics.ts';
 import { counted } from '../../engine/results/phrase.ts';
 import { causeOf } from '../../lib/client/outcome.ts';
@@ -16,6 +17,7 @@ import { isLoopback, type LiveEndpoint } from './endpoint.ts';
 import type { LiveResults } from './measure.ts';
 import { RAMPED_PATH } from './plan.ts';
 import { REQUESTS_FILE, type SentRequest } from './request-log.ts';
+import { reportedUsage, TRIALS } from './sender.ts';
 
 /** Answers that fall short of their size by more than this share make the endpoint look quicker than it is. */
 const SHORTFALL = 0.1;
@@ -32,7 +34,7 @@ export function announcement(
   pauseMs: number,
 ): string {
   const total = (key: keyof Metrics): number => sum(expected.map((run) => run[key] ?? 0));
-  const need = { requests: total('requests') + 1, tokens: total('billed_tokens') };
+  const need = { requests: total('requests') + TRIALS, tokens: total('billed_tokens') };
   const { host, protocol } = new URL(endpoint.baseURL);
   const lengthMs = total('wall_ms') + pauseMs * (expected.length - 1);
   return [
@@ -64,6 +66,7 @@ export function measureAnswer(
   const failing = predictions.filter(({ metric, measured }) => metric === 'error_rate' && measured);
   const [worst] = failing.sort((a, b) => (b.measured ?? 0) - (a.measured ?? 0));
   const broken = evaluation.expectations.filter(({ clock, passed }) => clock === 'real' && !passed);
+  const failsInWarmup = evaluation.runs.some(({ clock, warmup_errors }) => clock === 'real' && warmup_errors);
   const cap = allowance.reached && `--max-${allowance.reached}`;
   const sentences = [
     stopped && `Stopped early${cap ? `, at ${cap}` : ''}.`,
@@ -72,10 +75,14 @@ export function measureAnswer(
         ? `The prediction misses ${misses.length} of ${judged} figures.`
         : `All ${judged} figures that were judged are as predicted.`),
     worst && `${name(worst)} left ${formatShare(worst.measured ?? 0)} of its jobs not completed.`,
+    failsInWarmup && 'Jobs failed in the warm-up, which these figures leave out.',
     broken.length > 0 && `${counted(broken.length, 'expectation')} failed at the endpoint.`,
   ].filter(Boolean);
-  const tone = stopped || broken.length > 0 ? 'failing' : misses.length > 0 || worst ? 'caution' : 'fine';
+  const isDoubtful = misses.length > 0 || worst || failsInWarmup;
+  const tone = stopped || broken.length > 0 ? 'failing' : isDoubtful ? 'caution' : 'fine';
   const log = join(dir, REQUESTS_FILE);
+  const ofKind = (wanted: WarningKind): string[] =>
+    record.warnings.filter(({ kind }) => kind === wanted).map(({ text }) => text);
 
   return {
     blocks: [
@@ -89,24 +96,24 @@ export function measureAnswer(
           }),
         },
         predictions.length > 0 && {
-          note: `Predicted is the median of ${counted(record.scenario.runs, 'simulated run')}, with the range of 95% of them.`,
+          note: `Predicted is the median of ${counted(record.scenario.runs, 'simulated run')} (for errors, the mean), with the range of 95% of them.`,
         },
       ],
       [
         { items: broken.map(({ text }) => styled('failing', text)) },
         stopped && cutShort(name({ arm: stopped.cell.armName, point: stopped.cell.point }), stopped.requests),
-        `Sent ${counted(allowance.spent.requests, 'request')}, one of them a trial, for at most ${counted(allowance.spent.tokens, 'token')}.`,
+        `Sent ${counted(allowance.spent.requests, 'request')}, the trials included, for at most ${counted(allowance.spent.tokens, 'token')}.`,
         requests.length > 0 &&
           (misses.length > 0 || stopped) &&
           `To fit the mock to them: tidegauge fit ${log}`,
       ],
     ],
     verdict: styled(tone, sentences.join(' ')),
-    restsOn: wordPremises(IN_ENGLISH, record.restsOn),
-    warnings: [
-      ...record.warnings.filter(({ kind }) => kind === 'lag').map(({ text }) => text),
-      ...shortAnswers(requests),
-    ],
+    restsOn: wordPremises(IN_ENGLISH, [
+      ...(record.restsOn ?? []),
+      ...ofKind('trace').map((text) => ({ text })),
+    ]),
+    warnings: [...ofKind('horizon'), ...ofKind('lag'), ...shortAnswers(requests)],
     fitsScreen: true,
   };
 }
@@ -133,9 +140,10 @@ function cutShort(run: string, requests: SentRequest[]): string {
 function shortAnswers(requests: SentRequest[]): string[] {
   let [asked, given] = [0, 0];
   for (const { outcome, outputTokens } of requests) {
-    if (!('usage' in outcome && outcome.usage)) continue;
+    const usage = reportedUsage(outcome);
+    if (!usage) continue;
     asked += outputTokens;
-    given += outcome.usage.outputTokens;
+    given += usage.outputTokens;
   }
   if (given >= asked * (1 - SHORTFALL)) return [];
   return [

@@ -23,13 +23,13 @@ afterEach(() => {
   vi.unstubAllEnvs();
 });
 
-/** A server that shares nothing with the mock. It counts a token for every two characters. */
+/** A server that shares nothing with the mock. It counts a token for every two characters, and 30 for its template. */
 async function serve(reply = () => undefined) {
   const seen = [];
   const server = createServer(async (request, response) => {
     const body = await json(request);
     const usage = {
-      prompt_tokens: Math.ceil(body.messages[0].content.length / 2),
+      prompt_tokens: 30 + Math.ceil(body.messages[0].content.length / 2),
       completion_tokens: body.max_tokens,
     };
     seen.push({ ...body, usage, headers: request.headers, path: request.url });
@@ -81,7 +81,7 @@ test("it sends distinct prompts of the jobs' size in the endpoint's tokens, and 
   expect(result.stderr).toMatch(/at most 500 requests and 100,000 tokens to 127\.0\.0\.1/);
   expect(result.stderr).toMatch(/"sdk" is left out/);
 
-  const [, ...jobs] = seen;
+  const jobs = seen.slice(2);
   expect(new Set(jobs.map(({ messages }) => messages[0].content.slice(0, 24))).size).toBe(8);
   for (const job of jobs) {
     expect(job).toMatchObject({ model: 'small', max_tokens: 10, path: '/v1/chat/completions' });
@@ -103,7 +103,7 @@ test("it sends distinct prompts of the jobs' size in the endpoint's tokens, and 
 });
 
 test('it calls a wrong prediction a miss, names the failures, and exits 1 on a broken expectation', async () => {
-  const { url } = await serve((nth) => (nth > 3 ? [503, {}] : undefined));
+  const { url } = await serve((nth) => (nth > 4 ? [503, {}] : undefined));
   const { status, stdout } = await measure(url, { expect: [{ metric: 'error_rate', max: '1%' }] }, '--json');
   const { predictions, answer } = JSON.parse(stdout);
   expect(status).toBe(1);
@@ -113,7 +113,7 @@ test('it calls a wrong prediction a miss, names the failures, and exits 1 on a b
 });
 
 test('the bill for an abandoned call is left empty', async () => {
-  const { url } = await serve((nth) => (nth > 1 ? [] : undefined));
+  const { url } = await serve((nth) => (nth > 2 ? [] : undefined));
   const { measured, log } = await measure(url, { arms: { timed: { timeout: { total: '200ms' } } } });
   expect(measured()[0]).toMatchObject({
     failed: '4',
@@ -125,7 +125,40 @@ test('the bill for an abandoned call is left empty', async () => {
   expect(log().map(({ status }) => status)).toEqual(Array(4).fill('499'));
 });
 
+test('one bad run in three shows in the measured errors', async () => {
+  const { url } = await serve((nth) => (nth > 10 ? [503, {}] : undefined));
+  const { stdout } = await measure(url, {}, '--runs', '3', '--json');
+  expect(JSON.parse(stdout).predictions[0]).toMatchObject({ measured: 1 / 3, agrees: false });
+});
+
+test('an error in the body of a 200 is a failure to fit, with an unknown bill', async () => {
+  const { url } = await serve((nth) => (nth === 3 ? [200, { detail: 'The upstream broke.' }] : undefined));
+  const { cwd, measured } = await measure(url);
+  const { requests } = await readLog(join(cwd, 'out/requests.csv'), {}, String);
+  expect(requests.filter(({ status }) => status === 200)).toHaveLength(3);
+  expect(measured()[0]).toMatchObject({ failed: '1', billed_tokens: '' });
+});
+
 describe('the caps', () => {
+  const answering = (usage) => [
+    200,
+    { choices: [{ message: { content: 'a' }, finish_reason: 'stop' }], usage },
+  ];
+
+  test('hold where the endpoint reports zeros for its usage', async () => {
+    const { url, seen } = await serve(() => answering({ prompt_tokens: 0, completion_tokens: 0 }));
+    const arms = { gated: { stream: false, gate: 1 } };
+    const { status } = await measure(url, { arms }, '--max-tokens', '600');
+    expect([status, seen.length]).toEqual([1, 3]);
+  });
+
+  test('send no job to an endpoint that ignores the token limit', async () => {
+    const { url, seen } = await serve(() => answering({ prompt_tokens: 20, completion_tokens: 4000 }));
+    const { status, stderr } = await measure(url);
+    expect([status, seen.length]).toEqual([2, 1]);
+    expect(stderr).toMatch(/ignored a trial request's token limit/);
+  });
+
   test('count retries', async () => {
     const { url, seen } = await serve(() => [503, {}]);
     const arms = { eager: { retry: { attempts: 'unlimited', base: '1ms', cap: '2ms' } }, next: {} };
@@ -135,11 +168,11 @@ describe('the caps', () => {
   });
 
   test('count hedges', async () => {
-    const { url, seen } = await serve((nth) => (nth > 1 ? [] : undefined));
+    const { url, seen } = await serve((nth) => (nth > 2 ? [] : undefined));
     const arms = { hedged: { hedge: { after: '10ms' }, timeout: { total: '1s' } } };
-    const { status, log } = await measure(url, { arms, workload: { herd: 2 } }, '--max-requests', '4');
+    const { status, log } = await measure(url, { arms, workload: { herd: 2 } }, '--max-requests', '5');
     expect([status, log().length]).toEqual([1, 3]);
-    expect(seen.length).toBeLessThanOrEqual(4);
+    expect(seen.length).toBeLessThanOrEqual(5);
   });
 
   test('hold the tokens of a herd, and keep the requests that were under way', async () => {
@@ -174,16 +207,16 @@ describe('it stops at once', () => {
   });
 
   test('when the credit runs out, and keeps the arm before', async () => {
-    const { url, seen } = await serve((nth) => (nth > 6 ? NO_CREDIT : undefined));
+    const { url, seen } = await serve((nth) => (nth > 7 ? NO_CREDIT : undefined));
     const arms = { ...SCENARIO.arms, gated: { stream: false, gate: 1, retry: { on: 'all' } } };
     const { status, measured, log } = await measure(url, { arms });
-    expect([status, seen.length, log().length]).toEqual([2, 7, 6]);
+    expect([status, seen.length, log().length]).toEqual([2, 8, 6]);
     expect(measured().map(({ arm }) => arm)).toEqual(['plain']);
   });
 
   test('on Ctrl-C, and keeps its requests', async () => {
     const cwd = folderWith({ arms: { gated: { stream: false, gate: 1 } } });
-    const { url } = await serve((nth) => (nth === 4 && command.child.kill('SIGINT') ? [] : undefined));
+    const { url } = await serve((nth) => (nth === 5 && command.child.kill('SIGINT') ? [] : undefined));
     const command = start(argumentsFor(url), { cwd });
     expect((await command.done).status).toBe(130);
     expect(csv(cwd, 'out/requests.csv').map(({ status }) => status)).toEqual(['200', '200', '499']);
@@ -260,7 +293,7 @@ test.each(['openai', 'anthropic', 'responses'])(
       '1s',
     );
     expect(status, stderr).toBe(0);
-    expect(log()).toHaveLength(mock.ledger().requests - 1);
+    expect(log()).toHaveLength(mock.ledger().requests - 2);
     expect(new Set(log().map(({ concurrency }) => concurrency))).toEqual(new Set(['2', '4']));
     const { requests } = await readLog(join(cwd, 'out/requests.csv'), {}, String);
     expect(requests).toHaveLength(log().length);

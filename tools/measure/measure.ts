@@ -114,7 +114,7 @@ async function sendRuns(
       log(request);
     });
     try {
-      if (made.length === 0) await sender.trial(cell, signal);
+      if (made.length === 0) await sender.sendTrials(cell, signal);
       else await setTimeout(pauseMs, undefined, { signal });
       if (sender.allowance.reached) throw new CapReached();
       onRun?.(id);

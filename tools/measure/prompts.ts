@@ -15,7 +15,7 @@ export const USUAL_TOKENS_PER_CHARACTER = 1 / WORD_LENGTH;
  * A prompt of about that many characters. It differs from every other from its first words on, so that no
  * cache holds it. The words are not seeded, because a cache outlives a command.
  */
-export function generatedPrompt(characters: number): Message & { content: string } {
+export function generatedPrompt(characters: number): Message {
   const length = Math.max(FEWEST_WORDS, Math.round((characters - REQUEST.length) / WORD_LENGTH));
   const words = Array.from({ length }, () => WORDS[Math.floor(Math.random() * WORDS.length)]);
   return { role: 'user', content: `${words.join(' ')}.${REQUEST}` };

@@ -5,6 +5,7 @@ import { csvText } from '../../engine/results/csv.ts';
 import { roundMs } from '../../engine/run/tally.ts';
 import { type Cause, causeOf, nameCause, type Outcome } from '../../lib/client/outcome.ts';
 import { CANCELLED, SUCCEEDED } from '../../runner/logs/status-codes.ts';
+import { reportedUsage } from './sender.ts';
 
 export const REQUESTS_FILE = 'requests.csv';
 
@@ -36,7 +37,7 @@ export function startRequestLog(file: string): (request: SentRequest) => void {
 function cells(request: SentRequest): unknown[] {
   const { outcome } = request;
   const cause = causeOf(outcome);
-  const usage = 'usage' in outcome ? outcome.usage : undefined;
+  const usage = reportedUsage(outcome);
   return [
     new Date(request.date).toISOString(),
     request.arm,
@@ -53,7 +54,8 @@ function cells(request: SentRequest): unknown[] {
 }
 
 function failureCells(cause: Cause): [status: number | undefined, error: string | undefined] {
-  if ('status' in cause) return [cause.status, undefined];
+  if ('status' in cause)
+    return cause.status >= 400 ? [cause.status, undefined] : [undefined, 'failed: no answer'];
   if (cause.type === 'timeout' || cause.type === 'cancelled')
     return [CANCELLED, `cancelled by ${nameCause(cause)}`];
   const isUnreached = cause.type === 'network' && !cause.sent;
