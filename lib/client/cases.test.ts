@@ -72,6 +72,19 @@ test('a Retry-After beyond the deadline fails the call at once', async () => {
   expect(metrics).toMatchObject({ failed: 1, requests: 1, wall_ms: 0 });
 });
 
+test('a Retry-After of over 10 minutes fails the call at once, unless the caller has said that it can wait', async () => {
+  const arms = {
+    usual: { retry: {} },
+    ignoring: { retry: { retryAfter: 'ignore', backoff: 'constant', base: '2s' } },
+    unlimited: { retry: { attempts: 'unlimited' } },
+    patient: { retry: {}, deadline: '1h' },
+  };
+  const faults = [{ status: 429, retryAfter: '11m', until: '1s' }];
+  const [usual, ...others] = await run({ faults }, { herd: 1 }, arms);
+  expect(usual).toMatchObject({ failed: 1, requests: 1, wall_ms: 0 });
+  expect(others.map(({ completed }) => completed)).toEqual([1, 1, 1]);
+});
+
 test('with a tolerance, an adaptive gate keeps up through random 503s and still yields to overload', async () => {
   const retry = { attempts: 20 };
   const arms = {

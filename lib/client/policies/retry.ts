@@ -9,6 +9,12 @@ import { budgetOptions, RetryBudget } from '../retry-budget.ts';
 import { sleep } from '../stop.ts';
 import { isOwnDecision, isRefusedForGood, isTransient, retryAfterOf } from '../triage.ts';
 
+/**
+ * A longer Retry-After ends the call, whose caller can then come back later. A deadline or unlimited attempts
+ * say how patient the caller is, and so overrule this.
+ */
+const LONGEST_RETRY_AFTER_MS = 600_000;
+
 const layerOptions = z.strictObject({
   attempts: z
     .union([z.int().min(1).max(1000), z.literal('unlimited')])
@@ -60,8 +66,11 @@ function retryLayer(next: Call, options: LayerOptions, layer: number, clock: Clo
     const backoff = backoffMs(options, retries, last?.backoffMs ?? options.base, context.random);
     const retryAfterMs = retryAfterOf(outcome.cause);
     const ms = combine(options.retryAfter, backoff, retryAfterMs);
+    const { cause: stopped, deadlineAt } = context.stop;
     // Nothing could be sent after such a wait, and the failure says more than a timeout would.
-    if (!context.stop.cause && clock.now() + ms >= context.stop.deadlineAt) return undefined;
+    if (!stopped && clock.now() + ms >= deadlineAt) return undefined;
+    const isTooLong = Math.min(ms, retryAfterMs ?? 0) > LONGEST_RETRY_AFTER_MS;
+    if (isTooLong && Number.isFinite(attempts) && !Number.isFinite(deadlineAt)) return undefined;
     context.observer.waited?.({ reason: 'retry', ms, layer, backoffMs: backoff, retryAfterMs });
     return { ms, backoffMs: backoff, retries: retries + 1 };
   }
