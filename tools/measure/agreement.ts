@@ -7,13 +7,7 @@ import type { Row } from '../../engine/results/tables.ts';
 import type { Plan } from '../../engine/scenario/plan.ts';
 import { usualRange } from '../../lib/stats/summary.ts';
 
-export const COMPARED: Metric[] = [
-  'error_rate',
-  'requests',
-  'first_visible_ms',
-  'latency_p50_ms',
-  'latency_p95_ms',
-];
+const COMPARED: Metric[] = ['error_rate', 'requests', 'first_visible_ms', 'latency_p50_ms', 'latency_p95_ms'];
 
 /** How far beyond the simulated runs a figure may lie, and still count as predicted. */
 export const TOLERANCE = { relative: 0.1, share: 0.03, ms: 20 };

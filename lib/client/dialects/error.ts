@@ -90,7 +90,7 @@ function judge({
   return isFinal && !isBusy ? 'stop' : undefined;
 }
 
-export function causeOfProviderError(error: ProviderError, rules?: readonly ErrorRule[]): Cause {
+function causeOfProviderError(error: ProviderError, rules?: readonly ErrorRule[]): Cause {
   const { status, message, retryAfterMs } = error;
   const verdict = ruleFor(error, rules)?.as ?? judge(error);
   if (verdict === 'no-credit')
