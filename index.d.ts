@@ -1050,6 +1050,9 @@ export type StressResult = {
           file: string;
           requests: number;
           spanMs: number;
+
+          /** What the scenario rests on states the trace's length already. */
+          isStated?: boolean;
           assumedUnit?: string;
           skipped?: number;
           retries?: number;
@@ -1301,6 +1304,9 @@ export type TuneResult = {
           file: string;
           requests: number;
           spanMs: number;
+
+          /** What the scenario rests on states the trace's length already. */
+          isStated?: boolean;
           assumedUnit?: string;
           skipped?: number;
           retries?: number;

@@ -106,6 +106,8 @@ test('a miss travels with the scenario, and so does what a token quota assumes',
       .map(({ text }) => text.en ?? text)
       .join(' ');
   expect(await textsOf()).toMatch(/600 requests over 9.98 min/);
+  const { restsOn } = await answerOf('run', 'fitted.yaml', '--runs', '1', '--workers', '1', '--no-figures');
+  expect(JSON.stringify(restsOn).match(/over 9.98 min/g)).toHaveLength(1);
   expect(await textsOf()).toContain(misses[0].text);
   expect(await textsOf()).not.toContain('maxTokens');
   const file = join(cwd, 'fitted.yaml');

@@ -61,6 +61,7 @@ export const JUDGE_PHRASES = {
   'warning.closed-loop':
     'Users wait for each answer, so a slower arm is offered less work. Compare shares and latencies, and not counts.',
   'warning.trace': 'Read {requests request} over {span} from {file}.',
+  'warning.trace-replayed': 'The jobs are those of {file}.',
   'warning.trace-unit': 'Its times were read in {unit}, as its format has them; timeUnit changes that.',
   'warning.trace-skipped': 'Rows that are no call to a chat model were left out: {skipped}.',
   'warning.trace-retries': 'Rows that are retries were folded into their jobs: {retries}.',

@@ -1,7 +1,10 @@
 // These warnings follow from the scenario alone, so they are shown before anything runs.
 
+import { textIn } from '../results/local-text.ts';
 import type { Warning } from '../results/manifest-warnings.ts';
+import type { Premise } from '../results/premise.ts';
 import type { Plan } from '../scenario/plan.ts';
+import { formatSpan } from '../scenario/trace.ts';
 import { routedProviders } from './load.ts';
 import { overloadWarnings } from './overload.ts';
 import { makeWarning } from './warning.ts';
@@ -21,7 +24,7 @@ export function planWarnings(plan: Plan): Warning[] {
 }
 
 /** Says how each trace was read, since a wrong unit of time shows at once in how long the trace lasts. */
-function tracesRead({ cells }: Plan): Warning[] {
+function tracesRead({ cells, restsOn }: Plan): Warning[] {
   const traces = new Map(
     cells.flatMap(({ classes }) =>
       classes.flatMap(({ trace, recorded }) => (trace && recorded ? [[trace.file, recorded] as const] : [])),
@@ -30,13 +33,25 @@ function tracesRead({ cells }: Plan): Warning[] {
   return [...traces].map(([file, trace]) => {
     const { timesMs, filled, assumedUnit, skipped, retries, refusals, stampMs } = trace;
     const lacks = (['inputTokens', 'outputTokens'] as const).filter((side) => !trace[side]);
-    const read = { file, requests: timesMs.length, spanMs: timesMs.at(-1) ?? 0 };
+    const spanMs = timesMs.at(-1) ?? 0;
+    const read = {
+      file,
+      requests: timesMs.length,
+      spanMs,
+      ...(statesLength(restsOn, file, spanMs) && { isStated: true }),
+    };
     return makeWarning(
       'trace',
       { ...read, filled, assumedUnit, skipped, retries, refusals, stampMs, lacks },
       {},
     );
   });
+}
+
+/** A fitted scenario states how long its log is, and that log is usually its trace too. */
+function statesLength(restsOn: Premise[], file: string, spanMs: number): boolean {
+  const facts = [file.replace(/.*[\\/]/, ''), `over ${formatSpan(spanMs)}`];
+  return restsOn.some(({ text }) => facts.every((fact) => textIn('en', text).includes(fact)));
 }
 
 /** Among priced providers, one without a price would make its arms look cheap. */

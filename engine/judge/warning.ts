@@ -105,7 +105,11 @@ function wordTrace(voice: Voice, values: WarningValues<'trace'>): string {
   });
   const keys = lacks.map((key) => voice.verbatim(key));
   return [
-    voice.say('warning.trace', { requests, span: voice.span(spanMs), file: voice.verbatim(file) }),
+    voice.say(values.isStated ? 'warning.trace-replayed' : 'warning.trace', {
+      requests,
+      span: voice.span(spanMs),
+      file: voice.verbatim(file),
+    }),
     assumedUnit && voice.say('warning.trace-unit', { unit: voice.verbatim(assumedUnit) }),
     skipped && voice.say('warning.trace-skipped', { skipped }),
     retries && voice.say('warning.trace-retries', { retries }),

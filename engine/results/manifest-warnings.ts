@@ -49,6 +49,8 @@ export const warning = z.discriminatedUnion('kind', [
       file: text,
       requests: number,
       spanMs: number,
+      /** What the scenario rests on states the trace's length already. */
+      isStated: z.boolean().optional(),
       assumedUnit: text.optional(),
       skipped: number.optional(),
       retries: number.optional(),

@@ -60,6 +60,7 @@ export const JUDGE_ARABIC: Record<JudgePhrase, string> = {
   'warning.closed-loop':
     'ينتظر المستخدمون كل إجابة، فيُعرض على البديل الأبطأ عمل أقل. قارن النِّسَب وأزمنة الاستجابة، لا الأعداد.',
   'warning.trace': 'قُرئت من {file} طلبات عددها {requests} على مدى {span}.',
+  'warning.trace-replayed': 'المهام هي مهام {file}.',
   'warning.trace-unit': 'قُرئت أوقاته بوحدة {unit} كما تقضي صيغته، ويغيّر ذلك المفتاح timeUnit.',
   'warning.trace-skipped': 'تُركت صفوف ليست استدعاءً لنموذج محادثة، وعددها {skipped}.',
   'warning.trace-retries': 'ضُمّت صفوف إعادة المحاولة إلى مهامها، وعددها {retries}.',
