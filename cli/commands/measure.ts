@@ -11,7 +11,7 @@ import { withWarmPool } from '../../runner/suite/in-memory.ts';
 import { comparePredictions } from '../../tools/measure/agreement.ts';
 import { Allowance } from '../../tools/measure/allowance.ts';
 import { announcement, measureAnswer } from '../../tools/measure/answer.ts';
-import { isLoopback, liveEndpoint } from '../../tools/measure/endpoint.ts';
+import { forRamp, isLoopback, liveEndpoint } from '../../tools/measure/endpoint.ts';
 import { CapReached } from '../../tools/measure/live-run.ts';
 import { measure, refuseUsedFolder } from '../../tools/measure/measure.ts';
 import { loadBuiltInArms, loadRamp } from '../../tools/measure/plan.ts';
@@ -82,7 +82,7 @@ export default async function measureCommand(file: string, flags: Flags): Promis
   refuseTwoFormats(flags);
   earlierResults(flags);
   if (flags.out) await refuseUsedFolder(flags.out);
-  const endpoint = liveEndpoint(flags);
+  const endpoint = flags.ramp ? forRamp(liveEndpoint(flags)) : liveEndpoint(flags);
   const plan = await loadMeasuredPlan(file, flags);
   const allowance = new Allowance({ requests: flags.maxRequests, tokens: flags.maxTokens });
   const pauseMs =

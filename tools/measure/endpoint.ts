@@ -9,10 +9,19 @@ export interface LiveEndpoint {
   apiKey: string;
   model: string;
   fetch: typeof fetch;
+  headers?: Record<string, string>;
 }
 
 export function liveEndpoint(flags: { url: string; keyEnv?: string; model?: string }): LiveEndpoint {
   return { baseURL: baseUrlIn(flags.url), apiKey: keyIn(flags.keyEnv), model: flags.model ?? MODEL, fetch };
+}
+
+/**
+ * llama.cpp closes a connection just after a stream, and a ramp's users come back soon enough to fail on it.
+ * That says nothing of the server's speed. With TLS a new connection would cost too much of each request's time.
+ */
+export function forRamp(endpoint: LiveEndpoint): LiveEndpoint {
+  return endpoint.baseURL.startsWith('http:') ? { ...endpoint, headers: { connection: 'close' } } : endpoint;
 }
 
 /** `URL` has already turned every other spelling of these addresses into the usual one. */
