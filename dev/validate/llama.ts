@@ -15,16 +15,22 @@ const SLOTS = 4;
 const TOKENS = 100;
 const JOBS = 60;
 const SIZES = { inputTokens: 4, outputTokens: TOKENS };
-const FLAGS = `--offline --host 127.0.0.1 --no-webui --ignore-eos --threads 1 --parallel ${SLOTS} --ctx-size 2048 --threads-http 256 --cache-ram 0`;
+const FLAGS = `--offline --host 127.0.0.1 --no-webui --ignore-eos --threads 1 --parallel ${SLOTS} --kv-unified --ctx-size 2048 --threads-http 256 --cache-ram 0`;
 
 function ms(value: number): string {
   return `${Math.max(0, value).toFixed(3)}ms`;
 }
 
+/** A queue goes by the mean, not the median. Users who never pause give it by Little's law. */
+function meanLatencyMs({ wall_ms = 0, completed = 0 }: Metrics, users: number): number {
+  return (wall_ms * users) / completed;
+}
+
 /** `alone` is of one user, and `full` of one for each slot. */
 function fitSpeed(alone: Metrics, full: Metrics): { provider: Keys; fullMs: number } {
-  const { first_visible_ms: firstMs = 0, latency_p50_ms: aloneMs = 0 } = alone;
-  const { latency_p50_ms: fullMs = 0 } = full;
+  const { first_visible_ms: firstMs = 0 } = alone;
+  const aloneMs = meanLatencyMs(alone, 1);
+  const fullMs = meanLatencyMs(full, SLOTS);
   const tokenMs = (aloneMs - firstMs) / (TOKENS - 1);
   const promptMs = firstMs - tokenMs;
   const perRequestMs = ((fullMs - SLOTS * promptMs) / TOKENS - tokenMs) / (SLOTS - 1);
