@@ -583,6 +583,7 @@ export type RetryOptions = {
   backoff?: 'constant' | 'decorrelated' | 'equal-jitter' | 'exponential' | 'full-jitter' | 'none';
   base?: string;
   cap?: string;
+  min?: string;
   retryAfter?: 'add' | 'floor' | 'ignore' | 'replace';
 };
 

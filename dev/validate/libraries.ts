@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
 import { runOnClock } from '../../runner/stages/choose.ts';
 import { commandFor, type ProgramName } from './programs.ts';
-import { cellOf, type Keys, overRuns, type Setup } from './setup.ts';
+import { cellOf, type Keys, overRuns, type ValidationSetup } from './setup.ts';
 
 const SCRIPT = fileURLToPath(new URL('python/client.py', import.meta.url));
 
@@ -15,7 +15,7 @@ interface LibraryArm extends Keys {
 }
 
 /** `tenacity` is what the real library is wrapped in, for which the arm has a `retry`. */
-function library(name: string, runs: number, keys: Keys, arm: LibraryArm, tenacity?: Keys): Setup {
+function library(name: string, runs: number, keys: Keys, arm: LibraryArm, tenacity?: Keys): ValidationSetup {
   const { client, clientOptions = {}, stream = false } = arm;
   const program = CLIENT_MODELS.get(client)?.library as ProgramName;
   return {
@@ -33,7 +33,13 @@ function library(name: string, runs: number, keys: Keys, arm: LibraryArm, tenaci
   };
 }
 
-function router(name: string, runs: number, keys: Keys, clientOptions: Keys, stream = false): Setup {
+function router(
+  name: string,
+  runs: number,
+  keys: Keys,
+  clientOptions: Keys,
+  stream = false,
+): ValidationSetup {
   return library(`litellm-${name}`, runs, keys, { client: 'litellm', clientOptions, stream });
 }
 
@@ -72,7 +78,7 @@ const ONE_GROUP = [deployment('main'), deployment('main')];
 const TO_SPARE = { fallbacks: [{ main: ['spare'] }] };
 const RETRIES = { num_retries: 2, cooldown_time: 10 };
 
-export const LIBRARY_SETUPS: Setup[] = [
+export const LIBRARY_SETUPS: ValidationSetup[] = [
   router('fallback', 3, OUTAGE, { model_list: TWO_GROUPS, router_settings: { ...RETRIES, ...TO_SPARE } }),
   router('allowed-fails', 3, OUTAGE, {
     model_list: TWO_GROUPS,
@@ -155,12 +161,11 @@ export const LIBRARY_SETUPS: Setup[] = [
     RATE_LIMITED,
     {
       client: 'openai-python',
-      // Tenacity's `min` has no key here. Equal jitter comes nearest to it.
       retry: {
         attempts: 4,
         on: 'all',
-        backoff: 'equal-jitter',
         base: '1s',
+        min: '1s',
         cap: '10s',
         retryAfter: 'ignore',
       },

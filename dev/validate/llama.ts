@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 import type { Metrics } from '../../engine/results/metrics.ts';
 import { commandFor, freePort, startServer } from './programs.ts';
 import { runAgainst } from './server-run.ts';
-import { cellOf, type Keys, overRuns, type Setup } from './setup.ts';
+import { cellOf, type Keys, overRuns, type ValidationSetup } from './setup.ts';
 
 const WRITER = fileURLToPath(new URL('python/write_model.py', import.meta.url));
 const SLOTS = 4;
@@ -39,7 +39,11 @@ function fitSpeed(alone: Metrics, full: Metrics): { provider: Keys; fullMs: numb
 }
 
 /** `load` is a share of what the server can finish. `policies` gets the time that a call takes when it is full. */
-function underLoad(name: string, load: number, policies: (fullMs: number) => Keys = () => ({})): Setup {
+function underLoad(
+  name: string,
+  load: number,
+  policies: (fullMs: number) => Keys = () => ({}),
+): ValidationSetup {
   const arm = { maxTokens: TOKENS };
   return {
     name: `llama-${name}`,
@@ -75,7 +79,7 @@ function underLoad(name: string, load: number, policies: (fullMs: number) => Key
 
 const retrying = (fullMs: number): Keys => ({ timeout: { total: ms(1.5 * fullMs) }, retry: { attempts: 3 } });
 
-export const LLAMA_SETUPS: Setup[] = [
+export const LLAMA_SETUPS: ValidationSetup[] = [
   underLoad('busy', 0.7),
   underLoad('overload', 1.5),
   underLoad('timed', 1.5, retrying),

@@ -12,7 +12,7 @@ import { messageOf, suggest } from '../../lib/input/errors.ts';
 import { toMarkdown } from '../../report/answer/markdown.ts';
 import { toTerminal } from '../../report/answer/terminal.ts';
 import { howToInstall, installedVersion } from './programs.ts';
-import type { Session, Setup } from './setup.ts';
+import type { ValidationSession, ValidationSetup } from './setup.ts';
 import { addToRecord, compare, type Measurements, readRecord, SETUPS } from './table.ts';
 
 /** Python's libraries take seconds of processor time to import, so they should not all start together. */
@@ -59,7 +59,7 @@ const answer = {
 };
 console.log(flags.markdown ? toMarkdown(answer) : toTerminal(answer, false));
 
-async function measureAll(setups: Setup[]): Promise<Measurements> {
+async function measureAll(setups: ValidationSetup[]): Promise<Measurements> {
   const programs = new Set(setups.flatMap(({ needs }) => needs));
   const versions = new Map([...programs].map((program) => [program, installedVersion(program)]));
   for (const [program, version] of versions) if (!version) console.error(howToInstall(program));
@@ -70,13 +70,13 @@ async function measureAll(setups: Setup[]): Promise<Measurements> {
   const interrupt = new AbortController();
   setMaxListeners(0, interrupt.signal);
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupt.abort());
-  const session: Session = {
+  const session: ValidationSession = {
     scratch: mkdtempSync(join(tmpdir(), 'tidegauge-validate-')),
     signal: interrupt.signal,
   };
   const measured: Measurements = {};
 
-  async function workThrough(queue: Setup[]): Promise<void> {
+  async function workThrough(queue: ValidationSetup[]): Promise<void> {
     for (let setup = queue.shift(); setup && !session.signal.aborted; setup = queue.shift()) {
       console.error(`Running ${setup.name}`);
       try {

@@ -6,7 +6,7 @@ import { listen } from '../../mock-provider/http/listen.ts';
 import type { Provider } from '../../mock-provider/provider.ts';
 import { freePort, startServer } from './programs.ts';
 import { type RunningServer, runAgainst } from './server-run.ts';
-import { cellOf, type Keys, overRuns, type Setup } from './setup.ts';
+import { cellOf, type Keys, overRuns, type ValidationSetup } from './setup.ts';
 
 const RUNS = 2;
 const BEHIND = {
@@ -82,7 +82,7 @@ async function start(proxy: ProxyUnderTest, provider: Provider, scratch: string)
   return { port, stop: () => stopProxy().then(() => mock.close()) };
 }
 
-function through(name: string, proxy: ProxyUnderTest, arm: Keys): Setup {
+function through(name: string, proxy: ProxyUnderTest, arm: Keys): ValidationSetup {
   return {
     name: `${proxy.program}-${name}`,
     needs: [proxy.program],
@@ -101,7 +101,7 @@ const DELAYING = nginx('burst=15', {
   queue: { max: 15, forLimits: true },
 });
 
-export const PROXY_SETUPS: Setup[] = [
+export const PROXY_SETUPS: ValidationSetup[] = [
   through('nodelay', nginx('burst=15 nodelay', { limits: { rpm: 180, per: '5334ms' } }), {}),
   through('queue', DELAYING, {}),
   through('timed', DELAYING, TIMED),

@@ -6,7 +6,7 @@ import { compare, listMisses, readRecord, SETUPS } from './table.ts';
 /** docs/validation.md says why. */
 const KNOWN_MISSES = {
   'litellm-fallback': ['p50'],
-  'openai-tenacity': ['requests', 'failed'],
+  'openai-tenacity': ['p95'],
   'haproxy-timed': ['requests', 'failed'],
   'llama-busy': ['p50', 'p95'],
   'llama-overload': ['p95'],

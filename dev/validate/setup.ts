@@ -20,28 +20,28 @@ export interface Figures {
   p95?: number;
 }
 
-export interface Measurement {
+export interface SetupMeasurement {
   figures: Figures;
   /** Keys of the scenario that depend on the machine, and so were found beforehand under other loads. */
   fitted?: Keys;
 }
 
-export interface Session {
+export interface ValidationSession {
   scratch: string;
   signal: AbortSignal;
 }
 
-export interface Setup {
+export interface ValidationSetup {
   name: string;
   needs: ProgramName[];
   runs: number;
   scenario: Keys & { arm: Keys };
   /** It needs the processor to itself. The others mostly wait, and so can overlap. */
   runsAlone?: boolean;
-  measure(session: Session): Promise<Measurement>;
+  measure(session: ValidationSession): Promise<SetupMeasurement>;
 }
 
-export async function cellOf({ arm, ...keys }: Setup['scenario']): Promise<Cell> {
+export async function cellOf({ arm, ...keys }: ValidationSetup['scenario']): Promise<Cell> {
   const { cells } = await loadPlan(sourceOf({ seed: 1, ...keys, arms: { arm } }, 'validate'));
   return cells[0] as Cell;
 }
@@ -84,7 +84,7 @@ export async function overRuns(runs: number, play: (run: number) => Promise<RunR
 }
 
 /** The simulated runs meet the same arrivals and faults as the real ones. */
-export async function predict({ scenario, runs }: Setup, fitted: Keys = {}): Promise<Figures> {
+export async function predict({ scenario, runs }: ValidationSetup, fitted: Keys = {}): Promise<Figures> {
   const cell = await cellOf({ ...scenario, ...fitted });
   return overRuns(runs, (run) => runOnce(cell, virtualStage(NODE_LOOP), run));
 }

@@ -5,14 +5,14 @@ import type { TextTable } from '../../report/answer/answer.ts';
 import { LIBRARY_SETUPS } from './libraries.ts';
 import { LLAMA_SETUPS } from './llama.ts';
 import { PROXY_SETUPS } from './proxies.ts';
-import { type Figures, type Measurement, predict, type Setup } from './setup.ts';
+import { type Figures, predict, type SetupMeasurement, type ValidationSetup } from './setup.ts';
 
-export const SETUPS: Setup[] = [...LIBRARY_SETUPS, ...PROXY_SETUPS, ...LLAMA_SETUPS];
+export const SETUPS: ValidationSetup[] = [...LIBRARY_SETUPS, ...PROXY_SETUPS, ...LLAMA_SETUPS];
 
 const RECORD = new URL('recorded.json', import.meta.url);
 const TOLERANCE = { share: 0.1, points: 3 };
 
-export type Measurements = Record<string, Measurement & { versions: string }>;
+export type Measurements = Record<string, SetupMeasurement & { versions: string }>;
 
 export function readRecord(): Measurements {
   return JSON.parse(readFileSync(RECORD, 'utf8'));

@@ -14,11 +14,16 @@ export interface BackoffOptions {
   backoff: z.output<typeof backoffName>;
   base: number;
   cap: number;
+  min?: number;
 }
 
 /** The wait before retry `n`, counted from 0. `previous` is the backoff before it, or `base` at first. */
 export function backoffMs(options: BackoffOptions, n: number, previous: number, random: Random): number {
-  const { base, cap } = options;
+  return Math.max(options.min ?? 0, drawBackoff(options, n, previous, random));
+}
+
+function drawBackoff(options: BackoffOptions, n: number, previous: number, random: Random): number {
+  const { base, cap, min = 0 } = options;
   switch (options.backoff) {
     case 'none':
       return 0;
@@ -27,7 +32,7 @@ export function backoffMs(options: BackoffOptions, n: number, previous: number, 
     case 'exponential':
       return ceilingOf(options, n);
     case 'full-jitter':
-      return random() * ceilingOf(options, n);
+      return min + random() * (ceilingOf(options, n) - min);
     case 'equal-jitter': {
       const ceiling = ceilingOf(options, n);
       return (ceiling + random() * ceiling) / 2;

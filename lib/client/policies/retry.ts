@@ -27,6 +27,7 @@ const layerOptions = z.strictObject({
   backoff: backoffName.default('full-jitter').describe('How the wait is drawn'),
   base: duration.default(200).describe("The first retry's ceiling, which doubles for each one after"),
   cap: duration.default(20_000).describe('The longest backoff'),
+  min: duration.optional().describe('The shortest backoff, where full jitter starts too'),
   retryAfter: z
     .enum(['ignore', 'floor', 'add', 'replace'])
     .default('add')
