@@ -11,9 +11,9 @@ import { declarations } from './dev/types/declarations.ts';
 import { moduleWith } from './runner/clients/testing/arms.ts';
 
 const run = promisify(execFile);
-const blocks = blocksOf('docs/library.md');
+const blocks = blocksOf('docs/own-client.md');
 const examples = blocks.flatMap(({ info, body }, index) => {
-  const file = /title=(\S+)/.exec(info)?.[1];
+  const file = /title=(\S+\.mjs)/.exec(info)?.[1];
   return file ? [{ file, body, output: blocks[index + 1].body }] : [];
 });
 

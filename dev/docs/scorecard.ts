@@ -2,46 +2,48 @@
 
 import { builtinWith } from '../../tools/probe/in-memory.ts';
 import { CASES, clientNamed, probeClient } from '../../tools/probe/probe.ts';
-import { type CaseVerdict, spell } from '../../tools/probe/verdict.ts';
+import type { CaseVerdict } from '../../tools/probe/verdict.ts';
 import type { Rows } from './pages.ts';
 
-export function caseRows(): Rows {
-  return [
-    ['Case', 'What is staged'],
-    ...CASES.map(({ name, staged, caller }) => [
-      `\`${name}\``,
-      staged + (caller ? ' Not for commands.' : ''),
-    ]),
-  ];
+interface ClientScore {
+  heading: string;
+  plain: CaseVerdict[];
+  /** An SDK is also probed as its docs advise. */
+  advised?: CaseVerdict[];
 }
 
-/** A case that every client passes has no row. */
 export async function scorecardRows(): Promise<Rows> {
-  const columns = new Map([['Ours, with no policy', await probeClient(builtinWith({}))]]);
+  const scores: ClientScore[] = [{ heading: 'Bare', plain: await probeClient(builtinWith({})) }];
   for (const name of ['builtin', 'openai', 'anthropic', 'ai']) {
     const client = await clientNamed(name);
     const packages = Object.keys(client.inputs).map((input) => `\`${input}\``);
-    columns.set(packages.join(' with ') || '`builtin`', await probeClient(client));
-    if (client.advised)
-      columns.set(`\`${name}\` as advised`, await probeClient({ ...client, load: client.advised.load }));
+    scores.push({
+      heading: packages.join(' with ') || '`builtin`',
+      plain: await probeClient(client),
+      advised: client.advised && (await probeClient({ ...client, load: client.advised.load })),
+    });
   }
-  const verdicts = [...columns.values()];
-  const rows = CASES.map(({ name }, index) => [
-    `\`${name}\``,
-    ...verdicts.map((column) => wordVerdict(column[index] as CaseVerdict)),
-  ]);
   return [
-    ['Case', ...columns.keys()],
-    ...rows.filter(([, ...cells]) => cells.some((cell) => cell !== 'pass')),
+    ['Case', ...scores.map(({ heading }) => heading)],
+    ...CASES.map(({ name, staged, caller }, index) => [
+      `\`${name}\`: ${staged}${caller ? ' Not for commands.' : ''}`,
+      ...scores.map(({ plain, advised }) => wordVerdict(plain[index] as CaseVerdict, advised?.[index])),
+    ]),
     [
-      'Passed',
-      ...verdicts.map((column) => `${column.filter(({ passed }) => passed).length} of ${CASES.length}`),
+      `Passed, of ${CASES.length}`,
+      ...scores.map(
+        ({ plain, advised }) => count(plain) + (advised ? `, or ${count(advised)} as advised` : ''),
+      ),
     ],
   ];
 }
 
-function wordVerdict({ passed, applicable, flaw, endsAtMs }: CaseVerdict): string {
-  if (passed) return 'pass';
-  if (!applicable) return 'n/a';
-  return `**${endsAtMs ? `ends only after ${spell(endsAtMs)}` : flaw}**`;
+function wordVerdict(plain: CaseVerdict, advised = plain): string {
+  if (!plain.applicable) return 'n/a';
+  if (plain.passed) return advised.passed ? 'pass' : 'pass, but **fails** as advised';
+  return advised.passed ? 'advised' : '**fail**';
+}
+
+function count(verdicts: CaseVerdict[]): string {
+  return String(verdicts.filter(({ passed }) => passed).length);
 }

@@ -27,8 +27,14 @@ import { workload } from './workload.ts';
 const arm = z.strictObject({
   label: localText.optional().describe('Its name in figures and on the page'),
   ...clientShape,
-  stream: z.boolean().default(true),
-  maxTokens: z.int().min(1).optional(),
+  stream: z.boolean().default(true).describe('`false` makes a blocking call'),
+  maxTokens: z
+    .int()
+    .min(1)
+    .optional()
+    .describe(
+      'The most output tokens to ask for; default: none, or 8192 for `anthropic`, which requires one',
+    ),
   cancelAfter: positiveDuration.optional().describe('The user cancels each job this long after it arrived'),
   ...policyShape,
   ...wireShape,

@@ -26,11 +26,16 @@ export const wireShape = {
     .boolean()
     .default(false)
     .describe('Takes a stream as complete on its end marker alone, with no finish reason'),
-  acceptEmpty: z.boolean().optional().describe('false makes an answer with no text a failure; default: true'),
+  acceptEmpty: z
+    .boolean()
+    .optional()
+    .describe('`false` makes an answer with no text a failure; default: `true`'),
   maxTokensAs: z
     .enum(['max_tokens', 'max_completion_tokens'])
     .optional()
-    .describe('The name under which the openai dialect sends maxTokens; default: max_tokens'),
+    .describe(
+      "The name under which the `openai` dialect sends maxTokens. OpenAI's reasoning models need `max_completion_tokens`; default: `max_tokens`",
+    ),
   errors: z
     .array(errorRule)
     .max(MOST_ERROR_RULES)

@@ -1,4 +1,4 @@
-// The guard: two result folders in, a verdict out. `docs/compare.md` states its rules.
+// The guard: two result folders in, a verdict out. `docs/commands.md` states its rules.
 
 import { JUDGED_METRICS } from '../../engine/results/derived.ts';
 import { isTimed, METRIC_NAMES, type Metric } from '../../engine/results/metrics.ts';

@@ -95,6 +95,6 @@ test.each([
   await expect(probeCommand(words, never, options)).rejects.toThrow(message);
 });
 
-test.each(['docs/probe.md', 'docs/own-client.md'])('%s works as written', async (page) => {
-  await followGuide(page);
+test('docs/own-client.md works as written', async () => {
+  await followGuide('docs/own-client.md');
 });
