@@ -19,8 +19,10 @@ import { RAMPED_PATH } from './plan.ts';
 import { REQUESTS_FILE, type SentRequest } from './request-log.ts';
 import { reportedUsage, TRIALS } from './sender.ts';
 
-/** Answers that fall short of their size by more than this share make the endpoint look quicker than it is. */
-const SHORTFALL = 0.1;
+/** Requests that are further than this share from their sizes measure another workload. */
+const SIZE_TOLERANCE = 0.1;
+/** A smaller prompt may be mostly the endpoint's template, and its size hardly affects its times. */
+const LEAST_PROMPT_TOKENS = 100;
 
 function amounts({ requests, tokens }: Spending): string {
   return `${counted(requests, 'request')} and ${counted(tokens, 'token')}`;
@@ -113,7 +115,7 @@ export function measureAnswer(
       ...(record.restsOn ?? []),
       ...ofKind('trace').map((text) => ({ text })),
     ]),
-    warnings: [...ofKind('horizon'), ...ofKind('lag'), ...shortAnswers(requests)],
+    warnings: [...ofKind('horizon'), ...ofKind('lag'), ...wrongSizes(requests)],
     fitsScreen: true,
   };
 }
@@ -137,16 +139,21 @@ function cutShort(run: string, requests: SentRequest[]): string {
   return `The run of ${run} was cut short, so it is in ${REQUESTS_FILE} alone: ${formatNumber(times.length)} of its ${counted(requests.length, 'request')} succeeded${usual}.`;
 }
 
-function shortAnswers(requests: SentRequest[]): string[] {
-  let [asked, given] = [0, 0];
-  for (const { outcome, outputTokens } of requests) {
-    const usage = reportedUsage(outcome);
-    if (!usage) continue;
-    asked += outputTokens;
-    given += usage.outputTokens;
-  }
-  if (given >= asked * (1 - SHORTFALL)) return [];
+/** A model may stop early, and prompts have only a guessed size if a trial failed. */
+function wrongSizes(requests: SentRequest[]): string[] {
+  const counts = requests.flatMap((request) => {
+    const usage = reportedUsage(request.outcome);
+    return usage ? { asked: request, given: usage } : [];
+  });
+  const ratio = (side: 'inputTokens' | 'outputTokens'): number =>
+    sum(counts.map(({ given }) => given[side])) / sum(counts.map(({ asked }) => asked[side]));
+  const [input, output] = [ratio('inputTokens'), ratio('outputTokens')];
+  const isTiny = counts.every(({ asked }) => asked.inputTokens < LEAST_PROMPT_TOKENS);
   return [
-    `The model wrote only ${formatShare(given / asked)} of the tokens that the workload asks for, so its times are too short.`,
-  ];
+    !isTiny &&
+      Math.abs(input - 1) > SIZE_TOLERANCE &&
+      `The endpoint counted ${formatNumber(input)} times the input tokens that the workload asks for, so its times are for other sizes.`,
+    output < 1 - SIZE_TOLERANCE &&
+      `The model wrote only ${formatShare(output)} of the tokens that the workload asks for, so its times are too short.`,
+  ].filter((line) => line !== false);
 }

@@ -13,7 +13,7 @@ import { RealClock } from '../../lib/time/real-clock.ts';
 import type { Script, ScriptedRequest } from '../../mock-provider/script.ts';
 import { watchLag } from '../../runner/stages/lag.ts';
 import type { SentRequest } from './request-log.ts';
-import { accountProblem, billedTokens, type Sender } from './sender.ts';
+import { accountProblem, billedTokens, reportedUsage, type Sender } from './sender.ts';
 
 /** Only the provider knows these. */
 const NEVER_KNOWN: Metric[] = [
@@ -150,7 +150,7 @@ export class LiveRun {
     return (outcome) => {
       const cause = causeOf(outcome);
       const tokens = billedTokens(outcome);
-      const usage = 'usage' in outcome ? outcome.usage : undefined;
+      const usage = reportedUsage(outcome);
       const wait = cause && retryAfterOf(cause);
       if (wait) visits.askedToWaitUntil = clock.now() + wait;
       if (!cause) script.noteDelivered(script, tokens ?? 0, outcome.kind === 'complete');

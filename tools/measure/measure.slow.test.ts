@@ -125,6 +125,14 @@ test('the bill for an abandoned call is left empty', async () => {
   expect(log().map(({ status }) => status)).toEqual(Array(4).fill('499'));
 });
 
+test('it warns of prompts that a failed trial left at the wrong size', async () => {
+  const { url } = await serve((nth) => (nth === 1 ? [503, {}] : undefined));
+  const { stdout } = await measure(url, {}, '--json');
+  expect(JSON.parse(stdout).answer.warnings).toContainEqual(
+    expect.stringMatching(/counted 2\.\d+ times the input/),
+  );
+});
+
 test('one bad run in three shows in the measured errors', async () => {
   const { url } = await serve((nth) => (nth > 10 ? [503, {}] : undefined));
   const { stdout } = await measure(url, {}, '--runs', '3', '--json');
