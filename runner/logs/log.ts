@@ -10,8 +10,6 @@ import { type LogOptions, readSpans, type Span } from './spans.ts';
 import { SUCCEEDED, UNREADABLE } from './status-codes.ts';
 import { isTimeOfDay } from './times.ts';
 
-export type { LogOptions };
-
 export interface LoggedRequest {
   /** Since the earliest request. */
   timeMs?: number;

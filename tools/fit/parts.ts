@@ -1,7 +1,8 @@
 // Fits and checks each provider of a log, and the one client that called them all.
 
 import { formatNumber } from '../../engine/results/format.ts';
-import { isMeasured, type Log, type LoggedRequest, type LogOptions } from '../../runner/logs/log.ts';
+import { isMeasured, type Log, type LoggedRequest } from '../../runner/logs/log.ts';
+import type { LogOptions } from '../../runner/logs/spans.ts';
 import { checkFit, type FitCheck } from './check.ts';
 import { groupsOf } from './groups.ts';
 import { jobsIn } from './jobs.ts';

@@ -1,7 +1,8 @@
 import type { Trace, TraceOptions } from '../../../engine/scenario/trace.ts';
 import { saved } from '../../testing/scenario-files.ts';
-import { type Log, type LogOptions, readLog } from '../log.ts';
+import { type Log, readLog } from '../log.ts';
 import { readTrace } from '../read.ts';
+import type { LogOptions } from '../spans.ts';
 
 export function read(content: string | Uint8Array, options: TraceOptions = {}): Promise<Trace> {
   return readTrace(saved('trace.txt', content), options);
