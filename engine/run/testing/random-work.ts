@@ -45,7 +45,12 @@ export const anyEnvelope = some(
   'gaps',
 );
 
-const step = all({ name: oneOf('step'), optional: fc.boolean(), sideEffect: fc.boolean() });
+const step = all({
+  name: oneOf('step'),
+  optional: fc.boolean(),
+  sideEffect: fc.boolean(),
+  parallel: oneOf(1, 1, 3),
+});
 const flow = fc
   .tuple(
     fc.oneof(
