@@ -25,8 +25,10 @@ export function listCoverage(logs: LoggedRequest[][]): { text: string; beyond: E
     text: `This load is well beyond the log's, which reached ${formatNumber(perSecond)} requests a second and ${counted(atOnce, 'request')} at once. The real provider may be slower here, or refuse.`,
     beyond: { perSecond, atOnce },
   };
+  const tell = (kind: 'input' | 'output', count: number): string =>
+    `${formatNumber(count)} ${kind} tokens${logs[0]?.[0]?.[`${kind}Tokens`] === undefined ? ' (assumed)' : ''}`;
   const sizes = {
-    text: `These requests are much larger than the log's, of which 9 in 10 had up to ${formatNumber(inputTokens)} input and ${formatNumber(outputTokens)} output tokens. Their times are extrapolated.`,
+    text: `These requests are much larger than the log's, of which 9 in 10 had up to ${tell('input', inputTokens)} and ${tell('output', outputTokens)}. Their times are extrapolated.`,
     beyond: { inputTokens, outputTokens },
   };
   return loads.length > 0 ? [load, sizes] : [sizes];

@@ -41,7 +41,12 @@ export function drawChecks(
     rows: checks.map(({ name, predicts, samples }) =>
       beside(
         samples.map((each) =>
-          panelOf(words, each, samples.length, [name, predicts].filter(Boolean).join(', ')),
+          panelOf(
+            words,
+            each,
+            samples.length,
+            [name, predicts && `Predicting ${predicts}`].filter(Boolean).join(', '),
+          ),
         ),
         GAP,
       ),

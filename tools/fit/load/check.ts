@@ -2,7 +2,7 @@
 // the most users, or else the later half.
 
 import { counted } from '../../../engine/results/phrase.ts';
-import type { LoggedRequest } from '../../../runner/logs/log.ts';
+import { isMeasured, type LoggedRequest } from '../../../runner/logs/log.ts';
 import { compareHeldOut, type FitCheck } from '../check.ts';
 import type { Model } from '../model.ts';
 import { type FittedProvider, wasServedOrFailed } from '../provider.ts';
@@ -18,6 +18,7 @@ const MAX_RUNS = 10;
 /** A level of a long benchmark settles well within this many turns of each user. */
 const MAX_TURNS = 30;
 
+const wasMeasured = ({ requests }: Level): boolean => requests.some(isMeasured);
 const runsFor = (requests: number): number =>
   Math.max(1, Math.min(MAX_RUNS, Math.floor(REQUESTS_IN_ALL_RUNS / requests)));
 
@@ -26,7 +27,7 @@ export function checkLoad(
   model: Model,
   seed: number,
 ): Promise<FitCheck | undefined> {
-  const levels = levelsIn(requests);
+  const levels = levelsIn(requests).filter(wasMeasured);
   return levels.length > 1
     ? checkMostUsers(requests, levels.at(-1) as Level, model, seed)
     : checkHalf(requests, model, seed);
@@ -38,7 +39,7 @@ async function checkMostUsers(
   model: Model,
   seed: number,
 ): Promise<FitCheck | undefined> {
-  const known = fitOnKnown(requests, model, ({ concurrency }) => concurrency !== most.users);
+  const known = fitOnKnown(requests, model, ({ concurrency = 0 }) => concurrency < most.users);
   if (!known) return undefined;
   const simulated = (await simulateLevel(most, known.settings as FittedProvider, seed)).flat();
   const check = compareHeldOut(known.left, most.requests.filter(wasServedOrFailed), simulated);
@@ -88,7 +89,7 @@ export async function replayLevels(levels: Level[], model: Model, seed: number):
     comparisons: [],
     logs: { observed: [], simulated: [] },
   };
-  for (const level of levels) {
+  for (const level of levels.filter(wasMeasured)) {
     const logs = await simulateLevel(level, model.settings as FittedProvider, seed);
     const compared = compareAmounts('latency_mean_ms', latencies(level.requests), logs.map(latencies), false);
     replay.comparisons.push(...compared.map((each) => ({ ...each, users: level.users })));

@@ -6,7 +6,8 @@ import { ascending, countUpTo } from '../quantiles.ts';
 export const FEWEST = 12;
 /** This is evidence however smooth the two series are. */
 export const STRONG = 0.7;
-export const WEAK = 0.2;
+/** Less than this can come from the requests' own sizes, which shape both series a little. */
+const WEAK = 0.3;
 const DEVIATIONS = 3.5;
 
 /** Spearman's. It is 0 for a short or a constant series. */

@@ -3,12 +3,14 @@
 import { sampleCorrelation, sumSimple as sum } from 'simple-statistics';
 import { median } from '../quantiles.ts';
 import { outputOf } from '../times.ts';
-import { rankCorrelation, WEAK } from './correlation.ts';
+import { rankCorrelation } from './correlation.ts';
 import { dot, nonNegativeFit } from './least-squares.ts';
 import { othersMeter } from './overlap.ts';
 import { isEvidence, queueUp, type Room, sizeOf, tookRoom, type Visit, waitOf } from './visits.ts';
 
 const FEWEST_WAITS = 10;
+/** The least correlation between the crowd that a request met and the time that it took. */
+const WORTH_A_SEARCH = 0.2;
 const SIZES_IN_A_ROUND = 12;
 /** With requests of one size, memory is only slots by another name, so it must do this much better. */
 const MEMORY_MUST_LEAVE = 0.8;
@@ -40,7 +42,7 @@ export function findRoom(visits: Visit[], given: Room): Room {
   const present = othersMeter(visits.map(({ arrival, end }) => ({ from: arrival, until: end })));
   const met = evidence.map(({ arrival }) => present({ from: arrival, until: arrival + 1 }));
   const took = evidence.map(({ arrival, first, end }) => (first ?? end) - arrival);
-  if (!(Math.max(rankCorrelation(met, took), sampleCorrelation(met, took)) >= WEAK)) return given;
+  if (!(Math.max(rankCorrelation(met, took), sampleCorrelation(met, took)) >= WORTH_A_SEARCH)) return given;
 
   const most = Math.ceil(Math.max(...met)) + 1;
   const largest = Math.max(...visits.map(sizeOf));

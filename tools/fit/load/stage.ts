@@ -10,7 +10,7 @@ import { RATE_LIMITED } from '../../../runner/logs/status-codes.ts';
 import type { Model } from '../model.ts';
 import type { FittedProvider } from '../provider.ts';
 import { countUpTo, present, spellTime } from '../quantiles.ts';
-import { paceOf } from '../times.ts';
+import { ASSUMED_TOKENS, paceOf } from '../times.ts';
 import { takenAlone } from './alone.ts';
 import { type FittedQueue, findRefusals } from './refusals.ts';
 import { findRoom } from './room.ts';
@@ -52,7 +52,7 @@ export function fitLoad(model: Model, isKnown: (request: LoggedRequest) => boole
     findings: [
       ...model.findings,
       ...(isBounded ? [describeQueue(room, queue, visits, refused.length, !!given.slots)] : []),
-      ...(step ? [describeStep(step)] : []),
+      ...(step ? [describeStep(step, left[0]?.inputTokens !== undefined)] : []),
       ...(given.like ? [] : [DISCONNECT_ASSUMED]),
     ],
   };
@@ -118,18 +118,21 @@ function describeQueue(
     `The server has ${has.join(', and ')}.`,
     waits.length > 0
       ? `Its queue held ${counted(waits.length, 'request')} for up to ${formatValue(longest, 'ms')}.`
-      : 'No request had to wait, so a queue with no bound is assumed.',
+      : 'The log shows no wait, so a queue with no bound is assumed.',
     ...(refused > 0
       ? [`It refused ${formatNumber(refused)} with ${queue.status}, ${when.join(' or ')}.`]
       : []),
   ].join(' ');
 }
 
-function describeStep({ tokenDelay, perRequest, perInputToken }: Step): string {
+function describeStep({ tokenDelay, perRequest, perInputToken }: Step, countsInput: boolean): string {
   const time = (ms: number): string => formatValue(ms, 'ms');
+  const prompts = countsInput
+    ? ` Each 1,000 prompt tokens hold everyone up for ${time(1000 * perInputToken)}.`
+    : ` Each prompt, taken as ${ASSUMED_TOKENS.inputTokens} tokens, holds everyone up for ${time(ASSUMED_TOKENS.inputTokens * perInputToken)}.`;
   return [
-    `It slows under load: a token takes ${time(tokenDelay)} alone`,
+    `The server slows under load: a token takes ${time(tokenDelay)} alone`,
     perRequest > 0 ? `, and ${time(perRequest)} more for each other request.` : '.',
-    perInputToken > 0 ? ` Each 1,000 prompt tokens hold everyone up for ${time(1000 * perInputToken)}.` : '',
+    perInputToken > 0 ? prompts : '',
   ].join('');
 }
