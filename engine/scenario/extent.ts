@@ -1,20 +1,11 @@
 // How far a workload goes in load and in size, to hold against what a log covered.
 
 import { sumSimple as sum } from 'simple-statistics';
-import * as z from 'zod';
 import { type Distribution, meanOf } from '../../lib/time/distribution.ts';
 import { addedPrefix, arrivalsEndOf, expectedJobs, type WorkClass } from './classes.ts';
+import { type Extent, extent } from './stated-premise.ts';
 
 const WELL_BEYOND = 1.5;
-const amount = z.number().min(0).optional();
-
-export const extent = z.strictObject({
-  perSecond: amount.describe('Calls that arrive in a second'),
-  atOnce: amount.describe('Users, or jobs in a herd'),
-  inputTokens: amount.describe("A class's mean"),
-  outputTokens: amount.describe("A class's mean, with its reasoning"),
-});
-export type Extent = z.output<typeof extent>;
 
 export function goesWellBeyond(covered: Extent, classes: WorkClass[]): boolean {
   const most = (of: (each: WorkClass) => number): number => Math.max(...classes.map(of));

@@ -1,24 +1,12 @@
 // What a scenario's figures rest on: what its `restsOn` states, and what its settings imply.
 
-import * as z from 'zod';
 import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
-import { type Premise, premise } from '../results/premise.ts';
+import type { Premise } from '../results/premise.ts';
 import { isModule } from './client-shape.ts';
-import { extent, goesWellBeyond } from './extent.ts';
+import { goesWellBeyond } from './extent.ts';
 import { valueAt } from './paths.ts';
 import type { Cell } from './plan.ts';
-
-const range = z.strictObject({ min: z.number().optional(), max: z.number().optional() });
-
-export const statedPremise = z.strictObject({
-  ...premise.shape,
-  outside: z
-    .record(z.string(), range)
-    .optional()
-    .describe('It applies only where the number at one of these paths is outside its range'),
-  beyond: extent.optional().describe('It applies only where the workload is over 1.5 times one of these'),
-});
-type StatedPremise = z.output<typeof statedPremise>;
+import type { StatedPremise } from './stated-premise.ts';
 
 /** Each reads one cell, and gives what that cell takes for granted. */
 const IMPLIED: ((cell: Cell) => Premise[])[] = [modelledClient, quotaWithoutMaxTokens];

@@ -19,7 +19,7 @@ import { expectation } from './expectation.ts';
 import { LIMITS } from './limits.ts';
 import { label } from './names.ts';
 import { providerOverrides, providers } from './providers.ts';
-import { statedPremise } from './rests-on.ts';
+import { statedPremise } from './stated-premise.ts';
 import { surviveBlock } from './survive.ts';
 import { tuneBlock } from './tune.ts';
 import { workload } from './workload.ts';

@@ -3,7 +3,7 @@
 import { mean } from 'simple-statistics';
 import { formatNumber } from '../../engine/results/format.ts';
 import { counted } from '../../engine/results/phrase.ts';
-import type { Extent } from '../../engine/scenario/extent.ts';
+import type { Extent } from '../../engine/scenario/stated-premise.ts';
 import { MINUTE_MS } from '../../lib/limits/rate-window.ts';
 import type { LoggedRequest } from '../../runner/logs/log.ts';
 import { levelsIn, visitsIn } from './load/users.ts';

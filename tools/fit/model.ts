@@ -6,7 +6,7 @@
 
 import type { LoggedRequest } from '../../runner/logs/log.ts';
 import type { FoundLimit } from './limits/find.ts';
-import type { Step } from './load/steps.ts';
+import type { StepTimes } from './load/steps.ts';
 import type { FittedProvider } from './provider.ts';
 import type { Spell } from './spells/spell.ts';
 
@@ -29,7 +29,7 @@ export interface Model {
   stampMs: number;
   settings: Partial<FittedProvider>;
   /** Only if the provider slows under load. */
-  step?: Step;
+  step?: StepTimes;
   limits: FoundLimit[];
   spells: Spell[];
   /** When in a run the log begins. */

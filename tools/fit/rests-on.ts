@@ -2,7 +2,7 @@
 
 import { basename } from 'node:path';
 import { counted } from '../../engine/results/phrase.ts';
-import type { Extent } from '../../engine/scenario/extent.ts';
+import type { Extent } from '../../engine/scenario/stated-premise.ts';
 import { formatSpan } from '../../engine/scenario/trace.ts';
 import type { LoggedRequest } from '../../runner/logs/log.ts';
 import { listCoverage } from './coverage.ts';

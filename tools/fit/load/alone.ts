@@ -3,10 +3,10 @@
 import type { LoggedRequest } from '../../../runner/logs/log.ts';
 import type { LeftRequest } from '../model.ts';
 import { textOf } from '../times.ts';
-import { lengthOf, predict, predictAlone, type Step, spanMeter } from './steps.ts';
+import { lengthOf, predict, predictAlone, type StepTimes, spanMeter } from './steps.ts';
 import { isEvidence, isServed, type Visit, waitOf } from './visits.ts';
 
-export function takenAlone(visits: Visit[], step: Step | undefined): Map<LoggedRequest, LeftRequest> {
+export function takenAlone(visits: Visit[], step: StepTimes | undefined): Map<LoggedRequest, LeftRequest> {
   const served = visits.filter(isServed);
   const correct = step ? unbatcher(visits, step) : unqueue;
   const exact = served.filter((visit) => isEvidence(visit) && !visit.isRough).map(correct);
@@ -31,7 +31,7 @@ function unqueue({ request, start, first, end }: Visit): LoggedRequest {
   return { ...request, firstTextMs: first && first - from, latencyMs: end - from };
 }
 
-function unbatcher(visits: Visit[], step: Step): (visit: Visit) => LoggedRequest {
+function unbatcher(visits: Visit[], step: StepTimes): (visit: Visit) => LoggedRequest {
   const meter = spanMeter(visits, step);
   return (visit) => {
     const { request } = visit;

@@ -6,7 +6,7 @@ import { outputOf } from '../times.ts';
 import { rankCorrelation } from './correlation.ts';
 import { dot, nonNegativeFit } from './least-squares.ts';
 import { othersMeter } from './overlap.ts';
-import { isEvidence, queueUp, type Room, sizeOf, tookRoom, type Visit, waitOf } from './visits.ts';
+import { isEvidence, queueUp, type ServerRoom, sizeOf, tookRoom, type Visit, waitOf } from './visits.ts';
 
 const FEWEST_WAITS = 10;
 /** The least correlation between the crowd that a request met and the time that it took. */
@@ -19,7 +19,7 @@ const MAY_LEAVE = { times: 0.5, changes: 0.8 };
 const MAY_CONTRADICT = 0.02;
 
 interface Trial {
-  room: Room;
+  room: ServerRoom;
   /** For each request that is evidence: its wait, and the time that neither the wait nor its size explains. */
   waits: number[];
   errors: number[];
@@ -31,11 +31,11 @@ interface Trial {
 const total = (errors: number[]): number => sum(errors.map(Math.abs));
 
 /** Adds to the room that the user gave, if the log shows more. */
-export function findRoom(visits: Visit[], given: Room): Room {
+export function findRoom(visits: Visit[], given: ServerRoom): ServerRoom {
   const evidence = visits.filter(isEvidence);
   if (evidence.length < FEWEST_WAITS) return given;
   const isStreamed = evidence.filter(({ first }) => first !== undefined).length >= evidence.length / 2;
-  const attempt = (room: Room): Trial => tryRoom(visits, room, isStreamed);
+  const attempt = (room: ServerRoom): Trial => tryRoom(visits, room, isStreamed);
   const without = attempt(given);
 
   // This spares most logs the search.
@@ -53,7 +53,7 @@ export function findRoom(visits: Visit[], given: Room): Room {
   return isQueue(best, without) ? best.room : given;
 }
 
-function tryRoom(visits: Visit[], room: Room, isStreamed: boolean): Trial {
+function tryRoom(visits: Visit[], room: ServerRoom, isStreamed: boolean): Trial {
   const queued = queueUp(visits, room);
   const evidence = queued.filter((visit) => isEvidence(visit) && (!isStreamed || visit.first !== undefined));
   const errors = isStreamed ? leadErrors(evidence) : latencyErrors(evidence, queued);

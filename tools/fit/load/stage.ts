@@ -15,9 +15,9 @@ import { takenAlone } from './alone.ts';
 import { type FittedQueue, findRefusals } from './refusals.ts';
 import { findRoom } from './room.ts';
 import { markRough } from './rough.ts';
-import { findStep, type Step } from './steps.ts';
+import { findStep, type StepTimes } from './steps.ts';
 import { levelsIn, visitsIn } from './users.ts';
-import { inOrderServed, isServed, queueUp, type Room, type Visit, waitOf } from './visits.ts';
+import { inOrderServed, isServed, queueUp, type ServerRoom, type Visit, waitOf } from './visits.ts';
 
 /** A longer log is judged on this many requests around its busiest moment. */
 export const MAX_VISITS = 4000;
@@ -80,7 +80,12 @@ export function busiest(visits: Visit[]): Visit[] {
   return visits.slice(from, from + MAX_VISITS);
 }
 
-function settingsFor(model: Model, room: Room, queue: FittedQueue, step?: Step): Partial<FittedProvider> {
+function settingsFor(
+  model: Model,
+  room: ServerRoom,
+  queue: FittedQueue,
+  step?: StepTimes,
+): Partial<FittedProvider> {
   const { slots, memory } = room;
   // What looked like a limit on requests at once was the slots and a full queue together.
   const atOnce = slots && model.settings.concurrency;
@@ -98,7 +103,7 @@ function settingsFor(model: Model, room: Room, queue: FittedQueue, step?: Step):
 }
 
 function describeQueue(
-  room: Room,
+  room: ServerRoom,
   queue: FittedQueue,
   visits: Visit[],
   refused: number,
@@ -125,7 +130,7 @@ function describeQueue(
   ].join(' ');
 }
 
-function describeStep({ tokenDelay, perRequest, perInputToken }: Step, countsInput: boolean): string {
+function describeStep({ tokenDelay, perRequest, perInputToken }: StepTimes, countsInput: boolean): string {
   const time = (ms: number): string => formatValue(ms, 'ms');
   const prompts = countsInput
     ? ` Each 1,000 prompt tokens hold everyone up for ${time(1000 * perInputToken)}.`

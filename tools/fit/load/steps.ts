@@ -12,7 +12,7 @@ import { dot, nonNegativeFit } from './least-squares.ts';
 import { othersMeter, type Period, promptMeter } from './overlap.ts';
 import { isEvidence, tookRoom, type Visit, waitOf } from './visits.ts';
 
-export interface Step {
+export interface StepTimes {
   tokenDelay: number;
   perRequest: number;
   perInputToken: number;
@@ -20,7 +20,7 @@ export interface Step {
   inputTokenDelay: number;
 }
 
-export interface Span extends Period {
+export interface AnswerSpan extends Period {
   steps: number;
   others: number;
   prompts: number;
@@ -29,7 +29,7 @@ export interface Span extends Period {
 }
 
 /** `lead` is absent if the request was not streamed, and `rest` is then all of it. */
-export type SpanMeter = (visit: Visit) => { lead?: Span; rest: Span };
+export type SpanMeter = (visit: Visit) => { lead?: AnswerSpan; rest: AnswerSpan };
 
 /**
  * Each round leaves out the answers that took this many times as long as the last round's step says. A slow spell
@@ -44,20 +44,20 @@ const UNSHARED = { perRequest: 0, perInputToken: 0, firstTokenDelay: 0, inputTok
 
 export const lengthOf = ({ from, until }: Period): number => until - from;
 
-function termsOf({ steps, others, prompts, input }: Span): number[] {
+function termsOf({ steps, others, prompts, input }: AnswerSpan): number[] {
   return [steps, steps * others, prompts, input === undefined ? 0 : 1, input ?? 0];
 }
 
-export function predict(span: Span, step: Step): number {
+export function predict(span: AnswerSpan, step: StepTimes): number {
   const { tokenDelay, perRequest, perInputToken, firstTokenDelay, inputTokenDelay } = step;
   return dot(termsOf(span), [tokenDelay, perRequest, perInputToken, firstTokenDelay, inputTokenDelay]);
 }
 
-export function predictAlone(span: Span, step: Step): number {
+export function predictAlone(span: AnswerSpan, step: StepTimes): number {
   return predict({ ...span, others: 0, prompts: 0 }, step);
 }
 
-export function spanMeter(visits: Visit[], { tokenDelay, perRequest }: Step): SpanMeter {
+export function spanMeter(visits: Visit[], { tokenDelay, perRequest }: StepTimes): SpanMeter {
   const running = visits.filter(tookRoom);
   const startOf = ({ start, first, end }: Visit): number => Math.min(start, first ?? end);
   const others = othersMeter(
@@ -76,7 +76,7 @@ export function spanMeter(visits: Visit[], { tokenDelay, perRequest }: Step): Sp
       tokens: visit.first === undefined ? (visit.request.inputTokens ?? 0) : inputOf(visit.request),
     })),
   );
-  const span = (from: number, until: number, steps: number, input?: number): Span => ({
+  const span = (from: number, until: number, steps: number, input?: number): AnswerSpan => ({
     from,
     until,
     steps,
@@ -98,7 +98,7 @@ export function spanMeter(visits: Visit[], { tokenDelay, perRequest }: Step): Sp
  * Gives nothing unless the load is what made requests slow. `isSet` says that a benchmark chose the load,
  * and `isBounded` that the server is known to have only so much room.
  */
-export function findStep(visits: Visit[], isSet: boolean, isBounded: boolean): Step | undefined {
+export function findStep(visits: Visit[], isSet: boolean, isBounded: boolean): StepTimes | undefined {
   const isTimed = (visit: Visit): boolean =>
     isEvidence(visit) &&
     !(visit.isRough && visit.first === undefined) &&
@@ -109,15 +109,16 @@ export function findStep(visits: Visit[], isSet: boolean, isBounded: boolean): S
   const usualPace = median(
     evidence.map(({ request, start, first, end }) => (end - (first ?? start)) / textOf(request)),
   );
-  let step: Step = { ...UNSHARED, tokenDelay: usualPace };
+  let step: StepTimes = { ...UNSHARED, tokenDelay: usualPace };
   for (const outlier of ROUNDS)
     if (step.tokenDelay > 0)
       step = refine(evidence, spanMeter(visits, step), step, isSet ? Math.max(outlier, STALL) : outlier);
   if (!(step.tokenDelay > 0)) return undefined;
 
-  const rests = (all: Visit[], which: Visit[]): Span[] =>
+  const rests = (all: Visit[], which: Visit[]): AnswerSpan[] =>
     which.map(spanMeter(all, step)).map(({ rest }) => rest);
-  const slowing = (span: Span): number => predict(expected(span, step), step) / predictAlone(span, step);
+  const slowing = (span: AnswerSpan): number =>
+    predict(expected(span, step), step) / predictAlone(span, step);
   const spans = rests(visits, evidence);
   const [observed, explained] = [
     spans.map((span) => lengthOf(span) / predictAlone(span, step)),
@@ -142,18 +143,18 @@ export function findStep(visits: Visit[], isSet: boolean, isBounded: boolean): S
 }
 
 /** A span that is slow by chance meets more prompts. This counts those that it would have met in its usual time. */
-function expected(span: Span, step: Step): Span {
+function expected(span: AnswerSpan, step: StepTimes): AnswerSpan {
   if (span.input !== undefined) return span;
   return { ...span, prompts: (span.prompts * predict(span, step)) / lengthOf(span) };
 }
 
-function refine(evidence: Visit[], meter: SpanMeter, step: Step, outlier: number): Step {
+function refine(evidence: Visit[], meter: SpanMeter, step: StepTimes, outlier: number): StepTimes {
   const equations = evidence.flatMap((visit) => {
     const { lead, rest } = meter(visit);
     // The start of a request that waited is only inferred, which is too rough for so short a span.
     const spans = [expected(rest, step), ...(lead && !visit.isRough && waitOf(visit) === 0 ? [lead] : [])];
     const usual = predict(rest, step);
-    const isStall = (span: Span): boolean =>
+    const isStall = (span: AnswerSpan): boolean =>
       lengthOf(span) > (span === lead ? Math.max(outlier, STALL) : outlier) * predict(span, step);
     return spans
       .filter((span) => !isStall(span))

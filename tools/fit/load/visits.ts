@@ -20,7 +20,7 @@ export interface Visit {
   isRough?: boolean;
 }
 
-export interface Room {
+export interface ServerRoom {
   slots?: number;
   memory?: number;
 }
@@ -63,7 +63,7 @@ export function inOrderServed(visits: Visit[]): Visit[] {
 }
 
 /** First come, first served. Room is freed at the ends that the log gives, so errors do not add up. */
-export function queueUp(visits: Visit[], { slots = Infinity, memory = Infinity }: Room): Visit[] {
+export function queueUp(visits: Visit[], { slots = Infinity, memory = Infinity }: ServerRoom): Visit[] {
   const running = new Heap<number>();
   const waiting = new Heap<undefined>();
   let [held, freedAt] = [0, 0];
