@@ -45,6 +45,8 @@ export function explainMargins({ margins, runs }: StressResult): string | false 
   const sentences = [
     `From ${counted(runs, 'simulated run')}. A margin should hold on 19 seeds in 20.`,
     margins.some(({ breaks }) => breaks === undefined) && '+: no break was found up to there.',
+    margins.some(({ recovers, recovery }) => recovers && recovery?.recoveryMs === undefined) &&
+      'Catching up: it serves again, but is not back to normal when the traffic ends.',
     margins.some(({ confirmed }) => !confirmed) && '?: not confirmed; raise --budget.',
   ];
   return margins.length > 0 && sentences.filter(Boolean).join(' ');

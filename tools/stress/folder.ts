@@ -7,9 +7,10 @@ import { scenarioText } from '../tune/scenario-file.ts';
 import { STRESS_FILES } from './answer.ts';
 import { BREAKS_FOLDER } from './breaks.ts';
 import type { StressPlan } from './load.ts';
-import { describeBreakage, describeLevels } from './names.ts';
+import { describeLevels } from './names.ts';
 import type { StressResult } from './result.ts';
 import { type StressScope, stress } from './stress.ts';
+import { describeBreakage } from './words.ts';
 
 /** It heads each break, so that a later test removes its own files and none that the user has put beside them. */
 const HEADING = 'A break that tidegauge stress found.';

@@ -1,11 +1,18 @@
 // What the runs of a sample say about an arm: whether it broke, and whether further runs would agree.
 
-import type { TroubleLevels } from '../../engine/scenario/survive.ts';
+import type { TroubleLevels, TroubleName } from '../../engine/scenario/survive.ts';
 import { studentQuantile } from '../../lib/stats/student.ts';
 import { summarize } from '../../lib/stats/summary.ts';
 import { type Constraint, relativeExcess } from '../tune/constraints.ts';
 import { SAFE_CHANCE, type Sample, totalViolation } from '../tune/sample.ts';
 import type { Target } from './target.ts';
+
+/** Levels are shares, factors or milliseconds, as in the result of `stress`. */
+export interface RoughMargin {
+  trouble: TroubleName;
+  survives: number;
+  breaks: number;
+}
 
 /** With fewer runs than this, a margin is not confirmed. */
 export const FEWEST_FRESH_TRIALS = 8;

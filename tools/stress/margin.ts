@@ -15,7 +15,7 @@ export const SEEDS = { margin: 1, break: 2, recovery: 3, map: 4 };
 const MOST_PROBE_TRIALS = 8;
 const MOST_FRESH_TRIALS = 120;
 /** A break is looked for this many levels past the edge. */
-const PAST_THE_EDGE = [2, 8, 24];
+const PAST_THE_EDGE = [3, 7, 16];
 
 /** These index the ladder. Without `broke`, `held` is the most that could be tried. */
 interface Edge {

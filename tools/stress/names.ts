@@ -1,10 +1,7 @@
-// Troubles, their levels and their breaks, in words.
+// Troubles and their levels, in words.
 
 import { formatValue } from '../../engine/results/format.ts';
 import type { TroubleLevels, TroubleName } from '../../engine/scenario/survive.ts';
-import { capitalised } from '../../report/wording/wording.ts';
-import { describeBound, nameConstraint, showAgainst } from '../tune/names.ts';
-import type { Breakage } from './result.ts';
 import { calmLevel, TROUBLES } from './troubles.ts';
 
 /** `title` heads a row or an axis, and `phrase` stands in a sentence. */
@@ -39,15 +36,6 @@ export function describeLevels(levels: TroubleLevels): string {
   return phrases.join(' together with ') || 'no trouble';
 }
 
-/** `its error rate (mean) is 2%, and must be at most 1%`. */
-export function describeBreakage({ expectation, endless }: Breakage): string {
-  if (!expectation)
-    return `a run never ends: ${endless?.replace(/^arm ".*?", .*?seed \d+: /, '').replace(/\.$/, '')}`;
-  const { value } = expectation;
-  const figure = value === undefined ? 'has no value' : `is ${showAgainst(expectation, value)}`;
-  return `its ${nameConstraint(expectation)} ${figure}, and must be ${describeBound(expectation)}`;
-}
-
 /** Gives a level as a share of an ordinary bad day's, by which troubles are ranked. */
 export function shareOfBadDay(name: TroubleName, level: number): number {
   return (level - calmLevel(name)) / (TROUBLES[name].badDay - calmLevel(name));
@@ -55,5 +43,8 @@ export function shareOfBadDay(name: TroubleName, level: number): number {
 
 /** An axis adds the unit of a share or a time itself. */
 export function titleAxis(name: TroubleName): string {
-  return capitalised(nameTrouble(name)) + (TROUBLES[name].unit === 'ratio' ? ' (×)' : '');
+  return (
+    nameTrouble(name).replace(/^./, (letter) => letter.toUpperCase()) +
+    (TROUBLES[name].unit === 'ratio' ? ' (×)' : '')
+  );
 }

@@ -6,12 +6,12 @@ import { textWidth } from '../../report/render/typeset.ts';
 import { Wording } from '../../report/wording/wording.ts';
 import { explainMargins, listStressNotes, STRESS_FILES, wordStressGrounds } from './answer.ts';
 import type { Breaks } from './breaks.ts';
-import { describeBreakage, describeLevels } from './names.ts';
+import { describeLevels } from './names.ts';
 import { plotMap } from './plot-map.ts';
 import { plotMargins } from './plot-margins.ts';
 import type { StressResult } from './result.ts';
 import { armTable, marginsTable } from './tables.ts';
-import { stressLead } from './words.ts';
+import { describeBreakage, stressLead } from './words.ts';
 
 /** Saves the figures in `dir`, and gives the text of the page. */
 export async function drawPage(result: StressResult, breaks: Breaks['all'], dir: string): Promise<string> {

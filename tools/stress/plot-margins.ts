@@ -1,13 +1,13 @@
 // Draws each trouble in a panel of its own, with a bar for each arm.
 
 import { TROUBLE_NAMES, type TroubleName } from '../../engine/scenario/survive.ts';
-import { axis, pixels } from '../../report/figures/chart/axis.ts';
+import { axis, type ChartAxis, pixels, withTicks } from '../../report/figures/chart/axis.ts';
 import { compose } from '../../report/figures/chart/chart.ts';
 import { SHAPES } from '../../report/figures/chart/key.ts';
 import { stackRows } from '../../report/figures/chart/labels.ts';
 import { beside, inRowsOf, type Layer, panel, tooltip, type View } from '../../report/figures/chart/panel.ts';
 import { plotWidth } from '../../report/figures/chart/size.ts';
-import { ACCENT, INK, LIGHT_ACCENT, LIMIT_DASH, TROUBLE } from '../../report/figures/chart/theme.ts';
+import { ACCENT, GREY, INK, LIGHT_ACCENT, LIMIT_DASH, TROUBLE } from '../../report/figures/chart/theme.ts';
 import type { FigureSpec } from '../../report/figures/figures.ts';
 import type { Wording } from '../../report/wording/wording.ts';
 import { describeLevels, showLevel, titleAxis } from './names.ts';
@@ -16,6 +16,7 @@ import { calmLevel, TROUBLES } from './troubles.ts';
 
 const COLUMNS = 2;
 const GAP = 44;
+const BAD_DAY_DASH = [2, 3];
 const BAR = { row: 24, half: 7 };
 
 export function plotMargins(words: Wording, { margins, required }: StressResult): FigureSpec {
@@ -30,7 +31,7 @@ export function plotMargins(words: Wording, { margins, required }: StressResult)
     recovers === false && recovery ? [recovery.after] : [];
 
   function plotTrouble(name: TroubleName, column: number): View {
-    const { unit } = TROUBLES[name];
+    const { badDay } = TROUBLES[name];
     const none = calmLevel(name);
     const rows = chartRows.flatMap(({ item, middle }) =>
       margins
@@ -39,12 +40,7 @@ export function plotMargins(words: Wording, { margins, required }: StressResult)
     );
     const asked = required[name];
     const levels = rows.flatMap(({ margin }) => [margin.breaks ?? margin.survives, ...downAfter(margin)]);
-    const x = axis(words, {
-      length,
-      values: [...levels, asked ?? 0],
-      unit: unit === 'ratio' ? 'number' : unit,
-      title: titleAxis(name),
-    });
+    const x = levelAxis(words, name, [...levels, asked ?? 0, badDay], length);
     const bars = (
       color: string,
       from: (margin: Margin) => number,
@@ -67,6 +63,10 @@ export function plotMargins(words: Wording, { margins, required }: StressResult)
     });
     const layers: Layer[] = [
       ...(column === 0 ? labels : []),
+      {
+        mark: { type: 'rule', color: GREY, strokeDash: BAD_DAY_DASH, strokeWidth: 2 },
+        data: [{ x: badDay, y: 0, y2: height }],
+      },
       bars(
         ACCENT,
         () => none,
@@ -106,12 +106,23 @@ export function plotMargins(words: Wording, { margins, required }: StressResult)
           shape: SHAPES.saltire,
           colour: TROUBLE,
         },
+        { label: 'An ordinary bad day, for scale', colour: GREY, dash: BAD_DAY_DASH },
         troubles.some((name) => required[name]) && { label: 'Required', dash: LIMIT_DASH },
       ],
       gutter,
       rows: inRowsOf(COLUMNS, troubles).map((names) => beside(names.map(plotTrouble), GAP)),
     }),
   };
+}
+
+/** It starts where there is no trouble, which for a factor is at 1. */
+function levelAxis(words: Wording, name: TroubleName, values: number[], length: number): ChartAxis {
+  const { unit } = TROUBLES[name];
+  const title = titleAxis(name);
+  if (unit !== 'ratio') return axis(words, { length, values, unit, title });
+  const gain = axis(words, { length, values: values.map((value) => value - 1), unit: 'number', title });
+  const ticks = gain.ticks.map((tick) => tick + 1);
+  return { ...withTicks(gain, ticks), scale: { domain: [1, gain.end + 1], nice: false } };
 }
 
 function describe({ arm, trouble, survives, breaks, recovers, recovery }: Margin): string {

@@ -16,7 +16,13 @@ export function marginsTable(margins: Margin[]): TextTable {
 export function armTable(margins: Margin[]): TextTable {
   const passes = margins.some(({ recovery }) => recovery);
   return {
-    head: [`"${margins[0]?.arm}"`, 'survives', 'breaks at', 'gives way', ...(passes ? ['recovery'] : [])],
+    head: [
+      `"${margins[0]?.arm}"`,
+      'survives',
+      'breaks at',
+      'gives way',
+      ...(passes ? ['recovery after'] : []),
+    ],
     rows: margins.map((margin) => [
       nameTrouble(margin.trouble),
       showSurvived(margin),
@@ -60,7 +66,7 @@ function nameWhatGaveWay({ breakage }: Margin): string | undefined {
   return `${nameBounded(expectation)}${expectation.class ? ` of "${expectation.class}"` : ''}`;
 }
 
-/** `after 30 s: back in 4 s`. */
+/** `30 s: back in 4 s`. */
 function showRecovery({ trouble, recovery }: Margin): Text {
   if (!recovery) return '';
   const { after, down, recoveryMs } = recovery;

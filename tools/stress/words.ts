@@ -3,14 +3,8 @@
 import type { Finding } from '../../engine/results/finding.ts';
 import { formatValue } from '../../engine/results/format.ts';
 import { counted } from '../../engine/results/phrase.ts';
-import {
-  describeBreakage,
-  describeLevels,
-  listWords,
-  nameTrouble,
-  shareOfBadDay,
-  showLevel,
-} from './names.ts';
+import { describeBound, nameConstraint, showAgainst } from '../tune/names.ts';
+import { describeLevels, listWords, nameTrouble, shareOfBadDay, showLevel } from './names.ts';
 import type { Breakage, Margin, Recovery, StressedArm, StressResult } from './result.ts';
 import { calmLevel } from './troubles.ts';
 
@@ -44,6 +38,15 @@ export function stressLead(result: StressResult): { sentences: string[]; tone: F
     sentences: sentences.length > 0 ? sentences : ['None of these troubles applies to the scenario.'],
     tone: !passed ? 'failing' : isFrail || margins.length === 0 ? 'caution' : 'fine',
   };
+}
+
+/** `its error rate (mean) is 2%, and must be at most 1%`. */
+export function describeBreakage({ expectation, endless }: Breakage): string {
+  if (!expectation)
+    return `a run never ends: ${endless?.replace(/^arm ".*?", .*?seed \d+: /, '').replace(/\.$/, '')}`;
+  const { value } = expectation;
+  const figure = value === undefined ? 'has no value' : `is ${showAgainst(expectation, value)}`;
+  return `its ${nameConstraint(expectation)} ${figure}, and must be ${describeBound(expectation)}`;
 }
 
 function findWeakestPoint(margins: Margin[]): Margin | undefined {
@@ -81,7 +84,7 @@ function describeWeakest(margin: Margin): string {
   const { arm, trouble, survives } = margin;
   const reach =
     survives > calmLevel(trouble)
-      ? `survives ${describeLevels({ [trouble]: survives })}, and little more`
+      ? `survives ${describeLevels({ [trouble]: survives })}`
       : `has no room for any ${nameTrouble(trouble)}`;
   return `The weakest point: "${arm}" ${reach}.${describeBreak(margin)}`;
 }

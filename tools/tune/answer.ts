@@ -10,6 +10,7 @@ import { type CommandAnswer, styled } from '../../report/answer/answer.ts';
 import { wordPremises } from '../../report/answer/rests-on.ts';
 import { IN_ENGLISH } from '../../report/wording/names.ts';
 import { PlainVoice } from '../../report/wording/page-voice.ts';
+import { describeLevels } from '../stress/names.ts';
 import { nameSettings } from './names.ts';
 import type { TuneResult } from './result.ts';
 import { figuresBlock, settingsTable } from './tables.ts';
@@ -65,7 +66,16 @@ export function listNotes(result: TuneResult): string[] {
       `${counted(setAside.length, 'candidate')} could not be run (see ${FILES.candidates}). The first: ${reason}`,
     own?.setAside && `The file's own settings could not be run: ${own.setAside}`,
     `The search made ${counted(runs, 'run')} of ${counted(candidates, 'candidate')}${failed}.`,
+    describeThinnest(result),
   ].filter((note): note is string => Boolean(note));
+}
+
+function describeThinnest({ thinnest }: TuneResult): string | undefined {
+  if (!thinnest) return undefined;
+  const rest = 'This is from a few runs; stress measures the margins.';
+  if (thinnest.length === 0) return `No trouble of an ordinary bad day broke the winner. ${rest}`;
+  const levels = thinnest.map(({ trouble, breaks }) => describeLevels({ [trouble]: breaks }));
+  return `Thinnest margins: the winner breaks under ${new Intl.ListFormat('en', { type: 'disjunction' }).format(levels)}. ${rest}`;
 }
 
 /** The lead has already said so of the objective, if nothing else stops it. */

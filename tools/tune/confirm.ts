@@ -1,14 +1,15 @@
 // The search picks its best for doing well on the search's own seeds, and some of that is luck. So a
 // candidate is confirmed only by runs on a seed that neither the search nor an earlier try has used.
 
-import { judgeFamily, pairedDifference } from '../../lib/stats/difference.ts';
 import type { Budget } from './budget.ts';
 import type { Candidate } from './candidate.ts';
+import { chooseAmongEquals } from './equals.ts';
 import { sturdierThan } from './hard-runs.ts';
-import { isMetric, losses } from './objective.ts';
+import { isMetric } from './objective.ts';
 import type { Problem } from './problem.ts';
 import { Sample, totalViolation } from './sample.ts';
 import type { Search } from './search.ts';
+import type { Sturdiness } from './sturdiness.ts';
 
 /** This is below the search's own chance, so that a true winner seldom misses confirmation by bad luck. */
 const CONFIRMED_CHANCE = 0.9;
@@ -69,12 +70,13 @@ export async function confirm(
   search: Search,
   budget: Budget,
   limit: number,
+  sturdiness: Sturdiness,
 ): Promise<Confirmation[]> {
   const { runs, seed } = problem.own.scenario;
   // Ten sets of the scenario's runs are enough to meet a collapse that would spoil one set in ten.
   const wanted = Math.min(Math.max(10 * runs, WANTED_TRIALS), Math.floor(budget.total * MOST_PER_TRY));
   const tries: Confirmation[] = [];
-  const safe = safestOfTied(problem, search);
+  const safe = await chooseAmongEquals(problem, search, sturdiness);
   let retreats = 0;
   const canTryTwice = limit - budget.spent >= 2 * FEWEST_TO_CONFIRM;
   const bold = safe && canTryTwice ? bolderThan(safe, search) : undefined;
@@ -102,21 +104,6 @@ export function chooseAnswer(tries: Confirmation[]): Confirmation | undefined {
   const violation = ({ fresh }: Confirmation): number => fresh.violation(CONFIRMED_CHANCE);
   const usable = tries.filter(({ fresh }) => !fresh.setAside);
   return usable.sort((a, b) => rank(a) - rank(b) || violation(a) - violation(b))[0];
-}
-
-/** A lead within the noise means nothing, so of the candidates tied with the best this picks the safest. */
-function safestOfTied({ objective }: Problem, search: Search): Candidate | undefined {
-  const { best, trials } = search;
-  if (!best || !search.isFeasible(best) || !isMetric(objective.name) || !Number.isFinite(best.loss(trials)))
-    return best;
-  const firstLosses = (each: Candidate): number[] => losses(objective, each).slice(0, trials);
-  const isTied = (other: Candidate): boolean => {
-    if (other.setAside || other.trials.length < trials || !Number.isFinite(other.loss(trials))) return false;
-    const difference = pairedDifference(firstLosses(best), firstLosses(other));
-    const [{ low, detected } = {}] = judgeFamily([difference]);
-    return search.isFeasible(other) && low !== undefined && !detected;
-  };
-  return [best, ...search.candidates.filter(isTied)].sort((a, b) => search.breakTie(a, b))[0];
 }
 
 /** Finds a clearly better candidate that the search was too cautious to pick. More runs may prove it safe. */

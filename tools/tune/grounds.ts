@@ -10,6 +10,7 @@ import type { Metric } from '../../engine/results/metrics.ts';
 import type { Point } from '../../engine/results/point.ts';
 import type { Premise } from '../../engine/results/premise.ts';
 import type { Sample } from './sample.ts';
+import { countCalm } from './survive.ts';
 import type { Testbed } from './testbed.ts';
 
 /** Without a sample of these settings, the warnings are those that need no run. `shown` adds to the bounded metrics. */
@@ -19,7 +20,8 @@ export async function listGrounds(
   sample?: Sample,
   shown: Metric[] = [],
 ): Promise<{ warnings: Warning[]; restsOn: Premise[] }> {
-  const plan = await testbed.planWith(settings);
+  const whole = await testbed.planWith(settings);
+  const plan = { ...whole, cells: whole.cells.slice(0, countCalm(whole.cells)) };
   if (!sample) return { warnings: planWarnings(plan), restsOn: plan.restsOn };
   const runs = plan.cells.flatMap((cell) => runsOf(cell, 'virtual', sample.trials.length));
   const results = plan.cells.flatMap((_, cell) => sample.resultsAt(cell));

@@ -5,9 +5,11 @@ import type { Metric, Unit } from '../../engine/results/metrics.ts';
 import type { SweptValue } from '../../engine/results/point.ts';
 import { IN_ENGLISH, keyValue, nameKey, nameMetric } from '../../report/wording/names.ts';
 import { nameSweepPoint } from '../../report/wording/settings.ts';
+import { describeLevels } from '../stress/names.ts';
 import type { ImpliedMetric } from './constraints.ts';
 import { isMetric, type Objective } from './objective.ts';
 import type { Estimate, StatedConstraint } from './result.ts';
+import { splitPoint } from './survive.ts';
 
 const IMPLIED: Record<ImpliedMetric, string> = {
   excess_errors: 'error rate beyond the bound',
@@ -25,10 +27,12 @@ export function nameBounded({ metric, implied }: StatedConstraint): string {
 /** `error rate (mean, class "chat")`. */
 export function nameConstraint(constraint: StatedConstraint): string {
   const { over, point, implied, class: name } = constraint;
+  const { swept, trouble } = splitPoint(point);
   const details = [
     !implied && STATISTICS[over],
     name && `class "${name}"`,
-    nameSweepPoint(IN_ENGLISH, point, {}),
+    nameSweepPoint(IN_ENGLISH, swept, {}),
+    Object.keys(trouble).length > 0 && `under ${describeLevels(trouble)}`,
   ];
   const said = details.filter(Boolean).join(', ');
   return said ? `${nameBounded(constraint)} (${said})` : nameBounded(constraint);

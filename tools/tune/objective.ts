@@ -5,6 +5,7 @@ import type { RunResult } from '../../engine/run/run.ts';
 import { parseAmount } from './axis.ts';
 import { computeStatistic } from './forecast.ts';
 import type { Sample } from './sample.ts';
+import { countCalm } from './survive.ts';
 
 /** These grow with the number of jobs. */
 const TOTALS = ['count', 'tokens', 'money'];
@@ -20,10 +21,11 @@ export function isMetric(name: string): name is Metric {
 }
 
 /** Gives each trial's objective: a path's value, or a metric's mean over the sweep (NaN if it is missing). */
-export function objectiveValues({ name }: Objective, { trials, settings }: Sample): number[] {
+export function objectiveValues({ name }: Objective, { trials, settings, cells }: Sample): number[] {
+  const calm = countCalm(cells);
   return trials.map((results) =>
     isMetric(name)
-      ? meanOver(results, ({ metrics }) => metrics[name])
+      ? meanOver(results.slice(0, calm), ({ metrics }) => metrics[name])
       : (parseAmount(settings[name])?.value ?? Number.NaN),
   );
 }
@@ -39,7 +41,9 @@ export function losses(objective: Objective, sample: Sample): number[] {
   const hasUsers = sample.cells.some(({ classes }) => classes.some(({ users }) => users));
   if (!hasUsers || !isMetric(name) || !TOTALS.includes(METRICS[name].unit)) return values;
   return sample.trials.map(
-    (results, trial) => (values[trial] as number) / meanOver(results, ({ metrics }) => metrics.jobs),
+    (results, trial) =>
+      (values[trial] as number) /
+      meanOver(results.slice(0, countCalm(sample.cells)), ({ metrics }) => metrics.jobs),
   );
 }
 

@@ -8,15 +8,18 @@ import { overlaps, valueAt } from '../../engine/scenario/paths.ts';
 import { type Overrides, type Plan, planOf } from '../../engine/scenario/plan.ts';
 import { applySetting, locateSettings } from '../../engine/scenario/settings.ts';
 import type { Source } from '../../engine/scenario/source.ts';
+import { requiredLevels } from '../../engine/scenario/survive.ts';
 import { atPoint, locateSweep, PARAMETERS } from '../../engine/scenario/sweep.ts';
 import { type ChoicesOrRange, type TuneBlock, tuneBlock } from '../../engine/scenario/tune.ts';
 import { check } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
+import { buildTarget, type Target } from '../stress/target.ts';
 import { type Axis, buildAxis, parseAmount } from './axis.ts';
 import type { Constraint } from './constraints.ts';
 import { boundsErrors, buildConstraints } from './implied.ts';
 import { isMetric, type Objective } from './objective.ts';
 import { withArmAlone } from './one-arm.ts';
+import { troublePoint } from './survive.ts';
 import type { Testbed } from './testbed.ts';
 import { rangeAround, usualRanges } from './usual-ranges.ts';
 
@@ -34,6 +37,8 @@ export interface Problem extends Testbed {
   objective: Objective;
   /** Gives the scenario as it would be written with these values. */
   rawWith(settings: Point): Source['raw'];
+  /** Gives the arm with these values, to be put under trouble. */
+  targetWith(settings: Point): Promise<Target>;
 }
 
 export async function buildProblem(source: Source, overrides: Overrides, loader: Loader): Promise<Problem> {
@@ -53,12 +58,20 @@ export async function buildProblem(source: Source, overrides: Overrides, loader:
   const alone = withArmAlone({ name: whole.name, ...raw, seed: whole.scenario.seed }, arm);
   const rawWith = (values: Point): Source['raw'] => atPoint(alone, values, locate, ['tune', 'vary']);
   // An error on a varied path points to the `vary` block, since the file's own value there was accepted.
-  const planWith = async (values: Point): Promise<Plan> => {
+  const calmPlanWith = async (values: Point): Promise<Plan> => {
     const locateVaried = locateSweep(locate, values, ['tune', 'vary']);
     return planOf({ ...written, raw: rawWith(values), locate: locateVaried }, {}, loader);
   };
+  const targetWith = async (values: Point): Promise<Target> =>
+    buildTarget(await calmPlanWith(values), loader);
+  const planWith = async (values: Point): Promise<Plan> =>
+    withTroubledCells(await calmPlanWith(values), loader);
 
   const own = await planWith({});
+  if (own.scenario.survive && own.scenario.expect.length === 0)
+    throw new InputError(
+      `${locate(['survive'])}: needs expectations for "${arm}", which say what it is to survive`,
+    );
   if (!own.cells.every((cell) => clocksOf(cell.arm.client).includes('virtual'))) {
     refuse(['arm'], `"${arm}" runs on the real clock only, and a search needs the virtual one`);
   }
@@ -82,7 +95,30 @@ export async function buildProblem(source: Source, overrides: Overrides, loader:
   const constraints = buildConstraints(own, { paths: Object.keys(vary), objective: objective.name });
   const obstacle = obstacleToObjective(objective, axes, own, constraints);
   if (obstacle) refuse([objective.goal], obstacle);
-  return { own, arm, vary, isVaryChosen: !block.vary, axes, objective, constraints, rawWith, planWith };
+  return {
+    own,
+    arm,
+    vary,
+    isVaryChosen: !block.vary,
+    axes,
+    objective,
+    constraints,
+    rawWith,
+    planWith,
+    targetWith,
+  };
+}
+
+/** Adds each cell again for each trouble that the scenario must survive. */
+async function withTroubledCells(plan: Plan, loader: Loader): Promise<Plan> {
+  const cells = [...plan.cells];
+  for (const [trouble, level] of Object.entries(requiredLevels(plan.scenario.survive))) {
+    const troubled = await buildTarget(plan, loader).planWith({ [trouble]: level });
+    cells.push(
+      ...troubled.cells.map((cell) => ({ ...cell, point: troublePoint(cell.point, trouble, level) })),
+    );
+  }
+  return { ...plan, cells };
 }
 
 /** Gives the file's own value at a path. A workload that is not scaled has a scale of 1. */

@@ -6,6 +6,7 @@ import type { Point } from '../../engine/results/point.ts';
 import type { Premise } from '../../engine/results/premise.ts';
 import { studentQuantile } from '../../lib/stats/student.ts';
 import { summarize } from '../../lib/stats/summary.ts';
+import type { RoughMargin } from '../stress/judge.ts';
 import type { FreshVerdict } from './confirm.ts';
 import { type Constraint, isBlind, relativeExcess } from './constraints.ts';
 import type { Leeway } from './leeway.ts';
@@ -71,12 +72,16 @@ export interface TuneResult {
   /** That candidate, with its figure for `binds`. If the figure is `within` the bound, it was too near to it. */
   runnerUp?: { settings: Point; objective?: number; estimate?: Estimate; within: boolean };
   leeway: Leeway[];
+  /** A bad day's worth of each of these troubles breaks the winner. The thinnest margin is first. */
+  thinnest?: RoughMargin[];
   /** These are the warnings that `run` would give for `best`. */
   warnings: Warning[];
   restsOn: Premise[];
   /** This many runs were made, of the `budget` that was allowed. */
   runs: number;
   budget: number;
+  /** These runs, under trouble, came on top of the budget. */
+  troubleRuns: number;
   candidates: number;
   /** This many candidates were tried on fresh seeds before the best, and failed there. */
   overturned: number;

@@ -14,6 +14,7 @@ import type { Problem } from './problem.ts';
 import { summarizeFreshRuns, type TuneResult } from './result.ts';
 import { findRunnerUp } from './runner-up.ts';
 import { Search } from './search.ts';
+import { Sturdiness } from './sturdiness.ts';
 
 /** Two cores run this many jobs in under a minute. An edge takes fewer runs to find than a metric's optimum. */
 const USUAL_JOBS = { path: 3_000_000, metric: 6_000_000 };
@@ -46,12 +47,13 @@ export async function tune(
 ): Promise<Tuning> {
   const budget = new Budget(problem, execute, runs);
   const search = new Search(problem, budget, searchAllowance(budget.total));
+  const sturdiness = new Sturdiness(problem, execute, budget);
   let found: Partial<TuneResult> = {};
   let answer: Confirmation | undefined;
   try {
     await search.run();
     const limit = Math.max(Math.floor(budget.total * (1 - LAST_SHARE)), budget.spent + FEWEST_TO_CONFIRM);
-    const tries = await confirm(problem, search, budget, Math.min(limit, budget.total - 1));
+    const tries = await confirm(problem, search, budget, Math.min(limit, budget.total - 1), sturdiness);
     answer = chooseAnswer(tries);
     if (answer) {
       const { candidate, fresh, verdict } = answer;
@@ -62,6 +64,10 @@ export async function tune(
       if (feasible) {
         found.leeway = await measureLeeway(problem, search, budget, candidate);
         Object.assign(found, findRunnerUp(problem, search, tries, candidate));
+        // The search's own runs may have been tried under trouble already.
+        found.thinnest = await sturdiness.findThinnest(
+          candidate.trials.length >= search.trials ? candidate : fresh,
+        );
       }
     }
   } catch (error) {
@@ -84,6 +90,7 @@ export async function tune(
     leeway: [],
     runs: budget.spent * problem.own.cells.length,
     budget: runs,
+    troubleRuns: sturdiness.runs,
     candidates: candidates.length,
     overturned: 0,
     setAside: candidates.flatMap(({ settings, setAside }) =>

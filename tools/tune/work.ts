@@ -4,6 +4,7 @@ import { sumSimple as sum } from 'simple-statistics';
 import { degradedShare, incompleteShare, valuesOf } from '../../engine/results/groups.ts';
 import type { Metrics } from '../../engine/results/metrics.ts';
 import type { Sample } from './sample.ts';
+import { countCalm } from './survive.ts';
 
 /** Each share is of all the runs' jobs, at the sweep point where it is highest. */
 export interface Work {
@@ -18,7 +19,7 @@ export interface Work {
 }
 
 export function summarizeWork(sample: Sample): Work {
-  const byCell = sample.cells.map((_, cell) => sample.resultsAt(cell));
+  const byCell = sample.cells.slice(0, countCalm(sample.cells)).map((_, cell) => sample.resultsAt(cell));
   const wholes = byCell.map((runs) => runs.map(({ metrics }) => metrics));
   const errorRate = Math.max(...wholes.map(incompleteShare));
   const classes = byCell.flatMap((runs) =>
