@@ -357,6 +357,9 @@ export type Margin = {
   errorRate?: number;
   degraded?: number;
 
+  /** This is the p95 latency at `survives`, in the median run. */
+  latencyP95Ms?: number;
+
   /** If `survives` lives on a limit's first allowance, this is the level that could last. */
   sustains?: number;
 
@@ -856,6 +859,9 @@ export type StressResult = {
     /** No expectation of its own bounds its errors, so it is held to an error rate of 1%. */
     defaulted: boolean;
 
+    /** This is its p95 latency with no trouble, if no expectation bounds its waits. */
+    unboundedLatencyP95Ms?: number;
+
     /** It fails with no trouble at all, so it has no margins. */
     failsUntroubled?: {
       levels: {
@@ -1228,6 +1234,22 @@ export type TuneResult = {
     edge?: 'max' | 'min';
   }[];
 
+  /** A bad day's worth of each of these troubles breaks the winner. The thinnest margin is first. */
+  thinnest?: {
+    trouble:
+      | 'broken-streams'
+      | 'errors'
+      | 'growth'
+      | 'hangs'
+      | 'outage'
+      | 'outage-of-all'
+      | 'quota'
+      | 'slow'
+      | 'spike';
+    survives: number;
+    breaks: number;
+  }[];
+
   /** These are the warnings that `run` would give for `best`. */
   warnings: (
     | { kind: 'closed-loop'; text: string; values?: { [key: string]: never } }
@@ -1335,6 +1357,9 @@ export type TuneResult = {
   /** This many runs were made, of the `budget` that was allowed. */
   runs: number;
   budget: number;
+
+  /** These runs, under trouble, came on top of the budget. */
+  troubleRuns: number;
   candidates: number;
 
   /** This many candidates were tried on fresh seeds before the best, and failed there. */

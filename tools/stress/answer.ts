@@ -17,6 +17,9 @@ import { marginsTable } from './tables.ts';
 import { DEFAULT_EXPECTATION } from './target.ts';
 import { stressLead } from './words.ts';
 
+/** The slowest provider that is tried makes every call 10 times longer, so only waits beyond that are news. */
+const LONG_WAIT = 15;
+
 export const STRESS_FILES = { page: 'index.html', figures: 'figures' };
 
 export function stressAnswer(result: StressResult, dir: string): CommandAnswer {
@@ -68,6 +71,7 @@ export function listStressNotes(result: StressResult): string[] {
     defaulted.length > 0 &&
       `With no expectation on errors, ${held} held to an error rate of ${DEFAULT_EXPECTATION.max}.`,
     describeLetThrough(margins),
+    describeLongWaits(result),
     ...describeUnsustained(margins),
     ...leftOut.map(({ trouble, reason }) => `Left out: ${trouble}, since ${reason}.`),
     unchecked.length > 0 && `What "survive" asks of ${listWords(unchecked)} was not checked.`,
@@ -84,6 +88,14 @@ function describeLetThrough(margins: Margin[]): string | false {
   if (!worst || undone(worst) <= ONE_PERCENT) return false;
   const fate = undone(worst) === worst.errorRate ? 'end in error' : 'are degraded';
   return `"${worst.arm}" keeps its expectations under ${describeLevels({ [worst.trouble]: worst.survives })}, but ${formatShare(undone(worst))} of its jobs ${fate}.`;
+}
+
+function describeLongWaits({ arms, margins }: StressResult): string | false {
+  const growthOf = ({ arm, latencyP95Ms = 0 }: Margin): number =>
+    latencyP95Ms / (arms.find((each) => each.arm === arm)?.unboundedLatencyP95Ms || Number.POSITIVE_INFINITY);
+  const [worst] = margins.toSorted((a, b) => growthOf(b) - growthOf(a));
+  if (!worst || growthOf(worst) <= LONG_WAIT) return false;
+  return `No expectation bounds the waits of "${worst.arm}": it survives ${describeLevels({ [worst.trouble]: worst.survives })} with a p95 latency of ${formatValue(worst.latencyP95Ms ?? 0, 'ms')}.`;
 }
 
 function describeUnsustained(margins: Margin[]): string[] {

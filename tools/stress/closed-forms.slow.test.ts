@@ -10,7 +10,6 @@ const ONE_SECOND = { tokenDelay: '1s' };
 
 async function expectMargin(scenario, trouble, exact, budget = 300) {
   const margin = (await stressed(scenario, { only: [trouble], budget })).marginOf(trouble);
-  console.log(trouble, exact, margin.survives, margin.breaks, margin.runs);
   expect(margin.confirmed).toBe(true);
   expect(margin.survives).toBeGreaterThanOrEqual(0.95 * exact);
   expect(margin.survives).toBeLessThanOrEqual(exact);

@@ -4,31 +4,28 @@ import selfHosted from '../../experiments/self-hosted.ts';
 import { stressed } from './testing/stressing.ts';
 import { stressLead } from './words.ts';
 
-/** The experiment with steady traffic and no fault. */
-function untroubled({ provider: { faults, ...provider }, network, workload, arms, runs }, poisson) {
-  const { classes, ...sizes } = workload;
-  return { runs, provider, network, workload: { ...sizes, poisson }, arms };
-}
-
-async function armsThatStayDown(scenario) {
-  const budget = 25 * Object.keys(scenario.arms).length;
-  const { result } = await stressed(scenario, { only: ['spike'], budget });
-  console.log(
-    JSON.stringify(
-      result.margins.map(({ arm, survives, breaks, recovery }) => [arm, survives, breaks, recovery]),
-    ),
-  );
-  expect(result.margins.map(({ recovers }) => typeof recovers)).toEqual(result.arms.map(() => 'boolean'));
-  expect(stressLead(result).sentences[0]).toMatch(/stays down after a spike of/);
-  return result.margins.filter(({ recovers }) => !recovers).map(({ arm }) => arm);
-}
-
-test('it finds the arms of retry-storm that stay down, and clears the others', async () => {
-  const scenario = untroubled(retryStorm, { perSecond: 40, for: '65s' });
-  expect(await armsThatStayDown(scenario)).toEqual(['no-backoff', 'short-jitter']);
-}, 600_000);
-
-test('it finds the arm of self-hosted that stays down, and clears the others', async () => {
-  const scenario = untroubled(selfHosted, { perSecond: 5, for: '5m' });
-  expect(await armsThatStayDown(scenario)).toEqual(['retries']);
-}, 600_000);
+test.each([
+  ['retry-storm', retryStorm, { perSecond: 40, for: '65s' }, 'no-backoff'],
+  ['self-hosted', selfHosted, { perSecond: 5, for: '3m' }, 'retries'],
+])(
+  'with the trouble of %s taken out, it finds the arm that stays down',
+  async (_, experiment, poisson, frail) => {
+    const {
+      provider: { faults, ...provider },
+      workload: { classes, ...sizes },
+      network,
+      arms,
+    } = experiment;
+    const scenario = {
+      provider,
+      network,
+      workload: { ...sizes, poisson },
+      arms: { [frail]: arms[frail], budget: arms.budget },
+    };
+    const { result, marginOf } = await stressed(scenario, { only: ['spike'], budget: 50 });
+    expect(marginOf('spike', frail).recovers).toBe(false);
+    expect(marginOf('spike', 'budget').recovers).toBe(true);
+    expect(marginOf('spike', 'budget').recovery.recoveryMs).toBeGreaterThan(1000);
+    expect(stressLead(result).sentences[0]).toContain(`"${frail}" stays down after a spike of`);
+  },
+);

@@ -4,6 +4,7 @@ import type { TroubleLevels, TroubleName } from '../../engine/scenario/survive.t
 import { studentQuantile } from '../../lib/stats/student.ts';
 import { summarize } from '../../lib/stats/summary.ts';
 import { type Constraint, relativeExcess } from '../tune/constraints.ts';
+import { computeStatistic } from '../tune/forecast.ts';
 import { SAFE_CHANCE, type Sample, totalViolation } from '../tune/sample.ts';
 import type { Target } from './target.ts';
 
@@ -59,6 +60,17 @@ function forecastWorst(constraint: Constraint, sample: Sample, runs: number): nu
 /** Gives the index of the constraint that is furthest out of bounds, or nearest to it. */
 export function findWeakest(excesses: number[]): number {
   return excesses.indexOf(Math.max(...excesses));
+}
+
+/** Gives the median run's p95 latency, at the sweep point where it is longest. */
+export function measureLatency(sample: Sample): number {
+  const medians = sample.cells.map((_, cell) =>
+    computeStatistic(
+      sample.resultsAt(cell).map(({ metrics }) => metrics.latency_p95_ms ?? 0),
+      'median',
+    ),
+  );
+  return Math.max(...medians);
 }
 
 /** A run with more traffic costs more, and says more, so fewer of them are made. */

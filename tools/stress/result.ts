@@ -40,6 +40,8 @@ export interface Margin {
   /** At `survives` these shares of the jobs end in error and are degraded, within the expectations. */
   errorRate?: number;
   degraded?: number;
+  /** This is the p95 latency at `survives`, in the median run. */
+  latencyP95Ms?: number;
   /** If `survives` lives on a limit's first allowance, this is the level that could last. */
   sustains?: number;
   /** An outage or a spike has these, unless too few jobs follow it to tell. */
@@ -56,6 +58,8 @@ export interface StressedArm {
   guarded: boolean;
   /** No expectation of its own bounds its errors, so it is held to an error rate of 1%. */
   defaulted: boolean;
+  /** This is its p95 latency with no trouble, if no expectation bounds its waits. */
+  unboundedLatencyP95Ms?: number;
   /** It fails with no trouble at all, so it has no margins. */
   failsUntroubled?: Breakage;
   /** Each of these pairs breaks it, with both troubles at half of what it survives alone. The worst is first. */

@@ -11,7 +11,7 @@ import { Sample } from '../tune/sample.ts';
 import type { Testbed } from '../tune/testbed.ts';
 import { summarizeWork } from '../tune/work.ts';
 import type { Breaks } from './breaks.ts';
-import { isBroken } from './judge.ts';
+import { isBroken, measureLatency } from './judge.ts';
 import { roundLevel } from './ladder.ts';
 import { MarginSearch, SEEDS } from './margin.ts';
 import { judgeAftermath, watching } from './recovery.ts';
@@ -71,6 +71,7 @@ export async function stressWith(
     runs: safe?.trials.length ?? 0,
     errorRate: work?.errorRate,
     degraded: work?.degraded,
+    latencyP95Ms: safe && measureLatency(safe),
     sustains: safe && findSustainable(target, trouble, survives, safe),
     recovers: recovery && recovery.down === 0,
     recovery,

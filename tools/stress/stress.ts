@@ -9,7 +9,7 @@ import { Budget } from '../tune/budget.ts';
 import { listGrounds } from '../tune/grounds.ts';
 import { Sample } from '../tune/sample.ts';
 import { Breaks } from './breaks.ts';
-import { isBroken } from './judge.ts';
+import { isBroken, measureLatency } from './judge.ts';
 import type { StressPlan } from './load.ts';
 import { MOST_MAP_POINTS, runMap } from './map.ts';
 import type { Margin, StressedArm, StressMap, StressResult } from './result.ts';
@@ -123,7 +123,12 @@ export async function stress(plan: StressPlan, execute: Executor, scope: StressS
     const margins = await Promise.all(
       troubles.map((name) => stressWith(target, name, guarded ? required[name] : undefined, trials, means)),
     );
-    return [{ ...arm, ...(await findPairs(target, margins, forPairs, means)) }, margins];
+    const boundsWaits = target.constraints.some(({ unit, metric }) => unit === 'ms' || metric === 'goodput');
+    const unboundedLatencyP95Ms = boundsWaits ? undefined : measureLatency(calms[index] as Sample);
+    return [
+      { ...arm, unboundedLatencyP95Ms, ...(await findPairs(target, margins, forPairs, means)) },
+      margins,
+    ];
   }
 
   const found = await Promise.all(targets.map(stressArm));
