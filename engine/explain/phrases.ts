@@ -60,6 +60,17 @@ export const STORY_ENGLISH = {
   'place.deferred': 'is deferred by its envelope',
   for: 'for {time}',
 
+  'cause.#': 'error {name}',
+  'cause.timeout:total': 'its total timeout ran out',
+  'cause.timeout:first-event': 'its first-event timeout ran out',
+  'cause.timeout:first-text': 'its first-text timeout ran out',
+  'cause.timeout:idle': 'its idle timeout ran out',
+  'cause.timeout:deadline': 'its deadline passed',
+  'cause.timeout:runtime': "Node's own timeout ran out",
+  'cause.network': 'the connection broke',
+  'cause.limiter': "turned away by the client's own limiter",
+  'cause.breaker': "turned away by the client's own breaker, or a route's cooldown",
+
   'end.completed': 'completed after {time}',
   'end.degraded': 'degraded after {time}',
   'end.failed': 'failed after {time}',
@@ -67,8 +78,5 @@ export const STORY_ENGLISH = {
   'end.pending': 'pending after {time}',
 };
 
-/**
- * A language may also word a cause or an ending's reason as `cause.NAME`, with `#` for any number in the name.
- * Otherwise it reads as in the tables.
- */
+/** A cause or an ending's reason is `cause.NAME`, with `#` for a number. One without words reads as in the tables. */
 export type StoryPhrases = typeof STORY_ENGLISH & Record<string, string>;

@@ -54,12 +54,13 @@ class Story {
     ];
   }
 
+  /** Empty where the catalogue has no such phrase. */
   private say(phrase: string, values: PhraseValues = {}): string {
     return fill(this.phrases[phrase] ?? '', values);
   }
 
   private cause(name = ''): string {
-    return this.phrases[`cause.${name.replace(/\d+/g, '#')}`] ?? name;
+    return this.say(`cause.${name.replace(/\d+/g, '#')}`, { name }) || name;
   }
 
   /** A stay with the worker, outside any call. */

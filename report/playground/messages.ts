@@ -26,19 +26,21 @@ export interface Contents {
   workers: { simulation: string; drawing: string };
 }
 
+/** The run that is animated. */
+export interface Watched {
+  /** Default: 1. */
+  run?: number;
+  /** The `PATH=VALUE` of each swept key. What the sweep does not have is passed over. */
+  at?: string[];
+}
+
 /** What the user has chosen, which is also what a link holds. */
-export interface PageState {
+export interface PageState extends Watched {
   name: string;
   /** Takes the place of the experiment's own scenario. */
   yaml?: string;
   /** Each is the `PATH=VALUE` of a `--set`. */
   settings: string[];
-}
-
-/** The run that is animated. `point` counts the sweep's points from 0; default: `firstWatched`. */
-export interface Watched {
-  point?: number;
-  run: number;
 }
 
 export interface ShownControl {
@@ -51,6 +53,11 @@ export interface ShownControl {
   rest: number;
 }
 
+export interface ShownPoint {
+  name: string;
+  at: string[];
+}
+
 /** Markup from the report's code, in which every name is escaped. */
 export interface Results {
   runsDone: number;
@@ -61,17 +68,27 @@ export interface Results {
   figures: FigureSpec[];
 }
 
+interface Opening {
+  offer: Offer;
+  choice: PageState;
+  /** Settings for which the controls must have a stop. */
+  stops: string[];
+}
+
 export type Question =
-  | { kind: 'choose'; offer: Offer; choice: PageState }
+  | ({ kind: 'choose' } & Opening)
+  /** Asks for the controls alone, and runs nothing. */
+  | ({ kind: 'controls' } & Opening)
   | { kind: 'watch'; watched: Watched }
   | { kind: 'story'; arm: string; job: number }
   | { kind: 'csv' };
 
 export type SimulationMessage =
-  | { kind: 'planned'; controls: ShownControl[]; command: string }
+  | { kind: 'controls'; controls: ShownControl[]; question?: string }
+  | { kind: 'planned'; command: string }
   /** With an `obstacle`, the scenario is sound but not for a page. */
   | { kind: 'problem'; message: string; obstacle?: { kind: 'too-large' | 'needs-node'; command: string } }
-  | { kind: 'replay'; replay: Replay; watched: Required<Watched>; points: string[]; runs: number }
+  | { kind: 'replay'; replay: Replay; run: number; runs: number; point: number; points: ShownPoint[] }
   | { kind: 'results'; results: Results }
   | { kind: 'story'; rows: string[][] }
   | { kind: 'csv'; text: string };

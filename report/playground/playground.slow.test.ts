@@ -7,6 +7,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { tidegauge } from '../../cli/testing/command.ts';
 import { lacksChromium, launchChromium } from '../../engine/testing/browser.ts';
 import { lacksFirefox, launchFirefox } from '../page/testing/firefox.ts';
+import { fragmentOf } from './page/link.ts';
 
 const HOSTILE = '</script><img src=x onerror=alert(1)><!--';
 const OWN = {
@@ -24,7 +25,7 @@ let url: string;
 beforeAll(async () => {
   cwd = mkdtempSync(join(tmpdir(), 'tidegauge-playground-'));
   writeFileSync(join(cwd, 'own.json'), JSON.stringify(OWN));
-  const { stdout } = await tidegauge(['playground', 'gate', 'own.json', '--json'], { cwd });
+  const { stdout } = await tidegauge(['playground', 'gate', 'own.json', 'failover', '--json'], { cwd });
   url = pathToFileURL(join(cwd, JSON.parse(stdout).file)).href;
 });
 afterAll(() => rmSync(cwd, { recursive: true, force: true }));
@@ -168,6 +169,36 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
     expect(await page.inputValue('textarea')).toBe(yaml);
   });
 
+  test('no click, link or reload loses what was typed', async () => {
+    const yaml = 'question: Pasted\nruns: 1\nworkload: { herd: 3 }\narms: { a: {} }\n';
+    await edit(yaml);
+    expect(await text('h2')).toBe('Pasted');
+    expect(await text('.numbers')).toBe('1\n2\n3\n4\n5');
+    for (const leave of [
+      () => page.getByRole('button', { name: 'Back to the published' }).click(),
+      () => page.getByLabel('Experiment').selectOption(OWN.name),
+    ]) {
+      await leave();
+      expect(await page.inputValue('textarea')).not.toBe(yaml);
+      await after(() => page.locator('#drafts button').first().click());
+      expect(await page.inputValue('textarea')).toBe(yaml);
+    }
+    await page.fill('textarea', `${yaml}half: {`);
+    await page.reload();
+    await page.waitForSelector(DONE);
+    await after(() => page.locator('#drafts button').first().click(), '#problem .warning');
+    expect(await page.inputValue('textarea')).toBe(`${yaml}half: {`);
+  });
+
+  test('a change of language during a typo keeps the text and the controls, and words the error', async () => {
+    await page.click('#language');
+    await page.waitForSelector('[dir=rtl] main:has(.control) #problem .warning');
+    expect(await text('#problem')).toContain('السطر 5');
+    expect(await page.isVisible('textarea')).toBe(true);
+    expect(await page.inputValue('textarea')).toContain('half: {');
+    await page.click('#language');
+  });
+
   test.each([
     ['workload: { herd: 60000 }\narms: { a: {} }', 'too large for a page'],
     ['workload: { trace: { file: log.csv } }\narms: { a: {} }', 'needs Node'],
@@ -212,6 +243,53 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
     expect(await page.locator('img').count()).toBe(0);
   });
 
+  test('Setting and Run go into the link and outlast a control, whose arm and heading stay true', async () => {
+    await follow('set=runs%3D2&set=workload.herd%3D7');
+    // Between the stops for 5 and for 10.
+    expect(await page.getByRole('slider', { name: 'Clients' }).inputValue()).toBe('2');
+    await page.getByLabel('Setting').selectOption({ index: 1 });
+    await page.getByRole('spinbutton').press('ArrowUp');
+    await page.waitForURL(/&at=provider.tokenDelay.*&run=2$/);
+    await after(() => page.getByRole('slider', { name: 'Gate' }).press('ArrowLeft'));
+    await page.waitForURL(/gate%3D2/);
+    const shown = () =>
+      page.$$eval('.transport :is(select, [type=number]), .arm .over', (all) =>
+        all.map((each) => each.selectedIndex ?? each.value ?? each.textContent),
+      );
+    const before = await shown();
+    expect(before.slice(1, 3)).toEqual(['2', 1]);
+    expect(await text('.arm:nth-child(2) h4')).toBe('Gate of 2');
+    expect(await text('#results table')).toContain('Gate of 2');
+    expect(await text('h2')).toContain('a gate of 2');
+    await page.reload();
+    await page.waitForSelector(DONE);
+    expect(await shown()).toEqual(before);
+  });
+
+  test('on a phone the failover is in sight, with its fault, its classes and marks to tap', async () => {
+    const desktop = page.viewportSize();
+    await page.setViewportSize({ width: 390, height: 760 });
+    await page.evaluate(() => sessionStorage.clear());
+    await follow('name=failover&lang=ar&set=runs%3D1', '[dir=rtl] .class');
+    await page.reload();
+    await page.waitForSelector(DONE);
+    await page.evaluate(() => scrollTo(0, 0));
+    const [mark, controls] = await Promise.all(
+      ['.clients button', 'aside'].map((each) => page.locator(each).first().boundingBox()),
+    );
+    expect(mark.width).toBeGreaterThanOrEqual(24);
+    expect(mark.y + 4 * mark.height).toBeLessThan(controls.y);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    expect(await text('.faults')).toBe('يردّ المزوّد «main» بالخطأ 503، من 5 s فصاعدًا');
+    expect(await page.locator('.track .band').count()).toBe(1);
+    expect(await page.locator('.arm:first-child h5').count()).toBe(2);
+    await page.locator('.unluckiest').last().click();
+    await page.waitForSelector('.story td');
+    expect(await text('.story')).toContain('رُفضت لعطل لدى المزوّد');
+    expect(await page.isVisible('.arm:last-child .chosen')).toBe(true);
+    await page.setViewportSize(desktop);
+  });
+
   test('names stay text, in Arabic too', async () => {
     await follow(
       new URLSearchParams({ name: OWN.name, lang: 'ar' }).toString(),
@@ -240,7 +318,7 @@ test.skipIf(lacksFirefox)(
     try {
       const [page] = await browser.pages();
       page.setDefaultTimeout(100_000);
-      await page.goto(`${url}#set=runs%3D5`);
+      await page.goto(`${url}#set=runs%3D5&run=3`);
       await page.waitForSelector(DONE);
       await page.focus('#control-0');
       await page.keyboard.press('ArrowRight');
@@ -252,6 +330,19 @@ test.skipIf(lacksFirefox)(
       await expect
         .poll(() => readFileSync(join(cwd, 'gate-runs.csv'), 'utf8'), { timeout: 30_000 })
         .toBe(wanted);
+      expect(await page.evaluate(() => location.hash)).toMatch(/herd%3D30&run=3$/);
+      expect(await page.$eval('[type=number]', ({ value }) => value)).toBe('3');
+
+      const yaml = 'question: Linked\nruns: 1\nworkload: { herd: 3 }\narms: { a: {} }\n';
+      await page.evaluate(
+        (hash) => location.assign(`#${hash}`),
+        await fragmentOf({ name: 'gate', settings: [], yaml }, 'en'),
+      );
+      await page.waitForFunction(() => document.querySelector('#command').textContent.endsWith('.yaml'));
+      // Firefox would save it under another name beside an earlier test's file.
+      rmSync(join(cwd, 'gate.yaml'), { force: true });
+      await page.$eval('#command + .buttons button:nth-child(2)', (button) => button.click());
+      await expect.poll(() => readFileSync(join(cwd, 'gate.yaml'), 'utf8'), { timeout: 30_000 }).toBe(yaml);
     } finally {
       await browser.close();
     }

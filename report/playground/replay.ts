@@ -27,13 +27,36 @@ export interface ReplayedJob {
   refusals: number[];
 }
 
+/** The jobs of one class. The one class of a plain workload has no label. */
+export interface ReplayedClass {
+  label: string;
+  /** All of them, or an even sample. The counts are always of all. */
+  jobs: ReplayedJob[];
+  counts: Record<State | 'refused', Steps>;
+}
+
+export type Period = [from: number, to: number];
+
+export interface ReplayedFault {
+  kind: 'status' | 'slow' | 'pause' | 'stall' | 'stream' | 'hang' | 'reset' | 'crash';
+  /** The status, the length of the pause, and so on. */
+  value?: string;
+  provider?: string;
+  rate?: number;
+  first?: number;
+  model?: string;
+  periods: Period[];
+}
+
 export interface ReplayedArm {
   name: string;
   label: string;
-  /** All of them, or an even sample of `jobCount`. The counts are always of all. */
-  jobs: ReplayedJob[];
+  classes: ReplayedClass[];
   jobCount: number;
-  counts: Record<State | 'refused', Steps>;
+  /** The job that took longest, among those that ended worst. It is always drawn. */
+  unluckiest: number | undefined;
+  counts: ReplayedClass['counts'];
+  faults: ReplayedFault[];
   providers: { name: string; slots?: number; busy: Steps; queued: Steps }[];
   billedTokens: Steps;
   /** Of the completed jobs, those whose answer the provider knows to be cut. */
@@ -46,6 +69,15 @@ export interface ReplayedArm {
 export interface Replay {
   arms: ReplayedArm[];
   armsLeftOut: number;
+}
+
+/** An even sample of about `most` jobs, in which every class and the job `kept` remain. */
+export function thinned(classes: ReplayedClass[], most: number, kept: number | undefined): ReplayedClass[] {
+  const stride = Math.ceil(classes.reduce((sum, { jobs }) => sum + jobs.length, 0) / most);
+  return classes.map((each) => ({
+    ...each,
+    jobs: each.jobs.filter(({ id }, index) => index % stride === 0 || id === kept),
+  }));
 }
 
 /** How many of `times`, which rise, are at or before `time`. */

@@ -75,6 +75,7 @@ export const STORY_ARABIC: StoryPhrases = {
   'end.pending': 'ما زال معلَّقًا بعد {time}',
 
   ...Object.fromEntries(CAUSES),
+  'cause.#': 'الخطأ {name}',
   'cause.queue full': 'الطابور ممتلئ',
   'cause.a required step was refused': 'رُفضت خطوة لا غنى عنها',
   'cause.refused, with a wait past its deadline': 'رُفض، والانتظار المطلوب يتجاوز مهلته',

@@ -1,20 +1,29 @@
 // One arm of the animation: its clients, their counts, the provider's gauges and the requests over time.
 
 import { formatNumber, formatValue } from '../../../engine/results/format.ts';
-import { countUpTo, type ReplayedArm, STATES, type Steps, stepAt } from '../replay.ts';
-import { type DomChild, div, element, setText } from './dom.ts';
-import { BINS, requestsByBin, type Scale } from './scale.ts';
+import {
+  countUpTo,
+  peakOf,
+  type ReplayedArm,
+  type ReplayedClass,
+  STATES,
+  type Steps,
+  stepAt,
+  thinned,
+} from '../replay.ts';
+import { button, type DomChild, div, element, type Part, setText } from './dom.ts';
+import { faultBands, faultList } from './faults.ts';
+import { BINS, isShared, type Mark, requestsByBin, type Scale } from './scale.ts';
 import { filled, type Words } from './words.ts';
 
 const MOST_SLOTS_APART = 30;
 
-type OnChoose = (job: number, mark: HTMLElement) => void;
+/** The style sheet's width for a phone, where marks large enough to tap leave room for this many. */
+const PHONE = '(max-width: 620px)';
+const MOST_MARKS_ON_A_PHONE = 56;
+const ENDS: Mark[] = ['completed', 'degraded', 'failed', 'lost'];
 
-interface Part {
-  root: HTMLElement;
-  /** A refusal takes no time, so it stays in sight for `holdMs`. */
-  show(time: number, holdMs: number): void;
-}
+type OnChoose = (job: number, classLabel: string, mark: HTMLElement) => void;
 
 export function armPanel(words: Words, arm: ReplayedArm, scale: Scale, onChoose: OnChoose): Part {
   const over = element('span', { class: 'over' }, filled(words.over, { time: formatValue(arm.endMs, 'ms') }));
@@ -42,18 +51,37 @@ export function armPanel(words: Words, arm: ReplayedArm, scale: Scale, onChoose:
     ...(scale.largestBill > 0 ? [gauge([words.bill], arm.billedTokens, scale.largestBill)] : []),
     requests(words, arm, scale),
   ];
-  const clients = clientGrid(words, arm, onChoose);
-  const sample = filled(words.sample, { shown: arm.jobs.length, all: arm.jobCount });
+  const drawn = matchMedia(PHONE).matches
+    ? thinned(arm.classes, MOST_MARKS_ON_A_PHONE, arm.unluckiest)
+    : arm.classes;
+  const shown = drawn.reduce((sum, { jobs }) => sum + jobs.length, 0);
+  const size = shown <= 10 ? 'few' : shown > 100 ? 'many' : '';
+  const clients = drawn.flatMap((each) => [
+    ...(drawn.length > 1 ? [classHeading(words, each)] : []),
+    clientGrid(words, arm.label, each, size, onChoose),
+  ]);
+  const unluckiest = button(
+    words.unluckiest,
+    () => root.querySelector<HTMLElement>(`[data-job="${arm.unluckiest}"]`)?.click(),
+    { class: 'unluckiest', hidden: arm.unluckiest === undefined },
+  );
+  const faults = faultList(
+    words,
+    arm.faults.filter((fault) => !isShared(fault, scale)),
+    scale.endMs,
+  );
   const root = div(
     'arm',
     div('heading', element('h4', {}, arm.label), over),
+    faults,
     clients,
     falsely,
-    arm.jobs.length < arm.jobCount && element('small', {}, sample),
+    shown < arm.jobCount && element('small', {}, filled(words.sample, { shown, all: arm.jobCount })),
     element('ul', { class: 'counts' }, counts),
     div('gauges', gauges),
+    unluckiest,
   );
-  const parts = [clients, ...counts, ...gauges];
+  const parts = [faults, ...clients, ...counts, ...gauges];
   return {
     root,
     show(time, holdMs) {
@@ -63,19 +91,37 @@ export function armPanel(words: Words, arm: ReplayedArm, scale: Scale, onChoose:
   };
 }
 
+/** How the jobs of one class have ended so far. */
+function classHeading(words: Words, { label, counts }: ReplayedClass): Part {
+  const ends = ENDS.filter((mark) => mark === 'completed' || peakOf(counts[mark]) > 0).map((mark) =>
+    count(words[mark], mark, counts[mark]),
+  );
+  return {
+    root: div('class', element('h5', {}, label), element('ul', { class: 'counts' }, ends)),
+    show(time, holdMs) {
+      for (const end of ends) end.show(time, holdMs);
+    },
+  };
+}
+
 /** One stop for the Tab key, however many clients there are. */
-function clientGrid(words: Words, { jobs, label }: ReplayedArm, onChoose: OnChoose): Part {
+function clientGrid(
+  words: Words,
+  arm: string,
+  { jobs, label }: ReplayedClass,
+  size: string,
+  onChoose: OnChoose,
+): Part {
   const marks = jobs.map(({ id }, index) => {
     const title = filled(words.client, { job: id });
-    const mark = element('button', { type: 'button', title, tabindex: index === 0 ? 0 : -1 });
-    mark.addEventListener('click', () => onChoose(id, mark));
+    const mark = element('button', { type: 'button', title, 'data-job': id, tabindex: index === 0 ? 0 : -1 });
+    mark.addEventListener('click', () => onChoose(id, label, mark));
     return mark;
   });
-  const size = jobs.length <= 10 ? 'few' : jobs.length > 100 ? 'many' : '';
   const about = {
     class: `clients ${size}`,
     role: 'toolbar',
-    'aria-label': filled(words.clients, { arm: label }),
+    'aria-label': filled(words.clients, { arm: label ? `${arm} (${label})` : arm }),
   };
   const root = element('div', about, marks);
   root.addEventListener('focusin', ({ target }) => {
@@ -145,7 +191,7 @@ function requests(words: Words, arm: ReplayedArm, { endMs, fullestBin }: Scale):
   const [cover, value] = [element('i', { class: 'cover' }), element('b')];
   const waves = element('i', { style: `clip-path:polygon(0 100%,${outline.join()},100% 100%)` });
   return {
-    root: gaugeRow(words.requests, div('waves', waves, cover), value),
+    root: gaugeRow(words.requests, div('waves', waves, cover, faultBands(arm.faults, endMs)), value),
     show(time) {
       cover.style.translate = `${(100 * time) / endMs}%`;
       setText(value, formatNumber(countUpTo(arm.sent, time)));

@@ -1,6 +1,6 @@
 // The sliders and switches. They hold no state: each shows the settings, and asks for others when it is moved.
 
-import type { ShownControl } from '../messages.ts';
+import type { PageState, ShownControl } from '../messages.ts';
 import { div, element, fill } from './dom.ts';
 import type { Words } from './words.ts';
 
@@ -14,7 +14,7 @@ export class Controls {
   readonly root = div('controls');
   private shown = '';
   private widgets: [ShownControl, Widget][] = [];
-  private settings: string[] = [];
+  private choice: PageState = { name: '', settings: [] };
 
   constructor(
     private readonly words: Words,
@@ -35,7 +35,11 @@ export class Controls {
       this.widgets.map(([, { root }]) => root),
       none,
     );
-    this.show(this.settings);
+    this.show(this.choice);
+  }
+
+  get isEmpty(): boolean {
+    return this.shown === '';
   }
 
   clear(): void {
@@ -44,15 +48,17 @@ export class Controls {
     fill(this.root);
   }
 
-  show(settings: string[]): void {
-    this.settings = settings;
+  show(choice: PageState): void {
+    this.choice = choice;
+    const { settings, at = [] } = choice;
     for (const [{ paths, options, rest, kind }, widget] of this.widgets) {
       const prefix = `${paths[0]}=`;
       const value = settings.findLast((text) => text.startsWith(prefix))?.slice(prefix.length);
       const stated = options.filter(({ isStated }) => isStated).map(({ label }) => label);
       if (value === undefined) {
+        const watched = options.findIndex((option) => option.isStated && at.includes(prefix + option.value));
         widget.show(
-          kind === 'switch' && stated.length > 1 ? -1 : rest,
+          kind === 'switch' && stated.length > 1 ? -1 : watched < 0 ? rest : watched,
           stated.join(' · ') || this.words.notSet,
         );
       } else {
@@ -64,7 +70,7 @@ export class Controls {
   }
 
   private move({ paths, options }: ShownControl, position: number): void {
-    const others = this.settings.filter((text) => !paths.some((path) => text.startsWith(`${path}=`)));
+    const others = this.choice.settings.filter((text) => !paths.some((path) => text.startsWith(`${path}=`)));
     const option = options[position];
     // Back at the one value that the scenario states, there is nothing to set.
     const isHome = options.every((each) => each.isStated === (each === option));

@@ -1,5 +1,11 @@
 /** A view stands for its `root`. */
 export type DomChild = Node | { root: Node } | string | false | undefined | DomChild[];
+/** A part of the animation. */
+export interface Part {
+  root: HTMLElement;
+  /** A refusal takes no time, so it stays in sight for `holdMs`. */
+  show(time: number, holdMs: number): void;
+}
 type Attributes = Record<string, string | number | boolean | undefined>;
 
 /** A string among the children is always text, never markup. */

@@ -1,5 +1,6 @@
 // The state in the link's fragment, which no browser sends anywhere: `#name=gate&lang=ar&set=PATH%3DVALUE`,
-// and for an edited scenario `&yaml=` with its text, deflated, in base64url.
+// with `&at=PATH%3DVALUE&run=2` for the run that is watched, and for
+// an edited scenario `&yaml=` with its text, deflated, in base64url.
 
 import { LIMITS } from '../../../engine/scenario/limits.ts';
 import type { Language } from '../../wording/wording.ts';
@@ -18,12 +19,17 @@ export function languageIn(fragment: string): Language | undefined {
   return /(?:^|&)lang=(en|ar)(?:&|$)/.exec(fragment)?.[1] as Language | undefined;
 }
 
-export async function fragmentOf({ name, settings, yaml }: PageState, lang: Language): Promise<string> {
+export async function fragmentOf(
+  { name, settings, yaml, at = [], run = 1 }: PageState,
+  lang: Language,
+): Promise<string> {
   const fields = new URLSearchParams([
     ['name', name],
     ['lang', lang],
     ...settings.map((text) => ['set', text]),
+    ...at.map((text) => ['at', text]),
   ]);
+  if (run > 1) fields.set('run', String(run));
   if (yaml !== undefined) fields.set('yaml', await deflated(yaml));
   return fields.toString();
 }
@@ -32,7 +38,7 @@ export async function fragmentOf({ name, settings, yaml }: PageState, lang: Lang
 export async function choiceIn(fragment: string, names: string[]): Promise<PageState> {
   if (fragment.length > LONGEST_LINK) throw new BadLink('longLink');
   const fields = new URLSearchParams(fragment);
-  const isKnown = (key: string): boolean => ['name', 'lang', 'set', 'yaml'].includes(key);
+  const isKnown = (key: string): boolean => ['name', 'lang', 'set', 'at', 'run', 'yaml'].includes(key);
   if (![...fields.keys()].every(isKnown) || (fields.has('lang') && !languageIn(fragment)))
     throw new BadLink('badLink');
   const [name, settings, packed] = [
@@ -41,11 +47,14 @@ export async function choiceIn(fragment: string, names: string[]): Promise<PageS
     fields.get('yaml'),
   ];
   if (!names.includes(name)) throw new BadLink('unknownLink');
-  if (settings.length > MOST_SETTINGS) throw new BadLink('longLink');
+  const [at, run] = [fields.getAll('at'), fields.get('run')];
+  if (run !== null && !/^[1-9]\d{0,5}$/.test(run)) throw new BadLink('badLink');
+  const watched = { at: at.length > 0 ? at : undefined, run: run === null ? undefined : Number(run) };
+  if (settings.length + at.length > MOST_SETTINGS) throw new BadLink('longLink');
   // The page shows these in a command to paste, where a control character would act as a key.
   if (settings.some((text) => /\p{Cc}/u.test(text))) throw new BadLink('badLink');
   try {
-    return { name, settings, yaml: packed === null ? undefined : await inflated(packed) };
+    return { name, settings, ...watched, yaml: packed === null ? undefined : await inflated(packed) };
   } catch (error) {
     throw error instanceof BadLink ? error : new BadLink('badLink');
   }

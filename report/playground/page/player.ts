@@ -1,11 +1,13 @@
 // One run as an animation: the arms side by side on one clock, and the story of a chosen client.
 
 import { formatValue } from '../../../engine/results/format.ts';
-import type { Question, SimulationMessage } from '../messages.ts';
+import type { Question, ShownPoint, SimulationMessage, Watched } from '../messages.ts';
 import type { ReplayedArm } from '../replay.ts';
 import { armPanel } from './arm.ts';
-import { button, div, element, fill, setText } from './dom.ts';
+import { button, div, element, fill, type Part, setText } from './dom.ts';
+import { faultBands, faultList } from './faults.ts';
 import { fittingSpeed, type Scale, SPEEDS, scaleOf } from './scale.ts';
+import { StoryPanel } from './story.ts';
 import { filled, type Words } from './words.ts';
 
 const SCRUBBER_STEPS = 500;
@@ -16,6 +18,7 @@ const LONGEST_FRAME_MS = 250;
 
 export class Player {
   readonly root: HTMLElement;
+  readonly story: StoryPanel;
   private readonly toggle = button('', () => (this.frame ? this.pause() : this.play()), { class: 'play' });
   private readonly scrubber = element('input', { type: 'range', min: 0, max: SCRUBBER_STEPS });
   private readonly clock = element('b', { class: 'clock', dir: 'ltr' });
@@ -25,17 +28,20 @@ export class Player {
   private readonly pointField: HTMLElement;
   private readonly stage = div('arms');
   private readonly notes = element('p', { class: 'note' });
-  private readonly story = element('div', { class: 'story', tabindex: -1, hidden: true });
-  private panels: ReturnType<typeof armPanel>[] = [];
+  private readonly bands = div('bands');
+  private readonly faults = element('div');
+  private parts: Part[] = [];
+  private points: ShownPoint[] = [];
   private scale: Scale = scaleOf({ arms: [], armsLeftOut: 0 });
   private time = 0;
   private frame = 0;
-  private chosen: { title: string; mark: HTMLElement } | undefined;
 
   constructor(
     private readonly words: Words,
     private readonly ask: (question: Question) => void,
+    watch: (watched: Watched) => void,
   ) {
+    this.story = new StoryPanel(words);
     const field = (label: string, input: HTMLElement): HTMLElement => element('label', {}, label, input);
     this.pointField = field(words.point, this.point);
     const speeds = SPEEDS.map((value) => element('option', { value }, `${value}×`));
@@ -45,52 +51,56 @@ export class Player {
       this.pause();
       this.show((this.scrubber.valueAsNumber / SCRUBBER_STEPS) * this.scale.endMs);
     });
-    for (const input of [this.point, this.run]) {
-      input.addEventListener('change', () => {
-        const watched = { point: this.point.selectedIndex, run: this.run.valueAsNumber };
-        if (this.run.reportValidity()) ask({ kind: 'watch', watched });
-      });
-    }
+    this.point.addEventListener('change', () => watch({ at: this.points[this.point.selectedIndex]?.at }));
+    this.run.addEventListener(
+      'change',
+      () => this.run.reportValidity() && watch({ run: this.run.valueAsNumber }),
+    );
     this.root = element(
       'section',
       { id: 'player' },
       element('h3', { class: 'unseen' }, words.oneRun),
       div(
         'transport',
-        div('timeline', this.toggle, this.scrubber, this.clock),
+        div('timeline', this.toggle, div('track', this.bands, this.scrubber), this.clock),
         field(words.speed, this.speed),
         field(words.run, this.run),
         this.pointField,
       ),
+      this.faults,
       this.stage,
       this.notes,
       this.story,
     );
   }
 
-  load({ replay, watched, points, runs }: SimulationMessage & { kind: 'replay' }): void {
+  load({ replay, run, runs, point, points }: SimulationMessage & { kind: 'replay' }): void {
     const { words } = this;
     const scale = scaleOf(replay);
     this.scale = scale;
     this.setStale(false);
     fill(
       this.point,
-      points.map((name) => element('option', {}, name)),
+      points.map(({ name }) => element('option', {}, name)),
     );
-    this.point.selectedIndex = watched.point;
+    this.points = points;
+    this.point.selectedIndex = point;
     this.pointField.hidden = points.length < 2;
-    Object.assign(this.run, { max: runs, value: watched.run });
-    this.panels = replay.arms.map((arm) =>
-      armPanel(words, arm, scale, (job, mark) => this.choose(arm, job, mark)),
+    Object.assign(this.run, { max: runs, value: run });
+    const panels = replay.arms.map((arm) =>
+      armPanel(words, arm, scale, (...client) => this.choose(arm, ...client)),
     );
-    fill(this.stage, this.panels);
+    const faults = faultList(words, scale.sharedFaults, scale.endMs);
+    this.parts = [faults, ...panels];
+    fill(this.stage, panels);
+    fill(this.faults, faults);
+    fill(this.bands, faultBands(scale.sharedFaults, scale.endMs));
     fill(
       this.notes,
       words.choose,
       replay.armsLeftOut > 0 && ` ${filled(words.armsLeftOut, { count: replay.armsLeftOut })}`,
     );
-    this.story.hidden = true;
-    this.chosen = undefined;
+    this.story.clear();
     // Who asks for less motion gets the run's end, and can still play or scrub it.
     this.pause();
     this.show(this.scale.endMs);
@@ -109,51 +119,17 @@ export class Player {
     this.toggle.textContent = this.words.play;
   }
 
-  tell(rows: string[][]): void {
-    const { words, chosen, story } = this;
-    if (!chosen) return;
-    const close = (): void => {
-      story.hidden = true;
-      chosen.mark.focus();
-    };
-    const row = (tag: 'th' | 'td', cells: string[]): HTMLElement =>
-      element(
-        'tr',
-        {},
-        cells.map((cell) => element(tag, {}, cell)),
-      );
-    const table = element(
-      'table',
-      {},
-      element('thead', {}, row('th', [words.at, words.what, words.why])),
-      element(
-        'tbody',
-        { lang: 'en' },
-        rows.map((cells) => row('td', cells)),
-      ),
-    );
-    fill(
-      story,
-      div('heading', element('h4', {}, chosen.title), button(words.close, close)),
-      element(
-        'div',
-        { class: 'scrolls', dir: 'ltr', tabindex: 0, role: 'group', 'aria-label': chosen.title },
-        table,
-      ),
-    );
-    story.onkeydown = ({ key }) => void (key === 'Escape' && close());
-    story.hidden = false;
-    story.focus();
-  }
-
   private get rate(): number {
     return Number(this.speed.value) || fittingSpeed(this.scale, this.time);
   }
 
-  private choose({ name, label }: ReplayedArm, job: number, mark: HTMLElement): void {
-    this.chosen?.mark.classList.remove('chosen');
-    mark.classList.add('chosen');
-    this.chosen = { title: filled(this.words.story, { job, arm: label }), mark };
+  private choose({ name, label }: ReplayedArm, job: number, classLabel: string, mark: HTMLElement): void {
+    const title = filled(classLabel ? this.words.storyOfClass : this.words.story, {
+      job,
+      arm: label,
+      class: classLabel,
+    });
+    this.story.choose(title, mark);
     this.ask({ kind: 'story', arm: name, job });
   }
 
@@ -177,6 +153,6 @@ export class Player {
     const reading = formatValue(Math.round(time), 'ms');
     this.scrubber.ariaValueText = reading;
     setText(this.clock, reading);
-    for (const panel of this.panels) panel.show(time, REFUSAL_MS * this.rate);
+    for (const part of this.parts) part.show(time, REFUSAL_MS * this.rate);
   }
 }

@@ -1,22 +1,33 @@
 // Holds the user's choice, sends it to the simulation, and hands each answer to the part that shows it.
 
 import type { Language } from '../../wording/wording.ts';
-import type { Contents, Numbered, Offer, PageState, Question, SimulationMessage } from '../messages.ts';
+import type {
+  Contents,
+  Numbered,
+  Offer,
+  PageState,
+  Question,
+  SimulationMessage,
+  Watched,
+} from '../messages.ts';
 import { Controls } from './controls.ts';
 import { button, type DomChild, div, download, element, fill } from './dom.ts';
+import type { Drafts } from './drafts.ts';
+import { Editor } from './editor.ts';
 import { FigurePanel } from './figures.ts';
 import { BadLink, choiceIn, fragmentOf, LONGEST_LINK } from './link.ts';
 import { Player } from './player.ts';
 import { ResultsView } from './results.ts';
 import { TakeAway } from './take-away.ts';
-import { WORDS, type Words } from './words.ts';
+import { filled, WORDS, type Words } from './words.ts';
 import { startWorker } from './worker.ts';
-
-const TYPING_PAUSE_MS = 350;
 
 export class Playground {
   readonly root: HTMLElement;
-  choice: PageState;
+  private choice: PageState;
+  /** The last choice that could be planned, whose controls stay while the text has a mistake. */
+  private sound: PageState | undefined;
+  private stops: string[] = [];
   private readonly words: Words;
   private readonly simulation: Worker;
   private readonly controls: Controls;
@@ -26,26 +37,20 @@ export class Playground {
   private readonly picker = element('select', { id: 'experiment' });
   private readonly question = element('h2');
   private readonly marksNote = element('small');
-  private readonly reset = button('', () => this.choose({ name: this.choice.name, settings: [] }));
-  private readonly editor = element('textarea', {
-    dir: 'ltr',
-    lang: 'en',
-    rows: 18,
-    spellcheck: 'false',
-    autocapitalize: 'off',
-    wrap: 'off',
-  });
+  private readonly reset = button('', () => this.open({ name: this.choice.name, settings: [] }));
+  private readonly editor: Editor;
+  private readonly setAside = element('div', { id: 'drafts', role: 'status' });
   private readonly notice = element('div', { id: 'notice', role: 'alert' });
   private readonly problem = element('div', { id: 'problem', role: 'alert' });
   private readonly workers: Worker[] = [];
   private turn = 0;
-  private typing: ReturnType<typeof setTimeout> | undefined;
   /** Until a link's scenario has been planned, an error in it is the link's. */
   private isFromLink = false;
 
   constructor(
     private readonly contents: Contents,
     readonly language: Language,
+    private readonly drafts: Drafts,
   ) {
     const { offers, fonts, workers } = contents;
     const words = WORDS[language];
@@ -62,7 +67,11 @@ export class Playground {
       if (data.turn === this.turn) this.hear(data);
     };
     this.controls = new Controls(words, (settings) => this.choose({ ...this.choice, settings }));
-    this.player = new Player(words, (question) => this.ask(question));
+    this.player = new Player(
+      words,
+      (question) => this.ask(question),
+      (watched) => this.watch(watched),
+    );
     this.results = new ResultsView(words, new FigurePanel(words, fonts, () => start(workers.drawing)));
     this.takeAway = new TakeAway(words, () => this.ask({ kind: 'csv' }));
 
@@ -70,11 +79,13 @@ export class Playground {
       this.picker,
       offers.map(({ name }) => element('option', { value: name }, name)),
     );
-    this.picker.addEventListener('change', () => this.choose({ name: this.picker.value, settings: [] }));
-    this.editor.ariaLabel = words.edit;
-    this.editor.addEventListener('input', () => {
-      clearTimeout(this.typing);
-      this.typing = setTimeout(() => this.edited(this.editor.value), TYPING_PAUSE_MS);
+    this.picker.addEventListener('change', () => this.open({ name: this.picker.value, settings: [] }));
+    this.editor = new Editor(words, {
+      typed: (text, earlier) => {
+        drafts.keep(this.withText(text), earlier);
+        this.showDrafts();
+      },
+      edited: (text) => this.choose(this.withText(text)),
     });
     this.root = this.layOut();
   }
@@ -82,17 +93,24 @@ export class Playground {
   async follow(fragment: string): Promise<void> {
     try {
       const { first, offers } = this.contents;
-      this.choose(await choiceIn(fragment, [first, ...offers.map(({ name }) => name)]));
+      this.open(await choiceIn(fragment, [first, ...offers.map(({ name }) => name)]));
       this.isFromLink = this.choice.yaml !== undefined || this.choice.settings.length > 0;
     } catch (error) {
       if (!(error instanceof BadLink)) throw error;
-      this.choose(this.defaults());
+      this.open(this.defaults());
       this.complain(this.notice, this.words[error.phrase]);
     }
   }
 
+  /** Goes on where the page in the other language was. */
+  takeOver(other: Playground): void {
+    this.editor.root.open = other.editor.root.open;
+    this.open(other.choice);
+    this.sound = other.sound;
+  }
+
   close(): void {
-    clearTimeout(this.typing);
+    this.editor.flush();
     this.player.pause();
     for (const worker of this.workers) worker.terminate();
   }
@@ -112,15 +130,16 @@ export class Playground {
       this.marksNote,
       this.reset,
     );
-    const editor = element(
-      'details',
-      { id: 'editor' },
-      element('summary', {}, words.edit),
-      this.editor,
-      element('small', {}, words.editNote),
+    const shown = div('shown', this.editor, this.problem, this.player, this.results, this.takeAway);
+    return element(
+      'main',
+      {},
+      this.notice,
+      this.setAside,
+      div('question', picker, this.question),
+      panel,
+      shown,
     );
-    const shown = div('shown', editor, this.problem, this.player, this.results, this.takeAway);
-    return element('main', {}, this.notice, div('question', picker, this.question), panel, shown);
   }
 
   private get offer(): Offer {
@@ -131,28 +150,63 @@ export class Playground {
     return { name: this.contents.first, settings: [] };
   }
 
-  private edited(yaml: string): void {
-    this.choose({ name: this.choice.name, settings: [], yaml: yaml === this.offer.yaml ? undefined : yaml });
+  /** An edit puts the controls back, and keeps the watched run. */
+  private withText(text: string): PageState {
+    return { ...this.choice, settings: [], yaml: text === this.offer.yaml ? undefined : text };
   }
 
-  choose(choice: PageState): void {
+  private showDrafts(): void {
     const { words } = this;
-    if (choice.name !== this.choice.name) this.controls.clear();
+    const names = this.contents.offers.map(({ name }) => name);
+    const buttons = this.drafts
+      .besides(this.editor.text)
+      .filter(({ name }) => names.includes(name))
+      .map((draft) => {
+        const label = filled(words.restore, {
+          name: draft.name,
+          lines: draft.yaml.trim().split('\n').length,
+        });
+        return button(label, () => {
+          this.editor.root.open = true;
+          this.open(draft);
+        });
+      });
+    fill(this.setAside, buttons.length > 0 && div('buttons', words.setAside, buttons));
+  }
+
+  /** For a choice that no control made, whose values may lie between the controls' stops. */
+  private open(choice: PageState): void {
+    this.stops = choice.settings;
+    this.choose(choice);
+  }
+
+  private watch(watched: Watched): void {
+    this.choice = { ...this.choice, ...watched };
+    this.ask({ kind: 'watch', watched: this.choice });
+    this.controls.show(this.choice);
+    this.writeLink();
+  }
+
+  private choose(choice: PageState): void {
+    const { words } = this;
+    if (choice.name !== this.choice.name) {
+      this.controls.clear();
+      this.sound = undefined;
+    }
     this.choice = choice;
     const { offer } = this;
     this.turn++;
     this.isFromLink = false;
-    clearTimeout(this.typing);
-    this.ask({ kind: 'choose', offer, choice });
+    this.ask({ kind: 'choose', offer, choice, stops: this.stops });
 
     this.picker.value = offer.name;
-    this.question.textContent = offer.question[this.language];
-    const text = choice.yaml ?? offer.yaml;
-    if (this.editor.value !== text) this.editor.value = text;
+    if (this.controls.isEmpty) this.question.textContent = offer.question[this.language];
+    this.editor.show(choice.yaml ?? offer.yaml);
+    this.showDrafts();
     this.marksNote.textContent =
       offer.isBuiltIn && choice.yaml === undefined ? words.statedBuiltIn : words.statedYours;
     this.reset.textContent = offer.isBuiltIn ? words.resetBuiltIn : words.resetYours;
-    this.controls.show(choice.settings);
+    this.controls.show(choice);
     this.player.setStale(true);
     this.results.outdate(offer.name);
     this.takeAway.csv.disabled = true;
@@ -165,8 +219,11 @@ export class Playground {
 
   private hear(answer: SimulationMessage): void {
     const { name } = this.choice;
-    if (answer.kind === 'planned') {
+    if (answer.kind === 'controls') {
       this.controls.offer(answer.controls);
+      this.question.textContent = answer.question ?? this.words.yourScenario;
+    } else if (answer.kind === 'planned') {
+      this.sound = this.choice;
       this.accept(answer.command);
     } else if (answer.kind === 'replay') {
       fill(this.problem);
@@ -175,17 +232,23 @@ export class Playground {
     } else if (answer.kind === 'results') {
       this.results.show(name, answer.results);
       this.takeAway.csv.disabled = answer.results.runsDone < answer.results.runs;
-    } else if (answer.kind === 'story') this.player.tell(answer.rows);
+    } else if (answer.kind === 'story') this.player.story.tell(answer.rows);
     else if (answer.kind === 'csv') download(`${name}-runs.csv`, 'text/csv', answer.text);
     else this.halt(answer);
   }
 
-  /** Only a sound scenario goes into the address, so that reloading never meets a half-typed one. */
-  private async accept(command: string): Promise<void> {
+  private accept(command: string): void {
     const { choice } = this;
     this.isFromLink = false;
     this.takeAway.show(this.offer, choice, command);
     this.takeAway.root.hidden = false;
+    this.drafts.keep(choice);
+    this.writeLink();
+  }
+
+  /** Only a sound scenario goes into the address, so that a link never holds a half-typed one. */
+  private async writeLink(): Promise<void> {
+    const { choice } = this;
     const fragment = await fragmentOf(choice, this.language);
     if (choice !== this.choice) return;
     const isLinkable = fragment.length <= LONGEST_LINK;
@@ -195,9 +258,13 @@ export class Playground {
 
   private halt({ message, obstacle }: SimulationMessage & { kind: 'problem' }): void {
     if (this.isFromLink && !obstacle) {
-      this.choose({ name: this.choice.name, settings: [] });
+      this.open({ name: this.choice.name, settings: [] });
       this.complain(this.notice, this.words.badLink, message);
       return;
+    }
+    if (this.controls.isEmpty) {
+      const choice = this.sound ?? { name: this.choice.name, settings: [] };
+      this.ask({ kind: 'controls', offer: this.offer, choice, stops: [] });
     }
     this.player.pause();
     this.root.classList.add('halted');
@@ -211,8 +278,7 @@ export class Playground {
     this.complain(this.problem, [this.words[obstacle.kind], command], message);
   }
 
-  /** `detail` is the command's own wording, which is English. */
   private complain(place: HTMLElement, lead: DomChild, detail?: string): void {
-    fill(place, div('warning', lead, detail && element('p', { dir: 'ltr', lang: 'en' }, detail)));
+    fill(place, div('warning', lead, detail && element('p', {}, detail)));
   }
 }

@@ -1,6 +1,6 @@
 // What the arms of an animation share, so that they can be compared by eye.
 
-import { peakOf, type Replay, type ReplayedArm, STATES } from '../replay.ts';
+import { peakOf, type Replay, type ReplayedArm, type ReplayedFault, STATES } from '../replay.ts';
 
 export const BINS = 120;
 export const SPEEDS = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 100, 1000];
@@ -16,6 +16,8 @@ export interface Scale {
   ends: number[];
   /** Those that occur in some arm. */
   marks: Mark[];
+  /** Those that every arm meets. */
+  sharedFaults: ReplayedFault[];
   mostBusy: number;
   longestQueue: number;
   longestProviderQueue: number;
@@ -33,12 +35,23 @@ export function scaleOf({ arms }: Replay): Scale {
     endMs,
     ends: arms.map((arm) => arm.endMs).sort((a, b) => a - b),
     marks: MARKS.filter((mark) => most(({ counts }) => peakOf(counts[mark])) > 0),
+    sharedFaults: (arms[0]?.faults ?? []).filter((fault) =>
+      arms.every(({ faults }) => includes(faults, fault)),
+    ),
     mostBusy: most(({ providers }) => Math.max(...providers.map(({ busy }) => peakOf(busy)))),
     longestQueue: most(({ counts }) => peakOf(counts.waiting)),
     longestProviderQueue: most(({ providers }) => Math.max(...providers.map(({ queued }) => peakOf(queued)))),
     largestBill: most(({ billedTokens }) => peakOf(billedTokens)),
     fullestBin: most((arm) => Math.max(...requestsByBin(arm, endMs))),
   };
+}
+
+export function isShared(fault: ReplayedFault, { sharedFaults }: Scale): boolean {
+  return includes(sharedFaults, fault);
+}
+
+function includes(faults: ReplayedFault[], fault: ReplayedFault): boolean {
+  return faults.some((each) => JSON.stringify(each) === JSON.stringify(fault));
 }
 
 export function requestsByBin({ sent }: ReplayedArm, endMs: number): number[] {

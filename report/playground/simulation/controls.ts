@@ -4,13 +4,13 @@ import { stringify } from 'yaml';
 import { formatValue } from '../../../engine/results/format.ts';
 import { type SweptValue, sweptValue, tableValue } from '../../../engine/results/point.ts';
 import type { Control } from '../../../engine/scenario/controls.ts';
-import { valueAt } from '../../../engine/scenario/paths.ts';
+import { type Setting, valueAt } from '../../../engine/scenario/paths.ts';
 import type { Plan } from '../../../engine/scenario/plan.ts';
 import { isBranch } from '../../../lib/input/values.ts';
 import { spellDuration } from '../../../lib/time/duration.ts';
 import type { Wording } from '../../wording/wording.ts';
 import type { ShownControl } from '../messages.ts';
-import { firstWatched } from './first-point.ts';
+import { watchedPoint } from './watched-point.ts';
 
 const MOST_DERIVED = 12;
 const STOPS_IN_A_RANGE = 11;
@@ -85,30 +85,39 @@ function spelledLike(model: SweptValue, sizes: number[]): SweptValue[] {
 }
 
 /** The swept values, or the one that the scenario has, if only by default. */
-function statedAt({ scenario, resolved }: Plan, path: string): SweptValue[] {
+export function statedAt({ scenario, resolved }: Plan, path: string): SweptValue[] {
   const own = sweptValue.safeParse(valueAt(resolved, path)).data;
   const swept = Object.hasOwn(scenario.sweep, path) ? scenario.sweep[path] : undefined;
   // `scale` has no default, but to leave it out is to multiply by 1.
   return swept ?? (own !== undefined ? [own] : path.endsWith('.scale') ? [1] : []);
 }
 
-/** `plan` is the scenario's own, before any control has moved. */
+/** `plan` is the scenario's own, before any control has moved. Each of `stops` gets a stop, even between two others. */
 export function showControl(
   words: Wording,
   plan: Plan,
   { label, set, values, names }: Control,
+  stops: Setting[] = [],
 ): ShownControl {
   const paths = [set].flat();
   const path = paths[0] as string;
   const stated = statedAt(plan, path).map(tableValue);
-  const unlisted = statedAt(plan, path).filter(
-    (value) => !values.map(tableValue).includes(tableValue(value)),
+  const stop = stops.findLast((each) => each.path === path);
+  const asked = sweptValue.safeParse(stop?.value).data;
+  const all = [...values, ...statedAt(plan, path), ...(asked === undefined ? [] : [asked])];
+  const sizes = all.map(tableValue);
+  const distinct = all.filter(
+    (value, index) => index < values.length || sizes.indexOf(tableValue(value)) === index,
   );
-  const options = [...values, ...unlisted].map((value, index) => {
+  const options = distinct.map((value, index) => {
     const [size, name] = [tableValue(value), names?.[index]];
     return {
       size,
-      value: stringify(value, { lineWidth: 0, blockQuote: false }).trim(),
+      // The page finds a setting's stop by its spelling, which in a link may be 1000ms for 1s.
+      value:
+        stop && asked !== undefined && size === tableValue(asked)
+          ? stop.text.slice(stop.text.indexOf('=') + 1)
+          : stringify(value, { lineWidth: 0, blockQuote: false }).trim(),
       label: name ? words.local(name) : words.verbatim(wordFor(value)),
       isStated: stated.includes(size),
     };
@@ -117,7 +126,7 @@ export function showControl(
   // A word such as `unlimited` goes at the far end.
   const rank = (size: SweptValue): number => (typeof size === 'number' ? size : Number.MAX_VALUE);
   if (isSlider) options.sort((a, b) => rank(a.size) - rank(b.size));
-  const watched = firstWatched(plan.scenario)[path];
+  const watched = watchedPoint(plan.scenario)[path];
   const resting = watched === undefined ? stated[0] : tableValue(watched);
   return {
     label: words.local(label),
@@ -128,7 +137,7 @@ export function showControl(
   };
 }
 
-function wordFor(value: SweptValue): string {
+export function wordFor(value: SweptValue): string {
   const size = tableValue(value);
   if (typeof size !== 'number') return String(value);
   return typeof value === 'string'

@@ -2,13 +2,15 @@
 
 import { messageOf } from '../../../lib/input/errors.ts';
 import { Wording } from '../../figures/figures.ts';
+import type { Language } from '../../wording/wording.ts';
 import { textMeasurer } from '../fonts.ts';
 import type { Numbered, Question, SimulationMessage, WorkerSetup } from '../messages.ts';
-import { showControl } from './controls.ts';
+import { errorInArabic } from './arabic-errors.ts';
 import { Obstacle, obstacleTo } from './obstacles.ts';
 import { commandFor, open } from './open.ts';
 import { Session } from './session.ts';
 
+let language: Language;
 let wording: Promise<Wording>;
 let current = new AbortController();
 let session: Session | undefined;
@@ -16,7 +18,13 @@ let command = '';
 
 async function* answersTo(question: Question): AsyncGenerator<SimulationMessage | undefined> {
   if (question.kind === 'choose') yield* choose(question);
-  else if (!session) return;
+  else if (question.kind === 'controls') {
+    // The page already shows a problem, and another would only hide it.
+    const opened = await open(await wording, question.offer, question.choice, question.stops).catch(
+      () => undefined,
+    );
+    yield opened && { kind: 'controls', controls: opened.controls, question: opened.question };
+  } else if (!session) return;
   else if (question.kind === 'watch') yield await session.watch(question.watched);
   else if (question.kind === 'csv') yield { kind: 'csv', text: session.csv() };
   else yield { kind: 'story', rows: await session.story(question.arm, question.job) };
@@ -25,6 +33,7 @@ async function* answersTo(question: Question): AsyncGenerator<SimulationMessage 
 async function* choose({
   offer,
   choice,
+  stops,
 }: Question & { kind: 'choose' }): AsyncGenerator<SimulationMessage | undefined> {
   current.abort();
   current = new AbortController();
@@ -35,12 +44,13 @@ async function* choose({
   await new Promise((resolve) => setTimeout(resolve));
   const words = await wording;
   signal.throwIfAborted();
-  const { plan, stated, controls } = await open(offer, choice);
-  yield { kind: 'planned', controls: controls.map((each) => showControl(words, stated, each)), command };
+  const { plan, ...shown } = await open(words, offer, choice, stops);
+  yield { kind: 'controls', ...shown };
+  yield { kind: 'planned', command };
   const obstacle = obstacleTo(plan);
   if (obstacle) throw obstacle;
   const own = new Session(plan, words, signal);
-  yield await own.watch({ run: 1 });
+  yield await own.watch(choice);
   signal.throwIfAborted();
   session = own;
   for await (const results of own.fillIn()) yield { kind: 'results', results };
@@ -48,6 +58,7 @@ async function* choose({
 
 self.onmessage = async ({ data }: MessageEvent<WorkerSetup | Numbered<Question>>) => {
   if ('fonts' in data) {
+    language = data.language;
     wording = textMeasurer(data.fonts).then((measure) => new Wording(data.language, measure));
     return;
   }
@@ -57,7 +68,7 @@ self.onmessage = async ({ data }: MessageEvent<WorkerSetup | Numbered<Question>>
   } catch (error) {
     send({
       kind: 'problem',
-      message: messageOf(error),
+      message: language === 'ar' ? errorInArabic(messageOf(error)) : messageOf(error),
       obstacle: error instanceof Obstacle ? { kind: error.kind, command } : undefined,
     });
   }

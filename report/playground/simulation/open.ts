@@ -1,6 +1,5 @@
 // From a choice to its plan, by the steps that the command takes and with its errors.
 
-import type { Control } from '../../../engine/scenario/controls.ts';
 import { count, LIMITS } from '../../../engine/scenario/limits.ts';
 import { parseSetting } from '../../../engine/scenario/paths.ts';
 import { type Plan, planOf } from '../../../engine/scenario/plan.ts';
@@ -9,25 +8,41 @@ import { parseText } from '../../../engine/scenario/yaml.ts';
 import { BUILT_INS } from '../../../experiments/index.ts';
 import { InputError } from '../../../lib/input/errors.ts';
 import { commandLine } from '../../page/settings.ts';
-import type { Offer, PageState } from '../messages.ts';
-import { controlsOf } from './controls.ts';
+import type { Wording } from '../../wording/wording.ts';
+import type { Offer, PageState, ShownControl } from '../messages.ts';
+import { controlsOf, showControl } from './controls.ts';
 import { PAGE_LOADER } from './obstacles.ts';
+import { Rewording } from './rewording.ts';
 
 export interface Opened {
   plan: Plan;
-  /** Before any control has moved. */
-  stated: Plan;
-  controls: Control[];
+  controls: ShownControl[];
+  question: string | undefined;
 }
 
-export async function open(offer: Offer, { yaml, settings }: PageState): Promise<Opened> {
+export async function open(
+  words: Wording,
+  offer: Offer,
+  { yaml, settings }: PageState,
+  stops: string[] = [],
+): Promise<Opened> {
   const builtIn = BUILT_INS.find(({ name }) => offer.isBuiltIn && name === offer.name);
-  const source =
-    builtIn && yaml === undefined ? sourceOf(builtIn, offer.name) : readText(offer.name, yaml ?? offer.yaml);
-  const stated = await planOf(source, {}, PAGE_LOADER);
-  const overrides = { settings: settings.map(parseSetting) };
-  const plan = settings.length > 0 ? await planOf(source, overrides, PAGE_LOADER) : stated;
-  return { plan, stated, controls: controlsOf(stated, builtIn?.controls) };
+  const published = builtIn && (await planOf(sourceOf(builtIn, offer.name)));
+  const stated =
+    (yaml === undefined && published) ||
+    (await planOf(readText(offer.name, yaml ?? offer.yaml), {}, PAGE_LOADER));
+  const own = settings.map(parseSetting);
+  const all = [...new Rewording(words, stated, own, published).asSettings(), ...own];
+  const plan = all.length > 0 ? await planOf(stated.source, { settings: all }, PAGE_LOADER) : stated;
+  const { question, name } = plan.scenario;
+  const heading = question || (yaml === undefined || name !== offer.name ? plan.name : undefined);
+  return {
+    plan,
+    controls: controlsOf(stated, builtIn?.controls).map((each) =>
+      showControl(words, stated, each, stops.map(parseSetting)),
+    ),
+    question: heading && words.local(heading),
+  };
 }
 
 /** It names the file that the page offers for download, unless the experiment is a built-in one as it stands. */

@@ -12,7 +12,7 @@ export const STAGE = virtualStage(MESSAGE_LOOP);
 export interface Recording extends RecordedRows {
   cell: Cell;
   result: RunResult;
-  jobs: Map<number, { arrivedMs: number; moves: Move[] }>;
+  jobs: Map<number, { className: string; arrivedMs: number; moves: Move[] }>;
 }
 
 /** One run with all its detail, for the figures and the animation. */
@@ -30,8 +30,8 @@ export async function record(cell: Cell, run: number, signal: AbortSignal): Prom
       work(pending) {
         detail.pending = pending.map((row) => Object.assign(row, key));
       },
-      job({ id, acceptedAt }, state, at) {
-        const job = detail.jobs.get(id) ?? { arrivedMs: roundMs(acceptedAt) as number, moves: [] };
+      job({ id, className, acceptedAt }, state, at) {
+        const job = detail.jobs.get(id) ?? { className, arrivedMs: roundMs(acceptedAt) as number, moves: [] };
         job.moves.push({ state, at_ms: roundMs(at) as number });
         detail.jobs.set(id, job);
       },

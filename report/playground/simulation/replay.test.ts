@@ -10,7 +10,12 @@ async function replaysOf(scenario) {
   const replays = [];
   for (const cell of (await planOf(sourceOf(scenario, 's'))).cells) {
     const recording = await record(cell, 1, new AbortController().signal);
-    replays.push({ ...replayOf(recording, ''), metrics: recording.result.metrics });
+    const replay = replayOf(recording, (_, name) => name);
+    replays.push({
+      ...replay,
+      jobs: replay.classes.flatMap(({ jobs }) => jobs),
+      metrics: recording.result.metrics,
+    });
   }
   return replays;
 }
@@ -43,6 +48,23 @@ test('a job that the horizon cuts off stays as it was', async () => {
 test('a large run draws a sample, and counts all', async () => {
   const [{ jobs, jobCount, counts }] = await replaysOf({ workload: { herd: 450 }, arms: { a: {} } });
   expect([jobs.length, jobCount, peakOf(counts.completed)]).toEqual([150, 450, 450]);
+});
+
+test('the sample has every class and the unluckiest client, and each class has its own counts', async () => {
+  const workload = { classes: { many: { herd: 450 }, one: { herd: 1, from: '1h' } } };
+  const [gated, refused] = await replaysOf({
+    provider: { concurrency: 449 },
+    workload,
+    arms: { a: { gate: 1 }, b: {} },
+  });
+  for (const { unluckiest, jobs } of [gated, refused]) {
+    expect(unluckiest).toBe(450);
+    expect(jobs.slice(-3).map(({ id }) => id)).toEqual([448, 450, 451]);
+  }
+  expect(refused.classes.map(({ label, counts }) => [label, peakOf(counts.failed)])).toEqual([
+    ['many', 1],
+    ['one', 0],
+  ]);
 });
 
 test.each(['herd-20', 'idempotency', 'broken-stream', 'truncation', 'morning-queue', 'envelope-gaps'])(

@@ -11,10 +11,12 @@ import {
   type State,
   type Steps,
   stepsOf,
+  thinned,
 } from '../replay.ts';
 import type { Recording } from './recording.ts';
 
 const MOST_JOBS_DRAWN = 200;
+const ENDS_FROM_BEST = ['completed', 'degraded', 'pending', 'failed', 'lost'];
 
 /** While a job is `running`, its attempts say what it is doing. One that is `pending` stays as it was. */
 const STATE_IN: Partial<Record<Move['state'], State>> = {
@@ -28,7 +30,10 @@ const STATE_IN: Partial<Record<Move['state'], State>> = {
   lost: 'lost',
 };
 
-export function replayOf({ cell, attempts, jobs, result }: Recording, label: string): ReplayedArm {
+export function replayOf(
+  { cell, attempts, jobs, result }: Recording,
+  labelOf: (block: 'arms' | 'workload.classes', name: string) => string,
+): Omit<ReplayedArm, 'faults'> {
   const attemptsOf = new Map([...jobs.keys()].map((id) => [id, [] as AttemptFields[]]));
   for (const attempt of attempts) attemptsOf.get(attempt.job)?.push(attempt);
   const all = [...jobs]
@@ -38,10 +43,15 @@ export function replayOf({ cell, attempts, jobs, result }: Recording, label: str
       const refusals = own.filter(wasRefused).map(({ ended_ms }) => ended_ms as number);
       return { id, states: statesOf(arrivedMs, moves, own), refusals: refusals.sort((a, b) => a - b) };
     });
-  const stride = Math.ceil(all.length / MOST_JOBS_DRAWN);
   const generations = attempts.filter((each) => each.generation_start_ms !== undefined && !each.replayed);
   const billedTokens = stepsOf(generations.flatMap(billOf));
   const counts = countsOf(all);
+  const classes = cell.classes.map(({ name }) => {
+    const own = all.filter(({ id }) => jobs.get(id)?.className === name);
+    const label = name && labelOf('workload.classes', name);
+    return { label, jobs: own, counts: own.length === all.length ? counts : countsOf(own) };
+  });
+  const unluckiest = unluckiestOf(jobs, attemptsOf);
   const providers = cell.providers.map(({ name, settings: { concurrency } }) => {
     const isHere = ({ provider = '', replayed }: AttemptFields): boolean => provider === name && !replayed;
     return {
@@ -53,8 +63,9 @@ export function replayOf({ cell, attempts, jobs, result }: Recording, label: str
   });
   return {
     name: cell.armName,
-    label,
-    jobs: all.filter((_, index) => index % stride === 0),
+    label: labelOf('arms', cell.armName),
+    classes: thinned(classes, MOST_JOBS_DRAWN, unluckiest),
+    unluckiest,
     jobCount: all.length,
     counts,
     providers,
@@ -63,6 +74,16 @@ export function replayOf({ cell, attempts, jobs, result }: Recording, label: str
     sent: attempts.map(({ sent_ms }) => sent_ms).sort((a, b) => a - b),
     endMs: Math.max(...[billedTokens, ...Object.values(counts)].map(({ times }) => times.at(-1) ?? 0)),
   };
+}
+
+/** A worse end counts before a longer time, and that before more attempts. */
+function unluckiestOf(jobs: Recording['jobs'], attemptsOf: Map<number, AttemptFields[]>): number | undefined {
+  const fates = [...jobs].map(([id, { arrivedMs, moves }]) => {
+    const { state, at_ms } = moves.at(-1) as Move;
+    const ms = Math.round(at_ms - arrivedMs);
+    return { id, end: ENDS_FROM_BEST.indexOf(state), ms, attempts: attemptsOf.get(id)?.length ?? 0 };
+  });
+  return fates.sort((a, b) => b.end - a.end || b.ms - a.ms || b.attempts - a.attempts)[0]?.id;
 }
 
 function wasRefused({ cause, ended_ms }: AttemptFields): boolean {

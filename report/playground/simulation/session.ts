@@ -5,19 +5,21 @@ import { runsOf } from '../../../engine/executor.ts';
 import { historyOf } from '../../../engine/explain/history.ts';
 import { historyRows } from '../../../engine/explain/rows.ts';
 import { medianByWall } from '../../../engine/results/groups.ts';
-import { isAt, isSamePoint, type Point, pointsOf } from '../../../engine/results/point.ts';
+import { isAt, isSamePoint, type Point, pointsOf, spellValue } from '../../../engine/results/point.ts';
 import { tableHeader, tableLines } from '../../../engine/results/table-text.ts';
 import { type RunResult, runOnce } from '../../../engine/run/run.ts';
 import type { Cell, Plan } from '../../../engine/scenario/plan.ts';
 import { recordFor } from '../../../engine/scenario/record.ts';
 import { experimentOf, type Wording } from '../../figures/figures.ts';
-import { namedIn } from '../../wording/labels.ts';
+import { isolateLatin } from '../../text/direction.ts';
 import { PageVoice } from '../../wording/page-voice.ts';
+import { STORY_ARABIC } from '../../wording/story-ar.ts';
 import type { Results, SimulationMessage, Watched } from '../messages.ts';
-import { firstWatched } from './first-point.ts';
+import { faultsIn } from './faults.ts';
 import { type Recording, record, STAGE } from './recording.ts';
 import { replayOf } from './replay.ts';
 import { resultsOf } from './results.ts';
+import { watchedPoint } from './watched-point.ts';
 
 const MOST_ARMS_ANIMATED = 12;
 /** Between two showings of the runs so far, each of which costs a drawing. */
@@ -46,26 +48,32 @@ export class Session {
   /** Gives nothing if another run has been asked for meanwhile. */
   async watch(wanted: Watched): Promise<SimulationMessage | undefined> {
     const { plan, points, words } = this;
-    const { runs } = plan.scenario;
-    const point = points[wanted.point ?? -1] ?? this.pointAt(firstWatched(plan.scenario));
-    const run = Math.min(wanted.run, runs);
+    const { runs, sweep } = plan.scenario;
+    const point = this.pointAt(watchedPoint(plan.scenario, wanted.at));
+    const run = Math.min(wanted.run ?? 1, runs);
     const cells = this.cellsAt(point);
     const turn = ++this.watches;
     const recordings = await this.recordAll(cells.slice(0, MOST_ARMS_ANIMATED), run);
     if (turn < this.watches) return undefined;
     this.recordings = recordings;
     this.watchedRun = run;
-    const about = recordFor(plan);
-    const voice = new PageVoice(words, about);
-    const arms = this.recordings.map((each) =>
-      replayOf(each, words.arm(namedIn(about, 'arms', each.cell.armName))),
-    );
+    const voice = new PageVoice(words, recordFor(plan));
+    const replays = recordings.map((each) => replayOf(each, (block, name) => voice.label(block, name)));
+    const endMs = Math.max(1, ...replays.map((arm) => arm.endMs));
+    const arms = replays.map((arm, index) => ({
+      ...arm,
+      faults: faultsIn(cells[index] as Cell, run, endMs),
+    }));
     return {
       kind: 'replay',
       replay: { arms, armsLeftOut: cells.length - arms.length },
-      watched: { point: points.indexOf(point), run },
-      points: points.map((each) => voice.point(each)),
+      run,
       runs,
+      point: points.indexOf(point),
+      points: points.map((each) => ({
+        name: voice.point(each),
+        at: Object.entries(each).map(([path, value]) => `${path}=${spellValue(path, value, sweep)}`),
+      })),
     };
   }
 
@@ -85,7 +93,9 @@ export class Session {
   async story(arm: string, job: number): Promise<string[][]> {
     const { cell, result } = this.recordings.find((each) => each.cell.armName === arm) as Recording;
     const key = { arm, clock: 'virtual' as const, point: cell.point, run: this.watchedRun, seed: cell.seed };
-    return historyRows(await historyOf({ cell, row: { ...key, ...result.metrics } }, STAGE, job), cell.arm);
+    const history = await historyOf({ cell, row: { ...key, ...result.metrics } }, STAGE, job);
+    if (this.words.language === 'en') return historyRows(history, cell.arm);
+    return historyRows(history, cell.arm, STORY_ARABIC).map((cells) => cells.map(isolateLatin));
   }
 
   /** `runs.csv`, as the command writes it. */
