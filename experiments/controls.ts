@@ -85,15 +85,19 @@ const JITTER = onOff('Jitter in the second arm', 'الـ jitter في البدي�
   'full-jitter',
 ]);
 
-/** `question` takes the place of one that names the clients or the slots. */
-export function herdControls(question: Control['question']): Control[] {
+/**
+ * `question` takes the place of one that names the clients or the slots. `obeying` are further arms, which
+ * always obey Retry-After.
+ */
+export function herdControls(question: Control['question'], obeying: string[] = []): Control[] {
+  const [en, ar] = obeying.length > 0 ? [' in the first two arms', ' في البديلين الأولين'] : ['', ''];
   return [
     { ...CLIENTS, question },
     { ...SLOTS, question },
     TOKEN_SPEED,
-    backoff(inArms(HERD_ARMS, 'retry.base')),
+    backoff(inArms([...HERD_ARMS, ...obeying], 'retry.base')),
     relabelling(JITTER, 'Jitter switched off', 'الـ jitter مُطفأ'),
-    onOff('Obey Retry-After', 'اتباع Retry-After', inArms(HERD_ARMS, 'retry.retryAfter'), [
+    onOff(`Obey Retry-After${en}`, `اتباع Retry-After${ar}`, inArms(HERD_ARMS, 'retry.retryAfter'), [
       'ignore',
       'floor',
     ]),

@@ -148,10 +148,13 @@ export default {
       },
     },
   ]),
-  controls: herdControls({
-    en: 'How much does jitter matter when a herd of {workload.herd} arrives at once?',
-    ar: 'ما أثر الـ jitter حين يصل قطيع من {workload.herd} دفعة واحدة؟',
-  }),
+  controls: herdControls(
+    {
+      en: 'How much does jitter matter when a herd of {workload.herd} arrives at once?',
+      ar: 'ما أثر الـ jitter حين يصل قطيع من {workload.herd} دفعة واحدة؟',
+    },
+    ['no-jitter-obeying', 'jitter-obeying'],
+  ),
   figures: figuresWith(caption, [
     {
       form: 'herd',

@@ -269,7 +269,6 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
   test('on a phone the failover is in sight, with its fault, its classes and marks to tap', async () => {
     const desktop = page.viewportSize();
     await page.setViewportSize({ width: 390, height: 760 });
-    await page.evaluate(() => sessionStorage.clear());
     await follow('name=failover&lang=ar&set=runs%3D1', '[dir=rtl] .class');
     await page.reload();
     await page.waitForSelector(DONE);

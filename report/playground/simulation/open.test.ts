@@ -54,9 +54,10 @@ test.each([
     ),
   );
   expect(
-    session.recordings.map(
-      ({ result: { metrics } }) => `${metrics.requests} requests in ${Math.round(metrics.wall_ms)} ms`,
-    ),
+    // An experiment may have gained arms since.
+    session.recordings
+      .slice(0, figures.length)
+      .map(({ result: { metrics } }) => `${metrics.requests} requests in ${Math.round(metrics.wall_ms)} ms`),
   ).toEqual(figures);
 });
 
