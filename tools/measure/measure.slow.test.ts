@@ -156,7 +156,7 @@ describe('the caps', () => {
   test('hold where the endpoint reports zeros for its usage', async () => {
     const { url, seen } = await serve(() => answering({ prompt_tokens: 0, completion_tokens: 0 }));
     const arms = { gated: { stream: false, gate: 1 } };
-    const { status } = await measure(url, { arms }, '--max-tokens', '600');
+    const { status } = await measure(url, { arms }, '--max-tokens', '2000');
     expect([status, seen.length]).toEqual([1, 3]);
   });
 
@@ -181,6 +181,14 @@ describe('the caps', () => {
     const { status, log } = await measure(url, { arms, workload: { herd: 2 } }, '--max-requests', '5');
     expect([status, log().length]).toEqual([1, 3]);
     expect(seen.length).toBeLessThanOrEqual(5);
+  });
+
+  test('hold the tokens of a herd when no trial could tell their size', async () => {
+    const { url, seen } = await serve((nth) => (nth === 1 ? [503, {}] : undefined));
+    await measure(url, { workload: { ...SCENARIO.workload, herd: 50 } }, '--max-tokens', '3000');
+    const tokens = seen.slice(1).map(({ usage }) => usage.prompt_tokens + usage.completion_tokens);
+    expect(tokens).not.toHaveLength(0);
+    expect(tokens.reduce((a, b) => a + b)).toBeLessThanOrEqual(3000);
   });
 
   test('hold the tokens of a herd, and keep the requests that were under way', async () => {

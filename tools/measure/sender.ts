@@ -28,6 +28,7 @@ export class Sender {
   private tokensPerCharacter = USUAL_TOKENS_PER_CHARACTER;
   /** What the endpoint's chat template or system prompt adds to every prompt. */
   private addedTokens = 0;
+  private isCalibrated = false;
 
   constructor(
     private readonly endpoint: LiveEndpoint,
@@ -50,6 +51,7 @@ export class Sender {
     if (!short || !long || long.tokens <= short.tokens) return;
     this.tokensPerCharacter = (long.tokens - short.tokens) / (long.characters - short.characters);
     this.addedTokens = short.tokens - short.characters * this.tokensPerCharacter;
+    this.isCalibrated = true;
   }
 
   private async sendTrial(cell: Cell, prompt: Message, signal: AbortSignal): Promise<Outcome | undefined> {
@@ -106,7 +108,9 @@ export class Sender {
       request.maxTokens ?? 1,
       wire.dialect === 'responses' ? LEAST_RESPONSES_TOKENS : 1,
     );
-    const most = this.tokensIn(String(request.messages[0]?.content)) + MARGIN_TOKENS + maxTokens;
+    const prompt = String(request.messages[0]?.content);
+    // Until the endpoint has reported counts, every character could be a token.
+    const most = (this.isCalibrated ? this.tokensIn(prompt) : prompt.length) + MARGIN_TOKENS + maxTokens;
     if (!this.allowance.take(most)) return undefined;
     const call: Call = fetchTransport({ ...wire, ...this.endpoint }, clock);
     return call({ ...context, request: { ...request, maxTokens } }).then((outcome) => {
