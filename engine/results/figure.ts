@@ -3,39 +3,50 @@ import { metricName } from './claim.ts';
 import { localText } from './local-text.ts';
 import { sweepPoint } from './point.ts';
 
-/** A figure that the report draws, as one of its forms. `docs/figures.md` shows each. */
+/** A figure that the report draws, as one of its forms. `docs/teaching.md` shows each. */
 export const figure = z.strictObject({
-  name: z.string().regex(/^[a-z0-9][a-z0-9_-]{0,60}$/, 'takes lower-case letters, digits and hyphens'),
-  form: z.enum([
-    'runs',
-    'sweep',
-    'latency',
-    'cost',
-    'words',
-    'herd',
-    'slots',
-    'attempts',
-    'billing',
-    'endings',
-    'load',
-    'backlog',
-    'outcomes',
-    'answers',
-    'backoff',
-    'providers',
-    'queue',
-  ]),
-  title: localText.optional().describe('The lesson; default, and after a --set: computed from the runs'),
-  caption: localText.optional().describe('The set-up, which opens the caption; left out after a --set'),
-  arms: z.array(z.string()).min(1).optional().describe('Those to draw; default: all'),
+  name: z
+    .string()
+    .regex(/^[a-z0-9][a-z0-9_-]{0,60}$/, 'takes lower-case letters, digits and hyphens')
+    .describe('Names its files'),
+  form: z
+    .enum([
+      'runs',
+      'sweep',
+      'latency',
+      'cost',
+      'words',
+      'herd',
+      'slots',
+      'attempts',
+      'billing',
+      'endings',
+      'load',
+      'backlog',
+      'outcomes',
+      'answers',
+      'backoff',
+      'providers',
+      'queue',
+    ])
+    .describe('The kind of chart'),
+  title: localText.optional().describe('The lesson; default: computed from the runs, as after a `--set`'),
+  caption: localText.optional().describe('The set-up, which opens the caption; left out after a `--set`'),
+  arms: z.array(z.string()).min(1).optional().describe('Those to draw, in this order; default: all'),
   metrics: z
     .array(metricName)
     .min(1)
     .max(4)
     .optional()
-    .describe('For runs, sweep and outcomes: a panel for each'),
-  byClass: z.boolean().optional().describe('For runs, outcomes and backlog: each class of work apart'),
-  at: sweepPoint.optional().describe('The sweep point of a one-run figure; default: the first'),
+    .describe(
+      'For `runs`, `sweep` and `outcomes`: up to 4, with a panel for each; default: wall_ms, for the first two',
+    ),
+  byClass: z.boolean().optional().describe('For `runs`, `outcomes` and `backlog`: each class of work apart'),
+  at: sweepPoint
+    .optional()
+    .describe(
+      'The sweep values to draw, or for `sweep` where the other paths are held; default: all for `runs`, `outcomes`, `providers` and `cost`, or else the first',
+    ),
 });
 export type Figure = z.output<typeof figure>;
 

@@ -1,4 +1,4 @@
-// What keeps a sound scenario from running in a page. `docs/playground.md` states the limits.
+// What keeps a sound scenario from running in a page. `docs/teaching.md` states the limits.
 
 import { expectedJobs } from '../../../engine/scenario/classes.ts';
 import { isForeign } from '../../../engine/scenario/client-shape.ts';
