@@ -2,11 +2,20 @@
 
 import { CLIENT_MODELS } from '../../lib/stacks/models.ts';
 import type { Premise } from '../results/premise.ts';
+import type { WorkClass } from './classes.ts';
 import { isModule } from './client-shape.ts';
 import { goesWellBeyond } from './extent.ts';
 import { valueAt } from './paths.ts';
-import type { Cell } from './plan.ts';
+import type { NamedProvider } from './providers.ts';
+import type { Arm } from './schema.ts';
 import type { StatedPremise } from './stated-premise.ts';
+
+/** The parts of a plan's cell that a premise can depend on. */
+interface Cell {
+  arm: Arm;
+  providers: NamedProvider[];
+  classes: WorkClass[];
+}
 
 /** Each reads one cell, and gives what that cell takes for granted. */
 const IMPLIED: ((cell: Cell) => Premise[])[] = [modelledClient, quotaWithoutMaxTokens];

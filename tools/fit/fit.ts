@@ -21,7 +21,7 @@ import { drawChecks } from './plot.ts';
 import { drawReplays, showsTrouble } from './plot-replay.ts';
 import type { FittedProvider } from './provider.ts';
 import type { LogReplay } from './replay.ts';
-import { listPremises, type StatedPremise } from './rests-on.ts';
+import { type FittedPremise, listPremises } from './rests-on.ts';
 import { type Draft, jsonOf, yamlOf } from './scenario.ts';
 import type { Spell } from './spells/spell.ts';
 import { scenarioProvider } from './stages.ts';
@@ -60,7 +60,7 @@ export interface Fit {
   verdict: string;
   warnings: string[];
   /** As the scenario has it. */
-  restsOn: StatedPremise[];
+  restsOn: FittedPremise[];
   scenario: string;
   plots: string[];
 }

@@ -9,7 +9,7 @@ import { listCoverage } from './coverage.ts';
 import { levelsIn } from './load/users.ts';
 
 /** As a scenario's `restsOn` spells it. */
-export interface StatedPremise {
+export interface FittedPremise {
   text: string;
   miss?: true;
   /** It applies only where the workload goes well beyond this. */
@@ -28,7 +28,7 @@ interface Grounds {
 const MAX_PREMISES = 100;
 
 /** That a token quota assumes no `maxTokens` is left to the plan, which says it of any scenario that has one. */
-export function listPremises({ logs, verdict, misses, warnings, findings }: Grounds): StatedPremise[] {
+export function listPremises({ logs, verdict, misses, warnings, findings }: Grounds): FittedPremise[] {
   return [
     { text: `The provider was fitted to ${logs.map(nameLog).join(', and ')}. ${verdict}.` },
     ...listCoverage(logs.map(({ requests }) => requests)),

@@ -9,7 +9,7 @@ import { RATE_LIMITED } from '../../runner/logs/status-codes.ts';
 import { type Level, THINK } from './load/users.ts';
 import type { FittedProvider } from './provider.ts';
 import { ascending, present, quantile, spellTime } from './quantiles.ts';
-import type { StatedPremise } from './rests-on.ts';
+import type { FittedPremise } from './rests-on.ts';
 import { tokensOf } from './sizes.ts';
 
 export interface Draft {
@@ -24,7 +24,7 @@ export interface Draft {
   startMs: number;
   /** The arm that behaves as the log's client did, if the log shows that. */
   logged?: object;
-  restsOn: StatedPremise[];
+  restsOn: FittedPremise[];
 }
 
 /** Fewer runs of a long log tell as much as many of a short one. */
