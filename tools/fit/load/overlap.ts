@@ -2,7 +2,7 @@
 
 import { ascending, countUpTo } from '../quantiles.ts';
 
-export interface Period {
+export interface TimeRange {
   from: number;
   until: number;
 }
@@ -12,14 +12,14 @@ export interface Period {
  * The mean is over its steps, and fewer of those fit into a busy moment.
  */
 export function othersMeter(
-  flights: Period[],
+  flights: TimeRange[],
   stepMs: (others: number) => number = () => 1,
-): (period: Period) => number {
+): (period: TimeRange) => number {
   const starts = ascending(flights.map(({ from }) => from));
   const ends = ascending(flights.map(({ until }) => until));
   const times = ascending([...starts, ...ends]);
   const others = times.map((time) => Math.max(0, countUpTo(starts, time) - countUpTo(ends, time) - 1));
-  const integral = (rate: (others: number) => number): ((period: Period) => number) => {
+  const integral = (rate: (others: number) => number): ((period: TimeRange) => number) => {
     const totals = new Float64Array(times.length);
     const carry = (at: number, time: number): number =>
       at < 0 ? 0 : (totals[at] as number) + (time - (times[at] as number)) * rate(others[at] as number);
@@ -33,7 +33,7 @@ export function othersMeter(
 }
 
 /** Gives the prompt tokens that were read in a period, which includes its end and not its start. */
-export function promptMeter(prompts: { at: number; tokens: number }[]): (period: Period) => number {
+export function promptMeter(prompts: { at: number; tokens: number }[]): (period: TimeRange) => number {
   const inOrder = prompts.toSorted((a, b) => a.at - b.at);
   const times = inOrder.map(({ at }) => at);
   const totals = [0];

@@ -9,7 +9,7 @@ import { median } from '../quantiles.ts';
 import { inputOf, outputOf, reasoningOf, textOf } from '../times.ts';
 import { FEWEST, goTogether, rankCorrelation, STRONG } from './correlation.ts';
 import { dot, nonNegativeFit } from './least-squares.ts';
-import { othersMeter, type Period, promptMeter } from './overlap.ts';
+import { othersMeter, promptMeter, type TimeRange } from './overlap.ts';
 import { isEvidence, tookRoom, type Visit, waitOf } from './visits.ts';
 
 export interface StepTimes {
@@ -20,7 +20,7 @@ export interface StepTimes {
   inputTokenDelay: number;
 }
 
-export interface AnswerSpan extends Period {
+export interface AnswerSpan extends TimeRange {
   steps: number;
   others: number;
   prompts: number;
@@ -42,7 +42,7 @@ const FAIR_CORRELATION = 0.5;
 const LEAST_SLOWING = 1.03;
 const UNSHARED = { perRequest: 0, perInputToken: 0, firstTokenDelay: 0, inputTokenDelay: 0 };
 
-export const lengthOf = ({ from, until }: Period): number => until - from;
+export const lengthOf = ({ from, until }: TimeRange): number => until - from;
 
 function termsOf({ steps, others, prompts, input }: AnswerSpan): number[] {
   return [steps, steps * others, prompts, input === undefined ? 0 : 1, input ?? 0];
