@@ -1,5 +1,5 @@
 import type { Batch, StepTimer } from './batch.ts';
-import { Generation, type OnOver, type Watch } from './generation.ts';
+import { Generation, type OnOver, type TokenWatch } from './generation.ts';
 import type { Schedule } from './schedule.ts';
 
 /** The moment at which a run of tokens began, and the step at which its generation's token 0 would stand. */
@@ -21,7 +21,7 @@ export class BatchedGeneration extends Generation {
   private resumed: Origin | undefined;
   /** The last token of the run under way. Undefined while it makes none. */
   private lastOfRun: number | undefined;
-  private watches: Watch[] = [];
+  private watches: TokenWatch[] = [];
   private mark: StepTimer | undefined;
   private markedToken = 0;
 
@@ -59,12 +59,12 @@ export class BatchedGeneration extends Generation {
     return startedAt + leadMs + holdMs + (reasoningTokens + tokens) * stepsPerToken * batch.stepMs + pauseMs;
   }
 
-  override watch(watch: Watch): void {
+  override watch(watch: TokenWatch): void {
     this.watches.push(watch);
     this.setMark();
   }
 
-  override unwatch(watch: Watch): void {
+  override unwatch(watch: TokenWatch): void {
     this.watches = this.watches.filter((each) => each !== watch);
     this.setMark();
   }

@@ -2,7 +2,7 @@ import type { Clock, Timer } from '../lib/time/clock.ts';
 import type { CallAccount } from './call-account.ts';
 import { ANNOUNCED_BREAKS } from './faults/fault.ts';
 import { Gateway } from './gateway.ts';
-import type { Generation, Watch } from './generation.ts';
+import type { Generation, TokenWatch } from './generation.ts';
 import type { Reader } from './reader.ts';
 import { errorRefusal, type Refusal, type RefusalReason } from './refusal.ts';
 import type { Phrasing, ProviderRequest, SideCall } from './request.ts';
@@ -36,7 +36,7 @@ export class Exchange {
   private start = 0;
   private sent = 0;
   private timer: Timer | undefined;
-  private watch: Watch | undefined;
+  private watch: TokenWatch | undefined;
   private stopsWhenLeft = false;
   private onLeaveQueue: (() => void) | undefined;
 

@@ -5,7 +5,7 @@ import type { Schedule } from './schedule.ts';
 export type OnOver = (tokens: number, finished: boolean) => void;
 
 /** A reader's wish to hear when a token is made. An infinite `token` stands for the end. */
-export interface Watch {
+export interface TokenWatch {
   token: number;
   callback(): void;
 }
@@ -50,9 +50,9 @@ export class Generation {
   }
 
   /** For a time that is not yet known. In a fixed timetable, that is one which never comes. */
-  watch(_watch: Watch): void {}
+  watch(_watch: TokenWatch): void {}
 
-  unwatch(_watch: Watch): void {}
+  unwatch(_watch: TokenWatch): void {}
 
   get isSound(): boolean {
     const { ending } = this.schedule;

@@ -10,14 +10,14 @@ interface Where {
   class?: string;
 }
 
-export interface Reading extends Where {
+export interface LessonFigure extends Where {
   arm: string;
   /** Gives the median of a metric. Without one, it gives the share of all the runs' jobs that were not completed. */
   metric?: Metric;
 }
 
 export interface Lesson<Name extends string = string> {
-  figures: Record<Name, Reading>;
+  figures: Record<Name, LessonFigure>;
   /** What the words take for granted. Where other runs belie it, as with another seed, the lesson is not told. */
   holds(figures: Record<Name, number>): boolean;
   /** A headline that fits one line of a list, and then the rest. `{name}` stands for a figure. */
@@ -30,14 +30,14 @@ export function lesson<Name extends string>(own: Lesson<Name>): Lesson {
   return own;
 }
 
-export function median(arm: string, metric: Metric, where?: Where): Reading {
+export function median(arm: string, metric: Metric, where?: Where): LessonFigure {
   return { arm, metric, ...where };
 }
 
-export function totalTime(arm: string, where?: Where): Reading {
+export function totalTime(arm: string, where?: Where): LessonFigure {
   return median(arm, 'wall_ms', where);
 }
 
-export function notCompleted(arm: string, where?: Where): Reading {
+export function notCompleted(arm: string, where?: Where): LessonFigure {
   return { arm, ...where };
 }

@@ -35,7 +35,7 @@ export interface ReplayedClass {
   counts: Record<State | 'refused', Steps>;
 }
 
-export type Period = [from: number, to: number];
+export type FaultPeriod = [from: number, to: number];
 
 export interface ReplayedFault {
   kind: 'status' | 'slow' | 'pause' | 'stall' | 'stream' | 'hang' | 'reset' | 'crash';
@@ -45,7 +45,7 @@ export interface ReplayedFault {
   rate?: number;
   first?: number;
   model?: string;
-  periods: Period[];
+  periods: FaultPeriod[];
 }
 
 export interface ReplayedArm {

@@ -11,7 +11,7 @@ import { resolve } from '../../engine/scenario/plan.ts';
 import { scenarioSchema } from '../../engine/scenario/schema.ts';
 import { BUILT_INS } from '../../experiments/index.ts';
 import { LESSONS } from '../../experiments/lessons/index.ts';
-import type { Reading } from '../../experiments/lessons/lesson.ts';
+import type { LessonFigure } from '../../experiments/lessons/lesson.ts';
 import { estimate } from '../figures/forms/estimate.ts';
 import type { Wording } from '../wording/wording.ts';
 import type { Tabled } from './tables.ts';
@@ -46,7 +46,10 @@ function isAsBuiltIn({ name, source, scenario }: ExperimentRecord): boolean {
   return !changesBetween(builtIn, scenario).some(({ path }) => isParameter(path) || ALSO_DECISIVE.test(path));
 }
 
-function read({ runs, classes }: Results, { arm, metric, at, class: name }: Reading): number | undefined {
+function read(
+  { runs, classes }: Results,
+  { arm, metric, at, class: name }: LessonFigure,
+): number | undefined {
   const clock = mainClockOf(runs);
   const first = runs[0]?.point ?? {};
   const point = Object.fromEntries(

@@ -13,7 +13,7 @@ import { inkOn, STATE_COLOURS, stateEntry } from './bands.ts';
 import { estimate } from './estimate.ts';
 import { extremes, type FormInput, provenance } from './form-input.ts';
 import { tellShortfall, wholeShare } from './shortfall.ts';
-import { barRows, type Part, stackedBar } from './stacked-bar.ts';
+import { type BarPart, barRows, stackedBar } from './stacked-bar.ts';
 import { type PlacedStrip, type Strip, withHeading } from './strips.ts';
 
 const ENDS = ['completed', 'degraded', 'pending', 'failed', 'false_completions', 'lost'] as const;
@@ -67,7 +67,7 @@ function shareOf(rows: Metrics[], end: End): number {
   return end === 'completed' ? wholeShare(rows) : total(end) / (total('jobs') || 1);
 }
 
-function partsOf(words: Wording, { rows }: Strip): Part[] {
+function partsOf(words: Wording, { rows }: Strip): BarPart[] {
   return ENDS.map((end) => {
     const size = shareOf(rows, end);
     return {

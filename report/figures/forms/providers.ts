@@ -10,7 +10,7 @@ import { beside, panel } from '../chart/panel.ts';
 import { plotWidth } from '../chart/size.ts';
 import { extremes, type FormInput, provenance } from './form-input.ts';
 import { SHARE_COLUMN, shareColumn } from './share-column.ts';
-import { barRows, type Part, stackedBar } from './stacked-bar.ts';
+import { type BarPart, barRows, stackedBar } from './stacked-bar.ts';
 import { type Strip, withHeading } from './strips.ts';
 
 const PANEL_GAP = 48;
@@ -32,7 +32,7 @@ export async function providers(input: FormInput): Promise<Chart> {
   });
   const bars = chartRows.flatMap((row) => stackedBar(words, row, x, partsOf(row.item)));
 
-  const firstPart = (strip: Strip): Part => partsOf(strip)[0] as Part;
+  const firstPart = (strip: Strip): BarPart => partsOf(strip)[0] as BarPart;
   const firstShare = (strip: Strip): number => firstPart(strip).size / (total(strip) || 1);
   const clause = (strip: Strip): string => {
     const values = { arm: words.quotedArm(strip.arm), share: words.share(firstShare(strip)) };
@@ -69,10 +69,10 @@ export async function providers(input: FormInput): Promise<Chart> {
 }
 
 /** A scenario that names no providers has one, which got every request. */
-function partsReader({ experiment, words }: FormInput): (strip: Strip) => Part[] {
+function partsReader({ experiment, words }: FormInput): (strip: Strip) => BarPart[] {
   const names = [...new Set(experiment.providerRows.map(({ provider }) => provider))];
   const byKey = new Map(groupRows(experiment.providerRows).map((group) => [keyOf(group), group.rows]));
-  const part = (name: string, rows: { requests?: number }[], index: number): Part => {
+  const part = (name: string, rows: { requests?: number }[], index: number): BarPart => {
     const size = mean(rows.map(({ requests = 0 }) => requests));
     const fill = SERIES_COLOURS[index % SERIES_COLOURS.length] as string;
     return { name, size, value: words.value(size), fill, ink: 'white' };

@@ -7,7 +7,7 @@ import { groupStrips, headingAbove, type PlacedStrip } from './strips.ts';
 
 const HALF_BAR = 14;
 
-export interface Part {
+export interface BarPart {
   name: string;
   size: number;
   /** Its size in words. */
@@ -34,7 +34,7 @@ export function stackedBar(
   words: Wording,
   { item, middle }: PlacedStrip,
   x: ChartAxis,
-  parts: Part[],
+  parts: BarPart[],
 ): Layer[] {
   const [boxes, texts]: [Datum[], Datum[]] = [[], []];
   let from = 0;

@@ -2,7 +2,7 @@
 
 import type { PageState } from '../messages.ts';
 
-export type Draft = PageState & { yaml: string };
+type Draft = PageState & { yaml: string };
 type Store = Pick<Storage, 'getItem' | 'setItem'>;
 
 export class Drafts {

@@ -1,7 +1,7 @@
 // A run's faults, as bands on its time axis and in words.
 
 import { formatShare, formatValue } from '../../../engine/results/format.ts';
-import type { Period, ReplayedFault } from '../replay.ts';
+import type { FaultPeriod, ReplayedFault } from '../replay.ts';
 import { element, type Part } from './dom.ts';
 import { filled, type Words } from './words.ts';
 
@@ -22,7 +22,7 @@ export function faultList(words: Words, faults: ReplayedFault[], endMs: number):
   return {
     root: element('ul', { class: 'faults', hidden: faults.length === 0 }, lines),
     show(time, holdMs) {
-      const isOn = ([from, to]: Period): boolean => from <= time && time <= Math.max(to, from + holdMs);
+      const isOn = ([from, to]: FaultPeriod): boolean => from <= time && time <= Math.max(to, from + holdMs);
       for (const [index, { periods }] of faults.entries())
         lines[index]?.classList.toggle('now', periods.some(isOn));
     },
@@ -37,13 +37,13 @@ export function describeFault(words: Words, fault: ReplayedFault, endMs: number)
     model && filled(words.forModel, { model }),
     rate < 1 && filled(words.forShare, { share: formatShare(rate) }),
     first && filled(words.forFirst, { count: first }),
-    periods.length > 1 ? words.inSpells : describePeriod(words, periods[0] as Period, endMs),
+    periods.length > 1 ? words.inSpells : describePeriod(words, periods[0] as FaultPeriod, endMs),
   ]
     .filter(Boolean)
     .join(words.comma);
 }
 
-function describePeriod(words: Words, [start, stop]: Period, endMs: number): string {
+function describePeriod(words: Words, [start, stop]: FaultPeriod, endMs: number): string {
   const times = { from: formatValue(start, 'ms'), to: formatValue(stop, 'ms') };
   if (start === stop) return filled(words.atTime, times);
   if (stop < endMs) return filled(words.fromTo, times);

@@ -7,7 +7,7 @@ import { MESSAGE_LOOP } from '../../../lib/time/event-loop.ts';
 import { Streams } from '../../../lib/time/random.ts';
 import { VirtualClock } from '../../../lib/time/virtual-clock.ts';
 import type { FaultRule } from '../../../mock-provider/faults/rules.ts';
-import type { Period, ReplayedFault } from '../replay.ts';
+import type { FaultPeriod, ReplayedFault } from '../replay.ts';
 
 /** A calm shorter than this share of the run could not be seen. */
 const FINEST = 1 / 1000;
@@ -50,8 +50,8 @@ function kindOf(rule: FaultRule): Pick<ReplayedFault, 'kind' | 'value'> {
   return { kind: rule.connection };
 }
 
-function joined(periods: Period[], shortestCalm: number): Period[] {
-  const kept: Period[] = [];
+function joined(periods: FaultPeriod[], shortestCalm: number): FaultPeriod[] {
+  const kept: FaultPeriod[] = [];
   for (const [from, to] of periods) {
     const last = kept.at(-1);
     if (last && from - last[1] < shortestCalm) last[1] = to;
