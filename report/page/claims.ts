@@ -39,7 +39,7 @@ export function tallySection(voice: PageVoice, drawn: DrawnExperiment[], downloa
   const title = voice.say('page.tally');
   return html`<section id="claims"><h2>${title}</h2><div class="tally">${table(title, head, rows)}</div>
     <p class="note">${voice.say('page.tally-note')}</p>${download}<h2>${voice.say('page.misses')}</h2>
-    ${misses.length > 0 ? misses : html`<p>${voice.say('page.no-misses')}</p>`}
+    ${misses.length > 0 ? [html`<p class="note">${voice.say('page.misses-note')}</p>`, misses] : html`<p>${voice.say('page.no-misses')}</p>`}
     ${assumed.length > 0 && html`<h2>${voice.say('page.assumed')}</h2>${assumed}`}</section>`;
 }
 
@@ -54,9 +54,13 @@ function verdictGroup(voice: PageVoice, drawn: DrawnExperiment, rows: ClaimRow[]
     );
     return html`<li>${lines}${cause && html`<p class="cause">${prose(cause)}</p>`}</li>`;
   });
-  const assumptions = assumptionsOf(words, record, rows).join(' ');
-  return html`<h3>${headingOf(words, drawn)}</h3>${assumptions && html`<p class="note">${prose(assumptions)}</p>`}
+  return html`<h3>${headingOf(words, drawn)}</h3>${assumptionsNote(voice, drawn, rows)}
     <ul class="claims">${items}</ul>`;
+}
+
+function assumptionsNote({ words }: PageVoice, { experiment }: DrawnExperiment, rows: ClaimRow[]): Content {
+  const text = assumptionsOf(words, experiment.record, rows).join(' ');
+  return text && html`<p class="note">${prose(text)}</p>`;
 }
 
 export function claimList(voice: PageVoice, drawn: DrawnExperiment): Content {
@@ -67,7 +71,11 @@ export function claimList(voice: PageVoice, drawn: DrawnExperiment): Content {
     return html`<li>${claimLine(voice, drawn, row, numbers)}
       <p class="cause">${prose(causeOf(voice.words, drawn.experiment.record, row))}</p></li>`;
   });
-  return items.length > 0 && html`<h4>${voice.say('page.claims')}</h4><ul class="claims">${items}</ul>`;
+  return (
+    items.length > 0 &&
+    html`<h4>${voice.say('page.claims')}</h4>${assumptionsNote(voice, drawn, drawn.experiment.claims)}
+    <ul class="claims">${items}</ul>`
+  );
 }
 
 /** The verdict, and the claim as a link to its figure. */
@@ -95,7 +103,7 @@ function numbersOf(
       voice.say('claim.found', { value: show(measured), clock: words.sayIfKnown('clock', clock) }),
     low !== undefined &&
       high !== undefined &&
-      low !== high &&
+      show(low) !== show(high) &&
       voice.say('claim.interval', { range: words.range(low, high, unitOf(claim)) }),
   ];
   return parts.map((part) => part && html`<span>${prose(part)}</span> `);

@@ -217,7 +217,7 @@ export const ARABIC: Record<Phrase, string> = {
   'describe.providers': 'شريط لكل بديل، مقسوم بحسب المزوّد الذي ذهبت إليه طلباته.',
 
   'reason.no-value': 'لا قيمة له في أي تشغيل.',
-  'reason.as-stated': 'بالمعاملات المذكورة تعطي التشغيلات {value}.',
+  'reason.as-stated': 'بالمعاملات المذكورة، الناتج {value}.',
   'reason.assumes': 'هذا مفترض لا مقيس: {assumption}.',
   'reason.sooner': 'أسرع {ratio}',
   'reason.spread-larger': 'انحراف معياري أكبر بمقدار {ratio}',
@@ -225,8 +225,8 @@ export const ARABIC: Record<Phrase, string> = {
   'reason.with': 'عند {departures}',
   'reason.stated': 'بالمعاملات المذكورة',
   'reason.held': '{where} يصحّ هذا في {held} من التشغيلات من أصل {runs}.',
-  'reason.agrees': '{where} تعطي التشغيلات {value}، وهذا يوافق الادعاء.',
-  'reason.disagrees': '{where} تعطي التشغيلات {value}، وهذا لا يؤيد الادعاء.',
+  'reason.agrees': '{where}، الناتج {value}، وهذا يوافق الادعاء.',
+  'reason.disagrees': '{where}، الناتج {value}، وهذا لا يؤيد الادعاء.',
 
   degraded: 'تنفيذ مخفَّف',
 

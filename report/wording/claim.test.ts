@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { evaluated } from '../testing/figures.ts';
-import { causeOf } from './claim.ts';
+import { assumptionsOf, causeOf } from './claim.ts';
 import { Wording } from './wording.ts';
 
 async function causes(name, id, runs) {
@@ -17,5 +17,6 @@ test('a verdict gives its cause in plain words, in both languages', async () => 
 
 test('a yes-or-no claim says in how many runs it is so, and an assumption is named', async () => {
   expect((await causes('idempotency', 'key-jitter-received', 30))[0]).toContain('it is so in 5 of 30 runs');
-  expect((await causes('timeouts', 'none', 1))[0]).toContain('assumed, not measured');
+  const { record, claims } = await evaluated('timeouts', { runs: 1 });
+  expect(assumptionsOf(new Wording('en', () => 0), record, claims).join()).toContain('assumed, not measured');
 });

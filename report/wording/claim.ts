@@ -28,14 +28,7 @@ export function writtenCause(words: Wording, record: ExperimentRecord, row: Clai
 }
 
 export function causeOf(words: Wording, record: ExperimentRecord, row: ClaimRow): string {
-  if (!claimIn(record, row)) return words.verbatim(row.reason);
-  return [
-    writtenCause(words, record, row),
-    outcomeOf(words, record, row),
-    ...assumptionsOf(words, record, [row]),
-  ]
-    .filter(Boolean)
-    .join(' ');
+  return [writtenCause(words, record, row), outcomeOf(words, record, row)].filter(Boolean).join(' ');
 }
 
 /** What these verdicts of one experiment take for granted, each thing once. */

@@ -155,7 +155,7 @@ export const ENGLISH = {
   'caption.real': 'Measured on real sockets: n = {n} for each arm shown.',
   'caption.lag': 'The event loop lagged in some measured runs, which distorts them.',
   'caption.fitted-to-log': 'Fitted to a log: {paths}.',
-  'caption.fitted': 'We fitted {paths} to the published figures.',
+  'caption.fitted': 'To match the published figures, we fitted {paths}.',
   'caption.two-groups': 'Some runs fall into two groups, which no median describes.',
   'caption.seed': 'Seed {seed}.',
   'caption.runs':

@@ -32,9 +32,12 @@ export function nameKey(words: Wording, path: string): string {
   const phrase = phraseFor('key', path);
   if (!phrase) return words.verbatim(path);
   const owner = OWNER.exec(path)?.[1];
-  return owner
-    ? words.say('key.of', { key: words.say(phrase), owner: words.quoted(owner) })
-    : words.say(phrase);
+  if (!owner) return words.say(phrase);
+  // A built-in's class has an English name, so its whole path has words of its own.
+  const whole = `path.${path}`;
+  return isPhrase(whole)
+    ? words.say(whole).toLowerCase()
+    : words.say('key.of', { key: words.say(phrase), owner: words.quoted(owner) });
 }
 
 export function hasKeyName(path: string): boolean {

@@ -19,6 +19,8 @@ export const PAGE_ARABIC: Record<PagePhrase, string> = {
   'page.tally-note':
     'الادعاء «يحتاج معاملات أخرى» إذا لم تؤيده تشغيلاتنا إلا بإعدادات لا يذكرها مصدره. والتشغيلات المنشورة للإعداد الواحد تُحسب مرة واحدة.',
   'page.misses': 'ما لا يتكرر كما ذُكر',
+  'page.misses-note':
+    'كل رابط ادعاء كما ورد في مصدره، وتحته وسيط تشغيلاتنا. ويوافق الرقم المنشور نتائجنا إذا وقع ضمن مدى تشغيلاتنا، فلا يلزم أن يساوي الوسيط.',
   'page.assumed': 'ما يُعدّ متكررًا لأن المحاكاة تفترضه فحسب',
   'page.no-misses': 'كل الادعاءات هنا تتكرر كما ذُكرت.',
   'page.claims': 'الادعاءات',
@@ -131,6 +133,7 @@ export const PAGE_ARABIC: Record<PagePhrase, string> = {
   'envelope-word.after': 'بعد',
   'envelope-word.tag': 'الوسم',
   'envelope-word.otherwise': 'وإلا',
+  'envelope-word.recheck': 'إعادة الفحص بعد',
   'envelope-word.owner': 'المسؤول',
   'envelope-word.alertAfter': 'التنبيه بعد',
 };

@@ -17,6 +17,8 @@ export const PAGE_ENGLISH = {
   'page.tally-note':
     'A claim “needs other parameters” if our runs bear it out only with settings that its source does not state. Several published runs of one set-up count once.',
   'page.misses': 'What does not reproduce as stated',
+  'page.misses-note':
+    'Each link is a claim as its source makes it, and under it is the median of our runs. A published figure agrees with ours if it lies within the spread of our runs, so it need not equal the median.',
   'page.assumed': 'What counts as reproduced only because the simulation assumes it',
   'page.no-misses': 'Every claim here reproduces as stated.',
   'page.claims': 'Claims',
@@ -131,6 +133,7 @@ export const PAGE_ENGLISH = {
   'envelope-word.after': 'after',
   'envelope-word.tag': 'tag',
   'envelope-word.otherwise': 'otherwise',
+  'envelope-word.recheck': 'checked again after',
   'envelope-word.owner': 'owner',
   'envelope-word.alertAfter': 'alert after',
 };

@@ -49,7 +49,7 @@ test('runs: the title has the lesson, and the published figures are marked', () 
 
 test('a caption names the set-up, the clock, the run, the seed and what was fitted', () => {
   expect(figures['gate/slots'].caption).toMatch(
-    /20 clients and 3 slots.* Drawn at 60 ms a token\. Simulated .* Run 1 of n = 1.* Seed 1\. Fitted .*to send a request/,
+    /20 clients meet 3 slots.* Drawn at 60 ms a token\. Simulated .* Run 1 of n = 1.* Seed 1\. To match .* fitted the time to send a request/,
   );
 });
 
@@ -108,7 +108,10 @@ test('herd and backoff: the arms share an axis, the short one has an inset, and 
   expect(quick.encoding.x.scale).toEqual(slow.encoding.x.scale);
   expect([slow, quick].map((side) => JSON.stringify(side).includes('magnified'))).toEqual([false, true]);
   // The inset's times are the only ones under it.
-  expect(spec.vconcat[1].vconcat[1].hconcat[1].encoding.x.axis.values).toEqual([]);
+  expect(spec.vconcat[1].vconcat[1].hconcat[1].encoding.x.axis).toMatchObject({
+    values: [0],
+    labelExpr: '"To scale"',
+  });
   const [unjittered] = layersOf(herd['herd-100/backoff'].spec.vconcat[1], 'point').filter(
     ({ color }) => color,
   );

@@ -13,9 +13,9 @@ export interface Inset {
   layers(draw: (x: ChartAxis) => Layer[]): Layer[];
   /** Says what the inset is, `y` pixels under the top of the plot. */
   label(y: number): Layer;
-  /** The shared axis without its ticks, which would read as one scale with the inset's. */
+  /** The shared axis with a word in place of its numbers, which would read as one scale with the inset's. */
   outer: ChartAxis;
-  /** Its own times in their place, and a word under the sliver. */
+  /** Its own times in their place. */
   ticks(plotHeight: number): Layer;
 }
 
@@ -36,19 +36,18 @@ export function insetFor(words: Wording, x: ChartAxis, endMs: number): Inset | u
     data: [{ x: place(-0.03 * end), x2: place(1.03 * end) }],
   };
   const text = words.lines(words.say('axis.inset', { time: words.time(end) }), length, TEXT_STYLES.axis);
+  const outer = withTicks(x, [0]);
+  const unmagnified = words.line(words.say('axis.unmagnified'));
   return {
     layers: (draw) => [frame, ...draw(own).map(({ mark, data }) => ({ mark, data: data.map(moved) }))],
     label: (y) => ({
       mark: { type: 'text', y: y - (text.length - 1) * LINE_HEIGHT, align: 'right', ...TEXT_STYLES.axis },
       data: [{ x: place(end), text: text.join('\n') }],
     }),
-    outer: withTicks(x, []),
+    outer: { ...outer, guide: { ...outer.guide, labelExpr: JSON.stringify(unmagnified) } },
     ticks: (plotHeight) => ({
       mark: { type: 'text', y: plotHeight + 18, ...TEXT_STYLES.axis },
-      data: [
-        { x: endMs / 2, text: words.line(words.say('axis.unmagnified')) },
-        ...[0, end / 2, end].map((ms) => ({ x: place(ms), text: ms ? words.time(ms) : words.value(0) })),
-      ],
+      data: [0, end / 2, end].map((ms) => ({ x: place(ms), text: ms ? words.time(ms) : words.value(0) })),
     }),
   };
 }
