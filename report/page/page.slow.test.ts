@@ -104,9 +104,9 @@ describe.skipIf(lacksChromium)('the page in Chromium', () => {
 
   test("opens with a user's answer, and a mark has a tooltip by pointer and by keyboard", async () => {
     await open('index.html');
-    expect(
-      await page.locator('.experiment').first().locator('.answer.failing p').first().textContent(),
-    ).toMatch(/^Jobs not completed: 66.7% with /);
+    expect(await page.locator('.experiment').first().locator('.answer.caution p').allTextContents()).toEqual(
+      expect.arrayContaining([expect.stringMatching(/^Jobs not completed: 66.7% with /)]),
+    );
     expect(await page.locator('.checks .verdict').allTextContents()).toEqual(['Met', 'Met']);
     expect(await page.locator('td small').allTextContents()).toContain('too few runs');
 

@@ -27,10 +27,10 @@ export function tellLesson(words: Wording, results: Results): string[] | undefin
   if (!lesson || !isAsBuiltIn(results.record)) return undefined;
   const numbers: Record<string, number> = {};
   const texts: Record<string, string> = {};
-  for (const [name, reading] of Object.entries(lesson.figures)) {
-    const value = read(results, reading);
+  for (const [name, figure] of Object.entries(lesson.figures)) {
+    const value = read(results, figure);
     if (value === undefined) return undefined;
-    const unit = reading.metric && METRICS[reading.metric].unit;
+    const unit = figure.metric && METRICS[figure.metric].unit;
     numbers[name] = value;
     // A sentence cannot have half a request.
     texts[name] = unit ? words.value(unit === 'count' ? Math.round(value) : value, unit) : words.share(value);

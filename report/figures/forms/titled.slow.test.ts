@@ -10,7 +10,7 @@ const forms = (...names) => names.map((form) => ({ name: form, form, metrics: ['
 test('after a --set, the computed title and the setting replace the lesson, the set-up and a stale label', async () => {
   const [{ title, caption }] = await drawn('gate', set('arms.gate.gate=2', 'provider.tokenDelay=5ms'));
   expect(title).toMatch(
-    /^“Retry when refused” keeps .* “gate” keeps .* changed: arms.gate.gate=2, 5 ms a token$/,
+    /^“Retry when refused” keeps .* “gate” keeps .* changed: the gate of 2 at once, 5 ms a token$/,
   );
   expect(caption).not.toContain('20 clients');
 });
