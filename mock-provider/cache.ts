@@ -11,19 +11,30 @@ const MOST_PREFIXES = 100_000;
 export const cacheKeys = z.strictObject({
   lifetime: positiveDuration.default(300_000).describe('How long a prefix is kept after its last use'),
   minTokens: z.int().min(1).default(1024).describe('A shorter prefix is not kept'),
-  read: z.number().min(0).default(0.1).describe('The price of a cached token, as a multiple of price.input'),
-  write: z.number().min(0).optional().describe('The same for a token that is put in the cache. Default: 1'),
+  read: z
+    .number()
+    .min(0)
+    .default(0.1)
+    .describe('The price of a cached token, as a multiple of `price.input`'),
+  write: z.number().min(0).optional().describe('The same for a token that is put in the cache; default: 1'),
   saves: z
     .number()
     .min(0)
     .max(1)
     .default(0.8)
-    .describe('The share of the wait for the first token that a wholly cached prompt saves'),
-  countsAgainstLimits: z.boolean().optional().describe('Whether cached tokens count. Default: true'),
+    .describe(
+      'The share of the wait for the first token that a wholly cached prompt saves. The default is assumed',
+    ),
+  countsAgainstLimits: z
+    .boolean()
+    .optional()
+    .describe('Whether cached tokens count against the limits; default: `true`'),
   optIn: z
     .boolean()
     .optional()
-    .describe('Whether a client module must ask with cache_control. Default: false'),
+    .describe(
+      'Whether a module, a command or a client of `serve` must ask with cache_control. Other clients are taken to ask; default: `false`',
+    ),
 });
 
 interface Entry {

@@ -9,6 +9,6 @@ export const queueSettings = z.strictObject({
     .optional()
     .describe('Refuses a request that finds this many waiting. Default: no bound'),
   timeout: positiveDuration.optional().describe('Refuses a request that has waited this long'),
-  status: errorStatus.default(503).describe('Of both refusals'),
+  status: errorStatus.default(503).describe('The status of both refusals'),
   forLimits: z.boolean().default(false).describe('Whether a request also waits for a rate limit'),
 });

@@ -32,29 +32,42 @@ export const providerKeys = z.strictObject({
     .describe('Makes a request that finds no room wait its turn. {} has no bound'),
   batching: batchingSettings.optional().describe('Makes generations slow one another down'),
   firstTokenDelay: distributionOf(duration).default(0).describe("Added before the first token's own delay"),
-  inputTokenDelay: duration.optional().describe('Added to firstTokenDelay for each input token'),
+  inputTokenDelay: duration
+    .optional()
+    .describe('Added to firstTokenDelay for each input token; default: `0ms`'),
   tokenDelay: distributionOf(duration)
     .default(60)
-    .describe('The wait before each token, drawn once a request'),
+    .describe('The wait before each token, those of reasoning included'),
   embeddingDelay: distributionOf(duration)
     .optional()
-    .describe('The whole time of an embedding or a token count. Default: 100ms'),
+    .describe('The whole time of an embedding or a token count; default: `100ms`, assumed'),
   slowdown: duration
     .default(0)
     .describe('Added to firstTokenDelay for each generation in flight at the start'),
   retryAfter: z
     .union([duration, z.enum(['exact', 'none'])])
     .optional()
-    .describe('What a 429 tells the client; exact is the time until there is room. Default: 1s'),
+    .describe(
+      'The wait that a 429 names: a duration, `none`, or `exact` for the time until there is room; default: `1s`',
+    ),
   retryAfterFormat: retryAfterFormat
     .optional()
-    .describe('auto, the default, sends whole seconds, and retry-after-ms too where they would round'),
+    .describe(
+      '`auto` sends whole seconds, and `retry-after-ms` too where they would round. Or `seconds`, `ms`, `both`, `date`, `rfc850`, `asctime`, `junk`, or `body` for a RetryInfo and no header. All round up; default: `auto`',
+    ),
   limits: z
     .strictObject({
       ...limitShape,
-      window: windowKind.optional().describe('Default: bucket'),
-      charge: tokenCharge.optional(),
-      countRejected: z.boolean().optional().describe('Whether a rejected request counts against rpm'),
+      window: windowKind
+        .optional()
+        .describe(
+          'A `bucket` starts full and refills continuously, `fixed` refills at each minute of the run, and `sliding` counts each request for exactly a minute; default: `bucket`',
+        ),
+      charge: tokenCharge.optional().describe(`${tokenCharge.description}; default: \`used\``),
+      countRejected: z
+        .boolean()
+        .optional()
+        .describe('Whether a rejected request counts against `rpm`; default: `false`'),
     })
     .optional(),
   price: z
@@ -64,7 +77,9 @@ export const providerKeys = z.strictObject({
       embedding: z.number().min(0).optional().describe('Default: input'),
     })
     .optional()
-    .describe('Per million tokens'),
+    .describe(
+      'What a million tokens cost, as `{ input, output, embedding }`. An embedding costs as input unless stated',
+    ),
   cache: cacheKeys.optional().describe('Makes a recently seen prefix cheaper and quicker'),
   gateway: gatewaySettings.optional().describe('A proxy in front of the provider'),
   faults: z
@@ -75,7 +90,7 @@ export const providerKeys = z.strictObject({
   afterDisconnect: afterDisconnect
     .optional()
     .describe(
-      'Whether a request whose client has left keeps its place and is generated (continue, the default), is dropped (stop), or is dropped once its prompt is read (prompt)',
+      'Whether a request whose client has left keeps its place and is generated and billed (`continue`), is dropped (`stop`), or is dropped once its prompt is read (`prompt`); default: `continue`',
     ),
   idempotencyKeys: z.boolean().optional().describe('Whether Idempotency-Key is honoured. Default: true'),
   toolCalls: z
@@ -83,13 +98,25 @@ export const providerKeys = z.strictObject({
     .min(0)
     .max(1000)
     .optional()
-    .describe('How many turns call a tool before the answer, if a request offers tools'),
-  streamReasoning: z.boolean().optional().describe('Sends reasoning as it is made, in place of silence'),
+    .describe('How many turns call a tool before the answer, if a request offers tools; default: 0'),
+  streamReasoning: z
+    .boolean()
+    .optional()
+    .describe('Sends reasoning as it is made, in place of silence; default: `false`'),
   contextWindow: z.int().min(1).optional().describe('A prompt of more tokens gets 400'),
   contentParts: z.boolean().optional().describe("Sends a chat completion's content as a list of typed parts"),
-  answer: z.string().max(10_000).regex(/\S/, 'must have a word').default(CHAPTER_ANSWER),
-  lineEnding: z.enum(['lf', 'crlf', 'cr']).default('lf').describe('Of a stream'),
-  splitBytes: z.int().min(1).optional().describe('Writes a stream in pieces of this many bytes'),
+  answer: z
+    .string()
+    .max(10_000)
+    .regex(/\S/, 'must have a word')
+    .default(CHAPTER_ANSWER)
+    .describe("The text, which a job's outputTokens repeats or cuts"),
+  lineEnding: z.enum(['lf', 'crlf', 'cr']).default('lf').describe('What ends the lines of a stream'),
+  splitBytes: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('Writes a stream in pieces of this many bytes, also inside a character'),
   apiKey: apiKey.optional().describe('The one key that serve accepts'),
 });
 

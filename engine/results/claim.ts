@@ -21,7 +21,7 @@ export const claim = z
     dividedBy: z
       .strictObject({ arm: z.string().optional(), metric: metricName.optional() })
       .optional()
-      .describe("Makes it a ratio within each run. What is left out is the same as the claim's own"),
+      .describe("Makes it a ratio to `{ arm, metric }` within each run. What is left out is the claim's own"),
     standIns: z
       .record(z.string(), z.string())
       .optional()
@@ -31,9 +31,9 @@ export const claim = z
     table: z
       .strictObject({ sd: z.number().min(0), n: z.int().min(2), rounding: z.number().min(0) })
       .optional()
-      .describe('Makes `published` the mean of n runs, printed to within ± rounding'),
+      .describe('With `{ sd, n, rounding }`, `published` is the mean of n runs'),
     min: z.number().optional().describe('For a claim without a figure: the least that the median may be'),
-    max: z.number().optional(),
+    max: z.number().optional().describe('The most that it may be'),
     at: sweepPoint.optional().describe("The stated sweep point; default: each sweep's first value"),
     together: z
       .string()

@@ -3,25 +3,26 @@ import { metricName } from '../results/claim.ts';
 import { JOB_ENDS, type Metric, type Unit } from '../results/metrics.ts';
 import { sweepPoint, tableValue } from '../results/point.ts';
 
-const bound = z
-  .union([z.number(), z.string()])
-  .optional()
-  .describe('A number; for a time, milliseconds or a duration; for a share, 0 to 1 or a percentage');
+const bound = z.union([z.number(), z.string()]).optional();
 
 export const expectation = z
   .strictObject({
-    arm: z.string().optional().describe('Default: every arm'),
+    arm: z.string().optional().describe('The arm that must keep it; default: every arm'),
     metric: metricName,
-    class: z.string().optional().describe('Default: all work together'),
-    min: bound,
-    max: bound,
+    class: z.string().optional().describe('The class that must keep it; default: all work together'),
+    min: bound.describe(
+      'The least allowed. A time is a duration or milliseconds, and a share a percentage or from 0 to 1',
+    ),
+    max: bound.describe('The most allowed, written as `min` is. At least one of the two is needed'),
     over: z
       .enum(['median', 'mean', 'worst'])
       .optional()
       .describe(
-        'The statistic of the runs that must keep the bounds; default: mean for how jobs end, else median',
+        'The statistic of the runs that must keep the bounds; default: `mean` for how jobs end, else `median`',
       ),
-    at: sweepPoint.optional().describe('Only at these sweep values'),
+    at: sweepPoint
+      .optional()
+      .describe('The values of swept paths at which it applies; default: every sweep point'),
   })
   .refine(({ min, max }) => min !== undefined || max !== undefined, 'needs min, max or both');
 export type Expectation = z.output<typeof expectation>;

@@ -35,7 +35,9 @@ const arm = z.strictObject({
     .describe(
       'The most output tokens to ask for; default: none, or 8192 for `anthropic`, which requires one',
     ),
-  cancelAfter: positiveDuration.optional().describe('The user cancels each job this long after it arrived'),
+  cancelAfter: positiveDuration
+    .optional()
+    .describe('The user cancels each job this long after it arrived, and nothing retries it'),
   ...policyShape,
   ...wireShape,
   errors: z
@@ -44,28 +46,64 @@ const arm = z.strictObject({
     .optional()
     .describe("Your own rules for the providers' errors. The first that fits decides"),
   envelope: envelopeOptions.optional().describe('What becomes of refused work, for every class'),
-  envelopes: z.record(label, envelopeOptions).optional().describe('An envelope for each named class'),
-  provider: providerOverrides.optional().describe('Overrides keys of every provider for this arm'),
-  clients: z.int().min(1).max(LIMITS.clients).optional().describe("Takes the place of the workload's"),
+  envelopes: z
+    .record(label, envelopeOptions)
+    .optional()
+    .describe('An envelope for each named class, which takes precedence'),
+  provider: providerOverrides
+    .optional()
+    .describe('Overrides keys of every provider for this arm, swept ones included. A list is replaced whole'),
+  clients: z
+    .int()
+    .min(1)
+    .max(LIMITS.clients)
+    .optional()
+    .describe("Takes the place of the workload's `clients`"),
 });
 export type Arm = z.output<typeof arm>;
 
 export const scenarioSchema = z.strictObject({
   $schema: z.string().optional().describe('For editors'),
-  name: experimentName.optional().describe("Names the results subfolder; default: the file's name"),
-  question: inLanguages(z.string().max(500)).optional().describe('Heads the results'),
-  runs: z.int().min(1).max(LIMITS.runs).default(30),
-  seed: z.int().min(0).default(1),
+  name: experimentName
+    .optional()
+    .describe(
+      "Names the results subfolder, so it has no leading dot and no character that Windows forbids; default: the file's name",
+    ),
+  question: inLanguages(z.string().max(500))
+    .optional()
+    .describe('Heads the results. Like a label, it can be `{ en, ar }`'),
+  runs: z
+    .int()
+    .min(1)
+    .max(LIMITS.runs)
+    .default(30)
+    .describe('How often each arm is run at each sweep point. Under 5, no difference can be detected'),
+  seed: z
+    .int()
+    .min(0)
+    .default(1)
+    .describe('Run N of every arm meets the same arrivals, token counts and faults'),
   horizon: positiveDuration
     .optional()
-    .describe('A run stops here and open jobs count as pending; default: 24h after the last arrival'),
-  warmup: duration.optional().describe('Jobs that arrive before this are run, but left out of the metrics'),
+    .describe(
+      'A run stops here. Open jobs count as `pending`, and those yet to arrive not at all; default: 24h after the last arrival',
+    ),
+  warmup: duration
+    .optional()
+    .describe('Jobs that arrive before this are run, but counted only in warmup_jobs and warmup_errors'),
   slo: z
     .strictObject({ latency: positiveDuration.optional(), firstText: positiveDuration.optional() })
     .refine(({ latency, firstText }) => latency ?? firstText, 'needs latency, firstText or both')
     .optional()
-    .describe('How soon a job must complete, and show its first text, to count as goodput'),
-  service: z.enum(['chat', 'versioned-row']).default('chat').describe('What the jobs call'),
+    .describe(
+      'How soon a job must complete (`latency`), and show its first text (`firstText`), to count as `goodput`',
+    ),
+  service: z
+    .enum(['chat', 'versioned-row'])
+    .default('chat')
+    .describe(
+      'What the jobs call: `chat`, or the `versioned-row` of the aws-backoff experiment, which has no provider',
+    ),
   provider: providerKeys.prefault({}),
   providers: providers.optional(),
   network: networkSettings.prefault({}).describe('Virtual clock only'),

@@ -13,7 +13,7 @@ const tokens = distributionOf(z.int().min(0).max(LIMITS.tokens));
 
 const step = z.strictObject({
   name: label,
-  optional: z.boolean().default(false).describe('May be skipped by a degrade disposition'),
+  optional: z.boolean().default(false).describe('Lets an envelope skip it, and end the job as degraded'),
   sideEffect: z.boolean().default(false).describe('Takes effect each time the provider finishes it'),
   parallel: z
     .int()
@@ -28,7 +28,11 @@ const step = z.strictObject({
 export type WorkStep = z.output<typeof step>;
 
 const users = z.strictObject({
-  count: z.int().min(1).max(LIMITS.users),
+  count: z
+    .int()
+    .min(1)
+    .max(LIMITS.users)
+    .describe('How many there are. Each starts partway through a think, and stays with one client'),
   for: positiveDuration.describe('No turn is sent after this long'),
   think: distributionOf(duration)
     .prefault('0ms')
@@ -37,7 +41,12 @@ const users = z.strictObject({
       'users who never wait would send without end when a call fails at once. Give them a think time of 1ms or more, such as think: 10s',
     )
     .describe('From the end of one turn to the start of the next'),
-  turns: z.int().min(1).max(LIMITS.turns).default(1).describe('In one conversation'),
+  turns: z
+    .int()
+    .min(1)
+    .max(LIMITS.turns)
+    .default(1)
+    .describe('After this many, the user starts a new conversation'),
   patience: positiveDuration
     .optional()
     .describe('A user cancels a turn that takes this long, and sends it again'),
@@ -48,31 +57,46 @@ const flowShape = {
   poisson: z
     .union([rate, z.array(rate).min(1).max(1000)])
     .optional()
-    .describe('Random arrivals at one rate, or at a list of rates one after another'),
+    .describe('Random arrivals, as `{ perSecond, for }` or a list of those, one after another'),
   trace: z
     .strictObject({
       file: z.string().min(1).describe('Relative to the scenario file'),
       speed: z.number().min(0.0001).default(1).describe('2 replays it twice as fast'),
       ...traceOptions,
     })
-    .optional(),
-  users: users
     .optional()
-    .describe('A closed loop: each user sends a turn, waits for it, thinks and sends the next'),
-  from: duration.optional().describe('When the arrivals start'),
+    .describe('Replays the arrivals and sizes of a log'),
+  users: users.optional().describe('Users who each send a turn, wait for it, think and send the next'),
+  from: duration.optional().describe('When the arrivals start; default: `0ms`'),
   inputTokens: tokens.optional(),
   outputTokens: tokens.optional(),
-  reasoningTokens: tokens.optional().describe('Billed as output, and silent before the first text'),
+  reasoningTokens: tokens
+    .optional()
+    .describe('Tokens made before the first text, and billed as output; default: 0'),
   sharedPrefix: z
     .int()
     .min(0)
     .max(LIMITS.tokens)
     .optional()
-    .describe('Tokens that stand before every prompt, such as a system prompt, and that a cache can keep'),
-  scale: z.number().min(0.001).max(10_000).optional().describe('Multiplies the traffic, over the same time'),
-  steps: z.array(step).min(1).max(LIMITS.steps).optional().describe('Taken in order; default: a single call'),
+    .describe(
+      'Tokens that stand before every prompt, such as a system prompt, and that a cache can keep; default: 0',
+    ),
+  scale: z
+    .number()
+    .min(0.001)
+    .max(10_000)
+    .optional()
+    .describe('Multiplies the traffic, over the same time; default: 1'),
+  steps: z
+    .array(step)
+    .min(1)
+    .max(LIMITS.steps)
+    .optional()
+    .describe('The calls of a job, in order; default: a single call'),
   priority: z.number().optional().describe('Higher goes first at a gate or a limiter; default: 0'),
-  deadline: positiveDuration.optional().describe('A job still open this long after it arrived is cancelled'),
+  deadline: positiveDuration
+    .optional()
+    .describe('Cancels a job this long after it arrived, or fails it at once if a wait would outlast that'),
 };
 
 const flow = z.strictObject(flowShape);
@@ -86,12 +110,12 @@ function arrivalKeysOf(candidate: Flow): string[] {
 export const workload = z
   .strictObject({
     ...flowShape,
-    inputTokens: tokens.default(20).describe("A trace's own counts take its place"),
-    outputTokens: tokens.default(13).describe("A trace's own counts take its place"),
+    inputTokens: tokens.default(20).describe("The size of a job's prompt, unless a trace gives it"),
+    outputTokens: tokens.default(13).describe('The size of its answer, unless a trace gives it'),
     spike: z
       .strictObject({ factor: z.number().min(1).max(100), from: duration, for: positiveDuration })
       .optional()
-      .describe('Multiplies the traffic of every class for a while'),
+      .describe('Multiplies the traffic of every class for a while, as `{ factor, from, for }`'),
     clients: z
       .int()
       .min(1)

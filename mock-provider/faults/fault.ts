@@ -46,8 +46,17 @@ export const when = {
   until: duration.optional().describe('Up to this time in the run'),
   every: positiveDuration.optional().describe('Recurs in spells, with this mean time between them'),
   lasting: positiveDuration.optional().describe('The mean length of a spell'),
-  first: z.int().min(1).optional().describe("Only this many of each job's first requests"),
-  model: z.string().min(1).max(256).optional().describe('Only requests for this model'),
+  first: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("Only this many of each job's first requests, counted afresh for each step and provider"),
+  model: z
+    .string()
+    .min(1)
+    .max(256)
+    .optional()
+    .describe('Only requests for this model, which only a module or a command can choose'),
 };
 
 /** A kind of fault. A rule is of this kind if it has the key under which the kind is registered. */

@@ -18,7 +18,9 @@ export const status = defineFault({
         .union([z.boolean(), spendLimit])
         .optional()
         .describe("Makes a 429 or a 400 mean that the quota is used up: true, or the error's code"),
-      retryAfter: duration.optional().describe("Default: the provider's for a 429, none for other statuses"),
+      retryAfter: duration
+        .optional()
+        .describe("The wait that it names; default: for a plain 429 the provider's, if that is a duration"),
       shouldRetry: z.boolean().optional().describe('Sends x-should-retry'),
       body: z
         .record(z.string(), z.unknown())
