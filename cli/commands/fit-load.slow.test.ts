@@ -4,7 +4,6 @@ import { loadPlan } from '../../runner/scenario/load.ts';
 import { readSource } from '../../runner/scenario/read.ts';
 import { csvOf, ramp } from '../../tools/fit/testing/servers.ts';
 import { scratch, tidegauge } from '../testing/command.ts';
-import { followGuide } from '../testing/guide.ts';
 
 test('logs of several levels give users as the workload, and a run beyond them says so', async () => {
   const server = { stepMs: 15, perRequest: 2, slots: 4 };
@@ -28,8 +27,4 @@ test('logs of several levels give users as the workload, and a run beyond them s
   expect(await beyond('workload.users.count=20')).toEqual([]);
   expect(await beyond('workload.scale=2')).toEqual(['This load']);
   expect(await beyond('workload.inputTokens=2000')).toEqual(['These requests']);
-});
-
-test("the guide leads from a server's log to its gate and timeout", async () => {
-  await followGuide('docs/self-hosted.md');
 });

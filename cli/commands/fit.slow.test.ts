@@ -115,6 +115,6 @@ test('a miss travels with the scenario, and so does what a token quota assumes',
   expect(await textsOf()).toContain('no maxTokens is sent');
 });
 
-test('the guide leads from a 429 storm to its limit, a policy and a quota', async () => {
+test('the guides lead from a 429 storm and from a slow server to their cures', async () => {
   await followGuide('docs/incident.md');
 });

@@ -1,4 +1,4 @@
-// Decides whether one set of runs bears a claim out. `docs/claims.md` states the rule.
+// Decides whether one set of runs bears a claim out. `docs/chapter.md` states the rule.
 
 import { type Difference, differenceFromMoments, judgeFamily, MIN_RUNS } from '../../lib/stats/difference.ts';
 import { summarize, usualRange } from '../../lib/stats/summary.ts';

@@ -3,7 +3,7 @@ import { formatNumber, formatValue } from '../results/format.ts';
 
 const column = z.string().trim().min(1);
 
-/** How to read a trace file. The formats of `docs/traces.md` need none of these. */
+/** How to read a trace file. The formats of `docs/fit.md` need none of these. */
 export const traceOptions = {
   columns: z
     .strictObject({

@@ -1,4 +1,4 @@
-// Every format that loads with no configuration. `docs/traces.md` says which were tried on real files.
+// Every format that loads with no configuration. `docs/fit.md` says which were tried on real files.
 
 import type { TraceOptions } from '../../engine/scenario/trace.ts';
 import { genaiBenchRows, guidellmRows, vllmRows } from './benchmarks.ts';
