@@ -45,7 +45,7 @@ describe('bad input is refused with the file, the place and the cause', () => {
       `${ARMS}workload: { trace: { file: none.csv } }`,
       's.yaml:2:13: workload.trace: none.csv: the trace file does not exist',
     ],
-    [`${ARMS}workload: {herd:2}`, 's.yaml:2:12: "herd:2" needs a space after its colon'],
+    [`${ARMS}workload: {herd:2}`, 's.yaml:2:12: "herd" needs a space after its colon'],
     [`${ARMS}workload:\n\therd: 2`, 's.yaml:3:1: Tabs are not allowed'],
     [`${ARMS}workload:\n\u00a0\u00a0herd: 2`, 's.yaml:3:1: this line has no-break spaces'],
     [`runs:\u00a03\n${VALID}`, 's.yaml:1:1: this line has no-break spaces'],

@@ -1,4 +1,5 @@
 // A scenario's text. JSON is read as YAML, which gives both the same line numbers.
+// A message gives the place of a slip but never a value, since the text may hold a library's API keys.
 
 import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, parseDocument, visit } from 'yaml';
 import { dotted, type Locate, type Path } from '../../lib/input/check.ts';
@@ -19,6 +20,9 @@ const PASTED: [RegExp, string][] = [
   [/^\s*```/, 'remove the ``` lines around the scenario'],
   [/^---\s*$/, 'a file holds one scenario: remove this ---'],
 ];
+
+/** The library ends some messages with the text that it stumbled on. */
+const QUOTED_TEXT = /(?<=\w): .*|(?<=escape sequence) .*/s;
 
 type At = (offset: number | undefined) => string;
 
@@ -45,7 +49,9 @@ export function parseText(file: string, saved: string): { value: unknown; locate
     if (problem) {
       const [offset] = problem.pos;
       const line = text.split('\n')[lineCounter.linePos(offset).line - 1] ?? '';
-      throw new InputError(`${at(offset)}: ${pastedSlipIn(line) ?? problem.message}`);
+      throw new InputError(
+        `${at(offset)}: ${pastedSlipIn(line) ?? problem.message.replace(QUOTED_TEXT, '')}`,
+      );
     }
     refuseSlips(document, at);
     return {
@@ -62,16 +68,21 @@ export function parseText(file: string, saved: string): { value: unknown; locate
 
 function refuseSlips(document: Document, at: At): void {
   let aliases = 0;
+  const anchors = new Set<string>();
   visit(document, {
-    Alias(_, alias) {
+    Alias(_, { range, source }) {
       if (++aliases > LIMITS.aliases)
-        throw new InputError(`${at(alias.range?.[0])}: has more than ${count(LIMITS.aliases)} aliases`);
+        throw new InputError(`${at(range?.[0])}: has more than ${count(LIMITS.aliases)} aliases`);
+      if (!anchors.has(source))
+        throw new InputError(`${at(range?.[0])}: no anchor comes before this alias. If it is text, quote it`);
     },
-    Map(_, map) {
+    Value(_, node) {
+      if (node.anchor) anchors.add(node.anchor);
+      if (!isMap(node)) return;
       const seen = new Set<string>();
-      for (const pair of map.items) {
+      for (const pair of node.items) {
         const slip = slipIn(pair, seen);
-        if (slip) throw new InputError(`${at((isNode(pair.key) ? pair.key : map).range?.[0])}: ${slip}`);
+        if (slip) throw new InputError(`${at((isNode(pair.key) ? pair.key : node).range?.[0])}: ${slip}`);
       }
     },
   });
@@ -85,7 +96,7 @@ function slipIn({ key, value }: Pair, seen: Set<string>): string | undefined {
   seen.add(name);
   if (key.type !== 'PLAIN') return undefined;
   if (value !== null) return pastedSlipIn(name);
-  if (name.includes(':')) return `"${name}" needs a space after its colon`;
+  if (name.includes(':')) return `"${name.split(':')[0]}" needs a space after its colon`;
   return /^\d/.test(name)
     ? `the comma before ${name} ends a value: write numbers as 200000 or 0.5`
     : undefined;

@@ -21,6 +21,7 @@ export function settings<Shape extends z.ZodRawShape>(
 ): z.ZodObject<Shape, z.core.$strict> {
   const block = z.strictObject(shape, {
     error: (issue) => {
+      if (issue.code === 'invalid_type') return wrongType('a set of keys', issue.input);
       if (issue.code !== 'unrecognized_keys') return undefined;
       const [key = ''] = issue.keys;
       if (unused.test(key)) return `${show(key)} is never used or stored, so it cannot be set or swept`;
@@ -30,6 +31,11 @@ export function settings<Shape extends z.ZodRawShape>(
   });
   UNUSED.set(block, unused);
   return block;
+}
+
+/** YAML reads `api_key:sk-1` as text, and so may the whole block that holds it. That text is not quoted. */
+export function wrongType(wanted: string, input: unknown): string | undefined {
+  return typeof input === 'string' ? `must be ${wanted}, not text. Does a colon lack its space?` : undefined;
 }
 
 /** What is left may be stored. A setting that is null, or is unknown and switched off, is as good as unset. */

@@ -139,7 +139,7 @@ function failuresAmong(requests: LoggedRequest[]): HitCount {
   return { hits: ended.filter(({ status }) => status !== SUCCEEDED).length, of: ended.length };
 }
 
-export function compareShares(
+function compareShares(
   metric: Replayed['metric'],
   points: 2 | 10,
   real: HitCount,

@@ -1,7 +1,7 @@
 // The parts of LiteLLM's config.yaml that the model follows, under their own names. Times are in seconds.
 
 import * as z from 'zod';
-import { retries, seconds, settings, timeoutSeconds } from '../settings.ts';
+import { retries, seconds, settings, timeoutSeconds, wrongType } from '../settings.ts';
 
 const MOST_DEPLOYMENTS = 1000;
 const MOST_FALLBACKS = 10;
@@ -53,7 +53,10 @@ const common = {
 
 export const routerOptions = settings(
   {
-    model_list: z.array(deployment).min(1).max(MOST_DEPLOYMENTS),
+    model_list: z
+      .array(deployment, { error: ({ input }) => wrongType('a list', input) })
+      .min(1)
+      .max(MOST_DEPLOYMENTS),
     router_settings: settings(
       {
         ...common,

@@ -65,6 +65,10 @@ const PROBLEMS: Translation[] = [
   ['.* makes over (\\S+) attempts in a run', 'يزيد عدد المحاولات في التشغيل على {1}'],
 
   ['the key (".*") is given twice', 'المفتاح {1} مكتوب مرتين'],
+  [
+    'no anchor comes before this alias\\. If it is text, quote it',
+    'لا تسبق هذه الإحالةَ مرساة. إن كانت نصًّا فضعها بين علامتي اقتباس',
+  ],
   ['(".*") needs a space after its colon', 'ينقص {1} مسافة بعد النقطتين'],
   [
     'the comma before (\\S+) ends a value: .*',
