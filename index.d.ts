@@ -1357,9 +1357,6 @@ export type TuneResult = {
   /** This many runs were made, of the `budget` that was allowed. */
   runs: number;
   budget: number;
-
-  /** These runs, under trouble, came on top of the budget. */
-  troubleRuns: number;
   candidates: number;
 
   /** This many candidates were tried on fresh seeds before the best, and failed there. */

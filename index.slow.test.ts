@@ -70,7 +70,7 @@ test.concurrent("it leaves the host's modules alone, and still loads a TypeScrip
   );
   expect(after).toEqual(before);
   expect(rest).toEqual({
-    names: ['createClient', 'createFleet', 'runScenario', 'startMock', 'tune'],
+    names: ['createClient', 'createFleet', 'runScenario', 'startMock', 'stress', 'tune'],
     jobs: 7,
     refusal: 'InputError: tokenDelay: 5 has no unit: write 5ms or 5s',
   });

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { moduleWith } from '../runner/clients/testing/arms.ts';
 import { followGuide } from './testing/guide.ts';
 
-test('the guide leads from a log through fit and tune to a script that stops a regression', async () => {
+test('the guide leads from a log through fit, tune and stress to a script that stops a regression', async () => {
   const { folder, shell } = await followGuide('docs/guide.md');
   const save = (name, text) => writeFileSync(join(folder, name), text);
   const guard = async (base, scenario, status) => shell(`sh guard.sh ${base} ${scenario} # exits ${status}`);

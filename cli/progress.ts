@@ -65,7 +65,6 @@ export function searchProgress(budget: number): { ran(): void; stop(): void } {
         note(`Searching, in at most ${formatNumber(budget)} runs.`);
         bar.start(budget, 0);
       }
-      if (done > budget) return;
       bar.update(done);
       if (!process.stderr.isTTY && done % Math.ceil(budget / LOG_LINES) === 0)
         note(`  ${done}/${budget} runs`);

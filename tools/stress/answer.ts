@@ -15,12 +15,15 @@ import { describeLevels, listWords, showLevel } from './names.ts';
 import type { Margin, StressResult } from './result.ts';
 import { marginsTable } from './tables.ts';
 import { DEFAULT_EXPECTATION } from './target.ts';
+import { TROUBLES } from './troubles.ts';
 import { stressLead } from './words.ts';
 
 /** The slowest provider that is tried makes every call 10 times longer, so only waits beyond that are news. */
 const LONG_WAIT = 15;
 
 export const STRESS_FILES = { page: 'index.html', figures: 'figures' };
+
+const passes = ({ trouble }: Margin): boolean => Boolean(TROUBLES[trouble].endsAt);
 
 export function stressAnswer(result: StressResult, dir: string): CommandAnswer {
   const { sentences, tone } = stressLead(result);
@@ -66,7 +69,7 @@ export function listStressNotes(result: StressResult): string[] {
   const unchecked = (Object.keys(required) as TroubleName[]).filter(
     (name) => margins.some(({ required }) => required) && !margins.some(({ trouble }) => trouble === name),
   );
-  const unwatched = margins.filter(({ trouble, recovery }) => /^(outage|spike)/.test(trouble) && !recovery);
+  const unwatched = margins.filter((margin) => passes(margin) && !margin.recovery);
   return [
     defaulted.length > 0 &&
       `With no expectation on errors, ${held} held to an error rate of ${DEFAULT_EXPECTATION.max}.`,
@@ -117,11 +120,12 @@ export function wordStressGrounds(
     ...new Set(warnings.filter((each) => isNote(each) === isWanted).map((each) => voice.warning(each))),
   ];
   const notes = word(true);
-  if (spanMs > 0 && margins.some(({ trouble }) => /^(outage|spike)/.test(trouble))) {
-    notes.push(
-      `An outage or a spike comes once in ${formatValue(spanMs, 'ms')} of traffic, and the spike lasts ${formatValue(spanMs / 10, 'ms')}.`,
-    );
-  }
+  const span = formatValue(spanMs, 'ms');
+  const spike = margins.some(({ trouble }) => trouble === 'spike')
+    ? `, and a spike lasts ${formatValue(spanMs / 10, 'ms')}`
+    : '';
+  if (spanMs > 0 && margins.some(passes))
+    notes.push(`An outage or a spike comes once in ${span} of traffic${spike}.`);
   if (struck.length > 0)
     notes.push(`Trouble strikes the first provider, ${listWords(struck.map((name) => `"${name}"`))}.`);
   return {

@@ -53,7 +53,7 @@ export async function runMap(
 
 /** All arms share the levels. They reach well past the middle arm's break, and past where one stays down. */
 function chooseLevels(name: TroubleName, targets: Target[], margins: Margin[]): number[] {
-  const { rungs, badDay } = TROUBLES[name];
+  const { rungs, badDay, endsAt } = TROUBLES[name];
   const none = calmLevel(name);
   const own = margins.filter(({ trouble }) => trouble === name);
   const edges = own.map(({ breaks, survives }) => breaks ?? survives).sort((a, b) => a - b);
@@ -63,7 +63,7 @@ function chooseLevels(name: TroubleName, targets: Target[], margins: Margin[]): 
   ]);
   const furthest = Math.max(edges[edges.length >> 1] ?? badDay, ...marks.map((level) => level || none));
   const top = Math.max(...targets.flatMap(({ own }) => own.cells.flatMap(rungs)));
-  const reach = Math.min(top, partOf(name, furthest, 1.5)) - none;
+  const reach = Math.min(top, partOf(name, furthest, endsAt ? 2 : 1.2)) - none;
   const round = roundUp(reach / MOST_STEPS);
   const step =
     [0.5, 0.6, 0.8, 1].map((share) => share * round).find((each) => each * MOST_STEPS >= reach) ?? round;

@@ -58,7 +58,9 @@ export class MarginSearch {
     const edge = await this.findEdge();
     const breakTrials = Math.min(2 * this.probeTrials, FEWEST_FRESH_TRIALS);
     const found = await this.findSafe(edge, this.budget.total - breakTrials * (edge.broke ? 2 : 0));
-    const index = found ?? edge.held;
+    // With no safe level, the estimate must at least lie below all that fresh runs have ruled out.
+    const index =
+      found ?? Math.max(0, Math.min(edge.held, ...[...this.fresh.keys()].map((each) => each - 5)));
     const safe = found ? this.fresh.get(found) : undefined;
     return {
       survives: this.ladder.levels[index] as number,
@@ -97,7 +99,7 @@ export class MarginSearch {
     let index = Math.max(0, broke ? held - 3 : held);
     // The end of the budget is kept for the step back from a cliff.
     const spendable = limit - (broke ? FEWEST_FRESH_TRIALS : 0);
-    for (let step = 5; ; step *= 3) {
+    for (let step = 5; ; step *= 2) {
       const verdict = await this.tryFresh(index, safe === undefined ? limit : spendable);
       if (verdict === undefined) break;
       if (verdict) safe = index;
@@ -109,8 +111,12 @@ export class MarginSearch {
     }
     if (safe === undefined || unsafe === undefined || !this.isCliff(safe, unsafe)) return safe;
     // The breaks of single runs thin out below the edge, and the fresh runs have shown how slowly.
-    const back = Math.max(0, safe - Math.max(2, Math.ceil(1.5 * ((broke ?? unsafe) - safe))));
-    return (await this.tryFresh(back, limit, FEWEST_FRESH_TRIALS)) ? back : undefined;
+    const back = Math.max(0, unsafe - Math.ceil(1.5 * (Math.max(0, (broke ?? 0) - unsafe) + 2)));
+    if (back >= safe || back === 0) return Math.min(back, safe);
+    await this.tryFresh(back, limit, FEWEST_FRESH_TRIALS);
+    const sample = this.fresh.get(back);
+    if (!sample) return safe;
+    return isBroken(sample) ? undefined : back;
   }
 
   /** Says whether the level is safe, or nothing if the budget cannot tell. */

@@ -77,7 +77,7 @@ export function plotMap(words: Wording, map: StressMap, required: StressResult['
       caption: [
         `Each square rests on ${counted(runs, 'simulated run')}, so one at an edge may go either way.`,
         shown.some(([name]) => name === 'stays-down') &&
-          'An arm stays down if at least half of its runs have not come back when the traffic ends.',
+          'It stays down if half of the runs still end far worse than with no outage or spike.',
       ],
       description: arms.map(
         ({ arm, standings }) =>

@@ -63,10 +63,6 @@ export function plotMargins(words: Wording, { margins, required }: StressResult)
     });
     const layers: Layer[] = [
       ...(column === 0 ? labels : []),
-      {
-        mark: { type: 'rule', color: GREY, strokeDash: BAD_DAY_DASH, strokeWidth: 2 },
-        data: [{ x: badDay, y: 0, y2: height }],
-      },
       bars(
         ACCENT,
         () => none,
@@ -77,6 +73,10 @@ export function plotMargins(words: Wording, { margins, required }: StressResult)
         ({ survives }) => survives,
         ({ survives, breaks }) => breaks ?? survives,
       ),
+      {
+        mark: { type: 'rule', color: GREY, strokeDash: BAD_DAY_DASH, strokeWidth: 2 },
+        data: [{ x: badDay, y: 0, y2: height }],
+      },
       points(SHAPES.tick, INK, ({ breaks }) => (breaks ? [breaks] : [])),
       points(SHAPES.saltire, TROUBLE, downAfter),
       {

@@ -4,7 +4,7 @@ import type { Finding } from '../../engine/results/finding.ts';
 import { formatValue } from '../../engine/results/format.ts';
 import { counted } from '../../engine/results/phrase.ts';
 import { describeBound, nameConstraint, showAgainst } from '../tune/names.ts';
-import { describeLevels, listWords, nameTrouble, shareOfBadDay, showLevel } from './names.ts';
+import { describeLevels, listWords, shareOfBadDay, showLevel } from './names.ts';
 import type { Breakage, Margin, Recovery, StressedArm, StressResult } from './result.ts';
 import { calmLevel } from './troubles.ts';
 
@@ -50,9 +50,11 @@ export function describeBreakage({ expectation, endless }: Breakage): string {
 }
 
 function findWeakestPoint(margins: Margin[]): Margin | undefined {
-  const rank = ({ trouble, survives, breaks = 0 }: Margin): number =>
-    shareOfBadDay(trouble, (survives + breaks) / 2);
-  return margins.filter(({ breakage }) => breakage).sort((a, b) => rank(a) - rank(b))[0];
+  const compare = (a: Margin, b: Margin, key: 'survives' | 'breaks'): number =>
+    shareOfBadDay(a.trouble, a[key] ?? 0) - shareOfBadDay(b.trouble, b[key] ?? 0);
+  return margins
+    .filter(({ breakage }) => breakage)
+    .sort((a, b) => compare(a, b, 'survives') || compare(a, b, 'breaks'))[0];
 }
 
 function describeUntroubled(arms: StressedArm[]): string[] {
@@ -85,7 +87,7 @@ function describeWeakest(margin: Margin): string {
   const reach =
     survives > calmLevel(trouble)
       ? `survives ${describeLevels({ [trouble]: survives })}`
-      : `has no room for any ${nameTrouble(trouble)}`;
+      : `has no safe margin for ${trouble}`;
   return `The weakest point: "${arm}" ${reach}.${describeBreak(margin)}`;
 }
 

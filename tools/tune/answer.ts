@@ -70,8 +70,8 @@ export function listNotes(result: TuneResult): string[] {
   ].filter((note): note is string => Boolean(note));
 }
 
-function describeThinnest({ thinnest }: TuneResult): string | undefined {
-  if (!thinnest) return undefined;
+function describeThinnest({ thinnest, feasible }: TuneResult): string | false {
+  if (!thinnest) return feasible && 'The winner was not tried under trouble; stress does that.';
   const rest = 'This is from a few runs; stress measures the margins.';
   if (thinnest.length === 0) return `No trouble of an ordinary bad day broke the winner. ${rest}`;
   const levels = thinnest.map(({ trouble, breaks }) => describeLevels({ [trouble]: breaks }));

@@ -43,9 +43,8 @@ export async function chooseAmongEquals(
     const { length } = axis.values;
     const raised = Math.min(length - 1, (chosen.position[index] as number) + Math.ceil(length / 3));
     const rival = search.candidateAt(chosen.position.with(index, raised));
-    if (rival === chosen || !(await sturdiness.isSturdier(rival, chosen))) continue;
-    await sturdiness.extend(rival, trials);
-    if (isTied(rival)) chosen = rival;
+    if (rival !== chosen && (await sturdiness.isSturdier(rival, chosen, trials)) && isTied(rival))
+      chosen = rival;
   }
   return chosen;
 }

@@ -3,9 +3,10 @@
 import { formatValue } from '../../engine/results/format.ts';
 import type { Metric, Unit } from '../../engine/results/metrics.ts';
 import type { SweptValue } from '../../engine/results/point.ts';
+import { TROUBLE_NAMES } from '../../engine/scenario/survive.ts';
 import { IN_ENGLISH, keyValue, nameKey, nameMetric } from '../../report/wording/names.ts';
 import { nameSweepPoint } from '../../report/wording/settings.ts';
-import { describeLevels } from '../stress/names.ts';
+import { showLevel } from '../stress/names.ts';
 import type { ImpliedMetric } from './constraints.ts';
 import { isMetric, type Objective } from './objective.ts';
 import type { Estimate, StatedConstraint } from './result.ts';
@@ -32,7 +33,7 @@ export function nameConstraint(constraint: StatedConstraint): string {
     !implied && STATISTICS[over],
     name && `class "${name}"`,
     nameSweepPoint(IN_ENGLISH, swept, {}),
-    Object.keys(trouble).length > 0 && `under ${describeLevels(trouble)}`,
+    ...TROUBLE_NAMES.map((each) => trouble[each] && `at ${each} ${showLevel(each, trouble[each])}`),
   ];
   const said = details.filter(Boolean).join(', ');
   return said ? `${nameBounded(constraint)} (${said})` : nameBounded(constraint);

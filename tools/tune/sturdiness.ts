@@ -13,102 +13,102 @@ import { Budget } from './budget.ts';
 import { relativeExcess } from './constraints.ts';
 import type { Problem } from './problem.ts';
 import { Sample } from './sample.ts';
-import type { Testbed } from './testbed.ts';
 
-/** Choosing among equals stops once it has made this share of the budget's runs, or `least` if that is more. */
-const ALLOWANCE = { share: 0.1, least: 14 };
+/** Choosing among equals may take this share of the budget, or `least` trials, but must `leave` some to confirm. */
+const FOR_EQUALS = { share: 0.08, least: 20, leave: 45 };
 const MOST_NAMED = 3;
 /** A level gets one trial for each so many of the search's budget, up to `most`. */
-const TRIALS = { per: 400, most: 4 };
+const TRIALS = { per: 600, most: 4 };
 
 export class Sturdiness {
-  /** These come on top of the search's budget. */
-  runs = 0;
+  /** A trial under one trouble may be only part of one of the search's, so runs are counted apart. */
+  private runs = 0;
+  private charged = 0;
+  private limit: number | undefined;
   private readonly trials: number;
-  private readonly allowance: number;
-  private readonly verdicts = new Map<string, Promise<boolean>>();
+  private readonly verdicts = new Map<string, boolean>();
 
   constructor(
     private readonly problem: Problem,
     private readonly execute: Executor,
-    budget: Budget,
+    private readonly budget: Budget,
   ) {
     this.trials = Math.min(TRIALS.most, Math.ceil(budget.total / TRIALS.per));
-    this.allowance = Math.max(ALLOWANCE.least, ALLOWANCE.share * budget.total) * problem.own.cells.length;
   }
 
-  /** Says whether fewer of a bad day's troubles break `rival`. It is false once such questions have had their share. */
-  async isSturdier(rival: Sample, than: Sample): Promise<boolean> {
-    const weak = await this.findWeak(than);
-    if (this.runs + weak.length > this.allowance || weak.length === 0) return false;
-    await this.extend(rival, 0);
-    if (rival.setAside) return false;
-    if ((await this.findWeak(than, rival.settings, weak)).length === weak.length) return false;
-    return (await this.findWeak(than, rival.settings)).length < weak.length;
+  /** The budget has been charged for this many runs more than were made. */
+  get overcharged(): number {
+    return this.charged * this.problem.own.cells.length - this.runs;
   }
 
-  /** Gives a candidate more trials with no trouble, outside the search's budget. */
-  extend(sample: Sample, trials: number): Promise<void> {
-    return this.run(this.problem, sample, trials);
+  /** Says whether fewer of a bad day's troubles break `rival`. If so, it gets `trials` trials with no trouble. */
+  async isSturdier(rival: Sample, than: Sample, trials: number): Promise<boolean> {
+    const { budget } = this;
+    const allowance = Math.max(FOR_EQUALS.least, Math.floor(FOR_EQUALS.share * budget.total));
+    this.limit ??= Math.min(budget.spent + allowance, budget.total - FOR_EQUALS.leave);
+    const weak = await this.findWeak(than, than.settings);
+    if (!weak?.length || (await budget.extend([rival], 0)).length === 0) return false;
+    const still = await this.findWeak(than, rival.settings, weak);
+    if (!still || still.length === weak.length) return false;
+    const own = await this.findWeak(than, rival.settings);
+    if (!own || own.length >= weak.length) return false;
+    return (await budget.extend([rival], trials, this.limit)).length > 0;
   }
 
-  /** Gives the troubles of which a bad day's worth breaks these settings, thinnest first. */
-  async findThinnest(sample: Sample): Promise<RoughMargin[] | undefined> {
-    const target = await this.problem.targetWith(sample.settings);
-    if (target.hasDefault && (await this.breaks(target, sample, { ...sample.settings, errors: 0 })))
-      return undefined;
-    const narrow = async (trouble: TroubleName): Promise<RoughMargin> => {
-      const margin = { trouble, survives: calmLevel(trouble), breaks: badDayFor(target, trouble) };
-      for (let step = 0; step < 2; step++) {
-        const middle =
-          margin.survives > calmLevel(trouble)
-            ? (margin.survives + margin.breaks) / 2
-            : partOf(trouble, margin.breaks, 1 / 4);
-        const level = Number(middle.toPrecision(3));
-        margin[
-          (await this.breaks(target, sample, { ...sample.settings, [trouble]: level }))
-            ? 'breaks'
-            : 'survives'
-        ] = level;
-      }
-      return margin;
-    };
-    const margins = await Promise.all((await this.findWeak(sample)).map(narrow));
+  /** Gives the troubles of which a bad day's worth breaks these settings, thinnest first, from what is left. */
+  async findThinnest(calm: Sample): Promise<RoughMargin[] | undefined> {
+    this.limit = this.budget.total;
+    const target = await this.problem.targetWith(calm.settings);
+    const breaks = async (trouble: TroubleName, level: number): Promise<boolean | undefined> =>
+      (await this.judge(target, calm, [{ ...calm.settings, [trouble]: level }]))?.[0];
+    if (target.hasDefault && (await breaks('errors', 0))) return undefined;
+    const margins = (await this.findWeak(calm, calm.settings))?.map((trouble) => ({
+      trouble,
+      survives: calmLevel(trouble),
+      breaks: badDayFor(target, trouble),
+    }));
+    for (const margin of margins ? [...margins, ...margins] : []) {
+      const { trouble, survives, breaks: broken } = margin;
+      const middle = survives > calmLevel(trouble) ? (survives + broken) / 2 : partOf(trouble, broken, 1 / 4);
+      const level = Number(middle.toPrecision(3));
+      const verdict = await breaks(trouble, level);
+      if (verdict !== undefined) margin[verdict ? 'breaks' : 'survives'] = level;
+    }
     const rank = ({ trouble, breaks }: RoughMargin): number => shareOfBadDay(trouble, breaks);
-    return margins.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_NAMED);
+    return margins?.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_NAMED);
   }
 
   private async findWeak(
     calm: Sample,
-    settings = calm.settings,
+    settings: Point,
     among?: TroubleName[],
-  ): Promise<TroubleName[]> {
+  ): Promise<TroubleName[] | undefined> {
     const target = await this.problem.targetWith(settings);
     const troubles = among ?? target.troubles.filter((name) => name !== 'outage-of-all');
-    const verdicts = await Promise.all(
-      troubles.map((name) => this.breaks(target, calm, { ...settings, [name]: badDayFor(target, name) })),
-    );
-    return troubles.filter((_, index) => verdicts[index]);
+    const troubled = troubles.map((name) => ({ ...settings, [name]: badDayFor(target, name) }));
+    const verdicts = await this.judge(target, calm, troubled);
+    return verdicts && troubles.filter((_, index) => verdicts[index]);
   }
 
-  private breaks(target: Target, calm: Sample, settings: Point): Promise<boolean> {
-    const judge = async (): Promise<boolean> => {
-      const runs = this.pickTypicalRuns(calm);
-      const sample = Object.assign(new Sample(target, settings, calm.seed, runs.length), { runs });
-      await this.run(target, sample, runs.length);
-      return sample.cells.length > 0 && isBroken(sample);
-    };
-    const key = JSON.stringify([settings, calm.seed]);
-    const verdict = this.verdicts.get(key) ?? judge();
-    this.verdicts.set(key, verdict);
-    return verdict;
-  }
-
-  private async run(testbed: Testbed, sample: Sample, trials: number): Promise<void> {
-    const { length } = testbed.own.cells;
-    const budget = new Budget(testbed, this.execute, trials * length);
-    await budget.extend([sample], trials);
-    this.runs += budget.spent * length;
+  /** Says of each of these settings whether it breaks, or nothing if the budget cannot tell of them all. */
+  private async judge(target: Target, calm: Sample, all: Point[]): Promise<boolean[] | undefined> {
+    const keyOf = (settings: Point): string => JSON.stringify([settings, calm.seed]);
+    const runs = this.pickTypicalRuns(calm);
+    const samples = all
+      .filter((settings) => !this.verdicts.has(keyOf(settings)))
+      .map((settings) => Object.assign(new Sample(target, settings, calm.seed, runs.length), { runs }));
+    const wanted = samples.length * runs.length * target.own.cells.length;
+    const due = (more: number): number =>
+      Math.ceil((this.runs + more) / this.problem.own.cells.length) - this.charged;
+    if (wanted > 0 && this.budget.spent + due(wanted) > Number(this.limit)) return undefined;
+    const budget = new Budget(target, this.execute, wanted);
+    await budget.extend(samples, runs.length);
+    this.runs += budget.spent * target.own.cells.length;
+    this.budget.spent += due(0);
+    this.charged += due(0);
+    for (const sample of samples)
+      this.verdicts.set(keyOf(sample.settings), sample.cells.length > 0 && isBroken(sample));
+    return all.map((settings) => Boolean(this.verdicts.get(keyOf(settings))));
   }
 
   /** So few runs could break a bound by luck alone, so they are those that were middling with no trouble. */

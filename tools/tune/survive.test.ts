@@ -24,7 +24,7 @@ test("the answer ends with the winner's thinnest margins", async () => {
 test('survive constrains the search, and the answer names the trouble that binds', async () => {
   const result = await resultWith({ ...TIMED, survive: { slow: 3 } }, 240);
   expect(result.best[TIMEOUT]).toBe('3.5s');
-  expect(said(result)).toContain('error rate (worst run, under a provider 3× as slow)');
+  expect(said(result)).toContain('error rate (worst run, at slow 3×)');
 });
 
 test('the objective is that of a day with no trouble', async () => {

@@ -62,7 +62,8 @@ export function figuresBlock({ objective, own, status, figures, binds }: TuneRes
   if (!figures) return [];
   const theirs = own?.isBest ? undefined : own?.figures;
   // The scenario does not state an implied constraint, so a screen has it only where it matters.
-  const matters = (each: ConstraintResult): boolean => !each.met || each.metric === binds?.metric;
+  const matters = (each: ConstraintResult): boolean =>
+    !each.met || (binds !== undefined && nameConstraint(each) === nameConstraint(binds));
   const all = figures.constraints.filter((each) => room === 'page' || !each.implied || matters(each));
   const most = MOST_CONSTRAINTS[room];
   const shown = all.length > most ? all.toSorted((a, b) => a.margin - b.margin).slice(0, most) : all;

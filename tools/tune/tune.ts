@@ -88,9 +88,8 @@ export async function tune(
     best: best?.settings ?? {},
     warmupMs: problem.own.scenario.warmup,
     leeway: [],
-    runs: budget.spent * problem.own.cells.length,
+    runs: budget.spent * problem.own.cells.length - sturdiness.overcharged,
     budget: runs,
-    troubleRuns: sturdiness.runs,
     candidates: candidates.length,
     overturned: 0,
     setAside: candidates.flatMap(({ settings, setAside }) =>
