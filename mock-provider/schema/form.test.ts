@@ -174,6 +174,7 @@ test.each([
   ['would make a matcher backtrack', { const: `${'a'.repeat(60)}!`, pattern: '^(a+)+$' }, 'no value'],
   ['refers elsewhere', { $ref: 'other.json#/a' }, 'leads to no part'],
   ['has a broken pattern', { type: 'string', pattern: '(' }, 'not a regular expression'],
+  ['has a broken escape', { type: 'string', pattern: '\\c()' }, 'broken escape'],
 ])('a schema that %s is refused', (_, schema, message) => {
   expect(() => json(schema)).toThrow(InputError);
   expect(() => json(schema)).toThrow(message);

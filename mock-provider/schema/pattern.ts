@@ -129,6 +129,8 @@ function readPart(token: string, tokens: string[], flags: string): Part {
   if (token.startsWith('(')) return readGroup(tokens, flags);
   if (['^', '$', '\\b', '\\B'].includes(token)) return { kind: 'edge', sign: token };
   if (/^\\[1-9k]/.test(token)) throw new InputError('has a pattern that refers back to a group');
+  // Without the `u` flag, a broken escape such as `\c(` is plain text, and is cut into the wrong tokens.
+  if (!compiles(token, flags)) throw new InputError('has a pattern with a broken escape');
   const test = new RegExp(`^${token}$`, flags);
   const plain = PLAIN.filter((each) => test.test(each));
   if (plain.length > 0) return { kind: 'character', test, choices: plain };
