@@ -1,6 +1,6 @@
 import { dotted, type Locate, type Path } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { isBranch } from '../../lib/input/values.ts';
+import { isBranch, isObject } from '../../lib/input/values.ts';
 import { count, LIMITS } from './limits.ts';
 
 const MOST_VALUES = 200_000;
@@ -47,7 +47,7 @@ export function plainCopy(root: unknown, locate: Locate): Record<string, unknown
       Object.entries(value).map(([key, inner]) => [key, copy(inner, [...path, key])]),
     );
   }
-  if (!isBranch(root) || Array.isArray(root)) {
+  if (!isObject(root)) {
     throw new InputError(
       `${locate([])}: ${root == null ? 'is empty' : 'is not a scenario'}; a scenario has the keys workload and arms`,
     );

@@ -4,7 +4,7 @@
 import * as z from 'zod';
 import { show } from '../input/check.ts';
 import { suggest } from '../input/errors.ts';
-import { isBranch } from '../input/values.ts';
+import { isBranch, isObject } from '../input/values.ts';
 
 const DAY_SECONDS = 86_400;
 
@@ -43,7 +43,7 @@ export function withoutUnused(schema: z.core.$ZodType, value: unknown): unknown 
   if (schema instanceof z.ZodPrefault) return withoutUnused(schema.unwrap(), value);
   if (schema instanceof z.ZodArray && Array.isArray(value))
     return value.map((each) => withoutUnused(schema.element, each));
-  if (!(schema instanceof z.ZodObject) || !isBranch(value) || Array.isArray(value)) return value;
+  if (!(schema instanceof z.ZodObject) || !isObject(value)) return value;
   const entries = Object.entries(value).flatMap(([key, inner]) => {
     if (inner === null) return [];
     if (Object.hasOwn(schema.shape, key)) return [[key, withoutUnused(schema.shape[key], inner)]];

@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { InputError } from '../../lib/input/errors.ts';
-import { isObject } from '../schema/validator.ts';
+import { isObject } from '../../lib/input/values.ts';
 
 export interface InputMessage {
   isAnswer: boolean;

@@ -3,9 +3,9 @@
 import * as z from 'zod';
 import { check } from '../../lib/input/check.ts';
 import { InputError } from '../../lib/input/errors.ts';
+import { isObject } from '../../lib/input/values.ts';
 import { estimatedTokens } from '../../lib/limits/token-charge.ts';
 import { Streams } from '../../lib/time/random.ts';
-import { isObject } from '../schema/validator.ts';
 import { fingerprint } from '../wire/fingerprint.ts';
 import type { ServerDialect } from './dialect.ts';
 import { ignoredIn } from './ignored.ts';

@@ -2,8 +2,9 @@
 // the validator, which also knows those that say what to avoid, has the last word on each.
 
 import { InputError } from '../../lib/input/errors.ts';
+import { isObject } from '../../lib/input/values.ts';
 import { lowerBound, numbers, strings, upperBound } from './scalars.ts';
-import { ENDLESS, isObject, MOST_NESTED, ruleForItem, type Schema, type Validator } from './validator.ts';
+import { ENDLESS, MOST_NESTED, ruleForItem, type Schema, type Validator } from './validator.ts';
 
 /** After this many misfits in a row, a type of value is given up. */
 const MOST_MISSES = 100;

@@ -1,6 +1,7 @@
 // Whether a value fits a JSON Schema of draft 7 or 2020-12. `format` and `unevaluated…` are not checked.
 
 import { InputError } from '../../lib/input/errors.ts';
+import { isObject } from '../../lib/input/values.ts';
 import { Effort } from './effort.ts';
 import { Pattern } from './pattern.ts';
 
@@ -148,10 +149,6 @@ export class Validator {
       this.dependencies(schema).every(([key, rule]) => !has(key) || this.fits(object, rule, depth))
     );
   }
-}
-
-export function isObject(value: unknown): value is Schema {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function ruleForItem({ prefixItems, items, additionalItems }: Schema, index: number): unknown {

@@ -1,9 +1,9 @@
+import { isObject } from '../../lib/input/values.ts';
 import type { Answer } from '../answer.ts';
 import { asJson, type ParsedRequest } from '../dialects/request.ts';
 import type { Provider } from '../provider.ts';
 import type { Phrasing } from '../request.ts';
 import { type Form, formFor } from '../schema/form.ts';
-import { isObject } from '../schema/validator.ts';
 
 /** Throws an `InputError` for a schema that cannot be met, so that it is refused before anything is billed. */
 export function phrasingFor(

@@ -1,4 +1,5 @@
 import { InputError } from '../../lib/input/errors.ts';
+import { isObject } from '../../lib/input/values.ts';
 import { bareName, findHeader, mayBeWanted, type Wanted } from './columns.ts';
 import { recordsOf } from './json-records.ts';
 import { MAX_ROWS, TOO_MANY_ROWS } from './limits.ts';
@@ -78,8 +79,4 @@ function attributesOf(list: unknown[]): object {
       return [typeof key === 'string' ? key : '', isObject(value) ? Object.values(value)[0] : value];
     }),
   );
-}
-
-function isObject(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -6,7 +6,7 @@ import { locateIn, plainCopy, type Source } from '../../engine/scenario/source.t
 import { parseText } from '../../engine/scenario/yaml.ts';
 import type { Locate } from '../../lib/input/check.ts';
 import { InputError, messageOf } from '../../lib/input/errors.ts';
-import { defaultExportOf, isBranch } from '../../lib/input/values.ts';
+import { defaultExportOf, isObject } from '../../lib/input/values.ts';
 import { userImporter } from '../loader/user-modules.ts';
 
 const MODULE_EXTENSIONS = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
@@ -45,7 +45,7 @@ export async function readSource(file: string): Promise<Source> {
 export async function readConfig(file: string): Promise<Record<string, unknown>> {
   await checkFile(file);
   const { value, locate } = parseText(file, await readFile(file, 'utf8'));
-  if (!isBranch(value) || Array.isArray(value)) throw new InputError(`${file} holds no settings.`);
+  if (!isObject(value)) throw new InputError(`${file} holds no settings.`);
   return plainCopy(value, locate);
 }
 

@@ -34,6 +34,7 @@ test.each([
   [arm('cancelAfter: 0s'), 'تزيد المدة على 0ms'],
   [arm('gate: 1, gate: 2'), 'المفتاح "gate" مكتوب مرتين'],
   [arm('gate:1'), 'مسافة بعد النقطتين'],
+  [arm('gate: *one'), 'مرساة'],
   ['workload: { herd: 2 }', 'المفتاح ناقص'],
   ['', 'ليس سيناريو'],
   ['workload: { herd: 2\narms: {}', 'ينقص قوس الإغلاق }'],

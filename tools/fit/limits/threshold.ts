@@ -1,7 +1,7 @@
 // The size of limit that best tells refused requests from admitted ones by their levels.
 
 import { surprise } from '../likelihood.ts';
-import { quantile } from '../quantiles.ts';
+import { countUpTo, quantile } from '../quantiles.ts';
 
 /**
  * A log's times and token counts are not quite those that the provider saw, and a refused request's size is often
@@ -77,12 +77,6 @@ export function findThreshold(
     0.5,
   );
   return { least, most, usual, below, near, above, cost };
-}
-
-function countUpTo(sorted: Float64Array, most: number): number {
-  let count = 0;
-  while ((sorted[count] as number) <= most) count++;
-  return count;
 }
 
 interface Sample {
