@@ -12,7 +12,7 @@ import { type Log, readLog } from '../../runner/logs/log.ts';
 import type { LogOptions } from '../../runner/logs/spans.ts';
 import { RATE_LIMITED } from '../../runner/logs/status-codes.ts';
 import type { FitCheck } from './check.ts';
-import { joinLogs } from './join.ts';
+import { joinLogs, warnOfLaterSpells } from './join.ts';
 import type { FoundLimit } from './limits/find.ts';
 import { levelsIn } from './load/users.ts';
 import type { Given } from './model.ts';
@@ -101,6 +101,8 @@ export async function fit(logFiles: string | string[], options: FitOptions): Pro
   const log = joinLogs(logs);
   const requests = withFirstText(log.requests);
   const { parts, client, findings, warnings } = await fitParts({ ...log, requests }, options);
+  const spells = parts.map(({ model }) => model.spells);
+  if (logs[0] && logs.length > 1) warnings.push(...warnOfLaterSpells(logs[0], spells));
   const { metTarget, verdict, misses } = judge(parts);
   const checks = parts.flatMap(({ name, check }) => (check?.samples.length ? { name, ...check } : []));
   const troubled = parts.filter(showsTrouble);

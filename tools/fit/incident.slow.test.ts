@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratch } from '../../cli/testing/command.ts';
 import { parseDuration } from '../../lib/time/duration.ts';
+import { fit } from './fit.ts';
 import { fitParts } from './parts.ts';
 import { fitModel, scenarioProvider } from './stages.ts';
-import { happen, LIMIT_KINDS, outage, storm } from './testing/incidents.ts';
+import { happen, LIMIT_KINDS, outage, storm, toCsv } from './testing/incidents.ts';
 import { findsLimit, findsOutage, fitted, invents, logOf, replayGap } from './testing/trials.ts';
 import { judge } from './verdict.ts';
 
@@ -179,4 +181,18 @@ test('the verdict is no good news while 429s without timestamps are left out', a
     metTarget: false,
     verdict: expect.stringMatching(/429s .* are not simulated/),
   });
+});
+
+test("a scenario says so if its workload ends before a later log's outage", async () => {
+  const folder = scratch({
+    'calm.csv': toCsv(happen({ seed: 1, seconds: 100 })),
+    'outage.csv': toCsv(happen({ seed: 2, seconds: 100, failing: during(40, 60, 1, 0) })),
+  });
+  const premises = async (...names) => {
+    const logs = names.map((name) => join(folder, name));
+    const { restsOn } = await fit(logs, { out: join(folder, 'fitted.yaml'), force: true, seed: 1 });
+    return restsOn.map(({ text }) => text).join(' ');
+  };
+  expect(await premises('calm.csv', 'outage.csv')).toContain('calm.csv alone, so a run never meets 1 spell');
+  expect(await premises('outage.csv', 'calm.csv')).not.toContain('never meets');
 });

@@ -1,8 +1,11 @@
 // Several logs of one provider, as one.
 
+import { basename } from 'node:path';
+import { counted } from '../../engine/results/phrase.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Log, LoggedRequest } from '../../runner/logs/log.ts';
 import { levelsIn } from './load/users.ts';
+import { type Spell, sortOut } from './spells/spell.ts';
 
 /** After this long, a limit has refilled. */
 const GAP_MS = 120_000;
@@ -33,4 +36,14 @@ export function joinLogs(logs: (Log & { file: string })[]): Log {
   }
   const stampMs = Math.max(...logs.map(({ notes }) => notes.stampMs ?? 0));
   return { ...first, requests, notes: { ...first.notes, stampMs } };
+}
+
+/** A run replays only the first log, so it is over before a spell that keeps its times in a later one. */
+export function warnOfLaterSpells(first: Log & { file: string }, spellsOfEach: Spell[][]): string[] {
+  const endMs = first.requests.at(-1)?.timeMs ?? Number.POSITIVE_INFINITY;
+  const later = spellsOfEach.flatMap((spells) => sortOut(spells).once).filter(({ fromMs }) => fromMs > endMs);
+  if (later.length === 0) return [];
+  return [
+    `The workload is that of ${basename(first.file)} alone, so a run never meets ${counted(later.length, 'spell')} of the later logs. To test policies against an incident, name its log first.`,
+  ];
 }
