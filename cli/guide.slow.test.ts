@@ -32,12 +32,10 @@ test('the guide leads from a log through fit, tune and stress to a script that s
 });
 
 test('the examples of the scenario reference run', async () => {
-  expect((await followGuide('docs/scenarios.md')).commands.map(({ status }) => status)).toEqual([1, 2]);
+  const { commands } = await followGuide('docs/scenarios.md');
+  expect(commands.map(({ status }) => status)).toEqual([0, 0, 0, 1, 0, 1, 2]);
 });
 
-test.each(['docs/envelope.md', 'docs/commands.md', 'docs/fleets.md', 'docs/conversations.md'])(
-  '%s works as written',
-  async (page) => {
-    await followGuide(page);
-  },
-);
+test.each(['docs/commands.md', 'docs/chapter.md'])('%s works as written', async (page) => {
+  await followGuide(page);
+});
