@@ -22,7 +22,8 @@ const NAMES: Record<Replayed['metric'] | 'error_rate', string> = {
 
 export function nameFigure(figure: CheckedFigure): string {
   const { metric } = figure;
-  if ('users' in figure && figure.users) return `${NAMES[figure.metric]}, ${counted(figure.users, 'user')}`;
+  if ('users' in figure && figure.users)
+    return `${NAMES[figure.metric]} with ${counted(figure.users, 'user')}`;
   const [, time, percentile] = /^(.+)_(p\d+)_ms$/.exec(metric) ?? [];
   return time ? `${time.replace('_', ' ')}, ${percentile}` : NAMES[metric as keyof typeof NAMES];
 }

@@ -122,7 +122,7 @@ function describeQueue(
   return [
     `The server has ${has.join(', and ')}.`,
     waits.length > 0
-      ? `Its queue held ${counted(waits.length, 'request')} for up to ${formatValue(longest, 'ms')}.`
+      ? `In all, ${counted(waits.length, 'request')} waited in its queue, for up to ${formatValue(longest, 'ms')}.`
       : 'The log shows no wait, so a queue with no bound is assumed.',
     ...(refused > 0
       ? [`It refused ${formatNumber(refused)} with ${queue.status}, ${when.join(' or ')}.`]
