@@ -9,9 +9,9 @@ const KNOWN_MISSES = {
   'openai-tenacity': ['p95'],
   'haproxy-timed': ['requests', 'failed'],
   'llama-busy': ['p50', 'p95'],
-  'llama-overload': ['p95'],
-  'llama-timed': ['requests', 'failed', 'p50'],
-  'llama-timed-gate': ['p50', 'p95'],
+  'llama-overload': ['p50'],
+  'llama-timed': ['failed', 'p50'],
+  'llama-timed-gate': ['p50'],
 };
 
 const record = readRecord();
