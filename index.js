@@ -1,5 +1,5 @@
 import { load } from './runner/loader/load.js';
 
-export const { createClient, createFleet, runScenario, startMock, tune } = await load(
+export const { createClient, createFleet, runScenario, startMock, stress, tune } = await load(
   new URL('./index.ts', import.meta.url),
 );

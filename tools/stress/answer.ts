@@ -67,7 +67,9 @@ export function listStressNotes(result: StressResult): string[] {
       ? 'every arm is'
       : `${quote(defaulted)} ${defaulted.length > 1 ? 'are' : 'is'}`;
   const unchecked = (Object.keys(required) as TroubleName[]).filter(
-    (name) => margins.some(({ required }) => required) && !margins.some(({ trouble }) => trouble === name),
+    (name) =>
+      !arms.some(({ guarded, failsUntroubled }) => guarded && failsUntroubled) &&
+      !margins.some(({ trouble }) => trouble === name),
   );
   const unwatched = margins.filter((margin) => passes(margin) && !margin.recovery);
   return [

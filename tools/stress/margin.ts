@@ -14,6 +14,8 @@ import type { Target } from './target.ts';
 export const SEEDS = { margin: 1, break: 2, recovery: 3, map: 4 };
 const MOST_PROBE_TRIALS = 8;
 const MOST_FRESH_TRIALS = 120;
+/** Rare breaks are taken to fade out within this share of the distance from common ones to the lowest seen. */
+const STEP_BACK = 0.6;
 /** A break is looked for this many levels past the edge. */
 const PAST_THE_EDGE = [3, 7, 16];
 
@@ -110,8 +112,9 @@ export class MarginSearch {
       if (index === safe) break;
     }
     if (safe === undefined || unsafe === undefined || !this.isCliff(safe, unsafe)) return safe;
-    // The breaks of single runs thin out below the edge, and the fresh runs have shown how slowly.
-    const back = Math.max(0, unsafe - Math.ceil(1.5 * (Math.max(0, (broke ?? 0) - unsafe) + 2)));
+    // The breaks of single runs thin out below the edge. One freak far below it must not take the whole margin.
+    const distance = Math.min(Math.max(0, (broke ?? 0) - unsafe), unsafe / 2);
+    const back = Math.max(0, unsafe - Math.ceil(STEP_BACK * distance) - 2);
     if (back >= safe || back === 0) return Math.min(back, safe);
     await this.tryFresh(back, limit, FEWEST_FRESH_TRIALS);
     const sample = this.fresh.get(back);

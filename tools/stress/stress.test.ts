@@ -119,6 +119,28 @@ test('survive fails an arm with expectations that falls short, and no other', as
   );
 });
 
+test('a margin that survive asks for and that is not tried is named', async () => {
+  const found = await stressed({ ...TIMED, survive: { growth: 2 } }, only('slow'));
+  expect(said(found)).toContain('What "survive" asks of growth was not checked.');
+});
+
+test('a spike on users brings more of them for a tenth of the run', async () => {
+  // Four users who hardly think keep 4 of the 8 slots busy.
+  const workload = { users: { count: 4, for: '40s', think: '1ms' }, outputTokens: 1 };
+  const scenario = {
+    ...TIMED,
+    provider: { ...TIMED.provider, concurrency: 8 },
+    workload,
+    arms: { ours: { retry: { attempts: 2 } } },
+    expect: [{ metric: 'rejected', max: 0 }],
+  };
+  const { survives, recovers } = (await stressed(scenario, { only: ['spike'], budget: 60 })).marginOf(
+    'spike',
+  );
+  expect(Math.round(4 * survives)).toBe(8);
+  expect(recovers).toBe(true);
+});
+
 test('an arm with a bound on time alone does not survive by failing quickly', async () => {
   const scenario = {
     ...TIMED,
