@@ -33,7 +33,7 @@ export async function answerPage(words: Wording, page: AnswerPage): Promise<stri
     const drawn = await drawFigure(words, 'answer', figure, 'light');
     figures.push(figureBlock(words, drawn, false).block);
   }
-  const links = Object.entries(page.files).map(([name, text]) => downloadLink([name], name, text));
+  const links = Object.entries(page.files).map(([name, text]) => downloadLink(name.split('/'), name, text));
   const main = html`<main><section class="experiment">
     ${answerBlock(voice, page.lead, page.tone)}
     ${warningBlocks(page.warnings ?? [])}

@@ -38,15 +38,18 @@ export function stressInFolder(
     const { result, breaks } = await stress(plan, saving, scope);
     const all = breaks.all.toSorted((a, b) => a.breakage.file.localeCompare(b.breakage.file, 'en'));
     if (all.length > 0) await mkdir(folder, { recursive: true });
+    const files: Record<string, string> = {};
     for (const { arm, breakage, raw } of all) {
       const comments = [
         HEADING,
         `"${arm}" under ${describeLevels(breakage.levels)}: ${describeBreakage(breakage)}.`,
       ];
-      await writeWhole(join(dir, breakage.file), scenarioText(raw, source.directory, folder, comments));
+      const text = scenarioText(raw, source.directory, folder, comments);
+      await writeWhole(join(dir, breakage.file), text);
+      files[breakage.file] = text;
     }
     const { drawPage } = await import('./page.ts');
-    await writeWhole(join(dir, STRESS_FILES.page), await drawPage(result, all, dir));
+    await writeWhole(join(dir, STRESS_FILES.page), await drawPage(result, all, files, dir));
     return result;
   });
 }

@@ -13,8 +13,13 @@ import type { StressResult } from './result.ts';
 import { armTable, marginsTable } from './tables.ts';
 import { describeBreakage, stressLead } from './words.ts';
 
-/** Saves the figures in `dir`, and gives the text of the page. */
-export async function drawPage(result: StressResult, breaks: Breaks['all'], dir: string): Promise<string> {
+/** Saves the figures in `dir`, and gives the text of the page, which carries a copy of `files`. */
+export async function drawPage(
+  result: StressResult,
+  breaks: Breaks['all'],
+  files: Record<string, string>,
+  dir: string,
+): Promise<string> {
   const { margins, map, required } = result;
   const words = new Wording('en', textWidth);
   const figures = [
@@ -45,6 +50,6 @@ export async function drawPage(result: StressResult, breaks: Breaks['all'], dir:
       items.length > 0 && { heading: 'Every break' },
       { items },
     ],
-    files: {},
+    files,
   });
 }

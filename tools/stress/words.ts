@@ -83,10 +83,10 @@ function describeShortfalls(margins: Margin[]): string[] {
 }
 
 function describeWeakest(margin: Margin): string {
-  const { arm, trouble, survives } = margin;
+  const { arm, trouble, survives, confirmed } = margin;
   const reach =
     survives > calmLevel(trouble)
-      ? `survives ${describeLevels({ [trouble]: survives })}`
+      ? `${confirmed ? 'survives' : 'may survive'} ${describeLevels({ [trouble]: survives })}`
       : `has no safe margin for ${trouble}`;
   return `The weakest point: "${arm}" ${reach}.${describeBreak(margin)}`;
 }

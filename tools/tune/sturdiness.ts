@@ -3,6 +3,7 @@
 import type { Executor } from '../../engine/executor.ts';
 import type { Point } from '../../engine/results/point.ts';
 import type { RunResult } from '../../engine/run/run.ts';
+import { expectedJobs } from '../../engine/scenario/classes.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import type { TroubleName } from '../../engine/scenario/survive.ts';
 import { isBroken, type RoughMargin } from '../stress/judge.ts';
@@ -14,8 +15,11 @@ import { relativeExcess } from './constraints.ts';
 import type { Problem } from './problem.ts';
 import { Sample } from './sample.ts';
 
-/** Choosing among equals may take this share of the budget, or `least` trials, but must `leave` some to confirm. */
-const FOR_EQUALS = { share: 0.08, least: 20, leave: 45 };
+/**
+ * Choosing among equals may take a `share` of the budget, or `least` trials. It simulates no more than `jobs`
+ * jobs, so a large scenario goes without, and it must `leave` some trials to confirm with.
+ */
+const FOR_EQUALS = { jobs: 100_000, share: 0.08, least: 20, leave: 45 };
 const MOST_NAMED = 3;
 /** A level gets one trial for each so many of the search's budget, up to `most`. */
 const TRIALS = { per: 600, most: 4 };
@@ -44,7 +48,11 @@ export class Sturdiness {
   /** Says whether fewer of a bad day's troubles break `rival`. If so, it gets `trials` trials with no trouble. */
   async isSturdier(rival: Sample, than: Sample, trials: number): Promise<boolean> {
     const { budget } = this;
-    const allowance = Math.max(FOR_EQUALS.least, Math.floor(FOR_EQUALS.share * budget.total));
+    const classes = this.problem.own.cells.flatMap((cell) => cell.classes);
+    const affordable = FOR_EQUALS.jobs / classes.reduce((sum, each) => sum + expectedJobs(each), 0);
+    const allowance = Math.floor(
+      Math.min(affordable, Math.max(FOR_EQUALS.least, FOR_EQUALS.share * budget.total)),
+    );
     this.limit ??= Math.min(budget.spent + allowance, budget.total - FOR_EQUALS.leave);
     const weak = await this.findWeak(than, than.settings);
     if (!weak?.length || (await budget.extend([rival], 0)).length === 0) return false;
