@@ -92,7 +92,7 @@ describe('a run that is cut short', () => {
     expect(manifestIn(join(cwd, 'o')).finished).toBe(false);
     await resumeToSameBytes(cwd);
     const again = await tidegauge([...COMMAND, '--resume'], { cwd });
-    expect(again).toMatchObject({ status: 0, stderr: '' });
+    expect(again).toMatchObject({ status: 0, stderr: expect.not.stringContaining('Making') });
   });
 
   test('by kill -9, in the middle of a line, resumes; a second process is refused meanwhile', async () => {

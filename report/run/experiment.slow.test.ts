@@ -118,7 +118,7 @@ test('a thin p99 is warned of only if it is shown', async () => {
   expect((await answerTo({ workload })).warnings).toEqual([]);
   const cited = await answerTo({
     ...TAILED,
-    workload: { herd: 400 },
+    workload: { poisson: { perSecond: 4, for: '100s' } },
     arms: { plain: {}, hedged: { hedge: { after: '1s' } } },
   });
   expect(cited.warnings.join()).toContain('p99 time to first text needs 500');
