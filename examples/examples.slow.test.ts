@@ -51,5 +51,6 @@ test.skipIf(!hasPython)('the Python client runs as an arm beside ours', async ()
     ...['--out', join(scratch(), 'out'), ...settings.flatMap((each) => ['--set', each])],
   ]);
   expect(status, stderr).toBe(0);
-  expect(stdout).toMatch(/met +completed of "python"/);
+  expect(stdout).toMatch(/Met: jobs completed .* has a mean of 12/);
+  expect(stdout).toMatch(/^ +python +0% /m);
 });

@@ -142,7 +142,7 @@ test('one bad run in three shows in the measured errors', async () => {
 test('an error in the body of a 200 is a failure to fit, with an unknown bill', async () => {
   const { url } = await serve((nth) => (nth === 3 ? [200, { detail: 'The upstream broke.' }] : undefined));
   const { cwd, measured } = await measure(url);
-  const { requests } = await readLog(join(cwd, 'out/requests.csv'), {}, String);
+  const { requests } = await readLog(join(cwd, 'out/requests.csv'), { durationUnit: 'ms' }, String);
   expect(requests.filter(({ status }) => status === 200)).toHaveLength(3);
   expect(measured()[0]).toMatchObject({ failed: '1', billed_tokens: '' });
 });
@@ -298,7 +298,7 @@ test.each([
 test.each(['openai', 'anthropic', 'responses'])(
   'a ramp in the %s dialect writes a log that fit reads',
   async (dialect) => {
-    const mock = await startTestServer({ tokenDelay: '2ms' });
+    const mock = await startTestServer({ tokenDelay: '5ms' });
     onTestFinished(mock.close);
     const { status, stderr, cwd, log } = await measure(
       mock.url,
