@@ -40,6 +40,15 @@ test('a folder imports only from those below it', () => {
   expect(imports.filter(([file, target]) => layerOf(target) < layerOf(file))).toEqual([]);
 });
 
+test('no two folders of tools import each other', () => {
+  const toolOf = (file) => file.match(/^tools\/([^/]+)\//)?.[1];
+  const pairs = files
+    .flatMap((file) => importsOf(file).map((target) => [toolOf(file), toolOf(target)]))
+    .filter(([from, to]) => from && to && from !== to);
+  expect(pairs).toContainEqual(['tune', 'stress']);
+  expect(pairs.filter(([from, to]) => pairs.some(([a, b]) => a === to && b === from))).toEqual([]);
+});
+
 test('the wording imports no chart code', () => {
   const imports = files.filter((file) => /^report\/(wording|text)\//.test(file)).flatMap(importsOf);
   expect(imports).toContain('report/text/wrap.ts');

@@ -10,12 +10,13 @@ import { type CommandAnswer, styled } from '../../report/answer/answer.ts';
 import { wordPremises } from '../../report/answer/rests-on.ts';
 import { IN_ENGLISH } from '../../report/wording/names.ts';
 import { PlainVoice } from '../../report/wording/page-voice.ts';
+import { showLevel } from '../search/names.ts';
+import { TROUBLES } from '../search/troubles.ts';
 import { BREAKS_FOLDER } from './breaks.ts';
-import { describeLevels, listWords, showLevel } from './names.ts';
+import { describeLevels, listWords } from './names.ts';
 import type { Margin, StressResult } from './result.ts';
 import { marginsTable } from './tables.ts';
 import { DEFAULT_EXPECTATION } from './target.ts';
-import { TROUBLES } from './troubles.ts';
 import { stressLead } from './words.ts';
 
 /** The slowest provider that is tried makes every call 10 times longer, so only waits beyond that are news. */

@@ -1,9 +1,9 @@
 // Keeps each break as a scenario with the seed and the number of its runs, so that `run` fails it for certain.
 
 import type { Source } from '../../engine/scenario/source.ts';
-import type { Constraint } from '../tune/constraints.ts';
-import { asStated, estimateStatistic } from '../tune/result.ts';
-import type { Sample } from '../tune/sample.ts';
+import { asStated, type Constraint } from '../search/constraints.ts';
+import { estimateStatistic } from '../search/estimate.ts';
+import type { Sample } from '../search/sample.ts';
 import { findEndlessCell, findWeakest } from './judge.ts';
 import type { Breakage } from './result.ts';
 import type { Target } from './target.ts';

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { runsOf } from '../../engine/executor.ts';
 import { planOf } from '../../engine/scenario/plan.ts';
 import { sourceOf } from '../../engine/scenario/source.ts';
-import { execute } from '../tune/testing/search.ts';
+import { execute } from '../search/testing/execute.ts';
 import { stressed } from './testing/stressing.ts';
 
 const errorsUnder = (max) => [{ metric: 'error_rate', max }];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Executor } from '../../engine/executor.ts';
 import { writeWhole } from '../../runner/folder/files.ts';
 import { inResumableFolder, type ResumableOptions } from '../../runner/folder/resumable.ts';
-import { scenarioText } from '../tune/scenario-file.ts';
+import { scenarioText } from '../search/scenario-file.ts';
 import { STRESS_FILES } from './answer.ts';
 import { BREAKS_FOLDER } from './breaks.ts';
 import type { StressPlan } from './load.ts';

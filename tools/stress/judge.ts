@@ -3,9 +3,9 @@
 import type { TroubleLevels, TroubleName } from '../../engine/scenario/survive.ts';
 import { studentQuantile } from '../../lib/stats/student.ts';
 import { summarize } from '../../lib/stats/summary.ts';
-import { type Constraint, relativeExcess } from '../tune/constraints.ts';
-import { computeStatistic } from '../tune/forecast.ts';
-import { SAFE_CHANCE, type Sample, totalViolation } from '../tune/sample.ts';
+import { type Constraint, relativeExcess } from '../search/constraints.ts';
+import { computeStatistic } from '../search/forecast.ts';
+import { SAFE_CHANCE, type Sample, totalViolation } from '../search/sample.ts';
 import type { Target } from './target.ts';
 
 /** Levels are shares, factors or milliseconds, as in the result of `stress`. */

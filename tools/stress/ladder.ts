@@ -2,8 +2,8 @@
 
 import type { Cell } from '../../engine/scenario/plan.ts';
 import type { TroubleName } from '../../engine/scenario/survive.ts';
+import { calmLevel, TROUBLES } from '../search/troubles.ts';
 import type { Target } from './target.ts';
-import { calmLevel, TROUBLES } from './troubles.ts';
 
 const LEAST = { share: 0.0001, ratio: 1.01, ms: 10 };
 

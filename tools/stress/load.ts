@@ -6,7 +6,7 @@ import type { Source } from '../../engine/scenario/source.ts';
 import { InputError } from '../../lib/input/errors.ts';
 import type { Rehearse } from '../../runner/clients/choice.ts';
 import { fileLoader } from '../../runner/scenario/load.ts';
-import { withArmAlone } from '../tune/one-arm.ts';
+import { withArmAlone } from '../search/one-arm.ts';
 import { buildTarget, type Target } from './target.ts';
 
 export interface StressPlan {

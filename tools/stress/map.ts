@@ -2,15 +2,14 @@
 
 import type { TroubleName } from '../../engine/scenario/survive.ts';
 import { roundUp } from '../../report/figures/chart/axis.ts';
-import { freshSeed } from '../tune/confirm.ts';
-import { Sample } from '../tune/sample.ts';
+import { freshSeed, Sample } from '../search/sample.ts';
+import { calmLevel, partOf, TROUBLES } from '../search/troubles.ts';
 import { isBroken } from './judge.ts';
 import { SEEDS } from './margin.ts';
 import { judgeAftermath, watching } from './recovery.ts';
 import type { Margin, Standing, StressMap } from './result.ts';
 import type { Means } from './stress-arm.ts';
 import type { Target } from './target.ts';
-import { calmLevel, partOf, TROUBLES } from './troubles.ts';
 
 const MOST_STEPS = 8;
 export const MOST_MAP_POINTS = (MOST_STEPS + 1) ** 2;

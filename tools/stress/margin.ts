@@ -2,10 +2,9 @@
 // fresh seed then find a level inside it that can be relied on, and one outside it that fails.
 
 import type { TroubleName } from '../../engine/scenario/survive.ts';
-import type { Budget } from '../tune/budget.ts';
-import { freshSeed } from '../tune/confirm.ts';
-import { type Constraint, relativeExcess } from '../tune/constraints.ts';
-import { Sample } from '../tune/sample.ts';
+import type { Budget } from '../search/budget.ts';
+import { type Constraint, relativeExcess } from '../search/constraints.ts';
+import { freshSeed, Sample } from '../search/sample.ts';
 import { FEWEST_FRESH_TRIALS, findWeakest, isBroken, isClearlyBroken, isSafe, trialsAt } from './judge.ts';
 import { buildLadder, type Ladder } from './ladder.ts';
 import type { Target } from './target.ts';

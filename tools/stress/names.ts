@@ -1,8 +1,8 @@
 // Troubles and their levels, in words.
 
-import { formatValue } from '../../engine/results/format.ts';
 import type { TroubleLevels, TroubleName } from '../../engine/scenario/survive.ts';
-import { calmLevel, TROUBLES } from './troubles.ts';
+import { showLevel } from '../search/names.ts';
+import { calmLevel, TROUBLES } from '../search/troubles.ts';
 
 /** `title` heads a row or an axis, and `phrase` stands in a sentence. */
 const WORDS: Record<TroubleName, { title: string; phrase(level: string): string }> = {
@@ -21,11 +21,6 @@ export const listWords = (items: string[]): string => new Intl.ListFormat('en').
 
 export function nameTrouble(name: TroubleName): string {
   return WORDS[name].title;
-}
-
-/** `12%`, `1.5×`, `30 s` or `none`. */
-export function showLevel(name: TroubleName, level: number): string {
-  return level > calmLevel(name) ? formatValue(level, TROUBLES[name].unit) : 'none';
 }
 
 /** `errors on 5% of requests with an outage of 30 s`. */

@@ -10,9 +10,10 @@ import { AXIS_GUTTER, columnsFor, plotWidth } from '../../report/figures/chart/s
 import { INK, LIGHT_ACCENT } from '../../report/figures/chart/theme.ts';
 import type { FigureSpec } from '../../report/figures/figures.ts';
 import type { Wording } from '../../report/wording/wording.ts';
-import { nameTrouble, showLevel, titleAxis } from './names.ts';
+import { showLevel } from '../search/names.ts';
+import { TROUBLES } from '../search/troubles.ts';
+import { nameTrouble, titleAxis } from './names.ts';
 import type { Standing, StressMap, StressResult } from './result.ts';
-import { TROUBLES } from './troubles.ts';
 
 const GAP = 28;
 /** They differ in lightness, so that the map reads in grey. */

@@ -10,9 +10,10 @@ import { plotWidth } from '../../report/figures/chart/size.ts';
 import { ACCENT, GREY, INK, LIGHT_ACCENT, LIMIT_DASH, TROUBLE } from '../../report/figures/chart/theme.ts';
 import type { FigureSpec } from '../../report/figures/figures.ts';
 import type { Wording } from '../../report/wording/wording.ts';
-import { describeLevels, showLevel, titleAxis } from './names.ts';
+import { showLevel } from '../search/names.ts';
+import { calmLevel, TROUBLES } from '../search/troubles.ts';
+import { describeLevels, titleAxis } from './names.ts';
 import type { Margin, StressResult } from './result.ts';
-import { calmLevel, TROUBLES } from './troubles.ts';
 
 const COLUMNS = 2;
 const GAP = 44;

@@ -4,9 +4,9 @@ import { sumSimple as sum } from 'simple-statistics';
 import type { Course } from '../../engine/run/course.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import type { TroubleLevels } from '../../engine/scenario/survive.ts';
-import type { Sample } from '../tune/sample.ts';
-import type { Testbed } from '../tune/testbed.ts';
-import { spanOf, TROUBLES } from './troubles.ts';
+import type { Sample } from '../search/sample.ts';
+import type { Testbed } from '../search/testbed.ts';
+import { spanOf, TROUBLES } from '../search/troubles.ts';
 
 const STEPS = 200;
 /** A stretch must look normal for this many steps. */

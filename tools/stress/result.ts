@@ -3,7 +3,7 @@
 import type { Warning } from '../../engine/results/manifest-warnings.ts';
 import type { Premise } from '../../engine/results/premise.ts';
 import type { TroubleLevels, TroubleName } from '../../engine/scenario/survive.ts';
-import type { StatedConstraint } from '../tune/result.ts';
+import type { StatedConstraint } from '../search/constraints.ts';
 import type { Aftermath } from './recovery.ts';
 
 /** These are runs that fail. */

@@ -3,13 +3,13 @@
 
 import type { Cell } from '../../engine/scenario/plan.ts';
 import type { TroubleLevels, TroubleName } from '../../engine/scenario/survive.ts';
-import type { Budget } from '../tune/budget.ts';
-import { freshSeed } from '../tune/confirm.ts';
-import { computeStatistic } from '../tune/forecast.ts';
-import { buildConstraints } from '../tune/implied.ts';
-import { Sample } from '../tune/sample.ts';
-import type { Testbed } from '../tune/testbed.ts';
-import { summarizeWork } from '../tune/work.ts';
+import type { Budget } from '../search/budget.ts';
+import { computeStatistic } from '../search/forecast.ts';
+import { buildConstraints } from '../search/implied.ts';
+import { freshSeed, Sample } from '../search/sample.ts';
+import type { Testbed } from '../search/testbed.ts';
+import { calmLevel, partOf, spanOf, TROUBLES } from '../search/troubles.ts';
+import { summarizeWork } from '../search/work.ts';
 import type { Breaks } from './breaks.ts';
 import { isBroken, measureLatency } from './judge.ts';
 import { roundLevel } from './ladder.ts';
@@ -17,7 +17,6 @@ import { MarginSearch, SEEDS } from './margin.ts';
 import { judgeAftermath, watching } from './recovery.ts';
 import type { Breakage, Margin, Recovery, StressedArm } from './result.ts';
 import type { Target } from './target.ts';
-import { calmLevel, partOf, spanOf, TROUBLES } from './troubles.ts';
 
 /** These are shares of a trouble's trials. Its margin gets what is left. */
 const SHARES = { recovery: 0.15, required: 0.25 };

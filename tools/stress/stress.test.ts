@@ -3,7 +3,7 @@ import { evaluate } from '../../engine/evaluate.ts';
 import { planOf } from '../../engine/scenario/plan.ts';
 import { sourceOf } from '../../engine/scenario/source.ts';
 import { toTerminal } from '../../report/answer/terminal.ts';
-import { execute } from '../tune/testing/search.ts';
+import { execute } from '../search/testing/execute.ts';
 import { stressAnswer } from './answer.ts';
 import { stressed } from './testing/stressing.ts';
 

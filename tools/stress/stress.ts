@@ -5,9 +5,10 @@ import { expectedJobs } from '../../engine/scenario/classes.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import { requiredLevels, TROUBLE_NAMES, type TroubleName } from '../../engine/scenario/survive.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
-import { Budget } from '../tune/budget.ts';
-import { listGrounds } from '../tune/grounds.ts';
-import { Sample } from '../tune/sample.ts';
+import { Budget } from '../search/budget.ts';
+import { listGrounds } from '../search/grounds.ts';
+import { Sample } from '../search/sample.ts';
+import { spanOf, struckProvider, TROUBLES } from '../search/troubles.ts';
 import { Breaks } from './breaks.ts';
 import { isBroken, measureLatency } from './judge.ts';
 import type { StressPlan } from './load.ts';
@@ -15,7 +16,6 @@ import { MOST_MAP_POINTS, runMap } from './map.ts';
 import type { Margin, StressedArm, StressMap, StressResult } from './result.ts';
 import { findPairs, type Means, stressWith } from './stress-arm.ts';
 import type { Target } from './target.ts';
-import { spanOf, struckProvider, TROUBLES } from './troubles.ts';
 
 /** Two cores run about this many jobs in half a minute. */
 const USUAL_JOBS = 2_400_000;

@@ -3,8 +3,8 @@
 import { formatValue } from '../../engine/results/format.ts';
 import { TROUBLE_NAMES } from '../../engine/scenario/survive.ts';
 import { styled, type Text, type TextTable } from '../../report/answer/answer.ts';
-import { nameBounded } from '../tune/names.ts';
-import { nameTrouble, showLevel } from './names.ts';
+import { nameBounded, showLevel } from '../search/names.ts';
+import { nameTrouble } from './names.ts';
 import type { Margin } from './result.ts';
 
 export function marginsTable(margins: Margin[]): TextTable {

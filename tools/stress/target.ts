@@ -7,10 +7,10 @@ import { type Cell, type Plan, planOf } from '../../engine/scenario/plan.ts';
 import type { Source } from '../../engine/scenario/source.ts';
 import { TROUBLE_NAMES, type TroubleLevels, type TroubleName } from '../../engine/scenario/survive.ts';
 import { atPoint, sweepPoints } from '../../engine/scenario/sweep.ts';
-import { statedConstraints } from '../tune/constraints.ts';
-import { limitsErrors } from '../tune/implied.ts';
-import type { Testbed } from '../tune/testbed.ts';
-import { TROUBLES, withTrouble } from './troubles.ts';
+import { statedConstraints } from '../search/constraints.ts';
+import { limitsErrors } from '../search/implied.ts';
+import type { Testbed } from '../search/testbed.ts';
+import { TROUBLES, withTrouble } from '../search/troubles.ts';
 
 /** An arm that fails its jobs quickly keeps any bound on time or cost, so one with no bound on errors gets this. */
 export const DEFAULT_EXPECTATION = { metric: 'error_rate', max: '1%' } as const;

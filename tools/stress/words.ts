@@ -3,10 +3,10 @@
 import type { Finding } from '../../engine/results/finding.ts';
 import { formatValue } from '../../engine/results/format.ts';
 import { counted } from '../../engine/results/phrase.ts';
-import { describeBound, nameConstraint, showAgainst } from '../tune/names.ts';
-import { describeLevels, listWords, shareOfBadDay, showLevel } from './names.ts';
+import { describeBound, nameConstraint, showAgainst, showLevel } from '../search/names.ts';
+import { calmLevel } from '../search/troubles.ts';
+import { describeLevels, listWords, shareOfBadDay } from './names.ts';
 import type { Breakage, Margin, Recovery, StressedArm, StressResult } from './result.ts';
-import { calmLevel } from './troubles.ts';
 
 const MOST_SHORTFALLS = 3;
 

@@ -1,7 +1,7 @@
+import { scenarioText } from '../search/scenario-file.ts';
 import { wordGrounds } from './answer.ts';
 import type { Problem } from './problem.ts';
 import type { TuneResult } from './result.ts';
-import { scenarioText } from './scenario-file.ts';
 import { leadFor } from './words.ts';
 
 const HEADINGS: Record<TuneResult['status'], string> = {

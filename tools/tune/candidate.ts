@@ -1,7 +1,7 @@
+import { Sample } from '../search/sample.ts';
 import type { Position } from './moves.ts';
 import { meanLoss } from './objective.ts';
 import type { Problem } from './problem.ts';
-import { Sample } from './sample.ts';
 
 /** A candidate is the sample, on the search's own seed, of the settings at one position. */
 export class Candidate extends Sample {

@@ -3,12 +3,12 @@
 import { csvText } from '../../engine/results/csv.ts';
 import { tidy } from '../../engine/results/derived.ts';
 import { describePoint, tableValue } from '../../engine/results/point.ts';
+import type { Constraint } from '../search/constraints.ts';
+import { estimateMean, estimateStatistic } from '../search/estimate.ts';
+import { totalViolation } from '../search/sample.ts';
 import type { Candidate } from './candidate.ts';
-import type { Constraint } from './constraints.ts';
 import { objectiveValues } from './objective.ts';
 import type { Problem } from './problem.ts';
-import { estimateMean, estimateStatistic } from './result.ts';
-import { totalViolation } from './sample.ts';
 import type { Tuning } from './tune.ts';
 
 type Standing = 'best' | 'within-bounds' | 'too-near-a-bound' | 'out-of-bounds' | 'set-aside';

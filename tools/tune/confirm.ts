@@ -1,13 +1,13 @@
 // The search picks its best for doing well on the search's own seeds, and some of that is luck. So a
 // candidate is confirmed only by runs on a seed that neither the search nor an earlier try has used.
 
-import type { Budget } from './budget.ts';
+import type { Budget } from '../search/budget.ts';
+import { freshSeed, Sample, totalViolation } from '../search/sample.ts';
 import type { Candidate } from './candidate.ts';
 import { chooseAmongEquals } from './equals.ts';
 import { sturdierThan } from './hard-runs.ts';
 import { isMetric } from './objective.ts';
 import type { Problem } from './problem.ts';
-import { Sample, totalViolation } from './sample.ts';
 import type { Search } from './search.ts';
 import type { Sturdiness } from './sturdiness.ts';
 
@@ -25,7 +25,6 @@ const BOLD = { leastChance: 0.7, leastGain: 0.02 };
 const MOST_TRIES = 6;
 /** After a failed try, the next candidate must be worse by this share of the objective. It doubles each time. */
 const FIRST_RETREAT = 0.01;
-const SEEDS_APART = 1_000_003;
 
 export type FreshVerdict = 'confirmed' | 'narrow' | 'unconfirmed' | 'missed';
 const BEST_FIRST: FreshVerdict[] = ['confirmed', 'narrow', 'unconfirmed', 'missed'];
@@ -34,11 +33,6 @@ export interface Confirmation {
   candidate: Candidate;
   fresh: Sample;
   verdict: FreshVerdict;
-}
-
-/** Gives the seed of the nth try, from 1. No search uses it. */
-export function freshSeed(seed: number, nth: number): number {
-  return seed + SEEDS_APART * nth;
 }
 
 /** Gives a sample up to `most` trials, unless it proves hopeless sooner, and judges it. */

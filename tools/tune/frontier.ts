@@ -3,10 +3,10 @@
 // a scout past it. Inside the edge all settings look alike, since nothing fails. Beyond it they differ
 // plainly, so a few trials show which of them would move the edge.
 
+import { SAFE_CHANCE } from '../search/sample.ts';
 import type { Axis } from './axis.ts';
 import type { Candidate } from './candidate.ts';
 import type { Moves, Position } from './moves.ts';
-import { SAFE_CHANCE } from './sample.ts';
 
 /** A scout starts this share of the objective's axis past the edge. */
 const LEAD = 1 / 20;

@@ -2,12 +2,12 @@
 // Trouble is rare in runs drawn at random, but these few have it for certain, so they show cheaply which
 // settings would have borne it.
 
-import type { Budget } from './budget.ts';
+import type { Budget } from '../search/budget.ts';
+import { relativeExcess } from '../search/constraints.ts';
+import { Sample, totalViolation } from '../search/sample.ts';
 import type { Candidate } from './candidate.ts';
-import { relativeExcess } from './constraints.ts';
 import type { Position } from './moves.ts';
 import type { Problem } from './problem.ts';
-import { Sample, totalViolation } from './sample.ts';
 import type { Search } from './search.ts';
 
 const HARD_RUNS = 3;

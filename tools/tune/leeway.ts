@@ -1,11 +1,11 @@
 // Finds how far each of the winner's settings can move, with the others fixed, before a constraint breaks.
 
 import type { SweptValue } from '../../engine/results/point.ts';
+import type { Budget } from '../search/budget.ts';
+import { SAFE_CHANCE, totalViolation } from '../search/sample.ts';
 import type { Axis } from './axis.ts';
-import type { Budget } from './budget.ts';
 import type { Candidate } from './candidate.ts';
 import type { Problem } from './problem.ts';
-import { SAFE_CHANCE, totalViolation } from './sample.ts';
 import type { Search } from './search.ts';
 
 /** Each side of a value gets this many probes: one at the end of the range, and the rest by bisection. */

@@ -2,10 +2,10 @@
 
 import { METRIC_NAMES, METRICS, type Metric } from '../../engine/results/metrics.ts';
 import type { RunResult } from '../../engine/run/run.ts';
+import { computeStatistic } from '../search/forecast.ts';
+import type { Sample } from '../search/sample.ts';
+import { countCalm } from '../search/survive.ts';
 import { parseAmount } from './axis.ts';
-import { computeStatistic } from './forecast.ts';
-import type { Sample } from './sample.ts';
-import { countCalm } from './survive.ts';
 
 /** These grow with the number of jobs. */
 const TOTALS = ['count', 'tokens', 'money'];

@@ -1,12 +1,13 @@
 // Sets the winner against the file's own settings, on the same fresh seed.
 
+import type { Budget } from '../search/budget.ts';
+import { estimateMean } from '../search/estimate.ts';
+import { Sample } from '../search/sample.ts';
+import { fewerJobs } from '../search/work.ts';
 import { parseAmount } from './axis.ts';
-import type { Budget } from './budget.ts';
 import { isMetric, objectiveValues } from './objective.ts';
 import { ownValueAt, type Problem } from './problem.ts';
-import { estimateMean, type FreshResult, summarizeFreshRuns, type TuneResult } from './result.ts';
-import { Sample } from './sample.ts';
-import { fewerJobs } from './work.ts';
+import { type FreshResult, summarizeFreshRuns, type TuneResult } from './result.ts';
 
 /** Where the objective needs no run, this share of the budget is enough to see how the file's settings fare. */
 const GLANCE = 1 / 60;

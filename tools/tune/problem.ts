@@ -13,14 +13,14 @@ import { atPoint, locateSweep, PARAMETERS } from '../../engine/scenario/sweep.ts
 import { type ChoicesOrRange, type TuneBlock, tuneBlock } from '../../engine/scenario/tune.ts';
 import { check } from '../../lib/input/check.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
+import type { Constraint } from '../search/constraints.ts';
+import { boundsErrors, buildConstraints } from '../search/implied.ts';
+import { withArmAlone } from '../search/one-arm.ts';
+import { troublePoint } from '../search/survive.ts';
+import type { Testbed } from '../search/testbed.ts';
 import { buildTarget, type Target } from '../stress/target.ts';
 import { type Axis, buildAxis, parseAmount } from './axis.ts';
-import type { Constraint } from './constraints.ts';
-import { boundsErrors, buildConstraints } from './implied.ts';
 import { isMetric, type Objective } from './objective.ts';
-import { withArmAlone } from './one-arm.ts';
-import { troublePoint } from './survive.ts';
-import type { Testbed } from './testbed.ts';
 import { rangeAround, usualRanges } from './usual-ranges.ts';
 
 /** A policy that gives up on its jobs does badly on these objectives, so they need no bound on errors. */

@@ -4,25 +4,15 @@ import type { Warning } from '../../engine/results/manifest-warnings.ts';
 import type { Unit } from '../../engine/results/metrics.ts';
 import type { Point } from '../../engine/results/point.ts';
 import type { Premise } from '../../engine/results/premise.ts';
-import { studentQuantile } from '../../lib/stats/student.ts';
-import { summarize } from '../../lib/stats/summary.ts';
+import { asStated, isBlind, relativeExcess, type StatedConstraint } from '../search/constraints.ts';
+import { type Estimate, estimateMean, estimateStatistic } from '../search/estimate.ts';
+import type { Sample } from '../search/sample.ts';
+import { summarizeWork, type Work } from '../search/work.ts';
 import type { RoughMargin } from '../stress/judge.ts';
 import type { FreshVerdict } from './confirm.ts';
-import { type Constraint, isBlind, relativeExcess } from './constraints.ts';
 import type { Leeway } from './leeway.ts';
 import { type Objective, objectiveValues } from './objective.ts';
 import type { Problem } from './problem.ts';
-import type { Sample } from './sample.ts';
-import { summarizeWork, type Work } from './work.ts';
-
-/** `low` and `high` are a 95% interval, where the statistic has one. */
-export interface Estimate {
-  value: number;
-  low?: number;
-  high?: number;
-}
-
-export type StatedConstraint = Omit<Constraint, 'read' | 'cell'>;
 
 export interface ConstraintResult extends StatedConstraint {
   /** There is no estimate if too many runs lack the metric. */
@@ -86,10 +76,6 @@ export interface TuneResult {
   setAside: { settings: Point; reason: string }[];
 }
 
-export function asStated({ read: _read, cell: _cell, ...stated }: Constraint): StatedConstraint {
-  return stated;
-}
-
 export function summarizeFreshRuns({ constraints, objective }: Problem, sample: Sample): FreshResult {
   const excesses = sample.excesses();
   return {
@@ -108,23 +94,4 @@ export function summarizeFreshRuns({ constraints, objective }: Problem, sample: 
     }),
     ...summarizeWork(sample),
   };
-}
-
-export function estimateStatistic({ over, side }: Constraint, values: number[]): Estimate | undefined {
-  const finite = values.filter(Number.isFinite);
-  if (finite.length * 2 <= values.length || (over !== 'median' && finite.length < values.length))
-    return undefined;
-  const { median, low, high, min, max } = summarize(finite);
-  if (over === 'median') return { value: median, low, high };
-  if (over === 'worst') return { value: side === 'max' ? max : min };
-  const mean = estimateMean(finite) as Estimate;
-  return mean.low === undefined ? mean : { ...mean, low: Math.max(0, mean.low) };
-}
-
-export function estimateMean(values: number[]): Estimate | undefined {
-  if (values.length === 0 || !values.every(Number.isFinite)) return undefined;
-  const { n, mean, sd } = summarize(values);
-  if (!sd) return { value: mean };
-  const margin = (studentQuantile(0.975, n - 1) * sd) / Math.sqrt(n);
-  return { value: mean, low: mean - margin, high: mean + margin };
 }

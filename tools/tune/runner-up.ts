@@ -1,12 +1,13 @@
 // Finds what stops a better objective: the nearest candidate that has one, and the constraint that it broke.
 
+import { asStated, type Constraint } from '../search/constraints.ts';
+import { estimateMean, estimateStatistic } from '../search/estimate.ts';
+import type { Sample } from '../search/sample.ts';
 import type { Candidate } from './candidate.ts';
 import type { Confirmation } from './confirm.ts';
-import type { Constraint } from './constraints.ts';
 import { meanLoss, objectiveValues } from './objective.ts';
 import type { Problem } from './problem.ts';
-import { asStated, estimateMean, estimateStatistic, type TuneResult } from './result.ts';
-import type { Sample } from './sample.ts';
+import type { TuneResult } from './result.ts';
 import type { Search } from './search.ts';
 
 export function findRunnerUp(

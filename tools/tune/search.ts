@@ -10,13 +10,13 @@
 // - A position has one candidate, which keeps its trials, so no run is made twice.
 
 import { standardDeviation } from 'simple-statistics';
-import type { Budget } from './budget.ts';
+import type { Budget } from '../search/budget.ts';
+import { SAFE_CHANCE, totalViolation } from '../search/sample.ts';
 import { Candidate } from './candidate.ts';
 import { Frontier } from './frontier.ts';
 import { Moves, type Position } from './moves.ts';
 import { isMetric, losses } from './objective.ts';
 import type { Problem } from './problem.ts';
-import { SAFE_CHANCE, totalViolation } from './sample.ts';
 
 /**
  * A stage has a share of the last stage's `trials`, runs `until` a share of what the first stage left is spent,

@@ -6,14 +6,14 @@ import type { RunResult } from '../../engine/run/run.ts';
 import { expectedJobs } from '../../engine/scenario/classes.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import type { TroubleName } from '../../engine/scenario/survive.ts';
+import { Budget } from '../search/budget.ts';
+import { relativeExcess } from '../search/constraints.ts';
+import { Sample } from '../search/sample.ts';
+import { calmLevel, partOf, TROUBLES } from '../search/troubles.ts';
 import { isBroken, type RoughMargin } from '../stress/judge.ts';
 import { shareOfBadDay } from '../stress/names.ts';
 import type { Target } from '../stress/target.ts';
-import { calmLevel, partOf, TROUBLES } from '../stress/troubles.ts';
-import { Budget } from './budget.ts';
-import { relativeExcess } from './constraints.ts';
 import type { Problem } from './problem.ts';
-import { Sample } from './sample.ts';
 
 /**
  * Choosing among equals may take a `share` of the budget, or `least` trials. It simulates no more than `jobs`

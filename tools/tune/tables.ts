@@ -6,17 +6,12 @@ import { counted } from '../../engine/results/phrase.ts';
 import type { SweptValue } from '../../engine/results/point.ts';
 import { type Block, styled, type Text, type TextTable } from '../../report/answer/answer.ts';
 import { readable } from '../../report/wording/names.ts';
+import type { Estimate } from '../search/estimate.ts';
+import { describeBound, nameConstraint } from '../search/names.ts';
 import { parseAmount } from './axis.ts';
-import {
-  describeBound,
-  nameConstraint,
-  nameObjective,
-  nameSettings,
-  showInterval,
-  showSetting,
-} from './names.ts';
+import { nameObjective, nameSettings, showInterval, showSetting } from './names.ts';
 import { isMetric } from './objective.ts';
-import type { ConstraintResult, Estimate, FreshResult, TuneResult } from './result.ts';
+import type { ConstraintResult, FreshResult, TuneResult } from './result.ts';
 
 /** How much a medium has room for. A screen gets the tightest constraints, and no intervals but the objective's. */
 export type Room = 'screen' | 'page';

@@ -11,20 +11,14 @@ import { AXIS_GUTTER, plotWidth } from '../../report/figures/chart/size.ts';
 import { ACCENT, GREY, TROUBLE } from '../../report/figures/chart/theme.ts';
 import type { FigureSpec } from '../../report/figures/figures.ts';
 import { capitalised, type Wording } from '../../report/wording/wording.ts';
+import { asStated, type Constraint, relativeExcess } from '../search/constraints.ts';
+import { estimateMean, estimateStatistic } from '../search/estimate.ts';
+import { describeBound, nameBounded, nameConstraint } from '../search/names.ts';
 import { parseAmount } from './axis.ts';
 import { classifyCandidate } from './candidates-table.ts';
-import { type Constraint, relativeExcess } from './constraints.ts';
-import {
-  describeBound,
-  nameBounded,
-  nameConstraint,
-  nameObjective,
-  nameSettings,
-  showSetting,
-} from './names.ts';
+import { nameObjective, nameSettings, showSetting } from './names.ts';
 import { isMetric, objectiveValues } from './objective.ts';
 import type { Problem } from './problem.ts';
-import { asStated, estimateMean, estimateStatistic } from './result.ts';
 import type { Tuning } from './tune.ts';
 
 const MOST_FIGURES = 12;

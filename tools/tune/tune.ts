@@ -3,10 +3,10 @@
 import type { Executor } from '../../engine/executor.ts';
 import { METRICS } from '../../engine/results/metrics.ts';
 import { InputError } from '../../lib/input/errors.ts';
-import { Budget, FEWEST_TRIALS, usualBudget } from './budget.ts';
+import { Budget, FEWEST_TRIALS, usualBudget } from '../search/budget.ts';
+import { listGrounds } from '../search/grounds.ts';
 import type { Candidate } from './candidate.ts';
 import { type Confirmation, chooseAnswer, confirm, FEWEST_TO_CONFIRM } from './confirm.ts';
-import { listGrounds } from './grounds.ts';
 import { measureLeeway } from './leeway.ts';
 import { isMetric } from './objective.ts';
 import { compareWithOwnSettings } from './own-settings.ts';

@@ -1,14 +1,15 @@
+import { GATE, NO_ERRORS, problemWith, resultWith } from 'testing/search.ts';
 import { describe, expect, test } from 'vitest';
 import { evaluate } from '../../engine/evaluate.ts';
 import { isOfLoad } from '../../engine/results/manifest-warnings.ts';
 import { toMarkdown } from '../../report/answer/markdown.ts';
 import { toTerminal } from '../../report/answer/terminal.ts';
+import { Budget } from '../search/budget.ts';
+import { Sample, totalViolation } from '../search/sample.ts';
+import { execute } from '../search/testing/execute.ts';
 import { tuneAnswer } from './answer.ts';
 import { bestScenario } from './best-scenario.ts';
-import { Budget } from './budget.ts';
 import { tunePage } from './page.ts';
-import { Sample, totalViolation } from './sample.ts';
-import { execute, GATE, NO_ERRORS, problemWith, resultWith } from './testing/search.ts';
 import { tune } from './tune.ts';
 import { leadFor } from './words.ts';
 

@@ -5,10 +5,11 @@ import { ONE_PERCENT } from '../../engine/judge/finding-work.ts';
 import type { Finding } from '../../engine/results/finding.ts';
 import { formatNumber, formatShare, formatValue } from '../../engine/results/format.ts';
 import { counted } from '../../engine/results/phrase.ts';
+import type { ImpliedMetric, StatedConstraint } from '../search/constraints.ts';
+import { describeBound, nameConstraint, showAgainst } from '../search/names.ts';
 import { FEWEST_TO_CONFIRM } from './confirm.ts';
-import type { ImpliedMetric } from './constraints.ts';
-import { describeBound, nameConstraint, nameObjective, showAgainst, showSetting } from './names.ts';
-import type { ConstraintResult, FreshResult, StatedConstraint, TuneResult } from './result.ts';
+import { nameObjective, showSetting } from './names.ts';
+import type { ConstraintResult, FreshResult, TuneResult } from './result.ts';
 
 /** The scenario does not state these constraints, so each comes with its reason or the way to lift it. */
 const WHY_IMPLIED: Record<ImpliedMetric, string> = {

@@ -1,5 +1,5 @@
 import { sourceOf } from '../../../engine/scenario/source.ts';
-import { execute } from '../../tune/testing/search.ts';
+import { execute } from '../../search/testing/execute.ts';
 import { loadStressPlan } from '../load.ts';
 import { chooseScope, stress } from '../stress.ts';
 

@@ -1,11 +1,8 @@
-import { serialExecutor } from '../../../engine/executor.ts';
-import { virtualStage } from '../../../engine/run/stage.ts';
 import { sourceOf } from '../../../engine/scenario/source.ts';
-import { NODE_LOOP } from '../../../runner/stages/node-loop.ts';
+import { execute } from '../../search/testing/execute.ts';
 import { loadProblem } from '../load.ts';
 import { tune } from '../tune.ts';
 
-export const execute = serialExecutor(virtualStage(NODE_LOOP));
 export const NO_ERRORS = { metric: 'error_rate', max: 0, over: 'worst' };
 
 /** Twelve jobs of 780 ms behind a gate of c are done after ⌈12 ÷ c⌉ × 780 ms, so within 2.4 s from c = 4. */

@@ -90,3 +90,10 @@ export class Sample {
 export function totalViolation(excesses: number[]): number {
   return excesses.reduce((sum, excess) => sum + Math.log1p(Math.min(1e9, Math.max(0, excess))), 0);
 }
+
+const SEEDS_APART = 1_000_003;
+
+/** Gives the seed of the nth try, from 1. No search uses it. */
+export function freshSeed(seed: number, nth: number): number {
+  return seed + SEEDS_APART * nth;
+}

@@ -88,3 +88,9 @@ export function relativeExcess({ side, bound, unit }: Constraint, value: number)
   // A bound such as "no failure" allows no room, so a value that keeps it has an excess of exactly 0.
   return Math.max(0, beyond);
 }
+
+export type StatedConstraint = Omit<Constraint, 'read' | 'cell'>;
+
+export function asStated({ read: _read, cell: _cell, ...stated }: Constraint): StatedConstraint {
+  return stated;
+}
