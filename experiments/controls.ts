@@ -80,17 +80,19 @@ export function attempts(set: Control['set']): Control {
 }
 
 const HERD_ARMS = ['no-jitter', 'jitter'];
-const JITTER = onOff('Jitter in the second arm', 'الـ jitter في البديل الثاني', 'arms.jitter.retry.backoff', [
-  'exponential',
-  'full-jitter',
-]);
+const JITTER = onOff(
+  'Jitter in the second panel',
+  'الـ jitter في اللوحة الثانية',
+  'arms.jitter.retry.backoff',
+  ['exponential', 'full-jitter'],
+);
 
 /**
  * `question` takes the place of one that names the clients or the slots. `obeying` are further arms, which
  * always obey Retry-After.
  */
 export function herdControls(question: Control['question'], obeying: string[] = []): Control[] {
-  const [en, ar] = obeying.length > 0 ? [' in the first two arms', ' في البديلين الأولين'] : ['', ''];
+  const [en, ar] = obeying.length > 0 ? [' in the first two panels', ' في اللوحتين الأوليين'] : ['', ''];
   return [
     { ...CLIENTS, question },
     { ...SLOTS, question },

@@ -112,8 +112,8 @@ export default {
     ),
     relabelling(
       control(
-        'The cap, in calls a minute',
-        'السقف، بالاستدعاءات في الدقيقة',
+        'The cap, in calls a minute (300 is 5 a second)',
+        'السقف، بالاستدعاءات في الدقيقة (300 تعني 5 في الثانية)',
         'arms.capped.route.policies.spare.limiter.rpm',
         [60, 180, 300, 420, 600, 900],
       ),

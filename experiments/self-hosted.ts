@@ -34,7 +34,7 @@ export default {
     outputTokens: 100,
     classes: {
       others: {
-        label: { en: 'The other minutes', ar: 'الدقائق الأخرى' },
+        label: { en: 'Minutes 1 to 3, and 5', ar: 'الدقائق 1 إلى 3، و5' },
         // Traffic goes on after the fourth minute, or its last retries would find the server free.
         poisson: [
           { perSecond: 5, for: '3m' },
@@ -43,7 +43,7 @@ export default {
         ],
       },
       later: {
-        label: { en: 'The fourth minute', ar: 'الدقيقة الرابعة' },
+        label: { en: 'Minute 4, after the slowdown', ar: 'الدقيقة 4، بعد زوال البطء' },
         from: '3m',
         poisson: { perSecond: 5, for: '1m' },
       },

@@ -6,6 +6,9 @@ export const STORY_ENGLISH = {
   attempt: 'attempt {attempt}',
   'attempt.to': '{attempt} to {provider}',
   'no-response': 'no response',
+  'then.timeout': '{status}, then timed out',
+  'then.cancelled': '{status}, then cancelled',
+  'then.broken': '{status}, then broke off',
   took: 'took {time}',
   open: 'still open',
   chunks: '{count chunk}',
@@ -59,6 +62,7 @@ export const STORY_ENGLISH = {
   'place.queued': "waits in its envelope's queue",
   'place.deferred': 'is deferred by its envelope',
   for: 'for {time}',
+  'no-wait': 'for 0 ms, so it goes on at once',
 
   'cause.#': 'error {name}',
   'cause.timeout:total': 'its total timeout ran out',
@@ -71,6 +75,8 @@ export const STORY_ENGLISH = {
   'cause.limiter': "turned away by the client's own limiter",
   'cause.breaker': "turned away by the client's own breaker, or a route's cooldown",
 
+  'last-timed-out': 'its last attempt timed out',
+  instant: 'no time passed, as every reply came at once and nothing waited',
   'end.completed': 'completed after {time}',
   'end.degraded': 'degraded after {time}',
   'end.failed': 'failed after {time}',

@@ -48,3 +48,15 @@ test('a retry that the breaker turned away says so', async () => {
   const lines = await story(arm, { provider: { faults: [{ status: 503 }] } });
   expect(lines[1]).toBe("not sent | the client's own breaker was open, and turned it away");
 });
+
+test('a 200 that times out does not read as a success, and the timeout is the attempt’s', async () => {
+  const [attempt, end] = await story({ timeout: { total: '200ms' } }, {});
+  expect(attempt).toMatch(/^attempt 1: 200, then timed out \|/);
+  expect(end).toBe('failed after 200 ms | its last attempt timed out');
+  expect((await story({}, {}))[0]).toMatch(/^attempt 1: 200 \|/);
+});
+
+test('a job that ends as it arrives says why no time passed', async () => {
+  expect((await story({}, { provider: { faults: [{ status: 503 }] } })).at(-1)).toContain('no time passed');
+  expect((await story({}, {})).at(-1)).not.toContain('no time passed');
+});

@@ -36,7 +36,7 @@ class Story {
 
   rows(): string[][] {
     const { arrived_ms, attempts, moves, turned_away = [] } = this.history;
-    const { state, at_ms, detail } = this.ending;
+    const { state, at_ms } = this.ending;
     const lines = [
       ...attempts.flatMap((attempt) => [
         ...this.waitsBefore(attempt),
@@ -50,8 +50,19 @@ class Story {
     return [
       [ms(arrived_ms), this.say('arrives'), ''],
       ...lines.map(({ at, what, why = '' }) => [ms(at), what, why]),
-      [ms(at_ms), this.say(`end.${state}`, { time: ms(at_ms - arrived_ms) }), this.cause(detail)],
+      [ms(at_ms), this.say(`end.${state}`, { time: ms(at_ms - arrived_ms) }), this.whyItEnded()],
     ];
+  }
+
+  /** Every timeout but the deadline is an attempt's, and not the job's. */
+  private whyItEnded(): string {
+    const { arrived_ms, attempts } = this.history;
+    const { at_ms, detail = '' } = this.ending;
+    const timedOut = detail.startsWith('timeout:') && detail !== 'timeout:deadline';
+    const isInstant = at_ms === arrived_ms && attempts.length > 0 && attempts.every(({ status }) => status);
+    return [timedOut ? this.say('last-timed-out') : this.cause(detail), isInstant && this.say('instant')]
+      .filter(Boolean)
+      .join(this.say('comma'));
   }
 
   /** Empty where the catalogue has no such phrase. */
@@ -67,9 +78,9 @@ class Story {
   private stay({ state, at_ms, after_attempts = 0 }: Move, next: Move | undefined): Line[] {
     const what = this.say(`place.${state}`);
     if (!what || !next) return [];
-    return [
-      { at: at_ms, rank: after_attempts + 0.5, what, why: this.say('for', { time: ms(next.at_ms - at_ms) }) },
-    ];
+    const why =
+      next.at_ms === at_ms ? this.say('no-wait') : this.say('for', { time: ms(next.at_ms - at_ms) });
+    return [{ at: at_ms, rank: after_attempts + 0.5, what, why }];
   }
 
   private turnedAway({ by, provider, at_ms, after_attempts }: TurnedAway): Line {
@@ -78,7 +89,7 @@ class Story {
   }
 
   private attempt(row: ToldAttempt): Line {
-    const { attempt, step, provider, reason, status, chunks, replayed, sent_ms, ended_ms } = row;
+    const { attempt, step, provider, reason, chunks, replayed, sent_ms, ended_ms } = row;
     const details = [
       this.say(`reason.${reason}`),
       this.queueing(row),
@@ -92,9 +103,17 @@ class Story {
     return {
       at: sent_ms,
       rank: attempt,
-      what: `${sent}: ${status ?? this.say('no-response')}`,
+      what: `${sent}: ${this.response(row)}`,
       why: details.filter(Boolean).join(this.say('comma')),
     };
+  }
+
+  /** A stream can fail after its 200, which alone would read as a success. */
+  private response({ status, cause }: ToldAttempt): string {
+    if (status === undefined) return this.say('no-response');
+    if (status !== 200 || !cause) return String(status);
+    const how = cause.startsWith('timeout:') ? 'timeout' : cause === 'cancelled' ? 'cancelled' : 'broken';
+    return this.say(`then.${how}`, { status });
   }
 
   private outcome(row: ToldAttempt): string[] {

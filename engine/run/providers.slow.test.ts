@@ -94,7 +94,7 @@ test('explain tells of a failover and of the hedge that beat it', async () => {
       .map((row) => row.join(' | ')),
   ).toEqual([
     '0 ms | attempt 1 to a: 503 | refused by a fault of the provider, took 0 ms',
-    '0 ms | attempt 2 to b: 200 | a failover, cancelled when the other copy gave text, took 1,060 ms',
+    '0 ms | attempt 2 to b: 200, then cancelled | a failover, cancelled when the other copy gave text, took 1,060 ms',
     '1,000 ms | attempt 3 to c: 200 | a hedge, as no text had come, complete, 13 chunks, took 780 ms',
   ]);
 });

@@ -280,6 +280,8 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
     expect(mark.y + 4 * mark.height).toBeLessThan(controls.y);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
     expect(await text('.faults')).toBe('يردّ المزوّد «main» بالخطأ 503، من 5 s فصاعدًا');
+    expect(await page.locator('.phone-hint:visible').count()).toBe(2);
+    expect(await page.getAttribute('#control-0', 'aria-valuetext')).toMatch(/^\P{N}*15\P{N}*$/u);
     expect(await page.locator('.track .band').count()).toBe(1);
     expect(await page.locator('.arm:first-child h5').count()).toBe(2);
     await page.locator('.unluckiest').last().click();

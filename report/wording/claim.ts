@@ -9,6 +9,7 @@ import { nameAssignment, nameFitted } from './settings.ts';
 import type { Wording } from './wording.ts';
 
 const FITTED = ' (fitted)';
+const RANGE = /^[\d,]+ \w+ runs gave (\S+(?: m?s)?)(?: sooner)? to (\S+(?: m?s)?)(?: sooner)?, median/;
 
 export function claimValue(words: Wording, claim: Claim, value: number): string {
   if (claim.spread && claim.dividedBy && value > 0) {
@@ -48,8 +49,7 @@ export function assumptionsOf(words: Wording, record: ExperimentRecord, rows: Cl
 
 /** The parameters of a verdict that are not the stated ones. It is empty if there are none. */
 export function nameDepartures(words: Wording, row: ClaimRow): string {
-  const departures = parametersOf(row).filter((text) => !text.endsWith(FITTED));
-  return [...new Set(departures.map((text) => nameAssignment(words, text)))].join(words.say('and'));
+  return [...new Set(departuresIn(row).map((text) => nameAssignment(words, text)))].join(words.say('and'));
 }
 
 export function claimIn({ scenario }: ExperimentRecord, row: ClaimRow): Claim | undefined {
@@ -58,6 +58,22 @@ export function claimIn({ scenario }: ExperimentRecord, row: ClaimRow): Claim | 
 
 function parametersOf({ parameters }: ClaimRow): string[] {
   return parameters?.split(/, (?=[^,=]+=)/) ?? [];
+}
+
+function departuresIn(row: ClaimRow): string[] {
+  return parametersOf(row).filter((text) => !text.endsWith(FITTED));
+}
+
+/** The range of single runs decides a published figure's verdict. A stored claim has it only in its reason. */
+function withRange(words: Wording, row: ClaimRow, departures: string[], value: string): string {
+  const where = departures.length > 0 ? `With ${departures.join(', ')}, ` : 'At the stated parameters, ';
+  const [, least, most] =
+    row.reason
+      .split(where)
+      .map((trial) => RANGE.exec(trial))
+      .find(Boolean) ?? [];
+  if (row.published === undefined || !least) return value;
+  return words.say('reason.range', { value, range: words.verbatim(`${least} – ${most}`) });
 }
 
 /** What the runs give, at the stated parameters and at those of the verdict. */
@@ -70,9 +86,11 @@ export function outcomeOf(words: Wording, record: ExperimentRecord, row: ClaimRo
   const where = departures ? words.say('reason.with', { departures }) : words.say('reason.stated');
   if (isYesOrNo(claim) && runs !== undefined && held !== undefined)
     return words.say('reason.held', { where, held, runs });
-  const value = claimValue(words, claim, measured);
+  const value = withRange(words, row, departuresIn(row), claimValue(words, claim, measured));
   if (verdict === 'needs-other-parameters' && asStated !== undefined) {
-    const stated = words.say('reason.as-stated', { value: claimValue(words, claim, asStated) });
+    const stated = words.say('reason.as-stated', {
+      value: withRange(words, row, [], claimValue(words, claim, asStated)),
+    });
     return `${stated} ${words.say('reason.agrees', { where, value })}`;
   }
   return words.say(verdict === 'not-reproduced' ? 'reason.disagrees' : 'reason.agrees', { where, value });

@@ -155,7 +155,7 @@ export const ENGLISH = {
   'caption.real': 'Measured on real sockets: n = {n} for each arm shown.',
   'caption.lag': 'The event loop lagged in some measured runs, which distorts them.',
   'caption.fitted-to-log': 'Fitted to a log: {paths}.',
-  'caption.fitted': 'To match the published figures, we fitted {paths}.',
+  'caption.fitted': 'Fitted, not measured: we chose {paths} to match the published figures.',
   'caption.two-groups': 'Some runs fall into two groups, which no median describes.',
   'caption.seed': 'Seed {seed}.',
   'caption.runs':
@@ -224,6 +224,7 @@ export const ENGLISH = {
   'reason.no-value': 'No run has this figure.',
   'reason.as-stated': 'At the stated parameters, the runs give {value}.',
   'reason.assumes': 'This is assumed, not measured: {assumption}.',
+  'reason.range': '{value} (single runs: {range})',
   'reason.sooner': '{ratio} sooner',
   'reason.spread-larger': 'a standard deviation {ratio} as large',
   'reason.spread-smaller': 'a standard deviation {ratio} smaller',

@@ -4,7 +4,7 @@ export const PAGE_ENGLISH = {
   'page.title': 'Tidegauge report',
   'page.lesson-title': 'Your first production LLM call, run again',
   'page.lesson-lead':
-    'The course chapter “Your first production LLM call: streaming, retries, timeouts” measures a client against a hostile server. This page repeats its experiments, and those of the texts around it, and says which claims hold.',
+    'The course chapter “Your first production LLM call: streaming, retries, timeouts” measures a client against a hostile server. This page repeats its experiments and says which claims hold. It also tests an essay, “Design for rate limits before the outage surprises you”, and the results of three retry simulators that others have published.',
   'page.other-language': 'العربية',
   'page.authorship': 'The Arabic page was written by a language model.',
   'page.clocks':
@@ -18,7 +18,7 @@ export const PAGE_ENGLISH = {
     'A claim “needs other parameters” if our runs bear it out only with settings that its source does not state. Several published runs of one set-up count once.',
   'page.misses': 'What does not reproduce as stated',
   'page.misses-note':
-    'Each link is a claim as its source makes it, and under it is the median of our runs. A published figure agrees with ours if it lies within the spread of our runs, so it need not equal the median.',
+    'Each link is a claim as its source makes it, and under it is the median of our runs. A published figure agrees if it lies in the range of the middle 95% of our single runs, which is in brackets where they differ. A time, or a ratio of times, is allowed about 10% more.',
   'page.assumed': 'What counts as reproduced only because the simulation assumes it',
   'page.no-misses': 'Every claim here reproduces as stated.',
   'page.claims': 'Claims',
@@ -65,7 +65,7 @@ export const PAGE_ENGLISH = {
   'part.yours': 'Your scenarios',
   'source.chapter': 'The chapter',
   'source.essay': 'The essay',
-  'source.simulator': 'The simulators',
+  'source.simulator': 'Other people’s simulators',
   'source.ours': 'On our own parameters',
   'source.unknown': 'Source not recorded',
   'tally.numbers': 'published numbers',

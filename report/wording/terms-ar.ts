@@ -116,7 +116,7 @@ export const ARABIC_TERMS = {
   'state.pending': 'ما زالت معلَّقة',
   'state.false_completions': 'اكتمال زائف',
 
-  'fitted.dispatch': 'زمن إرسال الطلب',
+  'fitted.dispatch': 'المدة التي يستغرقها العميل في إرسال كل طلب',
   'fitted.retryAfter': 'الالتزام بـ Retry-After أو تجاهله',
   'fitted.backoff': 'نوع التراجع',
   'fitted.tokenDelay': 'تأخير الـ token',

@@ -116,7 +116,7 @@ export const ENGLISH_TERMS = {
   'state.pending': 'Still pending',
   'state.false_completions': 'Falsely completed',
 
-  'fitted.dispatch': 'the time to send a request',
+  'fitted.dispatch': 'how long a client takes to send each request',
   'fitted.retryAfter': 'whether Retry-After is obeyed',
   'fitted.backoff': 'the kind of backoff',
   'fitted.tokenDelay': 'the token delay',

@@ -49,7 +49,7 @@ test('runs: the title has the lesson, and the published figures are marked', () 
 
 test('a caption names the set-up, the clock, the run, the seed and what was fitted', () => {
   expect(figures['gate/slots'].caption).toMatch(
-    /20 clients meet 3 slots.* Drawn at 60 ms a token\. Simulated .* Run 1 of n = 1.* Seed 1\. To match .* fitted the time to send a request/,
+    /20 clients meet 3 slots.* Drawn at 60 ms a token\. Simulated .* Run 1 of n = 1.* Seed 1\. Fitted, not measured: we chose how long a client takes to send/,
   );
 });
 

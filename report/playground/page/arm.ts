@@ -70,17 +70,19 @@ export function armPanel(words: Words, arm: ReplayedArm, scale: Scale, onChoose:
     arm.faults.filter((fault) => !isShared(fault, scale)),
     scale.endMs,
   );
-  const root = div(
-    'arm',
-    div('heading', element('h4', {}, arm.label), over),
+  const arrivesLater = drawn.some(({ jobs }) => jobs.some(({ states }) => (states.times[0] ?? 0) > 0));
+  const unborn = arrivesLater && element('li', {}, element('i', { 'data-mark': 'unborn' }), words.unborn);
+  const body = div(
+    'body',
     faults,
     clients,
     falsely,
-    shown < arm.jobCount && element('small', {}, filled(words.sample, { shown, all: arm.jobCount })),
-    element('ul', { class: 'counts' }, counts),
+    shown < arm.jobCount && element('small', {}, filled(words.sample, { all: arm.jobCount })),
+    element('ul', { class: 'counts' }, unborn, counts),
     div('gauges', gauges),
     unluckiest,
   );
+  const root: HTMLElement = div('arm', div('heading', element('h4', {}, arm.label), over), body);
   const parts = [faults, ...clients, ...counts, ...gauges];
   return {
     root,

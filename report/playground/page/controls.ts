@@ -54,12 +54,14 @@ export class Controls {
     for (const [{ paths, options, rest, kind }, widget] of this.widgets) {
       const prefix = `${paths[0]}=`;
       const value = settings.findLast((text) => text.startsWith(prefix))?.slice(prefix.length);
-      const stated = options.filter(({ isStated }) => isStated).map(({ label }) => label);
+      const stated = options.filter(({ isStated }) => isStated);
       if (value === undefined) {
         const watched = options.findIndex((option) => option.isStated && at.includes(prefix + option.value));
+        // Of a sweep's values, a slider names the one that is animated, and ▲ marks them all.
+        const position = watched < 0 ? rest : watched;
         widget.show(
-          kind === 'switch' && stated.length > 1 ? -1 : watched < 0 ? rest : watched,
-          stated.join(' · ') || this.words.notSet,
+          kind === 'switch' && stated.length > 1 ? -1 : position,
+          options[position]?.label ?? this.words.notSet,
         );
       } else {
         const position = options.findIndex((option) => option.value === value);

@@ -28,6 +28,7 @@ export class Player {
   private readonly pointField: HTMLElement;
   private readonly stage = div('arms');
   private readonly notes = element('p', { class: 'note' });
+  private readonly morePanels = element('small', { class: 'phone-hint' });
   private readonly bands = div('bands');
   private readonly faults = element('div');
   private parts: Part[] = [];
@@ -68,6 +69,7 @@ export class Player {
         this.pointField,
       ),
       this.faults,
+      this.morePanels,
       this.stage,
       this.notes,
       this.story,
@@ -93,6 +95,7 @@ export class Player {
     const faults = faultList(words, scale.sharedFaults, scale.endMs);
     this.parts = [faults, ...panels];
     fill(this.stage, panels);
+    fill(this.morePanels, panels.length > 2 && filled(words.morePanels, { count: panels.length }));
     fill(this.faults, faults);
     fill(this.bands, faultBands(scale.sharedFaults, scale.endMs));
     fill(

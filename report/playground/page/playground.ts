@@ -129,6 +129,7 @@ export class Playground {
       this.controls,
       this.marksNote,
       this.reset,
+      element('small', { class: 'phone-hint' }, words.moreControls),
     );
     const shown = div('shown', this.editor, this.problem, this.player, this.results, this.takeAway);
     return element(

@@ -7,7 +7,8 @@ export const SPEEDS = [0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 100, 1000];
 const AN_ARM_MS = 8000;
 const WIDEST_RATIO = 100;
 
-const MARKS = [...STATES.slice(1, 4), 'refused', ...STATES.slice(4)] as Mark[];
+/** The last counts attempts, so it stands apart from those that count clients. */
+const MARKS = [...STATES.slice(1), 'refused'] as Mark[];
 export type Mark = Exclude<keyof ReplayedArm['counts'], 'unborn'>;
 
 export interface Scale {

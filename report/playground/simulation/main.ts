@@ -6,6 +6,7 @@ import type { Language } from '../../wording/wording.ts';
 import { textMeasurer } from '../fonts.ts';
 import type { Numbered, Question, SimulationMessage, WorkerSetup } from '../messages.ts';
 import { errorInArabic } from './arabic-errors.ts';
+import { inLineOrder } from './line-order.ts';
 import { Obstacle, obstacleTo } from './obstacles.ts';
 import { commandFor, open } from './open.ts';
 import { Session } from './session.ts';
@@ -66,9 +67,10 @@ self.onmessage = async ({ data }: MessageEvent<WorkerSetup | Numbered<Question>>
   try {
     for await (const answer of answersTo(data)) if (answer) send(answer);
   } catch (error) {
+    const message = inLineOrder(messageOf(error));
     send({
       kind: 'problem',
-      message: language === 'ar' ? errorInArabic(messageOf(error)) : messageOf(error),
+      message: language === 'ar' ? errorInArabic(message) : message,
       obstacle: error instanceof Obstacle ? { kind: error.kind, command } : undefined,
     });
   }
