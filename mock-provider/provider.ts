@@ -217,13 +217,13 @@ export class Provider {
   }
 
   private generate(order: Order, reservation: Reservation, now: number): Generation {
-    const { clock, admission, settings, scheduler, batch } = this;
+    const { clock, admission, settings, scheduler } = this;
     const { need, idempotency } = order;
     const { script, call, side } = order.request;
     const schedule = scheduler.scheduleFor(order, now, this.inflight);
     const { inputTokens, cachedTokens } = schedule;
     const ledgers = this.ledgersOf(script);
-    const onOver: OnOver = (tokens, finished) => {
+    const generation: Generation = this.newGeneration(schedule, !side, (tokens, finished) => {
       admission.vacate(slot, need);
       admission.settle(reservation, scheduler.countedInput(inputTokens, cachedTokens), tokens, clock.now());
       const abandoned = inputTokens + tokens - (generation.billedWhenLeft ?? inputTokens + tokens);
@@ -236,11 +236,7 @@ export class Provider {
       }
       if (idempotency && !finished) this.keys.forget(idempotency.key, generation);
       this.queue?.advance();
-    };
-    const generation: Generation =
-      batch && !side
-        ? new BatchedGeneration(schedule, onOver, batch)
-        : new Generation(schedule, onOver, clock);
+    });
     generation.start();
     const slot = admission.occupy(generation, need);
     for (const ledger of ledgers) {
@@ -250,6 +246,13 @@ export class Provider {
     // A generation that will break is not kept, or every retry would replay the break.
     if (idempotency && generation.isSound) this.keys.remember(idempotency, generation);
     return generation;
+  }
+
+  private newGeneration(schedule: Schedule, joinsBatch: boolean, onOver: OnOver): Generation {
+    const { batch, clock } = this;
+    return batch && joinsBatch
+      ? new BatchedGeneration(schedule, onOver, batch)
+      : new Generation(schedule, onOver, clock);
   }
 
   private refuse(

@@ -143,14 +143,18 @@ export class Lane<T extends Item> implements LaneControls {
   private call(entry: Entry<T>, stop: Stop, step: number, fanOut: FanOut | undefined): void {
     const { item, restarts } = entry;
     const key = item.steps[step]?.sideEffect ? `item-${item.id}-${restarts}-${step}` : undefined;
-    const after = fanOut
-      ? (outcome: Outcome) => this.afterCall(entry, stop, step, outcome, fanOut)
-      : this.afterCall.bind(this, entry, stop, step);
+    const after = this.afterCall.bind(this, entry, stop, step, fanOut);
     this.context.callStarted();
     this.context.perform(item, step, stop, key).then(after, this.context.failed);
   }
 
-  private afterCall(entry: Entry<T>, stop: Stop, step: number, outcome: Outcome, fanOut?: FanOut): void {
+  private afterCall(
+    entry: Entry<T>,
+    stop: Stop,
+    step: number,
+    fanOut: FanOut | undefined,
+    outcome: Outcome,
+  ): void {
     try {
       this.context.observer.called?.(entry.item, step, outcome);
       // Other calls that this one's end has woken go first. The rows of a seed depend on this order.

@@ -41,6 +41,8 @@ export function startClients(
   const dealing = streams.for('clients');
   // Each run has conversations of its own, which a sticky route deals out afresh.
   const runName = streams.for('conversations').random()();
+  const nameConversation = (job: Job, script: StepScript): string => `${runName} ${script.prefix ?? job.key}`;
+  const isRouted = [arm, ...Object.values(arm.classes ?? {})].some(({ route }) => route);
   /** Jobs are dealt at random, but a user stays with one client. */
   function clientOf({ user, key }: Job): number {
     if (clients.length === 1) return 0;
@@ -61,7 +63,7 @@ export function startClients(
       watchdog: undefined,
       priority: job.tally.workClass.priority,
       className: job.className,
-      conversation: () => `${runName} ${script.prefix ?? job.key}`,
+      conversation: isRouted ? nameConversation.bind(undefined, job, script) : undefined,
       // Policies set these in copies of the context, and a copy that adds a key is several times slower.
       reason: undefined,
       tried: undefined,
