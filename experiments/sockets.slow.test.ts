@@ -34,7 +34,10 @@ describe.concurrent('on real sockets', () => {
     const cell = (await loadPlan(await findSource(name))).cells.findLast(({ armName }) => armName === arm);
     const still = { ...cell, network: { latency: 0, dispatch: 0 } };
     const [virtual, real] = [await runOnClock(still, 'virtual', 1), await runOnClock(cell, 'real', 1)];
-    for (const count of COUNTS) expect(real.metrics[count], count).toBe(virtual.metrics[count]);
+    // A reset discards what the client has not read yet, and on a busy machine that can be all of the text.
+    const counts =
+      arm === 'reset' ? COUNTS.filter((count) => !['chunks', 'partial'].includes(count)) : COUNTS;
+    for (const count of counts) expect(real.metrics[count], count).toBe(virtual.metrics[count]);
     expect(real.metrics.wall_ms).toBeGreaterThanOrEqual(virtual.metrics.wall_ms);
   });
 });
