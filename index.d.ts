@@ -360,7 +360,7 @@ export type Margin = {
   /** This is the p95 latency at `survives`, in the median run. */
   latencyP95Ms?: number;
 
-  /** If `survives` lives on a limit's first allowance, this is the level that could last. */
+  /** A rate limit starts with a full allowance. If the runs held only thanks to it, this level could last. */
   sustains?: number;
 
   /** An outage or a spike has these, unless too few jobs follow it to tell. */

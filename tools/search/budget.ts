@@ -14,11 +14,16 @@ const USUAL_TRIALS = { least: 150, most: 4000 };
 /** With fewer trials, none would be left to confirm a winner with. */
 export const FEWEST_TRIALS = 20;
 
+/** A trial is one run of every cell. */
+export function jobsPerTrial({ cells }: Plan): number {
+  return cells.flatMap(({ classes }) => classes).reduce((sum, each) => sum + expectedJobs(each), 0);
+}
+
 /** Gives the runs that simulate about `jobsInAll` jobs. A budget in seconds would give each machine its own answer. */
-export function usualBudget({ cells }: Plan, jobsInAll: number): number {
-  const jobs = cells.flatMap(({ classes }) => classes).reduce((sum, each) => sum + expectedJobs(each), 0);
+export function usualBudget(plan: Plan, jobsInAll: number): number {
+  const jobs = jobsPerTrial(plan);
   const trials = Math.min(USUAL_TRIALS.most, Math.max(USUAL_TRIALS.least, Math.floor(jobsInAll / jobs)));
-  return trials * cells.length;
+  return trials * plan.cells.length;
 }
 
 export class Budget {

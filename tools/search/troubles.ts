@@ -98,6 +98,11 @@ export const TROUBLES: Record<TroubleName, Trouble> = {
   },
 };
 
+/** An outage or a spike passes, so an arm can recover from it. */
+export function isTemporary(name: TroubleName): boolean {
+  return TROUBLES[name].endsAt !== undefined;
+}
+
 /** Gives the level at which there is no trouble. */
 export function calmLevel(name: TroubleName): number {
   return TROUBLES[name].unit === 'ratio' ? 1 : 0;

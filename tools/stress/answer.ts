@@ -11,20 +11,18 @@ import { wordPremises } from '../../report/answer/rests-on.ts';
 import { IN_ENGLISH } from '../../report/wording/names.ts';
 import { PlainVoice } from '../../report/wording/page-voice.ts';
 import { showLevel } from '../search/names.ts';
-import { TROUBLES } from '../search/troubles.ts';
+import { isTemporary } from '../search/troubles.ts';
 import { BREAKS_FOLDER } from './breaks.ts';
 import { describeLevels, listWords } from './names.ts';
 import type { Margin, StressResult } from './result.ts';
 import { marginsTable } from './tables.ts';
 import { DEFAULT_EXPECTATION } from './target.ts';
-import { stressLead } from './words.ts';
+import { stressLead, undoneShare } from './words.ts';
 
 /** The slowest provider that is tried makes every call 10 times longer, so only waits beyond that are news. */
 const LONG_WAIT = 15;
 
 export const STRESS_FILES = { page: 'index.html', figures: 'figures' };
-
-const passes = ({ trouble }: Margin): boolean => Boolean(TROUBLES[trouble].endsAt);
 
 export function stressAnswer(result: StressResult, dir: string): CommandAnswer {
   const { sentences, tone } = stressLead(result);
@@ -70,15 +68,15 @@ export function listStressNotes(result: StressResult): string[] {
   const unchecked = (Object.keys(required) as TroubleName[]).filter(
     (name) =>
       !arms.some(({ guarded, failsUntroubled }) => guarded && failsUntroubled) &&
-      !margins.some(({ trouble }) => trouble === name),
+      !margins.some(({ trouble, met }) => trouble === name && met !== undefined),
   );
-  const unwatched = margins.filter((margin) => passes(margin) && !margin.recovery);
+  const unwatched = margins.filter((margin) => isTemporary(margin.trouble) && !margin.recovery);
   return [
     defaulted.length > 0 &&
       `With no expectation on errors, ${held} held to an error rate of ${DEFAULT_EXPECTATION.max}.`,
     describeLetThrough(margins),
     describeLongWaits(result),
-    ...describeUnsustained(margins),
+    describeUnsustained(margins),
     ...leftOut.map(({ trouble, reason }) => `Left out: ${trouble}, since ${reason}.`),
     unchecked.length > 0 && `What "survive" asks of ${listWords(unchecked)} was not checked.`,
     realArms.length > 0 && `Left out: ${quote(realArms)}, since a command runs on the real clock only.`,
@@ -89,11 +87,10 @@ export function listStressNotes(result: StressResult): string[] {
 
 /** An arm can keep its expectations while work is failing behind them. */
 function describeLetThrough(margins: Margin[]): string | false {
-  const undone = ({ errorRate = 0, degraded = 0 }: Margin): number => Math.max(errorRate, degraded);
-  const [worst] = margins.toSorted((a, b) => undone(b) - undone(a));
-  if (!worst || undone(worst) <= ONE_PERCENT) return false;
-  const fate = undone(worst) === worst.errorRate ? 'end in error' : 'are degraded';
-  return `"${worst.arm}" keeps its expectations under ${describeLevels({ [worst.trouble]: worst.survives })}, but ${formatShare(undone(worst))} of its jobs ${fate}.`;
+  const [worst] = margins.toSorted((a, b) => undoneShare(b) - undoneShare(a));
+  if (!worst || undoneShare(worst) <= ONE_PERCENT) return false;
+  const fate = undoneShare(worst) === worst.errorRate ? 'end in error' : 'are degraded';
+  return `"${worst.arm}" keeps its expectations under ${describeLevels({ [worst.trouble]: worst.survives })}, but ${formatShare(undoneShare(worst))} of its jobs ${fate}.`;
 }
 
 function describeLongWaits({ arms, margins }: StressResult): string | false {
@@ -104,14 +101,18 @@ function describeLongWaits({ arms, margins }: StressResult): string | false {
   return `No expectation bounds the waits of "${worst.arm}": it survives ${describeLevels({ [worst.trouble]: worst.survives })} with a p95 latency of ${formatValue(worst.latencyP95Ms ?? 0, 'ms')}.`;
 }
 
-function describeUnsustained(margins: Margin[]): string[] {
+function describeUnsustained(margins: Margin[]): string | false {
   const brief = margins.filter(({ sustains }) => sustains !== undefined);
-  return [...new Set(brief.map(({ arm }) => arm))].slice(0, 1).map((arm) => {
+  const byArm = [...new Set(brief.map(({ arm }) => arm))].map((arm) => {
     const levels = brief
       .filter((margin) => margin.arm === arm)
       .map(({ trouble, sustains = 0 }) => `${showLevel(trouble, sustains)} for ${trouble}`);
-    return `A short run lives on the limit's first allowance. In the long run the margin of "${arm}" is at most ${listWords(levels)}.`;
+    return `the margin of "${arm}" is at most ${listWords(levels)}`;
   });
+  return (
+    byArm.length > 0 &&
+    `A rate limit starts with a full allowance, so a short run bears more than a long one. In the long run ${byArm.join('; ')}.`
+  );
 }
 
 export function wordStressGrounds(
@@ -127,7 +128,7 @@ export function wordStressGrounds(
   const spike = margins.some(({ trouble }) => trouble === 'spike')
     ? `, and a spike lasts ${formatValue(spanMs / 10, 'ms')}`
     : '';
-  if (spanMs > 0 && margins.some(passes))
+  if (spanMs > 0 && margins.some(({ trouble }) => isTemporary(trouble)))
     notes.push(`An outage or a spike comes once in ${span} of traffic${spike}.`);
   if (struck.length > 0)
     notes.push(`Trouble strikes the first provider, ${listWords(struck.map((name) => `"${name}"`))}.`);

@@ -27,6 +27,11 @@ export function findEndlessCell(sample: Sample): number {
   );
 }
 
+/** A sample is not run if its level is past the limits of a scenario, or if the budget is spent. */
+export function wasRun({ cells, trials, setAside }: Sample): boolean {
+  return cells.length > 0 && (trials.length > 0 || setAside !== undefined);
+}
+
 /** `run` would fail these very runs. One that cannot be finished, as when it retries without end, is a break. */
 export function isBroken(sample: Sample): boolean {
   if (sample.setAside || sample.hasTripped) return true;

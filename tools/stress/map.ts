@@ -3,8 +3,8 @@
 import type { TroubleName } from '../../engine/scenario/survive.ts';
 import { roundUp } from '../../report/figures/chart/axis.ts';
 import { freshSeed, Sample } from '../search/sample.ts';
-import { calmLevel, partOf, TROUBLES } from '../search/troubles.ts';
-import { isBroken } from './judge.ts';
+import { calmLevel, isTemporary, partOf, TROUBLES } from '../search/troubles.ts';
+import { isBroken, wasRun } from './judge.ts';
 import { SEEDS } from './margin.ts';
 import { judgeAftermath, watching } from './recovery.ts';
 import type { Margin, Standing, StressMap } from './result.ts';
@@ -25,9 +25,8 @@ export async function runMap(
   const [across, up] = troubles;
   const levels = troubles.map((name) => chooseLevels(name, targets, margins)) as StressMap['levels'];
   const trials = Math.max(1, Math.min(MOST_TRIALS, Math.floor(allowed / MOST_MAP_POINTS)));
-  const passes = (name: TroubleName): boolean => Boolean(TROUBLES[name].endsAt);
   // A run that is ended early cannot show whether it would have come back.
-  const decidedBy = troubles.some(passes) ? undefined : trials;
+  const decidedBy = troubles.some(isTemporary) ? undefined : trials;
 
   async function mapArm(target: Target): Promise<StressMap['arms'][number]> {
     const seed = freshSeed(target.own.scenario.seed, SEEDS.map);
@@ -36,8 +35,8 @@ export async function runMap(
     );
     await allow(decidedBy ? target : watching(target), allowed).extend(grid.flat(), trials);
     function classify(sample: Sample, column: number, row: number): Standing | null {
-      if (sample.cells.length === 0 || (sample.trials.length === 0 && !sample.setAside)) return null;
-      const calm = grid[passes(up) ? 0 : row]?.[passes(across) ? 0 : column] as Sample;
+      if (!wasRun(sample)) return null;
+      const calm = grid[isTemporary(up) ? 0 : row]?.[isTemporary(across) ? 0 : column] as Sample;
       const { down = 0, runs = 1 } = (calm !== sample && judgeAftermath(sample, calm)) || {};
       if (2 * down >= runs) return 'stays-down';
       return isBroken(sample) ? 'fails' : 'holds';

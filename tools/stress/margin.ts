@@ -5,7 +5,15 @@ import type { TroubleName } from '../../engine/scenario/survive.ts';
 import type { Budget } from '../search/budget.ts';
 import { type Constraint, relativeExcess } from '../search/constraints.ts';
 import { freshSeed, Sample } from '../search/sample.ts';
-import { FEWEST_FRESH_TRIALS, findWeakest, isBroken, isClearlyBroken, isSafe, trialsAt } from './judge.ts';
+import {
+  FEWEST_FRESH_TRIALS,
+  findWeakest,
+  isBroken,
+  isClearlyBroken,
+  isSafe,
+  trialsAt,
+  wasRun,
+} from './judge.ts';
 import { buildLadder, type Ladder } from './ladder.ts';
 import type { Target } from './target.ts';
 
@@ -83,10 +91,9 @@ export class MarginSearch {
       const index = edge.broke === undefined ? (rungs.shift() as number) : (edge.held + edge.broke) >> 1;
       const sample = this.sampleAt(index, this.target.own.scenario.seed, this.probeTrials);
       await this.budget.extend([sample], Math.ceil(this.probeTrials / 3));
-      // Runs that are far inside every bound need no company.
+      // A level whose first runs are far inside every bound needs no more of them.
       if (sample.margin() < 0.5 || edge.broke) await this.budget.extend([sample], this.probeTrials);
-      // The level is past the limits of a scenario, or the budget is spent.
-      if (sample.cells.length === 0 || (sample.trials.length === 0 && !sample.setAside)) break;
+      if (!wasRun(sample)) break;
       this.probes.set(index, sample);
       edge[isBroken(sample) ? 'broke' : 'held'] = index;
     }

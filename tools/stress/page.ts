@@ -20,10 +20,10 @@ export async function drawPage(
   files: Record<string, string>,
   dir: string,
 ): Promise<string> {
-  const { margins, map, required } = result;
+  const { margins, map } = result;
   const words = new Wording('en', textWidth);
   const figures = [
-    ...(map ? [plotMap(words, map, required)] : []),
+    ...(map ? [plotMap(words, map, result)] : []),
     ...(margins.length > 0 ? [plotMargins(words, result)] : []),
   ];
   for (const figure of figures) {

@@ -23,7 +23,8 @@ const LOOKS: Record<Standing, { label: string; colour: string }> = {
   'stays-down': { label: 'Stays down', colour: '#8c1421' },
 };
 
-export function plotMap(words: Wording, map: StressMap, required: StressResult['required']): FigureSpec {
+export function plotMap(words: Wording, map: StressMap, result: StressResult): FigureSpec {
+  const { required } = result;
   const { troubles, levels, arms, runs } = map;
   const [xs, ys] = levels;
   const columns = columnsFor(arms.length);
@@ -56,12 +57,13 @@ export function plotMap(words: Wording, map: StressMap, required: StressResult['
         };
       }),
     );
+    const isGuarded = result.arms.some((each) => each.arm === arm && each.guarded);
     const layers: Layer[] = [
       { mark: { type: 'rect' }, data: tiles },
       { mark: { ...marker, shape: 'circle' }, data: [here] },
       {
         mark: { ...marker, shape: 'diamond' },
-        data: asked.filter((at) => Number(at.x) <= x.end && Number(at.y) <= y.end),
+        data: asked.filter((at) => isGuarded && Number(at.x) <= x.end && Number(at.y) <= y.end),
       },
     ];
     return { x, heading: arm, layers };
@@ -76,7 +78,7 @@ export function plotMap(words: Wording, map: StressMap, required: StressResult['
     ...compose(words, {
       title: `Where each arm holds: ${nameTrouble(troubles[0])} against ${nameTrouble(troubles[1])}`,
       caption: [
-        `Each square rests on ${counted(runs, 'simulated run')}, so one at an edge may go either way.`,
+        `Each square rests on ${counted(runs, 'simulated run')}, so one at an edge may go either way. The margins rest on more.`,
         shown.some(([name]) => name === 'stays-down') &&
           'It stays down if half of the runs still end far worse than with no outage or spike.',
       ],

@@ -6,7 +6,7 @@ import type { TroubleLevels, TroubleName } from '../../engine/scenario/survive.t
 import type { StatedConstraint } from '../search/constraints.ts';
 import type { Aftermath } from './recovery.ts';
 
-/** These are runs that fail. */
+/** A breakage is a set of runs that fails under some trouble. */
 export interface Breakage {
   levels: TroubleLevels;
   /** This expectation is broken the most. It has no `value` if too many runs lack its metric. */
@@ -42,7 +42,7 @@ export interface Margin {
   degraded?: number;
   /** This is the p95 latency at `survives`, in the median run. */
   latencyP95Ms?: number;
-  /** If `survives` lives on a limit's first allowance, this is the level that could last. */
+  /** A rate limit starts with a full allowance. If the runs held only thanks to it, this level could last. */
   sustains?: number;
   /** An outage or a spike has these, unless too few jobs follow it to tell. */
   recovers?: boolean;

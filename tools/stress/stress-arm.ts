@@ -8,10 +8,10 @@ import { computeStatistic } from '../search/forecast.ts';
 import { buildConstraints } from '../search/implied.ts';
 import { freshSeed, Sample } from '../search/sample.ts';
 import type { Testbed } from '../search/testbed.ts';
-import { calmLevel, partOf, spanOf, TROUBLES } from '../search/troubles.ts';
+import { calmLevel, isTemporary, partOf, spanOf } from '../search/troubles.ts';
 import { summarizeWork } from '../search/work.ts';
 import type { Breaks } from './breaks.ts';
-import { isBroken, measureLatency } from './judge.ts';
+import { isBroken, measureLatency, wasRun } from './judge.ts';
 import { roundLevel } from './ladder.ts';
 import { MarginSearch, SEEDS } from './margin.ts';
 import { judgeAftermath, watching } from './recovery.ts';
@@ -25,6 +25,7 @@ const MOST_PAIR_TRIALS = 12;
 /** Recovery is tried up to these, or up to the break if that is further. */
 const SEVERE = { spike: 3, shareOfTheRun: 0.25 };
 
+/** Every part of a stress test draws its runs from here, and leaves its breaks here. */
 export interface Means {
   /** Gives a budget of this many trials. */
   allow(testbed: Testbed, trials: number): Budget;
@@ -39,21 +40,25 @@ export async function stressWith(
   means: Means,
 ): Promise<Margin> {
   const { runs, seed } = target.own.scenario;
-  const forRecovery = TROUBLES[trouble].endsAt ? Math.max(4, Math.floor(trials * SHARES.recovery)) : 0;
+  const forRecovery = isTemporary(trouble) ? Math.max(4, Math.floor(trials * SHARES.recovery)) : 0;
   const forRequired = required ? Math.min(runs, Math.ceil(trials * SHARES.required)) : 0;
   const budget = means.allow(target, trials - forRecovery - forRequired);
   const found = await new MarginSearch(target, trouble, budget, required).run();
   const { safe, isConfirmed } = found;
   let { survives, broken } = found;
   let met = required === undefined ? undefined : isConfirmed && survives >= required;
+  let sustains = safe && findSustainable(target, trouble, survives, safe);
   // Between the level that is safe and the one that breaks, the scenario's own runs decide, as in `run`.
   if (required && !met && Number(broken?.settings[trouble] ?? Number.POSITIVE_INFINITY) > required) {
     const sample = new Sample(target, { [trouble]: required }, seed);
     await means.allow(target, forRequired).extend([sample], forRequired);
     met = !isBroken(sample);
+    if (met) sustains ??= findSustainable(target, trouble, required, sample);
     if (!met && sample.cells.length > 0) broken = sample;
     if (!met && survives >= required) survives = calmLevel(trouble);
   }
+  // A level that only a short run can bear is not met, as in `tune`.
+  if (required && sustains !== undefined && sustains < required) met = false;
   const breaks = broken?.settings[trouble] as number | undefined;
   const work = safe && summarizeWork(safe);
   const recovery =
@@ -71,7 +76,7 @@ export async function stressWith(
     errorRate: work?.errorRate,
     degraded: work?.degraded,
     latencyP95Ms: safe && measureLatency(safe),
-    sustains: safe && findSustainable(target, trouble, survives, safe),
+    sustains,
     recovers: recovery && recovery.down === 0,
     recovery,
     required,
@@ -148,9 +153,7 @@ export async function findPairs(
   const trials = Math.min(3, Math.ceil(allowed / pairs.length / 3));
   const samples = pairs.map((levels) => new Sample(target, levels, seed, trials));
   await budget.extend(samples, trials);
-  const tried = samples.filter(
-    ({ cells, trials, setAside }) => cells.length > 0 && (trials.length > 0 || setAside),
-  );
+  const tried = samples.filter(wasRun);
   const severity = (sample: Sample): number => (sample.setAside ? Number.MAX_VALUE : sample.violation(0.5));
   const worstFirst = (a: Sample, b: Sample): number => severity(b) - severity(a);
   const suspects = tried.filter(isBroken).sort(worstFirst);

@@ -6,6 +6,7 @@ import { toTerminal } from '../../report/answer/terminal.ts';
 import { execute } from '../search/testing/execute.ts';
 import { stressAnswer } from './answer.ts';
 import { stressed } from './testing/stressing.ts';
+import { stressLead } from './words.ts';
 
 const NO_ERRORS = { metric: 'error_rate', max: 0 };
 /** Each job takes a second, so a timeout of 3 s bears a provider just under 3 times slower. */
@@ -120,8 +121,42 @@ test('survive fails an arm with expectations that falls short, and no other', as
 });
 
 test('a margin that survive asks for and that is not tried is named', async () => {
-  const found = await stressed({ ...TIMED, survive: { growth: 2 } }, only('slow'));
+  const found = await stressed({ ...TIMED, survive: { slow: 2, growth: 2 } }, only('slow'));
+  expect(said(found)).toContain('The margins that were checked are met.');
   expect(said(found)).toContain('What "survive" asks of growth was not checked.');
+});
+
+test("growth that only a limit's first allowance bears falls short", async () => {
+  // The limit lasts for 1.1 times the traffic, but its first 66 requests carry 10 seconds of far more.
+  const withGrowth = (growth) =>
+    stressed(
+      {
+        ...TIMED,
+        provider: { limits: { rpm: 66 } },
+        workload: { poisson: { perSecond: 1, for: '10s' }, outputTokens: 1 },
+        survive: { growth },
+      },
+      only('growth'),
+    );
+  const short = await withGrowth(2);
+  expect(short.marginOf('growth').survives).toBeGreaterThan(2);
+  expect(short.result.passed).toBe(false);
+  expect(said(short)).toMatch(/^Falls short: .* 2× the traffic, and survives only 1.1× in the long run/);
+  const met = await withGrowth(1.05);
+  expect(met.result.passed).toBe(true);
+  expect(said(met)).toMatch(/^The weakest point: "ours" survives 1.1× the traffic in the long run/);
+});
+
+test('a margin with failing work behind it is no good news', async () => {
+  const scenario = {
+    ...TIMED,
+    provider: { concurrency: 20 },
+    workload: { herd: 20 },
+    expect: [{ metric: 'error_rate', max: '50%' }],
+  };
+  const { result, marginOf } = await stressed(scenario, only('errors'));
+  expect(marginOf('errors').survives).toBeGreaterThan(0.2);
+  expect(stressLead(result).tone).toBe('caution');
 });
 
 test('a spike on users brings more of them for a tenth of the run', async () => {

@@ -1,11 +1,10 @@
 // A whole stress test: each arm with no trouble, then under each trouble, then under pairs of them.
 
 import type { Executor } from '../../engine/executor.ts';
-import { expectedJobs } from '../../engine/scenario/classes.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import { requiredLevels, TROUBLE_NAMES, type TroubleName } from '../../engine/scenario/survive.ts';
 import { InputError, suggest } from '../../lib/input/errors.ts';
-import { Budget } from '../search/budget.ts';
+import { Budget, jobsPerTrial } from '../search/budget.ts';
 import { listGrounds } from '../search/grounds.ts';
 import { Sample } from '../search/sample.ts';
 import { spanOf, struckProvider, TROUBLES } from '../search/troubles.ts';
@@ -58,8 +57,7 @@ export function chooseScope({ targets }: StressPlan, { only, map, budget }: Stre
   for (const { own, troubles: applying } of targets) {
     const count = Math.max(1, applying.filter((name) => troubles.includes(name)).length);
     searches += count * own.cells.length;
-    jobs +=
-      count * own.cells.flatMap(({ classes }) => classes).reduce((sum, each) => sum + expectedJobs(each), 0);
+    jobs += count * jobsPerTrial(own);
     points += pair ? MOST_MAP_POINTS * own.cells.length : 0;
   }
   const least = searches * TRIALS.fewest + points;

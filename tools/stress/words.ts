@@ -1,5 +1,6 @@
 // The sentences that lead the answer. The worst news comes first.
 
+import { ONE_PERCENT } from '../../engine/judge/finding-work.ts';
 import type { Finding } from '../../engine/results/finding.ts';
 import { formatValue } from '../../engine/results/format.ts';
 import { counted } from '../../engine/results/phrase.ts';
@@ -25,19 +26,29 @@ export function stressLead(result: StressResult): { sentences: string[]; tone: F
     describeStayingDown(down.filter((each) => !isGuarded(each))),
     describePairs(arms.toSorted((a, b) => Number(b.guarded) - Number(a.guarded))),
     ...describeUntroubled(arms.filter((each) => !isGuarded(each))),
-    passed && describeMet(margins),
+    passed && describeMet(result),
   ].filter((sentence) => typeof sentence === 'string');
   const isFrail =
     down.length > 0 ||
     arms.some(({ failsUntroubled, pairs }) => failsUntroubled ?? pairs.length > 0) ||
-    margins.some(
-      ({ trouble, breaks, confirmed }) => !confirmed || (breaks && shareOfBadDay(trouble, breaks) < 1),
-    ) ||
+    margins.some(isWorrying) ||
     restsOn.some(({ miss }) => miss);
   return {
     sentences: sentences.length > 0 ? sentences : ['None of these troubles applies to the scenario.'],
     tone: !passed ? 'failing' : isFrail || margins.length === 0 ? 'caution' : 'fine',
   };
+}
+
+/** Gives the share of the jobs that end in error or are degraded at the margin, whichever is larger. */
+export function undoneShare({ errorRate = 0, degraded = 0 }: Margin): number {
+  return Math.max(errorRate, degraded);
+}
+
+/** A margin is good news only if it is sure, lasts, outlasts a bad day and hides no undone work. */
+function isWorrying(margin: Margin): boolean {
+  const { trouble, breaks, confirmed, sustains } = margin;
+  const isThin = [breaks, sustains].some((level) => level !== undefined && shareOfBadDay(trouble, level) < 1);
+  return !confirmed || isThin || undoneShare(margin) > ONE_PERCENT;
 }
 
 /** `its error rate (mean) is 2%, and must be at most 1%`. */
@@ -50,11 +61,12 @@ export function describeBreakage({ expectation, endless }: Breakage): string {
 }
 
 function findWeakestPoint(margins: Margin[]): Margin | undefined {
-  const compare = (a: Margin, b: Margin, key: 'survives' | 'breaks'): number =>
-    shareOfBadDay(a.trouble, a[key] ?? 0) - shareOfBadDay(b.trouble, b[key] ?? 0);
+  const lasting = ({ trouble, survives, sustains }: Margin): number =>
+    shareOfBadDay(trouble, sustains ?? survives);
+  const breaking = ({ trouble, breaks = 0 }: Margin): number => shareOfBadDay(trouble, breaks);
   return margins
-    .filter(({ breakage }) => breakage)
-    .sort((a, b) => compare(a, b, 'survives') || compare(a, b, 'breaks'))[0];
+    .filter(({ breakage, sustains }) => breakage ?? sustains !== undefined)
+    .sort((a, b) => lasting(a) - lasting(b) || breaking(a) - breaking(b))[0];
 }
 
 function describeUntroubled(arms: StressedArm[]): string[] {
@@ -74,21 +86,25 @@ function describeBreak({ trouble, breaks = 0, breakage }: Margin): string {
 function describeShortfalls(margins: Margin[]): string[] {
   const short = margins.filter(({ met }) => met === false);
   const sentences = short.slice(0, MOST_SHORTFALLS).map((margin, index) => {
-    const { arm, trouble, survives, required } = margin;
-    const most = survives > calmLevel(trouble) ? `only ${showLevel(trouble, survives)}` : 'none';
-    return `Falls short: "${arm}" must survive ${describeLevels({ [trouble]: required })}, and survives ${most}.${index === 0 ? describeBreak(margin) : ''}`;
+    const { arm, trouble, survives, sustains, required } = margin;
+    const level = sustains ?? survives;
+    const most = level > calmLevel(trouble) ? `only ${showLevel(trouble, level)}` : 'none';
+    const shortfall = `Falls short: "${arm}" must survive ${describeLevels({ [trouble]: required })}, and survives ${most}`;
+    if (sustains !== undefined) return `${shortfall} in the long run.`;
+    return `${shortfall}.${index === 0 ? describeBreak(margin) : ''}`;
   });
   const more = short.length - MOST_SHORTFALLS;
   return more > 0 ? [...sentences, `The table marks ${counted(more, 'more shortfall')}.`] : sentences;
 }
 
 function describeWeakest(margin: Margin): string {
-  const { arm, trouble, survives, confirmed } = margin;
+  const { arm, trouble, survives, sustains, confirmed } = margin;
+  const level = sustains ?? survives;
   const reach =
-    survives > calmLevel(trouble)
-      ? `${confirmed ? 'survives' : 'may survive'} ${describeLevels({ [trouble]: survives })}`
+    level > calmLevel(trouble)
+      ? `${confirmed ? 'survives' : 'may survive'} ${describeLevels({ [trouble]: level })}`
       : `has no safe margin for ${trouble}`;
-  return `The weakest point: "${arm}" ${reach}.${describeBreak(margin)}`;
+  return `The weakest point: "${arm}" ${reach}${sustains === undefined ? `.${describeBreak(margin)}` : ' in the long run.'}`;
 }
 
 function describeStayingDown(margins: Margin[]): string | false {
@@ -111,10 +127,12 @@ function describePairs(arms: StressedArm[]): string | false {
   return `"${first.arm}" also breaks under ${describeLevels(first.levels)}, each half of what it survives alone.${others}`;
 }
 
-function describeMet(margins: Margin[]): string | false {
+function describeMet({ margins, required }: StressResult): string | false {
   const met = margins.filter(({ met }) => met);
-  const narrow = met.filter(({ survives, required = 0 }) => survives < required);
+  const narrow = met.filter((margin) => margin.survives < Number(margin.required));
   const names = listWords([...new Set(narrow.map(({ trouble }) => trouble))]);
   const doubt = narrow.length > 0 ? `, but ${names} so narrowly that another seed may miss` : '';
-  return met.length > 0 && `The margins that "survive" asks for are met${doubt}.`;
+  const isWhole = Object.keys(required).every((name) => met.some(({ trouble }) => trouble === name));
+  const which = isWhole ? 'that "survive" asks for' : 'that were checked';
+  return met.length > 0 && `The margins ${which} are met${doubt}.`;
 }

@@ -3,10 +3,9 @@
 import type { Executor } from '../../engine/executor.ts';
 import type { Point } from '../../engine/results/point.ts';
 import type { RunResult } from '../../engine/run/run.ts';
-import { expectedJobs } from '../../engine/scenario/classes.ts';
 import type { Cell } from '../../engine/scenario/plan.ts';
 import type { TroubleName } from '../../engine/scenario/survive.ts';
-import { Budget } from '../search/budget.ts';
+import { Budget, jobsPerTrial } from '../search/budget.ts';
 import { relativeExcess } from '../search/constraints.ts';
 import { Sample } from '../search/sample.ts';
 import { calmLevel, partOf, TROUBLES } from '../search/troubles.ts';
@@ -48,8 +47,7 @@ export class Sturdiness {
   /** Says whether fewer of a bad day's troubles break `rival`. If so, it gets `trials` trials with no trouble. */
   async isSturdier(rival: Sample, than: Sample, trials: number): Promise<boolean> {
     const { budget } = this;
-    const classes = this.problem.own.cells.flatMap((cell) => cell.classes);
-    const affordable = FOR_EQUALS.jobs / classes.reduce((sum, each) => sum + expectedJobs(each), 0);
+    const affordable = FOR_EQUALS.jobs / jobsPerTrial(this.problem.own);
     const allowance = Math.floor(
       Math.min(affordable, Math.max(FOR_EQUALS.least, FOR_EQUALS.share * budget.total)),
     );
