@@ -22,6 +22,8 @@ export interface Trouble {
   /** Says why it does not apply, if it does not. */
   obstacle(cell: Cell): string | false;
   apply(raw: Raw, cell: Cell, level: number): Raw;
+  /** Where it comes in whole steps, this is the level that `apply` really brings about. */
+  asApplied?(cell: Cell, level: number): number;
   /** A trouble that passes has the time at which it does. */
   endsAt?(cell: Cell, level: number): number;
 }
@@ -74,6 +76,11 @@ export const TROUBLES: Record<TroubleName, Trouble> = {
         const whole = key.startsWith('limits.') ? left : Math.floor(left);
         return set(edited, `${pathOf(struckProvider(cell))}.${key}`, Math.max(1, whole));
       }, raw),
+    asApplied(cell, share) {
+      const [[key, slots = 1] = [], ...others] = quotasOf(cell);
+      if (key !== 'concurrency' || others.length > 0) return share;
+      return Number((1 - Math.max(1, Math.floor(times(slots, 1 - share))) / slots).toPrecision(3));
+    },
   },
   outage: outageOf((cell) => [struckProvider(cell)], lacksProvider),
   'outage-of-all': outageOf(

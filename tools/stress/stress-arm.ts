@@ -8,7 +8,7 @@ import { computeStatistic } from '../search/forecast.ts';
 import { buildConstraints } from '../search/implied.ts';
 import { freshSeed, Sample } from '../search/sample.ts';
 import type { Testbed } from '../search/testbed.ts';
-import { calmLevel, isTemporary, partOf, spanOf } from '../search/troubles.ts';
+import { calmLevel, isTemporary, partOf, spanOf, TROUBLES } from '../search/troubles.ts';
 import { summarizeWork } from '../search/work.ts';
 import type { Breaks } from './breaks.ts';
 import { isBroken, measureLatency, wasRun } from './judge.ts';
@@ -59,7 +59,8 @@ export async function stressWith(
   }
   // A level that only a short run can bear is not met, as in `tune`.
   if (required && sustains !== undefined && sustains < required) met = false;
-  const breaks = broken?.settings[trouble] as number | undefined;
+  const tried = broken?.settings[trouble] as number | undefined;
+  const breaks = tried && (TROUBLES[trouble].asApplied?.(target.own.cells[0] as Cell, tried) ?? tried);
   const work = safe && summarizeWork(safe);
   const recovery =
     forRecovery > 0

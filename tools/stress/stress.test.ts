@@ -59,7 +59,7 @@ test('lost quota is whole slots, and pairs are tried at half of each margin', as
   const provider = { ...TIMED.provider, concurrency: 8, queue: {} };
   const scenario = { ...TIMED, provider, arms: { ours: { timeout: { total: '1.9s' } } } };
   const found = await stressed(scenario, only('quota', 'growth'));
-  expect(found.marginOf('quota').survives).toBe(0.5);
+  expect(found.marginOf('quota')).toMatchObject({ survives: 0.5, breaks: 0.625 });
   expect(found.result.arms[0]).toMatchObject({ pairs: [], pairsTried: 1 });
 
   // Factors multiply, so halfway to 5 times the jobs and halfway to 5 times slower is 9 times the work.
