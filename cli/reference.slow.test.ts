@@ -40,7 +40,7 @@ test('the virtual rows of results/reference still come out the same', async () =
   const [kept, made] = [csvFiles(REFERENCE), csvFiles(out)];
   const isLight = (file) => LIGHT.includes(dirname(file));
   const files = Object.keys(kept).filter(isLight);
-  const isDue = (file) => isLight(file) && (file in kept || !file.endsWith('attempts.csv'));
+  const isDue = (file) => isLight(file) && (file in kept || !/(attempts|pending)\.csv$/.test(file));
   expect(Object.keys(made).filter(isDue), STALE).toEqual(files);
   for (const name of files) {
     const virtual = kept[name].split('\n').filter((line) => line.split(',')[2] !== 'real');

@@ -18,7 +18,7 @@ const MOST_BRIEF_CLAIMS = 3;
 export function tallyBlock(claims: ClaimRow[]): Block {
   const tallies = tallyClaims(claims);
   const row = ({ source, kind, verdicts, total }: ClaimTally): string[] => [
-    source ? `${source} ${kind}` : kind,
+    source ? `${source === 'ours' ? 'our own' : source} ${kind}` : kind,
     ...[...Object.values(verdicts), total].map(String),
   ];
   const head = ['', 'reproduced', 'other parameters', 'not reproduced', 'in all'];
