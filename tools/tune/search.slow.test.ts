@@ -1,8 +1,8 @@
-import { NO_ERRORS, problemWith, resultWith } from 'testing/search.ts';
 import { expect, test } from 'vitest';
 import { Budget } from '../search/budget.ts';
 import { Sample, totalViolation } from '../search/sample.ts';
 import { execute } from '../search/testing/execute.ts';
+import { NO_ERRORS, problemWith, resultWith } from './testing/search.ts';
 
 function erlangB(load, slots) {
   return slots === 0 ? 1 : 1 / (1 + slots / (load * erlangB(load, slots - 1)));

@@ -1,4 +1,3 @@
-import { GATE, NO_ERRORS, problemWith, resultWith } from 'testing/search.ts';
 import { describe, expect, test } from 'vitest';
 import { InputError } from '../../lib/input/errors.ts';
 import { moduleWith } from '../../runner/clients/testing/arms.ts';
@@ -6,6 +5,7 @@ import { saved } from '../../runner/testing/scenario-files.ts';
 import { forecast } from '../search/forecast.ts';
 import { execute } from '../search/testing/execute.ts';
 import { buildAxis } from './axis.ts';
+import { GATE, NO_ERRORS, problemWith, resultWith } from './testing/search.ts';
 import { leadFor } from './words.ts';
 
 const lead = (result) => leadFor(result).sentences.join(' ');

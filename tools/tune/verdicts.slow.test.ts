@@ -1,4 +1,3 @@
-import { GATE, NO_ERRORS, problemWith, resultWith } from 'testing/search.ts';
 import { describe, expect, test } from 'vitest';
 import { evaluate } from '../../engine/evaluate.ts';
 import { isOfLoad } from '../../engine/results/manifest-warnings.ts';
@@ -10,6 +9,7 @@ import { execute } from '../search/testing/execute.ts';
 import { tuneAnswer } from './answer.ts';
 import { bestScenario } from './best-scenario.ts';
 import { tunePage } from './page.ts';
+import { GATE, NO_ERRORS, problemWith, resultWith } from './testing/search.ts';
 import { tune } from './tune.ts';
 import { leadFor } from './words.ts';
 
